@@ -1,0 +1,1 @@
+"""Times matclust beside its peers. Run `python -m benchmarks --help`."""

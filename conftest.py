@@ -1,0 +1,20 @@
+"""Set-up that the tests and the docstring examples share."""
+
+import os
+import sys
+
+import pytest
+
+os.environ["MPLBACKEND"] = "Agg"
+
+
+@pytest.fixture(autouse=True)
+def fresh_start(request):
+    """Start each test as MATLAB starts: with the default random stream and no figures."""
+    if isinstance(request.node, pytest.DoctestItem):
+        request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
+    yield
+    if "matclust.api.random" in sys.modules:
+        sys.modules["matclust.api.random"].rng("default")
+    if "matplotlib.pyplot" in sys.modules:
+        sys.modules["matplotlib.pyplot"].close("all")

@@ -1,0 +1,1 @@
+"""Turns what callers pass into checked, contiguous, 0-based values."""

@@ -1,0 +1,61 @@
+"""Errors and warnings. Each carries MATLAB's identifier, or one of ours that starts `matclust:`."""
+
+from __future__ import annotations
+
+import os
+import sys
+import warnings
+from collections.abc import Iterable
+
+_PACKAGE = os.path.dirname(__file__) + os.sep
+
+
+class _Identified(Exception):
+    def __init__(self, identifier: str, message: str = "") -> None:
+        super().__init__(identifier, message)
+        self.identifier = identifier
+
+    def __str__(self) -> str:
+        return str(self.args[1] or self.args[0])
+
+
+class MatclustError(_Identified):
+    """The base of every error that matclust raises."""
+
+
+class InputError(MatclustError, ValueError):
+    """An argument or a file holds something that the function cannot use."""
+
+
+class InputTypeError(InputError, TypeError):
+    """An argument is of the wrong kind, or the call has the wrong form."""
+
+
+class TooLargeError(MatclustError, MemoryError):
+    """The job needs more memory than there is, or passes a stated limit."""
+
+
+class MatclustWarning(_Identified, UserWarning):
+    """The result is MATLAB's, but may not be what was meant."""
+
+
+def warn(identifier: str, message: str) -> None:
+    """Issue a warning that points at the first line outside this package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(MatclustWarning(identifier, message), stacklevel=level)
+
+
+def listed(noun: str, indices: Iterable[int], most: int = 5) -> str:
+    """Name 0-based places for a message, counting from 1.
+
+    >>> listed("row", [2]), listed("column", range(7))
+    ('row 3', 'columns 1, 2, 3, 4, 5 and 2 more')
+    """
+    places = list(indices)
+    words = [str(place + 1) for place in places[:most]]
+    if len(places) == 1:
+        return f"{noun} {words[0]}"
+    last = f"{len(places) - most} more" if len(places) > most else words.pop()
+    return f"{noun}s {', '.join(words)} and {last}"

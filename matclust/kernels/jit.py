@@ -1,0 +1,111 @@
+"""Runs a kernel's source as it stands until compiling it would pay.
+
+Importing numba costs more than a small job does, and a first compile costs seconds. So a kernel
+is interpreted until the time spent on it, with the call at hand, passes those costs. Both ways
+give the same bits as long as a kernel keeps to what NumPy's scalars and numba agree on: widen a
+float32 with `np.float64` before any arithmetic, and take roots with `np.sqrt`.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any, TypeVar
+
+import numpy as np
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Seconds: to interpret one inner-loop step, import numba, load a cached kernel, compile one.
+_STEP = 2.5e-7
+_IMPORT = 0.3
+_LOAD = 0.005
+_COMPILE = 1.0
+
+# "always" and "never" override the choice, so that tests can hold one way to the other.
+mode = os.environ.get("MATCLUST_COMPILE", "auto")
+
+# Helpers that numba has not been told of yet, each with whether to inline it.
+new_helpers: list[tuple[Callable[..., Any], bool]] = []
+
+_lock = threading.Lock()
+_interpreted = 0.0
+
+
+def helper(function: F) -> F:
+    """Let kernels call `function`, which stays a plain Python function."""
+    new_helpers.append((function, False))
+    return function
+
+
+def inlined(function: F) -> F:
+    """As `helper`, but compiled into each caller, so that constant arguments fold away."""
+    new_helpers.append((function, True))
+    return function
+
+
+class Kernel:
+    """A loop that Python calls, as `loop.pick(steps)(...)`."""
+
+    def __init__(self, source: Callable[..., Any], allocates: bool) -> None:
+        self._source = source
+        self._allocates = allocates
+        self._spent = 0.0
+        self._price = _COMPILE
+        self._dispatcher: Callable[..., Any] | None = None
+        self._compiled: Callable[..., Any] | None = None
+
+    def pick(self, steps: float) -> Callable[..., Any]:
+        """The function to call for a job of about `steps` passes through the inner loop."""
+        if mode == "never":
+            return self.interpret
+        return self._compiled or self._choose(np.inf if mode == "always" else steps * _STEP)
+
+    def interpret(self, *args: Any) -> Any:
+        """Run the source uncompiled."""
+        global _interpreted
+        start = perf_counter()
+        with np.errstate(all="ignore"):
+            result = self._source(*args)
+        taken = perf_counter() - start
+        self._spent += taken
+        _interpreted += taken
+        return result
+
+    def _choose(self, ahead: float) -> Callable[..., Any]:
+        if self._spent + ahead < _LOAD:
+            return self.interpret
+        if "numba" not in sys.modules and _interpreted + ahead < _IMPORT:
+            return self.interpret
+        with _lock:
+            if self._dispatcher is None:
+                from matclust.kernels.compiler import dispatcher
+
+                self._dispatcher, cached = dispatcher(self._source, self._allocates)
+                self._price = _LOAD if cached else _COMPILE
+        if self._spent + ahead < self._price:
+            return self.interpret
+        self._compiled = self._dispatcher
+        return self._compiled
+
+
+def kernel(source: Callable[..., Any]) -> Kernel:
+    """Make a kernel that allocates nothing, and so pays for no reference counts."""
+    return Kernel(source, allocates=False)
+
+
+def allocating_kernel(source: Callable[..., Any]) -> Kernel:
+    """Make a kernel that may create arrays, or assign one slice to another."""
+    return Kernel(source, allocates=True)
+
+
+def _unlock() -> None:
+    global _lock
+    _lock = threading.Lock()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_unlock)

@@ -1,0 +1,112 @@
+"""Vectors of eight doubles, for kernels.
+
+These definitions run when a kernel is interpreted; `simd_llvm` gives each its machine form.
+Vectors take `+ - * /` and comparisons, with each other or with a number; the masks that
+comparisons give take `&`, `|` and `~`. Nothing is fused or reordered, so each lane holds the bits
+that a scalar loop would give. An index counts elements from the start of a C-contiguous array.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+LANES = 8
+
+Vector = Any
+Mask = Any
+
+_LANE_NUMBERS = np.arange(float(LANES))
+
+
+def splat(value: float) -> Vector:
+    """`value` in every lane."""
+    return np.full(LANES, value, np.float64)
+
+
+def lane_numbers() -> Vector:
+    """0, 1, ... 7."""
+    return _LANE_NUMBERS
+
+
+def load(array: np.ndarray, index: int) -> Vector:
+    """Eight elements from `index` on, as doubles."""
+    return array.ravel()[index : index + LANES].astype(np.float64)
+
+
+def load_part(array: np.ndarray, index: int, first: int, stop: int, fill: float) -> Vector:
+    """As `load`, but lanes outside `first:stop` are not read, and hold `fill`."""
+    lanes = splat(fill)
+    first, stop = max(first, 0), min(stop, LANES)
+    if first < stop:
+        lanes[first:stop] = array.ravel()[index + first : index + stop]
+    return lanes
+
+
+def store(array: np.ndarray, index: int, lanes: Vector) -> None:
+    """Write eight elements from `index` on."""
+    array.ravel()[index : index + LANES] = lanes
+
+
+def store_part(array: np.ndarray, index: int, first: int, stop: int, lanes: Vector) -> None:
+    """As `store`, but lanes outside `first:stop` are not written."""
+    first, stop = max(first, 0), min(stop, LANES)
+    if first < stop:
+        array.ravel()[index + first : index + stop] = lanes[first:stop]
+
+
+def where(mask: Mask, yes: Vector, no: Vector) -> Vector:
+    """`yes` in the lanes that `mask` holds, `no` in the others. Either may be a number."""
+    return np.where(mask, yes, no)
+
+
+def lesser(a: Vector, b: Vector) -> Vector:
+    """The lower value in each lane; `b` where either is NaN."""
+    return np.where(a < b, a, b)
+
+
+def greater(a: Vector, b: Vector) -> Vector:
+    """The higher value in each lane; `b` where either is NaN."""
+    return np.where(a > b, a, b)
+
+
+def absolute(lanes: Vector) -> Vector:
+    """The magnitude of each lane."""
+    return np.abs(lanes)
+
+
+def root(lanes: Vector) -> Vector:
+    """The square root of each lane."""
+    return np.sqrt(lanes)
+
+
+def lowest(lanes: Vector) -> float:
+    """The lowest of eight values, none of them NaN."""
+    return lanes.min()
+
+
+def highest(lanes: Vector) -> float:
+    """The highest of eight values, none of them NaN."""
+    return lanes.max()
+
+
+def total(lanes: Vector) -> float:
+    """The sum of the lanes, adding the upper half to the lower until one is left."""
+    four = lanes[:4] + lanes[4:]
+    return (four[0] + four[2]) + (four[1] + four[3])
+
+
+def lane(lanes: Vector, number: int) -> float:
+    """One lane's value."""
+    return lanes[number]
+
+
+def any_lane(mask: Mask) -> bool:
+    """Whether `mask` holds any lane."""
+    return bool(mask.any())
+
+
+def first_lane(mask: Mask) -> int:
+    """The number of the first lane that `mask` holds, which must hold one."""
+    return int(mask.argmax())

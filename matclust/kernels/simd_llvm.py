@@ -1,0 +1,218 @@
+"""The machine form of `simd`: LLVM's vector type, which it splits to fit any processor."""
+
+from __future__ import annotations
+
+import inspect
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import config, types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from matclust.kernels import simd
+from matclust.kernels.simd import LANES
+
+_I32, _I64 = ir.IntType(32), ir.IntType(64)
+_DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
+_BITS = ir.VectorType(ir.IntType(1), LANES)
+
+
+class VectorType(types.Type):
+    """numba's name for eight doubles."""
+
+
+class MaskType(types.Type):
+    """numba's name for eight truth values."""
+
+
+VECTOR, MASK = VectorType("matclust.vector"), MaskType("matclust.mask")
+register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _DOUBLES))
+register_model(MaskType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _BITS))
+
+# What a parameter takes. A number given for a vector fills every lane.
+_ARRAY, _INDEX, _NUMBER, _VECTOR, _MASK = range(5)
+_ACCEPTS: dict[int, tuple[type, ...]] = {
+    _ARRAY: (types.Array,),
+    _INDEX: (types.Integer,),
+    _NUMBER: (types.Float, types.Integer),
+    _VECTOR: (VectorType, types.Float, types.Integer),
+    _MASK: (MaskType,),
+}
+
+
+def _spread(builder: Any, value: Any) -> Any:
+    blank = ir.Constant(ir.VectorType(value.type, LANES), ir.Undefined)
+    first = builder.insert_element(blank, value, _I32(0))
+    return builder.shuffle_vector(first, blank, ir.Constant(ir.VectorType(_I32, LANES), None))
+
+
+def _define(function: Any, result: Any, *kinds: int) -> Callable[[Any], Any]:
+    """Have numba compile calls of `function` with the decorated `emit(builder, *values)`."""
+    is_operator = function.__module__ == "_operator"
+
+    def infer(*given: Any) -> Any:
+        if not all(isinstance(t, _ACCEPTS[kind]) for t, kind in zip(given, kinds, strict=True)):
+            return None
+        if any(isinstance(t, types.Array) and t.layout != "C" for t in given):
+            return None
+        return None if is_operator and VECTOR not in given and MASK not in given else result
+
+    infer.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+    type_callable(function)(lambda context: infer)
+
+    def convert(context: Any, builder: Any, value: Any, given: Any, kind: int) -> Any:
+        if kind == _ARRAY:
+            return context, given, context.make_array(given)(context, builder, value)
+        if given in (VECTOR, MASK):
+            return value
+        value = context.cast(builder, value, given, types.int64 if kind == _INDEX else types.double)
+        return _spread(builder, value) if kind == _VECTOR else value
+
+    def register(emit: Any) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            each = zip(values, signature.args, kinds, strict=True)
+            made = emit(builder, *(convert(context, builder, *one) for one in each))
+            return context.get_dummy_value() if made is None else made
+
+        if not is_operator:
+            forms = [(types.Any,) * len(kinds)]
+        elif kinds[0] == _MASK:
+            forms = [(MaskType,) * len(kinds)]
+        else:
+            forms = [(VectorType, VectorType), (VectorType, types.Number)]
+            forms.append((types.Number, VectorType))
+        for form in forms:
+            lower_builtin(function, *form)(lower)
+        return emit
+
+    return register
+
+
+def _intrinsic(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    signature = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
+
+
+def _address(builder: Any, array: Any, index: Any, first: Any, stop: Any) -> tuple[Any, Any, int]:
+    """A pointer to eight elements, their vector type, and the size of one."""
+    context, kind, fields = array
+    if config.BOUNDSCHECK:
+        first = builder.select(builder.icmp_signed("<", first, _I64(0)), _I64(0), first)
+        stop = builder.select(builder.icmp_signed(">", stop, _I64(LANES)), _I64(LANES), stop)
+        outside = builder.or_(
+            builder.icmp_signed("<", builder.add(index, first), _I64(0)),
+            builder.icmp_signed(">", builder.add(index, stop), fields.nitems),
+        )
+        with builder.if_then(builder.and_(outside, builder.icmp_signed("<", first, stop))):
+            context.call_conv.return_user_exc(builder, IndexError, ("vector is out of bounds",))
+    lanes = ir.VectorType(context.get_data_type(kind.dtype), LANES)
+    pointer = builder.bitcast(builder.gep(fields.data, [index]), lanes.as_pointer())
+    return pointer, lanes, kind.dtype.bitwidth // 8
+
+
+def _recast(builder: Any, lanes: Any, target: Any) -> Any:
+    """Convert between doubles and an array's own floats or signed integers."""
+    if lanes.type == target:
+        return lanes
+    if target == _DOUBLES:
+        whole = isinstance(lanes.type.element, ir.IntType)
+        return (builder.sitofp if whole else builder.fpext)(lanes, target)
+    whole = isinstance(target.element, ir.IntType)
+    return (builder.fptosi if whole else builder.fptrunc)(lanes, target)
+
+
+def _between(builder: Any, first: Any, stop: Any) -> Any:
+    numbers = ir.Constant(ir.VectorType(_I64, LANES), list(range(LANES)))
+    return builder.and_(
+        builder.icmp_signed(">=", numbers, _spread(builder, first)),
+        builder.icmp_signed("<", numbers, _spread(builder, stop)),
+    )
+
+
+@_define(simd.load, VECTOR, _ARRAY, _INDEX)
+def _load(builder: Any, array: Any, index: Any) -> Any:
+    pointer, lanes, size = _address(builder, array, index, _I64(0), _I64(LANES))
+    return _recast(builder, builder.load(pointer, align=size, typ=lanes), _DOUBLES)
+
+
+@_define(simd.store, types.none, _ARRAY, _INDEX, _VECTOR)
+def _store(builder: Any, array: Any, index: Any, values: Any) -> None:
+    pointer, lanes, size = _address(builder, array, index, _I64(0), _I64(LANES))
+    builder.store(_recast(builder, values, lanes), pointer, align=size)
+
+
+@_define(simd.load_part, VECTOR, _ARRAY, _INDEX, _INDEX, _INDEX, _VECTOR)
+def _load_part(builder: Any, array: Any, index: Any, first: Any, stop: Any, fill: Any) -> Any:
+    pointer, lanes, size = _address(builder, array, index, first, stop)
+    mask = _between(builder, first, stop)
+    name = f"llvm.masked.load.v{LANES}{lanes.element.intrinsic_name}.p0"
+    read = _intrinsic(builder, name, lanes, pointer, _I32(size), mask, ir.Constant(lanes, None))
+    return builder.select(mask, _recast(builder, read, _DOUBLES), fill)
+
+
+@_define(simd.store_part, types.none, _ARRAY, _INDEX, _INDEX, _INDEX, _VECTOR)
+def _store_part(builder: Any, array: Any, index: Any, first: Any, stop: Any, values: Any) -> None:
+    pointer, lanes, size = _address(builder, array, index, first, stop)
+    name = f"llvm.masked.store.v{LANES}{lanes.element.intrinsic_name}.p0"
+    values, mask = _recast(builder, values, lanes), _between(builder, first, stop)
+    _intrinsic(builder, name, ir.VoidType(), values, pointer, _I32(size), mask)
+
+
+@_define(simd.lesser, VECTOR, _VECTOR, _VECTOR)
+def _lesser(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", a, b), a, b)
+
+
+@_define(simd.greater, VECTOR, _VECTOR, _VECTOR)
+def _greater(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+def _fold(combine: Any) -> Any:
+    def emit(builder: Any, lanes: Any) -> Any:
+        for half in (4, 2, 1):
+            order = ir.Constant(ir.VectorType(_I32, LANES), [i ^ half for i in range(LANES)])
+            lanes = combine(builder, lanes, builder.shuffle_vector(lanes, lanes, order))
+        return builder.extract_element(lanes, _I32(0))
+
+    return emit
+
+
+def _packed(builder: Any, mask: Any) -> Any:
+    return builder.zext(builder.bitcast(mask, ir.IntType(LANES)), _I64)
+
+
+def _each_lane(name: str) -> Any:
+    return lambda builder, a: _intrinsic(builder, f"llvm.{name}.v{LANES}f64", _DOUBLES, a)
+
+
+def _compare(sign: str) -> Any:
+    test = ir.IRBuilder.fcmp_unordered if sign == "!=" else ir.IRBuilder.fcmp_ordered
+    return lambda builder, a, b: test(builder, sign, a, b)
+
+
+_define(simd.splat, VECTOR, _NUMBER)(_spread)
+_define(simd.lane_numbers, VECTOR)(lambda _: ir.Constant(_DOUBLES, [*map(float, range(LANES))]))
+_define(simd.where, VECTOR, _MASK, _VECTOR, _VECTOR)(ir.IRBuilder.select)
+_define(simd.absolute, VECTOR, _VECTOR)(_each_lane("fabs"))
+_define(simd.root, VECTOR, _VECTOR)(_each_lane("sqrt"))
+_define(simd.lowest, types.double, _VECTOR)(_fold(_lesser))
+_define(simd.highest, types.double, _VECTOR)(_fold(_greater))
+_define(simd.total, types.double, _VECTOR)(_fold(ir.IRBuilder.fadd))
+_define(simd.lane, types.double, _VECTOR, _INDEX)(ir.IRBuilder.extract_element)
+_define(simd.any_lane, types.boolean, _MASK)(
+    lambda builder, mask: builder.icmp_unsigned("!=", _packed(builder, mask), _I64(0))
+)
+_define(simd.first_lane, types.int64, _MASK)(
+    lambda builder, mask: builder.cttz(_packed(builder, mask), cgutils.false_bit)
+)
+for _name, _emit in ("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"), ("truediv", "fdiv"):
+    _define(getattr(operator, _name), VECTOR, _VECTOR, _VECTOR)(getattr(ir.IRBuilder, _emit))
+for _name, _sign in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():
+    _define(getattr(operator, _name), MASK, _VECTOR, _VECTOR)(_compare(_sign))
+_define(operator.and_, MASK, _MASK, _MASK)(ir.IRBuilder.and_)
+_define(operator.or_, MASK, _MASK, _MASK)(ir.IRBuilder.or_)
+_define(operator.invert, MASK, _MASK)(ir.IRBuilder.not_)

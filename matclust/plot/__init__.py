@@ -1,0 +1,1 @@
+"""Draws finished layouts. The only user of matplotlib."""

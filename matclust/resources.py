@@ -1,0 +1,114 @@
+"""How many threads and how much memory a job may use."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from matclust.errors import InputError, TooLargeError
+
+# Asking the system takes longer than a job that needs less than this.
+_ALWAYS_FITS = 32 << 20
+
+_local = threading.local()
+
+
+def thread_count() -> int:
+    """The cores that this process may use, or fewer if MATCLUST_NUM_THREADS says so."""
+    if getattr(_local, "single", False):
+        return 1
+    if setting := os.environ.get("MATCLUST_NUM_THREADS", "").strip():
+        if not setting.isdecimal() or int(setting) < 1:
+            raise InputError(
+                "matclust:BadThreadCount",
+                f"MATCLUST_NUM_THREADS must be a whole number of 1 or more; it is {setting!r}.",
+            )
+        return int(setting)
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def single_threaded() -> Iterator[None]:
+    """Keep work on the calling thread, for callers that are themselves one of many workers."""
+    before = getattr(_local, "single", False)
+    _local.single = True
+    try:
+        yield
+    finally:
+        _local.single = before
+
+
+def _container_room(root: str = "/sys/fs/cgroup", listing: str = "/proc/self/cgroup") -> list[int]:
+    """The bytes left under each memory limit of this process's control groups, v2 or v1."""
+
+    def read(*parts: str) -> str:
+        with open(os.path.join(*parts), encoding="utf-8") as file:
+            return file.read()
+
+    rooms = []
+    for line in read(listing).splitlines():
+        _, controllers, path = line.split(":", 2)
+        if controllers not in ("", "memory"):
+            continue
+        limit, usage, cache = (
+            ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file")
+            if controllers
+            else ("memory.max", "memory.current", "inactive_file")
+        )
+        parts = [part for part in path.split("/") if part]
+        for depth in range(len(parts) + 1):
+            folder = os.path.join(root, controllers, *parts[:depth])
+            # A group without a limit has no such file, or the word "max" in it.
+            with suppress(OSError, ValueError):
+                room = int(read(folder, limit)) - int(read(folder, usage))
+                stats = dict(row.split() for row in read(folder, "memory.stat").splitlines())
+                rooms.append(room + int(stats.get(cache, 0)))
+    return rooms
+
+
+def available_memory() -> int:
+    """The bytes that can still be allocated without swapping or passing a limit."""
+    import psutil
+
+    rooms = [psutil.virtual_memory().available]
+    if sys.platform == "linux":
+        process = psutil.Process()
+        cap, _ = process.rlimit(psutil.RLIMIT_AS)
+        if cap != psutil.RLIM_INFINITY:
+            rooms.append(cap - process.memory_info().vms)
+        with suppress(OSError):
+            rooms += _container_room()
+    return max(min(rooms), 0)
+
+
+def fits_in_memory(needed: int) -> bool:
+    """Whether `needed` more bytes can be allocated."""
+    return needed <= _ALWAYS_FITS or needed <= available_memory()
+
+
+def require_memory(needed: int, job: str, way_out: str) -> None:
+    """Refuse, before anything is allocated, a job that needs more bytes than there are."""
+    if not fits_in_memory(needed):
+        raise TooLargeError(
+            "MATLAB:nomem",
+            f"{job} needs {in_bytes(needed)} of memory, and {in_bytes(available_memory())} "
+            f"is available. {way_out}",
+        )
+
+
+def in_bytes(size: float) -> str:
+    """A size for a message.
+
+    >>> in_bytes(3 << 29)
+    '1.5 GiB'
+    """
+    for unit in ("KiB", "MiB", "GiB", "TiB"):  # noqa: B007
+        size /= 1024
+        if size < 1024:
+            break
+    return f"{size:,.1f} {unit}"
