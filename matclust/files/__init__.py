@@ -1,0 +1,1 @@
+"""Text, Excel, MAT and SPSS files to one `Table` record, and back."""
