@@ -27,6 +27,10 @@ def is_pandas(value: Any, kind: str) -> bool:
     return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
 
 
+def _is_masked(value: Any) -> bool:
+    return "numpy.ma" in sys.modules and isinstance(value, np.ma.MaskedArray)
+
+
 def real_array(value: Any, name: str) -> np.ndarray:
     """`value` as float64, or as float32 if it is that. It may be the caller's own array.
 
@@ -49,7 +53,7 @@ def real_array(value: Any, name: str) -> np.ndarray:
         needed = 8 * value.shape[0] * value.shape[-1]
         require_memory(needed, f"{name} as a full matrix", "Pass fewer rows or columns.")
         value = value.toarray()
-    if "numpy.ma" in sys.modules and isinstance(value, np.ma.MaskedArray):
+    if _is_masked(value):
         return np.where(np.ma.getmaskarray(value), np.nan, real_array(value.filled(0), name))
     try:
         array = np.asarray(value)
@@ -57,9 +61,8 @@ def real_array(value: Any, name: str) -> np.ndarray:
         raise InputError("matclust:RaggedRows", _ragged(value, name)) from None
     if array.dtype.kind in "US" and not isinstance(value, np.ndarray):
         array = np.asarray(value, dtype=object)  # Keeps the numbers beside the text as numbers.
-    elif array.ndim == 2 and "numpy.ma" in sys.modules and isinstance(value, (list, tuple)):
-        if any(isinstance(row, np.ma.MaskedArray) for row in value):
-            return real_array(np.ma.stack(value), name)
+    elif array.ndim == 2 and isinstance(value, (list, tuple)) and any(map(_is_masked, value)):
+        return real_array(np.ma.stack(value), name)
     return _to_float(array, name)
 
 
@@ -78,7 +81,7 @@ def _to_float(array: np.ndarray, name: str) -> np.ndarray:
         values = array.flat[large].tolist()
         lost = next((i for i, v in zip(large, values, strict=True) if float(v) != v), None)
         if lost is not None:
-            _warn_rounded(name, array, lost)
+            _warn_rounded(name, array, int(lost))
     return array.astype(_DOUBLE)
 
 

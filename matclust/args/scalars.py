@@ -51,7 +51,7 @@ def number(value: Any, name: str, identifier: str = "matclust:NotANumber") -> fl
 def whole_number(
     value: Any, name: str, identifier: str = "matclust:NotAWholeNumber", *, least: int = 1
 ) -> int:
-    """A whole number from `least` up; `3.0` counts. It is capped at 2^62, which kernels can hold."""
+    """A whole number from `least` up; `3.0` counts. It is capped at 2^62, to suit kernels."""
     if type(value) is int and least <= value < 1 << 62:
         return value
     real = number(value, name, identifier)

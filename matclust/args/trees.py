@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from matclust.args.arrays import real_array
+from matclust.args.scalars import shown
 from matclust.core.tree import Tree
 from matclust.errors import InputError
 from matclust.kernels import tree_check
@@ -58,3 +59,15 @@ def write_tree(tree: Tree, dtype: Any = np.float64) -> np.ndarray:
     np.add(tree.children, 1, out=Z[:, :2], casting="unsafe")
     Z[:, 2] = tree.heights
     return Z
+
+
+def distances_of(value: Any, name: str, leaves: int) -> np.ndarray:
+    """The vector of distances between `leaves` observations."""
+    y, count = real_array(value, name), leaves * (leaves - 1) // 2
+    if y.size != count or (y.ndim > 1 and count not in y.shape):
+        raise InputError(
+            "matclust:InputSizeMismatch",
+            f"{name} must be the {count:,} distances between {leaves:,} observations, as pdist "
+            f"gives them; it is {shown(y)}.",
+        )
+    return y.ravel()

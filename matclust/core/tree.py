@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matclust.kernels import spanning, walks
+
 
 class Tree(NamedTuple):
     """n - 1 links in merge order. Leaves are nodes 0 to n - 1, and link i makes node n + i."""
@@ -17,3 +19,33 @@ class Tree(NamedTuple):
     def leaves(self) -> int:
         """The number of observations."""
         return len(self.heights) + 1
+
+
+class Line(NamedTuple):
+    """A tree's leaves in a line, with first children first."""
+
+    size: np.ndarray  # For each node, the leaves under it,
+    place: np.ndarray  # and where the first of them stands.
+    joins: np.ndarray  # The link between each place and the next.
+
+
+def line_up(children: np.ndarray) -> Line:
+    """The leaves in the order that `children` gives."""
+    links = len(children)
+    line = Line(*np.empty((2, 2 * links + 1), np.int64), np.empty(links, np.int64))
+    walks.lay_out.pick(8 * links)(children, *line)
+    return line
+
+
+def lowest_leaves(children: np.ndarray) -> np.ndarray:
+    """The lowest leaf under each node."""
+    lowest = np.empty(2 * len(children) + 1, np.int64)
+    walks.lowest_leaves.pick(4 * len(children))(children, lowest)
+    return lowest
+
+
+def from_edges(ends: np.ndarray, heights: np.ndarray) -> Tree:
+    """The tree that joins, for each row of `ends` in turn, the clusters of those two leaves."""
+    children, parent = np.empty_like(ends), np.arange(2 * len(ends) + 1, dtype=np.int64)
+    spanning.join_edges.pick(16 * len(ends))(ends, parent, children)
+    return Tree(children, heights)

@@ -29,7 +29,7 @@ def _fingerprint(module_name: str) -> str:
         homes = (inspect.getmodule(value) for value in vars(sys.modules[name]).values())
         used = {home.__name__ for home in homes if home is not None}
         names += sorted(n for n in used if n.startswith(__package__) and n not in names)
-    digest = hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode())
+    digest = hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode())  # type: ignore[attr-defined]
     for name in names:
         digest.update(Path(inspect.getfile(sys.modules[name])).read_bytes())
     return digest.hexdigest()[:10]

@@ -34,13 +34,17 @@ if sys.platform != "win32":
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def run(loop: Kernel, items: int, steps: float, *args: Any, label: str = "matclust") -> None:
+def run(
+    loop: Kernel, items: int, steps: float, *args: Any, label: str = "matclust", at_once: int = 1
+) -> None:
     """Call `loop(*args, start, stop)` over pieces of `range(items)`, `steps` of work in all.
 
     Where the pieces fall depends on the number of threads, so no result may depend on them: to
-    sum across items, make each item a block of fixed size with a sum of its own.
+    sum across items, make each item a block of fixed size with a sum of its own. `at_once` is
+    how many of the steps compiled code takes together, in the lanes of a vector.
     """
     function = loop.pick(steps)
+    steps /= at_once
     if steps < WORTH_SHARING or items < 2:
         function(*args, 0, items)
         return
@@ -73,7 +77,7 @@ def share(task: Callable[[int], object], tasks: int, label: str, threads: int) -
         with Progress(label, tasks):  # Never advanced: it keeps the tasks' own bars silent.
             work(int)
 
-    assistants = []
+    assistants: list[Any] = []
     try:
         assistants += (_pool().submit(assist) for _ in range(min(threads, tasks) - 1))
         with Progress(label, tasks) as progress:

@@ -81,6 +81,21 @@ def root(lanes: Vector) -> Vector:
     return np.sqrt(lanes)
 
 
+def raised(lanes: Vector, power: float) -> Vector:
+    """Each lane to `power`, by the C library, one at a time."""
+    return np.array([value**power for value in lanes])
+
+
+def exponent(lanes: Vector) -> Vector:
+    """The whole part of log2 of each lane, which must be positive. It is -1023 below 2^-1022."""
+    return ((lanes.view(np.uint64) >> 52) & 2047) - 1023.0
+
+
+def two_to(lanes: Vector) -> Vector:
+    """2 to the power of each lane, a whole number from -1023, which gives 0, to 1024, for Inf."""
+    return ((lanes + (2.0**52 + 1023)).view(np.uint64) << 52).view(np.float64)
+
+
 def lowest(lanes: Vector) -> float:
     """The lowest of eight values, none of them NaN."""
     return lanes.min()

@@ -17,6 +17,7 @@ from matclust.kernels.simd import LANES
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
+_WORDS = ir.VectorType(_I64, LANES)
 _BITS = ir.VectorType(ir.IntType(1), LANES)
 
 
@@ -77,6 +78,7 @@ def _define(function: Any, result: Any, *kinds: int) -> Callable[[Any], Any]:
             made = emit(builder, *(convert(context, builder, *one) for one in each))
             return context.get_dummy_value() if made is None else made
 
+        forms: list[tuple[Any, ...]]
         if not is_operator:
             forms = [(types.Any,) * len(kinds)]
         elif kinds[0] == _MASK:
@@ -99,7 +101,7 @@ def _intrinsic(builder: Any, name: str, result: Any, *values: Any) -> Any:
 def _address(builder: Any, array: Any, index: Any, first: Any, stop: Any) -> tuple[Any, Any, int]:
     """A pointer to eight elements, their vector type, and the size of one."""
     context, kind, fields = array
-    if config.BOUNDSCHECK:
+    if config.BOUNDSCHECK:  # type: ignore[attr-defined]
         first = builder.select(builder.icmp_signed("<", first, _I64(0)), _I64(0), first)
         stop = builder.select(builder.icmp_signed(">", stop, _I64(LANES)), _I64(LANES), stop)
         outside = builder.or_(
@@ -125,7 +127,7 @@ def _recast(builder: Any, lanes: Any, target: Any) -> Any:
 
 
 def _between(builder: Any, first: Any, stop: Any) -> Any:
-    numbers = ir.Constant(ir.VectorType(_I64, LANES), list(range(LANES)))
+    numbers = ir.Constant(_WORDS, list(range(LANES)))
     return builder.and_(
         builder.icmp_signed(">=", numbers, _spread(builder, first)),
         builder.icmp_signed("<", numbers, _spread(builder, stop)),
@@ -169,6 +171,25 @@ def _lesser(builder: Any, a: Any, b: Any) -> Any:
 @_define(simd.greater, VECTOR, _VECTOR, _VECTOR)
 def _greater(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@_define(simd.raised, VECTOR, _VECTOR, _VECTOR)
+def _raised(builder: Any, lanes: Any, power: Any) -> Any:
+    return _intrinsic(builder, f"llvm.pow.v{LANES}f64", _DOUBLES, lanes, power)
+
+
+@_define(simd.exponent, VECTOR, _VECTOR)
+def _exponent(builder: Any, lanes: Any) -> Any:
+    # Set in the low bits of 2^52, a whole number needs no conversion, which AVX2 lacks.
+    field = builder.and_(builder.lshr(builder.bitcast(lanes, _WORDS), _WORDS(52)), _WORDS(2047))
+    offset = builder.bitcast(builder.or_(field, _WORDS(1075 << 52)), _DOUBLES)
+    return builder.fsub(offset, _DOUBLES(2.0**52 + 1023))
+
+
+@_define(simd.two_to, VECTOR, _VECTOR)
+def _two_to(builder: Any, lanes: Any) -> Any:
+    field = builder.bitcast(builder.fadd(lanes, _DOUBLES(2.0**52 + 1023)), _WORDS)
+    return builder.bitcast(builder.shl(field, _WORDS(52)), _DOUBLES)
 
 
 def _fold(combine: Any) -> Any:

@@ -1,0 +1,126 @@
+"""The hierarchy of a vector of distances, under MATLAB's tie rule."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from matclust.core import single
+from matclust.core.tree import Tree
+from matclust.errors import InputError, listed, warn
+from matclust.kernels import agglomerate as work
+from matclust.kernels import pair_rows, updates
+from matclust.kernels.distances import row_offset
+from matclust.kernels.parallel import run
+from matclust.kernels.simd import LANES
+from matclust.progress import Progress
+from matclust.resources import require_memory
+
+_FEWEST_FOR_SPANNING = 400  # Leaves. Below this, the rounds cost more to start than they save.
+
+
+class Method(NamedTuple):
+    """A linkage method."""
+
+    name: str
+    rule: int  # From `kernels.updates`.
+    squared: bool = False  # Whether the rule works on squares, and is for Euclidean distances.
+
+
+METHODS = {
+    method.name: method
+    for method in (
+        Method("single", updates.SINGLE),
+        Method("complete", updates.COMPLETE),
+        Method("average", updates.AVERAGE),
+        Method("weighted", updates.WEIGHTED),
+        Method("centroid", updates.CENTROID, True),
+        Method("median", updates.MEDIAN, True),
+        Method("ward", updates.WARD, True),
+    )
+}
+WITHIN_GROUPS = Method("within groups", updates.WITHIN_GROUPS)
+
+
+def link_distances(y: np.ndarray, n: int, method: Method, *, signed: bool = False) -> Tree:
+    """The tree of n leaves, from their distances in `pdist` order, which are only read.
+
+    NaN counts as infinitely far. Negative values are refused unless `signed`.
+    """
+    if method.rule == updates.SINGLE and n >= _FEWEST_FOR_SPANNING:
+        tree = single.spanning_tree(y, n)
+        if tree and (signed or tree.heights[0] >= 0) and (tree := single.settle_ties(y, tree)):
+            return tree
+    require_memory(
+        4 * n * n,
+        f"Linking {n:,} rows from their distances",
+        "linkage(X, 'ward') on the rows themselves needs no such room, nor do 'single', "
+        "'centroid' and 'median'.",
+    )
+    reals, ints = np.zeros((12, n + LANES)), np.empty((6, n + LANES), np.int64)
+    run(pair_rows.survey, n, len(y) + 32 * n, y, ints[work.WITNESS, :n], reals, at_once=4)
+    tree = Tree(np.empty((n - 1, 2), np.int64), np.empty(n - 1))
+    state = (np.empty(n // 2 * n), reals, ints, np.empty(2 * n, np.int64), *tree)
+    merge = work.merge.pick(8 * n * (n + 100))
+    links, finished = merge(y, method.rule, method.squared, *state, 0, 4_000_000 // n + 1)
+    notes = reals[work.NOTES]
+    if notes[work.LEAST] < 0 and not signed:
+        raise InputError(
+            "matclust:NegativeDistance",
+            f"A distance cannot be negative, but the one between {_first_pair(y < 0, n)} is.",
+        )
+    if not finished:
+        with Progress("linkage", n * n) as progress:
+            while not finished:
+                links, finished = merge(y, *method[1:], *state, links, 4_000_000 // n + 1)
+                progress.reach(n * n - (n - links) ** 2)
+    if tree.heights[0] == 0 and method.squared and links:
+        _check_range(y, n, notes[work.SCALE])
+    if links < n - 1:
+        nodes = reals[work.NODE, ints[work.AT, links:n]].astype(np.int64)
+        _join_the_rest(tree, links, nodes, np.nan if notes[work.ANY_UNKNOWN] else np.inf)
+    if links < n - 1 or notes[work.ANY_UNKNOWN]:
+        _warn_of_gaps(y, n, links)
+    return tree
+
+
+def _first_pair(marked: np.ndarray, n: int) -> str:
+    offsets = row_offset(np.arange(n - 1), n)  # type: ignore[arg-type]
+    at = int(marked.argmax())
+    row = int(np.searchsorted(offsets + np.arange(1, n), at, "right")) - 1
+    return listed("row", (row, at - np.asarray(offsets)[row]))
+
+
+def _check_range(y: np.ndarray, n: int, scale: float) -> None:
+    """Refuse distances so unequal that no one scale keeps all their squares within a double."""
+    if scale < 2.0**200 and (lost := (y > 0) & (y < np.float64(1e-154 / scale))).any():
+        raise InputError(
+            "matclust:Overflow",
+            "The distances span too many orders of magnitude to square without overflow or "
+            f"underflow, as between {_first_pair(lost, n)}. Look for a wrong value in the data.",
+        )
+
+
+def _join_the_rest(tree: Tree, links: int, nodes: np.ndarray, height: float) -> None:
+    """Chain the clusters that no finite distance connects: the newest, then from the list's end."""
+    newest = int(nodes.argmax())
+    others = np.delete(nodes, newest)[::-1]
+    chain = np.append(nodes[newest], tree.leaves + np.arange(links, tree.leaves - 2))
+    tree.children[links:] = np.sort(np.column_stack([chain, others]), axis=1)
+    tree.heights[links:] = height
+
+
+def _warn_of_gaps(y: np.ndarray, n: int, links: int) -> None:
+    unknown = ~np.isfinite(y)
+    lone = np.ones(n, bool)
+    for row in range(n - 1):
+        later = unknown[row_offset(row, n) + row + 1 : row_offset(row, n) + n]
+        lone[row] &= later.all()
+        lone[row + 1 :] &= later
+    if lone.any():
+        what = f"Every distance from {listed('row', np.flatnonzero(lone))} is"
+    else:
+        what = f"Some distances, first between {_first_pair(unknown, n)}, are"
+    effect = f" The last {n - 1 - links} of the links have no finite height." * (links < n - 1)
+    warn("matclust:MissingDistances", f"{what} NaN or Inf, which counts as infinitely far.{effect}")

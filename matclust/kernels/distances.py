@@ -1,0 +1,209 @@
+"""Distances between rows, four rows against eight at a time.
+
+The lanes of a vector are different pairs, so each pair's terms are summed left to right, and a
+distance has the bits of the direct formula. The eight rows come from a panel, which holds them
+column by column.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from matclust.kernels import terms
+from matclust.kernels.jit import inlined, kernel
+from matclust.kernels.simd import (
+    LANES,
+    Vector,
+    absolute,
+    greater,
+    highest,
+    lesser,
+    load,
+    load_part,
+    lowest,
+    splat,
+    store,
+    store_part,
+    where,
+)
+from matclust.kernels.terms import add_term, last_step
+
+BAND = 4  # The rows that go against a panel together.
+
+_CACHED = 16_384  # The doubles that stay in a core's cache while many bands go against them.
+_BANDS_A_TILE = 32
+
+
+@inlined
+def row_offset(row: int, n: int) -> int:
+    """In a vector of all pairs of n rows, the pair (row, j), with j later, is at this plus j."""
+    return (row * (2 * n - row - 3) >> 1) - 1
+
+
+@kernel
+def magnitudes(X: np.ndarray) -> tuple[float, float]:
+    """The least magnitude above zero in X, and the greatest, with NaN counting as Inf."""
+    low, high = splat(np.inf), splat(0.0)
+    for at in range(0, X.size, LANES):
+        whole = at + LANES <= X.size
+        sizes = absolute(load(X, at) if whole else load_part(X, at, 0, X.size - at, 0.0))
+        low = lesser(where(sizes > 0.0, sizes, np.inf), low)
+        high = greater(lesser(sizes, np.inf), high)
+    return lowest(low), highest(high)
+
+
+@kernel
+def pack(Y: np.ndarray, panels: np.ndarray, start: int, stop: int) -> None:
+    """Copy rows into panels. The last row fills any spare lanes."""
+    for panel in range(start, stop):
+        for lane in range(LANES):
+            row = min(panel * LANES + lane, len(Y) - 1)
+            for column in range(Y.shape[1]):
+                panels[panel, column, lane] = Y[row, column]
+
+
+@inlined
+def _sums(
+    term: int, X: np.ndarray, i: int, panels: np.ndarray, j: int, weights: np.ndarray, power: float
+) -> tuple[Vector, Vector, Vector, Vector]:
+    last, p = len(X) - 1, X.shape[1]
+    x0, x1, x2, x3 = X[i], X[min(i + 1, last)], X[min(i + 2, last)], X[min(i + 3, last)]
+    a = b = c = d = splat(0.0)
+    for column in range(p):
+        y, weight = load(panels, j * p + column * LANES), weights[column]
+        a = add_term(term, a, x0[column], y, weight, power)
+        b = add_term(term, b, x1[column], y, weight, power)
+        c = add_term(term, c, x2[column], y, weight, power)
+        d = add_term(term, d, x3[column], y, weight, power)
+    return a, b, c, d
+
+
+@inlined
+def _put(out: np.ndarray, offset: int, j: int, first: int, stop: int, lanes: Vector) -> None:
+    if first <= j and j + LANES <= stop:
+        store(out, offset + j, lanes)
+    elif first < j + LANES:
+        store_part(out, offset + j, first - j, stop - j, lanes)
+
+
+@kernel
+def fill(
+    term: int,
+    step: int,
+    power: float,
+    weights: np.ndarray,
+    X: np.ndarray,
+    panels: np.ndarray,
+    m: int,
+    later_only: bool,
+    out: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """Write the distances from some bands of X to the m rows in `panels`.
+
+    `out` is flat: a matrix, or with `later_only` the vector of all pairs of X.
+    """
+    n, p = X.shape
+    width = LANES * max(_CACHED // (LANES * max(p, 1)), 1)
+    for tile in range(start * BAND, stop * BAND, BAND * _BANDS_A_TILE):
+        for left in range(0, m, width):
+            for i in range(tile, min(tile + BAND * _BANDS_A_TILE, stop * BAND), BAND):
+                begin = max(left, i // LANES * LANES) if later_only else left
+                for j in range(begin, min(left + width, m), LANES):
+                    # Each branch is compiled with its term as a constant.
+                    if term == terms.SQUARE:
+                        sums = _sums(terms.SQUARE, X, i, panels, j, weights, power)
+                    elif term == terms.PRODUCT:
+                        sums = _sums(terms.PRODUCT, X, i, panels, j, weights, power)
+                    elif term == terms.WEIGHTED_SQUARE:
+                        sums = _sums(terms.WEIGHTED_SQUARE, X, i, panels, j, weights, power)
+                    elif term == terms.ABSOLUTE:
+                        sums = _sums(terms.ABSOLUTE, X, i, panels, j, weights, power)
+                    elif term == terms.LARGEST:
+                        sums = _sums(terms.LARGEST, X, i, panels, j, weights, power)
+                    elif term == terms.UNEQUAL:
+                        sums = _sums(terms.UNEQUAL, X, i, panels, j, weights, power)
+                    elif term == terms.JACCARD:
+                        sums = _sums(terms.JACCARD, X, i, panels, j, weights, power)
+                    elif term == terms.LANCE:
+                        sums = _sums(terms.LANCE, X, i, panels, j, weights, power)
+                    else:
+                        sums = _sums(term, X, i, panels, j, weights, power)
+                    a, b, c, d = sums
+                    for row in range(i, min(i + BAND, n)):
+                        offset = row_offset(row, n) if later_only else row * m
+                        first = row + 1 if later_only else 0
+                        _put(out, offset, j, first, m, last_step(step, a, p, power))
+                        a, b, c = b, c, d
+
+
+@kernel
+def mend(
+    step: int,
+    power: float,
+    weights: np.ndarray,
+    X: np.ndarray,
+    Y: np.ndarray,
+    missing_x: np.ndarray,
+    missing_y: np.ndarray,
+    later_only: bool,
+    out: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """Put right what `fill` wrote for awkward rows.
+
+    A pair with a NaN becomes NaN. If `step` takes a root, a sum that left a double's range is
+    done again in units of its largest difference.
+    """
+    rooted = step == terms.ROOT or step == terms.POWER_ROOT
+    floor = 1e-290 ** (1 / power)
+    for i in range(start, stop):
+        offset = row_offset(i, len(X)) if later_only else i * len(Y)
+        for j in range(i + 1 if later_only else 0, len(Y)):
+            if missing_x[i] or missing_y[j]:
+                out[offset + j] = np.nan
+            elif rooted and not floor < np.float64(out[offset + j]) < np.inf:
+                unit = 0.0
+                for column in range(X.shape[1]):
+                    if weights[column] > 0:
+                        unit = max(unit, abs(X[i, column] - Y[j, column]))
+                if 0 < unit < np.inf:
+                    if step == terms.ROOT:  # A power of two keeps the bits, and so the ties.
+                        unit = math.ldexp(0.5, math.frexp(unit)[1])
+                    total = np.float64(0.0)
+                    for column in range(X.shape[1]):
+                        if weights[column] > 0:
+                            gap = abs(X[i, column] - Y[j, column]) / unit
+                            total += weights[column] * (gap * gap if power == 2 else gap**power)
+                    out[offset + j] = unit * (np.sqrt(total) if power == 2 else total ** (1 / power))
+
+
+@kernel
+def unit_rows(
+    X: np.ndarray, centre: bool, out: np.ndarray, norms: np.ndarray, start: int, stop: int
+) -> None:
+    """Scale rows to unit length, after centring them if asked. A row of no length becomes NaN."""
+    p = X.shape[1]
+    for row in range(start, stop):
+        size, varies = 0.0, False
+        for column in range(p):
+            size = max(size, abs(np.float64(X[row, column])))
+            varies |= X[row, column] != X[row, 0]
+        scale = 2.0**-600 if size > 1e140 else 2.0**600 if size < 1e-120 else 1.0
+        mean = np.float64(0.0)
+        if centre:
+            for column in range(p):
+                mean += np.float64(X[row, column]) * scale
+            mean = mean / p if varies or not p else np.float64(X[row, 0]) * scale
+        squares = np.float64(0.0)
+        for column in range(p):
+            value = out[row, column] = np.float64(X[row, column]) * scale - mean
+            squares += value * value
+        norm = np.sqrt(squares)
+        norms[row] = norm / scale
+        for column in range(p):
+            out[row, column] /= norm

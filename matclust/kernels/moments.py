@@ -1,0 +1,88 @@
+"""Means, sums of squares and standard scores, down the middle axis of a 3-D array."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from matclust.kernels.jit import inlined, kernel
+from matclust.kernels.simd import (
+    LANES,
+    Vector,
+    absolute,
+    load,
+    load_part,
+    root,
+    splat,
+    store,
+    store_part,
+    where,
+)
+
+
+@inlined
+def _read(values: np.ndarray, at: int) -> Vector:
+    """Eight values. Those past the end of a row are read too, since that is quicker, and unused."""
+    if at + LANES <= values.size:
+        return load(values, at)
+    return load_part(values, at, 0, values.size - at, 0.0)
+
+
+@inlined
+def _write(values: np.ndarray, at: int, count: int, room: int, lanes: Vector) -> None:
+    """Write `count` lanes, or all eight if they end before `room`, for later writes to cover."""
+    if at + LANES <= room:
+        store(values, at, lanes)
+    else:
+        store_part(values, at, 0, count, lanes)
+
+
+@kernel
+def block_moments(
+    X: np.ndarray, rows: int, means: np.ndarray, squares: np.ndarray, start: int, stop: int
+) -> None:
+    """The mean of each block of `rows` rows, and the sum of squares about it.
+
+    A constant gives itself and exactly 0. A sum that may have underflowed is NaN.
+    """
+    _, n, p = X.shape
+    blocks = means.shape[1]
+    for item in range(start, stop):
+        page, first = item // blocks, item % blocks * rows
+        count, origin = min(rows, n - first), (page * n + first) * p
+        for left in range(0, p, LANES):
+            head, sums, varies = _read(X, origin + left), splat(0.0), splat(0.0)
+            for row in range(count):
+                lanes = _read(X, origin + row * p + left)
+                sums, varies = sums + lanes, varies + absolute(lanes - head)
+            mean, sums = where(varies == 0.0, head, sums / count), splat(0.0)
+            for row in range(count):
+                gap = _read(X, origin + row * p + left) - mean
+                sums = sums + gap * gap
+            faint = (varies != 0.0) | ((head != 0.0) & (absolute(head) < 1e-120))
+            sums = where(faint & (sums < 1e-280), np.nan, sums)
+            _write(means, item * p + left, p - left, stop * p, mean)
+            _write(squares, item * p + left, p - left, stop * p, sums)
+
+
+@kernel
+def scores(
+    X: np.ndarray,
+    means: np.ndarray,
+    squares: np.ndarray,
+    divisor: float,
+    out: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """Standardise some rows, counted through all the pages. A constant becomes 0."""
+    _, n, p = X.shape
+    for page in range(start // n, (stop - 1) // n + 1):
+        for tile in range(max(start, page * n), min(stop, (page + 1) * n), 64):
+            end = min(tile + 64, stop, (page + 1) * n)
+            # The last columns go first: what they write past a row's end is then covered.
+            for left in range((p - 1) // LANES * LANES, -1, -LANES):
+                mean = _read(means, page * p + left)
+                scale = root(_read(squares, page * p + left) / divisor)
+                scale = where(scale == 0.0, 1.0, scale)
+                for at in range(tile * p + left, end * p, p):
+                    _write(out, at, p - left, stop * p, (_read(X, at) - mean) / scale)

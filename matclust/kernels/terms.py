@@ -1,0 +1,106 @@
+"""What a metric is to a kernel: a term summed over the columns, and a last step."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from matclust.kernels.jit import helper, inlined
+from matclust.kernels.simd import (
+    Vector,
+    absolute,
+    exponent,
+    greater,
+    lesser,
+    raised,
+    root,
+    splat,
+    two_to,
+    where,
+)
+
+# Terms. Those up to POWER are sums of powers of the difference, which can leave a double's range.
+SQUARE, WEIGHTED_SQUARE, POWER, ABSOLUTE, LARGEST, PRODUCT, UNEQUAL, JACCARD, LANCE, SURPRISE = (
+    range(10)
+)
+
+# Last steps.
+AS_IS, ROOT, POWER_ROOT, MEAN, SHARE, ONE_MINUS, ONE_MINUS_ABSOLUTE, FLOOR = range(8)
+
+# JACCARD keeps two counts in one sum: unequal columns in units of this, and non-zero ones below.
+TALLY = 2.0**26
+
+_WHOLE = 1.5 * 2.0**52  # Adding this and taking it away rounds to a whole number.
+_LOG2 = tuple(2 / math.log(2) / k for k in range(21, 0, -2))
+_EXP2 = tuple(math.log(2) ** k / math.factorial(k) for k in range(13, -1, -1))
+
+
+@inlined
+def _series(x: Vector, coefficients: tuple[float, ...]) -> Vector:
+    result = splat(0.0)
+    for coefficient in coefficients:
+        result = result * x + coefficient
+    return result
+
+
+@helper
+def _power(base: Vector, power: float) -> Vector:
+    """`base`, which is not negative, to `power`: within 1e-15 of the C library, and much faster."""
+    if power <= 64 and power == int(power):
+        result = base
+        for _ in range(int(power) - 1):
+            result = result * base
+        return result
+    twos = lesser(exponent(base * 1.4142135623730951), 1022.0)
+    near_one = base * two_to(0.0 - twos)
+    ratio = (near_one - 1.0) / (near_one + 1.0)
+    log = lesser(greater((twos + ratio * _series(ratio * ratio, _LOG2)) * power, -1023.0), 1024.0)
+    whole = (log + _WHOLE) - _WHOLE
+    return where((base > 0.0) & (base < np.inf), _series(log - whole, _EXP2) * two_to(whole), base)
+
+
+@inlined
+def add_term(term: int, sums: Vector, x: float, y: Vector, weight: float, power: float) -> Vector:
+    """`sums` with one column's term added, for one row against eight."""
+    gap = x - y
+    if term == SQUARE:
+        return sums + gap * gap
+    if term == WEIGHTED_SQUARE:
+        return sums + weight * (gap * gap)
+    if term == POWER:
+        return sums + weight * _power(absolute(gap), power)
+    if term == ABSOLUTE:
+        return sums + weight * absolute(gap)
+    if term == LARGEST:
+        return greater(weight * absolute(gap), sums)
+    if term == PRODUCT:
+        return sums + x * y
+    if term == UNEQUAL:
+        return sums + where(y != x, 1.0, 0.0)
+    if term == JACCARD:
+        return sums + where(y != x, TALLY + 1.0, where(y != 0.0, 1.0, 0.0))
+    if term == LANCE:
+        return sums + absolute(gap) / greater(x + y, 5e-324)
+    return sums + where((splat(x) != 0.0) & (y != 0.0), x * y, 0.0)
+
+
+@inlined
+def last_step(step: int, sums: Vector, columns: int, power: float) -> Vector:
+    """The distances that `sums` stand for."""
+    if step == ROOT:
+        return root(sums)
+    if step == AS_IS:
+        return sums
+    if step == ONE_MINUS:
+        return greater(0.0, 1.0 - sums)
+    if step == MEAN:
+        return sums / columns
+    if step == SHARE:
+        unequal = (sums * (1 / TALLY) + _WHOLE) - _WHOLE
+        return unequal / (sums - unequal * TALLY)
+    if step == ONE_MINUS_ABSOLUTE:
+        return greater(0.0, 1.0 - absolute(sums))
+    if step == FLOOR:
+        return greater(0.0, sums)
+    return raised(sums, 1 / power)
