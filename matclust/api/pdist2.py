@@ -17,7 +17,11 @@ from matclust.errors import InputError, InputTypeError
 from matclust.resources import require_memory
 
 OPTIONS = Options(
-    "pdist2", "Smallest", "Largest", "CacheSize", extra=("Distance", "DistParameter", *EXTRA_OPTIONS)
+    "pdist2",
+    "Smallest",
+    "Largest",
+    "CacheSize",
+    extra=("Distance", "DistParameter", *EXTRA_OPTIONS),
 )
 
 

@@ -202,7 +202,7 @@ def _limits(imax: Any) -> tuple[int, int]:
     if len(limits) not in (1, 2) or not all(limit.is_integer() for limit in limits):
         raise InputTypeError(
             "MATLAB:randi:invalidLimits",
-            f"The range of randi must be imax or [imin, imax], in whole numbers; it is {shown(imax)}.",
+            f"The range of randi must be imax or [imin, imax], as integers; it is {shown(imax)}.",
         )
     low, high = map(int, [1, *limits][-2:])
     if low > high or max(-low, high, high - low) >= _EXACT:

@@ -77,7 +77,9 @@ def read_cuts(given: Mapping[str, Any]) -> Cuts:
             "stats:cluster:MissingInput",
             "Give either 'MaxClust', a number of clusters, or 'Cutoff', a threshold.",
         )
-    by_height = _CRITERIA.match(given["Criterion"]) == "distance" if "Criterion" in given else counts
+    by_height = (
+        _CRITERIA.match(given["Criterion"]) == "distance" if "Criterion" in given else counts
+    )
     depth = whole_number(given.get("Depth", 2), "Depth", "stats:cluster:BadDepth", least=0)
     if counts:
         each = _each(given["MaxClust"], "MaxClust")

@@ -47,7 +47,7 @@ class Pages:
         return self._back(pages, self._shape)
 
     def restore_statistic(self, pages: np.ndarray) -> Any:
-        """One value for each slice, in a shape that broadcasts. A row is 1-D, one value a number."""
+        """One value for each slice, in a shape that broadcasts. A row is 1-D, one value a float."""
         shape = tuple(1 if axis in self._axes else n for axis, n in enumerate(self._shape))
         return as_statistic(self._back(pages.astype(self.values.dtype), shape))
 

@@ -83,7 +83,11 @@ def read_distance(
     if is_default(parameter):
         parameter = None
     if callable(name):
-        name, takes, its_options = Handle(name, call, [parameter][: parameter is not None]), True, ()
+        name, takes, its_options = (
+            Handle(name, call, [parameter][: parameter is not None]),
+            True,
+            (),
+        )
     else:
         name = "euclidean" if is_default(name) else _match(call, name)
         _, takes, its_options = METRICS[name]  # type: ignore[assignment]

@@ -47,7 +47,9 @@ def distance_vector(value: Any) -> tuple[np.ndarray, int] | None:
     if y.ndim > 2 or (y.ndim == 2 and len(y) != 1):
         return None
     if not y.size:
-        raise InputError("stats:linkage:TooFewDistances", "There are no distances: 2 rows are needed.")
+        raise InputError(
+            "stats:linkage:TooFewDistances", "There are no distances: 2 rows are needed."
+        )
     n = rows_behind(y.size)
     if n is None:
         raise InputError(

@@ -40,7 +40,7 @@ def _per_column(value: Any, name: str, identifier: str, columns: int) -> np.ndar
     if len(bad := np.flatnonzero(~((values >= 0) & (values < np.inf)))):
         raise InputError(
             identifier,
-            f"{name} must be finite and not negative, but value {bad[0] + 1} is {values[bad[0]]:g}.",
+            f"{name} must be finite and not negative; value {bad[0] + 1} is {values[bad[0]]:g}.",
         )
     return values
 

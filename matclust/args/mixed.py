@@ -52,7 +52,9 @@ def expand(tables: Mapping[str, Any], given: Mapping[str, Any]) -> tuple[dict[st
     columns = {name: _columns(table, name) for name, table in tables.items()}
     X = columns["X"]
     if not X or any(len(other) != len(X) for other in columns.values()):
-        raise InputError("stats:pdist2:SizeMismatch", "The tables need the same, 1 or more, columns.")
+        raise InputError(
+            "stats:pdist2:SizeMismatch", "The tables need the same, 1 or more, columns."
+        )
     unordered = _unordered(tables["X"], given.get("Categorical"), len(X))
     n, parts = len(X[0]), []
     if "Labels" in given:

@@ -24,7 +24,10 @@ def boruvka(n: int, search: Search) -> Tree | None:
     join, chosen = spanning.join_parts.pick(64 * n), np.empty(n, np.int64)
     while edges < n - 1:
         found, before = search(n - edges, part), edges
-        if not found or (edges := join(*found, part, parent, chosen, ends, lengths, edges)) == before:
+        if (
+            not found
+            or (edges := join(*found, part, parent, chosen, ends, lengths, edges)) == before
+        ):
             return None
     order = np.argsort(lengths, kind="stable")
     return from_edges(ends[order], lengths[order])
@@ -68,7 +71,9 @@ def settle_ties(y: np.ndarray, tree: Tree) -> Tree | None:
 
     def task(k: int) -> None:
         links = np.empty(n, np.int64)
-        counts[k] = scan(y, heights[tied[-1]], heights, place[:n], joins, links, found[k], *stripes[k])
+        counts[k] = scan(
+            y, heights[tied[-1]], heights, place[:n], joins, links, found[k], *stripes[k]
+        )
 
     share(task, len(stripes), "linkage", thread_count())
     if min(counts) < 0:

@@ -20,7 +20,9 @@ from matclust.kernels.tie_rule import last_marked, take_places
 from matclust.kernels.updates import WARD, WITHIN_GROUPS, pairs_among, updated
 
 # The rows of the two tables that hold the work between calls. Each has room for a last vector.
-KEY, LARGEST, UNKNOWN, NODE, SIZE, INSIDE, WAITING, FROM_A, FROM_B, SIZES, INSIDES, NOTES = range(12)
+KEY, LARGEST, UNKNOWN, NODE, SIZE, INSIDE, WAITING, FROM_A, FROM_B, SIZES, INSIDES, NOTES = range(
+    12
+)
 WITNESS, BASE, LIVE, AT, POSITION, SPARE = range(6)
 LEVEL, PAIRS, LEAVES, SPARES, SCALE, LEAST, ANY_UNKNOWN = range(7)
 
@@ -152,7 +154,12 @@ def merge(
         _begin(n, squared, reals, ints, winners)
     scale = notes[SCALE]
     for _ in range(work):
-        leaves, live, level, a = int(notes[LEAVES]), ints[LIVE, : n - link], notes[LEVEL], winners[1]
+        leaves, live, level, a = (
+            int(notes[LEAVES]),
+            ints[LIVE, : n - link],
+            notes[LEVEL],
+            winners[1],
+        )
         h, limit = key[a], max(node[a], n)
         if notes[PAIRS] > 0 and h > level:
             a, h = at[last_marked(waiting, link, n - 1)], level

@@ -179,7 +179,9 @@ def mend(
                         if weights[column] > 0:
                             gap = abs(X[i, column] - Y[j, column]) / unit
                             total += weights[column] * (gap * gap if power == 2 else gap**power)
-                    out[offset + j] = unit * (np.sqrt(total) if power == 2 else total ** (1 / power))
+                    out[offset + j] = unit * (
+                        np.sqrt(total) if power == 2 else total ** (1 / power)
+                    )
 
 
 @kernel

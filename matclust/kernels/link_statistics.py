@@ -92,7 +92,11 @@ def cophenetic(
         su = sv = suu = svv = suv = splat(0.0)
         for at in range(0, len(later), LANES):
             left = len(later) - at
-            u = load(y, offset + at) if left >= LANES else load_part(y, offset + at, 0, left, frame[0])
+            u = (
+                load(y, offset + at)
+                if left >= LANES
+                else load_part(y, offset + at, 0, left, frame[0])
+            )
             u, v = (u - frame[0]) * frame[1], (load(row, at) - frame[2]) * frame[3]
             su, sv, suu, svv, suv = su + u, sv + v, suu + u * u, svv + v * v, suv + u * v
         sums[0, leaf], sums[1, leaf], sums[2, leaf] = total(su), total(sv), total(suu)

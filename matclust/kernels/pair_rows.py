@@ -61,9 +61,7 @@ def nearest(
 
 
 @kernel
-def survey(
-    y: np.ndarray, witness: np.ndarray, found: np.ndarray, start: int, stop: int
-) -> None:
+def survey(y: np.ndarray, witness: np.ndarray, found: np.ndarray, start: int, stop: int) -> None:
     """For each leaf: its nearest later leaf, that distance, its largest finite one, and any NaN."""
     n = len(witness)
     for leaf in range(start, stop):

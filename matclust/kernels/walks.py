@@ -41,7 +41,11 @@ def raise_to_highest(children: np.ndarray, scores: np.ndarray) -> None:
     n = len(children) + 1
     for link in range(n - 1):
         for child in children[link]:
-            if child >= n and scores[link] == scores[link] and not scores[child - n] <= scores[link]:
+            if (
+                child >= n
+                and scores[link] == scores[link]
+                and not scores[child - n] <= scores[link]
+            ):
                 scores[link] = scores[child - n]
 
 
@@ -66,7 +70,7 @@ def number_clusters(
     """
     n, count, marked = len(children) + 1, 0, len(undone) > 0
     labels[:] = 0
-    for sweep in range(1 + by_column):
+    for sweep in range(2 if by_column else 1):
         for link in range(first, n - 1):
             if not marked or undone[link]:
                 for column in range(sweep, sweep + 1 if by_column else 2):
@@ -74,7 +78,8 @@ def number_clusters(
                     if under < first or (marked and not undone[under]):
                         count += 1
                         labels[under + n] = count
-    labels[2 * n - 2] = not count
+    labels[2 * n - 2] = 0 if count > 0 else 1
     for link in range(n - 2, -1, -1):
-        if label := labels[n + link]:
+        label = labels[n + link]
+        if label > 0:
             labels[children[link, 0]] = labels[children[link, 1]] = label

@@ -1,4 +1,4 @@
-"""Every shape of call, with the outputs it takes. Runs as a script, on any Python, without pytest."""
+"""Every shape of call, with the outputs it takes. Runs as a script, so any Python can try it."""
 
 import functools
 import sys
