@@ -87,6 +87,11 @@ def minkowski(power: float, weights: np.ndarray | None = None) -> Metric:
     return EUCLIDEAN if weights is None else Metric(terms.WEIGHTED_SQUARE, terms.ROOT, 2.0, weights)
 
 
+def power_sum(power: float) -> Metric:
+    """The sum of the differences to a finite power, with no root taken."""
+    return minkowski(power)._replace(step=terms.AS_IS)
+
+
 def standardised(scales: np.ndarray) -> Metric:
     """Euclidean distance with each difference divided by its column's scale.
 
