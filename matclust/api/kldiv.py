@@ -49,7 +49,7 @@ def kldiv(p: Any, q: Any, *args: Any, nargout: int | None = None, **options: Any
     if rows["p"].size != rows["q"].size:
         raise InputError(
             "matclust:InputSizeMismatch",
-            f"p and q must be equally long; they have {rows['p'].size} and {rows['q'].size} values.",
+            f"p and q differ in length: they have {rows['p'].size} and {rows['q'].size} values.",
         )
     require_amounts(rows, "The Kullback-Leibler divergence", shares=True)
     p, q = shares(rows["p"]), shares(rows["q"])

@@ -14,6 +14,7 @@ from matclust.args.scalars import whole_number
 from matclust.core.distances import Metric, Targets
 from matclust.core.neighbours import extremes, extremes_by_rows
 from matclust.errors import InputError, InputTypeError
+from matclust.kernels.jit import expect
 from matclust.resources import require_memory
 
 OPTIONS = Options(
@@ -70,6 +71,7 @@ def _measure(
 ) -> tuple[np.ndarray, ...]:
     metric, (X, Y) = fit("pdist2", distance, X=X, Y=Y)
     dtype = X.dtype if X.itemsize < Y.itemsize else Y.dtype
+    expect(len(X) * len(Y) * (X.shape[1] + 4))
     rows = len(X) if k is None else min(k, len(X))
     require_memory(
         rows * len(Y) * (dtype.itemsize if k is None else 24),

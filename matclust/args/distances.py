@@ -13,6 +13,7 @@ from matclust.args.options import Choices, Options
 from matclust.args.scalars import is_default, number, shown
 from matclust.core.distances import Metric, Targets
 from matclust.errors import InputError, InputTypeError, MatclustError
+from matclust.kernels.jit import expect
 from matclust.progress import Progress
 from matclust.resources import require_memory
 
@@ -138,6 +139,7 @@ def all_pairs(metric: Metric | Handle, X: np.ndarray, dtype: Any, copies: int = 
     """The distances between the rows of X, if there is room for that many `copies` of them."""
     n = len(X)
     count = n * (n - 1) // 2
+    expect(count * (X.shape[1] + 4))
     if count > 1 << 20:
         require_memory(
             count * (np.dtype(dtype).itemsize + 8 * (copies - 1)),

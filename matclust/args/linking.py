@@ -17,6 +17,7 @@ from matclust.core.tree import Tree
 from matclust.errors import InputError, listed, warn
 from matclust.kernels import embedding
 from matclust.kernels.distances import magnitudes
+from matclust.kernels.jit import expect
 
 # Up to this many rows, the merges are those of the tie rule unless SaveMemory is on.
 MOST_ROWS_BY_TIE_RULE = 10_000
@@ -62,6 +63,7 @@ def distance_vector(value: Any) -> tuple[np.ndarray, int] | None:
 
 def link_vector(y: np.ndarray, n: int, method: Method) -> Tree:
     """The tree of a vector of distances."""
+    expect(8 * len(y))
     tree = link_distances(y, n, method)
     if method.squared and math.isfinite(tree.heights[-1]) and not _could_be_euclidean(y, n):
         warn(
@@ -122,6 +124,7 @@ def _link_without_matrix(X: np.ndarray, method: Method, any_order: bool) -> Tree
     """None if the rows need the matrix: for a tie that may matter, or a value out of range."""
     from matclust.core.row_linkage import link_rows
 
+    expect(len(X) * X.size)
     least, most = magnitudes.pick(X.size)(X)
     if most == np.inf and any_order:
         return _link_incomplete(X, method)

@@ -77,8 +77,9 @@ class Targets:
         term, step, power = self.metric[:3]
         Y, weights = self._rows, self._weights
         steps = out.size * (X.shape[1] + 4) * (16 if term == terms.POWER else 1)
-        args = (term, step, power, weights, X, self._panels, len(Y), later_only, out)
-        run(loops.fill, -(-len(X) // loops.BAND), steps, *args, label="distances", at_once=LANES)
+        args = (power, weights, X, self._panels, len(Y), later_only, out)
+        bands = -(-len(X) // loops.BAND)
+        run(loops.filler(term, step), bands, steps, *args, label="distances", at_once=LANES)
         if awkward:
             missing = np.isnan(X).any(axis=1), np.isnan(Y).any(axis=1)
             again = (step, power, weights, X, Y, *missing, later_only, out)

@@ -39,10 +39,12 @@ def dispatcher(source: Any, allocates: bool) -> tuple[Callable[..., Any], bool]:
     """numba's version of `source`, and whether a compiled copy is already on disk."""
     while jit.new_helpers:
         function, inline = jit.new_helpers.pop()
-        register_jitable(forceinline=inline, error_model="numpy")(function)
+        register_jitable(forceinline=inline, error_model="numpy", _nrt=False)(function)
 
-    name = f"{source.__name__}_{_fingerprint(source.__module__)}"
-    twin = FunctionType(source.__code__, source.__globals__, name, source.__defaults__)
+    # A closure's numbers are constants to numba, and each set of them gets an entry of its own.
+    constants = [str(cell.cell_contents) for cell in source.__closure__ or ()]
+    name = "_".join([source.__name__, *constants, _fingerprint(source.__module__)])
+    twin = FunctionType(source.__code__, source.__globals__, name, None, source.__closure__)
     twin.__qualname__ = name
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": allocates}
     try:

@@ -8,11 +8,12 @@ column by column.
 from __future__ import annotations
 
 import math
+from functools import cache
 
 import numpy as np
 
 from matclust.kernels import terms
-from matclust.kernels.jit import inlined, kernel
+from matclust.kernels.jit import Kernel, inlined, kernel
 from matclust.kernels.simd import (
     LANES,
     Vector,
@@ -65,9 +66,10 @@ def pack(Y: np.ndarray, panels: np.ndarray, start: int, stop: int) -> None:
 
 
 @inlined
-def _sums(
+def band_sums(
     term: int, X: np.ndarray, i: int, panels: np.ndarray, j: int, weights: np.ndarray, power: float
 ) -> tuple[Vector, Vector, Vector, Vector]:
+    """The sums of terms from the four rows of X at i to the eight in `panels` at j."""
     last, p = len(X) - 1, X.shape[1]
     x0, x1, x2, x3 = X[i], X[min(i + 1, last)], X[min(i + 2, last)], X[min(i + 3, last)]
     a = b = c = d = splat(0.0)
@@ -80,64 +82,52 @@ def _sums(
     return a, b, c, d
 
 
-@inlined
-def _put(out: np.ndarray, offset: int, j: int, first: int, stop: int, lanes: Vector) -> None:
-    if first <= j and j + LANES <= stop:
-        store(out, offset + j, lanes)
-    elif first < j + LANES:
-        store_part(out, offset + j, first - j, stop - j, lanes)
+@cache
+def filler(term: int, step: int) -> Kernel:
+    """The kernel that writes distances, with one metric's term and last step compiled in."""
 
+    def fill(
+        power: float,
+        weights: np.ndarray,
+        X: np.ndarray,
+        panels: np.ndarray,
+        m: int,
+        later_only: bool,
+        out: np.ndarray,
+        start: int,
+        stop: int,
+    ) -> None:
+        """Write the distances from some bands of X to the m rows in `panels`.
 
-@kernel
-def fill(
-    term: int,
-    step: int,
-    power: float,
-    weights: np.ndarray,
-    X: np.ndarray,
-    panels: np.ndarray,
-    m: int,
-    later_only: bool,
-    out: np.ndarray,
-    start: int,
-    stop: int,
-) -> None:
-    """Write the distances from some bands of X to the m rows in `panels`.
+        `out` is flat: a matrix, or with `later_only` the vector of all pairs of X.
+        """
+        n, p = X.shape
+        width = LANES * max(_CACHED // (LANES * max(p, 1)), 1)
+        for tile in range(start * BAND, stop * BAND, BAND * _BANDS_A_TILE):
+            for left in range(0, m, width):
+                for i in range(tile, min(tile + BAND * _BANDS_A_TILE, stop * BAND), BAND):
+                    at0, at1, at2, at3 = i * m, (i + 1) * m, (i + 2) * m, (i + 3) * m
+                    begin, whole = left, 0 if i + BAND <= n else m
+                    if later_only:
+                        at0, at1 = row_offset(i, n), row_offset(i + 1, n)
+                        at2, at3 = row_offset(i + 2, n), row_offset(i + 3, n)
+                        begin, whole = max(left, i // LANES * LANES), i + BAND
+                    for j in range(begin, min(left + width, m), LANES):
+                        a, b, c, d = band_sums(term, X, i, panels, j, weights, power)
+                        a, b = last_step(step, a, p, power), last_step(step, b, p, power)
+                        c, d = last_step(step, c, p, power), last_step(step, d, p, power)
+                        if whole <= j and j + LANES <= m:
+                            store(out, at0 + j, a)
+                            store(out, at1 + j, b)
+                            store(out, at2 + j, c)
+                            store(out, at3 + j, d)
+                            continue
+                        for row in range(i, min(i + BAND, n)):
+                            offset = row_offset(row, n) if later_only else row * m
+                            store_part(out, offset + j, row + 1 - j if later_only else 0, m - j, a)
+                            a, b, c = b, c, d
 
-    `out` is flat: a matrix, or with `later_only` the vector of all pairs of X.
-    """
-    n, p = X.shape
-    width = LANES * max(_CACHED // (LANES * max(p, 1)), 1)
-    for tile in range(start * BAND, stop * BAND, BAND * _BANDS_A_TILE):
-        for left in range(0, m, width):
-            for i in range(tile, min(tile + BAND * _BANDS_A_TILE, stop * BAND), BAND):
-                begin = max(left, i // LANES * LANES) if later_only else left
-                for j in range(begin, min(left + width, m), LANES):
-                    # Each branch is compiled with its term as a constant.
-                    if term == terms.SQUARE:
-                        sums = _sums(terms.SQUARE, X, i, panels, j, weights, power)
-                    elif term == terms.PRODUCT:
-                        sums = _sums(terms.PRODUCT, X, i, panels, j, weights, power)
-                    elif term == terms.WEIGHTED_SQUARE:
-                        sums = _sums(terms.WEIGHTED_SQUARE, X, i, panels, j, weights, power)
-                    elif term == terms.ABSOLUTE:
-                        sums = _sums(terms.ABSOLUTE, X, i, panels, j, weights, power)
-                    elif term == terms.LARGEST:
-                        sums = _sums(terms.LARGEST, X, i, panels, j, weights, power)
-                    elif term == terms.UNEQUAL:
-                        sums = _sums(terms.UNEQUAL, X, i, panels, j, weights, power)
-                    elif term == terms.JACCARD:
-                        sums = _sums(terms.JACCARD, X, i, panels, j, weights, power)
-                    elif term == terms.LANCE:
-                        sums = _sums(terms.LANCE, X, i, panels, j, weights, power)
-                    else:
-                        sums = _sums(term, X, i, panels, j, weights, power)
-                    a, b, c, d = sums
-                    for row in range(i, min(i + BAND, n)):
-                        offset = row_offset(row, n) if later_only else row * m
-                        first = row + 1 if later_only else 0
-                        _put(out, offset, j, first, m, last_step(step, a, p, power))
-                        a, b, c = b, c, d
+    return kernel(fill)
 
 
 @kernel

@@ -1,9 +1,9 @@
 """Runs a kernel's source as it stands until compiling it would pay.
 
-Importing numba costs more than a small job does, and a first compile costs seconds. So a kernel
-is interpreted until the time spent on it, with the call at hand, passes those costs. Both ways
-give the same bits as long as a kernel keeps to what NumPy's scalars and numba agree on: widen a
-float32 with `np.float64` before any arithmetic, and take roots with `np.sqrt`.
+Importing numba costs more than a small job does, and a first compile costs seconds. So kernels
+are interpreted until the time spent on them, with the call at hand, passes those costs. Both
+ways give the same bits as long as a kernel keeps to what NumPy's scalars and numba agree on: widen
+a float32 with `np.float64` before any arithmetic, and take roots with `np.sqrt`.
 """
 
 from __future__ import annotations
@@ -24,6 +24,7 @@ _STEP = 2.5e-7
 _IMPORT = 0.3
 _LOAD = 0.005
 _COMPILE = 1.0
+_TRIFLE = 1e-4  # A kernel that has cost less than this in all is never worth loading.
 
 # "always" and "never" override the choice, so that tests can hold one way to the other.
 mode = os.environ.get("MATCLUST_COMPILE", "auto")
@@ -54,7 +55,7 @@ class Kernel:
         self._source = source
         self._allocates = allocates
         self._spent = 0.0
-        self._price = _COMPILE
+        self._cached = False
         self._dispatcher: Callable[..., Any] | None = None
         self._compiled: Callable[..., Any] | None = None
 
@@ -76,20 +77,27 @@ class Kernel:
         return result
 
     def _choose(self, ahead: float) -> Callable[..., Any]:
-        if self._spent + ahead < _LOAD:
+        if self._spent + ahead < _TRIFLE:
             return self.interpret
-        if "numba" not in sys.modules and _interpreted + ahead < _IMPORT:
+        if _interpreted + ahead < (_LOAD if "numba" in sys.modules else _IMPORT):
             return self.interpret
         with _lock:
             if self._dispatcher is None:
                 from matclust.kernels.compiler import dispatcher
 
-                self._dispatcher, cached = dispatcher(self._source, self._allocates)
-                self._price = _LOAD if cached else _COMPILE
-        if self._spent + ahead < self._price:
+                self._dispatcher, self._cached = dispatcher(self._source, self._allocates)
+        expect(ahead / _STEP)
+        if not self._cached and _interpreted < _COMPILE:
             return self.interpret
         self._compiled = self._dispatcher
         return self._compiled
+
+
+def expect(steps: float) -> None:
+    """Announce a job. If it is worth a compile, its small kernels are compiled along with it."""
+    global _interpreted
+    if steps * _STEP >= _COMPILE:
+        _interpreted += _COMPILE
 
 
 def kernel(source: Callable[..., Any]) -> Kernel:

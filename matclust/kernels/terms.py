@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from matclust.kernels.jit import helper, inlined
+from matclust.kernels.jit import inlined
 from matclust.kernels.simd import (
     Vector,
     absolute,
@@ -44,7 +44,7 @@ def _series(x: Vector, coefficients: tuple[float, ...]) -> Vector:
     return result
 
 
-@helper
+@inlined
 def _power(base: Vector, power: float) -> Vector:
     """`base`, which is not negative, to `power`: within 1e-15 of the C library, and much faster."""
     if power <= 64 and power == int(power):
