@@ -1,0 +1,111 @@
+"""The output folder: all of a run's files or none, and never over anyone else's."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from matclust.errors import InputError
+
+# Holds the digest of each file that the last run wrote. A file edited since is the user's.
+RECORD = ".matclust-files.json"
+_ELSEWHERE = "Move it, or give --out another folder."
+
+
+@contextmanager
+def output_folder(path: str, names: Sequence[str], source: str) -> Iterator[Path]:
+    """A scratch folder to write `names` in. If all goes well they replace the last run's files.
+
+    A name that is taken is refused on entry, before any work is done. `source` is the input.
+    """
+    folder = Path(path).expanduser()
+    try:
+        with ExitStack() as undo:
+            _replaceable(folder, names, source)
+            for parent in reversed([folder, *folder.parents]):
+                if not parent.exists():
+                    parent.mkdir()
+                    undo.callback(_remove_if_empty, parent)
+            scratch = Path(tempfile.mkdtemp(prefix=".matclust-", dir=folder))
+            undo.callback(shutil.rmtree, scratch, ignore_errors=True)
+            # On Windows a file keeps the private rights of a temporary folder that it was made in.
+            new = folder / f"{scratch.name}-new"
+            new.mkdir()
+            undo.callback(shutil.rmtree, new, ignore_errors=True)
+            yield new
+            digests = {file.name: _digest(file) for file in new.iterdir()}
+            (new / RECORD).write_text(json.dumps(digests, indent=1), encoding="utf-8")
+            old = _replaceable(folder, list(digests), source)
+            _move_all(
+                [(folder / name, scratch / name) for name in old]
+                + [(new / name, folder / name) for name in (*digests, RECORD)]
+            )
+    except OSError as error:
+        cause = error.strerror or str(error)
+        if isinstance(error, PermissionError):
+            cause = "it is read-only, or one of its files is open in a program such as Excel"
+        raise InputError("matclust:CannotWrite", f"{path} cannot be written: {cause}.") from None
+
+
+def _replaceable(folder: Path, names: Sequence[str], source: str) -> list[str]:
+    """What the last run left in `folder`, untouched. Anything else in the way is an error."""
+    if not folder.is_dir():
+        if os.path.lexists(folder):
+            raise InputError("matclust:CannotWrite", f"--out takes a folder; {folder} is a file.")
+        return []
+    record = _read_record(folder / RECORD)
+    read, ours = Path(source).resolve(), [RECORD] * bool(record)
+    for file in folder.iterdir():
+        wanted = file.name.casefold() in (*names, RECORD) and file.name not in ours
+        if not wanted and file.name not in record:
+            continue
+        if file.exists() and any(map(file.samefile, filter(Path.exists, (read, *read.parents)))):
+            cause = "is the input"
+        elif file.name not in record or file.is_symlink():
+            cause = "was not written by matclust"
+        elif record[file.name] != _digest(file):
+            cause = "has been changed since matclust wrote it"
+        else:
+            ours.append(file.name)
+            continue
+        if wanted:
+            raise InputError(
+                "matclust:WouldReplace", f"{file} {cause}, so it is not replaced. {_ELSEWHERE}"
+            )
+    return ours
+
+
+def _read_record(file: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads(file.read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}
+
+
+def _digest(path: Path) -> str:
+    """The digest of a file, or of a folder's names and contents."""
+    if path.is_dir():
+        listing = [(child.name, _digest(child)) for child in sorted(path.iterdir())]
+        return hashlib.sha256(ascii(listing).encode()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
+    """Make every move, or after a failure take back those that were made."""
+    with ExitStack() as undo:
+        for origin, target in moves:
+            os.rename(origin, target)
+            undo.callback(os.rename, target, origin)
+        undo.pop_all()
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
