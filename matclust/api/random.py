@@ -76,7 +76,7 @@ def _check_generator(name: Any) -> None:
     if not (isinstance(name, str) and name and "twister".startswith(name.lower())):
         raise InputError(
             "matclust:rng:UnknownGenerator",
-            f"The generator cannot be {shown(name)}: matclust has only 'twister', MATLAB's default.",
+            f"The generator cannot be {shown(name)}: there is only 'twister', MATLAB's default.",
         )
 
 

@@ -83,3 +83,24 @@ def number_clusters(
         label = labels[n + link]
         if label > 0:
             labels[children[link, 0]] = labels[children[link, 1]] = label
+
+
+@kernel
+def face_first_link(children: np.ndarray, lowest: np.ndarray) -> None:
+    """Put first the child that holds the first link; or else the one with the lower `lowest`."""
+    n = len(children) + 1
+    holder = n
+    for link in range(n - 1):
+        a, b = children[link]
+        if b == holder or (a != holder and lowest[b] < lowest[a]):
+            children[link, 0], children[link, 1] = b, a
+        if holder in (a, b):
+            holder = n + link
+
+
+@kernel
+def midpoints(children: np.ndarray, position: np.ndarray) -> None:
+    """Place each link midway between its children, given the leaves' positions."""
+    for link in range(len(children)):
+        a, b = children[link]
+        position[len(children) + 1 + link] = (position[a] + position[b]) / 2

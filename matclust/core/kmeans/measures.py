@@ -1,0 +1,90 @@
+"""The five ways in which k-means measures from a row to a centre."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from matclust.core.distances import Metric, Targets
+from matclust.core.metrics import unit_rows
+from matclust.errors import InputError
+from matclust.kernels import lloyd, terms
+from matclust.kernels.online import DIRECTION, MEAN, MEDIAN
+
+
+class Measure(NamedTuple):
+    """A distance, with the centre that makes its total least.
+
+    Cosine and correlation work on unit rows, where they are half the squared distance.
+    """
+
+    name: str
+    term: int
+    centre: int
+
+    @property
+    def by_sums(self) -> bool:
+        """Whether a centre follows from its cluster's column sums."""
+        return self.name != "cityblock"
+
+    def prepared(self, X: np.ndarray) -> np.ndarray:
+        """Rows as this measure works on them."""
+        return unit_rows(X, self.name == "correlation")[0] if self.centre == DIRECTION else X
+
+    def factor(self, columns: int) -> float:
+        """A distance, over the sum of its terms."""
+        return 1 / columns if self.name == "hamming" else 0.5 if self.centre == DIRECTION else 1
+
+    def from_sums(self, sums: np.ndarray) -> np.ndarray:
+        """The centres, from each cluster's sums and size. An empty cluster's is NaN."""
+        sizes = sums[:, -1:]
+        means = sums[:, :-1] / (sizes if sizes.all() else np.where(sizes, sizes, np.nan))
+        return np.sign(means - 0.5) / 2 + 0.5 if self.centre == MEDIAN else means
+
+    def aimed(self, C: np.ndarray) -> np.ndarray:
+        """The points that distances to the centres C are measured to."""
+        if self.centre != DIRECTION:
+            return C
+        units, norms = unit_rows(C, False)
+        if (norms < 1e-15).any():
+            raise InputError(
+                "stats:kmeans:ZeroCentroid",
+                f"The rows of cluster {np.nanargmin(norms) + 1} cancel out, so its centre has no "
+                "direction. Use more clusters, or another distance.",
+            )
+        return units
+
+    def table(self, X: np.ndarray, C: np.ndarray) -> np.ndarray:
+        """The distance from each prepared row to each centre."""
+        D = Targets(Metric(self.term, terms.AS_IS), self.aimed(C)).from_rows(X)
+        return D if (factor := self.factor(X.shape[1])) == 1 else np.multiply(D, factor, out=D)
+
+
+MEASURES = {
+    measure.name: measure
+    for measure in (
+        Measure("sqeuclidean", terms.SQUARE, MEAN),
+        Measure("cityblock", terms.ABSOLUTE, MEDIAN),
+        Measure("cosine", terms.SQUARE, DIRECTION),
+        Measure("correlation", terms.SQUARE, DIRECTION),
+        Measure("hamming", terms.ABSOLUTE, MEDIAN),
+    )
+}
+
+
+class Guide:
+    """The centres that rows are being assigned to, and the paths that they took to get there."""
+
+    __slots__ = ("_measure", "_spaced", "centres", "paths")
+
+    def __init__(self, measure: Measure, C: np.ndarray, rows: int) -> None:
+        self._measure = measure
+        self.centres = np.array(measure.aimed(C), order="C")
+        self.paths = np.zeros((3, len(C)))
+        self._spaced = len(C) ** 2 <= 4 * rows  # Whether the centres' spacing is cheap to find.
+
+    def move(self, C: np.ndarray) -> None:
+        """Go on to the centres C."""
+        steer = lloyd.steer.pick(C.size * (2 + len(C) * self._spaced))
+        steer(self._measure.term, self._measure.aimed(C), self.centres, self.paths, self._spaced)

@@ -1,0 +1,147 @@
+"""What k-means asks of its rows, and how rows in memory answer."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol
+
+import numpy as np
+
+from matclust.core.kmeans.measures import Guide, Measure
+from matclust.kernels import lloyd, seeding
+from matclust.kernels.lloyd import BLOCK
+from matclust.kernels.parallel import run, share
+from matclust.kernels.simd import LANES
+from matclust.resources import thread_count
+
+
+class AnyRows(Protocol):
+    """Prepared rows, each with a label from 0. Only centres and sums pass in and out."""
+
+    measure: Measure
+    shape: tuple[int, int]
+
+    def take(self, places: np.ndarray) -> np.ndarray:
+        """Some of the rows, as doubles."""
+
+    def approach(self, seeds: np.ndarray) -> float:
+        """Weigh each row by its distance to the nearest seed, the last being new. The total."""
+
+    def locate(self, weight: float) -> int:
+        """The first row at which the running total of the weights passes `weight`."""
+
+    def assign(self, guide: Guide, fresh: bool) -> tuple[int, np.ndarray]:
+        """Give each row its nearest centre. The rows that moved, and then what `sums` gives."""
+
+    def sums(self, k: int) -> np.ndarray:
+        """Each cluster's column sums and, in a last column, its size."""
+
+    def spread(self, C: np.ndarray, movable: np.ndarray) -> tuple[np.ndarray, float, int]:
+        """Each cluster's total distance; and, in `movable` ones, the greatest and its row."""
+
+    def move(self, row: int, label: int) -> None:
+        """Put a row in a cluster."""
+
+    def labelling(self) -> Any:
+        """The labels as they stand, safe from a later fresh start."""
+
+
+class Rows:
+    """Prepared rows in memory. See `AnyRows` for the methods."""
+
+    def __init__(self, measure: Measure, X: np.ndarray) -> None:
+        self.measure, self.X = measure, X
+        self.shape = (len(X), X.shape[1])
+        self._blocks = -(-len(X) // BLOCK)
+        self.labels = np.empty(0, np.int32)
+        self._bounds = self._weights = self._totals = self._sums = np.empty(0)
+
+    def take(self, places: np.ndarray) -> np.ndarray:
+        return self.X[places].astype(np.float64, copy=False)
+
+    def approach(self, seeds: np.ndarray) -> float:
+        n, p = self.shape
+        if len(seeds) == 1:
+            self.labels, self._weights = np.empty(n, np.int32), np.empty(n)
+            self._totals = np.empty(self._blocks)
+        state = (self.labels, self._weights, self._totals)
+        loop = seeding.approacher(self.measure.term)
+        run(loop, self._blocks, n * (p + 8), self.X, seeds, *state, at_once=2)
+        self._totals.cumsum(out=self._totals)
+        return float(self._totals[-1])
+
+    def locate(self, weight: float) -> int:
+        block = min(int(self._totals.searchsorted(weight, "right")), self._blocks - 1)
+        running = self._weights[block * BLOCK : (block + 1) * BLOCK].cumsum()
+        place = int(running.searchsorted(weight - self._totals[block - 1] * (block > 0), "right"))
+        return block * BLOCK + (place if place < len(running) else int(running.argmax()))
+
+    def assign(self, guide: Guide, fresh: bool) -> tuple[int, np.ndarray]:
+        (n, p), k = self.shape, len(guide.centres)
+        if fresh:
+            self.labels, self._bounds = np.empty(n, np.int32), np.empty((2, n))
+            self._weights = np.empty(0)
+        moves, counts = np.empty((n, 2), np.int32), np.empty(self._blocks, np.int64)
+        state = (fresh, self.labels, self._bounds, moves, counts)
+        loop, steps = lloyd.assigner(self.measure.term), n * (k + 4) * (p + 4)
+        run(loop, self._blocks, steps, self.X, guide.centres, guide.paths, *state, at_once=LANES)
+        moved = n if fresh else int(np.add.reduce(counts))
+        if moved > n // 8 or (moved and self.X.size < 20_000):
+            return moved, self.sums(k)
+        if moved:
+            before, self._sums = self._sums, self._sums.copy()
+            lloyd.add_moves.pick(2 * moved * p)(self.X, self.labels, moves, counts, self._sums)
+            # Taking a huge row out of a sum leaves its rounding behind.
+            if (np.abs(before).max(axis=1) > 1e3 * np.abs(self._sums).max(axis=1)).any():
+                return moved, self.sums(k)
+        return moved, self._sums
+
+    def sums(self, k: int) -> np.ndarray:
+        n, p = self.shape
+        parts = np.zeros((min(n // max(16_384, 8 * k), 15) + 1, k, p + 1))
+        run(lloyd.add_rows, len(parts), n * (p + 4), self.X, self.labels, parts, at_once=2)
+        self._sums = parts.sum(axis=0) if len(parts) > 1 else parts[0]
+        return self._sums
+
+    def distances(self, C: np.ndarray) -> np.ndarray:
+        """The distance from each row to its own centre."""
+        (n, p), measure = self.shape, self.measure
+        own, args = np.empty(n), (measure.term, self.X, measure.aimed(C), self.labels)
+        run(lloyd.own_distances, n, n * (p + 4), *args, own, at_once=2)
+        return own if (factor := measure.factor(p)) == 1 else np.multiply(own, factor, out=own)
+
+    def spread(self, C: np.ndarray, movable: np.ndarray) -> tuple[np.ndarray, float, int]:
+        own = self.distances(C)
+        totals = np.bincount(self.labels, own, len(C))
+        if not movable.any():
+            return totals, -1.0, 0
+        own[~movable[self.labels]] = -1
+        return totals, float(own.max()), int(own.argmax())
+
+    def move(self, row: int, label: int) -> None:
+        self.labels[row], self._bounds[:, row] = label, -np.inf
+
+    def labelling(self) -> np.ndarray:
+        return self.labels
+
+    def middles(self, cluster: int) -> tuple[np.ndarray, np.ndarray]:
+        """The lower and the upper middle value of each column, in a cluster that has rows."""
+        columns = np.ascontiguousarray(self.X[np.flatnonzero(self.labels == cluster)].T, np.float64)
+        half, odd = divmod(columns.shape[1], 2)
+        columns.partition(half, axis=1)
+        return columns[:, half] if odd else columns[:, :half].max(axis=1), columns[:, half]
+
+    def medians(self, sums: np.ndarray, known: tuple[np.ndarray, np.ndarray] | None) -> np.ndarray:
+        """Each cluster's medians. `known` holds earlier labels, and the medians that they had."""
+        C, stale = np.full((len(sums), self.shape[1]), np.nan), sums[:, -1] > 0
+        if known is not None:
+            moved, changed = np.flatnonzero(known[0] != self.labels), np.zeros(len(sums), bool)
+            changed[known[0][moved]] = changed[self.labels[moved]] = True
+            C[~changed], stale = known[1][~changed], stale & changed
+        clusters = np.flatnonzero(stale)
+
+        def find(number: int) -> None:
+            low, high = self.middles(clusters[number])
+            C[clusters[number]] = low + (high - low) / 2
+
+        share(find, len(clusters), "kmeans", thread_count() if self.X.size > 200_000 else 1)
+        return C

@@ -1,0 +1,45 @@
+"""How a given partition spreads about its centres."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from matclust.kernels import scatter as loops
+from matclust.kernels.distances import magnitudes
+from matclust.kernels.parallel import run
+
+
+class Scatter(NamedTuple):
+    """The means of k clusters. An empty cluster's is NaN."""
+
+    sizes: np.ndarray  # (k,), int64
+    centres: np.ndarray  # (k, p)
+    squares: np.ndarray  # (n,): each row's squared distance from its own centre
+
+
+def scatter(X: np.ndarray, codes: np.ndarray, k: int) -> Scatter:
+    """The scatter of contiguous float64 rows, whose clusters are numbered from 0 to k - 1.
+
+    >>> scatter(np.array([[0.0], [4.0], [9.0]]), np.array([0, 0, 1]), 2).squares
+    array([4., 4., 0.])
+    """
+    found = Scatter(np.zeros(k, np.int64), np.zeros((k, X.shape[1])), np.empty(len(X)))
+    loops.centre_clusters.pick(2 * X.size)(X, codes, np.zeros(k, np.int64), *found[:2])
+    run(loops.square_gaps, len(X), 2 * X.size, X, codes, *found[1:])
+    return found
+
+
+def within_range(X: np.ndarray) -> tuple[np.ndarray, int]:
+    """Finite rows, moved and scaled so that squares of their differences keep all their digits.
+
+    Returns the new float64 rows, and the power of two that distances were multiplied by.
+    """
+    least, most = magnitudes.pick(X.size)(X)
+    twos = 0 if least > 1e-100 and most < 1e100 else 400 - math.frexp(most)[1]
+    if twos or X.itemsize == 4:
+        X = np.ldexp(X, twos, dtype=np.float64)
+    sample = np.sort(X[:: len(X) // 32 + 1], axis=0)
+    return X - sample[len(sample) // 2], twos

@@ -1,0 +1,42 @@
+"""The centres of given clusters, and each row's distance from its own."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from matclust.kernels.jit import kernel
+
+
+@kernel
+def centre_clusters(
+    X: np.ndarray, codes: np.ndarray, heads: np.ndarray, sizes: np.ndarray, centres: np.ndarray
+) -> None:
+    """Fill `sizes` and `centres`, which start at 0.
+
+    Rows are summed as offsets from their cluster's first, so equal rows give exactly themselves.
+    """
+    n, p = X.shape
+    for row in range(n):
+        code = codes[row]
+        if sizes[code] == 0:
+            heads[code] = row
+        sizes[code] += 1
+        x, head, sums = X[row], X[heads[code]], centres[code]
+        for column in range(p):
+            sums[column] += x[column] - head[column]
+    for code in range(len(sizes)):
+        for column in range(p):
+            centres[code, column] = X[heads[code], column] + centres[code, column] / sizes[code]
+
+
+@kernel
+def square_gaps(
+    X: np.ndarray, codes: np.ndarray, centres: np.ndarray, out: np.ndarray, start: int, stop: int
+) -> None:
+    """The squared distance from some rows to their own centres."""
+    for row in range(start, stop):
+        x, centre, squares = X[row], centres[codes[row]], np.float64(0.0)
+        for column in range(len(x)):
+            gap = x[column] - centre[column]
+            squares += gap * gap
+        out[row] = squares

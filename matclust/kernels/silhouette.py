@@ -1,0 +1,95 @@
+"""Sums of distances from each row to each cluster, without keeping the distances."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import numpy as np
+
+from matclust.kernels import terms
+from matclust.kernels.distances import BAND, band_sums, row_offset
+from matclust.kernels.jit import Kernel, inlined, kernel
+from matclust.kernels.simd import (
+    LANES,
+    Vector,
+    greater,
+    lane_numbers,
+    load,
+    splat,
+    store,
+    total,
+    where,
+)
+from matclust.kernels.terms import last_step
+
+
+@inlined
+def _distances(step: int, sums: Vector, columns: int) -> Vector:
+    distances = last_step(step, sums, columns, 2.0)
+    # Jaccard's share is 0/0 between rows of zeros, which are equal.
+    return greater(distances, 0.0) if step == terms.SHARE else distances
+
+
+@cache
+def adder(term: int, step: int) -> Kernel:
+    """The kernel that adds up distances, with one metric's term and last step compiled in."""
+
+    def add(
+        weights: np.ndarray,
+        X: np.ndarray,
+        edges: np.ndarray,
+        panels: np.ndarray,
+        by_row: np.ndarray,
+        by_run: np.ndarray,
+        start: int,
+        stop: int,
+    ) -> None:
+        """Measure runs of rows, which lie between `edges`, against the first run, in `panels`.
+
+        Each distance is used twice: `by_row` gains each row's total to the first run, and `by_run`
+        holds each run's total to each row of the first.
+        """
+        p, size, width = X.shape[1], edges[1] - edges[0], by_run.shape[1]
+        for run in range(start, stop):
+            for j in range(0, width, LANES):
+                store(by_run, run * width + j, splat(0.0))
+            for i in range(edges[run], edges[run + 1], BAND):
+                rows = min(edges[run + 1] - i, BAND)
+                t0 = t1 = t2 = t3 = splat(0.0)
+                for j in range(0, size, LANES):
+                    a, b, c, d = band_sums(term, X, i, panels, j, weights, 2.0)
+                    a, b = _distances(step, a, p), _distances(step, b, p)
+                    c, d = _distances(step, c, p), _distances(step, d, p)
+                    if j + LANES > size:
+                        real = lane_numbers() < float(size - j)
+                        a, b = where(real, a, 0.0), where(real, b, 0.0)
+                        c, d = where(real, c, 0.0), where(real, d, 0.0)
+                    t0, t1, t2, t3 = t0 + a, t1 + b, t2 + c, t3 + d
+                    if rows == BAND:
+                        a = (a + b) + (c + d)
+                    elif rows > 1:
+                        a = a + b if rows == 2 else a + b + c
+                    store(by_run, run * width + j, load(by_run, run * width + j) + a)
+                for row in range(i, i + rows):
+                    by_row[row] += total(t0)
+                    t0, t1, t2 = t1, t2, t3
+
+    return kernel(add)
+
+
+@kernel
+def add_pairs(
+    y: np.ndarray, scale: float, codes: np.ndarray, sums: np.ndarray, start: int, stop: int
+) -> None:
+    """Add some rows' distances to later rows, from a `pdist` vector, to `sums[cluster, row]`.
+
+    Pieces write to each other's rows, so they must run one after another.
+    """
+    n = len(codes)
+    for i in range(start, stop):
+        distances = y[row_offset(i, n) + i + 1 : row_offset(i, n) + n]
+        later, to_own, from_here = codes[i + 1 :], sums[codes[i], i + 1 :], sums[:, i]
+        for j in range(len(later)):
+            to_own[j] += np.float64(distances[j]) * scale
+        for j in range(len(later)):
+            from_here[np.uint64(later[j])] += np.float64(distances[j]) * scale

@@ -1,0 +1,64 @@
+"""Users' text in a figure: in fonts that have its characters, and never read as mathematics."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from matplotlib import font_manager, rcParams
+
+from matclust.errors import warn
+
+# Of the fonts that have the characters, these look best.
+_LIKED = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Hiragino Sans GB", "SimHei")
+_PLACEHOLDER = "Last Resort"
+
+
+@cache
+def _characters(path: str) -> frozenset[int]:
+    try:
+        return frozenset(font_manager.get_font(path).get_charmap())
+    except (OSError, RuntimeError):  # The font is gone or damaged.
+        return frozenset()
+
+
+def _fonts() -> Iterator[Any]:
+    """The regular faces, and then those installed since matplotlib made its list."""
+    manager = font_manager.fontManager
+
+    def rank(font: Any) -> tuple[bool, bool, bool]:
+        return font.name not in _LIKED, font.weight != 400, font.style != "normal"
+
+    yield from sorted(manager.ttflist, key=rank)
+    known = len(manager.ttflist)
+    for path in sorted(set(font_manager.findSystemFonts()) - {f.fname for f in manager.ttflist}):
+        with suppress(OSError, RuntimeError):
+            manager.addfont(path)
+    yield from manager.ttflist[known:]
+
+
+def text_style(texts: Iterable[str]) -> dict[str, Any]:
+    """The properties of a matplotlib text that shows any of `texts` as it is written."""
+    missing = {ord(sign) for sign in set("".join(texts)) if sign > "~" and sign.isprintable()}
+    if missing:
+        missing -= _characters(font_manager.findfont(font_manager.FontProperties()))
+    if not missing:
+        return {"parse_math": False}
+    families, placeholders = list(rcParams["font.family"]), []
+    for font in _fonts():
+        if font.name.startswith(_PLACEHOLDER):
+            placeholders = [font.name]  # Named outright, it draws without a warning a character.
+        elif missing & _characters(font.fname):
+            families.append(font.name)
+            if not (missing := missing - _characters(font.fname)):
+                break
+    else:
+        families += placeholders
+        warn(
+            "matclust:MissingFont",
+            f"No installed font has the character {chr(min(missing))!r}, so it is drawn as a box. "
+            "Install the font Noto Sans CJK (on Debian or Ubuntu, fonts-noto-cjk).",
+        )
+    return {"parse_math": False, "fontfamily": families}
