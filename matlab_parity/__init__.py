@@ -1,0 +1,1 @@
+"""Stored MATLAB outputs, and the runner that holds matclust to them."""
