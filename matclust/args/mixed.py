@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from matclust.args.arrays import is_pandas, observations, vector
+from matclust.args.columns import column_places
 from matclust.args.groups import label_array, read_groups
 from matclust.args.metrics import read_weights
-from matclust.args.scalars import shown, whole_number
 from matclust.core.metrics import class_shares
 from matclust.errors import InputError
 from matclust.resources import require_memory
@@ -29,22 +29,13 @@ def _columns(table: Any, name: str) -> list[np.ndarray]:
 
 def _unordered(X: Any, named: Any, count: int) -> set[int]:
     """The columns that Categorical names, and a DataFrame's text and category columns."""
-    titles, found = [], set()
+    titles, found = [None] * count, set()
     if is_pandas(X, "DataFrame"):
         titles = list(X.columns)
         found = {i for i, kind in enumerate(X.dtypes) if kind.kind in "OUST"}
-    entries = [] if named is None else label_array(named, "Categorical").ravel().tolist()
-    if entries and all(isinstance(entry, bool) for entry in entries) and len(entries) == count:
-        return found | set(np.flatnonzero(entries).tolist())
-    for entry in entries:
-        if isinstance(entry, str):
-            column = titles.index(entry) if entry in titles else count
-        else:
-            column = whole_number(entry, "A column in Categorical", _BAD) - 1
-        if column >= count:
-            raise InputError(_BAD, f"Categorical names column {shown(entry)}, which X lacks.")
-        found.add(column)
-    return found
+    return (
+        found if named is None else found | set(column_places(named, titles, "Categorical", _BAD))
+    )
 
 
 def expand(tables: Mapping[str, Any], given: Mapping[str, Any]) -> tuple[dict[str, Any], Any]:

@@ -20,7 +20,7 @@ from matclust.kernels.simd import (
 
 
 @inlined
-def _read(values: np.ndarray, at: int) -> Vector:
+def read_lanes(values: np.ndarray, at: int) -> Vector:
     """Eight values. Those past the end of a row are read too, since that is quicker, and unused."""
     if at + LANES <= values.size:
         return load(values, at)
@@ -28,7 +28,7 @@ def _read(values: np.ndarray, at: int) -> Vector:
 
 
 @inlined
-def _write(values: np.ndarray, at: int, count: int, room: int, lanes: Vector) -> None:
+def write_lanes(values: np.ndarray, at: int, count: int, room: int, lanes: Vector) -> None:
     """Write `count` lanes, or all eight if they end before `room`, for later writes to cover."""
     if at + LANES <= room:
         store(values, at, lanes)
@@ -50,18 +50,18 @@ def block_moments(
         page, first = item // blocks, item % blocks * rows
         count, origin = min(rows, n - first), (page * n + first) * p
         for left in range(0, p, LANES):
-            head, sums, varies = _read(X, origin + left), splat(0.0), splat(0.0)
+            head, sums, varies = read_lanes(X, origin + left), splat(0.0), splat(0.0)
             for row in range(count):
-                lanes = _read(X, origin + row * p + left)
+                lanes = read_lanes(X, origin + row * p + left)
                 sums, varies = sums + lanes, varies + absolute(lanes - head)
             mean, sums = where(varies == 0.0, head, sums / count), splat(0.0)
             for row in range(count):
-                gap = _read(X, origin + row * p + left) - mean
+                gap = read_lanes(X, origin + row * p + left) - mean
                 sums = sums + gap * gap
             faint = (varies != 0.0) | ((head != 0.0) & (absolute(head) < 1e-120))
             sums = where(faint & (sums < 1e-280), np.nan, sums)
-            _write(means, item * p + left, p - left, stop * p, mean)
-            _write(squares, item * p + left, p - left, stop * p, sums)
+            write_lanes(means, item * p + left, p - left, stop * p, mean)
+            write_lanes(squares, item * p + left, p - left, stop * p, sums)
 
 
 @kernel
@@ -81,8 +81,8 @@ def scores(
             end = min(tile + 64, stop, (page + 1) * n)
             # The last columns go first: what they write past a row's end is then covered.
             for left in range((p - 1) // LANES * LANES, -1, -LANES):
-                mean = _read(means, page * p + left)
-                scale = root(_read(squares, page * p + left) / divisor)
+                mean = read_lanes(means, page * p + left)
+                scale = root(read_lanes(squares, page * p + left) / divisor)
                 scale = where(scale == 0.0, 1.0, scale)
                 for at in range(tile * p + left, end * p, p):
-                    _write(out, at, p - left, stop * p, (_read(X, at) - mean) / scale)
+                    write_lanes(out, at, p - left, stop * p, (read_lanes(X, at) - mean) / scale)
