@@ -59,6 +59,13 @@ def spelling(name: str) -> str:
     return next((word for word, meaning in _MATLAB_NAMES.items() if meaning == name), name)
 
 
+def as_given(measure: Measure) -> Any:
+    """The name, function or vector that `measure` was read from."""
+    if isinstance(measure, np.ndarray):
+        return measure
+    return spelling(measure.name) if isinstance(measure.name, str) else measure.name.function
+
+
 def _read_vector(value: Any) -> np.ndarray:
     y = real_array(value, "Distance")
     if y.ndim > 1 and y.size not in y.shape:
@@ -107,7 +114,12 @@ def fit_rows(distance: Distance, X: Any) -> tuple[Metric | Handle, np.ndarray]:
     return quiet or metric, rows
 
 
-def check_directions(metric: Metric | Handle, X: np.ndarray, kept: np.ndarray) -> None:
+def metric_for(measure: Measure, X: np.ndarray) -> Metric | Handle | np.ndarray:
+    """What `reach` takes, for rows that are numbers already."""
+    return measure if isinstance(measure, np.ndarray) else fit_rows(measure, X)[0]
+
+
+def check_directions(metric: Metric | Handle | np.ndarray, X: np.ndarray, kept: np.ndarray) -> None:
     """Refuse, among the rows that are kept, one that the metric cannot place."""
     if not isinstance(metric, Metric) or metric.transform is None:
         return

@@ -39,6 +39,12 @@ class Reach(NamedTuple):
         with np.errstate(invalid="ignore"):
             return (self.other - own) / np.maximum(own, self.other)
 
+    def log_w(self, codes: np.ndarray) -> float:
+        """The log of the gap statistic's W: over clusters, the sum over pairs divided by the size."""
+        halves = np.bincount(codes, self.own) / (2 * np.bincount(codes))
+        with np.errstate(divide="ignore"):
+            return float(np.log(halves.sum()) - self.twos * np.log(2))
+
 
 def of_rows(metric: Metric, X: np.ndarray, codes: np.ndarray) -> Reach:
     """The reach of finite rows under a symmetric metric."""
