@@ -1,0 +1,1 @@
+"""From a table to clusters with their reasons, and to a page that can be handed in."""

@@ -1,0 +1,81 @@
+"""What sets each cluster apart, in figures and in words."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from matclust.report.clustering import Clustering
+from matclust.report.words import Words
+
+# A cluster's mean is high or low, and very much so, this many standard deviations from the whole's.
+MARKED, EXTREME = 0.5, 1.5
+_MOST_TRAITS = 5
+
+
+class Profiles(NamedTuple):
+    """A row for each cluster, and a column for each variable."""
+
+    means: np.ndarray  # In the file's units. For clusters of variables, the same as `scores`.
+    scores: np.ndarray  # The mean z-score, or the variable's mean correlation with the members.
+
+    def telling(self, most: int) -> np.ndarray:
+        """At most `most` variables, in their order: those on which the clusters differ most."""
+        return np.sort(np.argsort(-np.ptp(self.scores, axis=0), kind="stable")[:most])
+
+
+def profiles(result: Clustering, clusters: int) -> Profiles:
+    """The profiles of the first so many clusters."""
+    data = result.data
+    scores, mean, deviation = data.scores
+    if data.by_variables:
+        found = np.array([_correlations(result, cluster + 1) for cluster in range(clusters)])
+        return Profiles(found, found)
+    sums = [np.bincount(result.labels, column)[1 : clusters + 1] for column in scores.T]
+    found = np.column_stack(sums) / result.sizes[:clusters, None]
+    means = mean + found * deviation
+    means[np.abs(means) < 1e-12 * deviation] = 0  # What rounding leaves of a mean of zeros.
+    return Profiles(means, found)
+
+
+def _correlations(result: Clustering, cluster: int) -> np.ndarray:
+    """Each variable's mean correlation with the cluster's members, itself apart."""
+    scores, members = result.data.scores[0], result.members(cluster)
+    if result.metric == "abscorrelation":
+        blocks = np.array_split(members, len(members) // 256 + 1)
+        sums = sum(np.abs(scores[:, block].T @ scores).sum(axis=0) for block in blocks)
+    else:
+        sums = scores[:, members].sum(axis=1) @ scores
+    sums, counts = sums / (len(scores) - 1), np.full(scores.shape[1], len(members))
+    if len(members) > 1:
+        sums[members] -= scores[:, members].any(axis=0)
+        counts[members] -= 1
+    return sums / counts
+
+
+def in_words(result: Clustering, found: Profiles, say: Words) -> list[str]:
+    """A phrase for each cluster, such as 'low calories, low alcohol'."""
+    if not result.data.by_variables:
+        return [_traits(scores, result.data.titles, say) for scores in found.scores]
+    phrase = "profile.absolute" if result.metric == "abscorrelation" else "profile.together"
+    return [
+        say(phrase, r=scores[result.members(cluster)].mean()) if size > 1 else say("profile.alone")
+        for cluster, (scores, size) in enumerate(zip(found.scores, result.sizes, strict=False), 1)
+    ]
+
+
+def _traits(scores: np.ndarray, titles: list[str], say: Words) -> str:
+    marked = np.flatnonzero(np.abs(scores) >= MARKED)
+    strongest = marked[np.argsort(-np.abs(scores[marked]).round(9), kind="stable")]
+    traits = [
+        say(
+            f"profile.{'very_' * bool(abs(scores[place]) >= EXTREME)}"
+            f"{'high' if scores[place] > 0 else 'low'}",
+            title=titles[place],
+        )
+        for place in np.sort(strongest[:_MOST_TRAITS])
+    ]
+    phrase = say("sign.clause").join(traits) or say("profile.average")
+    rest = len(marked) - len(traits)
+    return say("profile.more", traits=phrase, n=rest) if rest else phrase

@@ -1,0 +1,88 @@
+"""What each column of a table is for, when the user does not say."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from matclust.files.table import Column
+
+CLUSTER_TITLES = {"en": "cluster", "zh": "聚类"}
+
+_IDENTIFIER = re.compile(
+    r"(.*[\W_])?(id|ID|no|nr|idx|index|code)\.?|#|№|n°|row|obs|case|number|serial|unnamed: 0"
+    r"|.*(序号|序號|编号|編號|学号|學號|工号|考号|编码|代码|代号|样本号|样品号|行号|证号)",
+    re.IGNORECASE,
+)
+_CAMEL_IDENTIFIER = re.compile(r".*[^A-Z](ID|Id|No)")
+_YEAR = re.compile("year|yr|年|年份|年度", re.IGNORECASE)
+_DAY = re.compile(r"(.*[\W_])?date|.*日期|年月", re.IGNORECASE)
+_CLUSTER = re.compile(rf"({'|'.join(CLUSTER_TITLES.values())})(_\d+)?|(clu\d+|qcl)_\d+", re.I)
+
+
+def roles(columns: Sequence[Column]) -> list[str]:
+    """For each column 'number' if it is to be clustered on, and otherwise the reason why not."""
+    found = [_role(column, place) for place, column in enumerate(columns)]
+    if "number" not in found:  # Measurements may happen to run 1, 2, 3.
+        for place, column in enumerate(columns):
+            if found[place] == "numbering" and not _is_identifier(column.title):
+                found[place] = "number"
+    return found
+
+
+def _is_identifier(title: str) -> bool:
+    return bool(_IDENTIFIER.fullmatch(title) or _CAMEL_IDENTIFIER.fullmatch(title))
+
+
+def _role(column: Column, place: int) -> str:
+    if column.kind != "number":
+        return column.kind
+    if not _whole(column.values[:64]) or not _whole(column.values):
+        return "number"
+    values = column.values[~np.isnan(column.values)]
+    if not len(values):
+        return "number"
+    least, most = values.min(), values.max()
+    if _CLUSTER.fullmatch(column.title) and least >= 1:
+        return "cluster"
+    if _YEAR.fullmatch(column.title) and least >= 1000 and most < 3000:
+        return "date"
+    if _DAY.fullmatch(column.title) and least >= 10_000:
+        return "date"
+    if _counts_up(values, place):
+        return "numbering"
+    if _is_identifier(column.title):
+        # A first column of codes may repeat them; elsewhere 'price index' is a measurement.
+        ambiguous = re.search("(.index|no|number|case)$", column.title, re.IGNORECASE)
+        if not ambiguous or (place == 0 and len(set(values.tolist())) == len(values)):
+            return "identifier"
+    return "number"
+
+
+def _whole(values: np.ndarray) -> bool:
+    return not (np.floor(values) < values).any()
+
+
+def _counts_up(values: np.ndarray, place: int) -> bool:
+    """Whether the values go up in ones, in a way that measurements would not by chance."""
+    if len(values) < 2 or not np.isfinite(values).all():
+        return False
+    steps = np.diff(values)
+    if (steps == 1).all():
+        return len(values) >= 6 or (place == 0 and values[0] in (0, 1))
+    # Rows may have been deleted since they were numbered.
+    return place == 0 and len(values) >= 10 and steps.min() > 0 and (steps == 1).mean() >= 0.8
+
+
+def name_column(columns: Sequence[Column], found: Sequence[str]) -> int | None:
+    """The first text column, or else a column that tells the rows apart."""
+    if "text" in found:
+        return found.index("text")
+    for place, role in enumerate(found):
+        if role in ("identifier", "numbering", "date", "category"):
+            values = columns[place].values.tolist()
+            if len(set(values)) == len(values):
+                return place
+    return None

@@ -1,0 +1,73 @@
+"""Phrases and figures, in the reader's language. The phrases are in en.toml and zh.toml."""
+
+from __future__ import annotations
+
+import math
+import os
+import tomllib
+from collections.abc import Iterable, Sequence
+from string import Formatter
+from typing import Any
+
+LANGUAGES = ("en", "zh")
+
+
+class Words(Formatter):
+    """The phrases of one language. In a phrase, `{n:row|rows}` gives '1 row' or '2,500 rows'.
+
+    >>> say = Words("en")
+    >>> say("data.size", rows=2500, columns=1), say.join("abcd", most=2)
+    ('2,500 rows and 1 column', 'a, b and 2 more')
+    """
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        with open(os.path.join(os.path.dirname(__file__), f"{language}.toml"), "rb") as file:
+            self.phrases = {
+                f"{topic}.{name}": phrase
+                for topic, phrases in tomllib.load(file).items()
+                for name, phrase in phrases.items()
+            }
+
+    def __call__(self, key: str, /, **fields: Any) -> str:
+        return self.vformat(self.phrases[key], (), fields)
+
+    def format_field(self, value: Any, spec: str) -> str:
+        if "|" in spec:
+            return f"{value:,} {spec.split('|')[int(value != 1)]}"
+        return format(value, spec)
+
+    def join(self, texts: Sequence[str], most: int = 30, total: int | None = None) -> str:
+        """A list of at most `most` texts, with a count of the rest of `total`."""
+        shown = self("sign.comma").join(texts[:most])
+        total = len(texts) if total is None else total
+        rest = total - min(len(texts), most)
+        return self("sign.more", shown=shown, n=rest) if rest else shown
+
+
+def figures(values: Iterable[float], digits: int = 4) -> list[str]:
+    """Numbers that line up, with `digits` figures in the largest. NaN is a dash.
+
+    >>> figures([132.25, 4.5, float("nan")]), figures([-0.00001, 1]), figures([2e-9])
+    (['132.2', '4.5', '–'], ['0.000', '1.000'], ['2e-09'])
+    """
+    values = list(values)
+    largest = max((abs(value) for value in values if math.isfinite(value)), default=0) or 1
+    spec = f"z.{max(digits - 1 - math.floor(math.log10(largest)), 0)}f"
+    if not 1e-4 <= largest < 1e15:
+        spec = f"z.{digits}g"
+    return ["–" if math.isnan(value) else format(value, spec) for value in values]
+
+
+def fixed(value: float, places: int = 3) -> str:
+    """A score of the order of 1. NaN is a dash."""
+    return "–" if math.isnan(value) else f"{value:z.{places}f}"
+
+
+def shorten(text: str, most: int = 60) -> str:
+    """`text`, with its middle cut out if it is longer than `most`.
+
+    >>> shorten("Strohs Bohemian Style", 12)
+    'Strohs B…yle'
+    """
+    return text if len(text) <= most else f"{text[: most - most // 4 - 1]}…{text[-(most // 4) :]}"
