@@ -135,7 +135,7 @@ def _pages(value: Any, k: int | None, columns: int, measure: Measure) -> np.ndar
     if start.ndim > 3 or start.shape[1] != columns or k not in (None, len(start)):
         raise InputError(
             _MISSHAPED,
-            f"Start must be {k or 'k'}-by-{columns}, with a centre in each row; it is {shown(given)}.",
+            f"Start must be {k or 'k'}-by-{columns}, a centre in each row; it is {shown(given)}.",
         )
     if not np.isfinite(start).all():
         raise InputError(_MISSHAPED, "Start cannot hold NaN or Inf.")

@@ -44,7 +44,7 @@ class Clusters:
         self.live[j] = new
         self.live[i] = self.live[0]
         del self.live[0]
-        return [min(a, b) + 1, max(a, b) + 1, h**0.5 if self.method in SQUARED else h]
+        return [min(a, b) + 1, max(a, b) + 1, np.sqrt(h) if self.method in SQUARED else h]
 
 
 def naive_linkage(y, method):

@@ -1,0 +1,121 @@
+"""linkage by way of distances, and clusterdata."""
+
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+from matclust import InputError, MatclustWarning, cluster, clusterdata, linkage, pdist, squareform
+from matclust.core import linkage as core
+from matclust.core.linkage import METHODS
+from tests.oracles.linkage import naive_linkage
+
+B = np.array([[1, 2], [2, 2.5], [1.5, 4], [10, 11], [11, 13], [13, 10.5]])
+
+pytestmark = pytest.mark.filterwarnings("ignore:The heights fall")
+
+
+def tied_rows(seed, n, levels):
+    return np.random.default_rng(seed).integers(levels, size=(n, 3)) * 0.1
+
+
+@pytest.mark.parametrize("method", METHODS)
+@given(seed=st.integers(0, 10**6), n=st.integers(2, 26), levels=st.sampled_from([1, 2, 4, 10**6]))
+def test_the_merges_and_bits_are_the_naive_tie_rules(method, seed, n, levels, both_ways):
+    X = tied_rows(seed, n, levels)
+    y = pdist(X)
+    y.flags.writeable = False
+    assert_array_equal(linkage(y, method), naive_linkage(y, method))
+    assert_array_equal(linkage(X, method), linkage(y, method))
+
+
+@pytest.mark.parametrize("levels", [2, 5, 12, 40, 10**6])
+def test_single_linkage_by_spanning_tree_keeps_the_tie_rule(levels, compiled, monkeypatch):
+    y = pdist(tied_rows(levels, 900, levels))
+    by_rounds = linkage(y)
+    monkeypatch.setattr(core, "_FEWEST_FOR_SPANNING", np.inf)
+    assert_array_equal(by_rounds, linkage(y))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_heights_agree_with_scipy_where_nothing_ties(method, compiled):
+    from scipy.cluster import hierarchy
+
+    y = pdist(np.random.default_rng(0).normal(size=(2500, 4)))
+    assert_allclose(linkage(y, method), hierarchy.linkage(y, method)[:, :3] + [1, 1, 0])
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("scale", [1e200, 1e-200])
+def test_scale_changes_only_the_heights(method, scale):
+    expected = linkage(B, method) * [1, 1, scale]
+    assert_allclose(linkage(B * scale, method), expected)
+    assert_allclose(linkage(pdist(B) * scale, method), expected)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+def test_a_row_with_no_finite_distance_joins_last(method, value):
+    with pytest.warns(MatclustWarning, match="row 7"):
+        Z = linkage(np.vstack([B, [value, 0]]), method)
+    assert_array_equal(Z[:, 2], [*linkage(B, method)[:, 2], value])
+    assert Z[-1, 0] == 7
+
+
+def test_call_forms():
+    Z = linkage(pdist(B, "minkowski", 3), "average")
+    assert_array_equal(linkage(B, "AV", ["mink", 3]), Z)
+    assert_array_equal(linkage(B, "upgma", ("minkowski", 3), "savememory", "off"), Z)
+    assert_array_equal(linkage(B, []), linkage(pdist(B)[None], "single"))
+    assert linkage(B.astype("f4")).dtype == "f4"
+
+
+def test_a_square_matrix_is_data_with_a_warning():
+    with pytest.warns(MatclustWarning, match="squareform"):
+        Z = linkage(squareform(pdist([0, 1, 5])) + 1e-6 * np.eye(3))
+    assert_allclose(Z[:, 2], [1.7321, 6.9282], atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("args", "identifier"),
+    [
+        ((B, "ward", "cityblock"), "stats:linkage:NotEuclideanMethod"),
+        ((pdist(B, "cityblock"), "ward"), "stats:linkage:NotEuclideanMatrix"),
+        ((pdist(tied_rows(0, 300, 99), "city"), "ward"), "stats:linkage:NotEuclideanMatrix"),
+        (([[0, 0], [1, 0], [0.5, 0.9]], "centroid"), "stats:linkage:NonMonotonicTree"),
+        (([[1, 2, 3], [3, 1, 2], [4, 4, 4]], "average", "corr"), "stats:pdist:ConstantPoints"),
+    ],
+)
+def test_warnings(args, identifier):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        linkage(*args)
+    assert caught[0].message.identifier == identifier
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        ((B, "wrad"), "'ward'.*'single', 'complete'"),
+        (([1, 2, 3, 4],), r"reshape\(-1, 1\)"),
+        (([],), "2 rows"),
+        ((np.empty((3, 0)),), "1 column"),
+        (([1, -1, 2],), "rows 1 and 3"),
+        ((B, "average", "euclidean", "savememory", "on"), "only for"),
+        ((B * 1j,), "complex"),
+    ],
+)
+def test_bad_input_names_its_cause(args, words):
+    with pytest.raises(InputError, match=words):
+        linkage(*args)
+
+
+def test_clusterdata_is_the_three_calls():
+    X = tied_rows(0, 30, 10**6)
+    Z = linkage(pdist(X, "city"), "complete")
+    found = clusterdata(X, "link", "complete", "dist", "city", "cutoff", 1.1, "depth", 3)
+    assert_array_equal(found, cluster(Z, "cutoff", 1.1, "depth", 3))
+    assert_array_equal(clusterdata(X, 4), cluster(linkage(X), "maxclust", 4))
+    assert_array_equal(clusterdata(X, 0.9), cluster(linkage(X), "cutoff", 0.9))
