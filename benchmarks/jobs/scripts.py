@@ -11,6 +11,7 @@ import numpy as np
 
 from benchmarks.data import rows
 from benchmarks.job import Contest, Job
+from benchmarks.jobs.trees import same_clusters
 from matclust import cluster, linkage, pdist, zscore
 
 _OURS = """from matclust import *
@@ -18,10 +19,6 @@ T = cluster(linkage(pdist(zscore(X)), 'average'), 'maxclust', 3)"""
 _SCIPY = """from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist
 T = fcluster(linkage(pdist((X - X.mean(0)) / X.std(0, ddof=1)), 'average'), 3, 'maxclust')"""
-
-
-def _same_clusters(ours: np.ndarray, theirs: np.ndarray) -> bool:
-    return len(set(zip(ours, theirs, strict=True))) == len(set(ours)) == len(set(theirs))
 
 
 def _process(kind: str, n: int) -> Contest:
@@ -34,7 +31,7 @@ def _process(kind: str, n: int) -> Contest:
             settings = os.environ | {"NUMBA_CACHE_DIR": cache}
             return subprocess.check_output(command, env=settings, text=True).split()
 
-    return Contest(lambda: run(_OURS), {"SciPy": lambda: run(_SCIPY)}, _same_clusters)
+    return Contest(lambda: run(_OURS), {"SciPy": lambda: run(_SCIPY)}, same_clusters)
 
 
 def _loop(kind: str, n: int) -> Contest:
@@ -51,7 +48,7 @@ def _loop(kind: str, n: int) -> Contest:
     def ours() -> np.ndarray:
         return cluster(linkage(pdist(zscore(X)), "average"), "maxclust", 3)
 
-    return Contest(ours, {"fastcluster": theirs}, _same_clusters, calls=200)
+    return Contest(ours, {"fastcluster": theirs}, same_clusters, calls=200)
 
 
 JOBS = [
