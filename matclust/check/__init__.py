@@ -1,0 +1,1 @@
+"""Says whether Python matches MATLAB, and if not, why."""

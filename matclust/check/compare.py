@@ -1,0 +1,168 @@
+"""compare: whether two results of one step are the same, and if not, why."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from matclust.args.arrays import real_array
+from matclust.args.options import Choices, Options
+from matclust.check.compare_labels import are_cuts, regrouped, relabelled, renumbered, row_mapping
+from matclust.check.compare_trees import as_tree, compare_trees
+from matclust.check.comparison import Comparison, agreement, difference
+from matclust.check.pasted import read_pasted
+from matclust.check.scale_slips import ratio, scale_slip
+from matclust.check.tolerance import Reference, as_table, is_whole
+from matclust.core.square import to_vector
+from matclust.errors import InputError
+
+OPTIONS = Options("compare", "Kind")
+
+_KINDS = Choices.of(
+    "Kind", "matclust:UnknownKind", "values", "tree", "labels", "indices", "centroids"
+)
+_MOST_CENTROIDS = 100  # A longer table is taken for data, in which the order of rows matters.
+
+
+def compare(matlab: Any, python: Any, *args: Any, **options: Any) -> Comparison:
+    """Say whether MATLAB and Python gave the same result, and if not, why. MATLAB has no such call.
+
+    c = compare(matlab, python)
+    c = compare(matlab, python, 'Kind', kind)
+
+    matlab: an array, or text pasted from the command window, which is held to the digits printed.
+    python: an array. A 1-D one stands for a row or a column.
+    Kind: what the results are: 'tree', 'labels', 'indices', 'centroids', or 'values' for anything
+        whose numbers and order are fixed. By default it is judged from MATLAB's result.
+    c.same: True if c.cause is 'equal', 'rounding', 'transposed', 'zero-based', 'relabelled' or
+        'scipy-tree'; False if it is 'tie', 'divisor', 'squared' or 'different'.
+    c.mapping: for 'relabelled', Python's number for each of MATLAB's clusters.
+    c.place, c.matlab, c.python: where they first differ, from 1, and the two values there.
+    c.moved, c.adjusted_rand: for labels that differ, the rows that changed cluster, from 1, and
+        the adjusted Rand index.
+
+    >>> compare([1, 1, 2, 3], [2, 2, 0, 1])
+    The clusters are the same, with other numbers (MATLAB -> Python): 1 -> 2, 2 -> 0, 3 -> 1.
+    >>> compare('Y = 1.4142  2.2361', [2, 5]).cause
+    'squared'
+    """
+    given = OPTIONS.parse(args, options)
+    kind = _KINDS.match(given["Kind"]) if "Kind" in given else None
+    a, slack = read_pasted(matlab) if isinstance(matlab, str) else (_exact(matlab, "matlab"), None)
+    b = _exact(python, "python")
+    theirs, ours = Reference(a, slack, b.dtype == np.float32), as_table(b)
+    if not a.size and not b.size:
+        return Comparison("equal", "Both results are empty.")
+    if kind in (None, "tree") and (found := compare_trees(theirs, ours)) is not None:
+        return _TRANSPOSED if not found and theirs.fits(ours.T) else found
+    if a.squeeze().ndim > 2 and a.squeeze().shape != b.squeeze().shape:
+        return _misshapen(a, b, theirs, ours)
+    if ours.shape != theirs.values.shape:
+        turned = b.ndim == 2 and theirs.fits(ours.T)
+        return _TRANSPOSED if turned else _misshapen(a, b, theirs, ours)
+    if b.squeeze().ndim > 2 and a.squeeze().ndim <= 2:
+        return _misshapen(a, b, theirs, ours)
+    if (at := theirs.first_wrong(ours)) is None:
+        turned = a.ndim == b.ndim == 2 and a.shape != b.shape
+        return _TRANSPOSED if turned else agreement(theirs, ours)
+    if theirs.fits(ours.T):
+        return _TRANSPOSED
+    return _explained(theirs, ours, at, kind or _kind_of(a, b, theirs), kind is not None)
+
+
+_TRANSPOSED = Comparison("transposed", "The results are the same, with rows for columns.")
+
+
+def _exact(value: Any, name: str) -> np.ndarray:
+    whole = isinstance(value, np.ndarray) and value.dtype.kind in "iu"
+    if whole and max(int(value.max(initial=0)), -int(value.min(initial=0))) > 1 << 53:
+        raise InputError(
+            "matclust:DataConversion",
+            f"{name} holds whole numbers too large to compare exactly as doubles.",
+        )
+    return real_array(value, name)
+
+
+def _kind_of(a: np.ndarray, b: np.ndarray, theirs: Reference) -> str:
+    table = theirs.values
+    if are_cuts(table):
+        return "labels"
+    if table.size > 1 and is_whole(table) and table.min() == 1 and table.max() <= max(table.shape):
+        return "indices"
+    if a.ndim != 2 or b.ndim != 2 or not 1 < len(a) == len(b) <= _MOST_CENTROIDS:
+        return "values"
+    return (
+        "values" if as_tree(table) or _is_square_form(table) or are_scores(table) else "centroids"
+    )
+
+
+def are_scores(table: np.ndarray) -> bool:
+    """Whether the columns have the mean and the spread of z-scores, with either divisor."""
+    with np.errstate(all="ignore"):
+        squares = np.square(table).sum(axis=0)
+        spread = np.abs(squares[:, None] / [len(table), len(table) - 1] - 1).min(axis=1) < 1e-3
+        return bool(spread.any() and not (np.abs(table.mean(axis=0)) > 1e-3).any())
+
+
+def _is_square_form(table: np.ndarray) -> bool:
+    return table.shape[0] == table.shape[1] > 1 and not table.diagonal().any()
+
+
+def _explained(
+    theirs: Reference, ours: np.ndarray, at: tuple[int, int], kind: str, stated: bool
+) -> Comparison:
+    """Why two tables of one shape do not fit."""
+    whole = kind in ("labels", "indices") and is_whole(theirs.values) and is_whole(ours)
+    if whole and np.array_equal(theirs.values, ours + 1, equal_nan=True):
+        return Comparison("zero-based", "The results are the same, but Python counts from 0.")
+    labels = whole and kind == "labels"
+    if labels and (found := relabelled(theirs.values, ours, stated)) is not None:
+        return found
+    if kind == "centroids" and (mapping := row_mapping(theirs, ours)):
+        return renumbered("The centroids are the same, in other rows", mapping)
+    if (found := scale_slip(theirs, ours)) is not None:
+        return found
+    if labels and (found := regrouped(theirs, ours)) is not None:
+        return found
+    return difference(theirs, ours, at, _pattern(theirs, ours))
+
+
+def _pattern(theirs: Reference, ours: np.ndarray) -> str:
+    """What the differences have in common."""
+    wrong, table = theirs.wrong(ours), theirs.values
+    count = int(np.count_nonzero(wrong))
+    if not theirs.printed and count > 1 and np.array_equal(table, ours.round(4)):
+        return "If MATLAB's values were copied from its display, pass them as text."
+    if count > max(ours.size // 2, 1):
+        with np.errstate(all="ignore"):
+            if theirs.fits(ours / (factor := ratio(theirs, ours))):
+                return f"Every value in Python is {factor:.6g} times MATLAB's."
+        if theirs.fits(ours + 1):
+            return "Every value in Python is 1 less. If these are indices, pass Kind='indices'."
+    if count > 1 and np.allclose(
+        np.sort(table, None), np.sort(ours, None), 1e-9, theirs.slack.max()
+    ):
+        return "The values are the same, in another order."
+    rows, columns = (np.flatnonzero(wrong.any(axis=axis)) for axis in (1, 0))
+    within = ""
+    if count > 1 and ours.shape[1] > 1 and 1 in (len(rows), len(columns)):
+        within = (
+            f", all in row {rows[0] + 1}" if len(rows) == 1 else f", all in column {columns[0] + 1}"
+        )
+    return f"{count:,} of {ours.size:,} values differ{'s' * (count == 1)}{within}." * (
+        ours.size > 1
+    )
+
+
+def _misshapen(a: np.ndarray, b: np.ndarray, theirs: Reference, ours: np.ndarray) -> Comparison:
+    def shape(array: np.ndarray) -> str:
+        return "-by-".join(map(str, array.shape)) if array.ndim > 1 else f"a vector of {array.size}"
+
+    message = f"The shapes differ: MATLAB's result is {shape(a)}, and Python's {shape(b)}."
+    if (_is_square_form(ours) and theirs.fits(as_table(to_vector(ours)))) or (
+        _is_square_form(theirs.values)
+        and Reference(*map(to_vector, (theirs.values, theirs.slack.copy()))).fits(ours)
+    ):
+        message += " They hold the same distances, which squareform converts."
+    return Comparison("different", message)
