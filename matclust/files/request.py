@@ -6,6 +6,8 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from matclust.errors import InputError
+
 # Each setting, as the functions and as the command line spell it.
 _SPELLINGS = {
     "sheet": ("Sheet", "--sheet"),
@@ -13,7 +15,21 @@ _SPELLINGS = {
     "encoding": ("Encoding", "--encoding"),
     "separator": ("Delimiter", "--delimiter"),
     "decimal": ("DecimalSeparator", "--decimal"),
+    "missing": ("TreatAsMissing", "--missing"),
 }
+_SEPARATORS = {"comma": ",", "semi": ";", "tab": "\t", "\\t": "\t", "space": " ", "bar": "|"}
+
+
+def separator_named(name: str) -> str:
+    """The character that parts fields, given as itself or by MATLAB's name for it."""
+    sign = _SEPARATORS.get(name.lower().removesuffix("colon"), name)
+    if len(sign) != 1 or sign.isalnum() or sign in '"\r\n\0':
+        raise InputError(
+            "matclust:BadDelimiter",
+            "The delimiter must be one punctuation mark, or 'comma', 'semi', 'tab', 'space' or "
+            f"'bar'; it is {name[:20]!r}.",
+        )
+    return sign
 
 
 @dataclass(frozen=True)
@@ -29,7 +45,21 @@ class Request:
     header: bool | None = None  # Whether the table's first row holds titles.
     skip: int | None = None  # The lines above the table.
     missing: Sequence[str] = ()  # More spellings of a missing value.
+    # Rows that stay data, as in MATLAB: 'totals', 'titles' that are numbers, and 'text' where the
+    # user has named it as the first row.
+    keep: Sequence[str] = ()
     flags: bool = False  # Whether messages name options as the command line does.
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError(
+                "matclust:BadDecimalSeparator",
+                f"The decimal mark must be '.' or ','; it is {self.decimal!r}.",
+            )
+        if self.separator is not None:
+            object.__setattr__(self, "separator", separator_named(self.separator))
+        if self.skip is not None and self.skip < 0:
+            raise InputError("matclust:BadRange", "The lines to skip cannot be fewer than 0.")
 
     @property
     def name(self) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from matclust.errors import InputError
+from matclust.errors import InputError, warn
 
 Kind = Literal["number", "text", "date", "category", "empty"]
 
@@ -71,9 +71,25 @@ class Table:
     separator: str | None = None  # ' ' stands for any run of spaces.
     decimal: str = "."
     skipped: Sequence[tuple[int, str]] = ()  # The line and text of titles, notes and totals.
+    # The numbers in all columns, those among text too, with NaN for any other cell. The names
+    # that a MAT-file gives a matrix's rows are no part of it.
+    matrix: np.ndarray = field(kw_only=True, repr=False)
+    places: Sequence[int] = ()  # In a text file or a sheet, where each column is in its grid.
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def report_problems(self) -> None:
+        """Raise an ambiguous number. Warn of stray words, which are NaN, as they are in MATLAB."""
+        problems = [column.problem for column in self.columns if column.problem]
+        for problem in problems:
+            if problem.identifier != "matclust:StrayText":
+                raise problem
+        if problems:
+            said = [str(problem) for problem in problems[:3]]
+            if len(problems) > 3:
+                said.append(f"So it is in {len(problems) - 3:,} more columns.")
+            warn("matclust:StrayText", " ".join([*said, "Such cells are read as NaN."]))
 
 
 def as_text(cell: Any) -> str:

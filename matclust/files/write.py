@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import csv
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from math import isfinite
 from typing import Any
 
+import numpy as np
+
 from matclust.errors import InputError, TooLargeError
 from matclust.files.table import Column, as_text
+from matclust.progress import Progress
 
 SHEET_ROWS, SHEET_COLUMNS = 1 << 20, 1 << 14
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -66,6 +70,30 @@ def write_csv(path: str | os.PathLike[str], columns: Sequence[Column]) -> None:
         writer.writerows(zip(*fields, strict=True))
 
 
+def write_numbers(
+    path: str | os.PathLike[str], matrix: np.ndarray, separator: str, *, append: bool = False
+) -> None:
+    """Write a matrix as text, with as many digits as it takes to read each number back."""
+    with (
+        whole_file(path) as scratch,
+        open(scratch, "wb") as file,
+        Progress(f"Writing {os.path.basename(path)}", len(matrix)) as progress,
+    ):
+        if append and os.path.exists(path):
+            with open(path, "rb") as old:
+                shutil.copyfileobj(old, file)
+                old.seek(max(old.tell() - 1, 0))
+                file.write(b"" if old.read() in (b"", b"\n") else b"\n")
+        step = max(50_000 // max(matrix.shape[1], 1), 1)
+        for start in range(0, len(matrix), step):
+            part = matrix[start : start + step]
+            rows = (part.astype(str) if part.dtype == np.float32 else part).tolist()
+            lines = "".join([",".join(map(str, row)) + ",\n" for row in rows])
+            lines = lines.replace(".0,", ",").replace("nan", "NaN").replace("inf", "Inf")
+            file.write(lines.replace(",\n", "\n").replace(",", separator).encode())
+            progress.reach(start + step)
+
+
 def write_xlsx(path: str | os.PathLike[str], columns: Sequence[Column]) -> None:
     """Write a table as a workbook of one sheet."""
     rows = zip(*([column.title, *column.cells()] for column in columns), strict=True)
@@ -82,6 +110,11 @@ def write_sheet(
     """Write rows of numbers, text and dates as a workbook. NaN leaves its cell blank."""
     import xlsxwriter
 
+    if not re.fullmatch(r"(?!')[^\[\]:*?/\\]{1,31}(?<!')", sheet):
+        raise InputError(
+            "matclust:BadSheetName",
+            f"A sheet's name has 1 to 31 characters, and none of []:*?/\\; this is {sheet[:40]!r}.",
+        )
     if corner[0] + shape[0] > SHEET_ROWS or corner[1] + shape[1] > SHEET_COLUMNS:
         raise TooLargeError(
             "matclust:SheetTooLarge",
@@ -91,6 +124,7 @@ def write_sheet(
     with (
         whole_file(path) as scratch,
         xlsxwriter.Workbook(scratch, {"constant_memory": True}) as book,
+        Progress(f"Writing {os.path.basename(path)}", shape[0]) as progress,
     ):
         page = book.add_worksheet(sheet)
         for row, cells in enumerate(rows, corner[0]):
@@ -99,3 +133,4 @@ def write_sheet(
                     page.write_number(row, column, cell)
                 elif text := as_text(cell):
                     page.write_string(row, column, text)
+            progress.reach(row - corner[0])

@@ -1,0 +1,171 @@
+"""What one cell holds: a number as people write it, a missing value, a date or a word."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from datetime import date, time, timedelta
+from functools import cache
+from math import nan
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+BLANK, MISSING, NUMBER, DATE, WORD = range(5)
+
+MISSING_WORDS = (
+    *("", "NA", "N/A", "N.A.", "NaN", "NULL", "None", "nil", "missing", "<missing>", "<NA>"),
+    *("<undefined>", "-", "--", "---", "–", "—", "——", ".", "..", "...", "…", "?", "/", "\\N"),
+    *("#N/A", "#DIV/0!", "#NULL!", "#NUM!", "#VALUE!", "#REF!", "#NAME?"),
+    *("缺失", "缺", "无", "暂无", "空", "无数据", "未知"),
+)
+CURRENCIES = "$€£¥₩₹"
+UNITS = (
+    r"%|‰|°[CF]?|[kmμ]?g|[kcmμ]m|k?cal|m[lL]|ms|kWh?|USD|EUR|RMB|CNY|[万亿]?(?:元|人|吨)|[万亿岁分]"
+    r"|公斤|千克|克|厘米|公里|米"
+)
+
+_MISSING = frozenset(word.casefold() for word in MISSING_WORDS)
+_LONGEST = 400  # Characters. The largest double has 309 digits.
+_POWERS = {"%": 2, "‰": 3}
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m|z|[+-]\d\d:?\d\d)?"
+_DATE = (
+    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2}|(?:19|20)\d\d[-/][01]?\d"
+    rf"|\d{{4}}年\d\d?月(?:\d\d?日)?|\d\d?月\d\d?日|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}"
+    rf"|{_MONTH}[- ](?:\d\d?,? )?\d{{2,4}})(?:[ t]{_CLOCK})?|{_CLOCK}"
+)
+_TWO_WAYS = r"[1-9]\d{0,2}[.,]\d{3}"
+
+
+class Style(NamedTuple):
+    """How a file writes its numbers."""
+
+    decimal: str = "."
+    unsure: str = ""  # The marks that, in 1,234 or 1.234, might be either decimal or thousands.
+
+
+class Figure(NamedTuple):
+    """A number read from text."""
+
+    value: float
+    unit: str
+    either: str  # The mark, if the number would also be one with the other decimal mark.
+
+
+@cache
+def _pattern(source: str, flags: int = 0) -> re.Pattern[str]:
+    return re.compile(source, flags)
+
+
+@cache
+def _number_pattern(decimal: str) -> re.Pattern[str]:
+    point, group = re.escape(decimal), "," if decimal == "." else r"\."
+    whole = rf"[1-9]\d{{0,2}}(?:(?:{group}\d{{3}})+|(?:[ '’]\d{{3}})+)|\d+"
+    return re.compile(
+        rf"(?P<sign>[-+]?)(?:(?P<before>[{CURRENCIES}]) ?(?P<second>-?))?"
+        rf"(?P<digits>(?:{whole})(?:{point}\d*)?|{point}\d+)(?:(?:[eE]|[dD](?=[-+]))(?P<power>[-+]?\d+))?"
+        rf"(?P<last>-?)(?: ?(?P<after>[{CURRENCIES}]|{UNITS}))?"
+    )
+
+
+def tidy(text: str) -> str:
+    """`text` without the padding around it, and with each accented letter as one character."""
+    text = text.strip().strip("\0\ufeff\u200b").strip()
+    return text if text.isascii() else normalize("NFC", text)
+
+
+def is_missing(text: str) -> bool:
+    """Whether tidy `text` is one of the usual ways to write that there is no value."""
+    return text.casefold() in _MISSING
+
+
+def is_date(cell: Any) -> bool:
+    """Whether `cell` is a date or a time, or tidy text that spells one."""
+    if isinstance(cell, str):
+        return len(cell) < 50 and _pattern(_DATE, re.I).fullmatch(cell) is not None
+    return isinstance(cell, (date, time, timedelta))
+
+
+def figure(text: str, decimal: str) -> Figure | None:
+    """The number that tidy `text` spells with the given decimal mark, if it spells one.
+
+    >>> [figure(text, ".").value for text in ("1,234.5", "($3)", "12.5%", "−４")]
+    [1234.5, -3.0, 0.125, -4.0]
+    """
+    if len(text) > _LONGEST:
+        return None
+    if not text.isascii():
+        # Superscripts and circled digits would otherwise be folded into the number.
+        if any(sign.isdigit() and not sign.isdecimal() for sign in text):
+            return None
+        text = normalize("NFKC", text).replace("−", "-").replace("–", "-").replace("。", ".")
+    text = text.removeprefix("'")
+    if text.startswith('="'):  # How exports keep a spreadsheet from reformatting a value.
+        text = text[2:].removesuffix('"')
+    if text.startswith("(") and text.endswith(")"):
+        text = "-" + text[1:-1].strip()
+    found = _number_pattern(decimal).fullmatch(text)
+    if found is None:
+        if text.lower().lstrip("+-") in ("inf", "infinity", "∞"):
+            return Figure(float("-inf" if text[0] == "-" else "inf"), "", "")
+        return None
+    sign, before, second, digits, power, last, after = found.groups("")
+    signs = sign + second + last
+    if len(signs) > 1 or (before and after):
+        return None
+    either = digits[-4] if _pattern(_TWO_WAYS).fullmatch(digits) and not power else ""
+    for mark in " '’" + ("," if decimal == "." else "."):
+        digits = digits.replace(mark, "")
+    exponent = int(power or 0) - _POWERS.get(after, 0)
+    return Figure(float(f"{signs}{digits.replace(',', '.')}e{exponent}"), before or after, either)
+
+
+def value_of(cell: Any) -> float:
+    """The number in `cell` under either decimal mark, or NaN: enough to judge a layout by."""
+    if not isinstance(cell, str):
+        return nan if is_date(cell) else float(cell)
+    text = tidy(cell)
+    found = figure(text, ".") or figure(text, ",")
+    return nan if found is None else found.value
+
+
+def classify(cell: Any) -> int:
+    """Which of BLANK, MISSING, NUMBER, DATE and WORD `cell` is."""
+    if not isinstance(cell, str):
+        return DATE if is_date(cell) else NUMBER
+    if cell.removeprefix("-").replace(".", "", 1).isdecimal():
+        return NUMBER
+    text = tidy(cell)
+    if is_missing(text):
+        return MISSING if text else BLANK
+    if figure(text, ".") or figure(text, ","):
+        return NUMBER
+    return DATE if is_date(text) else WORD
+
+
+def proven_decimal(cells: Iterable[Any], separator: str | None) -> str | None:
+    """The decimal mark that most of the first telling cells use, or None if no cell tells.
+
+    >>> proven_decimal(["1.234", "0,5"], ";"), proven_decimal(["1.234", "7"], ";")
+    (',', None)
+    """
+    votes = {".": 0, ",": 0}
+    for cell in cells:
+        if isinstance(cell, str) and ("." in cell or "," in cell):
+            text = tidy(cell)
+            fits = [mark for mark in votes if figure(text, mark)]
+            if len(fits) == 1 or (fits and separator == "," and "." in text):
+                votes[fits[0]] += 1
+                if votes[fits[0]] == 100:
+                    break
+    return max(votes, key=votes.__getitem__) if any(votes.values()) else None
+
+
+def number_style(decimal: str | None, separator: str | None) -> Style:
+    """The style of a file whose decimal mark is known, or else the most that can be assumed.
+
+    Where the decimal mark is a comma, spreadsheets put semicolons between fields, never commas.
+    """
+    if decimal:
+        return Style(decimal)
+    return Style(".", {",": "", ";": ".,"}.get(separator or "", ","))

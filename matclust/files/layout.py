@@ -1,0 +1,320 @@
+"""Finds the table among a grid's rows: what is a title, the header, data, a total or a note."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from matclust.errors import warn
+from matclust.files.cells import (
+    BLANK,
+    CURRENCIES,
+    DATE,
+    MISSING,
+    NUMBER,
+    UNITS,
+    WORD,
+    classify,
+    tidy,
+    value_of,
+)
+from matclust.files.grid import EDGE, Area, Row, is_filled
+from matclust.files.request import Request
+
+_COLUMNS_SEEN = 100
+_MOST_NOTES = 40  # More rows without numbers than this, at the end, are data.
+_NOTE = (
+    r"[*※]|(?:notes?|sources?|data source)\s*(?:\d\s*)?[:：]"
+    r"|注[:：\d]|(?:备注|说明|单位)[:：]|(?:数据|资料)?来源[:：]"
+)
+_SUM = r"(?:grand |sub)?totals?|sum|summe|gesamt|[合总總小]\s*[计計]|总和"
+_MEAN = r"mean|average|std\.? ?dev\.?|standard deviation|平均[值数]?|均值|标准差"
+_CORNER = (
+    r"name|id|label|sample|case|item|variable|gene|country|region|province|city|state|year"
+    r"|名称|姓名|编号|序号|样本|样品|地\s*区|省份|省市|城市|国家|指标|项目|变量|年份"
+)
+_UNIT = rf"[(\[（].*[)\]）]|[{CURRENCIES}]|{UNITS}|[a-zA-Z]{{1,3}}/[a-zA-Z]{{1,3}}|years?|count"
+
+
+class Layout(NamedTuple):
+    """The table's place in a list of rows."""
+
+    start: int
+    stop: int
+    header: list[Any] | None
+    skipped: list[Row]
+
+
+class _Survey:
+    """What kind of cell stands where, in the rows at both ends of a grid."""
+
+    def __init__(self, rows: Sequence[Row], missing: Sequence[str]) -> None:
+        self.rows = rows
+        filled: set[int] = set()
+        for row in rows:
+            shown = (at for at, cell in enumerate(row.cells) if is_filled(cell))
+            filled.update(at for at, _ in zip(shown, range(_COLUMNS_SEEN), strict=False))
+        self.columns = sorted(filled)[:_COLUMNS_SEEN]
+        self.kinds = kinds = np.array(
+            [
+                [
+                    MISSING if missing and str(cell).strip() in missing else classify(cell)
+                    for cell in self.cells(at)
+                ]
+                for at in range(len(rows))
+            ]
+        )
+        valued = (kinds == NUMBER) | (kinds == DATE)
+        counts = valued.sum(1)
+        # Solid rows have about as many values as most rows do: they show what each column is for.
+        usual = np.median(counts[counts > 0]) if counts.any() else 1
+        solid = 2 * counts >= usual
+        words = kinds == WORD
+        self.numeric = (valued[solid].sum(0) >= words[solid].sum(0)) & valued[solid].any(0)
+        self.labels = ~self.numeric & (2 * words[solid].sum(0) > solid.sum())
+        self.used = self.numeric | self.labels
+        self.values = valued[:, self.numeric].sum(1)
+        self.words = words[:, self.numeric].sum(1)
+        self.gaps = (kinds == MISSING)[:, self.numeric].sum(1)
+        self.filled = kinds != BLANK
+        self.solid = solid & (self.values >= np.maximum(self.words, 1))
+
+    def cells(self, at: int) -> list[Any]:
+        cells = self.rows[at].cells
+        return [cells[column] if column < len(cells) else "" for column in self.columns]
+
+    def texts(self, at: int, which: np.ndarray) -> list[str]:
+        return [tidy(str(cell)) for cell, take in zip(self.cells(at), which, strict=True) if take]
+
+    def numbers(self, at: int) -> np.ndarray:
+        return np.array(list(map(value_of, self.cells(at))))[self.numeric]
+
+    def follows(self, at: int) -> bool:
+        """Whether a row comes straight after the one before it."""
+        return at > 0 and self.rows[at].line == self.rows[at - 1].line + 1
+
+    def is_note(self, at: int) -> bool:
+        return not self.solid[at] and bool(re.match(_NOTE, self.rows[at].text(), re.I))
+
+    def is_full(self, at: int) -> bool:
+        """Whether a row has a cell in each of the table's columns, and in no other."""
+        return bool(self.filled[at, self.used].all()) and not any(
+            self.filled[at] & (self.filled.sum(0) == 1) & ~self.used
+        )
+
+    def is_heading(self, at: int) -> bool:
+        """Whether a row has words where the table has numbers, across most of its width."""
+        wide = 2 * self.filled[at, self.used].sum() > self.used.sum()
+        covers = self.words[at] == self.numeric.sum()
+        return (wide or covers) and self.words[at] > self.values[at] and not self.is_note(at)
+
+
+def find_layout(rows: Sequence[Row], request: Request, area: Area) -> Layout:
+    """Where the table is. A first or last row that the user has named is not looked for."""
+    hidden = max(len(rows) - 2 * EDGE, 0)
+    survey = _Survey([*rows[:EDGE], *rows[EDGE + hidden :]], request.missing)
+    if area.top or request.skip is not None:
+        titled = request.header
+        if titled is None:
+            titled = "text" not in request.keep and (
+                not survey.numeric.any() or survey.is_heading(0) or _has_number_titles(survey, 0)
+            )
+        top, start = (0, 1) if titled else (None, 0)
+    else:
+        top, start = _find_top(survey, request)
+    header = None if top is None else _titles(survey, top)
+    stop = len(survey.rows)
+    if not area.bottom:
+        stop = _find_bottom(survey, start)
+        start, stop = _without_totals(survey, start, stop, request, bool(area.top))
+    stop += hidden
+    skipped = [row for at, row in enumerate(rows[:start]) if at != top] + list(rows[stop:])
+    return Layout(start, stop, header, skipped)
+
+
+def _find_top(survey: _Survey, request: Request) -> tuple[int | None, int]:
+    """The header's row, if there is one, and the first row of data."""
+    solid = np.flatnonzero(survey.solid[:EDGE])
+    if not len(solid):
+        counts = survey.filled[: EDGE // 2].sum(1)
+        first = int(np.argmax(counts >= np.median(counts)))
+        return (None, first) if request.header is False else (first, first + 1)
+    start = _past_details(survey, solid)
+    while start and _continues_upwards(survey, start):
+        start -= 1
+    if request.header is not False and _has_number_titles(survey, start):
+        if "titles" not in request.keep:
+            return start, start + 1
+        warn(
+            "matclust:NumericHeader",
+            f"Row {survey.rows[start].line} of {request.name} looks like column titles, but they "
+            "are numbers, so it is read as data, as in MATLAB. To leave it out, give "
+            f"NumHeaderLines={survey.rows[start].line}.",
+        )
+    top = next((at for at in range(start - 1, -1, -1) if survey.is_heading(at)), None)
+    if top is None:
+        return (start, start + 1) if request.header else (None, start)
+    first = top + 1
+    if survey.follows(top) and survey.is_heading(top - 1) and survey.used.sum() > 1:
+        if _is_units(survey, top):
+            top -= 1
+        elif _is_spoilt_data(survey, top):
+            top, first = top - 1, top
+    while first < start and (survey.is_note(first) or _is_units(survey, first)):
+        first += 1
+    return (None, top) if request.header is False else (top, first)
+
+
+def _past_details(survey: _Survey, solid: np.ndarray) -> int:
+    """The first solid row that is not a detail, such as 'Year, 2020', above the header."""
+    first = int(solid[0])
+    titled = any(survey.is_heading(at) and survey.is_full(at) for at in range(first))
+    for at in range(first + 1, min(int(solid[-1]), _MOST_NOTES)):
+        width = survey.filled[at].sum()
+        if survey.words[at] == survey.numeric.sum() and width > 1 and not titled:
+            above = solid[solid < at]
+            apart = not survey.follows(at) and 2 * len(above) < len(solid)
+            if (survey.filled[above].sum(1) < width).all() or apart:
+                return int(solid[len(above)])
+    return first
+
+
+def _continues_upwards(survey: _Survey, at: int) -> bool:
+    """Whether the row above is data too, with few values: a triangle's tip, or mostly missing."""
+    above = at - 1
+    if survey.values[above] + survey.gaps[above] <= survey.words[above] or survey.is_note(above):
+        return False
+    if not survey.values[above] and _is_units(survey, above):
+        return False
+    return survey.follows(at) or not (survey.kinds[above] == WORD).any()
+
+
+def _is_units(survey: _Survey, at: int) -> bool:
+    """Whether a row under the header gives units, or rules the header off."""
+    texts = survey.texts(at, survey.filled[at])
+    if all(re.fullmatch(r":?[-=]{3,}:?", text) for text in texts):
+        return True
+    words = survey.texts(at, survey.numeric & (survey.kinds[at] == WORD))
+    if not words or survey.values[at]:
+        return False
+    unnamed = survey.labels.any() and not survey.filled[at, survey.labels].any()
+    units = sum(bool(re.fullmatch(_UNIT, word)) for word in words)
+    return 2 * units > len(words) or bool(unnamed and at and survey.is_full(at - 1))
+
+
+def _is_spoilt_data(survey: _Survey, at: int) -> bool:
+    """Whether a row of words is the first row of data, under a header of the same shape."""
+    words = set(survey.texts(at, survey.numeric & (survey.kinds[at] == WORD)))
+    return len(words) == 1 and survey.is_full(at) and survey.filled[at - 1, survey.numeric].all()
+
+
+def _has_number_titles(survey: _Survey, at: int) -> bool:
+    """Whether a row of years, dates or counting numbers is a header."""
+    kinds, below = survey.kinds[at], np.flatnonzero(survey.solid[at + 1 :])[:20] + at + 1
+    if not len(below):
+        return False
+    if np.any((kinds == DATE) & (survey.kinds[below] == NUMBER).all(0)):
+        return True
+    if not (survey.labels.any() or survey.words[at]):
+        return False
+    if at and survey.is_heading(at - 1) and survey.is_full(at - 1):
+        return False
+    numbers = survey.numbers(at)
+    given = ~np.isnan(numbers)
+    steps = np.diff(numbers[given & np.isfinite(numbers)])
+    if not given.any() or not ((steps > 0).all() or (steps < 0).all()):
+        return False
+    if re.fullmatch(_CORNER, survey.texts(at, survey.used)[0], re.I) and not survey.words[at]:
+        return bool(len(steps)) or _are_years(numbers[given]).all()
+    if not len(steps):
+        return False
+    if survey.labels.any() and not survey.filled[at, survey.labels].any():
+        return bool((steps == 1).all() or _are_years(numbers[given]).all())
+    others = np.array([survey.numbers(row)[given] for row in below])
+    near = (others > 1500) & (others < 2500)
+    regular = len(steps) > 1 and (steps == steps[0]).all()
+    apart = near.mean() < 0.5 if regular or abs(steps[0]) == 1 else not near.any()
+    return bool(_are_years(numbers[given]).all() and apart)
+
+
+def _are_years(numbers: np.ndarray) -> np.ndarray:
+    return (numbers >= 1900) & (numbers <= 2100) & (numbers == np.round(numbers))
+
+
+def _titles(survey: _Survey, top: int) -> list[Any]:
+    """The header's cells. One that is merged with the cell above it has its text there."""
+    cells = list(survey.rows[top].cells)
+    if survey.follows(top) and survey.filled[top - 1].sum() > 1 and not survey.values[top - 1]:
+        for at, cell in enumerate(survey.rows[top - 1].cells[: len(cells)]):
+            if not is_filled(cells[at]):
+                cells[at] = cell
+    return cells
+
+
+def _find_bottom(survey: _Survey, start: int) -> int:
+    """The row after the last row of data."""
+    count = len(survey.rows)
+    solid = np.flatnonzero(survey.solid)
+    if not len(solid) or solid[-1] < start:
+        return count
+    stop, apart = int(solid[-1]) + 1, False
+    for at in range(stop, count):
+        apart = apart or not survey.follows(at)
+        if survey.is_note(at):
+            break
+        if _continues_downwards(survey, at, apart):
+            stop, apart = at + 1, False
+    return stop if count - stop <= _MOST_NOTES else count
+
+
+def _continues_downwards(survey: _Survey, at: int, apart: bool) -> bool:
+    """Whether a row below the last solid one is data. `apart` says that a blank row came first."""
+    worded = (survey.kinds[at] == WORD).any()
+    if survey.values[at] + survey.gaps[at] > survey.words[at]:
+        return not (apart and worded) or survey.is_full(at)
+    if apart:
+        return False
+    if survey.used.sum() == 1:
+        return len(survey.rows[at].text()) < 12 and survey.filled[at].sum() == 1
+    named = survey.labels.sum() > 1 and survey.filled[at, survey.labels].all()
+    prose = len(set(survey.texts(at, survey.numeric))) > 2 and not survey.values[at]
+    return (survey.is_full(at) and not prose) or bool(named and not survey.words[at])
+
+
+def _without_totals(
+    survey: _Survey, start: int, stop: int, request: Request, top_named: bool
+) -> tuple[int, int]:
+    """The rows of data, less any totals or means at their ends."""
+    totals = []
+    while stop - start > 2 and _is_total(survey, stop - 1, range(start, stop - 1)):
+        stop -= 1
+        totals.append(stop)
+    if stop - start > 2 and not top_named and _is_total(survey, start, range(start + 1, stop)):
+        totals.append(start)
+        start += 1
+    if not totals or "totals" not in request.keep:
+        return start, stop
+    row = survey.rows[totals[0]]
+    warn(
+        "matclust:TotalsRow",
+        f"Row {row.line} of {request.name} ({row.text()[:30]!r}) looks like a total or a mean. It "
+        "is read as data, as in MATLAB: leave it out before clustering, or give a Range.",
+    )
+    return min(start, *totals), max(stop, max(totals) + 1)
+
+
+def _is_total(survey: _Survey, at: int, others: range) -> bool:
+    words = survey.texts(at, survey.kinds[at] == WORD)
+    label = words[0].rstrip(":：") if len(words) == 1 else ""
+    if re.fullmatch(_MEAN, label, re.I):
+        # Among labels that repeat, such as poor, average and good, it is one more.
+        names = [tuple(survey.texts(row, survey.kinds[row] == WORD)) for row in others]
+        return not any(names) or len({*names, tuple(words)}) > len(names)
+    if not re.fullmatch(_SUM, label, re.I):
+        return False
+    # Total is also the name of a firm, whose figures would not top all the others'.
+    rest = np.array([survey.numbers(row) for row in others[:20]])
+    return not label.isascii() or bool((~(rest > survey.numbers(at))).all(0).any())

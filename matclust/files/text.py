@@ -1,0 +1,97 @@
+"""A text file to a grid of cells."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import sys
+from dataclasses import replace
+
+from matclust.errors import InputError
+from matclust.files.bulk import read_rest
+from matclust.files.fields import OpenQuoteError, find_dialect, lines_of, split_lines
+from matclust.files.grid import EDGE, Area, Grid
+from matclust.files.limits import require_room
+from matclust.files.request import Request
+
+# The sizes from which pandas reads the middle of a file: if it is loaded already, and if not.
+BULK_BYTES = (1 << 17, 1 << 22)
+
+
+def read_text(data: bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
+    """The cells of a text file. With `bulk`, the middle of a long one comes as blocks."""
+    import chardet
+
+    encoding = request.encoding or chardet.detect(data)["encoding"]
+    if encoding is None:
+        raise InputError(
+            "matclust:UnreadableFile",
+            f"{request.name} is not text, a workbook, a MAT-file or an SPSS file. If it is text, "
+            f"name its encoding, as in {request.option('encoding', 'gbk')}.",
+        )
+    try:
+        codec = codecs.lookup(encoding).name
+        # Lines are split as UTF-8, so ASCII needs no more recoding than UTF-8 does.
+        if codec in ("ascii", "utf-8"):
+            encoding = "utf-8"
+        else:
+            data = data.decode(codec).encode()
+        return replace(_split(data, request, area, bulk), encoding=encoding)
+    except LookupError as error:
+        if type(error) is not LookupError:
+            raise
+        raise InputError(
+            "matclust:UnknownEncoding",
+            f"{encoding!r} is not a text encoding. Usual ones are utf-8, gbk, utf-16 and cp1252.",
+        ) from None
+    except UnicodeError:
+        raise InputError(
+            "matclust:WrongEncoding",
+            f"{request.name} is not {encoding} text throughout. Name its encoding, as in "
+            f"{request.option('encoding', 'gbk')}, or save it as UTF-8.",
+        ) from None
+
+
+def _split(data: bytes, request: Request, area: Area, bulk: bool) -> Grid:
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if re.match(rb"\s*<(?:\?xml|!doctype|html|table|meta)", data[:100], re.I):
+        raise InputError(
+            "matclust:UnreadableFile",
+            f"{request.name} is a web page or XML, whatever its name says. Open it in Excel, and "
+            "save it as .xlsx or .csv.",
+        )
+    above = (area.top or 1) - 1
+    if declared := re.match(rb'"?sep=([^\w\r\n"])"?(?=[\r\n])', data[:10]):
+        request = replace(request, separator=request.separator or declared[1].decode("latin-1"))
+        above = max(above, 1)
+    cut = 0
+    if bulk and area.bottom is None and len(data) > BULK_BYTES["pandas" not in sys.modules]:
+        cut = _after_lines(data, above + 2 * EDGE)
+    if not cut:
+        require_room(request.name, 30 * len(data))
+    lines = lines_of(data[:cut] if cut else data)[above : area.bottom]
+    dialect = find_dialect(lines[: 2 * EDGE], request)
+    try:
+        rows, comments = split_lines(lines, above + 1, dialect)
+        head = Grid(rows, comments=comments, separator=dialect.separator)
+        if not cut:
+            return head
+        whole = read_rest(data, cut, above + len(lines) + 1, head, dialect, request)
+    except OpenQuoteError as error:
+        if not cut:
+            raise InputError(
+                "matclust:OpenQuote",
+                f"{request.name}, line {error.args[0]}: a quotation mark opens a field and is "
+                "never closed. Remove it, or add the closing one.",
+            ) from None
+        whole = None  # A cut fell inside a quoted field, or so it may be.
+    return whole or _split(data, request, area, bulk=False)
+
+
+def _after_lines(data: bytes, count: int) -> int:
+    """Where the line after the first `count` starts, or 0 if there are no more than that."""
+    at = 0
+    for _ in range(count):
+        if not (at := data.find(b"\n", at) + 1):
+            break
+    return at
