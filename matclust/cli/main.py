@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from matclust import __version__
-from matclust.errors import InputError, MatclustError
+from matclust.errors import InputError, MatclustError, MatclustWarning
 from matclust.tables import printable
 
 # Each is a module of this package, with `add_arguments(parser)` and `run(args)`, which returns the
@@ -39,6 +39,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
+            warnings.simplefilter("default", MatclustWarning)
+            for for_programmers in (DeprecationWarning, FutureWarning):
+                warnings.simplefilter("ignore", for_programmers)
             status = _dispatch(sys.argv[1:] if argv is None else list(argv))
         sys.stdout.flush()
         return status

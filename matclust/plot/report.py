@@ -73,7 +73,7 @@ def tree_picture(
 ) -> bytes:
     """A dendrogram that reads downwards. `groups` has each drawn node's cluster from 0, or -1."""
     n, tree = len(labels), layout.tree
-    axes = new_axes(WIDTH, max(0.7 + n * (0.19 if n <= 40 else 0.135), 1.8))
+    axes = new_axes(WIDTH, max(0.7 + n * (0.17 if n <= 40 else 0.135), 1.8))
     picture = TreePicture(axes, layout, "right")
     picture.span = (0, 1.04 * tree.heights.max() or 1)
     inks = [*colours, _GREY]

@@ -63,7 +63,8 @@ class Data:
     @cached_property
     def scores(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The values' z-scores, and each variable's mean and standard deviation."""
-        return zscore(self.values, nargout=3)
+        [scores, mean, deviation] = zscore(self.values)
+        return scores, np.ravel(mean), np.ravel(deviation)
 
     @cached_property
     def X(self) -> np.ndarray:

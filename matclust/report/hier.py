@@ -38,6 +38,7 @@ class Evidence(NamedTuple):
     """How well the tree, and its cuts into each of `ks` clusters, fit the distances."""
 
     ks: list[int]
+    smallest: list[int]  # The size of each cut's smallest cluster.
     silhouettes: list[float]
     cophenetic: float
     sampled: int  # The items that were measured.
@@ -90,16 +91,17 @@ class Hierarchy(Clustering):
         near = range(self.k - 1, self.k + 2)
         ks = sorted(k for k in {*range(USUAL_K + 1), *near} if 2 <= k < max(n, 3) or k == self.k)
         cuts = {k: self.labels if k == self.k else cut_into(self.tree, k) for k in ks}
+        smallest = [int(np.bincount(cuts[k])[1:].min()) for k in ks]
         # A small cluster must not slip through the sample.
         items = sample(n, np.unique(cut_into(self.tree, USUAL_K), return_index=True)[1])
         X = self.data.X[items]
         with warnings.catch_warnings(action="ignore", category=MatclustWarning):
             y = pdist(X, *self.distance)
         if not np.isfinite(y).all():  # A variable that varies only outside the sample.
-            return Evidence(ks, [np.nan] * len(ks), np.nan, len(items))
+            return Evidence(ks, smallest, [np.nan] * len(ks), np.nan, len(items))
         scores = [mean_silhouette(X, cuts[k][items], y) for k in ks]
         Z = self.Z if len(items) == n else write_tree(pruned(self.tree, items))
-        return Evidence(ks, scores, float(cophenet(Z, y)), len(items))
+        return Evidence(ks, smallest, scores, float(cophenet(Z, y)), len(items))
 
     @cached_property
     def ties(self) -> Ties | None:

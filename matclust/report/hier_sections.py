@@ -97,11 +97,11 @@ class HierSections(Sections):
     def evidence(self) -> Iterator[Block]:
         """Jumps, silhouettes and the cophenetic correlation."""
         result, say = self.result, self.say
-        ks, silhouettes, cophenetic, sampled = result.evidence
+        ks, smallest, silhouettes, cophenetic, sampled = result.evidence
         before, after = np.array([result.step(k) for k in ks]).T
         jumps = (after - before).tolist()
         yield Paragraph(self.caption(story.basis(result, say).text, say("text.jump")))
-        yield from self.silhouette(dict(zip(ks, silhouettes, strict=True)), sampled)
+        yield from self.silhouette(ks, silhouettes, smallest, sampled)
         if not np.isnan(cophenetic):
             text = say("text.cophenetic", c=fixed(cophenetic, 4))
             yield Paragraph(self.caption(text, self.sample_note(sampled)))
@@ -109,6 +109,7 @@ class HierSections(Sections):
         png = pictures.evidence_picture(ks, curves, result.k, say("axis.k"))
         yield Picture("choosing-k.png", png, say("caption.hier_evidence"))
         heights = np.reshape(figures([*before, *after, *jumps]), (3, -1)).tolist()
-        rows = list(zip(map(str, ks), *heights, map(fixed, silhouettes), strict=True))
-        header = self.heads("k", "before", "after", "jump", "silhouette")
+        columns = map(str, ks), *heights, map(fixed, silhouettes), map("{:,}".format, smallest)
+        rows = list(zip(*columns, strict=True))
+        header = self.heads("k", "before", "after", "jump", "silhouette", "smallest")
         yield Grid(say("caption.evidence"), header, rows, words=(), marked=ks.index(result.k))

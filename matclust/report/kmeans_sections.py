@@ -56,7 +56,8 @@ class KmeansSections(Sections):
         else:
             places, names = self.variables, self.titles
             header, limit = self.heads("variable"), self.few_variables()
-        rows = [[name, *figures(C[:, place])] for name, place in zip(names, places, strict=True)]
+        spell = (lambda scores: map(fixed, scores)) if self.data.standardised else figures
+        rows = [[name, *spell(C[:, place])] for name, place in zip(names, places, strict=True)]
         caption = self.caption(say("caption.centres"), self.few_clusters(), limit)
         yield from narrowed(Grid(caption, [*header, *self.swatches()], rows))
         counts: list[tuple[Cell, ...]] = list(
@@ -101,14 +102,16 @@ class KmeansSections(Sections):
         fits, silhouettes, sampled = result.scan
         ks, totals = list(fits), [float(fit.sumd.sum()) for fit in fits.values()]
         yield Paragraph(self.caption(story.basis(result, say).text, say("text.elbow")))
-        yield from self.silhouette(silhouettes, sampled)
-        curves = {say("axis.total"): totals, say("axis.silhouette"): list(silhouettes.values())}
+        scores = list(silhouettes.values())
+        smallest = [int(np.bincount(fit.idx)[1:].min()) for fit in fits.values()]
+        yield from self.silhouette(ks, scores, smallest, sampled)
+        curves = {say("axis.total"): totals, say("axis.silhouette"): scores}
         png = pictures.evidence_picture(ks, curves, result.k, say("axis.k"))
         yield Picture("choosing-k.png", png, say("caption.kmeans_evidence"))
-        columns = map(str, ks), figures(totals), map(fixed, silhouettes.values())
+        columns = map(str, ks), figures(totals), map(fixed, scores), map("{:,}".format, smallest)
         yield Grid(
             self.caption(say("caption.evidence"), self.sample_note(sampled)),
-            self.heads("k", "total", "silhouette"),
+            self.heads("k", "total", "silhouette", "smallest"),
             list(zip(*columns, strict=True)),
             words=(),
             marked=ks.index(result.k) if result.k in ks else None,

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # Up to this size the data is written into the lines, which then need no file.
 _MOST_ROWS, _MOST_COLUMNS = 40, 10
-_LINE = 88
+_LINE = 84
 
 # The distances that MATLAB's pdist lacks, from one row `a` to the rows of `B`.
 _HANDLES = {
@@ -63,14 +63,16 @@ def _data(result: Clustering) -> list[Line]:
     cells = [[as_text(value) for value in row] for row in result.data.values.tolist()]
     sizes = [max(map(len, column)) for column in zip(*cells, strict=True)]
     rows = [", ".join(map(str.rjust, row, sizes)) for row in cells]
-    names, titles = result.data.names, result.data.titles
+    abreast = max(_LINE // (len(rows[0]) + 4), 1)
+    lines = [rows[start : start + abreast] for start in range(0, len(rows), abreast)]
+    matlab = "".join(f"    {';  '.join(line)}\n" for line in lines)
+    python = "".join(f"    [{'], ['.join(line)}],\n" for line in lines)
+    names = _texts("names", result.data.names)
+    variables = [] if result.data.by_variables else [_texts("variables", result.data.titles)]
     return [
-        *([] if result.data.by_variables else [_texts("variables", titles)]),
-        Line(
-            "data = [\n" + "".join(f"    {row}\n" for row in rows) + "]",
-            "data = np.array([\n" + "".join(f"    [{row}],\n" for row in rows) + "], float)",
-        ),
-        _texts("names", names),
+        names,
+        *variables,
+        Line(f"data = [\n{matlab}]", f"data = np.array([\n{python}], float)"),
     ]
 
 
@@ -85,7 +87,7 @@ def _texts(name: str, texts: Sequence[str]) -> Line:
 def _wrapped(items: Sequence[str], indent: int) -> list[str]:
     lines = [items[0]]
     for item in items[1:]:
-        if width(lines[-1] + item) + indent * (len(lines) == 1) > _LINE - 10:
+        if width(lines[-1] + item) + indent * (len(lines) == 1) > _LINE - 6:
             lines.append(item)
         else:
             lines[-1] += f", {item}"

@@ -12,7 +12,7 @@ from matclust.files.table import Column
 CLUSTER_TITLES = {"en": "cluster", "zh": "聚类"}
 
 _IDENTIFIER = re.compile(
-    r"(.*[\W_])?(id|ID|no|nr|idx|index|code)\.?|#|№|n°|row|obs|case|number|serial|unnamed: 0"
+    r"(.*[\W_])?id|(\w+[\W_])?(no|nr|code)\.?|#|№|n°|idx|index|row|obs|case|number|unnamed: 0"
     r"|.*(序号|序號|编号|編號|学号|學號|工号|考号|编码|代码|代号|样本号|样品号|行号|证号)",
     re.IGNORECASE,
 )
@@ -54,8 +54,8 @@ def _role(column: Column, place: int) -> str:
     if _counts_up(values, place):
         return "numbering"
     if _is_identifier(column.title):
-        # A first column of codes may repeat them; elsewhere 'price index' is a measurement.
-        ambiguous = re.search("(.index|no|number|case)$", column.title, re.IGNORECASE)
+        # These may also be measurements, as NO is of nitric oxide.
+        ambiguous = re.search("(index|no|number|case|obs)$", column.title, re.IGNORECASE)
         if not ambiguous or (place == 0 and len(set(values.tolist())) == len(values)):
             return "identifier"
     return "number"

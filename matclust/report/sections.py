@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -30,7 +31,7 @@ from matclust.report.recipe import is_inline, recipe
 from matclust.report.words import Words, figures, fixed, shorten
 
 MOST_CASES = 200
-_MOST_COLUMNS_OF_CASES = 7
+_ROOM_FOR_VALUES = 66  # Characters, on a printed page, beside a name and a cluster.
 
 
 class Sections:
@@ -99,19 +100,19 @@ class Sections:
         caption = self.caption(say("caption.variables", n=len(data.values)), self.few_variables())
         yield Grid(caption, self.heads("variable", "mean", "deviation", "least", "most"), rows)
 
-    def silhouette(self, scores: dict[int, float], sampled: int) -> Iterator[Block]:
-        """What the silhouette says of the chosen k, and which k it would choose."""
+    def silhouette(
+        self, ks: list[int], scores: list[float], smallest: list[int], sampled: int
+    ) -> Iterator[Block]:
+        """What the silhouette says of the chosen k, and of a k that it would sooner choose."""
         say, k = self.say, self.result.k
-        known = {each: score for each, score in scores.items() if not np.isnan(score)}
-        if k in known:
-            metric, best = story.metric_name(self.result, say), max(known, key=known.__getitem__)
-            yield Paragraph(
-                self.caption(
-                    say("text.silhouette", metric=metric, k=k, score=fixed(known[k])),
-                    say("text.better", k=best, score=fixed(known[best])) * (best != k),
-                    self.sample_note(sampled),
-                )
-            )
+        if k not in ks or np.isnan(own := scores[ks.index(k)]):
+            return
+        metric = story.metric_name(self.result, say)
+        told = [say("text.silhouette", metric=metric, k=k, score=fixed(own))]
+        rivals = zip(scores, ks, smallest, strict=True)
+        if better := [(score, each) for score, each, size in rivals if score > own and size > 1]:
+            told.append(say("text.better", k=max(better)[1], score=fixed(max(better)[0])))
+        yield Paragraph(self.caption(*told, self.sample_note(sampled)))
 
     def sample_note(self, sampled: int) -> str:
         """That a figure comes from a sample, if that is so."""
@@ -168,9 +169,11 @@ class Sections:
         if len(distances):
             header += self.heads("to_centre")
             columns.append(figures(distances))
-        if not data.by_variables and len(data.titles) <= _MOST_COLUMNS_OF_CASES:
-            header += self.titles
-            columns += map(_as_read, data.values.T.tolist())
+        if not data.by_variables and len(data.titles) == len(self.titles):
+            values = list(map(_as_read, data.values.T.tolist()))
+            if sum(map(_least_width, self.titles, values)) <= _ROOM_FOR_VALUES - 9 * bool(metric):
+                header += self.titles
+                columns += values
         caption = say("caption.cases_distance" if metric else "caption.cases", metric=metric)
         yield Grid(caption, header, list(zip(*columns, strict=True)), words=(1, 2))
 
@@ -178,6 +181,11 @@ class Sections:
         """The lines that repeat the run."""
         yield Paragraph(self.say("text.inline" if is_inline(self.result) else "text.loaded"))
         yield from map(Code, ("MATLAB", "Python"), recipe(self.result))
+
+
+def _least_width(title: str, cells: list[str]) -> int:
+    """The characters that a column needs, where a heading wraps at spaces and in Chinese."""
+    return 2 + max(map(len, [*cells, "four", *re.findall("[!-\u2e7f]+", title)]))
 
 
 def _as_read(values: list[float]) -> list[str]:

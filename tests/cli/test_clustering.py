@@ -1,0 +1,203 @@
+import numpy as np
+import pytest
+
+from matclust import cluster, kmeans, linkage, pdist, resources, rng, zscore
+from matclust.cli.hier import USABLE_METRICS
+from matclust.core.kmeans.measures import MEASURES
+from matclust.core.linkage import METHODS
+from matclust.datasets import BEER_FILE, beers
+from matclust.report import clustering
+from tests.cli.running import (
+    awkward_table,
+    blobs,
+    named_table,
+    printed,
+    refusal,
+    result,
+    same_groups,
+    table,
+)
+
+NAMES, VARIABLES, BEERS = beers()
+BOTH = pytest.mark.parametrize("command", ["hier", "kmeans"])
+
+
+def test_hier_by_default():
+    found, Z = result("hier", BEER_FILE), linkage(pdist(zscore(BEERS)), "average")
+    k = 19 - np.diff(Z[:, 2]).argmax()
+    assert (found["names"], found["variables"], found["k"]) == (NAMES, VARIABLES, k)
+    assert found["Z"] == Z.tolist()
+    assert found["labels"] == cluster(Z, MaxClust=k).tolist()
+
+
+def test_the_text_says_what_was_done_and_describes_the_clusters():
+    text = printed("hier", BEER_FILE, "-k", 4)
+    for words in ("20 rows", "“name”", ", ".join(VARIABLES), "z-scored", "Euclidean", "average"):
+        assert words in text
+    assert "very low calories, low sodium, very low alcohol" in text
+    assert "\n  Pabst Extra Light, Olympia Gold Light" in text
+    assert "类平均法" in printed("hier", BEER_FILE, "--lang", "zh")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_methods(method):
+    Z = linkage(BEERS, method) if method not in ("centroid", "median") else None
+    found = result("hier", BEER_FILE, "--raw", "--method", method.upper(), "-k", 3)
+    assert found["method"] == method
+    assert found["labels"] == cluster(found["Z"], 3).tolist()
+    assert Z is None or found["Z"] == Z.tolist()
+
+
+@pytest.mark.parametrize("metric", USABLE_METRICS)
+def test_metrics(metric):
+    X = BEERS if metric in ("hamming", "jaccard", "lance") else zscore(BEERS)
+    found = result("hier", BEER_FILE, "--metric", metric)
+    assert found["Z"] == linkage(pdist(X, metric), "average").tolist()
+    assert found["standardised"] == (X is not BEERS)
+    assert printed("hier", BEER_FILE, "--metric", metric, "--lang", "zh")
+
+
+def test_the_cutoff_is_a_height():
+    found = result("hier", BEER_FILE, "--cutoff", 1.5)
+    assert found["k"] == 1 + sum(height > 1.5 for *_, height in found["Z"])
+
+
+@pytest.mark.parametrize("metric", [name for name in MEASURES if name != "hamming"])
+def test_kmeans_is_the_seeded_call(metric):
+    found = result("kmeans", BEER_FILE, "--metric", metric, "--seed", 7, "--replicates", 3, "-k", 3)
+    rng(7)
+    [idx, C] = kmeans(zscore(BEERS), 3, Distance=metric, Replicates=3)
+    assert (found["labels"], found["C"]) == (idx.tolist(), C.tolist())
+
+
+def test_kmeans_finds_the_light_beers():
+    labels = result("kmeans", BEER_FILE, "--raw", "-k", 2)["labels"]
+    assert [n for n, label in enumerate(labels, 1) if label == labels[8]] == [9, 10, 12, 16, 19, 20]
+
+
+def test_naming_the_chosen_k_changes_nothing():
+    chosen = result("kmeans", BEER_FILE)
+    assert result("kmeans", BEER_FILE, "-k", chosen["k"])["labels"] == chosen["labels"]
+
+
+@BOTH
+@pytest.mark.parametrize(("n", "k"), [(6, 2), (6, 3), (12, 4), (45, 3), (70, 7)])
+def test_clear_groups_are_found(tmp_path, command, n, k):
+    X, groups = blobs(n, k, p=k)
+    found = result(command, named_table(tmp_path / "a.csv", X))
+    assert same_groups(found["labels"], groups)
+
+
+def test_k_from_a_sample_labels_every_row(tmp_path, monkeypatch):
+    monkeypatch.setattr(clustering, "SAMPLE", 40)
+    X, groups = blobs(120)
+    file = named_table(tmp_path / "a.csv", X)
+    assert same_groups(result("kmeans", file)["labels"], groups)
+    assert "on a random sample of 4" in printed("kmeans", file)
+
+
+def test_repeated_ratings_do_not_choose_k_and_their_ties_are_told(tmp_path):
+    X = np.random.default_rng(0).integers(1, 6, (200, 4))
+    file = named_table(tmp_path / "a.csv", X)
+    assert result("hier", file, "--raw")["k"] <= 28
+    assert result("hier", file, "--raw", "-k", 3)["depends_on_tie"] is True
+    assert "depend on a tie" in printed("hier", file, "--raw", "-k", 3)
+    assert result("hier", BEER_FILE)["depends_on_tie"] is False
+
+
+@BOTH
+def test_rows_with_gaps_are_listed_and_do_not_affect_the_rest(tmp_path, command):
+    rows = [[name, *row] for name, row in zip(NAMES, BEERS.tolist(), strict=True)]
+    rows[3:3] = [["Half known", 999, "", 9, "NA"]]
+    file = table(tmp_path / "a.csv", ["name", *VARIABLES], rows)
+    found = result(command, file)
+    assert (found["labels"].pop(3), found["names"][3], found["skipped"]) == (None, rows[3][0], [4])
+    assert found["labels"] == result(command, BEER_FILE)["labels"]
+    assert "Half known (line 5, no sodium, cost)" in printed(command, file)
+
+
+@BOTH
+def test_variables(command):
+    found = result(command, BEER_FILE, "--variables", "-k", 3)
+    assert found["names"] == VARIABLES
+    assert same_groups(found["labels"], [1, 2, 1, 3])
+    r = np.corrcoef(BEERS.T)[0, 2]
+    assert f"mean correlation {r:.2f} between members" in found["profiles"]
+
+
+def test_columns_and_names_can_be_chosen():
+    found = result("hier", BEER_FILE, "--columns", "cost,2", "--names", "sodium")
+    assert (found["variables"], found["names"][:2]) == (["cost", "calories"], ["15", "19"])
+    assert found["Z"] == linkage(zscore(BEERS[:, [3, 0]]), "average").tolist()
+
+
+def test_a_stray_word_is_named_and_can_be_settled(tmp_path):
+    rows = [[name, *row] for name, row in zip(NAMES, BEERS.tolist(), strict=True)]
+    rows[6][2] = "lots"
+    file = table(tmp_path / "a.csv", ["name", *VARIABLES], rows)
+    assert "lots" in refusal("hier", file)
+    assert result("hier", file, "--missing", "lots")["skipped"] == [7]
+    assert result("hier", file, "--columns", "calories,cost")["skipped"] == []
+
+
+def test_labelled_categories_are_left_out_unless_chosen(outside):
+    file = outside("files/iris.sav")
+    found = result("hier", file)
+    assert (len(found["variables"]), found["left_out"]) == (4, {"Species": "category"})
+    assert result("hier", file, "--columns", "1-5")["variables"][-1] == "Species"
+
+
+def test_a_sheet_by_name_or_number(outside):
+    file = outside("files/datasets.xlsx")
+    assert "Other sheets, not read: chickwts, quakes" in printed("hier", file)
+    by_name = result("hier", file, "--sheet", "chickwts")
+    assert by_name == result("hier", file, "--sheet", 2)
+    assert len(by_name["labels"]) == 71
+
+
+@BOTH
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ([["a", 1.5, 2]], "2 complete rows"),
+        ([["a", 1.5, ""], ["b", 2, ""], ["c", 7, 3]], "'y' lacks 2 of its 3"),
+        ([["a", 1.5, 2], ["b", 1.5, 2], ["c", 1.5, 2]], "the same values"),
+        ([["a", 1.5, 2], ["b", "inf", 3], ["c", 4, 9]], "line 3"),
+        ([["a", "u", "v"], ["b", "w", "z"]], "no column of measurements"),
+    ],
+)
+def test_a_table_that_cannot_be_clustered(tmp_path, command, rows, words):
+    assert words in refusal(command, table(tmp_path / "a.csv", ["name", "x", "y"], rows))
+
+
+@BOTH
+@pytest.mark.parametrize("metric", ["cosine", "correlation"])
+def test_a_row_with_no_distance_is_named_as_in_the_file(tmp_path, command, metric):
+    rows = [["gap", "", 1], ["a", 1.5, 2], ["flat", 0, 0], ["b", 7, 3]]
+    file = table(tmp_path / "a.csv", ["name", "x", "y"], rows)
+    assert "'flat' (line 4)" in refusal(command, file, "--raw", "--metric", metric)
+
+
+def test_kmeans_needs_as_many_different_rows_as_clusters(tmp_path):
+    file = named_table(tmp_path / "a.csv", np.array([[0.5], [4]] * 5))
+    assert "only 2 different" in refusal("kmeans", file, "-k", 3)
+    assert result("kmeans", file)["k"] == 2
+
+
+def test_too_many_rows_for_a_matrix_names_the_way_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(resources, "available_memory", lambda: 1 << 20)
+    assert "--method ward" in refusal("hier", named_table(tmp_path / "a.csv", blobs(3000)[0]))
+
+
+def test_no_name_reaches_the_terminal_as_a_control_code(tmp_path):
+    text = printed("hier", awkward_table(tmp_path / "a.csv"))
+    assert "\x1b" not in text and "two lines" in text and "{k} {{0}}" in text
+
+
+def test_the_demo(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = printed("demo")
+    assert "(6): 9, 10, 12, 16, 19, 20" in text and "11 Coors" in text
+    written = {file.name for file in (tmp_path / "matclust-demo").iterdir()}
+    assert written >= {"report.html", "dendrogram.png", "course-dendrogram.png"}
+    assert "淡啤酒" in printed("demo", "--lang", "zh")
