@@ -47,6 +47,8 @@ __version__ = "0.1.0"
 
 
 def __getattr__(name: str) -> Any:
+    if name == "spss":
+        return import_module("matclust.spss")
     if name not in _MODULES:
         raise AttributeError(f"module 'matclust' has no attribute {name!r}")
     globals()[name] = value = getattr(import_module(f"matclust.{_MODULES[name]}"), name)

@@ -119,20 +119,22 @@ def metric_for(measure: Measure, X: np.ndarray) -> Metric | Handle | np.ndarray:
     return measure if isinstance(measure, np.ndarray) else fit_rows(measure, X)[0]
 
 
+def without_direction(metric: Metric, X: np.ndarray) -> np.ndarray:
+    """Which rows a cosine or a correlation cannot place. Other metrics place them all."""
+    if metric.term != metrics.COSINE.term:
+        return np.zeros(len(X), bool)
+    return ~X.any(axis=1) if metric is metrics.COSINE else (X[:, :1] == X).all(axis=1)
+
+
 def check_directions(metric: Metric | Handle | np.ndarray, X: np.ndarray, kept: np.ndarray) -> None:
     """Refuse, among the rows that are kept, one that the metric cannot place."""
-    if not isinstance(metric, Metric) or metric.transform is None:
+    if not isinstance(metric, Metric):
         return
-    if metric is metrics.COSINE:
-        lost, cause = ~X.any(axis=1), "is all zeros in"
-    elif metric.term == metrics.COSINE.term:
-        lost, cause = (X[:, :1] == X).all(axis=1), "is constant along"
-    elif metric.weights is not None and np.isinf(metric.weights).any():
+    if metric.weights is not None and np.isinf(metric.weights).any():
         columns = listed("column", np.flatnonzero(np.isinf(metric.weights)))
         raise InputError("matclust:MissingDistances", f"X has no scale in {columns}.")
-    else:
-        return
-    if (lost := lost & kept).any():
+    if (lost := without_direction(metric, X) & kept).any():
+        cause = "is all zeros in" if metric is metrics.COSINE else "is constant along"
         raise InputError(
             "stats:silhouette:InappropriateDistance",
             f"X {cause} {listed('row', np.flatnonzero(lost))}. Such a row has no direction, so "

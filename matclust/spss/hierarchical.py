@@ -1,0 +1,157 @@
+"""spss.cluster: SPSS's CLUSTER, from the data to a tree and its coefficients."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from matclust.args import judging
+from matclust.args.distances import Distance, all_pairs
+from matclust.args.linking import MOST_ROWS_BY_TIE_RULE, link_table
+from matclust.args.metrics import read_exponent
+from matclust.args.options import Choices, Options
+from matclust.args.outputs import outputs
+from matclust.core import metrics
+from matclust.core.distances import EUCLIDEAN, Metric
+from matclust.core.linkage import METHODS, WITHIN_GROUPS, Method, link_distances
+from matclust.core.tree import Tree
+from matclust.errors import InputError, InputTypeError, listed, warn
+from matclust.kernels.distances import magnitudes
+from matclust.spss.cases import OPTION_NAMES, read_cases
+from matclust.spss.hierarchy import Hierarchy, read_counts
+from matclust.spss.output import deliver
+
+OPTIONS = Options("spss.cluster", "Method", "Measure", "Power", "By", "Clusters", *OPTION_NAMES)
+
+_METHODS = {
+    "baverage": (METHODS["average"], "Average Linkage (Between Groups)"),
+    "waverage": (WITHIN_GROUPS, "Average Linkage (Within Groups)"),
+    "single": (METHODS["single"], "Single Linkage"),
+    "complete": (METHODS["complete"], "Complete Linkage"),
+    "centroid": (METHODS["centroid"], "Centroid Linkage"),
+    "median": (METHODS["median"], "Median Linkage"),
+    "ward": (METHODS["ward"], "Ward Linkage"),
+}
+_SYNONYMS = {
+    "between": "baverage",
+    "average": "baverage",
+    "within": "waverage",
+    "nearest": "single",
+    "furthest": "complete",
+}
+_METHOD_NAMES = Choices(
+    "Method", "matclust:UnknownMethod", _METHODS, {w: _METHODS[n] for w, n in _SYNONYMS.items()}
+)
+_MEASURES = {
+    "seuclid": (metrics.SQUARED_EUCLIDEAN, "squared Euclidean distance"),
+    "euclid": (EUCLIDEAN, "Euclidean distance"),
+    "cosine": (metrics.COSINE, "cosine"),
+    "correlation": (metrics.CORRELATION, "Pearson correlation"),
+    "chebychev": (metrics.CHEBYCHEV, "Chebychev distance"),
+    "block": (metrics.CITYBLOCK, "block distance"),
+    "minkowski": (EUCLIDEAN, "Minkowski distance"),
+    "abscorrelation": (metrics.ABSOLUTE_CORRELATION, "absolute Pearson correlation"),
+}
+_MEASURE_NAMES = Choices(
+    "Measure",
+    "matclust:UnknownMeasure",
+    {name: name for name in _MEASURES},
+    {
+        "squaredeuclidean": "seuclid",
+        "sqeuclidean": "seuclid",
+        "euclidean": "euclid",
+        "cityblock": "block",
+    },
+)
+_BY = Choices.of("By", "matclust:UnknownObjects", "cases", "variables")
+
+
+def cluster(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
+    """Hierarchical cluster analysis, as SPSS's CLUSTER defines it.
+
+    spss.cluster(X)                        prints the tables
+    result = spss.cluster(X, Name, Value)
+
+    X: n-by-p, or a DataFrame. Cases with a missing value are left out, and keep their numbers.
+    Method: 'baverage' (between groups, the default), 'waverage' (within groups), 'single',
+        'complete', 'centroid', 'median' or 'ward'.
+    Measure: the distance 'seuclid' (squared Euclidean, the default), 'euclid', 'chebychev', 'block'
+        or 'minkowski', with its Power; or the similarity 'cosine', 'correlation' or
+        'abscorrelation', of which the largest merges first.
+    By: 'cases' (default) or 'variables', for what is clustered.
+    Standardize: each variable, by 'z', 'sd', 'range', 'rescale', 'max' or 'mean'; default 'none'.
+    Clusters: a number of clusters, or several, whose memberships are printed with the result.
+    Names: each case's name, or the title of a DataFrame's column of them.
+    VariableNames: each variable's name.
+    result: a `Hierarchy`, which prints as SPSS's tables.
+
+    >>> result = cluster([1, 2, 6, 9])
+    >>> result.coefficients, result.membership(2)
+    (array([ 1. ,  9. , 38.5]), array([1, 1, 2, 2]))
+    """
+    wanted = outputs("spss.cluster", 1, nargout)
+    given = OPTIONS.parse(args, options)
+    method, title = _METHOD_NAMES.match(given.get("Method", "baverage"))
+    metric, measure = _read_measure(given)
+    X, kept, names, variables = read_cases(X, given)
+    noun = _BY.match(given.get("By", "cases"))[:-1]
+    if noun == "variable":
+        X, kept, names = np.ascontiguousarray(X.T), None, variables
+    if len(X) < 2:
+        raise InputError("matclust:TooFewCases", f"Clustering needs 2 {noun}s or more; X has 1.")
+    counts = read_counts(given["Clusters"], len(X)) if "Clusters" in given else []
+    numbers = np.arange(len(X)) if kept is None else np.flatnonzero(kept)
+    if len(lost := numbers[judging.without_direction(metric, X)]):
+        raise InputError(
+            "matclust:NoDirection",
+            f"There is no {measure} with {listed(noun, lost)}, whose values are all "
+            f"{'0' if metric is metrics.COSINE else 'equal'}.",
+        )
+    if method.squared and metric is not metrics.SQUARED_EUCLIDEAN:
+        warn("matclust:NotSquaredEuclidean", f"{title} is meant for the Measure 'seuclid'.")
+    tree, coefficients = _link(X, method, metric)
+    result = Hierarchy(tree, coefficients, kept, names, noun.title(), title, measure, counts)
+    return deliver(result, wanted)
+
+
+def _read_measure(given: Mapping[str, Any]) -> tuple[Metric, str]:
+    name = given.get("Measure", "seuclid")
+    if isinstance(name, str) and name.lower() == "seuclidean":
+        raise InputError(
+            "matclust:UnknownMeasure",
+            "'seuclidean' is MATLAB's standardised distance, and SPSS's 'seuclid' is the squared "
+            "one. For the first, pass Measure='euclid' and Standardize='z'.",
+        )
+    metric, words = _MEASURES[name := _MEASURE_NAMES.match(name)]
+    if name == "minkowski":
+        power = read_exponent(given.get("Power"), "matclust:InvalidExponent")
+        return metrics.minkowski(power), f"{words} of power {power:g}"
+    if "Power" in given:
+        raise InputTypeError("matclust:UnusedParameter", "Power is only for 'minkowski'.")
+    return metric, words
+
+
+def _link(X: np.ndarray, method: Method, metric: Metric) -> tuple[Tree, np.ndarray]:
+    """The tree, whose heights rise as clusters grow apart, and SPSS's coefficients."""
+    squared, similarity = metric is metrics.SQUARED_EUCLIDEAN, metric.transform is not None
+    most = magnitudes.pick(X.size)(X)[1]
+    if (squared and 0 < most < 1e-130) or (not similarity and most > (1e130 if squared else 1e280)):
+        raise InputError(
+            "matclust:Overflow",
+            f"With values of up to {most:g}, the coefficients would overflow or underflow. Change "
+            "the units, or pass Standardize='z'.",
+        )
+    if squared and len(X) > MOST_ROWS_BY_TIE_RULE and (method.squared or method.name == "single"):
+        children, heights = link_table(X, method, Distance("euclidean", None, {}))[0]
+        heights = heights**2
+    else:
+        y = all_pairs(metric, X, np.float64, 2)
+        if similarity:
+            y -= 1
+        as_supplied = method._replace(squared=False)
+        children, heights = link_distances(y, len(X), as_supplied, signed=similarity)
+    if method.name == "ward":
+        heights = np.cumsum(heights / 2)
+    return Tree(children, heights), 0 - heights if similarity else heights

@@ -1,0 +1,113 @@
+"""What spss.quick_cluster returns."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from matclust.args.kmeans_rows import rescaled, with_gaps
+from matclust.core.quick import Iterations, Variance, squares_between
+from matclust.spss.cases import Cases
+from matclust.spss.output import Output, case_table, decimals, table_of, wholes
+from matclust.tables import TextTable
+
+
+class Partition(Output):
+    """A k-means cluster analysis. It prints as its tables, but for those of cases and distances.
+
+    initial_centers, final_centers: k-by-p, with a centre in each row.
+    history: how far each centre moved, with a row for each iteration.
+    iterations, converged: how many there were, and whether the centres came to rest.
+    counts: the cases in each cluster.
+    membership, distances: each case's cluster, from 1, and its distance from the final centre.
+        Both are NaN for a case that was left out.
+    """
+
+    def __init__(
+        self, cases: Cases, start: np.ndarray, moves: Iterations, variance: Variance, twos: int
+    ) -> None:
+        self.initial_centers = rescaled(start, -twos)
+        self.final_centers = rescaled(moves.centres, -twos)
+        self.history = rescaled(moves.shifts, -twos)
+        self.iterations, self.converged = len(moves.shifts), bool(moves.converged)
+        self.counts = np.bincount(moves.labels, minlength=len(start)).astype(np.int64)
+        self.membership = with_gaps(np.add(moves.labels, 1, dtype=np.int64), cases.kept)
+        self.distances = with_gaps(rescaled(np.sqrt(variance.by_case), -twos), cases.kept)
+        self._least_gap = rescaled(np.array([moves.least_gap]), -twos)
+        self._names, self._variables = cases.names, cases.variables
+        self._variance, self._twos = variance, twos
+
+    @property
+    def center_distances(self) -> np.ndarray:
+        """The distance between each two final centres, k-by-k."""
+        squares = squares_between(rescaled(self.final_centers, self._twos), 0)
+        return rescaled(np.sqrt(squares), -self._twos)
+
+    @property
+    def anova(self) -> np.ndarray:
+        """A row for each variable, with the six columns of `anova_table`."""
+        from scipy.special import fdtrc
+
+        _, between, within, clusters, cases = self._variance
+        first, second = np.maximum(clusters - 1, 0), cases - clusters
+        with np.errstate(all="ignore"):
+            squares = np.where([first, second], [between / first, within / second], np.nan)
+            F = squares[0] / squares[1]
+        cluster, error = rescaled(squares, -2 * self._twos)
+        return np.column_stack([cluster, first, error, second, F, fdtrc(first, second, F)])
+
+    def _centers_table(self, title: str, C: np.ndarray) -> TextTable:
+        header = ["Variable", *(f"Cluster {j}" for j in range(1, len(C) + 1))]
+        rows = [[name, *decimals(row)] for name, row in zip(self._variables, C.T, strict=True)]
+        return TextTable(header, rows, f"{title} Cluster Centers", left=(0,))
+
+    def initial_centers_table(self) -> TextTable:
+        """The initial centres, with a column for each as in SPSS."""
+        return self._centers_table("Initial", self.initial_centers)
+
+    def final_centers_table(self) -> TextTable:
+        """The final centres, with a column for each as in SPSS."""
+        return self._centers_table("Final", self.final_centers)
+
+    def history_table(self) -> TextTable:
+        """How far each centre moved in each iteration, and why they stopped."""
+        columns = [(f"Cluster {j}", decimals(row)) for j, row in enumerate(self.history.T, 1)]
+        note = f"{'Converged' if self.converged else 'Stopped, without converging,'} at iteration "
+        note += f"{self.iterations}."
+        if len(self.counts) > 1:
+            note += f" The closest initial centers are {decimals(self._least_gap)[0]} apart."
+        numbers = ("Iteration", wholes(np.arange(1, self.iterations + 1)))
+        return table_of("Iteration History: Change in Cluster Centers", [numbers, *columns], note)
+
+    def counts_table(self) -> TextTable:
+        """The cases in each cluster, and how many were valid and missing."""
+        valid = self.counts.sum()
+        names = [*(f"Cluster {j}" for j in range(1, len(self.counts) + 1)), "Valid", "Missing"]
+        counts = wholes(np.append(self.counts, [valid, len(self.membership) - valid]))
+        return table_of(
+            "Number of Cases in each Cluster", [("", names), ("Cases", counts)], left=(0,)
+        )
+
+    def membership_table(self) -> TextTable:
+        """Each case's cluster, and its distance from that cluster's centre."""
+        columns = [("Cluster", wholes(self.membership)), ("Distance", decimals(self.distances))]
+        return case_table("Case", self._names, columns)
+
+    def anova_table(self) -> TextTable:
+        """For each variable, the mean squares between and within clusters, F and its tail area."""
+        header = ("Variable", "Cluster\nMean Square", "df", "Error\nMean Square", "df", "F", "Sig.")
+        rows = []
+        for name, row in zip(self._variables, self.anova, strict=True):
+            (cluster, error), (first, second) = decimals(row[[0, 2]]), wholes(row[[1, 3]])
+            tail = "." if np.isnan(row[5]) else f"{row[5]:.3f}"
+            rows.append([name, cluster, first, error, second, *decimals(row[4:5]), tail])
+        note = "The clusters were chosen to differ, so F describes them and Sig. tests nothing."
+        return TextTable(header, rows, "ANOVA", note, (0,))
+
+    def _tables(self) -> list[TextTable]:
+        return [
+            self.initial_centers_table(),
+            *([self.history_table()] if self.iterations else []),
+            self.final_centers_table(),
+            *([self.anova_table()] if len(self.counts) > 1 else []),
+            self.counts_table(),
+        ]

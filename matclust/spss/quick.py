@@ -1,0 +1,107 @@
+"""spss.quick_cluster: SPSS's k-means."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from matclust.args.arrays import observations
+from matclust.args.kmeans_rows import rescaled, safe_twos
+from matclust.args.options import Choices, Options
+from matclust.args.outputs import outputs
+from matclust.args.scalars import is_default, number, shown, whole_number
+from matclust.core.quick import Passes, iterate, variance, well_separated
+from matclust.errors import InputError, listed, warn
+from matclust.kernels.distances import magnitudes
+from matclust.kernels.jit import expect
+from matclust.spss.cases import OPTION_NAMES, read_cases
+from matclust.spss.output import deliver
+from matclust.spss.partition import Partition
+
+OPTIONS = Options(
+    "spss.quick_cluster", "MaxIter", "Converge", "Initial", "Method", "Missing", *OPTION_NAMES
+)
+
+_BAD_INITIAL = "matclust:BadInitialCenters"
+_INITIALS = Choices.of("Initial, as text,", _BAD_INITIAL, "separated", "first")
+_METHODS = Choices.of("Method", "matclust:UnknownMethod", "kmeans", "update", "classify")
+_MISSING = Choices.of("Missing", "matclust:UnknownMissing", "listwise", "pairwise")
+
+
+def quick_cluster(
+    X: Any, k: Any = None, *args: Any, nargout: int | None = None, **options: Any
+) -> Any:
+    """K-means cluster analysis, as SPSS's QUICK CLUSTER defines it. Nothing is random.
+
+    spss.quick_cluster(X)                           prints the tables
+    result = spss.quick_cluster(X, k, Name, Value)
+
+    X: n-by-p, or a DataFrame. As in SPSS, the result depends on the order of the cases.
+    k: the number of clusters, 2 by default.
+    Initial: the first centres: 'separated' (default), cases that lie far apart; 'first', the first
+        k complete cases; or a k-by-p matrix, in standardised units if Standardize is given.
+    MaxIter: the most iterations, 10 by default.
+    Converge: stop once no centre moves by more than this share, 0 by default, of the smallest
+        distance between the initial centres.
+    Method: 'kmeans' (default); 'update', which uses running means; or 'classify', which assigns
+        the cases to the initial centres and does not iterate.
+    Missing: 'listwise' (default) leaves out a case that lacks a value. 'pairwise' uses the
+        values that it has.
+    Standardize, Names, VariableNames: as for `spss.cluster`.
+    result: a `Partition`, which prints as SPSS's tables.
+
+    >>> result = quick_cluster([1, 2, 6, 9])
+    >>> result.membership, result.final_centers.ravel()
+    (array([1, 1, 2, 2]), array([1.5, 7.5]))
+    """
+    wanted = outputs("spss.quick_cluster", 1, nargout)
+    if isinstance(k, str):
+        k, args = None, (k, *args)
+    k = None if is_default(k) else whole_number(k, "k", "matclust:BadClusterCount")
+    given = OPTIONS.parse(args, options)
+    method = _METHODS.match(given.get("Method", "kmeans"))
+    most = whole_number(given.get("MaxIter", 10), "MaxIter") * (method != "classify")
+    if not 0 <= (tolerance := number(given.get("Converge", 0), "Converge")) <= 1:
+        raise InputError("matclust:BadConverge", f"Converge must be 0 to 1; it is {tolerance:g}.")
+    pairwise = _MISSING.match(given.get("Missing", "listwise")) == "pairwise"
+    cases = read_cases(X, given, pairwise=pairwise)
+    expect(16 * cases.X.size * ((k or 2) + 4))
+    whole = ~np.isnan(cases.X).any(axis=1) if pairwise else np.ones(1, bool)
+    start = _read_initial(given.get("Initial", "separated"), k, cases.X.shape[1])
+    largest = magnitudes.pick(cases.X.size)(np.nan_to_num(cases.X) if pairwise else cases.X)[1]
+    twos = safe_twos(largest if isinstance(start, str) else max(largest, np.abs(start).max()))
+    X = rescaled(cases.X, twos)
+    if isinstance(start, str):
+        C = _chosen(X if whole.all() else X[whole], k or 2, start)
+    else:
+        C = rescaled(start, twos)
+    moves = iterate(Passes(X, C, not whole.all()), C, most, tolerance, method == "update")
+    result = Partition(cases, C, moves, variance(X, moves.labels, moves.centres), twos)
+    if most and not moves.converged:
+        warn("matclust:FailedToConverge", f"The centres still moved at iteration {most}, MaxIter.")
+    if not result.counts.all():
+        empty = listed("cluster", np.flatnonzero(result.counts == 0))
+        warn("matclust:EmptyCluster", f"No case is in {empty}.")
+    return deliver(result, wanted)
+
+
+def _read_initial(value: Any, k: int | None, columns: int) -> Any:
+    if isinstance(value, str):
+        return _INITIALS.match(value)
+    C = observations(value, "Initial").astype(np.float64)
+    if C.shape != (k or len(C), columns) or not np.isfinite(C).all():
+        raise InputError(
+            _BAD_INITIAL,
+            f"Initial must be {k or 'k'}-by-{columns}, with a finite centre in each row; it is "
+            f"{shown(C)}.",
+        )
+    return C
+
+
+def _chosen(complete: np.ndarray, k: int, how: str) -> np.ndarray:
+    if k > len(complete):
+        raise InputError(
+            "matclust:TooFewCases", f"k is {k}, and the complete cases number {len(complete)}."
+        )
+    return complete[np.arange(k) if how == "first" else well_separated(complete, k)]
