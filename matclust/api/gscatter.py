@@ -40,7 +40,7 @@ def gscatter(*args: Any, nargout: int | None = None, **options: Any) -> Any:
     sym: MATLAB's markers, such as 'o+*'; '.' by default. filled: whether to fill them.
     siz: their sizes, in points. clr, sym and siz start again when they run out.
     doleg: 'on' (default) or 'off', for the legend.
-    xnam, ynam: the axis labels. A pandas Series gives its name; MATLAB's variable names are unknown.
+    xnam, ynam: the axis labels. By default only a pandas Series gives its name, unlike in MATLAB.
     h: a list with a matplotlib line for each group.
 
     >>> h = gscatter([1, 2, 3], [4, 6, 5], ['b', 'a', 'b'], 'rk', 'o')

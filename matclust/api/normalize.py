@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from matclust.args.arrays import is_pandas, real_array
-from matclust.args.dimensions import Pages, as_statistic, read_axes
 from matclust.args.columns import column_places
+from matclust.args.dimensions import Pages, as_statistic, read_axes
 from matclust.args.normalizing import METHOD_NAMES, ZSCORE, Method, read_method
 from matclust.args.options import Options
 from matclust.args.outputs import outputs

@@ -44,7 +44,7 @@ class Box:
         if principal:
             self._mean = (X / len(X)).sum(axis=0)
             axes = np.linalg.svd(X - self._mean, full_matrices=False)[2]
-            # LAPACK's signs differ between builds. As in MATLAB's pca, the largest entry is positive.
+            # LAPACK's signs differ between builds, so each axis's largest entry is made positive.
             largest = axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)]
             self._axes = axes * np.sign(largest)[:, None]
             X = (X - self._mean) @ self._axes.T

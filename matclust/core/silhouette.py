@@ -40,7 +40,7 @@ class Reach(NamedTuple):
             return (self.other - own) / np.maximum(own, self.other)
 
     def log_w(self, codes: np.ndarray) -> float:
-        """The log of the gap statistic's W: over clusters, the sum over pairs divided by the size."""
+        """The log of the gap statistic's W, which adds each cluster's pairs over its size."""
         halves = np.bincount(codes, self.own) / (2 * np.bincount(codes))
         with np.errstate(divide="ignore"):
             return float(np.log(halves.sum()) - self.twos * np.log(2))
