@@ -93,8 +93,9 @@ class TallRows:
             rows[homes == home] = picked
         return rows
 
-    def approach(self, seeds: np.ndarray) -> float:
-        self._weights = np.cumsum([0, *self._ask(methodcaller("approach", seeds))])
+    def approach(self, seeds: np.ndarray, more: int) -> float:
+        # Blocks are told of no more, so that they keep no copy of their rows.
+        self._weights = np.cumsum([0, *self._ask(methodcaller("approach", seeds, 0))])
         return float(self._weights[-1])
 
     def locate(self, weight: float) -> int:

@@ -11,81 +11,47 @@ from functools import cache
 
 import numpy as np
 
+from matclust.kernels.centres import APART, BLOCK, DOWN, OTHERS, TRAVEL, UP, between, length
 from matclust.kernels.distances import BAND, band_sums
-from matclust.kernels.jit import Kernel, allocating_kernel, helper, inlined, kernel
+from matclust.kernels.estimates import WIDE, error_share, fill_half, two_nearest
+from matclust.kernels.jit import Kernel, allocating_kernel, helper, inlined
+from matclust.kernels.listing import append, held
+from matclust.kernels.pair_rows import load_before
 from matclust.kernels.simd import (
     LANES,
+    Vector,
     absolute,
+    any_lane,
+    gather,
     greater,
+    lane_numbers,
     lesser,
     load,
     root,
     splat,
     store,
-    total,
     where,
 )
 from matclust.kernels.terms import SQUARE
 
-BLOCK = 1024  # The rows that are looked at together.
-
-# For each centre: its own path plus OTHERS; the sum of the longest steps of any other; and the
-# length to the nearest other.
-TRAVEL, OTHERS, APART = range(3)
-
-_UP, _DOWN = 1 + 1e-10, 1 - 1e-10  # Far more than rounding, so that a bound is never too bold.
+# What is found for each listed row of a block: its label, its key and its lower bound.
+LABEL, KEY, LOWER = range(3)
+_ROOM = BLOCK + WIDE
 
 
 @inlined
-def between(term: int, X: np.ndarray, row: int, C: np.ndarray, centre: int) -> float:
-    """The sum of squared, or of absolute, differences between a row and a centre."""
-    p, result = X.shape[1], 0.0
-    whole = p - p % LANES
-    if whole:
-        sums = splat(0.0)
-        for column in range(0, whole, LANES):
-            gaps = load(X, row * p + column) - load(C, centre * p + column)
-            sums = sums + (gaps * gaps if term == SQUARE else absolute(gaps))
-        result = total(sums)
-    i, c = np.uint64(row), np.uint64(centre)
-    for column in range(whole, p):
-        gap = np.float64(X[i, np.uint64(column)]) - C[c, np.uint64(column)]
-        result += gap * gap if term == SQUARE else abs(gap)
-    return result
+def _doubtful(keys: np.ndarray, labels: np.ndarray, travel: np.ndarray, rows: np.ndarray) -> int:
+    """List the rows of a block that their keys do not settle. Returns how many."""
+    count = 0
+    for at in range(0, len(labels), LANES):
+        limits = gather(travel, 0, load_before(labels, 0, at, len(labels), 0.0))
+        unsure = ~(load_before(keys, 0, at, len(labels), 0.0) > limits)
+        count = append(rows, count, at, unsure & (lane_numbers() < len(labels) - at))
+    return count
 
 
 @inlined
-def length(term: int, distance: float) -> float:
-    """A distance as a length that keeps the triangle inequality."""
-    return np.sqrt(distance) if term == SQUARE else distance
-
-
-@kernel
-def steer(term: int, new: np.ndarray, used: np.ndarray, guide: np.ndarray, spaced: bool) -> None:
-    """Move the centres in `used` to `new`, and note how far. A NaN centre goes to infinity."""
-    k, longest, second, leader = len(new), 0.0, 0.0, 0
-    for c in range(k):
-        dropped = new[c, 0] != new[c, 0]
-        step = 0.0 if dropped else length(term, between(term, new, c, used, c)) * _UP
-        guide[TRAVEL, c] += step
-        guide[APART, c] = np.inf if spaced else 0.0
-        second, leader = max(second, min(step, longest)), c if step > longest else leader
-        longest = max(longest, step)
-        for column in range(new.shape[1]):
-            used[c, column] = np.inf if dropped else new[c, column]
-    for c in range(k):
-        guide[TRAVEL, c] += second if c == leader else longest
-        guide[OTHERS, c] += second if c == leader else longest
-        for other in range(c if spaced else 0):
-            apart = length(term, between(term, used, c, used, other)) * _DOWN
-            if apart < guide[APART, c]:
-                guide[APART, c] = apart
-            if apart < guide[APART, other]:
-                guide[APART, other] = apart
-
-
-@inlined
-def _doubtful(
+def _tighten(
     term: int,
     X: np.ndarray,
     C: np.ndarray,
@@ -94,51 +60,148 @@ def _doubtful(
     bounds: np.ndarray,
     first: int,
     rows: np.ndarray,
+    count: int,
+    gaps: np.ndarray,
 ) -> int:
-    """List the rows of a block that the bounds do not settle. Returns how many."""
-    count, keys, travel = 0, bounds[0, first:], guide[TRAVEL]
-    own = labels[first : first + len(rows)]
-    for k in range(len(own)):
-        rows[np.uint64(count)] = first + k
-        count += not keys[k] > travel[np.uint32(own[k])]
-    kept = 0
+    """Strike off the rows that one distance, to their own centre, settles. Returns the rest."""
+    settled = 0
+    gaps[:count] = 0.0
     for k in range(count):
-        row = rows[k]
-        c = labels[row]
-        upper = length(term, between(term, X, row, C, c)) * _UP
-        lower = max(bounds[1, row] - guide[OTHERS, c], guide[APART, c] - upper)
-        bounds[0, row] = lower - upper + travel[c] * _DOWN
-        rows[np.uint64(kept)] = row
-        kept += not lower > upper
+        row = first + rows[k]
+        i, c = np.uint64(row), np.uint32(labels[np.uint64(row)])
+        upper = length(term, between(term, X, row, C, int(c))) * UP
+        gaps[k] = max(bounds[1, i] - guide[OTHERS, c], guide[APART, c] - upper) - upper
+        bounds[0, i] = gaps[k] + guide[TRAVEL, c] * DOWN
+        settled += gaps[k] > 0
+        if k == 31 and settled < 16:  # It does not pay in this block.
+            break
+    kept = 0
+    for at in range(0, count, LANES):
+        lanes, more = held(~(load(gaps, at) > 0.0) & (lane_numbers() < count - at))
+        store(rows, kept, gather(rows, at, lanes))
+        kept += more
     return kept
 
 
 @inlined
-def _nearest(term: int, C: np.ndarray, panel: np.ndarray, ones: np.ndarray, io: np.ndarray) -> None:
-    """From eight rows' labels in `io`: their new labels, and the two least lengths."""
-    old = load(io, 0)
-    best = second = own = splat(np.inf)
-    label = splat(0.0)
-    for band in range(0, len(C), BAND):
-        a, b, c, d = band_sums(term, C, band, panel, 0, ones, 2.0)
-        for centre in range(band, min(band + BAND, len(C))):
-            own = where(old == centre, a, own)
-            label = where(a < best, centre, label)
-            second, best = lesser(greater(a, best), second), lesser(a, best)
-            a, b, c = b, c, d
-    store(io, 0, where(best < own, label, old))
-    store(io, LANES, root(best) if term == SQUARE else best)
-    store(io, 2 * LANES, root(second) if term == SQUARE else second)
+def _note(
+    label: Vector, upper: Vector, lower: Vector, guide: np.ndarray, found: np.ndarray, at: int
+) -> None:
+    k, lower = guide.shape[1], lower * DOWN
+    store(found, LABEL * _ROOM + at, label)
+    store(found, KEY * _ROOM + at, lower - upper * UP + gather(guide, TRAVEL * k, label) * DOWN)
+    store(found, LOWER * _ROOM + at, lower + gather(guide, OTHERS * k, label) * DOWN)
+
+
+@helper
+def _estimate(
+    X: np.ndarray,
+    first: int,
+    rows: np.ndarray,
+    count: int,
+    estimator: tuple[np.ndarray, np.ndarray, float],
+    guide: np.ndarray,
+    panel: np.ndarray,
+    found: np.ndarray,
+) -> None:
+    """Find the listed rows' centres in single precision. The label is -1 where that is unsure."""
+    (frame, rough, greatest), p = estimator, X.shape[1]
+    out, unit = panel[p + 1 :], 1 / frame[p]
+    for at in range(0, count, WIDE):
+        for half in (0, LANES):
+            fill_half(X, first, load(rows, at + half), frame, panel, half)
+        two_nearest(rough, panel, out)
+        for half in (0, LANES):
+            squares = load(panel, p * WIDE + half)
+            error = (squares + greatest) * error_share(p)
+            upper = root(load(out, WIDE + half) + squares + error) * unit
+            lower = root(load(out, 2 * WIDE + half) + squares - error) * unit
+            _note(load(out, half), upper, lower, guide, found, at + half)
+            sure = (lower > upper) & (squares < 1e30)
+            store(found, at + half, where(sure, load(out, half), -1.0))
+
+
+@inlined
+def _rank(
+    new: Vector, centre: int, best: Vector, second: Vector, label: Vector
+) -> tuple[Vector, Vector, Vector]:
+    return lesser(new, best), lesser(greater(new, best), second), where(new < best, centre, label)
+
+
+@inlined
+def _measure(
+    term: int,
+    X: np.ndarray,
+    first: int,
+    rows: np.ndarray,
+    count: int,
+    C: np.ndarray,
+    guide: np.ndarray,
+    labels: np.ndarray,
+    panel: np.ndarray,
+    ones: np.ndarray,
+    found: np.ndarray,
+) -> None:
+    """Find the listed rows' centres exactly. A row moves only to a strictly nearer one."""
+    p = X.shape[1]
+    for at in range(0, count, LANES):
+        places = load(rows, at)
+        for column in range(p):
+            store(panel, column * LANES, gather(X, first * p + column, places * p))
+        best = second = splat(np.inf)
+        label = splat(0.0)
+        for band in range(0, len(C), BAND):
+            a, b, c, d = band_sums(term, C, band, panel, 0, ones, 2.0)
+            best, second, label = _rank(a, band, best, second, label)
+            best, second, label = _rank(b, band + 1, best, second, label)
+            best, second, label = _rank(c, band + 2, best, second, label)
+            best, second, label = _rank(d, band + 3, best, second, label)
+        if any_lane(best == second):
+            old, own = gather(labels, first, places), splat(0.0)
+            for column in range(p):
+                gaps = load(panel, column * LANES) - gather(C, column, greater(old, 0.0) * p)
+                own = own + (gaps * gaps if term == SQUARE else absolute(gaps))
+            label = where((own == best) & (old >= 0.0), old, label)
+        if term == SQUARE:
+            best, second = root(best), root(second)
+        _note(label, best, second, guide, found, at)
+
+
+@helper
+def _settle(
+    found: np.ndarray,
+    first: int,
+    rows: np.ndarray,
+    labels: np.ndarray,
+    bounds: np.ndarray,
+    moves: np.ndarray,
+    moved: int,
+) -> tuple[int, int]:
+    """Record what was found, and list the rows still open. Returns those, and the moves so far."""
+    still = 0
+    for k in range(len(rows)):
+        i, label = np.uint64(first + rows[k]), np.int32(found[LABEL, k])
+        if label < 0:
+            rows[np.uint64(still)] = rows[k]
+            still += 1
+            continue
+        if label != labels[i] >= 0:
+            moves[np.uint64(first + moved), 0] = rows[k]
+            moves[np.uint64(first + moved), 1] = labels[i]
+            moved += 1
+        labels[i], bounds[0, i], bounds[1, i] = label, found[KEY, k], found[LOWER, k]
+    return still, moved
 
 
 @cache
-def assigner(term: int) -> Kernel:
+def assigner(term: int, estimated: bool) -> Kernel:
     """The kernel that reassigns blocks of rows, for squared or for absolute differences."""
 
     def assign(
         X: np.ndarray,
         C: np.ndarray,
         guide: np.ndarray,
+        estimator: tuple[np.ndarray, np.ndarray, float],
         fresh: bool,
         labels: np.ndarray,
         bounds: np.ndarray,
@@ -147,78 +210,31 @@ def assigner(term: int) -> Kernel:
         start: int,
         stop: int,
     ) -> None:
-        """Each block lists its `counts` of moves: the row, and the label that it had."""
+        """Each block lists its `counts` of moves: the row, and the label that it had.
+
+        C is filled up to whole bands with centres at infinity.
+        """
         p = X.shape[1]
-        panel, ones, io = np.empty((p, LANES)), np.ones(p), np.empty((3, LANES))
-        rows = np.empty(BLOCK, np.int64)
+        panel, singles = np.empty((p, LANES)), np.empty((p + 4, WIDE), np.float32)
+        rows, ones, found = np.empty(_ROOM, np.int32), np.ones(p), np.empty((3, _ROOM))
         for block in range(start, stop):
             first, moved = block * BLOCK, 0
-            count = min(BLOCK, len(X) - first)
+            own = labels[first : first + BLOCK]
+            count = len(own)
             if fresh:
-                for k in range(count):
-                    rows[k], labels[first + k] = first + k, -1
+                for row in range(count):
+                    rows[row], own[row] = row, -1
             else:
-                count = _doubtful(term, X, C, guide, labels, bounds, first, rows)
-            for at in range(0, count, LANES):
-                for lane in range(LANES):
-                    row = np.uint64(rows[min(at + lane, count - 1)])
-                    io[0, lane] = labels[row]
-                    for column in range(p):
-                        panel[column, lane] = X[row, column]
-                _nearest(term, C, panel, ones, io)
-                for lane in range(min(LANES, count - at)):
-                    row, c = np.uint64(rows[at + lane]), max(int(io[0, lane]), 0)
-                    if not fresh and c != labels[row]:
-                        moves[first + moved, 0], moves[first + moved, 1] = row - first, labels[row]
-                        moved += 1
-                    lower = io[2, lane] * _DOWN
-                    labels[row] = c
-                    bounds[0, row] = lower - io[1, lane] * _UP + guide[TRAVEL, c] * _DOWN
-                    bounds[1, row] = lower + guide[OTHERS, c] * _DOWN
-            counts[block] = moved
+                count = _doubtful(bounds[0, first:], own, guide[TRAVEL], rows)
+                if C.size > 128:
+                    count = _tighten(
+                        term, X, C, guide, labels, bounds, first, rows, count, found[0]
+                    )
+            rows[count : count + WIDE] = 0
+            if estimated:
+                _estimate(X, first, rows, count, estimator, guide, singles, found)
+                count, moved = _settle(found, first, rows[:count], labels, bounds, moves, moved)
+            _measure(term, X, first, rows, count, C, guide, labels, panel, ones, found)
+            counts[block] = _settle(found, first, rows[:count], labels, bounds, moves, moved)[1]
 
     return allocating_kernel(assign)
-
-
-@helper
-def _add(X: np.ndarray, row: int, sign: float, sums: np.ndarray, label: int) -> None:
-    i, c, p = np.uint64(row), np.uint64(label), X.shape[1]
-    for column in range(p):
-        sums[c, column] += sign * np.float64(X[i, column])
-    sums[c, p] += sign
-
-
-@kernel
-def add_moves(
-    X: np.ndarray, labels: np.ndarray, moves: np.ndarray, counts: np.ndarray, sums: np.ndarray
-) -> None:
-    """Take each listed row from its old cluster's sums, and add it to its new one's."""
-    for block in range(len(counts)):
-        for move in range(block * BLOCK, block * BLOCK + counts[block]):
-            row = block * BLOCK + moves[move, 0]
-            _add(X, row, -1.0, sums, moves[move, 1])
-            _add(X, row, 1.0, sums, labels[row])
-
-
-@kernel
-def add_rows(X: np.ndarray, labels: np.ndarray, sums: np.ndarray, start: int, stop: int) -> None:
-    """Each cluster's column sums, and last its size, in each of `len(sums)` equal parts of X."""
-    for part in range(start, stop):
-        own = sums[part]
-        for row in range(len(X) * part // len(sums), len(X) * (part + 1) // len(sums)):
-            _add(X, row, 1.0, own, labels[row])
-
-
-@kernel
-def own_distances(
-    term: int,
-    X: np.ndarray,
-    C: np.ndarray,
-    labels: np.ndarray,
-    out: np.ndarray,
-    start: int,
-    stop: int,
-) -> None:
-    """The distance from each row to its own centre."""
-    for row in range(start, stop):
-        out[row] = between(term, X, row, C, labels[row])

@@ -6,11 +6,32 @@ from functools import cache
 
 import numpy as np
 
-from matclust.kernels.jit import Kernel, allocating_kernel
-from matclust.kernels.lloyd import BLOCK, between
+from matclust.kernels.centres import BLOCK, between
+from matclust.kernels.estimates import WIDE, at_least, fill_half
+from matclust.kernels.jit import Kernel, allocating_kernel, inlined, kernel
+from matclust.kernels.listing import append
 from matclust.kernels.pair_rows import load_before
-from matclust.kernels.simd import LANES, splat, total
+from matclust.kernels.simd import (
+    LANES,
+    absolute,
+    gather,
+    lane_numbers,
+    lesser,
+    load,
+    splat,
+    store,
+    store_singles,
+    total,
+)
 from matclust.kernels.terms import SQUARE
+
+
+@inlined
+def _total(values: np.ndarray, first: int, last: int) -> float:
+    sums = splat(0.0)
+    for at in range(first, last, LANES):
+        sums = sums + load_before(values, 0, at, last, 0.0)
+    return total(sums)
 
 
 @cache
@@ -19,38 +40,67 @@ def approacher(term: int) -> Kernel:
 
     def approach(
         X: np.ndarray,
-        seeds: np.ndarray,
-        owners: np.ndarray,
+        seed: np.ndarray,
         nearest: np.ndarray,
         totals: np.ndarray,
         start: int,
         stop: int,
     ) -> None:
-        """Lower `nearest` by the last of `seeds`, and total it by block.
-
-        A row less than halfway from its own seed to the new one cannot gain, and is not read.
-        """
-        new, rows = len(seeds) - 1, np.empty(BLOCK, np.uint64)
-        safe = np.empty(new + 1)
-        for seed in range(new):
-            safe[seed] = between(term, seeds, seed, seeds, new) * (0.24 if term == SQUARE else 0.49)
+        """Lower `nearest` to the distances from a seed, and total it by block."""
+        n, p = X.shape
         for block in range(start, stop):
-            first, last, count = block * BLOCK, min((block + 1) * BLOCK, len(X)), 0
-            for row in range(first, last):
+            first, last = block * BLOCK, min((block + 1) * BLOCK, n)
+            # A row too short to fill a vector goes with seven others.
+            whole = last - (last - first) % LANES if p < LANES else first
+            for at in range(first, whole, LANES):
+                sums = splat(0.0)
+                for column in range(p):
+                    gaps = gather(X, at * p + column, lane_numbers() * p) - seed[0, column]
+                    sums = sums + (gaps * gaps if term == SQUARE else absolute(gaps))
+                store(nearest, at, lesser(sums, load(nearest, at)))
+            for row in range(whole, last):
                 i = np.uint64(row)
-                if new:
-                    rows[np.uint64(count)] = i
-                    count += nearest[i] > safe[np.uint32(owners[i])]
-                else:
-                    nearest[i], owners[i] = between(term, X, row, seeds, 0), 0
-            for k in range(count):
-                i = rows[k]
-                distance, old = between(term, X, np.int64(i), seeds, new), nearest[i]
-                owners[i] += (new - owners[i]) * (distance < old)
-                nearest[i] = min(distance, old)
-            sums = splat(0.0)
-            for at in range(first, last, LANES):
-                sums = sums + load_before(nearest, 0, at, last, 0.0)
-            totals[block] = total(sums)
+                nearest[i] = min(nearest[i], between(term, X, row, seed, 0))
+            totals[block] = _total(nearest, first, last)
 
-    return allocating_kernel(approach)
+    return kernel(approach)
+
+
+@kernel
+def sketch(X: np.ndarray, frame: np.ndarray, panels: np.ndarray, start: int, stop: int) -> None:
+    """Copy rows into panels of singles."""
+    for at in range(start * WIDE, stop * WIDE, LANES):
+        first = min(at, len(X) - 1)
+        rows = lesser(lane_numbers(), len(X) - 1 - first)
+        fill_half(X, first, rows, frame, panels[at // WIDE], at % WIDE)
+
+
+@allocating_kernel
+def approach_by_sketch(
+    X: np.ndarray,
+    seed: np.ndarray,
+    panels: np.ndarray,
+    rough: np.ndarray,
+    scale: float,
+    nearest: np.ndarray,
+    totals: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """As `approach` for squares, but reading only the rows that an estimate leaves in doubt."""
+    n, p = X.shape
+    floors, doubtful = np.empty(BLOCK, np.float32), np.empty(BLOCK + LANES, np.int32)
+    for block in range(start, stop):
+        first, last, count = block * BLOCK, min((block + 1) * BLOCK, n), 0
+        for at in range(first, last, WIDE):
+            store_singles(floors, at - first, at_least(rough, panels, at * (p + 1)))
+        for at in range(first, last, LANES):
+            floor = load(floors, at - first)
+            safe = (floor > load_before(nearest, 0, at, last, 0.0) * scale + 1e-30) & (floor < 1e30)
+            count = append(doubtful, count, at - first, ~safe & (lane_numbers() < last - at))
+        for k in range(count):
+            row = first + doubtful[k]
+            i = np.uint64(row)
+            nearest[i] = min(nearest[i], between(SQUARE, X, row, seed, 0))
+        if count:
+            totals[block] = _total(nearest, first, last)

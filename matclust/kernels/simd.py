@@ -44,6 +44,11 @@ def load_part(array: np.ndarray, index: int, first: int, stop: int, fill: float)
     return lanes
 
 
+def gather(array: np.ndarray, index: int, steps: Vector) -> Vector:
+    """The eight elements at `index` plus each of `steps`, which are whole and below 2^31."""
+    return array.ravel()[index + steps.astype(np.int64)].astype(np.float64)
+
+
 def store(array: np.ndarray, index: int, lanes: Vector) -> None:
     """Write eight elements from `index` on."""
     array.ravel()[index : index + LANES] = lanes
@@ -122,6 +127,40 @@ def any_lane(mask: Mask) -> bool:
     return bool(mask.any())
 
 
+def mask_bits(mask: Mask) -> int:
+    """The number whose bit i is set if `mask` holds lane i."""
+    return int(np.packbits(mask, bitorder="little")[0])
+
+
 def first_lane(mask: Mask) -> int:
     """The number of the first lane that `mask` holds, which must hold one."""
     return int(mask.argmax())
+
+
+# Sixteen singles, for estimates only: their last bits differ between machines and when interpreted.
+Singles = Any
+
+
+def splat_singles(value: float) -> Singles:
+    """`value` in every lane."""
+    return np.full(2 * LANES, value, np.float32)
+
+
+def load_singles(array: np.ndarray, index: int) -> Singles:
+    """Sixteen elements of a float32 array, from `index` on."""
+    return array.ravel()[index : index + 2 * LANES].copy()
+
+
+def store_singles(array: np.ndarray, index: int, lanes: Singles) -> None:
+    """Write sixteen elements of a float32 array, from `index` on."""
+    array.ravel()[index : index + 2 * LANES] = lanes
+
+
+def add_product(sums: Singles, a: Singles, b: Singles) -> Singles:
+    """`sums + a * b`, in one instruction where there is one."""
+    return sums + a * b
+
+
+def if_less(a: Singles, b: Singles, yes: Singles, no: Singles) -> Singles:
+    """`yes` in the lanes where a is below b, and `no` in the others."""
+    return np.where(a < b, yes, no)

@@ -18,6 +18,7 @@ from matclust.kernels.simd import LANES
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
 _WORDS = ir.VectorType(_I64, LANES)
+_FLOATS = ir.VectorType(ir.FloatType(), 2 * LANES)
 _BITS = ir.VectorType(ir.IntType(1), LANES)
 
 
@@ -29,25 +30,32 @@ class MaskType(types.Type):
     """numba's name for eight truth values."""
 
 
+class SinglesType(types.Type):
+    """numba's name for sixteen singles."""
+
+
+SINGLES = SinglesType("matclust.singles")
+register_model(SinglesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 VECTOR, MASK = VectorType("matclust.vector"), MaskType("matclust.mask")
 register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _DOUBLES))
 register_model(MaskType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _BITS))
 
 # What a parameter takes. A number given for a vector fills every lane.
-_ARRAY, _INDEX, _NUMBER, _VECTOR, _MASK = range(5)
+_ARRAY, _INDEX, _NUMBER, _VECTOR, _MASK, _SINGLES = range(6)
 _ACCEPTS: dict[int, tuple[type, ...]] = {
     _ARRAY: (types.Array,),
     _INDEX: (types.Integer,),
     _NUMBER: (types.Float, types.Integer),
     _VECTOR: (VectorType, types.Float, types.Integer),
     _MASK: (MaskType,),
+    _SINGLES: (SinglesType,),
 }
 
 
-def _spread(builder: Any, value: Any) -> Any:
-    blank = ir.Constant(ir.VectorType(value.type, LANES), ir.Undefined)
+def _spread(builder: Any, value: Any, count: int = LANES) -> Any:
+    blank = ir.Constant(ir.VectorType(value.type, count), ir.Undefined)
     first = builder.insert_element(blank, value, _I32(0))
-    return builder.shuffle_vector(first, blank, ir.Constant(ir.VectorType(_I32, LANES), None))
+    return builder.shuffle_vector(first, blank, ir.Constant(ir.VectorType(_I32, count), None))
 
 
 def _define(function: Any, result: Any, *kinds: int) -> Callable[[Any], Any]:
@@ -67,7 +75,7 @@ def _define(function: Any, result: Any, *kinds: int) -> Callable[[Any], Any]:
     def convert(context: Any, builder: Any, value: Any, given: Any, kind: int) -> Any:
         if kind == _ARRAY:
             return context, given, context.make_array(given)(context, builder, value)
-        if given in (VECTOR, MASK):
+        if given in (VECTOR, MASK, SINGLES):
             return value
         value = context.cast(builder, value, given, types.int64 if kind == _INDEX else types.double)
         return _spread(builder, value) if kind == _VECTOR else value
@@ -163,6 +171,51 @@ def _store_part(builder: Any, array: Any, index: Any, first: Any, stop: Any, val
     _intrinsic(builder, name, ir.VoidType(), values, pointer, _I32(size), mask)
 
 
+@_define(simd.gather, VECTOR, _ARRAY, _INDEX, _VECTOR)
+def _gather(builder: Any, array: Any, index: Any, steps: Any) -> Any:
+    steps, read = builder.fptosi(steps, ir.VectorType(_I32, LANES)), []
+    for number in range(LANES):
+        at = builder.add(index, builder.sext(builder.extract_element(steps, _I32(number)), _I64))
+        pointer, lanes, size = _address(builder, array, at, _I64(0), _I64(1))
+        pointer = builder.bitcast(pointer, lanes.element.as_pointer())
+        read.append(builder.load(pointer, align=size, typ=lanes.element))
+    values = ir.Constant(lanes, ir.Undefined)
+    for number, value in enumerate(read):
+        values = builder.insert_element(values, value, _I32(number))
+    return _recast(builder, values, _DOUBLES)
+
+
+def _singles_at(builder: Any, array: Any, index: Any) -> Any:
+    _address(builder, array, builder.add(index, _I64(LANES)), _I64(0), _I64(LANES))  # Its check.
+    pointer = _address(builder, array, index, _I64(0), _I64(LANES))[0]
+    return builder.bitcast(pointer, _FLOATS.as_pointer())
+
+
+@_define(simd.load_singles, SINGLES, _ARRAY, _INDEX)
+def _load_singles(builder: Any, array: Any, index: Any) -> Any:
+    return builder.load(_singles_at(builder, array, index), align=4, typ=_FLOATS)
+
+
+@_define(simd.store_singles, types.none, _ARRAY, _INDEX, _SINGLES)
+def _store_singles(builder: Any, array: Any, index: Any, values: Any) -> None:
+    builder.store(values, _singles_at(builder, array, index), align=4)
+
+
+@_define(simd.splat_singles, SINGLES, _NUMBER)
+def _splat_singles(builder: Any, value: Any) -> Any:
+    return _spread(builder, builder.fptrunc(value, ir.FloatType()), 2 * LANES)
+
+
+@_define(simd.add_product, SINGLES, _SINGLES, _SINGLES, _SINGLES)
+def _add_product(builder: Any, sums: Any, a: Any, b: Any) -> Any:
+    return _intrinsic(builder, f"llvm.fmuladd.v{2 * LANES}f32", _FLOATS, a, b, sums)
+
+
+@_define(simd.if_less, SINGLES, _SINGLES, _SINGLES, _SINGLES, _SINGLES)
+def _if_less(builder: Any, a: Any, b: Any, yes: Any, no: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", a, b), yes, no)
+
+
 @_define(simd.lesser, VECTOR, _VECTOR, _VECTOR)
 def _lesser(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), a, b)
@@ -227,6 +280,7 @@ _define(simd.lane, types.double, _VECTOR, _INDEX)(ir.IRBuilder.extract_element)
 _define(simd.any_lane, types.boolean, _MASK)(
     lambda builder, mask: builder.icmp_unsigned("!=", _packed(builder, mask), _I64(0))
 )
+_define(simd.mask_bits, types.int64, _MASK)(_packed)
 _define(simd.first_lane, types.int64, _MASK)(
     lambda builder, mask: builder.cttz(_packed(builder, mask), cgutils.false_bit)
 )

@@ -7,6 +7,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from matclust import InputError, MatclustWarning, kmeans, rand, randperm, rng, statset
+from matclust.core.kmeans import starts
+from matclust.core.kmeans.measures import MEASURES
+from matclust.core.kmeans.rows import Rows
 from tests.oracles import kmeans as naive
 
 DISTANCES = ["sqeuclidean", "cityblock", "cosine", "correlation", "hamming"]
@@ -71,13 +74,23 @@ def test_the_online_phase_makes_each_move_that_lowers_the_total(distance, both_w
     assert moved
 
 
-def test_seeding_across_blocks_takes_k_uniforms(compiled):
-    X = data("sqeuclidean", 3000, 3)
-    *uniforms, following = rand(9, 1).ravel()
+@pytest.mark.parametrize(("n", "p", "k"), [(3003, 3, 8), (12_001, 45, 17)])
+def test_seeding_across_blocks_takes_k_uniforms(n, p, k, compiled):
+    X = data("sqeuclidean", n, p) + 1e6
+    *uniforms, following = rand(k + 1, 1).ravel()
     rng("default")
-    idx = kmeans(X, 8)
+    seeds = starts.plus(Rows(MEASURES["sqeuclidean"], X), k)
     assert rand() == following
-    assert_array_equal(idx, kmeans(X, 8, Start=naive.naive_plus(X, uniforms, "sqeuclidean")))
+    assert_array_equal(seeds, naive.naive_plus(X, uniforms, "sqeuclidean"))
+
+
+@pytest.mark.parametrize("kind", ["ratings", "far groups", "outlier", "tiny"])
+def test_estimates_in_single_precision_decide_nothing_wrongly(kind, compiled):
+    X = np.random.default_rng(0).integers(0, 3, (2500, 9)).astype(float)
+    X[::2] += 1e4 * (kind == "far groups")
+    X[-1] += 1e30 * (kind == "outlier")
+    X *= 2.0**-300 if kind == "tiny" else 1
+    assert_array_equal(kmeans(X, 9, Start=X[:9]), naive.naive_batch(X, X[:9], "sqeuclidean")[0])
 
 
 def test_the_other_starts():
@@ -94,8 +107,8 @@ def test_the_other_starts():
 
 def test_pages_of_start_are_replicates_and_the_least_total_wins():
     X = [0, 1, 20, 21, 30, 31]
-    starts = np.array([[0, 1, 25], [30, 20, 0]]).T.reshape(3, 1, 2)
-    assert kmeans(X, [], "Start", starts).tolist() == [3, 3, 2, 2, 1, 1]
+    pages = np.array([[0, 1, 25], [30, 20, 0]]).T.reshape(3, 1, 2)
+    assert kmeans(X, [], "Start", pages).tolist() == [3, 3, 2, 2, 1, 1]
 
 
 def test_each_empty_action():

@@ -9,7 +9,9 @@ import numpy as np
 from matclust.core.distances import Metric, Targets
 from matclust.core.metrics import unit_rows
 from matclust.errors import InputError
-from matclust.kernels import lloyd, terms
+from matclust.kernels import centres, terms
+from matclust.kernels.distances import BAND
+from matclust.kernels.estimates import frame_centres
 from matclust.kernels.online import DIRECTION, MEAN, MEDIAN
 
 
@@ -76,15 +78,28 @@ MEASURES = {
 class Guide:
     """The centres that rows are being assigned to, and the paths that they took to get there."""
 
-    __slots__ = ("_measure", "_spaced", "centres", "paths")
+    __slots__ = ("_measure", "_spaced", "bands", "centres", "estimated", "estimator", "paths")
 
     def __init__(self, measure: Measure, C: np.ndarray, rows: int) -> None:
-        self._measure = measure
-        self.centres = np.array(measure.aimed(C), order="C")
-        self.paths = np.zeros((3, len(C)))
-        self._spaced = len(C) ** 2 <= 4 * rows  # Whether the centres' spacing is cheap to find.
+        (k, p), self._measure = C.shape, measure
+        self.bands = np.full((-(-k // BAND) * BAND, p), np.inf)
+        self.centres = self.bands[:k]
+        self.centres[:] = measure.aimed(C)
+        self.paths = np.zeros((3, k))
+        self._spaced = k * k <= 4 * rows  # Whether the centres' spacing is cheap to find.
+        # Whether estimates in single precision save more than they cost.
+        self.estimated = measure.term == terms.SQUARE and k >= 8 and C.size > 64 and rows > 2000
+        self.estimator = (np.empty(p + 1), np.empty((len(self.bands), p + 1), np.float32), 0.0)
+        self._reframe()
 
     def move(self, C: np.ndarray) -> None:
         """Go on to the centres C."""
-        steer = lloyd.steer.pick(C.size * (2 + len(C) * self._spaced))
+        steer = centres.steer.pick(C.size * (2 + len(C) * self._spaced))
         steer(self._measure.term, self._measure.aimed(C), self.centres, self.paths, self._spaced)
+        self._reframe()
+
+    def _reframe(self) -> None:
+        if self.estimated:
+            frame, rough, _ = self.estimator
+            greatest = frame_centres.pick(4 * rough.size)(self.centres, frame, rough, True)
+            self.estimator = (frame, rough, greatest)

@@ -7,11 +7,14 @@ from typing import Any, Protocol
 import numpy as np
 
 from matclust.core.kmeans.measures import Guide, Measure
-from matclust.kernels import lloyd, seeding
-from matclust.kernels.lloyd import BLOCK
+from matclust.core.kmeans.weights import Weights
+from matclust.kernels import centres
+from matclust.kernels.centres import BLOCK
+from matclust.kernels.lloyd import assigner
 from matclust.kernels.parallel import run, share
 from matclust.kernels.simd import LANES
-from matclust.resources import thread_count
+from matclust.kernels.terms import SQUARE
+from matclust.resources import fits_in_memory, thread_count
 
 
 class AnyRows(Protocol):
@@ -23,8 +26,11 @@ class AnyRows(Protocol):
     def take(self, places: np.ndarray) -> np.ndarray:
         """Some of the rows, as doubles."""
 
-    def approach(self, seeds: np.ndarray) -> float:
-        """Weigh each row by its distance to the nearest seed, the last being new. The total."""
+    def approach(self, seeds: np.ndarray, more: int) -> float:
+        """Weigh each row by its distance to the nearest seed, and give the total.
+
+        The last seed is new, and `more` are to come.
+        """
 
     def locate(self, weight: float) -> int:
         """The first row at which the running total of the weights passes `weight`."""
@@ -53,43 +59,38 @@ class Rows:
         self.shape = (len(X), X.shape[1])
         self._blocks = -(-len(X) // BLOCK)
         self.labels = np.empty(0, np.int32)
-        self._bounds = self._weights = self._totals = self._sums = np.empty(0)
+        self._bounds = self._sums = np.empty(0)
+        self._weights: Weights | None = None
 
     def take(self, places: np.ndarray) -> np.ndarray:
         return self.X[places].astype(np.float64, copy=False)
 
-    def approach(self, seeds: np.ndarray) -> float:
-        n, p = self.shape
-        if len(seeds) == 1:
-            self.labels, self._weights = np.empty(n, np.int32), np.empty(n)
-            self._totals = np.empty(self._blocks)
-        state = (self.labels, self._weights, self._totals)
-        loop = seeding.approacher(self.measure.term)
-        run(loop, self._blocks, n * (p + 8), self.X, seeds, *state, at_once=2)
-        self._totals.cumsum(out=self._totals)
-        return float(self._totals[-1])
+    def approach(self, seeds: np.ndarray, more: int) -> float:
+        if self._weights is None or len(seeds) == 1:
+            self._weights = Weights(len(self.X))
+        large = self.measure.term == SQUARE and self.shape[1] >= LANES and self.X.size > 500_000
+        if large and len(seeds) == 4 and more >= 12 and fits_in_memory(8 * self.X.size):
+            self._weights.sketch(self.X, seeds)
+        return self._weights.approach(self.measure.term, self.X, seeds[-1:])
 
     def locate(self, weight: float) -> int:
-        block = min(int(self._totals.searchsorted(weight, "right")), self._blocks - 1)
-        running = self._weights[block * BLOCK : (block + 1) * BLOCK].cumsum()
-        place = int(running.searchsorted(weight - self._totals[block - 1] * (block > 0), "right"))
-        return block * BLOCK + (place if place < len(running) else int(running.argmax()))
+        assert self._weights is not None
+        return self._weights.locate(weight)
 
     def assign(self, guide: Guide, fresh: bool) -> tuple[int, np.ndarray]:
         (n, p), k = self.shape, len(guide.centres)
         if fresh:
-            self.labels, self._bounds = np.empty(n, np.int32), np.empty((2, n))
-            self._weights = np.empty(0)
+            self.labels, self._bounds, self._weights = np.empty(n, np.int32), np.empty((2, n)), None
         moves, counts = np.empty((n, 2), np.int32), np.empty(self._blocks, np.int64)
-        state = (fresh, self.labels, self._bounds, moves, counts)
-        loop, steps = lloyd.assigner(self.measure.term), n * (k + 4) * (p + 4)
-        run(loop, self._blocks, steps, self.X, guide.centres, guide.paths, *state, at_once=LANES)
+        args = (self.X, guide.bands, guide.paths, guide.estimator, fresh, self.labels, self._bounds)
+        loop, steps = assigner(self.measure.term, guide.estimated), n * (k + 4) * (p + 4)
+        run(loop, self._blocks, steps, *args, moves, counts, at_once=LANES)
         moved = n if fresh else int(np.add.reduce(counts))
         if moved > n // 8 or (moved and self.X.size < 20_000):
             return moved, self.sums(k)
         if moved:
             before, self._sums = self._sums, self._sums.copy()
-            lloyd.add_moves.pick(2 * moved * p)(self.X, self.labels, moves, counts, self._sums)
+            centres.add_moves.pick(2 * moved * p)(self.X, self.labels, moves, counts, self._sums)
             # Taking a huge row out of a sum leaves its rounding behind.
             if (np.abs(before).max(axis=1) > 1e3 * np.abs(self._sums).max(axis=1)).any():
                 return moved, self.sums(k)
@@ -98,7 +99,7 @@ class Rows:
     def sums(self, k: int) -> np.ndarray:
         n, p = self.shape
         parts = np.zeros((min(n // max(16_384, 8 * k), 15) + 1, k, p + 1))
-        run(lloyd.add_rows, len(parts), n * (p + 4), self.X, self.labels, parts, at_once=2)
+        run(centres.add_rows, len(parts), n * (p + 4), self.X, self.labels, parts, at_once=2)
         self._sums = parts.sum(axis=0) if len(parts) > 1 else parts[0]
         return self._sums
 
@@ -106,7 +107,7 @@ class Rows:
         """The distance from each row to its own centre."""
         (n, p), measure = self.shape, self.measure
         own, args = np.empty(n), (measure.term, self.X, measure.aimed(C), self.labels)
-        run(lloyd.own_distances, n, n * (p + 4), *args, own, at_once=2)
+        run(centres.own_distances, n, n * (p + 4), *args, own, at_once=2)
         return own if (factor := measure.factor(p)) == 1 else np.multiply(own, factor, out=own)
 
     def spread(self, C: np.ndarray, movable: np.ndarray) -> tuple[np.ndarray, float, int]:

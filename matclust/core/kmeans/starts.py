@@ -13,7 +13,7 @@ def plus(rows: AnyRows, k: int) -> np.ndarray:
     n, p = rows.shape
     seeds = np.empty((k, p))
     for number, u in enumerate(stream.uniforms(k).tolist()):
-        total = rows.approach(seeds[:number]) if number else 0
+        total = rows.approach(seeds[:number], k - number) if number else 0
         place = rows.locate(u * total) if total else int(u * n)
         seeds[number] = rows.take(np.array([place]))
     return seeds
