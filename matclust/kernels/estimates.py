@@ -116,7 +116,7 @@ def two_nearest(rough: np.ndarray, panel: np.ndarray, out: np.ndarray) -> None:
 
 @inlined
 def at_least(centre: np.ndarray, panels: np.ndarray, at: int) -> Singles:
-    """For the sixteen rows of the panel at `at`: no more than their squared distance to a centre."""
+    """For the sixteen rows of the panel at `at`: at most their squared distance to a centre."""
     p = len(centre) - 1
     shrunk = splat_singles(1 - error_share(p))
     even = add_product(splat_singles(0.0), shrunk, load_singles(panels, at + p * WIDE))

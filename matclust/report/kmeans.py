@@ -11,6 +11,7 @@ import numpy as np
 from matclust.api.kmeans import kmeans
 from matclust.api.random import rng
 from matclust.errors import InputError
+from matclust.kernels.jit import expect
 from matclust.progress import Progress
 from matclust.report.clustering import (
     SAMPLE,
@@ -63,6 +64,11 @@ class Scan(NamedTuple):
     silhouettes: dict[int, float]
     sampled: int  # The items that were clustered.
 
+    @property
+    def best(self) -> int:
+        """The k with the highest mean silhouette."""
+        return list(self.fits)[np.nan_to_num(list(self.silhouettes.values()), nan=-1).argmax()]
+
 
 @dataclass(frozen=True)
 class Partition(Clustering):
@@ -83,7 +89,7 @@ class Partition(Clustering):
     @cached_property
     def scan(self) -> Scan:
         """The evidence that chose k, or the same for a k that was given."""
-        return self.scanned or _scan(self.data.X, self.search, self.k)
+        return self.scanned or scan_k(self.data.X, self.search, self.k)
 
 
 def _distinct(X: np.ndarray, enough: int) -> int:
@@ -96,12 +102,14 @@ def _distinct(X: np.ndarray, enough: int) -> int:
     return len(seen)
 
 
-def _scan(X: np.ndarray, search: Search, also: int = 2) -> Scan:
+def scan_k(X: np.ndarray, search: Search, also: int = 2) -> Scan:
+    """K-means for each usual k, and for `also`, on a sample if the items are many."""
     # With the first item, and the first that differs from it, a sample is never all one point.
     X = X[sample(len(X), np.array([0, (X[0] != X).argmax() // X.shape[1]]))]
     # An item alone in its cluster scores a perfect silhouette, so few items allow few clusters.
-    most = _distinct(X, min(USUAL_K, max(len(X) // 3, min(len(X) // 2, 3), 2)))
+    most = _distinct(X, min(USUAL_K, max(len(X) // 4, min(len(X) // 2, 4), 2)))
     ks = sorted({*range(2, max(most, 2) + 1), min(max(also, 2), len(X))})
+    expect(8 * search.replicates * X.size * sum(k + 4 for k in ks))
     fits, scores = {}, {}
     with Progress("choosing k", sum(ks)) as progress:
         for k in ks:
@@ -132,7 +140,7 @@ def run_kmeans(
         )
     scan = None
     if k is None:
-        scan = _scan(X, search)
-        k = list(scan.fits)[np.nan_to_num(list(scan.silhouettes.values()), nan=-1).argmax()]
+        scan = scan_k(X, search)
+        k = scan.best
     fit = scan.fits[k] if scan and scan.sampled == len(X) else search.fit(X, k)
     return Partition(data, metric, fit.idx, "silhouette" if scan else "given", search, fit, scan)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
 from matclust.report.clustering import Clustering
-from matclust.report.words import Words
+from matclust.report.words import Words, shorten
 
 # A cluster's mean is high or low, and very much so, this many standard deviations from the whole's.
 MARKED, EXTREME = 0.5, 1.5
 _MOST_TRAITS = 5
+_UNIT = re.compile(r"(?<=.)( ?（| \(|(?<=[^ -~])\()[^()（）]*[)）]$")
 
 
 class Profiles(NamedTuple):
@@ -57,7 +60,10 @@ def _correlations(result: Clustering, cluster: int) -> np.ndarray:
 def in_words(result: Clustering, found: Profiles, say: Words) -> list[str]:
     """A phrase for each cluster, such as 'low calories, low alcohol'."""
     if not result.data.by_variables:
-        return [_traits(scores, result.data.titles, say) for scores in found.scores]
+        # A cluster that holds most of the rows draws the overall mean towards its own.
+        least = np.where(2 * result.sizes > len(result.labels), MARKED / 2, MARKED)
+        titles = _without_units(result.data.titles)
+        return [traits(*pair, titles, say) for pair in zip(found.scores, least, strict=False)]
     phrase = "profile.absolute" if result.metric == "abscorrelation" else "profile.together"
     return [
         say(phrase, r=scores[result.members(cluster)].mean()) if size > 1 else say("profile.alone")
@@ -65,10 +71,25 @@ def in_words(result: Clustering, found: Profiles, say: Words) -> list[str]:
     ]
 
 
-def _traits(scores: np.ndarray, titles: list[str], say: Words) -> str:
-    marked = np.flatnonzero(np.abs(scores) >= MARKED)
+def _without_units(titles: list[str]) -> list[str]:
+    """Titles for a phrase, less any brackets at their ends that are not needed to tell them apart.
+
+    >>> _without_units(["cost ($)", "age (men)", "age (women)", "log(x)", "衣着（元）"])
+    ['cost', 'age (men)', 'age (women)', 'log(x)', '衣着']
+    """
+    bare = [_UNIT.sub("", title) for title in map(shorten, titles)]
+    counts = Counter(bare)
+    return [
+        short if counts[short] == 1 else shorten(title)
+        for short, title in zip(bare, titles, strict=True)
+    ]
+
+
+def traits(scores: np.ndarray, least: float, titles: list[str], say: Words) -> str:
+    """The variables whose mean z-score is at least `least` from 0, in words."""
+    marked = np.flatnonzero(np.abs(scores) >= least)
     strongest = marked[np.argsort(-np.abs(scores[marked]).round(9), kind="stable")]
-    traits = [
+    found = [
         say(
             f"profile.{'very_' * bool(abs(scores[place]) >= EXTREME)}"
             f"{'high' if scores[place] > 0 else 'low'}",
@@ -76,6 +97,6 @@ def _traits(scores: np.ndarray, titles: list[str], say: Words) -> str:
         )
         for place in np.sort(strongest[:_MOST_TRAITS])
     ]
-    phrase = say("sign.clause").join(traits) or say("profile.average")
-    rest = len(marked) - len(traits)
+    phrase = say("sign.clause").join(found) or say("profile.average")
+    rest = len(marked) - len(found)
     return say("profile.more", traits=phrase, n=rest) if rest else phrase

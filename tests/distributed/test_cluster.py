@@ -5,12 +5,14 @@ import os
 import dask.array as da
 import dask.dataframe as dd
 import numpy as np
+import pandas as pd
 import psutil
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from benchmarks.cluster import loopback_cluster
 from matclust import kmeans, rng, zscore
+from matclust.cli.main import main
 from matclust.distributed import kmeans as tall_kmeans
 from matclust.distributed.rows import TallRows
 
@@ -49,6 +51,15 @@ def test_lazy_results_keep_persisted_input_alive(either_way, form):
     _, _, _, D = kmeans(form.persist(), 2, Start=X[:2])
     assert_allclose(Z.compute(), zscore(X))
     assert_allclose(D.compute(), kmeans(X, 2, Start=X[:2], nargout=4)[3])
+
+
+def test_the_command_line_on_a_named_scheduler(client, tmp_path, capsys):
+    dd.from_array(X, 150, columns=["a", "b", "c"]).to_parquet(tmp_path / "rows")
+    options = ["-k", "3", "--replicates", "1", "--scheduler", client.scheduler.address]
+    assert main(["kmeans", str(tmp_path / "rows"), *options, "--out", str(tmp_path / "out")]) == 0
+    labels = pd.read_parquet(tmp_path / "out" / "labels.parquet")["cluster"]
+    assert_array_equal(labels, kmeans(zscore(X), 3))
+    assert "400 rows" in capsys.readouterr().out
 
 
 def test_a_worker_killed_in_mid_run_changes_nothing(either_way, client, monkeypatch):

@@ -1,0 +1,149 @@
+"""`matclust kmeans` on Parquet files, which may be larger than memory."""
+
+from __future__ import annotations
+
+import json
+import warnings
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import nullcontext
+from importlib.util import find_spec
+from os.path import basename, normpath
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from matclust.cli.columns import pick_columns
+from matclust.cli.deliver import show
+from matclust.cli.folder import output_folder
+from matclust.errors import InputError
+from matclust.files.table import Column
+from matclust.report.clustering import SAMPLE, sample
+from matclust.report.data import NEED_RAW
+from matclust.report.kmeans import REPLICATES, Search, scan_k
+from matclust.report.profiles import MARKED, traits
+from matclust.report.roles import CLUSTER_TITLES, roles
+from matclust.report.words import Words
+
+LABELS = "labels.parquet"
+
+_MOST_IN_JSON = 1_000_000  # Rows. Beyond this, `names` and `labels` are null.
+_NOT_FOR_PARQUET = ("variables", "sheet", "range", "encoding", "delimiter", "decimal", "missing")
+_KINDS = {**dict.fromkeys("biuf", "number"), **dict.fromkeys("mM", "date")}
+
+
+class _Choice(NamedTuple):
+    variables: list[str]
+    named_by: str | None
+    left_out: dict[str, str]
+
+
+def run(args: Namespace) -> int:
+    """Cluster the table, and print or write the result."""
+    if not (find_spec("distributed") and find_spec("pyarrow")):
+        raise InputError(
+            "matclust:NoDask",
+            "FILE is a folder or a Parquet file, and Parquet needs matclust's extra 'dask'. "
+            'Install it with: python -m pip install ".[dask]"',
+        )
+    for option in (option for option in _NOT_FOR_PARQUET if getattr(args, option)):
+        raise InputError("matclust:Usage", f"--{option} is not for Parquet files.")
+    from matclust.distributed.parquet import connection
+
+    say = Words(args.lang)
+    folder = nullcontext() if args.out is None else output_folder(args.out, [LABELS], args.file)
+    with folder as scratch, connection(args.scheduler):
+        result = _cluster(args, say, scratch)
+    if args.json:
+        print(json.dumps(result, allow_nan=False))
+    else:
+        show(list(_lines(args, result, say)))
+    return 0
+
+
+def _choose(head: Any, args: Namespace) -> _Choice:
+    """The columns, by their types and their first rows."""
+    titles, columns = list(head.columns), []
+    for title, values in head.items():
+        kind: Any = _KINDS.get(values.dtype.kind, "text")
+        numbers = values.to_numpy(float, na_value=np.nan) if kind == "number" else np.empty(0)
+        columns.append(Column(title, kind, numbers))
+    found = dict(zip(titles, roles(columns), strict=True))
+    named_by = next((title for title in titles if found[title] == "text"), None)
+    if args.names is not None:
+        named_by = titles[pick_columns(args.names, titles)[0]]
+    variables = [title for title in titles if found[title] == "number" and title != named_by]
+    if args.columns is not None:
+        variables = [titles[place] for place in pick_columns(args.columns, titles)]
+        found = dict.fromkeys(titles, "unchosen")
+    if not variables:
+        raise InputError("matclust:NoNumbers", f"{args.file} has no column of measurements.")
+    unused = [title for title in titles if title not in (*variables, named_by)]
+    return _Choice(variables, named_by, {title: found[title] for title in unused})
+
+
+def _cluster(args: Namespace, say: Words, scratch: Any) -> dict[str, Any]:
+    from matclust.distributed import parquet
+
+    frame, head = parquet.read_parquet(args.file, SAMPLE)
+    variables, named_by, left_out = _choose(head, args)
+    standardised = not args.raw and args.metric not in NEED_RAW
+    X, complete, mean, deviation = parquet.measurements(frame[variables], standardised)
+    if complete < 2 or not deviation.any():
+        raise InputError("matclust:TooFewRows", "Clustering needs 2 complete rows that differ.")
+    for place in np.flatnonzero(np.isnan(deviation)):
+        raise InputError("matclust:InfiniteData", f"The column {variables[place]!r} holds Inf.")
+    search, k = Search(args.metric, args.replicates or REPLICATES, args.seed), args.k
+    if k is None:
+        some = X[sample(len(X), np.zeros(1, int))].compute()
+        k = scan_k(some[~np.isnan(some[:, 0])], search).best
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "X has NaN")  # The result counts those rows.
+        idx, C, sumd, _ = search.fit(X, k)
+    if scratch is not None:
+        parquet.write_labels(idx, CLUSTER_TITLES[args.lang], str(scratch / LABELS))
+    names = labels = None
+    if args.json and len(X) <= _MOST_IN_JSON:
+        labels = [label or None for label in np.nan_to_num(idx.compute()).astype(int).tolist()]
+        texts = frame[named_by].compute().astype("string").fillna("") if named_by else [""] * len(X)
+        names = [text or str(row) for row, text in enumerate(texts, 1)]
+    scores = C if standardised else (C - mean) / np.where(deviation, deviation, 1)
+    by_means = args.metric == "sqeuclidean"  # Other centres are not means, and give no profile.
+    return {
+        "command": "kmeans",
+        "names": names,
+        "variables": variables,
+        "k": k,
+        "labels": labels,
+        "C": C.tolist(),
+        "sumd": np.where(np.isfinite(sumd), sumd, None).tolist(),  # type: ignore[call-overload]
+        "sizes": parquet.cluster_sizes(idx, k).tolist(),
+        "profiles": [traits(row, MARKED, variables, say) if by_means else "" for row in scores],
+        "rows": len(X),
+        "columns": len(head.columns),
+        "left_out": left_out,
+        "standardised": standardised,
+        **search._asdict(),
+        "k_from": "given" if args.k else "silhouette",
+        "files": [LABELS] * (scratch is not None),
+    }
+
+
+def _lines(args: Namespace, result: dict[str, Any], say: Words) -> Iterator[str]:
+    size = say("data.size", rows=result["rows"], columns=result["columns"])
+    yield say("read.plain", file=basename(normpath(args.file)), size=size)
+    yield say("data.variables", titles=say.join(result["variables"]))
+    if unused := [
+        say(f"left_out.{why}", titles=title) for title, why in result["left_out"].items()
+    ]:
+        yield say("data.left_out", groups=say.join(unused))
+    if skipped := result["rows"] - sum(result["sizes"]):
+        yield say("tall.skipped", n=skipped)
+    yield say("method.standardised" if result["standardised"] else "method.raw")
+    yield say("method.kmeans", **result | {"metric": say(f"metric.{args.metric}")})
+    yield say("k.given" if args.k else "tall.k", k=result["k"], n=SAMPLE)
+    yield ""
+    for number, (size, profile) in enumerate(zip(result["sizes"], result["profiles"], strict=True)):
+        yield say("cluster.heading", number=number + 1, size=size, profile=profile).rstrip(":： ")
+    yield ""
+    yield say("cluster.wrote", folder=args.out, files=LABELS) if args.out else say("tall.unwritten")
