@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib import rc_context, rcParams, rcParamsDefault
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
 from matclust.core.layout import Layout
@@ -20,6 +21,7 @@ from matclust.plot.tree import TreePicture
 from matclust.tables import printable, width
 
 WIDTH = 6.8  # Inches.
+_MOST_BADGES = 30
 _GREY = "#444444"
 _LOOK = {
     "font.size": 9,
@@ -57,10 +59,11 @@ def _name_axes(axes: Axes, x: str, y: str = "") -> None:
     axes.set_ylabel(y, **text_style([y]))
 
 
-def _badge(axes: Axes, x: float, y: float, number: int, colour: str) -> None:
+def _badge(axes: Axes, x: float, y: float, number: int, colour: str, raised: float = 0) -> None:
     """A cluster's number, which tells it apart in black and white too."""
     box = {"boxstyle": "circle,pad=0.22", "facecolor": "white", "edgecolor": colour, "lw": 1.3}
-    axes.text(x, y, str(number), ha="center", va="center_baseline", size=8, bbox=box, zorder=4)
+    look: dict[str, Any] = {"ha": "center", "va": "center_baseline", "size": 8, "bbox": box}
+    axes.annotate(str(number), (x, y), (0, raised), textcoords="offset points", zorder=4, **look)
 
 
 def tree_picture(
@@ -88,7 +91,8 @@ def tree_picture(
         for node in stems.tolist():
             along, colour = position[node], colours[groups[node]]
             axes.plot([level[node], cut], [along, along], color=colour, linewidth=1.3)
-            _badge(axes, cut, along, groups[node] + 1, colour)
+            if len(colours) <= _MOST_BADGES:
+                _badge(axes, cut, along, groups[node] + 1, colour)
     picture.finish(labels, named=True)
     axes.invert_yaxis()
     axes.tick_params(axis="y", length=0, pad=6, labelsize=9 if n <= 40 else 7.5)
@@ -119,34 +123,38 @@ def evidence_picture(
     return png(figure)
 
 
-def profile_picture(
-    scores: np.ndarray, titles: Sequence[str], colours: Sequence[str], limit: float, axis: str
-) -> bytes:
+def profile_picture(scores: np.ndarray, titles: Sequence[str], limit: float, axis: str) -> bytes:
     """A heat map of `scores`, which has a row a cluster, from -`limit` in blue to `limit`."""
     k, p = scores.shape
     titles = list(map(printable, titles))
-    wide = min(WIDTH, 0.5 + 0.075 * max(map(width, titles)) + 1.1 * k)
-    axes = new_axes(WIDTH, 0.6 + p * (0.32 if p <= 12 else 0.2))
-    margin = (1 - wide / WIDTH) / 2
-    axes.figure.get_layout_engine().set(rect=(margin, 0, 1 - 2 * margin, 1))  # type: ignore[union-attr, call-arg]
-    shades = {"cmap": "RdBu_r", "vmin": -1.15 * limit, "vmax": 1.15 * limit}
-    edges = np.arange(k + 1) - 0.5, np.arange(p + 1) - 0.5
-    axes.pcolormesh(*edges, scores.T.clip(-limit, limit), edgecolors="white", lw=1, **shades)  # type: ignore[arg-type]
+    filled = min((0.5 + 0.075 * max(map(width, titles)) + 1.1 * k) / WIDTH, 1)
+    centred = ConstrainedLayoutEngine(rect=((1 - filled) / 2, 0, filled, 1))
+    figure = Figure((WIDTH, 0.7 + p * (0.28 if p <= 12 else 0.19)), layout=centred)
+    axes, ends = figure.add_subplot(), 1.15 * limit  # The darkest shades are left unused.
+    cells = axes.pcolormesh(
+        np.arange(k + 1) - 0.5,
+        np.arange(p + 1) - 0.5,
+        scores.T.clip(-limit, limit),
+        cmap="RdBu_r",
+        vmin=-ends,
+        vmax=ends,
+        edgecolors="white",
+    )
     if k <= 12:
         for (x, y), score in np.ndenumerate(scores):
             ink = "white" if abs(score) > 0.65 * limit else "black"
             text = f"{score:z.2f}".replace("-", "−")
             axes.text(x, y, text, ha="center", va="center", color=ink, size=8, in_layout=False)
-    axes.set_yticks(range(p), titles, **text_style(titles))
-    axes.set_xticks(range(k), [str(number + 1) for number in range(k)], weight="bold")
-    for label, colour in zip(axes.get_xticklabels(), colours, strict=False):
-        label.set_color(colour)
-    axes.invert_yaxis()
+    else:
+        figure.colorbar(cells, aspect=4 + p, pad=0.02, ticks=[-limit, 0, limit])
     axes.xaxis.set(ticks_position="top", label_position="top")
+    axes.set_xticks(range(k), [str(number + 1) for number in range(k)], size=9 if k <= 20 else 7)
+    axes.set_yticks(range(p), titles, **text_style(titles))
+    axes.invert_yaxis()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     _name_axes(axes, axis)
-    return png(axes.figure)
+    return png(figure)
 
 
 def scatter_picture(
@@ -158,10 +166,11 @@ def scatter_picture(
     sizes = np.bincount(groups)
     for group in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist():
         own = points[groups == group]
-        axes.plot(*own.T, "o", color=colours[group], ms=size, mew=0, alpha=0.8, label=group + 1)
-        if len(sizes) <= 30:
-            # Beside a lone point, so as not to hide it.
-            x, y = own.mean(axis=0) + (len(own) == 1) * np.ptp(points, axis=0) * (0.025, 0)
-            _badge(axes, x, y, group + 1, colours[group])
+        axes.plot(*own.T, "o", color=colours[group], ms=size, mew=0, alpha=0.8)
+        if len(sizes) <= _MOST_BADGES:
+            # Above a small cluster, so as not to hide it.
+            x, y = own.mean(axis=0)
+            _badge(axes, x, y, group + 1, colours[group], raised=11 * (len(own) < 10))
+    axes.margins(0.04, 0.1)
     _name_axes(axes, *names)
     return png(axes.figure)

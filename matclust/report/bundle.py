@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from matclust.files.table import Column, distinct_titles
 from matclust.report.clustering import Clustering
+from matclust.report.recipe import saves_names
 from matclust.report.roles import CLUSTER_TITLES
 from matclust.report.words import Words
 
@@ -35,14 +36,23 @@ def write_bundle(result: Clustering, say: Words, folder: Path) -> list[str]:
     (folder / REPORT).write_text(page, encoding="utf-8")
     for picture in pictures:
         (folder / picture.name).write_bytes(picture.png)
-    columns, data = labelled_table(result, say), result.data
+    columns = labelled_table(result, say)
     write.write_csv(folder / TABLE, columns)
     if len(columns[0].values) < write.SHEET_ROWS and len(columns) <= write.SHEET_COLUMNS:
         write.write_xlsx(folder / WORKBOOK, columns)
-    variables = {"data": data.values, "X": data.X, **result.arrays()}
-    texts = {"names": data.names, "variables": data.titles}
-    write_workspace(folder / WORKSPACE, variables | texts)
+    write_workspace(folder / WORKSPACE, workspace(result))
     return [name for name in file_names(result.command) if (folder / name).exists()]
+
+
+def workspace(result: Clustering) -> dict[str, Any]:
+    """The variables of result.mat."""
+    data = result.data
+    found: dict[str, Any] = {"data": data.values, "X": data.X, **result.arrays()}
+    if len(data.skipped):
+        found["rows"] = data.complete + 1
+    if saves_names(result):
+        found |= {"names": data.names, "variables": data.titles}
+    return found
 
 
 def labelled_table(result: Clustering, say: Words) -> list[Column]:

@@ -16,6 +16,7 @@ from matclust.report.roles import name_column, roles
 
 # Z-scores would lose the zeros, or the signs, that these distances count on.
 NEED_RAW = ("hamming", "jaccard", "lance")
+_LARGEST = 1e300
 
 
 @dataclass(frozen=True)
@@ -153,12 +154,12 @@ def _require_columns(table: Table, count: int, by_variables: bool) -> None:
 def _complete_rows(table: Table, columns: Sequence[Column], values: np.ndarray) -> np.ndarray:
     finite = np.isfinite(values)
     complete = np.arange(len(values)) if finite.all() else np.flatnonzero(finite.all(axis=1))
-    if len(complete) < len(values) and (infinite := np.isinf(values)).any():
-        row, place = np.argwhere(infinite)[0]
+    if (huge := (values > _LARGEST) | (values < -_LARGEST)).any():
+        row, place = np.argwhere(huge)[0]
         raise InputError(
-            "matclust:InfiniteData",
-            f"The column {columns[place].title!r} is infinite in {_place(table, row)}. Give a "
-            "number there, or leave the cell empty.",
+            "matclust:Overflow",
+            f"The column {columns[place].title!r} has {values[row, place]:g} in "
+            f"{_place(table, row)}, and sums with that overflow. Correct it, or empty the cell.",
         )
     if len(complete) < 2:
         gaps = (~finite).sum(axis=0)

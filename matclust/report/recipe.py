@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # Up to this size the data is written into the lines, which then need no file.
 _MOST_ROWS, _MOST_COLUMNS = 40, 10
+_MOST_NAMES = 5000
 _LINE = 84
 
 # The distances that MATLAB's pdist lacks, from one row `a` to the rows of `B`.
@@ -25,7 +26,7 @@ _HANDLES = {
 
 
 class Line(NamedTuple):
-    """A statement in both languages, which mostly spell it alike. An empty one is left out."""
+    """A statement in both languages, which mostly spell it alike."""
 
     matlab: str
     python: str | None = None
@@ -35,6 +36,11 @@ def is_inline(result: Clustering) -> bool:
     """Whether the lines hold the data, rather than load it from result.mat."""
     rows, columns = result.data.values.shape
     return rows <= _MOST_ROWS and columns <= _MOST_COLUMNS
+
+
+def saves_names(result: Clustering) -> bool:
+    """Whether result.mat holds the names. A long cell array takes longer to write than the rest."""
+    return max(len(result.labels), len(result.data.titles)) <= _MOST_NAMES
 
 
 def recipe(result: Clustering) -> tuple[str, str]:
@@ -47,7 +53,7 @@ def recipe(result: Clustering) -> tuple[str, str]:
         Line(f"X = {scaled}'", f"X = {scaled}.T") if data.by_variables else Line(f"X = {scaled}"),
         *steps(cast(Any, result)),
     ]
-    matlab = "".join(f"{line.matlab};\n" for line in lines if line.matlab)
+    matlab = "".join(f"{line.matlab};\n" for line in lines)
     python = "".join(f"{line.python or line.matlab}\n" for line in lines)
     numpy = "import numpy as np\n" * is_inline(result)
     return matlab, f"{numpy}from matclust import *\n\n{python}"
@@ -55,11 +61,8 @@ def recipe(result: Clustering) -> tuple[str, str]:
 
 def _data(result: Clustering) -> list[Line]:
     if not is_inline(result):
-        return [
-            Line("S = load('result.mat')"),
-            Line("data = S.data", "data = S['data']"),
-            Line("names = S.names", "names = S['names']"),
-        ]
+        wanted = ["data", "names"][: 1 + saves_names(result)]
+        return [Line("S = load('result.mat')"), *(Line(f"{name} = S.{name}") for name in wanted)]
     cells = [[as_text(value) for value in row] for row in result.data.values.tolist()]
     sizes = [max(map(len, column)) for column in zip(*cells, strict=True)]
     rows = [", ".join(map(str.rjust, row, sizes)) for row in cells]
@@ -116,7 +119,8 @@ def _hier(result: Hierarchy) -> list[Line]:
         fit = "c = cophenet(Z, pdist(X, {}))"
         lines.append(Line(fit.format(handle or distance), fit.format(distance)))
     leaves = 0 if len(result.labels) <= _MOST_ROWS else 30
-    return [*lines, Line(f"dendrogram(Z, {leaves}, 'Labels', names)")]
+    labels = ", 'Labels', names" * saves_names(result)
+    return [*lines, Line(f"dendrogram(Z, {leaves}{labels})")]
 
 
 def _kmeans(result: Partition) -> list[Line]:

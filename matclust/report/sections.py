@@ -128,12 +128,11 @@ class Sections:
             order = np.argsort(self.result.labels[self.variables], kind="stable")
         else:
             drawn, tabled, order = "profiles", "means", np.arange(len(self.variables))
-            yield Paragraph(say("text.profiles", marked=MARKED, extreme=EXTREME))
+            yield Paragraph(say("text.profiles", marked=MARKED, half=MARKED / 2, extreme=EXTREME))
         places, titles = self.variables[order], [self.titles[at] for at in order]
         png = pictures.profile_picture(
             found.scores[:, places],
             [shorten(title, 28) for title in titles],
-            self.colours,
             1 if data.by_variables else 2,
             say("axis.cluster"),
         )

@@ -46,7 +46,7 @@ class Words(Formatter):
 
 
 def figures(values: Iterable[float], digits: int = 4) -> list[str]:
-    """Numbers that line up, with `digits` figures in the largest. NaN is a dash.
+    """Numbers that line up, with `digits` figures in the largest. NaN and Inf are dashes.
 
     >>> figures([132.25, 4.5, float("nan")]), figures([-0.00001, 1]), figures([2e-9])
     (['132.2', '4.5', '–'], ['0.000', '1.000'], ['2e-09'])
@@ -56,7 +56,7 @@ def figures(values: Iterable[float], digits: int = 4) -> list[str]:
     spec = f"z.{max(digits - 1 - math.floor(math.log10(largest)), 0)}f"
     if not 1e-4 <= largest < 1e15:
         spec = f"z.{digits}g"
-    return ["–" if math.isnan(value) else format(value, spec) for value in values]
+    return [format(value, spec) if math.isfinite(value) else "–" for value in values]
 
 
 def fixed(value: float, places: int = 3) -> str:

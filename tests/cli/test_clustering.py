@@ -117,6 +117,13 @@ def test_rows_with_gaps_are_listed_and_do_not_affect_the_rest(tmp_path, command)
 
 
 @BOTH
+def test_a_cluster_of_most_rows_still_has_a_profile(tmp_path, command):
+    rows = [[f"n{row}", 100 + row % 3 + 50 * (row < 2)] for row in range(16)]
+    found = result(command, table(tmp_path / "a.csv", ["name", "pay ($)"], rows), "-k", 2)
+    assert sorted(found["profiles"]) == ["low pay", "very high pay"]
+
+
+@BOTH
 def test_variables(command):
     found = result(command, BEER_FILE, "--variables", "-k", 3)
     assert found["names"] == VARIABLES
@@ -162,7 +169,8 @@ def test_a_sheet_by_name_or_number(outside):
         ([["a", 1.5, 2]], "2 complete rows"),
         ([["a", 1.5, ""], ["b", 2, ""], ["c", 7, 3]], "'y' lacks 2 of its 3"),
         ([["a", 1.5, 2], ["b", 1.5, 2], ["c", 1.5, 2]], "the same values"),
-        ([["a", 1.5, 2], ["b", "inf", 3], ["c", 4, 9]], "line 3"),
+        ([["a", 1.5, 2], ["b", "inf", 3], ["c", 4, 9]], "inf in line 3"),
+        ([["a", 1.5, 2], ["b", 2, -1.79e308], ["c", 4, 9]], "'y' has -1.79e+308 in line 3"),
         ([["a", "u", "v"], ["b", "w", "z"]], "no column of measurements"),
     ],
 )

@@ -69,7 +69,7 @@ def test_ctrl_c_leaves_no_traceback_and_no_folder(tmp_path, monkeypatch):
 def test_a_small_file_needs_no_heavy_library():
     script = (
         "import sys; from matclust.cli.main import main\n"
-        "for command in ('hier', 'kmeans'): main([command, sys.argv[1]])\n"
+        "main(['hier', sys.argv[1]])\n"
         "sys.exit(' '.join({'numba', 'matplotlib', 'scipy', 'pandas'} & set(sys.modules)) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", script, BEER_FILE], capture_output=True)

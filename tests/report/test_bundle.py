@@ -61,6 +61,7 @@ def test_the_files(tmp_path, command):
     if command == "kmeans":
         shape, labels = "C", "idx"
     assert np.array_equal(saved["X"], zscore(BEERS)) and np.array_equal(saved["data"], BEERS)
+    assert saved["rows"].ravel().tolist() == list(range(1, 21))
     assert saved[shape].tolist() == found[shape]
     assert saved[labels].tolist() == [[label] for label in found["labels"][:20]]
     for name in found["files"][4:]:
