@@ -43,6 +43,8 @@ def readmatrix(filename: Any, *args: Any, nargout: int | None = None, **options:
     given = OPTIONS.parse(args, options)
     kind = _TYPES.match(given.get("OutputType", "double"))
     path = file_name(filename, TABLE_SUFFIXES)
-    table = read_table(path, keep=("totals", "titles", "text"), **reading_settings(given))
+    table = read_table(
+        path, keep=("totals", "titles", "text"), strings=True, **reading_settings(given)
+    )
     table.report_problems()
     return wanted.give(table.matrix.astype(kind, copy=False))

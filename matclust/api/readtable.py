@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import warnings
 from contextlib import suppress
 from datetime import date
 from typing import Any
@@ -61,7 +62,7 @@ def readtable(filename: Any, *args: Any, nargout: int | None = None, **options: 
     rule = _RULES.match(given.get("VariableNamingRule", "preserve" if preserve else "modify"))
     named_rows = switch(given.get("ReadRowNames", False), "ReadRowNames")
     path = file_name(filename, TABLE_SUFFIXES)
-    table = read_table(path, keep=("totals",), **reading_settings(given))
+    table = read_table(path, keep=("totals",), strings=True, **reading_settings(given))
     table.report_problems()
     columns = table.columns[named_rows:]
     titles = [column.title for column in columns]
@@ -90,9 +91,23 @@ def _values(column: Any) -> Any:
         codes, inverse = np.unique(column.values, return_inverse=True)
         labels = [column.labels.get(code, f"{code:g}") for code in codes if code == code]
         return pd.Categorical(np.array([*labels, None], object)[inverse], [*dict.fromkeys(labels)])
-    if column.kind == "date":
-        first = next(cell for cell in column.values if cell != "")
-        if isinstance(first, date) or re.match(r"\d{4}[-/.]", str(first)):
+    return _dates(column.values) if column.kind == "date" else column.values
+
+
+def _dates(values: Any) -> Any:
+    """Dates as datetimes, if there is just one way to read them all."""
+    import pandas as pd
+    from pandas.tseries.api import guess_datetime_format
+
+    first = next(cell for cell in values if cell != "")
+    if isinstance(first, date) or re.match(r"\d{4}[-/.]", str(first)):
+        forms = {"ISO8601"}
+    else:
+        with warnings.catch_warnings(action="ignore"):
+            forms = {guess_datetime_format(str(first), dayfirst=way) for way in (True, False)}
+    readings = []
+    for form in forms:
+        if form and re.search("%Y|ISO", form):
             with suppress(ValueError, TypeError):
-                return pd.to_datetime(column.values, format="ISO8601")
-    return column.values
+                readings.append(pd.to_datetime(values, format=form))
+    return readings[0] if len(readings) == 1 else values

@@ -5,26 +5,52 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from mmap import ACCESS_READ, mmap
+from typing import BinaryIO
 
 from matclust.errors import InputError, MatclustError, TooLargeError
 from matclust.files.limits import require_room
 
+Bytes = bytes | mmap
 
-def file_bytes(path: str, count: int = -1) -> bytes:
-    """The first `count` bytes of a file, or all of them."""
+_MAPPED = 1 << 22
+
+
+@contextmanager
+def _opened(path: str) -> Iterator[BinaryIO]:
     if os.path.exists(path) and not os.path.isfile(path):
         kind = "a folder" if os.path.isdir(path) else "a pipe or a device"
         raise InputError("matclust:UnreadableFile", f"{path} is {kind}, not a file.")
     try:
-        with open(path, "rb") as file:
-            if count < 0:
-                require_room(os.path.basename(path), 2 * os.fstat(file.fileno()).st_size)
-            return file.read(count)
+        file = open(path, "rb")  # noqa: SIM115
     except FileNotFoundError:
         raise NoSuchFileError("matclust:FileNotFound", _not_found(path)) from None
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         raise InputError("matclust:UnreadableFile", f"{path} cannot be read: {cause}.") from None
+    with file:
+        yield file
+
+
+def first_bytes(path: str, count: int) -> bytes:
+    """The start of a file, which must not be empty."""
+    with _opened(path) as file:
+        if start := file.read(count):
+            return start
+    raise InputError("matclust:NoData", f"{os.path.basename(path)} is empty.")
+
+
+@contextmanager
+def contents(path: str) -> Iterator[Bytes]:
+    """All of a file. A large one is mapped, so that threads can fetch its parts."""
+    with _opened(path) as file:
+        size = os.fstat(file.fileno()).st_size
+        require_room(os.path.basename(path), size)
+        if size < _MAPPED:
+            yield file.read()
+        else:
+            with mmap(file.fileno(), 0, access=ACCESS_READ) as mapped:
+                yield mapped
 
 
 class NoSuchFileError(InputError, FileNotFoundError):

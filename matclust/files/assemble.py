@@ -12,7 +12,7 @@ import numpy as np
 from matclust.errors import InputError, warn
 from matclust.files.cells import NUMBER, Style, classify, number_style, proven_decimal, tidy
 from matclust.files.columns import ColumnReader, is_code, plain_numbers
-from matclust.files.grid import Area, Block, Grid, Row, is_filled
+from matclust.files.grid import Area, Block, Grid, Row, is_cells, is_filled
 from matclust.files.layout import find_layout
 from matclust.files.limits import check_padding, require_room
 from matclust.files.request import Request
@@ -135,7 +135,7 @@ def _with_blank_rows(body: Sequence[Row], top: int, grid: Grid) -> list[Row]:
 
 
 def _cells(body: Sequence[Row], grid: Grid) -> Iterator[Any]:
-    texts = (part for block in grid.blocks for part in block.columns if part.dtype == object)
+    texts = (part for block in grid.blocks for part in block.columns if is_cells(part))
     return chain.from_iterable(chain((row.cells for row in body), texts))
 
 
@@ -161,8 +161,7 @@ def _part(block: Block, at: int) -> np.ndarray:
 def _is_used(blocks: Sequence[Block], at: int) -> bool:
     parts = (block.columns[at] for block in blocks if at < len(block.columns))
     return any(
-        any(map(is_filled, part)) if part.dtype == object else not np.isnan(part).all()
-        for part in parts
+        any(map(is_filled, part)) if is_cells(part) else not np.isnan(part).all() for part in parts
     )
 
 
@@ -176,7 +175,7 @@ def _numeric_parts(
     def copy(number: int) -> None:
         target = matrix[starts[number] : starts[number + 1]]
         for column, at in enumerate(kept):
-            if (part := _part(blocks[number], at)).dtype != object:
+            if not is_cells(part := _part(blocks[number], at)):
                 target[:, column] = part
 
     threads = thread_count() if matrix.size > WORTH_SHARING else 1

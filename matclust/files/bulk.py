@@ -6,18 +6,18 @@ is read line by line.
 
 from __future__ import annotations
 
-import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from matclust.files.cells import DATE, MISSING_WORDS, NUMBER, WORD, classify, proven_decimal
+from matclust.files.access import Bytes
+from matclust.files.cells import DATE, NUMBER, PADDING, WORD, classify, proven_decimal
 from matclust.files.columns import is_code
 from matclust.files.fields import Dialect, lines_of, split_lines
-from matclust.files.grid import EDGE, Block, Grid, Row
+from matclust.files.grid import EDGE, Block, Grid, Row, is_cells
 from matclust.files.limits import require_room
 from matclust.files.request import Request
 from matclust.kernels.parallel import share
@@ -27,7 +27,7 @@ PIECE_BYTES = 1 << 22
 
 
 def read_rest(
-    data: bytes, start: int, line: int, head: Grid, dialect: Dialect, request: Request
+    data: Bytes, start: int, line: int, head: Grid, dialect: Dialect, request: Request
 ) -> Grid | None:
     """`head` with the rest of its file, which begins at byte `start`, or None if it is not long."""
     stop = len(data)
@@ -44,25 +44,30 @@ def read_rest(
     decimal = request.decimal or proven_decimal(
         (cell for row in sample + tail for cell in row.cells), dialect.separator
     )
-    if not decimal and dialect.separator != ";" and (dialect.separator == "," or b"," not in data):
+    if (
+        not decimal
+        and dialect.separator != ";"
+        and (dialect.separator == "," or data.find(b",") < 0)
+    ):
         decimal = "."
     if decimal == dialect.separator:
         return None
     reader = _PieceReader(dialect, decimal, sample)
     pieces = -(-(stop - start) // PIECE_BYTES)
+    pieces += -pieces % thread_count() if pieces > 1 else 0
     inner = (start + (stop - start) * k // pieces for k in range(1, pieces))
     spans = list(pairwise(sorted({start, stop, *(data.find(b"\n", at) + 1 for at in inner)})))
     read: list[Any] = [None] * len(spans)
 
     def task(number: int) -> None:
-        read[number] = reader.columns(data[slice(*spans[number])])
+        read[number] = reader.columns(_Piece(data, *spans[number]))
 
     share(task, len(spans), f"Reading {request.name}", thread_count())
     rows, blocks, comments = list(head.rows), [], list(head.comments)
     for span, columns in zip(spans, read, strict=True):
         if columns is None:
-            lines = lines_of(data[slice(*span)])
             require_room(request.name, 30 * (span[1] - span[0]))
+            lines = list(_Piece(data, *span))
             more_rows, more_comments = split_lines(lines, line, dialect)
             rows += more_rows
             comments += more_comments
@@ -89,56 +94,98 @@ class _PieceReader:
             if is_code(cells) or (classify(cells[0]) != NUMBER and _are_words(cells))
         }
 
-    def columns(self, piece: bytes) -> list[np.ndarray] | None:
+    def columns(self, piece: _Piece) -> list[Any] | None:
         """The columns of `piece`, with a row for each of its lines, or None."""
-        marks = (b"#", b"%", b"/", b"`")
-        if b"\0" in piece or any(
-            mark in piece and (piece.startswith(mark) or b"\n" + mark in piece) for mark in marks
-        ):
-            return None
         # Until the decimal mark is known, only whole numbers can be trusted.
         trusted = "fiu" if self._decimal else "iu"
+        quoted = piece.has(b'"')
+        spaced = quoted and piece.has(b' "')
         try:
-            columns = self._parse(piece, self._texts)
-            odd = {at for at, cells in enumerate(columns) if cells.dtype.kind not in trusted}
-            if odd - self._texts:
-                columns = self._parse(piece, odd)
+            frame = self._parse(piece, self._texts, set(), spaced)
+            kinds = frame.dtypes
+            texts = self._texts | {at for at, kind in kinds.items() if kind.kind not in trusted}
+            if texts != self._texts or any(kinds.get(at) != "str" for at in texts):
+                frame = self._parse(piece, texts, texts, spaced)
         except (ValueError, OverflowError):
             return None
-        if len(columns) != self._dialect.width:
+        if frame.shape[1] != self._dialect.width or (quoted and len(frame) != piece.lines()):
             return None
-        if b'"' in piece and len(columns[0]) != np.count_nonzero(np.frombuffer(piece, "u1") == 10):
+        if texts and (piece.has(b"\0") or any(map(piece.starts_a_line, (b"#", b"%", b"/", b"`")))):
             return None
+        is_ascii = not texts or piece.is_ascii()
+        columns = [
+            _tidy(column, is_ascii) if at in texts else column.to_numpy()
+            for at, column in frame.items()
+        ]
         # Blank lines, and with spaces for separators short ones, are dealt with line by line.
-        last = columns[-1:] if self._dialect.separator == " " else columns
-        empty = np.arange(len(columns[0]))
-        for cells in sorted(last, key=lambda cells: cells.dtype == object):
-            if cells.dtype == object:
-                empty = empty[np.array([not cell.strip() for cell in cells[empty]], bool)]
-            else:
-                empty = empty[np.isnan(cells if len(empty) == len(cells) else cells[empty])]
-        return None if len(empty) else columns
+        empty = np.ones(len(frame), bool)
+        for cells in sorted(
+            columns[-1:] if self._dialect.separator == " " else columns, key=is_cells
+        ):
+            empty &= np.asarray(cells == "") if is_cells(cells) else np.isnan(cells)
+            if not empty.any():
+                return columns
+        return None
 
-    def _parse(self, piece: bytes, texts: set[int]) -> list[np.ndarray]:
+    def _parse(self, piece: _Piece, texts: set[int], forced: set[int], spaced: bool) -> Any:
+        """`piece` as a DataFrame. Finding that a column is text is quicker than being told."""
         import pandas as pd
 
-        separator = self._dialect.separator
-        missing = [word for word in MISSING_WORDS if word.isascii()]
-        frame = pd.read_csv(
-            io.BytesIO(piece),
+        separator, width = self._dialect
+        missing = ["", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "-", ".", "?"]
+        piece.rewind()
+        return pd.read_csv(
+            piece,
             sep=r"\s+" if separator == " " else separator,
             header=None,
             decimal=self._decimal or ".",
-            dtype=dict.fromkeys(texts, object) or None,
+            dtype=dict.fromkeys(forced, "str") or None,
             keep_default_na=False,
-            na_values={at: missing for at in range(self._dialect.width) if at not in texts}
-            if texts
-            else missing,
-            skipinitialspace=separator != "\t",
+            na_values={at: missing for at in range(width) if at not in texts} if texts else missing,
+            skipinitialspace=spaced,
             skip_blank_lines=False,
             low_memory=False,
         )
-        return [column.to_numpy() for _, column in frame.items()]
+
+
+class _Piece:
+    """Whole lines of a file, which pandas can read without their being copied or decoded first."""
+
+    def __init__(self, data: Bytes, start: int, stop: int) -> None:
+        self._data, self._start, self._stop = data, start, stop
+        self.rewind()
+
+    def rewind(self) -> None:
+        self._at = self._start
+
+    def read(self, count: int) -> bytes:
+        start, self._at = self._at, min(self._at + count, self._stop)
+        return self._data[start : self._at]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(lines_of(self._data[self._start : self._stop]))
+
+    def has(self, text: bytes) -> bool:
+        return self._data.find(text, self._start, self._stop) >= 0
+
+    def starts_a_line(self, mark: bytes) -> bool:
+        return self.has(mark) and self._data.find(b"\n" + mark, self._start - 1, self._stop) >= 0
+
+    def lines(self) -> int:
+        return np.count_nonzero(self._codes() == 10)
+
+    def is_ascii(self) -> bool:
+        return bool(self._codes().max() < 128)
+
+    def _codes(self) -> np.ndarray:
+        return np.frombuffer(self._data, np.uint8, self._stop - self._start, self._start)
+
+
+def _tidy(column: Any, is_ascii: bool) -> Any:
+    """What `tidy` does to a cell, for a column of pandas strings."""
+    if is_ascii:
+        return column.str.strip().array
+    return column.str.strip(PADDING).str.normalize("NFC").array
 
 
 def _are_words(cells: Sequence[str]) -> bool:

@@ -12,19 +12,20 @@ from unicodedata import normalize
 
 BLANK, MISSING, NUMBER, DATE, WORD = range(5)
 
-MISSING_WORDS = (
+_MISSING_WORDS = (
     *("", "NA", "N/A", "N.A.", "NaN", "NULL", "None", "nil", "missing", "<missing>", "<NA>"),
     *("<undefined>", "-", "--", "---", "–", "—", "——", ".", "..", "...", "…", "?", "/", "\\N"),
     *("#N/A", "#DIV/0!", "#NULL!", "#NUM!", "#VALUE!", "#REF!", "#NAME?"),
     *("缺失", "缺", "无", "暂无", "空", "无数据", "未知"),
 )
+PADDING = " \t\r\n\v\f\0\x1a\xa0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"
 CURRENCIES = "$€£¥₩₹"
 UNITS = (
     r"%|‰|°[CF]?|[kmμ]?g|[kcmμ]m|k?cal|m[lL]|ms|kWh?|USD|EUR|RMB|CNY|[万亿]?(?:元|人|吨)|[万亿岁分]"
     r"|公斤|千克|克|厘米|公里|米"
 )
 
-_MISSING = frozenset(word.casefold() for word in MISSING_WORDS)
+_MISSING = frozenset(word.casefold() for word in _MISSING_WORDS)
 _LONGEST = 400  # Characters. The largest double has 309 digits.
 _POWERS = {"%": 2, "‰": 3}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
@@ -70,7 +71,7 @@ def _number_pattern(decimal: str) -> re.Pattern[str]:
 
 def tidy(text: str) -> str:
     """`text` without the padding around it, and with each accented letter as one character."""
-    text = text.strip().strip("\0\ufeff\u200b").strip()
+    text = text.strip(PADDING)
     return text if text.isascii() else normalize("NFC", text)
 
 
@@ -92,7 +93,7 @@ def figure(text: str, decimal: str) -> Figure | None:
     >>> [figure(text, ".").value for text in ("1,234.5", "($3)", "12.5%", "−４")]
     [1234.5, -3.0, 0.125, -4.0]
     """
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or (text[:1].isalpha() and text[0] not in "iI"):
         return None
     if not text.isascii():
         # Superscripts and circled digits would otherwise be folded into the number.

@@ -22,10 +22,11 @@ from matclust.files.cells import (
     tidy,
     value_of,
 )
+from matclust.files.grid import is_cells
 from matclust.files.request import Request
 from matclust.files.table import Column, as_text
 
-_SAMPLED = 500  # A longer column is text if that many cells, spread over it, hold no number.
+_SAMPLED = 400  # A longer column is text if that many cells, spread over it, hold no number.
 
 
 def is_code(cells: Sequence[Any]) -> bool:
@@ -68,21 +69,20 @@ class ColumnReader:
         unread: dict[int, Any] = {}
         sample = _sample(parts, len(numbers))
         kinds = set(map(classify, sample))
-        wordy = bool(kinds & {WORD, DATE}) and NUMBER not in kinds
-        if wordy:
+        if kinds & {WORD, DATE} and NUMBER not in kinds:
             numbers[:] = np.nan
             return self._as_text(title, parts, sample)
         units: dict[int, str] = {}
         start = 0
         for part in parts:
-            if part.dtype == object:
-                self._read_part(part, start, numbers, unread, units)
+            if is_cells(part):
+                self._read_part(np.asarray(part), start, numbers, unread, units)
             start += len(part)
         if units:
             unread |= _odd_units(units, numbers, parts)
         if self._codes:
             numbers[np.isin(numbers, self._codes)] = np.nan
-        if parts[0].dtype == object and is_code(parts[0][:_SAMPLED]):
+        if is_cells(parts[0]) and is_code(parts[0][:_SAMPLED]):
             return self._as_text(title, parts, [])
         if not unread:
             empty = numbers[0] != numbers[0] and np.isnan(numbers).all()
@@ -132,7 +132,15 @@ class ColumnReader:
         numbers[start : start + len(cells)] = values
 
     def _as_text(self, title: str, parts: Sequence[np.ndarray], sample: Sequence[Any]) -> Column:
-        values = np.concatenate([_tidied(part) for part in parts])
+        tidied = [_tidied(part) if isinstance(part, np.ndarray) else part for part in parts]
+        if self._request.strings and not all(isinstance(part, np.ndarray) for part in parts):
+            import pandas as pd
+
+            values = pd.concat(
+                [pd.Series(part, dtype="str") for part in tidied], ignore_index=True
+            ).array
+        else:
+            values = np.concatenate(tidied)
         if self._missing:
             values[[cell in self._missing for cell in values.tolist()]] = ""
         kinds = Counter(map(classify, sample))
@@ -174,7 +182,7 @@ class ColumnReader:
 
 def _sample(parts: Sequence[np.ndarray], count: int) -> list[Any]:
     """Cells from all along a column, or none if it plainly has numbers."""
-    if classify(parts[0][0]) == NUMBER or any(part.dtype != object for part in parts):
+    if classify(parts[0][0]) == NUMBER or not all(map(is_cells, parts)):
         return []
     step = -(-count // _SAMPLED)
     return [cell for part in parts for cell in part[::step].tolist()]
@@ -186,7 +194,7 @@ def _odd_units(
     """Take out of `numbers` the cells whose unit is not the column's, such as 3万 among 25000."""
     counts = Counter(units.values())
     usual = counts.most_common(1)[0][0]
-    cells = np.concatenate(parts, dtype=object)
+    cells = np.concatenate([np.asarray(part, object) for part in parts])
     bare = [row for row in np.flatnonzero(np.abs(numbers) > 0).tolist() if row not in units]
     if usual in CURRENCIES:
         bare = []
@@ -202,26 +210,8 @@ def _odd_units(
 
 def _tidied(part: np.ndarray) -> np.ndarray:
     """A part of a text column, with numbers as text."""
-    cells = part.tolist()
-    try:
-        joined = "\n".join(cells)
-    except TypeError:
-        cells = [cell if is_date(cell) else tidy(as_text(cell)) for cell in cells]
-    else:
-        if _is_tidy(joined):
-            return part
-        cells = list(map(tidy, cells))
-    return np.fromiter(cells, object, len(cells))
-
-
-def _is_tidy(joined: str) -> bool:
-    """Whether lines need no tidying, found without a look at each."""
-    from unicodedata import is_normalized
-
-    if not joined.isascii() and not is_normalized("NFC", joined):
-        return False
-    if any(sign in joined for sign in "\0\t\r\xa0\u3000\ufeff\u200b"):
-        return False
-    return joined == joined.strip(" ") and not (
-        " " in joined and (" \n" in joined or "\n " in joined)
+    cells = (
+        tidy(cell) if isinstance(cell, str) else cell if is_date(cell) else as_text(cell)
+        for cell in part.tolist()
     )
+    return np.fromiter(cells, object, len(part))

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from matclust.errors import InputError
-from matclust.files.access import file_bytes, reading
+from matclust.files.access import contents, reading
 from matclust.files.cells import NUMBER, classify
 from matclust.files.grid import EDGE, Grid, Row, column_letters, column_number, is_filled
 from matclust.files.limits import check_sheet, check_unpacked, require_room
@@ -51,10 +51,10 @@ def only_sheet(path: str) -> Grid | None:
     """The cells of an .xlsx file, if it holds one sheet of values and nothing else."""
     from zipfile import ZipFile
 
-    request, data = Request(path), file_bytes(path)
-    with reading(request.name, "a workbook"):
-        grid = read_sheet(data, request)
-        with ZipFile(io.BytesIO(data)) as archive:
+    request = Request(path)
+    with contents(path) as data, reading(request.name, "a workbook"):
+        grid = read_sheet(data[:], request)
+        with ZipFile(path) as archive:
             # Further sheets, charts, pictures and comments are all parts of their own.
             parts = [p for p in archive.namelist() if re.match(r"xl/(?!theme|_rels)\w+/.*[^/]$", p)]
             return grid if len(parts) == 1 and b"<f" not in archive.read(parts[0]) else None

@@ -69,7 +69,9 @@ def _find_separator(lines: Sequence[str], request: Request) -> str:
         candidates.remove(",")
     if not candidates:
         return " "
-    best = min([*candidates, " "], key=lambda sign: _misfits(lines, sign))
+    best = candidates[0]
+    if _misfits(lines, best):
+        best = min([*candidates, " "], key=lambda sign: _misfits(lines, sign))
     if best == "\t":
         # Columns lined up by eye have as many tabs between them as it took.
         records = [line.rstrip().split("\t") for line in lines]
@@ -101,19 +103,20 @@ def find_dialect(sample: Sequence[str], request: Request) -> Dialect:
     filled = [line for line in sample if line.strip()]
     plain = [line for line in filled if not re.match(_COMMENT, line)] or filled
     data = [line for line in plain if re.search(r"\d", line)] or plain
+    data = data[:: 1 + len(data) // 80]
     separator = request.separator or _find_separator(data, request)
     if separator == "," and not request.separator and _is_one_column(plain, request):
         separator = "\t"
     records = list(_records(data, separator))
+    widths = Counter(map(len, records))
     if separator == " ":
         if not request.separator and _is_names(records):
             return Dialect("\t", 1)
         # A name of several words is one field.
-        records = [record[max(_leading_words(record) - 1, 0) :] for record in records]
-        named = Counter(map(len, _records(data, " ")))
-        if len(named) == 1 or max(named.values()) > max(Counter(map(len, records)).values()):
-            return Dialect(" ", named.most_common(1)[0][0])
-    return Dialect(separator, Counter(map(len, records)).most_common(1)[0][0] if records else 0)
+        named = Counter(len(record) - max(_leading_words(record) - 1, 0) for record in records)
+        if len(widths) > 1 and max(named.values()) >= max(widths.values()):
+            widths = named
+    return Dialect(separator, widths.most_common(1)[0][0] if widths else 0)
 
 
 def _is_names(records: Sequence[Sequence[str]]) -> bool:

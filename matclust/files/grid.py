@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matclust.errors import InputError
+from matclust.files.cells import PADDING
 from matclust.files.request import Request
 
 EDGE = 100  # The rows at each end in which titles, the header and notes are looked for.
@@ -27,10 +28,10 @@ class Row(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Consecutive rows by column: a float or integer array, or an object array of cells."""
+    """Consecutive rows by column: arrays of numbers or of cells, or pandas arrays of tidy text."""
 
     lines: np.ndarray
-    columns: Sequence[np.ndarray]
+    columns: Sequence[Any]
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,14 @@ class Area(NamedTuple):
     right: int | None = None
 
 
+def is_cells(part: Any) -> bool:
+    """Whether a column of a block has yet to be read as numbers."""
+    return bool(part.dtype.kind == "O")
+
+
 def is_filled(cell: Any) -> bool:
     """Whether `cell` holds anything but spaces."""
-    return not isinstance(cell, str) or bool(cell.strip().strip("\0\x1a\ufeff\u200b"))
+    return not isinstance(cell, str) or bool(cell.strip(PADDING))
 
 
 def column_letters(column: int) -> str:

@@ -27,7 +27,7 @@ from matclust.files.request import Request
 _COLUMNS_SEEN = 100
 _MOST_NOTES = 40  # More rows without numbers than this, at the end, are data.
 _NOTE = (
-    r"[*※]|(?:notes?|sources?|data source)\s*(?:\d\s*)?[:：]"
+    r"(?:notes?|sources?|data source|table|tab\.)\s*(?:\d+\s*)?[:：]|table \d+\.? [^\W\d]"
     r"|注[:：\d]|(?:备注|说明|单位)[:：]|(?:数据|资料)?来源[:：]"
 )
 _SUM = r"(?:grand |sub)?totals?|sum|summe|gesamt|[合总總小]\s*[计計]|总和"
@@ -68,12 +68,15 @@ class _Survey:
             ]
         )
         valued = (kinds == NUMBER) | (kinds == DATE)
-        counts = valued.sum(1)
+        openings = (Row(0, row.cells[:8]).text() for row in rows)
+        self.notes = np.array([re.match(_NOTE, text, re.I) is not None for text in openings])
+        counts = np.where(self.notes, 0, valued.sum(1))
         # Solid rows have about as many values as most rows do: they show what each column is for.
         usual = np.median(counts[counts > 0]) if counts.any() else 1
         solid = 2 * counts >= usual
         words = kinds == WORD
-        self.numeric = (valued[solid].sum(0) >= words[solid].sum(0)) & valued[solid].any(0)
+        support = valued[solid].sum(0)
+        self.numeric = (support >= words[solid].sum(0)) & (support > (support.max() > 1))
         self.labels = ~self.numeric & (2 * words[solid].sum(0) > solid.sum())
         self.used = self.numeric | self.labels
         self.values = valued[:, self.numeric].sum(1)
@@ -97,7 +100,8 @@ class _Survey:
         return at > 0 and self.rows[at].line == self.rows[at - 1].line + 1
 
     def is_note(self, at: int) -> bool:
-        return not self.solid[at] and bool(re.match(_NOTE, self.rows[at].text(), re.I))
+        starred = not self.values[at] and self.rows[at].text().startswith(("*", "※"))
+        return bool(self.notes[at] or starred)
 
     def is_full(self, at: int) -> bool:
         """Whether a row has a cell in each of the table's columns, and in no other."""
@@ -198,9 +202,9 @@ def _is_units(survey: _Survey, at: int) -> bool:
     if all(re.fullmatch(r":?[-=]{3,}:?", text) for text in texts):
         return True
     words = survey.texts(at, survey.numeric & (survey.kinds[at] == WORD))
-    if not words or survey.values[at]:
-        return False
-    unnamed = survey.labels.any() and not survey.filled[at, survey.labels].any()
+    unnamed = survey.labels.any() and not (survey.kinds[at, survey.labels] > MISSING).any()
+    if survey.values[at] or not words:
+        return bool(unnamed and set(texts) == {"-"} and at and survey.is_heading(at - 1))
     units = sum(bool(re.fullmatch(_UNIT, word)) for word in words)
     return 2 * units > len(words) or bool(unnamed and at and survey.is_full(at - 1))
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from matclust.errors import InputError, InputTypeError
-from matclust.files.access import file_bytes, reading
+from matclust.files.access import first_bytes, reading
 from matclust.files.matsize import check_matfile, check_npz
 from matclust.files.write import whole_file
 from matclust.resources import fits_in_memory
@@ -52,9 +52,7 @@ def read_workspace(
     DataFrame, and anything else `Unreadable`.
     """
     path = os.fspath(path)
-    name, start = os.path.basename(path), file_bytes(path, 20)
-    if not start:
-        raise InputError("matclust:NoData", f"{name} is empty.")
+    name, start = os.path.basename(path), first_bytes(path, 20)
     if start.startswith((b"# Created by Octave", b"Octave-1")):
         raise InputError(
             "matclust:UnreadableFile",

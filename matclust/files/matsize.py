@@ -8,7 +8,7 @@ import zlib
 from typing import Any
 
 from matclust.errors import InputError
-from matclust.files.access import file_bytes
+from matclust.files.access import first_bytes
 from matclust.files.limits import require_room
 
 _COMPRESSED = 15  # The type of a v7 variable.
@@ -24,7 +24,7 @@ def check_npz(path: str) -> None:
 
 def check_matfile(path: str) -> None:
     """Refuse a MAT-file that is cut short, would not fit in memory, or draws on other files."""
-    header = file_bytes(path, 128)
+    header = first_bytes(path, 128)
     if b"\0" in header[:4]:  # Version 4 has no header, and no compression.
         needed = os.path.getsize(path)
     elif header[124:] in (b"\0\2IM", b"\2\0MI"):

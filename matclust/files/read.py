@@ -6,7 +6,7 @@ import os
 from typing import Any, Literal
 
 from matclust.errors import InputError
-from matclust.files.access import file_bytes
+from matclust.files.access import contents, first_bytes
 from matclust.files.assemble import assemble
 from matclust.files.excel import COMPOUND, ZIP, read_sheet
 from matclust.files.grid import Grid, crop, wanted_area
@@ -35,19 +35,17 @@ def read_table(path: str | os.PathLike[str], **settings: Any) -> Table:
 def read_grid(request: Request, *, bulk: bool) -> Grid:
     """The cells asked for in a text file or a workbook."""
     area = wanted_area(request)
-    data = file_bytes(request.path)
-    if data.startswith((ZIP, COMPOUND)):
-        return crop(read_sheet(data, request), area)
-    _refuse_sheet(request)
-    return crop(read_text(data, request, area, bulk=bulk), area)
+    with contents(request.path) as data:
+        if data[:4] in (ZIP, COMPOUND):
+            return crop(read_sheet(data[:], request), area)
+        _refuse_sheet(request)
+        return crop(read_text(data, request, area, bulk=bulk), area)
 
 
 def file_format(path: str) -> Literal["text", "excel", "mat", "spss"]:
     """What a file is, by its first bytes where they tell: many an .xls file is really text."""
-    start = file_bytes(path, 128)
+    start = first_bytes(path, 128)
     suffix = os.path.splitext(path)[1].lower()
-    if not start:
-        raise InputError("matclust:NoData", f"{os.path.basename(path)} is empty.")
     if suffix in (".mat", ".npz") or (start[:6] == b"MATLAB" and start[126:] in (b"IM", b"MI")):
         return "mat"
     if start.startswith(SPSS_MARKS) or suffix in (".sav", ".zsav"):

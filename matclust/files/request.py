@@ -48,6 +48,7 @@ class Request:
     # Rows that stay data, as in MATLAB: 'totals', 'titles' that are numbers, and 'text' where the
     # user has named it as the first row.
     keep: Sequence[str] = ()
+    strings: bool = False  # Whether long text columns may stay pandas arrays, which is quicker.
     flags: bool = False  # Whether messages name options as the command line does.
 
     def __post_init__(self) -> None:

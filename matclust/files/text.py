@@ -8,6 +8,7 @@ import sys
 from dataclasses import replace
 
 from matclust.errors import InputError
+from matclust.files.access import Bytes
 from matclust.files.bulk import read_rest
 from matclust.files.fields import OpenQuoteError, find_dialect, lines_of, split_lines
 from matclust.files.grid import EDGE, Area, Grid
@@ -18,11 +19,11 @@ from matclust.files.request import Request
 BULK_BYTES = (1 << 17, 1 << 22)
 
 
-def read_text(data: bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
+def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
     """The cells of a text file. With `bulk`, the middle of a long one comes as blocks."""
     import chardet
 
-    encoding = request.encoding or chardet.detect(data)["encoding"]
+    encoding = request.encoding or chardet.detect(data[: chardet.DEFAULT_MAX_BYTES + 1])["encoding"]
     if encoding is None:
         raise InputError(
             "matclust:UnreadableFile",
@@ -30,20 +31,21 @@ def read_text(data: bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
             f"name its encoding, as in {request.option('encoding', 'gbk')}.",
         )
     try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(
+            "matclust:UnknownEncoding",
+            f"{encoding!r} is not a text encoding. Usual ones are utf-8, gbk, utf-16 and cp1252.",
+        ) from None
+    try:
         codec = codecs.lookup(encoding).name
         # Lines are split as UTF-8, so ASCII needs no more recoding than UTF-8 does.
         if codec in ("ascii", "utf-8"):
             encoding = "utf-8"
         else:
-            data = data.decode(codec).encode()
+            require_room(request.name, 4 * len(data))
+            data = str(data, codec).encode()
         return replace(_split(data, request, area, bulk), encoding=encoding)
-    except LookupError as error:
-        if type(error) is not LookupError:
-            raise
-        raise InputError(
-            "matclust:UnknownEncoding",
-            f"{encoding!r} is not a text encoding. Usual ones are utf-8, gbk, utf-16 and cp1252.",
-        ) from None
     except UnicodeError:
         raise InputError(
             "matclust:WrongEncoding",
@@ -52,16 +54,16 @@ def read_text(data: bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
         ) from None
 
 
-def _split(data: bytes, request: Request, area: Area, bulk: bool) -> Grid:
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if re.match(rb"\s*<(?:\?xml|!doctype|html|table|meta)", data[:100], re.I):
+def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
+    start = data[:100].removeprefix(codecs.BOM_UTF8)
+    if re.match(rb"\s*<(?:\?xml|!doctype|html|table|meta)", start, re.I):
         raise InputError(
             "matclust:UnreadableFile",
             f"{request.name} is a web page or XML, whatever its name says. Open it in Excel, and "
             "save it as .xlsx or .csv.",
         )
     above = (area.top or 1) - 1
-    if declared := re.match(rb'"?sep=([^\w\r\n"])"?(?=[\r\n])', data[:10]):
+    if declared := re.match(rb'"?sep=([^\w\r\n"])"?(?=[\r\n])', start):
         request = replace(request, separator=request.separator or declared[1].decode("latin-1"))
         above = max(above, 1)
     cut = 0
@@ -69,7 +71,7 @@ def _split(data: bytes, request: Request, area: Area, bulk: bool) -> Grid:
         cut = _after_lines(data, above + 2 * EDGE)
     if not cut:
         require_room(request.name, 30 * len(data))
-    lines = lines_of(data[:cut] if cut else data)[above : area.bottom]
+    lines = lines_of(data[: cut or None].removeprefix(codecs.BOM_UTF8))[above : area.bottom]
     dialect = find_dialect(lines[: 2 * EDGE], request)
     try:
         rows, comments = split_lines(lines, above + 1, dialect)
@@ -88,7 +90,7 @@ def _split(data: bytes, request: Request, area: Area, bulk: bool) -> Grid:
     return whole or _split(data, request, area, bulk=False)
 
 
-def _after_lines(data: bytes, count: int) -> int:
+def _after_lines(data: Bytes, count: int) -> int:
     """Where the line after the first `count` starts, or 0 if there are no more than that."""
     at = 0
     for _ in range(count):
