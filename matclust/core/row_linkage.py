@@ -4,61 +4,71 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.core.tree import Tree
+from matclust.core.kdtree import KdTree
+from matclust.core.row_centres import merge_centres
+from matclust.core.row_single import spanning_tree
+from matclust.core.tree import Tree, from_edges, lowest_leaves
+from matclust.kernels import duplicates
+from matclust.kernels.updates import SINGLE
+from matclust.progress import Progress
 
 
-def _squares(columns: np.ndarray, point: np.ndarray) -> np.ndarray:
-    total = np.zeros(columns.shape[1])
-    for column, value in zip(columns, point, strict=True):
-        total += (column - value) ** 2
-    return total
-
-
-def spanning_tree(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The ends and lengths of a minimum spanning tree's edges, shortest first."""
-    n, columns = len(X), X.T.copy()
-    gap, near, outside = np.full(n, np.inf), np.zeros(n, np.int64), np.ones(n, bool)
-    ends, lengths, last = np.empty((n - 1, 2), np.int64), np.empty(n - 1), 0
-    for edge in range(n - 1):
-        outside[last], gap[last] = False, np.inf
-        squares = _squares(columns, X[last])
-        nearer = outside & (squares < gap)
-        gap[nearer], near[nearer] = squares[nearer], last
-        last = int(gap.argmin())
-        ends[edge], lengths[edge] = (near[last], last), np.sqrt(gap[last])
-    order = np.argsort(lengths, kind="stable")
-    return ends[order], lengths[order]
-
-
-def link_rows(X: np.ndarray, method: str) -> Tree:
-    """The hierarchy of the rows of X under Euclidean distance."""
+def link_rows(X: np.ndarray, rule: int, any_order: bool) -> Tree | None:
+    """The tree of finite float64 rows. Unless `any_order`, None if a tie may have shaped it."""
     n = len(X)
-    node, children = np.arange(n), np.empty((n - 1, 2), np.int64)
-    if method == "single":
-        ends, heights = spanning_tree(X)
-        for link, pair in enumerate(ends):
-            children[link] = low, high = np.sort(node[pair])
-            node[(node == low) | (node == high)] = n + link
-        return Tree(children, heights)
-    columns, size, heights = (X - X[0]).T.copy(), np.ones(n), np.empty(n - 1)
-    gap, near, live = np.zeros(n), np.full(n, -1), np.ones(n, bool)
+    first = _first_copies(X)
+    repeats = first != np.arange(n)
+    kept, copies = np.flatnonzero(~repeats), np.flatnonzero(repeats)
+    if len(copies) > 1 and not any_order:
+        return None
+    ends, squares = np.empty((0, 2), np.int64), np.empty(0)
+    if len(kept) > 1:
+        rows = X.take(kept, axis=0) if len(copies) else X
+        with Progress("linkage", 1.0) as progress:
+            if rule == SINGLE:
+                index = KdTree(rows)
+                tree = spanning_tree(index, progress)
+                found = tree and (
+                    index.order[lowest_leaves(tree.children)[tree.children]],
+                    tree.heights,
+                )
+            else:
+                sizes = np.bincount(first)[kept].astype(float)
+                found = merge_centres(KdTree(_near_origin(rows)), sizes, rule, any_order, progress)
+        if found is None:
+            return None
+        ends, squares = found
+    ends = np.vstack([np.column_stack([first[copies], copies]), kept[ends]])
+    heights = np.concatenate([np.zeros(len(copies)), np.sqrt(squares)])
+    if not any_order and (heights[1:] == heights[:-1]).any():
+        return None
+    return from_edges(ends, heights)
 
-    def search(a: int) -> None:
-        cost = _squares(columns, columns[:, a])
-        if method == "ward":
-            cost *= 2 * size * size[a] / (size + size[a])
-        cost[~live] = cost[a] = np.inf
-        near[a], gap[a] = cost.argmin(), cost.min()
 
-    for link in range(n - 1):
-        while near[a := int(gap.argmin())] < 0:
-            search(a)
-        b = near[a]
-        children[link], heights[link] = np.sort(node[[a, b]]), np.sqrt(gap[a])
-        share = 0.5 if method == "median" else size[b] / (size[a] + size[b])
-        columns[:, a] += share * (columns[:, b] - columns[:, a])
-        size[a] += size[b]
-        node[a], live[b], gap[b] = n + link, False, np.inf
-        near[(near == a) | (near == b)] = -1
-        search(a)
-    return Tree(children, heights)
+def _first_copies(X: np.ndarray) -> np.ndarray:
+    """For each row, the first that equals it."""
+    n, p = X.shape
+    table, first = np.full(2 << n.bit_length(), -1, np.int32), np.empty(n, np.int64)
+    find, batch = duplicates.first_copies.pick(8 * X.size), 20_000_000 // (p + 32) + 1
+    for start in range(0, n, batch):
+        find(X, X.view(np.uint64), table, first, start, min(start + batch, n))
+    return first
+
+
+def _near_origin(X: np.ndarray) -> np.ndarray:
+    """X less the offset of each column that lies far enough out for that to be exact."""
+    low, high = X.min(axis=0), X.max(axis=0)
+    far = high - low <= np.minimum(np.abs(low), np.abs(high))
+    return X - np.where(far, low, 0.0) if far.any() else X
+
+
+def with_strays(tree: Tree, sound: np.ndarray, height: float) -> Tree:
+    """The tree of the rows that `sound` marks, with the rest chained on at `height`, last first."""
+    n, links = len(sound), len(tree.heights)
+    nodes = np.concatenate([np.flatnonzero(sound), np.arange(n, 2 * n - 1)])
+    strays = np.flatnonzero(~sound)[::-1]
+    chain = np.column_stack([strays, nodes[2 * links : 2 * links + len(strays)]])
+    return Tree(
+        np.vstack([nodes[tree.children], np.sort(chain, axis=1)], dtype=np.int64),
+        np.append(tree.heights, np.full(len(strays), height)),
+    )

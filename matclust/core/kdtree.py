@@ -1,0 +1,102 @@
+"""Exact nearest neighbours by Euclidean distance: a kd-tree, or brute force where that is quicker.
+
+Whether boxes prune depends on the data more than on the number of columns, so each batch of
+queries measures it on a sample. No result depends on the number of threads.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from matclust.kernels import kdtree, nearest
+from matclust.kernels.kdtree import LEAF
+from matclust.kernels.parallel import run
+from matclust.kernels.simd import LANES
+
+_PROBES = 12
+_BLOCK = 4096  # Points. A block of this many is split down to its leaves in one go.
+_BETWEEN_REPORTS = 4e9  # Steps.
+
+
+class KdTree:
+    """The finite rows of X, in slots: `points` is `X[order]`."""
+
+    def __init__(self, X: np.ndarray) -> None:
+        n, p = X.shape
+        self.order = order = np.arange(n, dtype=np.int64)
+        keys, span = np.empty(n), max(1 << (n - 1).bit_length(), LEAF)
+        while span > LEAF:
+            least = span // 2 if span > _BLOCK else LEAF
+            steps = n * (16 + p // 4) * (span // least).bit_length()
+            run(kdtree.split, -(-n // span), steps, X, order, keys, span, least)
+            span = least
+        count, first_leaf, level = -(-n // LEAF), 0, LANES
+        while level < count:
+            first_leaf, level = first_leaf + level, level * LANES
+        self.points = np.empty_like(X)
+        self.nodes = kdtree.Nodes(
+            _aligned((count, p + 1, LEAF)),
+            _aligned((-(-(first_leaf + count) // LANES), p + 1, 2, LANES)),
+            first_leaf,
+        )
+        run(kdtree.fill, count, 4 * X.size, X, order, self.points, self.nodes.leaves)
+        self.fit()
+
+    def fit(self, first_column: int = 0) -> None:
+        """Tighten the boxes, after points have moved or left."""
+        kdtree.fit_boxes.pick(4 * self.points.size)(self.nodes, first_column)
+
+    def tag(self, tags: np.ndarray) -> None:
+        """Give each point the number that weighted and foreign searches go by."""
+        column, whole = self.nodes.leaves[:, -1], len(tags) // LEAF
+        column[:whole] = tags[: whole * LEAF].reshape(whole, LEAF)
+        column[whole:, : len(tags) % LEAF] = tags[whole * LEAF :]
+        self.fit(self.points.shape[1])
+
+    def share_scanned(
+        self, goal: int, Q: np.ndarray, queries: np.ndarray, costs: np.ndarray
+    ) -> float:
+        """The share of the leaves that a search takes, by a sample of `queries`."""
+        sample = slice(None, None, -(-len(queries) // _PROBES))
+        queries, costs = queries[sample].copy(), costs[sample].copy()
+        scanned = nearest.search.pick(len(queries) * self.points.size)(
+            self.nodes, goal, Q, queries, costs, np.empty(costs.shape, np.int64), 0, len(queries)
+        )
+        return float(scanned) / len(queries) / len(self.nodes.leaves)
+
+    def search(
+        self,
+        goal: int,
+        Q: np.ndarray,
+        queries: np.ndarray,
+        costs: np.ndarray,
+        report: Callable[[int], object] = int,
+    ) -> np.ndarray:
+        """Lower each row of `costs` to those of a query's cheapest points, and give their slots.
+
+        `goal` is from `kernels.nearest`, and `queries` are rows of Q. A slot is -1 where no point
+        was cheap enough. `report` hears now and then how many queries are done.
+        """
+        ends = np.full(costs.shape, -1, np.int64)
+        if not len(queries):
+            return ends
+        share = self.share_scanned(goal, Q, queries, costs)
+        loop, share = (nearest.sweep, 1.0) if share > 0.6 else (nearest.search, share)
+        each = (share * len(self.points) + 4 * LEAF) * (Q.shape[1] + 8) + 256 * costs.shape[1]
+        batch = int(_BETWEEN_REPORTS / each) + 1
+        for start in range(0, len(queries), batch):
+            some = [array[start : start + batch] for array in (queries, costs, ends)]
+            count = len(some[0])
+            run(loop, count, count * each, self.nodes, goal, Q, *some, at_once=2 * LANES)
+            report(start + count)
+        return ends
+
+
+def _aligned(shape: tuple[int, ...]) -> np.ndarray:
+    """An empty array in which no vector straddles two cache lines."""
+    size = int(np.prod(shape))
+    room = np.empty(size + LANES)
+    skip = -room.ctypes.data // 8 % LANES
+    return room[skip : skip + size].reshape(shape)

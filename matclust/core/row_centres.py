@@ -1,0 +1,143 @@
+"""Ward, centroid and median linkage from rows, by keeping the clusters' centres in a kd-tree.
+
+Ward's method merges all mutually nearest pairs at once, round after round, with the searches
+shared among threads. The others must merge one pair at a time, since a merge can bring clusters
+nearer; they take the lowest key from a heap, and search again only when a stale key comes to the
+top. Ward's method does so too when its rounds find little, as on a chain. The tree is rebuilt
+whenever half its points have gone.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from matclust.core.kdtree import KdTree
+from matclust.kernels import centres
+from matclust.kernels.centres import TIED, Clusters, Merging
+from matclust.kernels.kdtree import LEAF
+from matclust.kernels.nearest import OTHER, TRAIL, WEIGHTED
+from matclust.kernels.updates import WARD
+from matclust.progress import Progress
+
+_FEW = 512  # Clusters. So few are worth neither a round nor a new tree.
+_BETWEEN_LOOKS = 40_000_000  # Steps between looks at Ctrl-C.
+
+
+class _Agglomeration:
+    def __init__(self, index: KdTree, sizes: np.ndarray, job: Merging, progress: Progress) -> None:
+        n = len(sizes)
+        self.index, self.job, self.progress, self.links = index, job, progress, 0
+        self.clusters = Clusters(
+            index.points,
+            np.zeros(index.points.shape),
+            sizes[index.order],
+            index.order,
+            height=np.zeros(n),
+            key=np.zeros(n),
+            near=np.zeros(n, np.int64),
+            near_size=np.full(n, -1.0),
+        )
+        self.listed = 1 if job.grain < 0 else 2  # The second shows up a tie.
+
+    @property
+    def live(self) -> int:
+        return len(self.job.costs) + 1 - self.links
+
+    def run(self) -> bool:
+        """Make all the links. False if a near-tie was met."""
+        while self.live > 1:
+            if self.links:
+                self._rebuild()
+            stop = self.links + (self.live // 2 if self.live > _FEW else self.live - 1)
+            if self.job.rule == WARD:
+                self.index.tag(0.5 / self.clusters.size)
+            if not (self._by_rounds(stop) and self._in_order(stop)):
+                return False
+        return True
+
+    def _rebuild(self) -> None:
+        old = self.clusters
+        live = np.flatnonzero(old.size)
+        old.near_size[old.size[old.near] == 0] = -1.0
+        self.index = KdTree(old.centre.take(live, axis=0))
+        was, now = live[self.index.order], np.zeros(len(old.size), np.int64)
+        now[was] = np.arange(len(was))
+        moved = Clusters(self.index.points, *(field.take(was, axis=0) for field in old[1:]))
+        self.clusters = moved._replace(near=now[moved.near])
+
+    def _report(self, searched: float = 1.0) -> None:
+        self.progress.reach((searched + 2 * self.links / len(self.job.costs)) / 3)
+
+    def _refresh(self) -> bool:
+        """Search from every cluster whose key is stale."""
+        clusters, size = self.clusters, self.clusters.size
+        stale = np.flatnonzero((size[clusters.near] != clusters.near_size) & (size > 0))
+        costs = np.full((len(stale), self.listed), np.inf)
+        ends = self.index.search(
+            WEIGHTED if self.job.rule == WARD else OTHER,
+            clusters.centre,
+            stale,
+            costs,
+            lambda done: self._report(1.0 if self.links else done / len(stale)),
+        )
+        return bool(centres.adopt.pick(8 * len(stale))(self.job, clusters, stale, costs, ends))
+
+    def _by_rounds(self, stop: int) -> bool:
+        while self.links < stop:
+            if not self._refresh():
+                return False
+            if self.job.rule != WARD or self.live <= _FEW:
+                break
+            merge, before = centres.merge_mutual.pick(8 * self.index.points.size), self.links
+            self.links = merge(self.job, self.clusters, self.index.nodes, before)
+            if self.links == TIED:
+                return False
+            self.index.fit()
+            if self.links - before < self.live // 64:
+                break
+        return True
+
+    def _in_order(self, stop: int) -> bool:
+        if self.links >= stop:
+            return True
+        clusters, (n, p) = self.clusters, self.clusters.centre.shape
+        slots = np.append(_rising(clusters.key), np.zeros(4, np.int64))
+        keys = clusters.key[slots]
+        keys[n:] = np.inf
+        room = np.empty((1, self.listed)), np.zeros((1, self.listed), np.int64), np.empty(TRAIL)
+        state = (self.job, clusters, self.index.nodes, keys, slots, *room)
+        merge = centres.merge_in_order.pick(1000 * n * p)
+        while TIED < self.links < stop:
+            self.links = merge(*state, self.links, stop, _BETWEEN_LOOKS // (LEAF * (p + 32)) + 1)
+            self._report()
+        return self.links != TIED
+
+
+def _rising(values: np.ndarray) -> np.ndarray:
+    """The stable order of `values`. NumPy's other sort is faster, and serves if none are equal."""
+    order = values.argsort()
+    ranked = values[order]
+    return values.argsort(kind="stable") if (ranked[1:] == ranked[:-1]).any() else order
+
+
+def merge_centres(
+    index: KdTree, sizes: np.ndarray, rule: int, any_order: bool, progress: Progress
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """For each link in turn, a row of either cluster, and the squared height.
+
+    `sizes` counts the observations that each row stands for. None on a near-tie, unless `any_order`.
+    """
+    n = len(sizes)
+    grain = (
+        -1.0 if any_order else 2.0**-52 * float(np.linalg.norm(np.abs(index.points).max(axis=0)))
+    )
+    job = Merging(rule, grain, np.empty((n - 1, 2), np.int64), np.empty(n - 1))
+    if not _Agglomeration(index, sizes, job, progress).run():
+        return None
+    if rule != WARD:
+        return job.ends, job.costs
+    order = _rising(job.costs)
+    costs = job.costs[order]
+    if not any_order and (costs[1:] <= costs[:-1] * (1 + centres.NEAR_TIE)).any():
+        return None
+    return job.ends.take(order, axis=0), costs
