@@ -8,10 +8,9 @@ import numpy as np
 
 from matclust.args.arrays import observations, place, real_array
 from matclust.args.outputs import outputs
-from matclust.core.mahalanobis import squared_distances
-from matclust.core.quadratic import NotDefinite, of_sample
+from matclust.core.mahalanobis import in_one_pass, squared_distances
+from matclust.core.quadratic import Form, NotDefinite, of_sample
 from matclust.errors import InputError, listed, warn
-from matclust.kernels.distances import magnitudes
 
 
 def mahal(Y: Any, X: Any, *, nargout: int | None = None) -> Any:
@@ -42,16 +41,23 @@ def mahal(Y: Any, X: Any, *, nargout: int | None = None) -> Any:
             f"The sample X, which comes second, needs more rows than columns; it is {n}-by-{p}.",
         )
     d2 = np.full(len(Y), np.nan, np.float32 if 4 in (X.itemsize, Y.itemsize) else np.float64)
-    if magnitudes.pick(X.size)(X)[1] == np.inf:
-        at = place(X.shape, int(np.isfinite(X).argmin()))
+    if sample := in_one_pass(X) or _with_care(X):
+        squared_distances(Y, *sample, d2)
+    return wanted.give(d2)
+
+
+def _with_care(X: np.ndarray) -> tuple[np.ndarray, Form] | None:
+    """The mean and covariance of X, or a warning that says why it has none."""
+    if not (finite := np.isfinite(X)).all():
+        at = place(X.shape, int(finite.argmin()))
         warn("matclust:MissingData", f"X has NaN or Inf at {at}, so every distance is NaN.")
-        return wanted.give(d2)
+        return None
     try:
-        squared_distances(Y, *of_sample(X), d2)
+        return of_sample(X)
     except NotDefinite as fault:
         warn(
             "MATLAB:singularMatrix",
             "The covariance of X is singular, so every distance is NaN. Look for a constant or "
             f"for collinearity in {listed('column', fault.columns)}.",
         )
-    return wanted.give(d2)
+        return None

@@ -17,6 +17,7 @@ from matclust.args.scalars import is_default, shown, switch, whole_number
 from matclust.core.moments import standardise_pages
 from matclust.core.summaries import Summaries, shifted_and_divided
 from matclust.errors import InputError, listed, warn
+from matclust.kernels.distances import magnitudes
 
 OPTIONS = Options("normalize", "DataVariables", "ReplaceValues")
 
@@ -79,7 +80,7 @@ def _of_array(
     if not X.size:
         unknown = pages.restore_statistic(np.full(shape, np.nan))
         return A.copy(), unknown, unknown.copy()
-    if method is ZSCORE:
+    if method is ZSCORE and magnitudes.pick(X.size)(X)[1] < np.inf:
         N, C, S, finite = standardise_pages(X)
         if finite and S.all():
             return pages.restore(N), pages.restore_statistic(C), pages.restore_statistic(S)

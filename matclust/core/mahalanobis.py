@@ -4,10 +4,30 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.core.quadratic import Form
-from matclust.kernels.mahalanobis import BLOCK, square_scores
+from matclust.core.quadratic import Form, NotDefinite, of_matrix
+from matclust.core.scatter import middle_row
+from matclust.kernels.mahalanobis import BLOCK, cross_products, square_scores
 from matclust.kernels.parallel import run
 from matclust.kernels.simd import LANES
+
+
+def in_one_pass(X: np.ndarray) -> tuple[np.ndarray, Form] | None:
+    """The mean and covariance of a long sample. None if it is short, or needs more care."""
+    n, p = X.shape
+    if n < max(2000, 16 * p):
+        return None
+    width, origin = (p // LANES + 1) * LANES, middle_row(X).astype(np.float64)
+    parts = np.zeros((16, width, width))
+    run(cross_products, len(parts), n * width * width / 2, X, origin, parts, at_once=LANES)
+    with np.errstate(all="ignore"):
+        sums = parts.sum(axis=0)
+        shift = sums[p, :p] / n
+        lower = np.tril(sums[:p, :p] - n * np.outer(shift, shift)) / (n - 1)
+        sound = np.isfinite(lower).all() and (lower.diagonal() > 1e-250 + shift**2 / 16).all()
+    try:
+        return (origin + shift, of_matrix(lower + np.tril(lower, -1).T)) if sound else None
+    except NotDefinite:
+        return None
 
 
 def squared_distances(Y: np.ndarray, mean: np.ndarray, covariance: Form, out: np.ndarray) -> None:

@@ -41,5 +41,10 @@ def within_range(X: np.ndarray) -> tuple[np.ndarray, int]:
     twos = 0 if least > 1e-100 and most < 1e100 else 400 - math.frexp(most)[1]
     if twos or X.itemsize == 4:
         X = np.ldexp(X, twos, dtype=np.float64)
+    return X - middle_row(X), twos
+
+
+def middle_row(X: np.ndarray) -> np.ndarray:
+    """A point among the rows, which no outlier pulls away: the median of a few of them."""
     sample = np.sort(X[:: len(X) // 32 + 1], axis=0)
-    return X - sample[len(sample) // 2], twos
+    return sample[len(sample) // 2]

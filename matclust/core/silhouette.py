@@ -22,7 +22,7 @@ from matclust.kernels.simd import LANES
 from matclust.progress import Progress
 from matclust.resources import require_memory, single_threaded
 
-_RUN = 256  # Rows of one cluster that stay in the cache while all later rows go against them.
+_RUN = 512  # Rows of one cluster that stay in the cache while all later rows go against them.
 _BLOCK = 1 << 18  # Distances held at once.
 
 
@@ -92,12 +92,14 @@ def _by_runs(metric: Metric, X: np.ndarray, codes: np.ndarray, twos: int) -> Rea
     expect(n * n * (p + 4) / 2)
     order, sizes = codes.argsort(kind="stable"), np.bincount(codes)
     X, ends = X[order], np.cumsum(sizes).tolist()
-    height = max(min(_RUN, _BLOCK // 4 // p) // LANES, 1) * LANES
+    height = max(min(_RUN, _BLOCK // 8 // p) // LANES, 1) * LANES
     runs = [range(end - size, end, height) for size, end in zip(sizes.tolist(), ends, strict=True)]
     edges = np.array([*(start for starts in runs for start in starts), n], np.int64)
     firsts = np.cumsum([0, *map(len, runs)])  # Each cluster's first run.
     own, other, weights = np.zeros(n), np.full(n, np.inf), np.ones(p)
-    add = loops.adder(metric.term, metric.step)
+    lengths = np.append(np.einsum("ij,ij->i", X, X), np.zeros(LANES))
+    by_products = metric.term == terms.SQUARE and p > 6
+    add = loops.adder(metric.term, metric.step, by_products)
     with Progress("silhouette", n * n) as progress:
         for cluster, end in enumerate(ends):
             for number, start in enumerate(runs[cluster], firsts[cluster]):
@@ -105,7 +107,9 @@ def _by_runs(metric: Metric, X: np.ndarray, codes: np.ndarray, twos: int) -> Rea
                 panels = np.empty((-(-size // LANES), p, LANES))
                 run(pack, len(panels), size * p, X[start : start + size], panels)
                 by_run = np.empty((len(edges) - 1 - number, len(panels) * LANES))
-                args = (weights, X, edges[number:], panels, own, by_run)
+                if by_products:
+                    panels = np.concatenate([panels, -2 * panels])
+                args = (weights, X, lengths, edges[number:], panels, own, by_run)
                 run(add, len(by_run), (n - start) * size * (p + 4), *args, at_once=LANES)
                 by_run[0] = 0  # `own` has the run's distances to itself already.
                 cuts = np.maximum(firsts[cluster:-1] - number, 0)

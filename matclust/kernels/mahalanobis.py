@@ -1,13 +1,41 @@
-"""The sum of squares of each row's scores on triangular axes."""
+"""A sample's cross products, and the sum of squares of each row's scores on triangular axes."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from matclust.kernels.jit import allocating_kernel
-from matclust.kernels.simd import LANES, load, splat, store_part
+from matclust.kernels.simd import LANES, load, splat, store, store_part
 
 BLOCK = 4 * LANES  # The rows that are scored together.
+
+
+@allocating_kernel
+def cross_products(
+    X: np.ndarray, origin: np.ndarray, parts: np.ndarray, start: int, stop: int
+) -> None:
+    """Add the lower triangle of G'G to each of some parts, for its share G of [X - origin, 1]."""
+    (n, p), width = X.shape, parts.shape[1]
+    gaps = np.zeros((4 * BLOCK, width))
+    for part in range(start, stop):
+        sums, end = parts[part], n * (part + 1) // len(parts)
+        for first in range(n * part // len(parts), end, len(gaps)):
+            rows = min(len(gaps), end - first)
+            for row in range(rows):
+                for column in range(p):
+                    gaps[row, column] = np.float64(X[first + row, column]) - origin[column]
+                gaps[row, p] = 1.0
+            for i in range(0, p + 1, 4):
+                for j in range(0, i + 1, LANES):
+                    a = b = c = d = splat(0.0)
+                    for row in range(rows):
+                        y, at = load(gaps, row * width + j), np.uint64(i)
+                        a, b = a + gaps[row, at] * y, b + gaps[row, at + np.uint64(1)] * y
+                        c = c + gaps[row, at + np.uint64(2)] * y
+                        d = d + gaps[row, at + np.uint64(3)] * y
+                    for place in range(i * width + j, (i + 4) * width, width):
+                        store(sums, place, load(sums, place) + a)
+                        a, b, c = b, c, d
 
 
 @allocating_kernel

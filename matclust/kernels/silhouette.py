@@ -12,7 +12,9 @@ from matclust.kernels.jit import Kernel, inlined, kernel
 from matclust.kernels.simd import (
     LANES,
     Vector,
+    any_lane,
     greater,
+    lesser,
     lane_numbers,
     load,
     splat,
@@ -23,6 +25,10 @@ from matclust.kernels.simd import (
 from matclust.kernels.terms import last_step
 
 
+# A squared distance below this share of a row's squared length loses too many digits to products.
+_NEAR = 2.0**-11
+
+
 @inlined
 def _distances(step: int, sums: Vector, columns: int) -> Vector:
     distances = last_step(step, sums, columns, 2.0)
@@ -31,12 +37,18 @@ def _distances(step: int, sums: Vector, columns: int) -> Vector:
 
 
 @cache
-def adder(term: int, step: int) -> Kernel:
-    """The kernel that adds up distances, with one metric's term and last step compiled in."""
+def adder(term: int, step: int, by_products: bool) -> Kernel:
+    """The kernel that adds up distances, with one metric's term and last step compiled in.
+
+    `by_products` takes squared distances from products and the rows' squared `lengths`, at half
+    the cost, and works out directly only those of rows that are near each other. The panels then
+    hold the first run twice: as it is, and times -2.
+    """
 
     def add(
         weights: np.ndarray,
         X: np.ndarray,
+        lengths: np.ndarray,
         edges: np.ndarray,
         panels: np.ndarray,
         by_row: np.ndarray,
@@ -57,7 +69,15 @@ def adder(term: int, step: int) -> Kernel:
                 rows = min(edges[run + 1] - i, BAND)
                 t0 = t1 = t2 = t3 = splat(0.0)
                 for j in range(0, size, LANES):
-                    a, b, c, d = band_sums(term, X, i, panels, j, weights, 2.0)
+                    if by_products:
+                        a, b, c, d = band_sums(terms.PRODUCT, X, i, panels, width + j, weights, 2.0)
+                        far = load(lengths, edges[0] + j)
+                        a, b = (far + lengths[i]) + a, (far + lengths[i + 1]) + b
+                        c, d = (far + lengths[i + 2]) + c, (far + lengths[i + 3]) + d
+                        if any_lane(lesser(lesser(a, b), lesser(c, d)) < far * _NEAR):
+                            a, b, c, d = band_sums(term, X, i, panels, j, weights, 2.0)
+                    else:
+                        a, b, c, d = band_sums(term, X, i, panels, j, weights, 2.0)
                     a, b = _distances(step, a, p), _distances(step, b, p)
                     c, d = _distances(step, c, p), _distances(step, d, p)
                     if j + LANES > size:

@@ -54,3 +54,20 @@ def test_wrong_sizes(args, identifier):
     with pytest.raises(InputError) as caught:
         mahal(*args)
     assert caught.value.identifier == f"stats:mahal:{identifier}"
+
+
+@pytest.mark.parametrize("p", [1, 3, 7, 8, 13])
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1, 1e9), (1e200, 0), (1e-200, 0)])
+def test_a_long_sample(p, scale, offset, compiled):
+    sample = DRAW.exponential(size=(2345, p)).cumsum(axis=1)
+    gaps = sample - sample.mean(axis=0)
+    expected = (gaps @ np.linalg.inv(gaps.T @ gaps / 2344) * gaps).sum(axis=1)
+    moved = sample * scale + offset
+    assert_allclose(mahal(moved, moved), expected, 1e-10, 1e-4 if offset else 1e-12)
+
+
+@pytest.mark.parametrize("last", [lambda x: 0.1 + 0 * x, lambda x: x / 3, lambda x: x + np.inf])
+def test_a_long_sample_without_a_covariance(last, compiled):
+    x = DRAW.normal(size=2345)
+    with pytest.warns(MatclustWarning, match="2"):
+        assert np.isnan(mahal([[0, 0]], np.c_[x, last(x)])).all()

@@ -39,7 +39,7 @@ def test_any_sizes_of_cluster(n, k, seed, name):
 
 
 def test_clusters_of_several_runs_on_any_number_of_threads(compiled, monkeypatch):
-    X, labels = sample(1900, 7, p=6)
+    X, labels = sample(1900, 7, p=8)
     labels = np.minimum(labels, 3)
     labels[5] = 9
     results = []
@@ -197,3 +197,11 @@ def test_the_call_site_decides_whether_to_draw():
     assert axes.yaxis_inverted()
     assert [label.get_text() for label in axes.get_yticklabels()] == ["$b^$", "a"]
     assert_allclose(bars.get_paths()[0].vertices[1:7:2, 0], sorted(s[:3], reverse=True))
+
+
+@pytest.mark.parametrize("spread", [1, 0.05, 1e-7, 0])
+def test_many_columns_lose_no_digits_between_near_rows(spread, both_ways):
+    X, labels = sample(30, 3, p=9)
+    X = X * spread + sample(4, 1, seed=1, p=9)[0][np.maximum(labels, 2 - (spread == 0))]
+    expected = naive.silhouette(cdist(X, X), labels)
+    assert_allclose(silhouette(X, labels, "Euclidean"), expected, atol=1e-12 / (spread or 1))
