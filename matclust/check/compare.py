@@ -49,8 +49,10 @@ def compare(matlab: Any, python: Any, *args: Any, **options: Any) -> Comparison:
     """
     given = OPTIONS.parse(args, options)
     kind = _KINDS.match(given["Kind"]) if "Kind" in given else None
-    a, slack = read_pasted(matlab) if isinstance(matlab, str) else (_exact(matlab, "matlab"), None)
-    b = _exact(python, "python")
+    a, slack = (
+        read_pasted(matlab) if isinstance(matlab, str) else (exact_array(matlab, "matlab"), None)
+    )
+    b = exact_array(python, "python")
     theirs, ours = Reference(a, slack, b.dtype == np.float32), as_table(b)
     if not a.size and not b.size:
         return Comparison("equal", "Both results are empty.")
@@ -74,7 +76,8 @@ def compare(matlab: Any, python: Any, *args: Any, **options: Any) -> Comparison:
 _TRANSPOSED = Comparison("transposed", "The results are the same, with rows for columns.")
 
 
-def _exact(value: Any, name: str) -> np.ndarray:
+def exact_array(value: Any, name: str) -> np.ndarray:
+    """`value` as floats. It is refused if that would make different numbers equal."""
     whole = isinstance(value, np.ndarray) and value.dtype.kind in "iu"
     if whole and max(int(value.max(initial=0)), -int(value.min(initial=0))) > 1 << 53:
         raise InputError(
@@ -92,9 +95,7 @@ def _kind_of(a: np.ndarray, b: np.ndarray, theirs: Reference) -> str:
         return "indices"
     if a.ndim != 2 or b.ndim != 2 or not 1 < len(a) == len(b) <= _MOST_CENTROIDS:
         return "values"
-    return (
-        "values" if as_tree(table) or _is_square_form(table) or are_scores(table) else "centroids"
-    )
+    return "values" if as_tree(table) or is_square_form(table) or are_scores(table) else "centroids"
 
 
 def are_scores(table: np.ndarray) -> bool:
@@ -105,7 +106,8 @@ def are_scores(table: np.ndarray) -> bool:
         return bool(spread.any() and not (np.abs(table.mean(axis=0)) > 1e-3).any())
 
 
-def _is_square_form(table: np.ndarray) -> bool:
+def is_square_form(table: np.ndarray) -> bool:
+    """Whether `table` is square, with a diagonal of zeros."""
     return table.shape[0] == table.shape[1] > 1 and not table.diagonal().any()
 
 
@@ -139,7 +141,9 @@ def _pattern(theirs: Reference, ours: np.ndarray) -> str:
             if theirs.fits(ours / (factor := ratio(theirs, ours))):
                 return f"Every value in Python is {factor:.6g} times MATLAB's."
         if theirs.fits(ours + 1):
-            return "Every value in Python is 1 less. If these are indices, pass Kind='indices'."
+            return (
+                "Every value in Python is 1 less. That is right only for indices: Kind='indices'."
+            )
     if count > 1 and np.allclose(
         np.sort(table, None), np.sort(ours, None), 1e-9, theirs.slack.max()
     ):
@@ -160,8 +164,8 @@ def _misshapen(a: np.ndarray, b: np.ndarray, theirs: Reference, ours: np.ndarray
         return "-by-".join(map(str, array.shape)) if array.ndim > 1 else f"a vector of {array.size}"
 
     message = f"The shapes differ: MATLAB's result is {shape(a)}, and Python's {shape(b)}."
-    if (_is_square_form(ours) and theirs.fits(as_table(to_vector(ours)))) or (
-        _is_square_form(theirs.values)
+    if (is_square_form(ours) and theirs.fits(as_table(to_vector(ours)))) or (
+        is_square_form(theirs.values)
         and Reference(*map(to_vector, (theirs.values, theirs.slack.copy()))).fits(ours)
     ):
         message += " They hold the same distances, which squareform converts."

@@ -39,7 +39,7 @@ class _Block(NamedTuple):
 def read_pasted(text: str) -> Printed:
     """The one matrix in `text`. Whatever might be a part of it, or two, is refused.
 
-    >>> read_pasted('Y =  \\n 1.0e+03 * \\n Columns 1 through 2 \\n 1.5000 0 \\n Column 3 \\n 0.0020')
+    >>> read_pasted('1.0e+03 * \\n Columns 1 through 2 \\n 1.5000 0 \\n Column 3 \\n 0.0020')
     Printed(values=array([[1500.,    0.,    2.]]), slack=array([[0.05, 0.  , 0.05]]))
     """
     blocks: list[_Block] = []

@@ -1,0 +1,80 @@
+"""Checks a workspace on its own: finds the call behind each variable, and makes it again."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from matclust.check.place_cuts import place_cut_tables
+from matclust.check.place_labels import place_labels
+from matclust.check.place_trees import place_tree_readings, place_trees
+from matclust.check.place_values import (
+    place_cross_distances,
+    place_distances,
+    place_scores,
+    place_silhouettes,
+)
+from matclust.check.sources import Sources, leaves_behind
+from matclust.check.workspace import INPUT, UNCHECKED, Finding, Workspace, flattened, numbers_in
+from matclust.errors import MatclustWarning
+
+_PASSES = (
+    place_scores,
+    place_distances,
+    place_trees,
+    place_tree_readings,
+    place_cut_tables,
+    place_silhouettes,
+    place_labels,
+    place_cross_distances,
+)
+
+
+def check_workspace(variables: Mapping[str, Any]) -> dict[str, Finding]:
+    """A finding for every variable, in their own order."""
+    variables = flattened(variables)
+    sources = Sources(workspace := Workspace(variables))
+    # Most of the calls tried are wrong ones, and their complaints say nothing of the script.
+    with (
+        warnings.catch_warnings(action="ignore", category=MatclustWarning),
+        np.errstate(all="ignore"),
+    ):
+        for place in _PASSES:
+            place(sources)
+    return {
+        name: workspace.findings.get(name) or _unplaced(workspace, name, value)
+        for name, value in variables.items()
+    }
+
+
+def _unplaced(workspace: Workspace, name: str, value: Any) -> Finding:
+    """What a variable is, by what was made from it, or else by its structure."""
+    if name not in workspace.arrays:
+        pages = numbers_in(value) is not None
+        return Finding(UNCHECKED, note=f"It is not a matrix{'' if pages else ' of real numbers'}.")
+    array = workspace.arrays[name]
+    uses = {finding.role for finding in workspace.findings.values() if name in finding.inputs}
+    role, clusters = "data" * bool(uses), None
+    if name in workspace.trees:
+        role = "tree"
+    elif name in workspace.labels and not uses & {"z-scores", "distances", "tree"}:
+        role = "labels"
+    elif len(array) == 1 and "tree" in uses and leaves_behind(array):
+        role = "distances"
+    elif not uses and _is_order(array):
+        role = "order"
+    elif not uses and array.size not in array.shape:
+        owners = [other for other, T in workspace.labels.items() if np.nanmax(T) == len(array)]
+        role, clusters = ("centroids", (owners[0], 0)) if len(owners) == 1 else ("", None)
+    if uses:
+        return Finding(INPUT, role)
+    return Finding(UNCHECKED, role, note="No call was found that gives it.", clusters=clusters)
+
+
+def _is_order(array: np.ndarray) -> bool:
+    if array.size not in array.shape or not array.max() == array.size > 2:
+        return False
+    return np.array_equal(np.sort(array, None), np.arange(array.size) + 1)

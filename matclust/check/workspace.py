@@ -1,0 +1,163 @@
+"""The variables of a saved workspace, and what has been found out about each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from matclust.args.arrays import is_pandas
+from matclust.check.compare import compare, exact_array
+from matclust.check.compare_labels import count_labels
+from matclust.check.compare_trees import as_tree
+from matclust.check.comparison import Comparison
+from matclust.check.tolerance import Reference, as_table, is_whole
+from matclust.errors import InputError, TooLargeError
+
+MATCH, DIFFERS, INPUT, UNCHECKED = "match", "differs", "input", "unchecked"
+
+_DEEPEST = 8  # Structures inside structures.
+_MOST_CELLS = 100  # A longer cell array is data, not a result for each k.
+
+
+class Finding(NamedTuple):
+    """What is known of one variable."""
+
+    status: str
+    role: str = ""  # One of `port.STEPS`.
+    call: str = ""
+    comparison: Comparison | None = None
+    note: str = ""
+    inputs: tuple[str, ...] = ()
+    clusters: tuple[str, int] | None = None  # The labels whose clusters run along an axis of it.
+
+
+class Attempt(NamedTuple):
+    """A call that might have made a variable."""
+
+    role: str
+    call: str
+    inputs: tuple[str, ...]
+    compute: Callable[[], Any]
+    clusters: tuple[str, int] | None = None
+
+
+def flattened(variables: Mapping[str, Any]) -> dict[str, Any]:
+    """The variables, with each field of a structure and each array in a cell as one of them."""
+
+    def parts(name: str, value: Any, depth: int) -> Iterator[tuple[str, Any]]:
+        cells = isinstance(value, np.ndarray) and value.dtype == object
+        if isinstance(value, Mapping) and value and depth:
+            for field, part in value.items():
+                yield from parts(f"{name}.{field}", part, depth - 1)
+        elif cells and depth and value.size <= _MOST_CELLS and any(map(_is_nested, value.flat)):
+            for number, part in enumerate(value.ravel("F"), 1):
+                yield from parts(f"{name}{{{number}}}", part, depth - 1)
+        else:
+            yield name, value
+
+    return {k: v for name, value in variables.items() for k, v in parts(name, value, _DEEPEST)}
+
+
+def _is_nested(value: Any) -> bool:
+    return isinstance(value, Mapping) or (isinstance(value, np.ndarray) and value.size > 1)
+
+
+def numbers_in(value: Any) -> np.ndarray | None:
+    """A variable's real numbers, or a table's columns of them; None if it has none."""
+    if is_pandas(value, "DataFrame"):
+        value = value.select_dtypes(["number", "bool"])
+    try:
+        array = exact_array(value, "")
+    except (InputError, TooLargeError):
+        return None
+    return array if array.size else None
+
+
+class Workspace:
+    """Matrices by name, sorted by their structure."""
+
+    def __init__(self, variables: Mapping[str, Any]) -> None:
+        self.arrays = {
+            name: array if array.ndim == 2 else array.reshape(-1, 1)
+            for name, value in variables.items()
+            if (array := numbers_in(value)) is not None and array.ndim <= 2
+        }
+        self.findings: dict[str, Finding] = {}
+        self.trees = {name: a for name, a in self.arrays.items() if as_tree(a)}
+        self.labels = {
+            name: a.ravel().astype(np.float64)
+            for name, a in self.arrays.items()
+            if a.size in a.shape and count_labels(a.ravel())
+        }
+
+    def is_single(self, *names: str) -> bool:
+        """Whether any of these variables is in single precision."""
+        return any(self.arrays[name].dtype == np.float32 for name in names)
+
+    def matched(self, name: str) -> bool:
+        """Whether a call has been found that gives this variable."""
+        return name in self.findings and self.findings[name].status == MATCH
+
+    def open(self) -> list[tuple[str, np.ndarray]]:
+        """The variables that no call has matched yet."""
+        return [(name, a) for name, a in self.arrays.items() if not self.matched(name)]
+
+    def record(self, name: str, finding: Finding) -> None:
+        """Keep a match, or else the first thing found."""
+        if name not in self.findings or (finding.status == MATCH and not self.matched(name)):
+            self.findings[name] = finding
+
+    def judge(self, name: str, attempt: Attempt, result: Any, note: str = "") -> Finding:
+        """What the result of an attempt says of a variable."""
+        theirs, ours = self.arrays[name], np.reshape(result, self.arrays[name].shape)
+        labels = attempt.role == "labels" and name in self.labels
+        if self.is_single(*attempt.inputs):
+            ours = ours.astype(np.float32)
+        found = compare(theirs, ours, Kind="labels" if labels else "values")
+        status = MATCH if found.same else DIFFERS
+        return Finding(status, *attempt[:2], found, note, attempt.inputs, attempt.clusters)
+
+    def settle(self, name: str, attempts: Iterable[Attempt], near: bool = True) -> bool:
+        """Record the first attempt that gives the variable, or else the nearest, if it is near."""
+        theirs, best, nearest = self.arrays[name], 0.0, None
+        for attempt in attempts:
+            if name in attempt.inputs or (result := outcome(attempt.compute)) is None:
+                continue
+            ours = as_table(result)
+            reference = Reference(theirs, single=self.is_single(*attempt.inputs))
+            if ours.shape != reference.values.shape:
+                continue
+            if reference.fits(ours):
+                self.record(name, self.judge(name, attempt, result))
+                return True
+            if near and (likeness := resemblance(reference, ours)) > best:
+                best, nearest = likeness, (attempt, result)
+        if nearest is not None:
+            self.record(name, self.judge(name, *nearest))
+        return nearest is not None
+
+
+def outcome(compute: Callable[[], Any]) -> Any:
+    """The result of a call, or None if the data does not suit it or it would not fit in memory."""
+    try:
+        return compute()
+    except (InputError, TooLargeError):
+        return None
+
+
+def resemblance(theirs: Reference, ours: np.ndarray) -> float:
+    """From 0 to 1: how likely it is that two tables come from one call. 0 means unrelated.
+
+    Either half their values agree, beyond zeros and one whole number, or all nearly do.
+    """
+    a, b = (table.flat[:: ours.size // 100_000 * 2 + 1] for table in (theirs.values, ours))
+    with np.errstate(all="ignore"):
+        known = np.isfinite(a) & np.isfinite(b) & (a != 0)
+        a, b = a[known], b[known]
+        shared = a[np.abs(a - b) <= np.abs(a) * (1e-5 if theirs.single else 1e-9)]
+        if 2 * len(shared) >= len(a) > 0 and (np.ptp(shared) > 0 or not is_whole(shared)):
+            return len(shared) / len(a)
+        error = np.abs(a - b).sum() / np.abs(a).sum()
+    return 0.4 - float(error) if error < (0.06 if len(a) >= 10 else 1e-3) else 0.0

@@ -1,0 +1,224 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster import hierarchy
+
+import matclust as mc
+from matclust.check.recompute import check_workspace
+from matclust.check.sources import METRICS
+from matclust.core.linkage import METHODS
+from matlab_parity.runner import load_cases
+from tests.check.scripts import blobs, saved, script
+
+pytestmark = pytest.mark.filterwarnings("ignore::matclust.errors.MatclustWarning")
+
+X = blobs(24)
+RUN = saved(script())
+
+
+def statuses(variables):
+    return {name: found.status for name, found in check_workspace(variables).items()}
+
+
+def made_by(call, variables):
+    scope = {name: getattr(mc, name) for name in mc.__all__} | variables
+    *before, last = call.split("; ")
+    for line in before:
+        eval(line, scope)
+    return eval(last, scope)
+
+
+def assert_all_reproduced(variables):
+    for name, found in check_workspace(variables).items():
+        if name != "X":
+            assert found.status == "match", (name, found)
+            ours = np.reshape(made_by(found.call, variables), variables[name].shape)
+            assert mc.compare(variables[name], ours).same, found.call
+
+
+def test_a_whole_script_is_recognised_whatever_the_names_and_order():
+    assert_all_reproduced(RUN)
+    hidden = {f"v{number}": value for number, value in enumerate(reversed(RUN.values()))}
+    found = check_workspace(hidden)
+    assert (found["v9"].status, found["v9"].role) == ("input", "data")
+    assert [found[name].call for name in ("v8", "v7", "v6", "v4")] == [
+        "zscore(v9)",
+        "pdist(v8, 'cityblock')",
+        "linkage(v7, 'average')",
+        "cluster(v6, 'maxclust', 3)",
+    ]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        *(f"pdist(X, {metric!r})" for metric in METRICS[1:-2]),
+        *(f"linkage(X, {method!r})" for method in METHODS),
+        "pdist(X, 'minkowski', 2.5)",
+        "pdist(X.T, 'correlation')",
+        "pdist(zscore(X, 1))",
+        "pdist(X[:, 1:])",
+        "squareform(pdist(X, 'cityblock'))",
+        "zscore(X, 1)",
+        "zscore(X, 0, 2)",
+        "zscore(X, nargout=3)[2]",
+        "normalize(X, 'range')",
+        "linkage(zscore(X), 'complete', 'cosine')",
+        "linkage(X, 'average', ['minkowski', 3])",
+        "cluster(linkage(X, 'ward'), 'maxclust', 8)",
+    ],
+)
+def test_each_call_is_found_from_the_data_alone(call):
+    found = check_workspace(saved({"X": X, "Y": made_by(call, {"X": X})}))["Y"]
+    assert (found.status, found.call) == ("match", call)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "cluster(Z, 'cutoff', 1.1)",
+        "cluster(Z, 'cutoff', 1.3, 'depth', 3)",
+        "cluster(Z, 'cutoff', 2, 'criterion', 'distance')",
+        "cluster(Z, 'cutoff', 1.5)",
+        "cluster(Z, 'maxclust', [2, 3, 5])",
+        "dendrogram(Z, 6, nargout=2)[1]",
+        "dendrogram(Z, 6, nargout=3)[2]",
+        "inconsistent(Z, 3)",
+        "cophenet(Z, Y)",
+        "cophenet(Z, Y, nargout=2)[1]",
+        "optimalleaforder(Z, Y)",
+        "squareform(Y)",
+        "kmeans(X, 3, nargout=2)[1]",
+        "kmeans(X, 3, 'Replicates', 5)",
+    ],
+)
+def test_what_is_read_off_a_tree_or_a_table(call):
+    variables = {"X": X, "Y": mc.pdist(X), "Z": mc.linkage(X, "average")}
+    assert_all_reproduced(saved(variables | {"found": made_by(call, variables)}))
+
+
+@pytest.mark.parametrize("distance", ["sqeuclidean", "cityblock", "cosine", "correlation"])
+def test_unseeded_kmeans_is_a_fixed_point(distance):
+    data = np.vstack([blobs(60), [np.nan] * 4])
+    mc.rng(99)
+    idx, C, sumd = mc.kmeans(data, 5, "Distance", distance)
+    before = mc.rng()
+    variables = saved({"X": data, "idx": idx, "C": C, "sumd": sumd})
+    assert f"total distance {sumd.sum():.6g}" in check_workspace(variables)["idx"].note
+    assert np.array_equal(mc.rng().State, before.State)
+    assert_all_reproduced(variables)
+
+
+def test_kmeans_that_stopped_early_differs():
+    data = np.random.default_rng(0).random((200, 2))
+    idx = mc.kmeans(data, 5, "MaxIter", 1)
+    C = [data[idx == label].mean(axis=0) for label in range(1, 6)]
+    found = check_workspace(saved({"X": data, "idx": idx, "C": C}))
+    assert found["idx"].status == "differs" and "Not a fixed point" in found["idx"].note
+
+
+def test_a_large_tree_of_tied_data_and_single_precision():
+    ratings = np.random.default_rng(0).integers(1, 6, (400, 5))
+    assert_all_reproduced(saved({"X": ratings, "Z": mc.linkage(ratings, "complete", "city")}))
+    singles = {k: v.astype("f4") for k, v in saved(script(blobs(40).astype("f4"))).items()}
+    assert set(statuses(singles).values()) == {"input", "match"}
+
+
+@given(
+    st.sampled_from(sorted(RUN.keys() - {"X"})),
+    st.integers(0, 1000),
+    st.sampled_from([1e-7, 0.01, 1, -1, np.nan]),
+)
+def test_one_changed_value_is_never_a_match(name, place, change):
+    changed = RUN[name].copy()
+    place %= changed.size
+    changed.flat[place] += change
+    found = statuses(RUN | {name: changed})
+    assert found[name] == "differs"
+
+
+@pytest.mark.parametrize("lost", [(), ("C", "sumd", "D")])
+def test_a_label_that_makes_a_cluster_of_its_own_is_no_match(lost):
+    idx = RUN["idx"].copy()
+    idx[0] = 5
+    found = statuses({k: v for k, v in RUN.items() if k not in lost} | {"idx": idx})
+    assert found["idx"] == ("unchecked" if lost else "differs") and found.get("C") != "differs"
+
+
+def test_changed_data_shows_in_the_step_after_it():
+    data = RUN["X"].copy()
+    data[3, 1] += 1
+    found = statuses(RUN | {"X": data})
+    assert (found["S"], found["Y"]) == ("differs", "match")
+
+
+def test_a_wrong_vector_and_its_square_do_not_vouch_for_each_other():
+    Y = mc.pdist(X)
+    Y[5] *= 2
+    assert statuses(saved({"X": X, "Y": Y, "D": mc.squareform(Y)}))["Y"] == "differs"
+
+
+def test_a_tie_is_told_from_a_wrong_merge():
+    ratings = np.random.default_rng(0).integers(1, 6, (40, 3))
+    tied = mc.from_scipy(hierarchy.linkage(ratings, "average"))
+    found = check_workspace(saved({"X": ratings, "Z": tied}))["Z"]
+    assert (found.status, found.comparison.cause) == ("differs", "tie")
+    wrong = mc.linkage(X)
+    row = np.flatnonzero((wrong[:, 0] <= 24) & (wrong[:, 1] > 24))[-1]
+    wrong[[0, row], 0] = wrong[[row, 0], 0]
+    found = check_workspace(saved({"X": X, "Z": wrong}))["Z"]
+    assert (found.status, found.comparison.cause) == ("differs", "different")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_unrelated_variables_are_unchecked(seed):
+    random = np.random.default_rng(seed)
+    others = {
+        "noise": random.random((20, 4)),
+        "column": random.normal(size=(20, 1)),
+        "classes": random.permutation(np.arange(20) % 3 + 1.0)[:, None],
+        "row": random.random((1, 190)),
+        "tree": mc.linkage(random.random((20, 2))),
+        "k": np.array([[3.0]]),
+        "title": "beer",
+        "empty": np.zeros((0, 0)),
+        "pages": np.ones((2, 2, 2)),
+        "complex": np.array([[1j]]),
+    }
+    found = statuses(RUN | others)
+    assert {found[name] for name in others} == {"unchecked"}
+    assert {found[name] for name in RUN} == {"input", "match"}
+
+
+def test_known_classes_beside_a_clustering_are_not_blamed():
+    data = blobs(100, 1)
+    idx, C = mc.kmeans(data, 3, "Replicates", 5)
+    classes = idx % 3 + 1
+    classes[0] = idx[0]
+    found = statuses(saved({"X": data, "idx": idx, "C": C, "classes": classes}))
+    assert (found["idx"], found["classes"]) == ("match", "unchecked")
+
+
+def test_structures_cells_and_tables_are_opened():
+    import pandas as pd
+
+    cell = np.empty((1, 2), object)
+    cell[0, 0], cell[0, 1] = mc.cluster(RUN["Z"], 2)[:, None], RUN["T"]
+    table = pd.DataFrame(RUN["S"]).assign(name="beer")
+    found = check_workspace({"data": table, "s": {"Z": RUN["Z"], "cuts": cell}})
+    assert found["s.Z"].call == "linkage(data, 'average', 'cityblock')"
+    assert found["s.cuts{2}"].call == "cluster(s.Z, 'maxclust', 3)"
+
+
+def stored_workspaces():
+    functions = ("linkage", "cluster", "dendrogram", "pdist", "zscore", "kmeans")
+    return [case for case in load_cases() if case.function in functions and not case.known_mismatch]
+
+
+@pytest.mark.parametrize("case", stored_workspaces(), ids=lambda case: case.id)
+def test_workspaces_of_the_stored_cases_never_differ(case):
+    variables = {k: v for k, v in case.variables().items() if isinstance(v, np.ndarray)}
+    found = check_workspace(saved(variables))
+    assert "differs" not in {each.status for each in found.values()}, found
+    assert all(each.status == "match" for each in found.values() if each.role == "tree")
