@@ -12,8 +12,8 @@ from __future__ import annotations
 import numpy as np
 
 from matclust.core.kdtree import KdTree
-from matclust.kernels import centres
-from matclust.kernels.centres import TIED, Clusters, Merging
+from matclust.kernels import row_merges
+from matclust.kernels.row_merges import TIED, Clusters, Merging
 from matclust.kernels.kdtree import LEAF
 from matclust.kernels.nearest import OTHER, TRAIL, WEIGHTED
 from matclust.kernels.updates import WARD
@@ -80,7 +80,7 @@ class _Agglomeration:
             costs,
             lambda done: self._report(1.0 if self.links else done / len(stale)),
         )
-        return bool(centres.adopt.pick(8 * len(stale))(self.job, clusters, stale, costs, ends))
+        return bool(row_merges.adopt.pick(8 * len(stale))(self.job, clusters, stale, costs, ends))
 
     def _by_rounds(self, stop: int) -> bool:
         while self.links < stop:
@@ -88,7 +88,7 @@ class _Agglomeration:
                 return False
             if self.job.rule != WARD or self.live <= _FEW:
                 break
-            merge, before = centres.merge_mutual.pick(8 * self.index.points.size), self.links
+            merge, before = row_merges.merge_mutual.pick(8 * self.index.points.size), self.links
             self.links = merge(self.job, self.clusters, self.index.nodes, before)
             if self.links == TIED:
                 return False
@@ -106,7 +106,7 @@ class _Agglomeration:
         keys[n:] = np.inf
         room = np.empty((1, self.listed)), np.zeros((1, self.listed), np.int64), np.empty(TRAIL)
         state = (self.job, clusters, self.index.nodes, keys, slots, *room)
-        merge = centres.merge_in_order.pick(1000 * n * p)
+        merge = row_merges.merge_in_order.pick(1000 * n * p)
         while TIED < self.links < stop:
             self.links = merge(*state, self.links, stop, _BETWEEN_LOOKS // (LEAF * (p + 32)) + 1)
             self._report()
@@ -125,7 +125,7 @@ def merge_centres(
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """For each link in turn, a row of either cluster, and the squared height.
 
-    `sizes` counts the observations that each row stands for. None on a near-tie, unless `any_order`.
+    `sizes` counts the copies of each row. None on a near-tie, unless `any_order`.
     """
     n = len(sizes)
     grain = (
@@ -138,6 +138,6 @@ def merge_centres(
         return job.ends, job.costs
     order = _rising(job.costs)
     costs = job.costs[order]
-    if not any_order and (costs[1:] <= costs[:-1] * (1 + centres.NEAR_TIE)).any():
+    if not any_order and (costs[1:] <= costs[:-1] * (1 + row_merges.NEAR_TIE)).any():
         return None
     return job.ends.take(order, axis=0), costs
