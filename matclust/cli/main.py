@@ -71,7 +71,7 @@ def _dispatch(argv: list[str]) -> int:
     return 0
 
 
-def _show_warning(message: Warning | str, *_: Any) -> None:
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     _say("warning", str(message))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
@@ -102,7 +102,7 @@ def tree_picture(
 
 
 def evidence_picture(
-    ks: Sequence[int], curves: dict[str, Sequence[float]], chosen: int, axis: str
+    ks: Sequence[int], curves: Mapping[str, Sequence[float]], chosen: int, axis: str
 ) -> bytes:
     """Each curve against k, side by side, with the chosen k marked."""
     figure = Figure((WIDTH, 2.3), layout="constrained")

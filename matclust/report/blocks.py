@@ -78,7 +78,7 @@ class Section(NamedTuple):
 
 def narrowed(grid: Grid) -> list[Grid]:
     """A wide table as several that fit a page, each with the first column."""
-    parts = []
+    parts: list[Grid] = []
     for start in range(1, len(grid.header), _COLUMNS_A_TABLE):
         header, *rows = (
             [row[0], *row[start : start + _COLUMNS_A_TABLE]] for row in (grid.header, *grid.rows)

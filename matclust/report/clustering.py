@@ -74,7 +74,7 @@ def require_distances(data: Data, metric: str) -> None:
     """Refuse, by its name in the file, an item or a variable that `metric` cannot measure."""
     X = data.X
 
-    def refuse(faulty: np.ndarray, fault: str) -> None:
+    def refuse(faulty: Any, fault: str) -> None:
         if faulty.any():
             raise InputError(
                 "matclust:NoDistance",

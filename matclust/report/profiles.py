@@ -47,7 +47,7 @@ def _correlations(result: Clustering, cluster: int) -> np.ndarray:
     scores, members = result.data.scores[0], result.members(cluster)
     if result.metric == "abscorrelation":
         blocks = np.array_split(members, len(members) // 256 + 1)
-        sums = sum(np.abs(scores[:, block].T @ scores).sum(axis=0) for block in blocks)
+        sums = np.sum([np.abs(scores[:, b].T @ scores).sum(axis=0) for b in blocks], axis=0)
     else:
         sums = scores[:, members].sum(axis=1) @ scores
     sums, counts = sums / (len(scores) - 1), np.full(scores.shape[1], len(members))

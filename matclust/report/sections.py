@@ -65,8 +65,9 @@ class Sections:
         return self.say("page.some_variables", shown=shown, n=p) * (shown < p)
 
     def swatches(self) -> list[Swatch]:
-        """A heading for each cluster."""
-        return [Swatch(c, self.say("cluster.name", number=c)) for c in self.clusters]
+        """A heading for each cluster: its bare number, where many must fit across a page."""
+        few = len(self.clusters) <= 5
+        return [Swatch(c, self.say("cluster.name", number=c) * few) for c in self.clusters]
 
     def summary(self) -> Iterator[Block]:
         """The clusters, at a glance."""

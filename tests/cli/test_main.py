@@ -1,6 +1,8 @@
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -17,11 +19,14 @@ def test_no_arguments_lists_the_commands():
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_each_command_has_help(command, capsys):
+def test_each_command_has_help_and_its_options_are_in_the_manual(command, capsys):
     with pytest.raises(SystemExit) as stop:
         main([command, "--help"])
     assert stop.value.code == 0
-    assert f"matclust {command}" in capsys.readouterr().out
+    text = capsys.readouterr().out
+    assert f"matclust {command}" in text
+    manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
+    assert all(flag in manual for flag in re.findall(r"--[a-z-]{3,}", text) if command != "check")
 
 
 @pytest.mark.parametrize(

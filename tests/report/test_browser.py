@@ -65,7 +65,7 @@ def pages(folder):
 
 
 def test_the_beers_in_english(tmp_path):
-    printed("hier", BEER_FILE, "--out", tmp_path)
+    printed("hier", BEER_FILE, "-k", 9, "--out", tmp_path)
     found = seen(tmp_path)
     assert (found["language"], found["headings"][1]) == ("en", "2 Dendrogram")
     assert "cophenetic correlation" in found["text"] and "No merge was tied" in found["text"]
