@@ -19,7 +19,10 @@ from matlab_parity.views import Expectation, narrowed
 HOME = Path(__file__).parent
 CASES = HOME / "cases"
 
-_ITERATION = re.compile(r"^ *(\d+)\t *(\d+)\t *(\d+)\t *(\S+)$", re.MULTILINE)
+_DISPLAYS = {
+    "iter": re.compile(r"^ *(\d+)\t *(\d+)\t *(\d+)\t *(\S+)$", re.MULTILINE),
+    "final": re.compile(r"^Replicate (\d+), (\d+) iterations, .* = (\S+)\.$", re.MULTILINE),
+}
 
 
 class Case:
@@ -73,7 +76,8 @@ class Case:
                 call = getattr(matclust, step["call"])
                 results = call(*map(argument, step["args"]), *undrawn, nargout=len(names))
                 variables.update(zip(names, results if len(names) > 1 else [results], strict=False))
-        return variables | {"display": SimpleNamespace(iter=_ITERATION.findall(printed.getvalue()))}
+        shown = {name: line.findall(printed.getvalue()) for name, line in _DISPLAYS.items()}
+        return variables | {"display": SimpleNamespace(**shown)}
 
     def differences(self) -> list[str]:
         """A line for each expectation that matclust misses."""

@@ -54,9 +54,8 @@ class Partition:
         self._slack = 1e-5 if table.X.itemsize == 4 else 1e-9
         astray = ~(own <= D.min(axis=1) + self._slack * own)
         alike = (np.ptp(self.centres, axis=0) <= self._slack * np.ptp(self.rows, axis=0)).all()
-        if alike or (
-            not astray.any() and (D <= own[:, None] * (1 + self._slack)).sum() > 1.5 * len(D)
-        ):
+        as_near = np.count_nonzero(own[:, None] * (1 + self._slack) >= D)
+        if alike or (not astray.any() and as_near > 1.5 * len(D)):
             raise InputError("matclust:Undecided", "Here any labels would be a fixed point.")
         self.strays = np.flatnonzero(self.kept)[astray]
         self.reassigned = labels.copy()

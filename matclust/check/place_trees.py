@@ -32,9 +32,9 @@ Distances = Measured | Saved
 def place_trees(sources: Sources) -> None:
     """Trees, and matrices that would be trees but for a node or two."""
     for name, Z in sources.workspace.open():
-        if Z.shape[1] == 3 and (name in sources.workspace.trees or _nearly_a_tree(Z)):
-            if found := _search(sources, name, Z):
-                sources.workspace.record(name, found)
+        like_one = Z.shape[1] == 3 and (name in sources.workspace.trees or _nearly_a_tree(Z))
+        if like_one and (found := _search(sources, name, Z)):
+            sources.workspace.record(name, found)
 
 
 def _nearly_a_tree(Z: np.ndarray) -> bool:

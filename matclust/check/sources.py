@@ -35,6 +35,9 @@ _PARTS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 }
 # Tables that results make, and nobody clusters.
 _NOT_DATA = (
+    "order",
+    "cuts",
+    "moments",
     "distances",
     "square form",
     "tree",

@@ -63,7 +63,10 @@ def _lines(findings: Mapping[str, Finding]) -> list[str]:
 
 def _summary(findings: Mapping[str, Finding], counts: Counter[str]) -> str:
     if not counts[MATCH] + counts[DIFFERS]:
-        return "Nothing could be checked. Save the data and the results together, under the same names in both files if there are two."
+        return (
+            "Nothing could be checked. Save the data with the results, "
+            "and use the same names in the port."
+        )
     words = {
         MATCH: "matching",
         DIFFERS: "differing",

@@ -16,9 +16,8 @@ Y = pdist(S)
 Z = linkage(Y, "average")
 T = cluster(Z, 4)
 CUTS = cluster(Z, [2, 3, 5])
-C = np.array([S[T == label].mean(axis=0) for label in (1, 2, 3, 4)])
+C = np.array([S[label == T].mean(axis=0) for label in (1, 2, 3, 4)])
 RATINGS = np.random.default_rng(0).integers(1, 6, (40, 3))
-N_FOR_N_LESS_1 = (20 / 19) ** 0.5
 
 CAUSES = [
     ("equal", Y[None], Y),
@@ -134,7 +133,7 @@ def test_a_tie_says_whether_the_clusters_survive_it():
 
 
 def test_centroids_show_their_divisor():
-    assert "sqrt(20/19)" in str(compare(C, C * N_FOR_N_LESS_1))
+    assert "sqrt(20/19)" in str(compare(C, C * (20 / 19) ** 0.5))
 
 
 @pytest.mark.parametrize(

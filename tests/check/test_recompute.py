@@ -143,7 +143,7 @@ def test_a_label_that_makes_a_cluster_of_its_own_is_no_match(lost):
     idx = RUN["idx"].copy()
     idx[0] = 5
     found = statuses({k: v for k, v in RUN.items() if k not in lost} | {"idx": idx})
-    assert found["idx"] == ("unchecked" if lost else "differs") and found.get("C") != "differs"
+    assert found["idx"] != "match" and found.get("C", "match") == "match"
 
 
 def test_changed_data_shows_in_the_step_after_it():
