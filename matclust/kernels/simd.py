@@ -164,3 +164,8 @@ def add_product(sums: Singles, a: Singles, b: Singles) -> Singles:
 def if_less(a: Singles, b: Singles, yes: Singles, no: Singles) -> Singles:
     """`yes` in the lanes where a is below b, and `no` in the others."""
     return np.where(a < b, yes, no)
+
+
+def all_less(a: Singles, b: Singles) -> bool:
+    """Whether a is below b in every lane."""
+    return bool((a < b).all())

@@ -216,6 +216,12 @@ def _if_less(builder: Any, a: Any, b: Any, yes: Any, no: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), yes, no)
 
 
+@_define(simd.all_less, types.boolean, _SINGLES, _SINGLES)
+def _all_less(builder: Any, a: Any, b: Any) -> Any:
+    bits = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(2 * LANES))
+    return builder.icmp_signed("==", bits, bits.type(-1))
+
+
 @_define(simd.lesser, VECTOR, _VECTOR, _VECTOR)
 def _lesser(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), a, b)
