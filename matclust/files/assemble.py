@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from matclust.errors import InputError, warn
-from matclust.files.cells import NUMBER, Style, classify, number_style, proven_decimal, tidy
+from matclust.files.cells import NUMBER, WORD, Style, classify, number_style, proven_decimal, tidy
 from matclust.files.columns import ColumnReader, is_code, plain_numbers
 from matclust.files.grid import Area, Block, Grid, Row, is_cells, is_filled
 from matclust.files.layout import find_layout
@@ -36,6 +36,7 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
         raise InputError("matclust:NoData", f"{where} has a header, but no rows of data.")
     if grid.separator is not None and area.right is None:
         header = _checked_header(header, body, grid, request)
+        skipped = skipped if header else [*grid.rows[:start], *grid.rows[stop:]]
     if area.top and area.bottom:
         body = _with_blank_rows(body, area.top if header is None else body[0].line, grid)
     sizes = [len(row.cells) for row in body]
@@ -93,6 +94,13 @@ def _checked_header(
     regular = steps in ({0}, {1}, {-1}, set())  # A rectangle or a triangle.
     if grid.separator == " " and not regular:
         usual = Counter(sizes).most_common(1)[0][0]
+        for line, cells in body:
+            if len(cells) > usual and classify(cells[0]) == WORD:
+                raise InputError(
+                    "matclust:RaggedRows",
+                    f"{request.name}, line {line}: there are {len(cells)} fields, and most lines "
+                    f"have {usual}. Put quotation marks around a name with a space in it.",
+                )
         odd = next(row for row in body if len(row.cells) != usual)
         warn(
             "matclust:RaggedRows",
@@ -101,8 +109,6 @@ def _checked_header(
         )
     if header is None:
         return None
-    if grid.separator == " " and len(header) > widest + (0 not in steps and regular):
-        return None  # Titles of several words cannot be told apart.
     if widest == len(header) + 1 and regular and grid.separator != ",":
         firsts = [row.cells[0] for row in body[:20]]
         counting = firsts == [str(number + 1) for number in range(len(firsts))]
@@ -110,6 +116,8 @@ def _checked_header(
             counting or NUMBER not in map(classify, firsts)
         ):
             return ["", *header]  # The row names have no title, as R writes them.
+    if grid.separator == " " and len(header) != widest and steps <= {0}:
+        return None  # It is a title, or has titles of several words, which cannot be told apart.
     for row in body:
         if len(row.cells) > len(header) and _extent(row.cells) > len(header):
             sign = "a space" if grid.separator == " " else repr(grid.separator)
@@ -144,12 +152,14 @@ def _as_blocks(body: Sequence[Row], width: int, grid: Grid, style: Style) -> Ite
     lines = np.array([row.line for row in body], np.int64)
     cuts = {*np.searchsorted(lines, [block.lines[0] for block in grid.blocks]).tolist(), len(body)}
     cuts.update(range(0, len(body), max(_BLOCK_CELLS // width, 500)))
+    coded = False
     for start, stop in pairwise(sorted(cuts)):
         cells = np.full((stop - start, width), "", object)
         for target, row in zip(cells, body[start:stop], strict=True):
             target[: len(row.cells)] = row.cells
-        numbers = plain_numbers(cells, style)
-        if numbers is None or np.isnan(numbers).any() or any(map(is_code, cells.T)):
+        coded = coded or (start == 0 and any(map(is_code, cells.T)))
+        numbers = None if coded else plain_numbers(cells, style)
+        if numbers is None or np.isnan(numbers).any():
             numbers = cells
         yield Block(lines[start:stop], list(numbers.T))
 

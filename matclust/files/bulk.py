@@ -17,7 +17,7 @@ from matclust.files.access import Bytes
 from matclust.files.cells import DATE, NUMBER, PADDING, WORD, classify, proven_decimal
 from matclust.files.columns import is_code
 from matclust.files.fields import Dialect, lines_of, split_lines
-from matclust.files.grid import EDGE, Block, Grid, Row, is_cells
+from matclust.files.grid import EDGE, Area, Block, Grid, Row, is_cells, wanted_area
 from matclust.files.limits import require_room
 from matclust.files.request import Request
 from matclust.kernels.parallel import share
@@ -52,7 +52,7 @@ def read_rest(
         decimal = "."
     if decimal == dialect.separator:
         return None
-    reader = _PieceReader(dialect, decimal, sample)
+    reader = _PieceReader(dialect, decimal, head.rows, wanted_area(request))
     pieces = -(-(stop - start) // PIECE_BYTES)
     pieces += -pieces % thread_count() if pieces > 1 else 0
     inner = (start + (stop - start) * k // pieces for k in range(1, pieces))
@@ -84,20 +84,21 @@ def read_rest(
 class _PieceReader:
     """Reads pieces whose rows are like those of `sample`."""
 
-    def __init__(self, dialect: Dialect, decimal: str | None, sample: Sequence[Row]) -> None:
+    def __init__(
+        self, dialect: Dialect, decimal: str | None, sample: Sequence[Row], area: Area
+    ) -> None:
         self._dialect = dialect
         self._decimal = decimal
-        rows = [row.cells for row in sample if len(row.cells) == dialect.width][:20]
-        self._texts = {
-            at
-            for at, cells in enumerate(zip(*rows, strict=True))
-            if is_code(cells) or (classify(cells[0]) != NUMBER and _are_words(cells))
-        }
+        self._wanted = slice((area.left or 1) - 1, area.right)
+        rows = [row.cells for row in sample if len(row.cells) == dialect.width]
+        self._texts = {at for at, cells in enumerate(zip(*rows, strict=True)) if _are_text(cells)}
 
     def columns(self, piece: _Piece) -> list[Any] | None:
         """The columns of `piece`, with a row for each of its lines, or None."""
         # Until the decimal mark is known, only whole numbers can be trusted.
         trusted = "fiu" if self._decimal else "iu"
+        if self._dialect.separator == " " and any(map(piece.has, (b"[", b"]", b";"))):
+            return None
         quoted = piece.has(b'"')
         spaced = quoted and piece.has(b' "')
         try:
@@ -120,7 +121,7 @@ class _PieceReader:
         # Blank lines, and with spaces for separators short ones, are dealt with line by line.
         empty = np.ones(len(frame), bool)
         for cells in sorted(
-            columns[-1:] if self._dialect.separator == " " else columns, key=is_cells
+            columns[-1:] if self._dialect.separator == " " else columns[self._wanted], key=is_cells
         ):
             empty &= np.asarray(cells == "") if is_cells(cells) else np.isnan(cells)
             if not empty.any():
@@ -188,5 +189,9 @@ def _tidy(column: Any, is_ascii: bool) -> Any:
     return column.str.strip(PADDING).str.normalize("NFC").array
 
 
-def _are_words(cells: Sequence[str]) -> bool:
-    return 2 * sum(classify(cell) in (WORD, DATE) for cell in cells) > len(cells)
+def _are_text(cells: Sequence[str]) -> bool:
+    """Whether a column's first cells, its title among them, are names or codes."""
+    if cells[-1].isdigit():
+        return len(cells[-1]) > 3 and is_code([cell for cell in cells if cell.isdigit()])
+    last = cells[-20:]
+    return classify(last[-1]) != NUMBER and sum(classify(c) in (WORD, DATE) for c in last) > 10

@@ -22,7 +22,7 @@ from matclust.files.cells import (
     tidy,
     value_of,
 )
-from matclust.files.grid import is_cells
+from matclust.files.grid import EDGE, is_cells
 from matclust.files.request import Request
 from matclust.files.table import Column, as_text
 
@@ -31,6 +31,7 @@ _SAMPLED = 400  # A longer column is text if that many cells, spread over it, ho
 
 def is_code(cells: Sequence[Any]) -> bool:
     """Whether cells are identifiers, such as 000651, that would lose digits as numbers."""
+    cells = cells[:EDGE]
     size = len(cells[0]) if isinstance(cells[0], str) else 0
     return (
         size > 3
@@ -82,7 +83,7 @@ class ColumnReader:
             unread |= _odd_units(units, numbers, parts)
         if self._codes:
             numbers[np.isin(numbers, self._codes)] = np.nan
-        if is_cells(parts[0]) and is_code(parts[0][:_SAMPLED]):
+        if is_cells(parts[0]) and is_code(parts[0]):
             return self._as_text(title, parts, [])
         if not unread:
             empty = numbers[0] != numbers[0] and np.isnan(numbers).all()

@@ -47,13 +47,14 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 
 def _misfits(lines: Sequence[str], separator: str) -> int:
-    """How many fields look like numbers that `separator` failed to part."""
+    """How many lines have a field that looks like numbers which `separator` failed to part."""
     others = re.escape("".join(sign for sign in _SEPARATORS if sign != separator))
-    joined = re.compile(rf"\d ?[{others}]|[{others}] ?-?\d|^[-+.\deE]*\d +[-+]?\.?\d")
+    joined = re.compile(rf"\d ?[{others}]|[{others}] ?-?\d|\d +[-+]?\.?\d")
+    records = (record[:_SAMPLED_FIELDS] for record in _records(lines, separator))
     return sum(
-        bool(joined.search(field[:100])) and classify(field) == WORD
-        for record in _records(lines, separator)
-        for field in record[:_SAMPLED_FIELDS]
+        any(joined.search(field[:100]) and classify(field) == WORD for field in record)
+        for record in records
+        if separator == " " or sum(map(is_filled, record)) > 1
     )
 
 

@@ -84,6 +84,9 @@ class _Survey:
         self.gaps = (kinds == MISSING)[:, self.numeric].sum(1)
         self.filled = kinds != BLANK
         self.solid = solid & (self.values >= np.maximum(self.words, 1))
+        # The columns left and right of all solid rows.
+        inside = self.filled[self.solid].any(0)
+        self.outside = (inside.cumsum() == 0) | (inside[::-1].cumsum()[::-1] == 0)
 
     def cells(self, at: int) -> list[Any]:
         cells = self.rows[at].cells
@@ -105,9 +108,7 @@ class _Survey:
 
     def is_full(self, at: int) -> bool:
         """Whether a row has a cell in each of the table's columns, and in no other."""
-        return bool(self.filled[at, self.used].all()) and not any(
-            self.filled[at] & (self.filled.sum(0) == 1) & ~self.used
-        )
+        return bool(self.filled[at, self.used].all() and not self.filled[at, self.outside].any())
 
     def is_heading(self, at: int) -> bool:
         """Whether a row has words where the table has numbers, across most of its width."""
@@ -181,7 +182,15 @@ def _past_details(survey: _Survey, solid: np.ndarray) -> int:
         if survey.words[at] == survey.numeric.sum() and width > 1 and not titled:
             above = solid[solid < at]
             apart = not survey.follows(at) and 2 * len(above) < len(solid)
-            if (survey.filled[above].sum(1) < width).all() or apart:
+            keyed = (
+                all(
+                    survey.texts(row, survey.filled[row])[0].endswith((":", "："))
+                    or NUMBER not in survey.kinds[row]
+                    for row in above.tolist()
+                )
+                and NUMBER in survey.kinds[solid[-1]]
+            )
+            if (survey.filled[above].sum(1) < width).all() or apart or keyed:
                 return int(solid[len(above)])
     return first
 
@@ -224,7 +233,7 @@ def _has_number_titles(survey: _Survey, at: int) -> bool:
         return True
     if not (survey.labels.any() or survey.words[at]):
         return False
-    if at and survey.is_heading(at - 1) and survey.is_full(at - 1):
+    if at and survey.is_heading(at - 1) and survey.filled[at - 1, survey.used].all():
         return False
     numbers = survey.numbers(at)
     given = ~np.isnan(numbers)
@@ -283,9 +292,24 @@ def _continues_downwards(survey: _Survey, at: int, apart: bool) -> bool:
         return False
     if survey.used.sum() == 1:
         return len(survey.rows[at].text()) < 12 and survey.filled[at].sum() == 1
+    if survey.labels.sum() == 1 and (survey.filled[at] == survey.labels).all():
+        return _is_name(survey, at)
     named = survey.labels.sum() > 1 and survey.filled[at, survey.labels].all()
     prose = len(set(survey.texts(at, survey.numeric))) > 2 and not survey.values[at]
     return (survey.is_full(at) and not prose) or bool(named and not survey.words[at])
+
+
+def _is_name(survey: _Survey, at: int) -> bool:
+    """Whether a lone cell under the names is one more of them, whose values are all missing."""
+    name = survey.texts(at, survey.labels)[0]
+    others = [survey.texts(row, survey.labels)[0] for row in np.flatnonzero(survey.solid).tolist()]
+    last = at + 1 == len(survey.rows) or not survey.follows(at + 1) or survey.is_note(at + 1)
+    return bool(
+        last
+        and len(name) <= max(map(len, others)) + 1
+        and name.count(" ") <= np.median([other.count(" ") for other in others])
+        and not re.search(r"[:：.。]$|^(?:end|notes?|注|备注)$", name, re.I)
+    )
 
 
 def _without_totals(
@@ -313,6 +337,10 @@ def _without_totals(
 def _is_total(survey: _Survey, at: int, others: range) -> bool:
     words = survey.texts(at, survey.kinds[at] == WORD)
     label = words[0].rstrip(":：") if len(words) == 1 else ""
+    if not words and survey.labels.any() and len(others) > 2:
+        with np.errstate(all="ignore"):
+            sums = np.nansum([survey.numbers(row) for row in others], 0)
+            return bool(sums.any() and np.allclose(sums, survey.numbers(at), 1e-4, 0))
     if re.fullmatch(_MEAN, label, re.I):
         # Among labels that repeat, such as poor, average and good, it is one more.
         names = [tuple(survey.texts(row, survey.kinds[row] == WORD)) for row in others]

@@ -72,7 +72,7 @@ def test_load_reads_only_numbers_from_text():
     assert_array_equal(load(saved("% r\n1\n.5 1\n")), [[1, nan], [0.5, 1]])
     with pytest.raises(InputError, match="line 2, column 1: 'x'"):
         load(saved("1 2\nx 4\n5 6\n"))
-    with pytest.raises(InputError, match="'name'.*readtable"):
+    with pytest.raises(InputError, match=r"'name'.*readtable"):
         load(BEER_FILE)
 
 

@@ -88,7 +88,7 @@ def test_the_sheet_with_the_numbers_is_chosen(book):
     table = read_table(path)
     assert (table.sheet, table.other_sheets) == ("data", ["notes", "more"])
     assert [read_table(path, sheet=s).sheet for s in (1, "4", " MORE")] == ["old", "more", "more"]
-    with pytest.raises(InputError, match="no sheet 5. Its sheets are 'old', 'notes'"):
+    with pytest.raises(InputError, match=r"no sheet 5\. Its sheets are 'old', 'notes'"):
         read_table(path, sheet=5)
 
 
@@ -104,7 +104,7 @@ def test_xlsread_trims_as_matlab_does(book):
 
 
 def test_xlsread_keeps_a_blank_row_and_says_so(book):
-    with pytest.warns(MatclustWarning, match="Row 2 of a.xlsx is blank"):
+    with pytest.warns(MatclustWarning, match=r"Row 2 of a\.xlsx is blank"):
         assert_array_equal(xlsread(book(data=[[1], [], [3]])), [[1], [nan], [3]])
 
 

@@ -116,7 +116,7 @@ def test_a_variable_too_large_for_memory_is_refused_unread(tmp_path):
     save(tmp_path / "a.mat", "-v7.3", X=1)
     with h5py.File(tmp_path / "a.mat", "r+") as file:
         file.create_dataset("Y", (10**7, 10**7), "f8", chunks=(10, 10))
-    with pytest.raises(TooLargeError, match="Reading a.mat needs"):
+    with pytest.raises(TooLargeError, match=r"Reading a\.mat needs"):
         load(tmp_path / "a.mat")
 
 
