@@ -128,12 +128,14 @@ def _link_without_matrix(X: np.ndarray, method: Method, any_order: bool) -> Tree
     least, most = magnitudes.pick(X.size)(X)
     if most == np.inf and any_order:
         return _link_incomplete(X, method)
-    if most == np.inf or most > least * 1e250 or (X.itemsize == 4 and not any_order):
+    if most == np.inf or (X.itemsize == 4 and not any_order):
         return None
     twos = 0 if least > 1e-100 and most < 1e100 else 450 - math.frexp(most)[1]
+    if twos < 0 and math.ldexp(least, twos) < 1e-300:
+        return None
     rows = np.ldexp(X, twos, dtype=np.float64) if twos or X.itemsize == 4 else X
     tree = link_rows(rows, method.rule, any_order)
-    return tree and Tree(tree.children, np.ldexp(tree.heights, -twos))
+    return Tree(tree.children, np.ldexp(tree.heights, -twos)) if tree and twos else tree
 
 
 def _link_incomplete(X: np.ndarray, method: Method) -> Tree | None:

@@ -6,6 +6,7 @@ queries measures it on a sample. No result depends on the number of threads.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -16,6 +17,7 @@ from matclust.kernels.parallel import run
 from matclust.kernels.simd import LANES
 
 _PROBES = 12
+_SCREENED = range(6, 100_000)  # The numbers of columns for which single precision pays.
 _BLOCK = 4096  # Points. A block of this many is split down to its leaves in one go.
 _BETWEEN_REPORTS = 4e9  # Steps.
 
@@ -40,9 +42,22 @@ class KdTree:
             _aligned((count, p + 1, LEAF)),
             _aligned((-(-(first_leaf + count) // LANES), p + 1, 2, LANES)),
             first_leaf,
+            _aligned((count * (p in _SCREENED), p + 2, LEAF), np.float32),
+            np.zeros(p + 1),
         )
         run(kdtree.fill, count, 4 * X.size, X, order, self.points, self.nodes.leaves)
         self.fit()
+        if p in _SCREENED:
+            frame, root = self.nodes.frame, self.nodes.boxes[0, :p]
+            frame[:p] = np.sort(self.points[:: -(-n // 15)], axis=0)[min(n, 15) // 3]
+            frame[p] = 1 / max(
+                float((root[:, 1].max(axis=1) - root[:, 0].min(axis=1)).max()), 1e-150
+            )
+            self._roughen()
+
+    def _roughen(self) -> None:
+        rough = self.nodes.rough
+        run(kdtree.roughen_all, len(rough), rough.size, self.nodes, at_once=4)
 
     def fit(self, first_column: int = 0) -> None:
         """Tighten the boxes, after points have moved or left."""
@@ -54,6 +69,8 @@ class KdTree:
         column[:whole] = tags[: whole * LEAF].reshape(whole, LEAF)
         column[whole:, : len(tags) % LEAF] = tags[whole * LEAF :]
         self.fit(self.points.shape[1])
+        if len(self.nodes.rough):
+            self._roughen()
 
     def share_scanned(
         self, goal: int, Q: np.ndarray, queries: np.ndarray, costs: np.ndarray
@@ -94,9 +111,16 @@ class KdTree:
         return ends
 
 
-def _aligned(shape: tuple[int, ...]) -> np.ndarray:
+def _aligned(shape: tuple[int, ...], dtype: type = np.float64) -> np.ndarray:
     """An empty array in which no vector straddles two cache lines."""
-    size = int(np.prod(shape))
-    room = np.empty(size + LANES)
-    skip = -room.ctypes.data // 8 % LANES
-    return room[skip : skip + size].reshape(shape)
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    room = np.empty(size + 64, np.uint8)
+    skip = -room.ctypes.data % 64
+    return room[skip : skip + size].view(dtype).reshape(shape)
+
+
+def rising(values: np.ndarray) -> np.ndarray:
+    """The stable order of `values`. NumPy's other sort is faster, and serves if none are equal."""
+    order = values.argsort()
+    ranked = values[order]
+    return values.argsort(kind="stable") if (ranked[1:] == ranked[:-1]).any() else order

@@ -11,11 +11,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.core.kdtree import KdTree
+from matclust.core.kdtree import KdTree, rising
 from matclust.kernels import row_merges
-from matclust.kernels.row_merges import TIED, Clusters, Merging
 from matclust.kernels.kdtree import LEAF
 from matclust.kernels.nearest import OTHER, TRAIL, WEIGHTED
+from matclust.kernels.row_merges import TIED, Clusters, Merging
 from matclust.kernels.updates import WARD
 from matclust.progress import Progress
 
@@ -30,7 +30,7 @@ class _Agglomeration:
         self.clusters = Clusters(
             index.points,
             np.zeros(index.points.shape),
-            sizes[index.order],
+            sizes[index.order].astype(float),
             index.order,
             height=np.zeros(n),
             key=np.zeros(n),
@@ -101,23 +101,24 @@ class _Agglomeration:
         if self.links >= stop:
             return True
         clusters, (n, p) = self.clusters, self.clusters.centre.shape
-        slots = np.append(_rising(clusters.key), np.zeros(4, np.int64))
+        slots = np.append(rising(clusters.key), np.zeros(4, np.int64))
         keys = clusters.key[slots]
         keys[n:] = np.inf
         room = np.empty((1, self.listed)), np.zeros((1, self.listed), np.int64), np.empty(TRAIL)
-        state = (self.job, clusters, self.index.nodes, keys, slots, *room)
+        state = (
+            self.job,
+            clusters,
+            self.index.nodes,
+            keys,
+            slots,
+            *room,
+            np.empty((1, p + 1), np.float32),
+        )
         merge = row_merges.merge_in_order.pick(1000 * n * p)
         while TIED < self.links < stop:
             self.links = merge(*state, self.links, stop, _BETWEEN_LOOKS // (LEAF * (p + 32)) + 1)
             self._report()
         return self.links != TIED
-
-
-def _rising(values: np.ndarray) -> np.ndarray:
-    """The stable order of `values`. NumPy's other sort is faster, and serves if none are equal."""
-    order = values.argsort()
-    ranked = values[order]
-    return values.argsort(kind="stable") if (ranked[1:] == ranked[:-1]).any() else order
 
 
 def merge_centres(
@@ -136,7 +137,7 @@ def merge_centres(
         return None
     if rule != WARD:
         return job.ends, job.costs
-    order = _rising(job.costs)
+    order = rising(job.costs)
     costs = job.costs[order]
     if not any_order and (costs[1:] <= costs[:-1] * (1 + row_merges.NEAR_TIE)).any():
         return None

@@ -2,43 +2,54 @@
 
 One search lists each point's few nearest neighbours, and most rounds are settled from the lists.
 A point searches again only when its list lies wholly in its own part and it might still hold that
-part's cheapest edge.
+part's cheapest edge. The largest part never searches: the others will find it.
 """
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from matclust.core.kdtree import KdTree
-from matclust.core.single import boruvka
-from matclust.core.tree import Tree
 from matclust.kernels import foreign
 from matclust.kernels.nearest import FOREIGN, OTHER
 from matclust.progress import Progress
 
+_LISTED = 3  # Neighbours. Longer lists cost more at first than they save later.
 
-def spanning_tree(index: KdTree, progress: Progress) -> Tree | None:
-    """The tree of the slots of `index`, with squared heights and ties in any order."""
+# A few points of a large part search first, so that the rest have a low cost to beat.
+_STRIDES = (257, 17, 1)
+
+
+def spanning_edges(index: KdTree, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """The slots that the edges of a minimum spanning tree join, and their squared lengths."""
     points = index.points
-    n, p = points.shape
-    costs = np.full((n, min(4 if p < 6 else 8, n - 1)), np.inf)
-    ends = index.search(
-        OTHER, points, np.arange(n), costs, lambda done: progress.reach(done / n / 2)
+    n = len(points)
+    costs, everyone = np.full((n, min(_LISTED, n - 1)), np.inf), np.arange(n, dtype=np.int64)
+    ends = index.search(OTHER, points, everyone, costs, lambda done: progress.reach(done / n / 2))
+    forest = foreign.Forest(
+        everyone.astype(np.int32),
+        costs,
+        ends,
+        floor=np.empty(n),
+        end=np.empty(n, np.int32),
+        informed=everyone,
+        best=np.empty(n),
+        size=np.ones(n, np.int32),
     )
-    floor, end = costs[:, 0].copy(), ends[:, 0].copy()
-    (best, bars), (count, asking) = np.empty((2, n)), np.empty((2, n), np.int64)
-
-    def search(parts: int, part: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        progress.reach(1 - np.log(parts) / np.log(n) / 2)
-        foreign.recall.pick(16 * n)(costs, ends, part, floor, end, best, count)
-        largest = count.argmax()
-        best[largest] = 0.0
-        index.tag(part[:n])
-        for stride in (257, 17, 1):
-            asked = foreign.in_doubt.pick(4 * n)(part, floor, best, stride, asking, bars)
-            found = bars[:asked, None].copy()
-            slots = index.search(FOREIGN, points, asking[:asked], found)
-            foreign.learn.pick(4 * n)(asking[:asked], found, slots, part, floor, end, best)
-        return np.where((end < 0) | (part[:n] == largest), np.inf, floor), end.astype(float)
-
-    return boruvka(n, search)
+    edges, lengths = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
+    asking, bars, room = np.empty(n, np.int64), np.empty((n, 1)), np.empty((2, n), np.int32)
+    parts = informed = n
+    while parts > 1:
+        informed = foreign.recall.pick(32 * n)(forest, parts, informed)
+        forest.best[forest.size[:parts].argmax()] = -1.0
+        if parts < n:
+            index.tag(forest.part)
+        for stride in (stride for stride in _STRIDES if parts * stride < n):
+            asked = foreign.in_doubt.pick(8 * n)(forest, stride, asking, bars[:, 0])
+            found = index.search(FOREIGN, points, asking[:asked], bars[:asked])
+            informed = foreign.learn.pick(8 * n)(forest, informed, asking[:asked], bars, found)
+        parts = foreign.join.pick(32 * n)(forest, parts, informed, room, edges, lengths)
+        progress.reach(1 - math.log(parts, n) / 2)
+    return edges, lengths

@@ -1,71 +1,103 @@
-"""Keeps, through Boruvka's rounds, what each point knows of its nearest point in another part."""
+"""Boruvka's rounds, from what each point knows of its nearest points in other parts."""
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 import numpy as np
 
 from matclust.kernels.jit import kernel
+from matclust.kernels.spanning import find
+
+
+class Forest(NamedTuple):
+    """The parts so far, which are numbered from 0, and the ways out of them."""
+
+    part: np.ndarray  # For each point: its part,
+    costs: np.ndarray  # a list of neighbours, nearest first,
+    ends: np.ndarray
+    floor: np.ndarray  # and at most the cost of its nearest foreign point.
+    end: np.ndarray  # That point, for those in `informed`, whose floor is exact.
+    informed: np.ndarray
+    best: np.ndarray  # For each part: the cheapest edge known,
+    size: np.ndarray  # and the number of points.
 
 
 @kernel
-def recall(
-    costs: np.ndarray,
-    ends: np.ndarray,
-    part: np.ndarray,
-    floor: np.ndarray,
-    end: np.ndarray,
-    best: np.ndarray,
-    count: np.ndarray,
-) -> None:
-    """Move each point on to the first of its listed neighbours that is in another part.
-
-    `end` is that neighbour, and `floor` its cost. Once the list is spent, `end` is -1 and `floor`
-    a lower bound. `best` gets each part's cheapest known edge, and `count` its points.
-    """
-    best[:], count[:] = np.inf, 0
-    for point in range(len(end)):
-        own = part[point]
-        count[int(own)] += 1
-        if end[point] >= 0 and part[end[point]] == own:
-            end[point] = -1
-            for place in range(costs.shape[1]):
-                if part[ends[point, place]] != own:
-                    end[point] = ends[point, place]
-                    break
-            floor[point] = max(floor[point], costs[point, place])
-        if end[point] >= 0:
-            best[int(own)] = min(best[int(own)], floor[point])
+def recall(forest: Forest, parts: int, count: int) -> int:
+    """Move `count` informed points on to their first foreign neighbours. Returns how many have one."""
+    part, costs, ends, floor, end, informed, best, _ = forest
+    best[:parts] = np.inf
+    last, kept = costs.shape[1] - 1, 0
+    for number in range(count):
+        point = np.uint64(informed[number])
+        own, place, inside = part[point], 0, 1
+        for at in range(np.uint64(last + 1)):
+            inside &= part[np.uint64(ends[point, at])] == own
+            place += inside
+        at = np.uint64(min(place, last))
+        cost, home = costs[point, at], np.uint64(own)
+        floor[point], end[point], informed[kept] = cost, ends[point, at], point
+        best[home] = min(best[home], cost + inside * 1e308)
+        kept += 1 - inside
+    return kept
 
 
 @kernel
-def in_doubt(
-    part: np.ndarray,
-    floor: np.ndarray,
-    best: np.ndarray,
-    stride: int,
-    points: np.ndarray,
-    bars: np.ndarray,
-) -> int:
+def in_doubt(forest: Forest, stride: int, points: np.ndarray, bars: np.ndarray) -> int:
     """List those of every `stride`-th point that may beat their part's best edge, and its cost."""
-    count = 0
-    for point in range(0, len(floor), stride):
-        points[count], bars[count] = point, best[int(part[point])]
-        count += floor[point] < bars[count]
+    count = np.uint64(0)
+    for point in range(np.uint64(0), np.uint64(len(points)), np.uint64(stride)):
+        bar = forest.best[np.uint64(forest.part[point])]
+        points[count], bars[count] = point, bar
+        count += np.uint64(forest.floor[point] < bar)
+    return int(count)
+
+
+@kernel
+def learn(forest: Forest, count: int, points: np.ndarray, found: np.ndarray, at: np.ndarray) -> int:
+    """Take in the results of searches. Returns the new `count` of informed points."""
+    part, costs, ends, floor, end, informed, best, _ = forest
+    for row in range(len(points)):
+        point, cost = points[row], found[row, 0]
+        floor[point] = cost
+        if at[row, 0] >= 0:
+            end[point], informed[count] = at[row, 0], point
+            for place in range(costs.shape[1]):
+                costs[point, place], ends[point, place] = cost, at[row, 0]
+            best[part[point]] = min(best[part[point]], cost)
+            count += 1
     return count
 
 
 @kernel
-def learn(
-    points: np.ndarray,
-    costs: np.ndarray,
-    ends: np.ndarray,
-    part: np.ndarray,
-    floor: np.ndarray,
-    end: np.ndarray,
-    best: np.ndarray,
-) -> None:
-    """Take in the results of searches. One that found nothing has raised its point's floor."""
-    for row in range(len(points)):
-        point = points[row]
-        floor[point], end[point] = costs[row, 0], ends[row, 0]
-        best[int(part[point])] = min(best[int(part[point])], costs[row, 0])
+def join(
+    forest: Forest, parts: int, count: int, room: np.ndarray, edges: np.ndarray, lengths: np.ndarray
+) -> int:
+    """Add each part's best edge, unless it closes a cycle. Returns how many parts are left."""
+    part, _, _, floor, end, informed, best, size = forest
+    chosen, parent, edge = room[0], room[1], len(part) - parts
+    for own in range(parts):
+        chosen[own], parent[own] = -1, own
+    for number in range(count):
+        point = np.uint64(informed[number])
+        home = np.uint64(part[point])
+        chosen[home] = max(chosen[home], (np.int64(point) + 1) * (floor[point] == best[home]) - 1)
+    for own in range(parts):
+        start = chosen[own]
+        if start >= 0:
+            a, b = find(parent, own), find(parent, part[end[start]])
+            if a != b:
+                parent[max(a, b)] = min(a, b)
+                edges[edge, 0], edges[edge, 1], lengths[edge] = start, end[start], best[own]
+                edge += 1
+    left, renamed = 0, chosen
+    for own in range(parts):  # A parent has the lower number, so it is renamed first.
+        root, points = parent[own] == own, size[own]
+        size[own], renamed[own] = 0, left
+        renamed[own] = renamed[parent[own]]
+        size[renamed[own]] += points
+        left += root
+    for point in range(np.uint64(len(part))):
+        part[point] = renamed[np.uint64(part[point])]
+    return left

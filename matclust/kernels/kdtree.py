@@ -4,6 +4,9 @@ Points stand in slots, 32 to a leaf. A leaf holds them column by column, with on
 a tag that searches may use; an empty slot is Inf throughout. Three halvings make one level, so a
 node has eight children, and their bounding boxes fill the lanes of a group. Group g has the
 entries 8g to 8g + 7, entry e bounds group e + 1, and the last level's entries bound the leaves.
+
+With many columns a search looks into many leaves in vain, so the leaves have a copy in single
+precision that rules most of them out, as in `estimates`.
 """
 
 from __future__ import annotations
@@ -12,8 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matclust.kernels.jit import inlined, kernel
-from matclust.kernels.simd import LANES, greater, highest, lesser, load, lowest, splat, where
+from matclust.kernels.estimates import error_share
+from matclust.kernels.jit import helper, inlined, kernel
+from matclust.kernels.simd import LANES, greater, highest, lesser, load, lowest, splat, store, where
 
 LEAF = 4 * LANES
 
@@ -26,6 +30,8 @@ class Nodes(NamedTuple):
     leaves: np.ndarray  # (leaves, p + 1, LEAF)
     boxes: np.ndarray  # (groups, p + 1, 2, LANES): the lower and the upper ends.
     first_leaf: int  # The entry that bounds leaf 0.
+    rough: np.ndarray  # (leaves or 0, p + 2, LEAF): singles in the frame, tags, and at most |x|^2.
+    frame: np.ndarray  # An origin among the points and, last, a scale.
 
 
 @inlined
@@ -116,7 +122,7 @@ def fill(
 @kernel
 def fit_boxes(nodes: Nodes, first_column: int) -> None:
     """Make every box tight, in the columns from `first_column` on."""
-    leaves, boxes, first_leaf = nodes
+    leaves, boxes, first_leaf, _, _ = nodes
     columns = leaves.shape[1]
     for entry in range(len(boxes) * LANES - 1, -1, -1):
         for column in range(first_column, columns):
@@ -134,10 +140,33 @@ def fit_boxes(nodes: Nodes, first_column: int) -> None:
             boxes[entry >> 3, column, 1, entry & 7] = highest(high)
 
 
+@helper
+def roughen(nodes: Nodes, slot: int) -> None:
+    """Bring up to date the single-precision copy of a slot, and of the rest of its vector."""
+    leaves, _, _, rough, frame = nodes
+    if len(rough):
+        p, leaf, lane = len(frame) - 1, slot // LEAF, slot % LEAF // LANES * LANES
+        source, target = leaf * (p + 1) * LEAF + lane, leaf * (p + 2) * LEAF + lane
+        live, squares = load(leaves, source) < np.inf, splat(0.0)
+        for column in range(p):
+            values = (load(leaves, source + column * LEAF) - frame[column]) * frame[p]
+            store(rough, target + column * LEAF, where(live, values, 0.0))
+            squares = squares + values * values
+        store(rough, target + p * LEAF, where(live, load(leaves, source + p * LEAF), 0.0))
+        store(rough, target + (p + 1) * LEAF, squares * (1 - error_share(p)))
+
+
+@kernel
+def roughen_all(nodes: Nodes, start: int, stop: int) -> None:
+    """Make the single-precision copy of some leaves."""
+    for slot in range(start * LEAF, stop * LEAF, LANES):
+        roughen(nodes, slot)
+
+
 @inlined
 def put(nodes: Nodes, slot: int, column: int, value: float) -> None:
     """Change one coordinate of a point, and stretch the boxes above it to fit."""
-    leaves, boxes, first_leaf = nodes
+    leaves, boxes, first_leaf, _, _ = nodes
     leaves[slot // LEAF, column, slot % LEAF] = value
     entry = first_leaf + slot // LEAF
     while entry >= 0:
@@ -155,3 +184,5 @@ def vacate(nodes: Nodes, slot: int) -> None:
     """Take a point out. The boxes stay as they are."""
     for column in range(nodes.leaves.shape[1]):
         nodes.leaves[slot // LEAF, column, slot % LEAF] = np.inf
+    if len(nodes.rough):
+        nodes.rough[slot // LEAF, -1, slot % LEAF] = np.inf

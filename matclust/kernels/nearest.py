@@ -8,19 +8,24 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.kernels.jit import allocating_kernel, inlined, kernel
+from matclust.kernels.estimates import WIDE, error_share
+from matclust.kernels.jit import allocating_kernel, inlined
 from matclust.kernels.kdtree import LEAF, Nodes
 from matclust.kernels.simd import (
     LANES,
     Vector,
+    add_product,
+    all_less,
     any_lane,
     first_lane,
     greater,
     lane_numbers,
     lesser,
     load,
+    load_singles,
     lowest,
     splat,
+    splat_singles,
     store,
     where,
 )
@@ -58,6 +63,39 @@ def _bounds(nodes: Nodes, group: int, goal: int, Q: np.ndarray, query: int, tag:
     if goal == FOREIGN:
         return where((load(boxes, at) == tag) & (load(boxes, at + LANES) == tag), np.inf, total)
     return total
+
+
+@inlined
+def _sketch(nodes: Nodes, Q: np.ndarray, query: int, sketches: np.ndarray, row: int) -> None:
+    """Write -2x for a query in the tree's frame, and then at most |x|^2, in single precision."""
+    p, frame, square = Q.shape[1], nodes.frame, 0.0
+    for column in range(p):
+        value = (Q[query, column] - frame[column]) * frame[p]
+        sketches[row, column], square = -2 * value, square + value * value
+    # The constant covers underflow. Far outside the frame, NaN rules nothing out.
+    sketches[row, p] = square * (1 - error_share(p)) - 1e-30 if square < 1e30 else np.nan
+
+
+@inlined
+def _ruled_out(
+    nodes: Nodes, leaf: int, goal: int, sketches: np.ndarray, row: int, tag: float, bar: float
+) -> bool:
+    """Whether estimates prove that nothing in a leaf costs less than `bar`."""
+    rough, p = nodes.rough, sketches.shape[1] - 1
+    at, scale = leaf * (p + 2) * LEAF, nodes.frame[p]
+    a, b = load_singles(rough, at + (p + 1) * LEAF), load_singles(rough, at + (p + 1) * LEAF + WIDE)
+    for column in range(np.uint64(p)):
+        x = splat_singles(sketches[np.uint64(row), column])
+        a = add_product(a, x, load_singles(rough, at))
+        b = add_product(b, x, load_singles(rough, at + WIDE))
+        at += LEAF
+    bar = bar * scale * scale * (1 + error_share(p))
+    if goal == WEIGHTED:
+        a = add_product(a, splat_singles(-bar), load_singles(rough, at))
+        b = add_product(b, splat_singles(-bar), load_singles(rough, at + WIDE))
+        bar *= tag
+    limit = splat_singles(bar - np.float64(sketches[row, p]))
+    return all_less(limit, a) & all_less(limit, b)
 
 
 @inlined
@@ -120,6 +158,11 @@ def _scan(
 
 
 @inlined
+def _without(lane: int, bounds: Vector) -> Vector:
+    return where(lane_numbers() == np.float64(lane), np.inf, bounds)
+
+
+@inlined
 def descend(
     nodes: Nodes,
     goal: int,
@@ -129,28 +172,42 @@ def descend(
     ends: np.ndarray,
     row: int,
     trail: np.ndarray,
+    sketches: np.ndarray,
 ) -> int:
-    """Search for one query, nearest box first. Returns how many leaves that took."""
-    tag, bar = _tag(nodes, goal, query), costs[row, costs.shape[1] - 1]
-    group = level = scanned = 0
-    bounds = _bounds(nodes, 0, goal, Q, query, tag)
+    """Search for one query, nearest box first. Returns how many leaves that took.
+
+    One of the tree's own points starts in its own leaf, and climbs. `trail` and `sketches` are room.
+    """
+    tag, bar, screened = _tag(nodes, goal, query), costs[row, costs.shape[1] - 1], len(nodes.rough)
+    if screened:
+        _sketch(nodes, Q, query, sketches, 0)
+    # An entry of -1 stands for the root. `bounds` is for the siblings of `entry` still to be seen.
+    entry = -1 if goal == ANY else nodes.first_leaf + query // LEAF
+    bounds, level, scanned = splat(np.inf), 0, 0
+    top = entry
     while True:
-        if any_lane(bounds < bar):
-            lane = first_lane(bounds == lowest(bounds))
-            bounds = where(lane_numbers() == np.float64(lane), np.inf, bounds)
-            entry = group * LANES + lane
-            if entry >= nodes.first_leaf:
-                bar = _scan(nodes, entry - nodes.first_leaf, goal, Q, query, tag, costs, ends, row)
-                scanned += 1
-            else:
-                store(trail, level * LANES, bounds)
-                group, level = entry + 1, level + 1
-                bounds = _bounds(nodes, group, goal, Q, query, tag)
-        elif level:
-            group, level = (group - 1) >> 3, level - 1
-            bounds = load(trail, level * LANES)
+        leaf = entry - nodes.first_leaf
+        if leaf < 0:
+            store(trail, level * LANES, bounds)
+            group, level = entry + 1, level + 1
+            bounds = _bounds(nodes, group, goal, Q, query, tag)
         else:
-            return scanned
+            group = entry >> 3
+            if not (screened and scanned and _ruled_out(nodes, leaf, goal, sketches, 0, tag, bar)):
+                bar = _scan(nodes, leaf, goal, Q, query, tag, costs, ends, row)
+            scanned += 1
+        while not any_lane(bounds < bar):
+            if level:
+                group, level = (group - 1) >> 3, level - 1
+                bounds = load(trail, level * LANES)
+            elif top >= 0:
+                group = top >> 3
+                bounds = _without(top & 7, _bounds(nodes, group, goal, Q, query, tag))
+                top = group - 1
+            else:
+                return scanned
+        lane = first_lane(bounds == lowest(bounds))
+        bounds, entry = _without(lane, bounds), group * LANES + lane
 
 
 @allocating_kernel
@@ -168,13 +225,13 @@ def search(
 
     `queries` are rows of Q. Returns how many leaves were scanned in all.
     """
-    trail, scanned = np.empty(TRAIL), 0
+    trail, sketches, scanned = np.empty(TRAIL), np.empty((1, Q.shape[1] + 1), np.float32), 0
     for row in range(start, stop):
-        scanned += descend(nodes, goal, Q, queries[row], costs, ends, row, trail)
+        scanned += descend(nodes, goal, Q, queries[row], costs, ends, row, trail, sketches)
     return scanned
 
 
-@kernel
+@allocating_kernel
 def sweep(
     nodes: Nodes,
     goal: int,
@@ -186,8 +243,13 @@ def sweep(
     stop: int,
 ) -> None:
     """As `search`, by brute force: a tile of queries against every leaf."""
+    sketches, screened = np.empty((_TILE, Q.shape[1] + 1), np.float32), len(nodes.rough)
     for tile in range(start, stop, _TILE):
         for leaf in range(len(nodes.leaves)):
             for row in range(tile, min(tile + _TILE, stop)):
-                query = queries[row]
-                _scan(nodes, leaf, goal, Q, query, _tag(nodes, goal, query), costs, ends, row)
+                query, bar = queries[row], costs[row, costs.shape[1] - 1]
+                tag = _tag(nodes, goal, query)
+                if not leaf:
+                    _sketch(nodes, Q, query, sketches, row - tile)
+                if not (screened and _ruled_out(nodes, leaf, goal, sketches, row - tile, tag, bar)):
+                    _scan(nodes, leaf, goal, Q, query, tag, costs, ends, row)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust.kernels.jit import helper, inlined, kernel
-from matclust.kernels.kdtree import Nodes, put, vacate
+from matclust.kernels.kdtree import Nodes, put, roughen, vacate
 from matclust.kernels.nearest import OTHER, WEIGHTED, descend
 from matclust.kernels.updates import MEDIAN, WARD
 
@@ -90,6 +90,7 @@ def _merge(job: Merging, clusters: Clusters, nodes: Nodes, a: int, b: int, link:
     if job.rule == WARD:
         cost = max(cost * (2.0 * size[a] * size[b] / whole), height[a], height[b])
         put(nodes, a, p, 0.5 / whole)
+    roughen(nodes, a)
     vacate(nodes, b)
     job.ends[link, 0], job.ends[link, 1], job.costs[link] = member[a], member[b], cost
     size[a], size[b], height[a], near_size[a] = whole, 0.0, cost, -1.0
@@ -161,6 +162,7 @@ def merge_in_order(
     costs: np.ndarray,
     ends: np.ndarray,
     trail: np.ndarray,
+    sketches: np.ndarray,
     links: int,
     stop: int,
     budget: int,
@@ -186,7 +188,7 @@ def merge_in_order(
             if links == len(job.costs):
                 break
         costs[0, 0] = costs[0, -1] = np.inf
-        budget -= 1 + descend(nodes, goal, clusters.centre, a, costs, ends, 0, trail)
+        budget -= 1 + descend(nodes, goal, clusters.centre, a, costs, ends, 0, trail, sketches)
         if not _adopt(job, clusters, a, costs, ends, 0):
             return TIED
         # Where all pairs tie, a rise by rounding alone would send every stale key to a search.
