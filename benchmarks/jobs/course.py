@@ -69,7 +69,7 @@ def _normalize(method: str, gaps: bool, kind: str, n: int) -> Contest:
         """scikit-learn divides by n, and places quartiles a little differently."""
         return np.allclose(a[::101], b[::101], 1e-3, 1e-3, equal_nan=True)
 
-    peers = {"NumPy": plain, "scikit-learn": partial(theirs, X)}
+    peers: dict[str, Any] = {"NumPy": plain, "scikit-learn": partial(theirs, X)}
     return Contest(lambda: normalize(X, method), peers, agree)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from matclust.api import evaluations as kinds
 from matclust.api.evaluations import BAD_KLIST, Evaluation, Study
+from matclust.api.gap import GapEvaluation
 from matclust.args import judging
 from matclust.args.arrays import observations
 from matclust.args.clusterers import BAD_CLUST, read_algorithm, read_solutions
@@ -133,7 +134,7 @@ def _blank(criterion: str, study: Study, given: Mapping[str, Any]) -> Evaluation
             "'gap' measures continuous reference data too, so Distance cannot be a vector, "
             "'Hamming' or 'Jaccard'.",
         )
-    return kinds.GapEvaluation(
+    return GapEvaluation(
         study,
         whole_number(given.get("B", 100), "B", "stats:evalclusters:BadB"),
         _REFERENCES.match(given.get("ReferenceDistribution", "PCA")),
@@ -141,7 +142,7 @@ def _blank(criterion: str, study: Study, given: Mapping[str, Any]) -> Evaluation
     )
 
 
-def _checked(eva: Any, kind: type[Evaluation], what: str) -> Any:
+def _checked(eva: Any, kind: type, what: str) -> Any:
     if not isinstance(eva, kind):
         found = type(eva).__name__ if isinstance(eva, Evaluation) else shown(eva)
         raise InputTypeError("matclust:NotAnEvaluation", f"eva must be {what}; it is {found}.")
@@ -177,7 +178,7 @@ def increaseB(eva: Any, nref: Any, *, nargout: int | None = None) -> Any:
     5
     """
     wanted = outputs("increaseB", 1, nargout)
-    return wanted.give(_checked(eva, kinds.GapEvaluation, "a gap evaluation").increaseB(nref))
+    return wanted.give(_checked(eva, GapEvaluation, "a gap evaluation").increaseB(nref))
 
 
 def compact(eva: Any, *, nargout: int | None = None) -> Any:

@@ -150,7 +150,9 @@ def _of_frame(frame: Any, dim: int | None, method: Method, given: Mapping[str, A
     places = _data_variables(frame, given.get("DataVariables"))
     chosen = frame.iloc[:, places]
     titles = list(chosen.columns)
-    method = Method(*(_by_title(part, titles) for part in method[:2]), method.bounds)
+    method = Method(
+        _by_title(method.centre, titles), _by_title(method.scale, titles), method.bounds
+    )
     N, *statistics = _of_array(real_array(chosen, "A"), 1, method, titles)
     result, replace = frame.copy(), switch(given.get("ReplaceValues", True), "ReplaceValues")
     for place, title, column in zip(places, titles, N.T, strict=True):

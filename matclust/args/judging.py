@@ -74,6 +74,11 @@ def _read_vector(value: Any) -> np.ndarray:
             f"Distances must come as a vector, as pdist gives them; these are {shown(y)}. For a "
             "square matrix D, pass squareform(D).",
         )
+    if y.size and np.fmin.reduce(y, None) < 0:
+        raise InputError(
+            "matclust:NegativeDistance",
+            f"A distance cannot be negative, but number {(y < 0).argmax() + 1} of the vector is.",
+        )
     return y.ravel()
 
 
@@ -123,7 +128,7 @@ def without_direction(metric: Metric, X: np.ndarray) -> np.ndarray:
     """Which rows a cosine or a correlation cannot place. Other metrics place them all."""
     if metric.term != metrics.COSINE.term:
         return np.zeros(len(X), bool)
-    return ~X.any(axis=1) if metric is metrics.COSINE else (X[:, :1] == X).all(axis=1)
+    return ~np.any((0 if metric is metrics.COSINE else X[:, :1]) != X, axis=1)
 
 
 def check_directions(metric: Metric | Handle | np.ndarray, X: np.ndarray, kept: np.ndarray) -> None:

@@ -10,15 +10,19 @@ from matclust.kernels.mahalanobis import BLOCK, cross_products, square_scores
 from matclust.kernels.parallel import run
 from matclust.kernels.simd import LANES
 
+_MOST_STEPS = 10**10  # In one round of the parts, so that Ctrl-C gets through.
+
 
 def in_one_pass(X: np.ndarray) -> tuple[np.ndarray, Form] | None:
     """The mean and covariance of a long sample. None if it is short, or needs more care."""
     n, p = X.shape
-    if n < max(2000, 16 * p):
+    if n < max(2000, 32 * p):
         return None
     width, origin = (p // LANES + 1) * LANES, middle_row(X).astype(np.float64)
     parts = np.zeros((16, width, width))
-    run(cross_products, len(parts), n * width * width / 2, X, origin, parts, at_once=LANES)
+    for rows in np.array_split(X, 1 + n * width * width // _MOST_STEPS):
+        steps = len(rows) * width * width / 2
+        run(cross_products, len(parts), steps, rows, origin, parts, at_once=LANES)
     with np.errstate(all="ignore"):
         sums = parts.sum(axis=0)
         shift = sums[p, :p] / n

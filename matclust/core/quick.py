@@ -83,7 +83,7 @@ def iterate(
 ) -> Iterations:
     """Move the centres until none moves more than `tolerance` of the least initial gap."""
     least_gap = float(np.sqrt(squares_between(C, np.inf).min())) if len(C) > 1 else np.nan
-    shifts, converged = [], False
+    shifts, converged = list[np.ndarray](), False
     with Progress("quick_cluster", most) as progress:
         while len(shifts) < most and not converged:
             before, C = C, passes.means(C, running)

@@ -14,8 +14,8 @@ from matclust.kernels.simd import (
     Vector,
     any_lane,
     greater,
-    lesser,
     lane_numbers,
+    lesser,
     load,
     splat,
     store,
@@ -23,7 +23,6 @@ from matclust.kernels.simd import (
     where,
 )
 from matclust.kernels.terms import last_step
-
 
 # A squared distance below this share of a row's squared length loses too many digits to products.
 _NEAR = 2.0**-11

@@ -95,9 +95,9 @@ def draw_groups(
     for name, look, start, stop in zip(names, looks, ends, ends[1:], strict=False):
         rows = order[start:stop]
         lines += axes.plot(x[rows], y[rows], linestyle="none", label=printable(name), **look)
-    for title, label in zip(titles, (axes.set_xlabel, axes.set_ylabel), strict=True):
+    for title, axis in zip(titles, (axes.xaxis, axes.yaxis), strict=True):
         if title:
-            label(printable(title), **text_style([title]))
+            axis.set_label_text(printable(title), **text_style([title]))
     if legend and lines:
         _legend(axes, lines, len(x))
     return lines

@@ -53,7 +53,7 @@ def read_cases(data: Any, given: Mapping[str, Any], *, pairwise: bool = False) -
     n, p = X.shape
     missing = incomplete_rows(X)
     if pairwise and missing.any():
-        missing = np.isnan(X).all(axis=1)
+        missing = np.all(np.isnan(X), axis=1)
     if missing.all():
         raise InputError("matclust:EmptyData", "Every case has a missing value.")
     if missing.any():

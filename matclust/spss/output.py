@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,11 +15,12 @@ from matclust.tables import TextTable, show
 _MOST_ROWS = 200
 
 
-class Output:
+class Output(ABC):
     """The base of both procedures' results."""
 
+    @abstractmethod
     def _tables(self) -> list[TextTable]:
-        raise NotImplementedError
+        """The tables to show, in order."""
 
     def __repr__(self) -> str:
         return "\n\n".join(repr(_abridged(table)) for table in self._tables())
