@@ -9,7 +9,7 @@ names, variables, X = beers()
 X = zscore(X)
 Y = pdist(X)
 
-plt.figure(figsize=(10, 7))
+plt.figure(figsize=(13, 8))
 for place, way in enumerate(["single", "complete", "average", "ward"], 1):
     Z = linkage(Y, way)
     print(f"{way:8} cophenetic correlation {cophenet(Z, Y):.4f}")

@@ -23,6 +23,7 @@ from matclust.progress import Progress
 from matclust.resources import require_memory, single_threaded
 
 _RUN = 512  # Rows of one cluster that stay in the cache while all later rows go against them.
+_MOST_SWEPT = 64  # Clusters for which each row may keep a sum.
 _BLOCK = 1 << 18  # Distances held at once.
 
 
@@ -52,6 +53,8 @@ def of_rows(metric: Metric, X: np.ndarray, codes: np.ndarray) -> Reach:
         rows, twos = within_range(metric.transform(X) if metric.transform else X)
         if metric is SQUARED_EUCLIDEAN:
             return _by_centres(rows, codes, 2 * twos)
+        if metric is CITYBLOCK and (k := int(codes.max()) + 1) <= min(len(X) // 200, _MOST_SWEPT):
+            return _by_sweeps(rows, codes, k, twos)
         return _by_runs(metric, rows, codes, twos)
     if metric.step == terms.ONE_MINUS and metric.transform:
         # Between rows of unit length, 1 minus the product is half the squared distance.
@@ -84,6 +87,28 @@ def _lowest_other(means: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """The least of each column but for the row that its code names, which is overwritten."""
     means[codes, np.arange(len(codes))] = np.inf
     return means.min(axis=0)
+
+
+def _by_sweeps(X: np.ndarray, codes: np.ndarray, k: int, twos: int) -> Reach:
+    """City-block distances add up column by column, and in a sorted column they are running sums."""
+    (n, p), width = X.shape, -(-k // LANES) * LANES
+    require_memory(16 * n * width, f"Summing over {k} clusters", "Use a sample of the rows.")
+    sums, sweep = np.zeros((n, width)), loops.sweep.pick(8 * n * p * width)
+    with Progress("silhouette", p) as progress:
+        for column in range(p):
+            values = X[:, column].copy()
+            order = values.argsort()
+            for way in (order, order[::-1].copy()):
+                sweep(values, way, codes, np.zeros((2, width)), sums)
+            progress.reach(column + 1)
+    return _from_sums(sums[:, :k].T, codes, twos)
+
+
+def _from_sums(sums: np.ndarray, codes: np.ndarray, twos: int) -> Reach:
+    """From each cluster's total distance to each row. The totals are overwritten."""
+    own = sums[codes, np.arange(len(codes))]
+    sums /= np.bincount(codes)[:, None]
+    return Reach(own, _lowest_other(sums, codes), twos)
 
 
 def _by_runs(metric: Metric, X: np.ndarray, codes: np.ndarray, twos: int) -> Reach:
@@ -144,15 +169,13 @@ def of_blocks(measure: Callable[[int, int], np.ndarray], codes: np.ndarray) -> R
 def of_pairs(y: np.ndarray, codes: np.ndarray) -> Reach:
     """The reach from a `pdist` vector. Rows whose code is -1 take no part, and get no result."""
     n, kept = len(codes), codes >= 0
-    sizes = np.bincount(codes[kept])
-    require_memory(16 * n * len(sizes), f"Summing over {len(sizes):,} clusters", "Use fewer.")
+    k = int(codes.max()) + 1
+    require_memory(16 * n * k, f"Summing over {k:,} clusters", "Use fewer.")
     for twos in (0, -64):  # The second round is for sums beyond a double's range.
-        sums = np.zeros((len(sizes) + 1, n))
+        sums = np.zeros((k + 1, n))
         with single_threaded():
             run(loops.add_pairs, n, len(y), y, 2.0**twos, codes + 1, sums, label="silhouette")
         sums = sums[1:, kept]
         if not np.isinf(sums).any():
             break
-    own = sums[codes[kept], np.arange(sums.shape[1])]
-    sums /= sizes[:, None]
-    return Reach(own, _lowest_other(sums, codes[kept]), twos)
+    return _from_sums(sums, codes[kept], twos)

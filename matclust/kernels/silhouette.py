@@ -97,6 +97,24 @@ def adder(term: int, step: int, by_products: bool) -> Kernel:
 
 
 @kernel
+def sweep(
+    values: np.ndarray, order: np.ndarray, codes: np.ndarray, passed: np.ndarray, sums: np.ndarray
+) -> None:
+    """Add to `sums[row, cluster]` the gaps in one column to that cluster's rows earlier in `order`.
+
+    The values rise or fall in that order. `passed` is two rows of zeros, as wide as `sums`.
+    """
+    width, before = sums.shape[1], values[order[0]]
+    for row in order:
+        gap, before = abs(values[row] - before), values[row]
+        for left in range(0, width, LANES):
+            gaps = load(passed, width + left) + load(passed, left) * gap
+            store(passed, width + left, gaps)
+            store(sums, row * width + left, load(sums, row * width + left) + gaps)
+        passed[0, codes[row]] += 1
+
+
+@kernel
 def add_pairs(
     y: np.ndarray, scale: float, codes: np.ndarray, sums: np.ndarray, start: int, stop: int
 ) -> None:

@@ -206,3 +206,12 @@ def test_many_columns_lose_no_digits_between_near_rows(spread, both_ways):
     X = X * spread + sample(4, 1, seed=1, p=9)[0][np.maximum(labels, 2 - (spread == 0))]
     expected = naive.silhouette(cdist(X, X), labels)
     assert_allclose(silhouette(X, labels, "Euclidean"), expected, atol=1e-12 / (spread or 1))
+
+
+@pytest.mark.parametrize(("n", "k"), [(400, 2), (2300, 11)])
+@pytest.mark.parametrize("tied", [False, True])
+def test_cityblock_by_sorted_columns(n, k, tied, compiled):
+    X, labels = sample(n, k, p=3)
+    X = X.round() if tied else X
+    s = silhouette(X, labels, "cityblock")
+    assert_allclose(s, silhouette([], labels, pdist(X, "cityblock")), atol=1e-13)
