@@ -90,7 +90,7 @@ def _lowest_other(means: np.ndarray, codes: np.ndarray) -> np.ndarray:
 
 
 def _by_sweeps(X: np.ndarray, codes: np.ndarray, k: int, twos: int) -> Reach:
-    """City-block distances add up column by column, and in a sorted column they are running sums."""
+    """City-block distances add up over columns, and in a sorted column they are running sums."""
     (n, p), width = X.shape, -(-k // LANES) * LANES
     require_memory(16 * n * width, f"Summing over {k} clusters", "Use a sample of the rows.")
     sums, sweep = np.zeros((n, width)), loops.sweep.pick(8 * n * p * width)
