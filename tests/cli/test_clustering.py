@@ -1,4 +1,7 @@
+from datetime import datetime
+
 import numpy as np
+import openpyxl
 import pytest
 
 from matclust import cluster, kmeans, linkage, pdist, resources, rng, zscore
@@ -145,6 +148,26 @@ def test_a_stray_word_is_named_and_can_be_settled(tmp_path):
     assert "lots" in refusal("hier", file)
     assert result("hier", file, "--missing", "lots")["skipped"] == [7]
     assert result("hier", file, "--columns", "calories,cost")["skipped"] == []
+
+
+@pytest.mark.parametrize(("label", "place"), [("全  国", 0), ("全国平均", 20), ("合计", 20)])
+def test_a_students_workbook_gives_the_clean_result(tmp_path, label, place):
+    rows = [[n, name, *row] for n, (name, row) in enumerate(zip(NAMES, BEERS, strict=True), 1)]
+    rows[2][2] = "１５７ "
+    rows.insert(place, [None, label, *BEERS.sum(axis=0)])
+    rows.insert(9, [99, "新品", 120, "暂缺", "—", 0.5])
+    book, day = openpyxl.Workbook(), datetime(2024, 5, 1)
+    book.active.append(["表 1 啤酒的成分"])
+    book.active.append([])
+    book.active.append(["序号", "品牌", "热量（卡）", "钠", "酒精", "价格", "调查日期"])
+    for row in (*([*row, day] for row in rows), [], ["注：每 12 盎司。"]):
+        book.active.append(row)
+    book.save(tmp_path / "作业 1.xlsx")
+    found = result("hier", tmp_path / "作业 1.xlsx", "--lang", "zh")
+    assert found["Z"] == result("hier", BEER_FILE)["Z"]
+    assert found["left_out"] == {"序号": "identifier", "调查日期": "date"}
+    assert [found["names"][row - 1] for row in found["skipped"]] == ["新品"]
+    assert found["profiles"][0].startswith("热量很低")
 
 
 def test_labelled_categories_are_left_out_unless_chosen(outside):
