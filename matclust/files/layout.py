@@ -30,7 +30,10 @@ _NOTE = (
     r"(?:notes?|sources?|data source|table|tab\.)\s*(?:\d+\s*)?[:：]|table \d+\.? [^\W\d]"
     r"|注[:：\d]|(?:备注|说明|单位)[:：]|(?:数据|资料)?来源[:：]"
 )
-_SUM = r"(?:grand |sub)?totals?|sum|summe|gesamt|[合总總小]\s*[计計]|总和|全\s*[国國省市](?:[合总總][计計])?"
+_SUM = (
+    r"(?:grand |sub)?totals?|sum|summe|gesamt"
+    r"|[合总總小]\s*[计計]|总和|全\s*[国國省市](?:[合总總][计計])?"
+)
 _MEAN = (
     r"mean|average|std\.? ?dev\.?|standard deviation|(?:全[国國省市]|总)?平均[值数]?|均值|标准差"
 )
