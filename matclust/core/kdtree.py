@@ -16,6 +16,8 @@ from matclust.kernels.kdtree import LEAF
 from matclust.kernels.parallel import run
 from matclust.kernels.simd import LANES
 
+PRUNES = 0.4  # A search that scans more than this share of the leaves is no better than a sweep.
+
 _PROBES = 12
 _SCREENED = range(6, 100_000)  # The numbers of columns for which single precision pays.
 _BLOCK = 4096  # Points. A block of this many is split down to its leaves in one go.
@@ -27,6 +29,7 @@ class KdTree:
 
     def __init__(self, X: np.ndarray) -> None:
         n, p = X.shape
+        self.effort = 0.0  # The leaves that a query of the last search scanned.
         self.order = order = np.arange(n, dtype=np.int64)
         keys, span = np.empty(n), max(1 << (n - 1).bit_length(), LEAF)
         while span > LEAF:
@@ -100,7 +103,9 @@ class KdTree:
         if not len(queries):
             return ends
         share = self.share_scanned(goal, Q, queries, costs)
-        loop, share = (nearest.sweep, 1.0) if share > 0.6 else (nearest.search, share)
+        self.effort = share * len(self.nodes.leaves)
+        blind = share > PRUNES and len(self.nodes.rough) > 0
+        loop, share = (nearest.sweep, 1.0) if blind else (nearest.search, share)
         each = (share * len(self.points) + 4 * LEAF) * (Q.shape[1] + 8) + 256 * costs.shape[1]
         batch = int(_BETWEEN_REPORTS / each) + 1
         for start in range(0, len(queries), batch):

@@ -20,6 +20,7 @@ from matclust.kernels.updates import WARD
 from matclust.progress import Progress
 
 _FEW = 512  # Clusters. So few are worth neither a round nor a new tree.
+_COSTLY = 200  # Leaves times columns. Such a search outweighs all the work around it.
 _BETWEEN_LOOKS = 40_000_000  # Steps between looks at Ctrl-C.
 
 
@@ -30,13 +31,14 @@ class _Agglomeration:
         self.clusters = Clusters(
             index.points,
             np.zeros(index.points.shape),
-            sizes[index.order].astype(float),
-            index.order,
+            sizes,
+            np.arange(n, dtype=np.int64),
             height=np.zeros(n),
             key=np.zeros(n),
             near=np.zeros(n, np.int64),
             near_size=np.full(n, -1.0),
         )
+        self.costly = False
         self.listed = 1 if job.grain < 0 else 2  # The second shows up a tie.
 
     @property
@@ -72,6 +74,8 @@ class _Agglomeration:
         """Search from every cluster whose key is stale."""
         clusters, size = self.clusters, self.clusters.size
         stale = np.flatnonzero((size[clusters.near] != clusters.near_size) & (size > 0))
+        if self.links and self.costly:  # The dearer half may well go stale again before it merges.
+            stale = stale[clusters.key[stale] <= np.median(clusters.key[size > 0])]
         costs = np.full((len(stale), self.listed), np.inf)
         ends = self.index.search(
             WEIGHTED if self.job.rule == WARD else OTHER,
@@ -80,6 +84,7 @@ class _Agglomeration:
             costs,
             lambda done: self._report(1.0 if self.links else done / len(stale)),
         )
+        self.costly = self.index.effort * clusters.centre.shape[1] > _COSTLY
         return bool(row_merges.adopt.pick(8 * len(stale))(self.job, clusters, stale, costs, ends))
 
     def _by_rounds(self, stop: int) -> bool:
@@ -93,7 +98,7 @@ class _Agglomeration:
             if self.links == TIED:
                 return False
             self.index.fit()
-            if self.links - before < self.live // 64:
+            if self.links - before < self.live // (256 if self.costly else 64):
                 break
         return True
 
@@ -124,9 +129,9 @@ class _Agglomeration:
 def merge_centres(
     index: KdTree, sizes: np.ndarray, rule: int, any_order: bool, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray] | None:
-    """For each link in turn, a row of either cluster, and the squared height.
+    """For each link in turn, a slot of either cluster, and the squared height.
 
-    `sizes` counts the copies of each row. None on a near-tie, unless `any_order`.
+    `sizes` counts the copies of each point. None on a near-tie, unless `any_order`.
     """
     n = len(sizes)
     grain = (

@@ -11,7 +11,7 @@ import math
 
 import numpy as np
 
-from matclust.core.kdtree import KdTree
+from matclust.core.kdtree import KdTree, rising
 from matclust.kernels import foreign
 from matclust.kernels.nearest import FOREIGN, OTHER
 from matclust.progress import Progress
@@ -23,7 +23,7 @@ _STRIDES = (257, 17, 1)
 
 
 def spanning_edges(index: KdTree, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-    """The slots that the edges of a minimum spanning tree join, and their squared lengths."""
+    """The slots that a minimum spanning tree's edges join, and their squared lengths, rising."""
     points = index.points
     n = len(points)
     costs, everyone = np.full((n, min(_LISTED, n - 1)), np.inf), np.arange(n, dtype=np.int64)
@@ -52,4 +52,5 @@ def spanning_edges(index: KdTree, progress: Progress) -> tuple[np.ndarray, np.nd
             informed = foreign.learn.pick(8 * n)(forest, informed, asking[:asked], bars, found)
         parts = foreign.join.pick(32 * n)(forest, parts, informed, room, edges, lengths)
         progress.reach(1 - math.log(parts, n) / 2)
-    return edges, lengths
+    order = rising(lengths)
+    return edges.take(order, axis=0), lengths.take(order)

@@ -25,7 +25,7 @@ class Forest(NamedTuple):
 
 @kernel
 def recall(forest: Forest, parts: int, count: int) -> int:
-    """Move `count` informed points on to their first foreign neighbours. Returns how many have one."""
+    """Move `count` informed points on to their first foreign neighbours. Counts those with one."""
     part, costs, ends, floor, end, informed, best, _ = forest
     best[:parts] = np.inf
     last, kept = costs.shape[1] - 1, 0

@@ -6,7 +6,7 @@ node has eight children, and their bounding boxes fill the lanes of a group. Gro
 entries 8g to 8g + 7, entry e bounds group e + 1, and the last level's entries bound the leaves.
 
 With many columns a search looks into many leaves in vain, so the leaves have a copy in single
-precision that rules most of them out, as in `estimates`.
+precision that rules most of them out, as `sketches` tells.
 """
 
 from __future__ import annotations

@@ -8,27 +8,25 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.kernels.estimates import WIDE, error_share
+from matclust.kernels.distances import BAND
+from matclust.kernels.estimates import WIDE
 from matclust.kernels.jit import allocating_kernel, inlined
 from matclust.kernels.kdtree import LEAF, Nodes
 from matclust.kernels.simd import (
     LANES,
     Vector,
-    add_product,
-    all_less,
     any_lane,
     first_lane,
     greater,
     lane_numbers,
     lesser,
     load,
-    load_singles,
     lowest,
     splat,
-    splat_singles,
     store,
     where,
 )
+from matclust.kernels.sketches import band_estimates, estimates, rule_out, sketch
 
 # What a query looks for. In all but the first, it is one of the tree's own points.
 ANY = 0
@@ -49,7 +47,9 @@ def _tag(nodes: Nodes, goal: int, slot: int) -> float:
 
 
 @inlined
-def _bounds(nodes: Nodes, group: int, goal: int, Q: np.ndarray, query: int, tag: float) -> Vector:
+def box_bounds(
+    nodes: Nodes, group: int, goal: int, Q: np.ndarray, query: int, tag: float
+) -> Vector:
     """The least that a point in each of a group's boxes can cost."""
     boxes, p = nodes.boxes, Q.shape[1]
     at, total = group * (p + 1) * 2 * LANES, splat(0.0)
@@ -66,36 +66,21 @@ def _bounds(nodes: Nodes, group: int, goal: int, Q: np.ndarray, query: int, tag:
 
 
 @inlined
-def _sketch(nodes: Nodes, Q: np.ndarray, query: int, sketches: np.ndarray, row: int) -> None:
-    """Write -2x for a query in the tree's frame, and then at most |x|^2, in single precision."""
-    p, frame, square = Q.shape[1], nodes.frame, 0.0
-    for column in range(p):
-        value = (Q[query, column] - frame[column]) * frame[p]
-        sketches[row, column], square = -2 * value, square + value * value
-    # The constant covers underflow. Far outside the frame, NaN rules nothing out.
-    sketches[row, p] = square * (1 - error_share(p)) - 1e-30 if square < 1e30 else np.nan
-
-
-@inlined
-def _ruled_out(
-    nodes: Nodes, leaf: int, goal: int, sketches: np.ndarray, row: int, tag: float, bar: float
-) -> bool:
-    """Whether estimates prove that nothing in a leaf costs less than `bar`."""
-    rough, p = nodes.rough, sketches.shape[1] - 1
-    at, scale = leaf * (p + 2) * LEAF, nodes.frame[p]
-    a, b = load_singles(rough, at + (p + 1) * LEAF), load_singles(rough, at + (p + 1) * LEAF + WIDE)
+def leaf_squares(
+    nodes: Nodes, leaf: int, Q: np.ndarray, query: int
+) -> tuple[Vector, Vector, Vector, Vector]:
+    """The squared distances from a query to the points of a leaf."""
+    leaves, p = nodes.leaves, Q.shape[1]
+    at = leaf * (p + 1) * LEAF
+    a = b = c = d = splat(0.0)
     for column in range(np.uint64(p)):
-        x = splat_singles(sketches[np.uint64(row), column])
-        a = add_product(a, x, load_singles(rough, at))
-        b = add_product(b, x, load_singles(rough, at + WIDE))
+        x = Q[np.uint64(query), column]
+        e, f = load(leaves, at) - x, load(leaves, at + LANES) - x
+        a, b = a + e * e, b + f * f
+        e, f = load(leaves, at + 2 * LANES) - x, load(leaves, at + 3 * LANES) - x
+        c, d = c + e * e, d + f * f
         at += LEAF
-    bar = bar * scale * scale * (1 + error_share(p))
-    if goal == WEIGHTED:
-        a = add_product(a, splat_singles(-bar), load_singles(rough, at))
-        b = add_product(b, splat_singles(-bar), load_singles(rough, at + WIDE))
-        bar *= tag
-    limit = splat_singles(bar - np.float64(sketches[row, p]))
-    return all_less(limit, a) & all_less(limit, b)
+    return a, b, c, d
 
 
 @inlined
@@ -118,16 +103,9 @@ def _scan(
     row: int,
 ) -> float:
     """Enter a leaf's points in one row of `costs` and `ends`. Returns the row's last cost."""
-    leaves, p, last = nodes.leaves, Q.shape[1], costs.shape[1] - 1
-    at = leaf * (p + 1) * LEAF
-    a = b = c = d = splat(0.0)
-    for column in range(np.uint64(p)):
-        x = Q[np.uint64(query), column]
-        e, f = load(leaves, at) - x, load(leaves, at + LANES) - x
-        a, b = a + e * e, b + f * f
-        e, f = load(leaves, at + 2 * LANES) - x, load(leaves, at + 3 * LANES) - x
-        c, d = c + e * e, d + f * f
-        at += LEAF
+    leaves, last = nodes.leaves, costs.shape[1] - 1
+    a, b, c, d = leaf_squares(nodes, leaf, Q, query)
+    at = ((leaf + 1) * leaves.shape[1] - 1) * LEAF
     if goal >= WEIGHTED:
         a = _priced(goal, a, tag, load(leaves, at))
         b = _priced(goal, b, tag, load(leaves, at + LANES))
@@ -176,11 +154,11 @@ def descend(
 ) -> int:
     """Search for one query, nearest box first. Returns how many leaves that took.
 
-    One of the tree's own points starts in its own leaf, and climbs. `trail` and `sketches` are room.
+    One of the tree's points starts in its own leaf, and climbs. `trail` and `sketches` are room.
     """
     tag, bar, screened = _tag(nodes, goal, query), costs[row, costs.shape[1] - 1], len(nodes.rough)
     if screened:
-        _sketch(nodes, Q, query, sketches, 0)
+        sketch(nodes, Q, query, sketches, 0)
     # An entry of -1 stands for the root. `bounds` is for the siblings of `entry` still to be seen.
     entry = -1 if goal == ANY else nodes.first_leaf + query // LEAF
     bounds, level, scanned = splat(np.inf), 0, 0
@@ -190,10 +168,14 @@ def descend(
         if leaf < 0:
             store(trail, level * LANES, bounds)
             group, level = entry + 1, level + 1
-            bounds = _bounds(nodes, group, goal, Q, query, tag)
+            bounds = box_bounds(nodes, group, goal, Q, query, tag)
         else:
             group = entry >> 3
-            if not (screened and scanned and _ruled_out(nodes, leaf, goal, sketches, 0, tag, bar)):
+            in_vain = False
+            if screened and scanned:
+                a, b = estimates(nodes, leaf, sketches)
+                in_vain = rule_out(nodes, leaf, a, b, sketches, 0, goal == WEIGHTED, tag, bar)
+            if not in_vain:
                 bar = _scan(nodes, leaf, goal, Q, query, tag, costs, ends, row)
             scanned += 1
         while not any_lane(bounds < bar):
@@ -202,7 +184,7 @@ def descend(
                 bounds = load(trail, level * LANES)
             elif top >= 0:
                 group = top >> 3
-                bounds = _without(top & 7, _bounds(nodes, group, goal, Q, query, tag))
+                bounds = _without(top & 7, box_bounds(nodes, group, goal, Q, query, tag))
                 top = group - 1
             else:
                 return scanned
@@ -242,14 +224,19 @@ def sweep(
     start: int,
     stop: int,
 ) -> None:
-    """As `search`, by brute force: a tile of queries against every leaf."""
-    sketches, screened = np.empty((_TILE, Q.shape[1] + 1), np.float32), len(nodes.rough)
+    """As `search`, by brute force, for a tree that has a copy in single precision."""
+    sketches = np.zeros((_TILE, Q.shape[1] + 1), np.float32)
     for tile in range(start, stop, _TILE):
+        count = min(_TILE, stop - tile)
+        for row in range(count):
+            sketch(nodes, Q, queries[tile + row], sketches, row)
         for leaf in range(len(nodes.leaves)):
-            for row in range(tile, min(tile + _TILE, stop)):
-                query, bar = queries[row], costs[row, costs.shape[1] - 1]
-                tag = _tag(nodes, goal, query)
-                if not leaf:
-                    _sketch(nodes, Q, query, sketches, row - tile)
-                if not (screened and _ruled_out(nodes, leaf, goal, sketches, row - tile, tag, bar)):
-                    _scan(nodes, leaf, goal, Q, query, tag, costs, ends, row)
+            for band in range(0, count, BAND):
+                a, b, c, d = band_estimates(nodes, leaf, 0, sketches, band)
+                e, f, g, h = band_estimates(nodes, leaf, WIDE, sketches, band)
+                for row in range(band, min(band + BAND, count)):
+                    query, bar = queries[tile + row], costs[tile + row, costs.shape[1] - 1]
+                    tag = _tag(nodes, goal, query)
+                    if not rule_out(nodes, leaf, a, e, sketches, row, goal == WEIGHTED, tag, bar):
+                        _scan(nodes, leaf, goal, Q, query, tag, costs, ends, tile + row)
+                    a, b, c, e, f, g = b, c, d, f, g, h

@@ -28,7 +28,7 @@ class Clusters(NamedTuple):
     centre: np.ndarray
     residue: np.ndarray  # What rounding took from the centre. Heights need it, far from the origin.
     size: np.ndarray  # 0 in a slot that is vacated.
-    member: np.ndarray  # Any one of the cluster's rows.
+    member: np.ndarray  # The slot that one of its points had in the first tree.
     height: np.ndarray  # The cost of the merge that made it.
     key: np.ndarray
     near: np.ndarray  # The slot that gave the key,
