@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust.core import single
+from matclust.core.rounds import link_by_rounds
 from matclust.core.tree import Tree
 from matclust.errors import InputError, listed, warn
 from matclust.kernels import agglomerate as work
@@ -17,7 +18,9 @@ from matclust.kernels.simd import LANES
 from matclust.progress import Progress
 from matclust.resources import require_memory
 
-_FEWEST_FOR_SPANNING = 400  # Leaves. Below this, the rounds cost more to start than they save.
+# Below these numbers of leaves, rounds cost more to start than they save.
+_FEWEST_FOR_SPANNING, _FEWEST_FOR_ROUNDS = 400, 1000
+_BY_ROUNDS = (updates.COMPLETE, updates.AVERAGE, updates.WEIGHTED, updates.WARD)
 
 
 class Method(NamedTuple):
@@ -58,6 +61,10 @@ def link_distances(y: np.ndarray, n: int, method: Method, *, signed: bool = Fals
         "linkage(X, 'ward') on the rows themselves needs no such room, nor do 'single', "
         "'centroid' and 'median'.",
     )
+    if method.rule in _BY_ROUNDS and n >= _FEWEST_FOR_ROUNDS:
+        tree = link_by_rounds(y, n, method.rule, method.squared)
+        if tree is not None:
+            return tree
     reals, ints = np.zeros((12, n + LANES)), np.empty((6, n + LANES), np.int64)
     run(pair_rows.survey, n, len(y) + 32 * n, y, ints[work.WITNESS, :n], reals, at_once=4)
     tree = Tree(np.empty((n - 1, 2), np.int64), np.empty(n - 1))

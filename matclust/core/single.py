@@ -9,7 +9,7 @@ import numpy as np
 from matclust.core.tree import Tree, from_edges, line_up
 from matclust.kernels import flood, spanning
 from matclust.kernels.distances import row_offset
-from matclust.kernels.parallel import share
+from matclust.kernels.parallel import share, stripes
 from matclust.kernels.simd import LANES
 from matclust.resources import thread_count
 
@@ -33,25 +33,18 @@ def boruvka(n: int, search: Search) -> Tree | None:
     return from_edges(ends[order], lengths[order])
 
 
-def _stripes(n: int, pairs: int) -> list[tuple[int, int]]:
-    """Runs of rows with about equal numbers of pairs."""
-    count = max(min(thread_count(), pairs // 500_000), pairs // 100_000_000, 1)
-    cuts = [round(n * (1 - (1 - number / count) ** 0.5)) for number in range(count + 1)]
-    return [(cuts[number], cuts[number + 1]) for number in range(count)]
-
-
 def spanning_tree(y: np.ndarray, n: int) -> Tree | None:
     """The tree with ties in any order. None if y has a NaN, or Inf keeps some leaves apart."""
-    stripes, scan = _stripes(n, len(y)), spanning.cheapest_edges.pick(8 * len(y))
+    parts, scan = stripes(n), spanning.cheapest_edges.pick(8 * len(y))
 
     def search(_: int, part: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-        cost, end = np.full((2, len(stripes), n + LANES), np.inf)
+        cost, end = np.full((2, len(parts), n + LANES), np.inf)
         sound = []
 
         def task(k: int) -> None:
-            sound.append(scan(y, part, cost[k], end[k], *stripes[k]))
+            sound.append(scan(y, part, cost[k], end[k], *parts[k]))
 
-        share(task, len(stripes), "linkage", thread_count())
+        share(task, len(parts), "linkage", thread_count())
         best = cost.argmin(axis=0), np.arange(n + LANES)
         return (cost[best], end[best]) if all(sound) else None
 
@@ -65,17 +58,17 @@ def settle_ties(y: np.ndarray, tree: Tree) -> Tree | None:
     if not len(tied):
         return tree
     _, place, joins = line_up(tree.children)
-    stripes, scan = _stripes(n, len(y)), flood.tight_pairs.pick(2 * len(y))
-    found = np.empty((len(stripes), len(y) // 12 // len(stripes) + n, 2), np.int32)
-    counts = [0] * len(stripes)
+    parts, scan = stripes(n), flood.tight_pairs.pick(2 * len(y))
+    found = np.empty((len(parts), len(y) // 12 // len(parts) + n, 2), np.int32)
+    counts = [0] * len(parts)
 
     def task(k: int) -> None:
         links = np.empty(n, np.int64)
         counts[k] = scan(
-            y, heights[tied[-1]], heights, place[:n], joins, links, found[k], *stripes[k]
+            y, heights[tied[-1]], heights, place[:n], joins, links, found[k], *parts[k]
         )
 
-    share(task, len(stripes), "linkage", thread_count())
+    share(task, len(parts), "linkage", thread_count())
     if min(counts) < 0:
         return None
     ends = np.vstack([found[k, :count] for k, count in enumerate(counts)], dtype=np.int64)

@@ -10,7 +10,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import cache
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 from matclust.kernels.jit import Kernel
@@ -56,6 +56,14 @@ def run(
         function(*args, items * number // pieces, items * (number + 1) // pieces)
 
     share(piece, pieces, label, threads)
+
+
+def stripes(n: int) -> list[tuple[int, int]]:
+    """Runs of the n rows of a triangle with about equal numbers of pairs, to `share`."""
+    pairs = n * (n - 1) // 2
+    parts = max(min(thread_count(), pairs // 200_000), pairs // 50_000_000, 1)
+    cuts = [round(n * (1 - (1 - number / parts) ** 0.5)) for number in range(parts + 1)]
+    return list(pairwise(cuts))
 
 
 def share(task: Callable[[int], object], tasks: int, label: str, threads: int) -> None:

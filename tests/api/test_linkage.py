@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from matclust import InputError, MatclustWarning, cluster, clusterdata, linkage, pdist, squareform
 from matclust.core import linkage as core
 from matclust.core.linkage import METHODS
+from matclust.core.rounds import link_by_rounds
 from tests.oracles.linkage import naive_linkage
 
 B = np.array([[1, 2], [2, 2.5], [1.5, 4], [10, 11], [11, 13], [13, 10.5]])
@@ -38,6 +39,28 @@ def test_single_linkage_by_spanning_tree_keeps_the_tie_rule(levels, compiled, mo
     by_rounds = linkage(y)
     monkeypatch.setattr(core, "_FEWEST_FOR_SPANNING", np.inf)
     assert_array_equal(by_rounds, linkage(y))
+
+
+@pytest.mark.parametrize("method", ["complete", "average", "weighted", "ward"])
+def test_rounds_give_the_tie_rules_merges_or_give_way(method, both_ways):
+    taken, way = 0, METHODS[method]
+    for seed in range(48):
+        X = tied_rows(seed, 30, [6, 20, 60, 10**6][seed % 4])
+        X = np.random.default_rng(seed).permutation(np.vstack([X, X[: seed % 3 * 9]]))
+        y = pdist(X, "cityblock" if seed % 5 else "euclidean")
+        if tree := link_by_rounds(y, len(X), way.rule, way.squared):
+            exact = core.link_distances(y, len(X), way)
+            assert_array_equal(tree.children, exact.children)
+            assert_allclose(tree.heights, exact.heights, 1e-14)
+            taken += 1
+    assert 12 <= taken < 48
+
+
+@pytest.mark.parametrize("value", [np.nan, -1, 1e200, 1e-200])
+def test_rounds_leave_awkward_values_to_the_exact_order(value, both_ways):
+    y = pdist(tied_rows(0, 20, 10**6))
+    y[50] = value
+    assert link_by_rounds(y, 20, METHODS["ward"].rule, True) is None
 
 
 @pytest.mark.parametrize("method", METHODS)
