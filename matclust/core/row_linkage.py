@@ -17,7 +17,7 @@ import numpy as np
 from matclust.core.kdtree import PRUNES, KdTree
 from matclust.core.row_centres import merge_centres
 from matclust.core.row_single import spanning_edges
-from matclust.core.row_ties import settle_ties, too_many_copies
+from matclust.core.row_ties import settle_ties
 from matclust.core.tree import Tree, from_edges
 from matclust.kernels import duplicates
 from matclust.kernels.nearest import OTHER
@@ -46,7 +46,7 @@ def link_rows(X: np.ndarray, rule: int, any_order: bool) -> Tree | None:
     sizes = np.bincount(first) if len(copies) else np.ones(n)
     kept = np.flatnonzero(sizes) if len(copies) else slice(None)
     rows, sizes = X[kept], sizes[kept]
-    if not any_order and ((len(copies) > 1 and rule != SINGLE) or too_many_copies(sizes)):
+    if len(copies) > 1 and rule != SINGLE and not any_order:
         return None
     index = KdTree(rows if rule == SINGLE else _near_origin(rows))
     if not any_order and _matrix_is_quicker(index, rule):

@@ -1,8 +1,8 @@
 """Single linkage from rows under the tie rule.
 
-The rule needs every pair whose distance is the height of the link that joins it. Where a link
-shares its height with another, each point on its smaller side asks the kd-tree for those on the
-other side at just that distance. `kernels.flood` then makes the merges.
+The rule needs every pair whose distance is the height of the link that joins it. At a height that
+links share, the points of the clusters that meet there ask the kd-tree for those at just that
+distance. `kernels.flood` then makes the merges.
 """
 
 from __future__ import annotations
@@ -24,11 +24,6 @@ def _runs(starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
 
 
-def too_many_copies(sizes: np.ndarray) -> bool:
-    """Whether groups of equal rows, of these sizes, hold too many pairs to list."""
-    return bool((sizes * (sizes - 1)).sum() > 2 * _MOST_PAIRS)
-
-
 def settle_ties(
     index: KdTree, edges: np.ndarray, heights: np.ndarray, row_of: np.ndarray, first: np.ndarray
 ) -> np.ndarray | None:
@@ -38,13 +33,35 @@ def settle_ties(
     """
     if (found := _tight_pairs(index, edges, heights)) is None:
         return None
-    n, order = len(first), first.argsort()
-    later = np.cumsum(np.bincount(first))[first[order]] - np.arange(1, n + 1)
-    equal = np.column_stack([order.repeat(later), order[_runs(np.arange(1, n + 1), later)]])
-    ends = np.vstack([equal, row_of[found[0]]])
-    lengths, children = np.append(np.zeros(len(equal)), found[1]), np.empty((n - 1, 2), np.int64)
+    n, copies = len(first), len(first) - len(row_of)
+    equal = np.empty((copies, 2), np.int64)
+    order_copies = row_ties.order_copies.pick(n * copies / 8 + 8 * n)
+    order_copies(first, np.empty((4, 2 * n), np.int64), np.zeros(n), equal)
+    # Those merges are in order already, so each is given a length of its own.
+    ends, lengths = np.vstack([equal, row_of[found[0]]]), np.append(np.arange(-copies, 0), found[1])
+    children = np.empty((n - 1, 2), np.int64)
     flood.flood.pick(n * n / 8 + 32 * len(ends))(ends, lengths, children)
     return children
+
+
+def _askers(
+    children: np.ndarray, heights: np.ndarray, size: np.ndarray, tied: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The clusters that meet at tied links, but for the largest of each meeting, and those links.
+
+    So a point asks at most log n times: its cluster has doubled each time.
+    """
+    n = len(heights) + 1
+    links, nodes = np.flatnonzero(tied).repeat(2), children[tied].ravel()
+    inner = (nodes >= n) & (heights[np.maximum(nodes - n, 0)] == heights[links])
+    meeting = np.arange(n - 1)
+    meeting[nodes[inner] - n] = links[inner]
+    for _ in range(n.bit_length()):
+        meeting = meeting[meeting]
+    nodes, links = nodes[~inner], meeting[links[~inner]]
+    order = (links * n + size[nodes]).argsort()
+    lesser = order[:-1][np.diff(links[order]) == 0]
+    return nodes[lesser], links[lesser]
 
 
 def _tight_pairs(
@@ -57,11 +74,10 @@ def _tight_pairs(
     tied = np.append(equal, False) | np.append(False, equal)
     children = from_edges(edges, heights).children
     size, place, _ = line_up(children)
-    a, b = children[tied].T
-    small, large = np.where(size[a] <= size[b], (a, b), (b, a))
-    slots = place[:n].argsort()[_runs(place[small], size[small])]
-    links, large = np.flatnonzero(tied).repeat(size[small]), large.repeat(size[small])
-    asks = np.column_stack([slots, place[large], place[large] + size[large]])
+    askers, links = _askers(children, heights, size, tied)
+    slots = place[:n].argsort()[_runs(place[askers], size[askers])]
+    links, askers = links.repeat(size[askers]), askers.repeat(size[askers])
+    asks = np.column_stack([slots, place[askers], place[askers] + size[askers]])
     index.tag(place[:n])
     find, found = row_ties.pairs_at.pick(len(asks) * index.points.size), []
 

@@ -136,8 +136,9 @@ def _scan(
 
 
 @inlined
-def _without(lane: int, bounds: Vector) -> Vector:
-    return where(lane_numbers() == np.float64(lane), np.inf, bounds)
+def without(lane: int, values: Vector) -> Vector:
+    """`values` with Inf in one lane."""
+    return where(lane_numbers() == np.float64(lane), np.inf, values)
 
 
 @inlined
@@ -184,12 +185,12 @@ def descend(
                 bounds = load(trail, level * LANES)
             elif top >= 0:
                 group = top >> 3
-                bounds = _without(top & 7, box_bounds(nodes, group, goal, Q, query, tag))
+                bounds = without(top & 7, box_bounds(nodes, group, goal, Q, query, tag))
                 top = group - 1
             else:
                 return scanned
         lane = first_lane(bounds == lowest(bounds))
-        bounds, entry = _without(lane, bounds), group * LANES + lane
+        bounds, entry = without(lane, bounds), group * LANES + lane
 
 
 @allocating_kernel
