@@ -173,7 +173,7 @@ class _Piece:
         return self.has(mark) and self._data.find(b"\n" + mark, self._start - 1, self._stop) >= 0
 
     def lines(self) -> int:
-        return np.count_nonzero(self._codes() == 10)
+        return int(np.count_nonzero(self._codes() == 10))
 
     def is_ascii(self) -> bool:
         return bool(self._codes().max() < 128)

@@ -29,7 +29,7 @@ from matclust.files.table import Column, as_text
 _SAMPLED = 400  # A longer column is text if that many cells, spread over it, hold no number.
 
 
-def is_code(cells: Sequence[Any]) -> bool:
+def is_code(cells: Sequence[Any] | np.ndarray) -> bool:
     """Whether cells are identifiers, such as 000651, that would lose digits as numbers."""
     cells = cells[:EDGE]
     size = len(cells[0]) if isinstance(cells[0], str) else 0

@@ -50,11 +50,11 @@ def _misfits(lines: Sequence[str], separator: str) -> int:
     """How many lines have a field that looks like numbers which `separator` failed to part."""
     others = re.escape("".join(sign for sign in _SEPARATORS if sign != separator))
     joined = re.compile(rf"\d ?[{others}]|[{others}] ?-?\d|\d +[-+]?\.?\d")
-    records = (record[:_SAMPLED_FIELDS] for record in _records(lines, separator))
+    records = [record[:_SAMPLED_FIELDS] for record in _records(lines, separator)]
+    parted = [record for record in records if separator == " " or sum(map(is_filled, record)) > 1]
     return sum(
         any(joined.search(field[:100]) and classify(field) == WORD for field in record)
-        for record in records
-        if separator == " " or sum(map(is_filled, record)) > 1
+        for record in parted or records  # A title or a note says nothing of the separator.
     )
 
 

@@ -10,26 +10,18 @@ import numpy as np
 
 from matclust.errors import warn
 from matclust.files.cells import (
-    BLANK,
     CURRENCIES,
     DATE,
     MISSING,
     NUMBER,
     UNITS,
     WORD,
-    classify,
-    tidy,
-    value_of,
 )
 from matclust.files.grid import EDGE, Area, Row, is_filled
 from matclust.files.request import Request
+from matclust.files.survey import Survey
 
-_COLUMNS_SEEN = 100
 _MOST_NOTES = 40  # More rows without numbers than this, at the end, are data.
-_NOTE = (
-    r"(?:notes?|sources?|data source|table|tab\.)\s*(?:\d+\s*)?[:：]|table \d+\.? [^\W\d]"
-    r"|注[:：\d]|(?:备注|说明|单位)[:：]|(?:数据|资料)?来源[:：]"
-)
 _SUM = (
     r"(?:grand |sub)?totals?|sum|summe|gesamt"
     r"|[合总總小]\s*[计計]|总和|全\s*[国國省市](?:[合总總][计計])?"
@@ -53,79 +45,10 @@ class Layout(NamedTuple):
     skipped: list[Row]
 
 
-class _Survey:
-    """What kind of cell stands where, in the rows at both ends of a grid."""
-
-    def __init__(self, rows: Sequence[Row], missing: Sequence[str]) -> None:
-        self.rows = rows
-        filled: set[int] = set()
-        for row in rows:
-            shown = (at for at, cell in enumerate(row.cells) if is_filled(cell))
-            filled.update(at for at, _ in zip(shown, range(_COLUMNS_SEEN), strict=False))
-        self.columns = sorted(filled)[:_COLUMNS_SEEN]
-        self.kinds = kinds = np.array(
-            [
-                [
-                    MISSING if missing and str(cell).strip() in missing else classify(cell)
-                    for cell in self.cells(at)
-                ]
-                for at in range(len(rows))
-            ]
-        )
-        valued = (kinds == NUMBER) | (kinds == DATE)
-        openings = (Row(0, row.cells[:8]).text() for row in rows)
-        self.notes = np.array([re.match(_NOTE, text, re.I) is not None for text in openings])
-        counts = np.where(self.notes, 0, valued.sum(1))
-        # Solid rows have about as many values as most rows do: they show what each column is for.
-        usual = np.median(counts[counts > 0]) if counts.any() else 1
-        solid = 2 * counts >= usual
-        words = kinds == WORD
-        support = valued[solid].sum(0)
-        self.numeric = (support >= words[solid].sum(0)) & (support > (support.max() > 1))
-        self.labels = ~self.numeric & (2 * words[solid].sum(0) > solid.sum())
-        self.used = self.numeric | self.labels
-        self.values = valued[:, self.numeric].sum(1)
-        self.words = words[:, self.numeric].sum(1)
-        self.gaps = (kinds == MISSING)[:, self.numeric].sum(1)
-        self.filled = kinds != BLANK
-        self.solid = solid & (self.values >= np.maximum(self.words, 1))
-        # The columns left and right of all solid rows.
-        inside = self.filled[self.solid].any(0)
-        self.outside = (inside.cumsum() == 0) | (inside[::-1].cumsum()[::-1] == 0)
-
-    def cells(self, at: int) -> list[Any]:
-        cells = self.rows[at].cells
-        return [cells[column] if column < len(cells) else "" for column in self.columns]
-
-    def texts(self, at: int, which: np.ndarray) -> list[str]:
-        return [tidy(str(cell)) for cell, take in zip(self.cells(at), which, strict=True) if take]
-
-    def numbers(self, at: int) -> np.ndarray:
-        return np.array(list(map(value_of, self.cells(at))))[self.numeric]
-
-    def follows(self, at: int) -> bool:
-        """Whether a row comes straight after the one before it."""
-        return at > 0 and self.rows[at].line == self.rows[at - 1].line + 1
-
-    def is_note(self, at: int) -> bool:
-        starred = not self.values[at] and self.rows[at].text().startswith(("*", "※"))
-        return bool(self.notes[at] or starred)
-
-    def is_full(self, at: int) -> bool:
-        """Whether a row has a cell in each of the table's columns, and in no other."""
-        return bool(self.filled[at, self.used].all() and not self.filled[at, self.outside].any())
-
-    def is_heading(self, at: int) -> bool:
-        """Whether a row has words where the table has numbers, across most of its width."""
-        wide = 2 * self.filled[at, self.used].sum() > self.used.sum()
-        covers = self.words[at] == self.numeric.sum()
-        return (wide or covers) and self.words[at] > self.values[at] and not self.is_note(at)
-
-
 def find_layout(rows: Sequence[Row], request: Request, area: Area) -> Layout:
     """Where the table is. A first or last row that the user has named is not looked for."""
     hidden = max(len(rows) - 2 * EDGE, 0)
-    survey = _Survey([*rows[:EDGE], *rows[EDGE + hidden :]], request.missing)
+    survey = Survey([*rows[:EDGE], *rows[EDGE + hidden :]], request.missing)
     if area.top or request.skip is not None:
         titled = request.header
         if titled is None:
@@ -145,7 +68,7 @@ def find_layout(rows: Sequence[Row], request: Request, area: Area) -> Layout:
     return Layout(start, stop, header, skipped)
 
 
-def _find_top(survey: _Survey, request: Request) -> tuple[int | None, int]:
+def _find_top(survey: Survey, request: Request) -> tuple[int | None, int]:
     """The header's row, if there is one, and the first row of data."""
     solid = np.flatnonzero(survey.solid[:EDGE])
     if not len(solid):
@@ -178,7 +101,7 @@ def _find_top(survey: _Survey, request: Request) -> tuple[int | None, int]:
     return (None, top) if request.header is False else (top, first)
 
 
-def _past_details(survey: _Survey, solid: np.ndarray) -> int:
+def _past_details(survey: Survey, solid: np.ndarray) -> int:
     """The first solid row that is not a detail, such as 'Year, 2020', above the header."""
     first = int(solid[0])
     titled = any(survey.is_heading(at) and survey.is_full(at) for at in range(first))
@@ -200,7 +123,7 @@ def _past_details(survey: _Survey, solid: np.ndarray) -> int:
     return first
 
 
-def _continues_upwards(survey: _Survey, at: int) -> bool:
+def _continues_upwards(survey: Survey, at: int) -> bool:
     """Whether the row above is data too, with few values: a triangle's tip, or mostly missing."""
     above = at - 1
     if survey.values[above] + survey.gaps[above] <= survey.words[above] or survey.is_note(above):
@@ -210,7 +133,7 @@ def _continues_upwards(survey: _Survey, at: int) -> bool:
     return survey.follows(at) or not (survey.kinds[above] == WORD).any()
 
 
-def _is_units(survey: _Survey, at: int) -> bool:
+def _is_units(survey: Survey, at: int) -> bool:
     """Whether a row under the header gives units, or rules the header off."""
     texts = survey.texts(at, survey.filled[at])
     if all(re.fullmatch(r":?[-=]{3,}:?", text) for text in texts):
@@ -223,13 +146,13 @@ def _is_units(survey: _Survey, at: int) -> bool:
     return 2 * units > len(words) or bool(unnamed and at and survey.is_full(at - 1))
 
 
-def _is_spoilt_data(survey: _Survey, at: int) -> bool:
+def _is_spoilt_data(survey: Survey, at: int) -> bool:
     """Whether a row of words is the first row of data, under a header of the same shape."""
     words = set(survey.texts(at, survey.numeric & (survey.kinds[at] == WORD)))
     return len(words) == 1 and survey.is_full(at) and survey.filled[at - 1, survey.numeric].all()
 
 
-def _has_number_titles(survey: _Survey, at: int) -> bool:
+def _has_number_titles(survey: Survey, at: int) -> bool:
     """Whether a row of years, dates or counting numbers is a header."""
     kinds, below = survey.kinds[at], np.flatnonzero(survey.solid[at + 1 :])[:20] + at + 1
     if not len(below):
@@ -246,7 +169,7 @@ def _has_number_titles(survey: _Survey, at: int) -> bool:
     if not given.any() or not ((steps > 0).all() or (steps < 0).all()):
         return False
     if re.fullmatch(_CORNER, survey.texts(at, survey.used)[0], re.I) and not survey.words[at]:
-        return bool(len(steps)) or _are_years(numbers[given]).all()
+        return bool(len(steps) or _are_years(numbers[given]).all())
     if not len(steps):
         return False
     if survey.labels.any() and not survey.filled[at, survey.labels].any():
@@ -262,7 +185,7 @@ def _are_years(numbers: np.ndarray) -> np.ndarray:
     return (numbers >= 1900) & (numbers <= 2100) & (numbers == np.round(numbers))
 
 
-def _titles(survey: _Survey, top: int) -> list[Any]:
+def _titles(survey: Survey, top: int) -> list[Any]:
     """The header's cells. One that is merged with the cell above it has its text there."""
     cells = list(survey.rows[top].cells)
     if survey.follows(top) and survey.filled[top - 1].sum() > 1 and not survey.values[top - 1]:
@@ -272,7 +195,7 @@ def _titles(survey: _Survey, top: int) -> list[Any]:
     return cells
 
 
-def _find_bottom(survey: _Survey, start: int) -> int:
+def _find_bottom(survey: Survey, start: int) -> int:
     """The row after the last row of data."""
     count = len(survey.rows)
     solid = np.flatnonzero(survey.solid)
@@ -288,7 +211,7 @@ def _find_bottom(survey: _Survey, start: int) -> int:
     return stop if count - stop <= _MOST_NOTES else count
 
 
-def _continues_downwards(survey: _Survey, at: int, apart: bool) -> bool:
+def _continues_downwards(survey: Survey, at: int, apart: bool) -> bool:
     """Whether a row below the last solid one is data. `apart` says that a blank row came first."""
     worded = (survey.kinds[at] == WORD).any()
     if survey.values[at] + survey.gaps[at] > survey.words[at]:
@@ -304,7 +227,7 @@ def _continues_downwards(survey: _Survey, at: int, apart: bool) -> bool:
     return (survey.is_full(at) and not prose) or bool(named and not survey.words[at])
 
 
-def _is_name(survey: _Survey, at: int) -> bool:
+def _is_name(survey: Survey, at: int) -> bool:
     """Whether a lone cell under the names is one more of them, whose values are all missing."""
     name = survey.texts(at, survey.labels)[0]
     others = [survey.texts(row, survey.labels)[0] for row in np.flatnonzero(survey.solid).tolist()]
@@ -318,7 +241,7 @@ def _is_name(survey: _Survey, at: int) -> bool:
 
 
 def _without_totals(
-    survey: _Survey, start: int, stop: int, request: Request, top_named: bool
+    survey: Survey, start: int, stop: int, request: Request, top_named: bool
 ) -> tuple[int, int]:
     """The rows of data, less any totals or means at their ends."""
     totals = []
@@ -339,7 +262,7 @@ def _without_totals(
     return min(start, *totals), max(stop, max(totals) + 1)
 
 
-def _is_total(survey: _Survey, at: int, others: range) -> bool:
+def _is_total(survey: Survey, at: int, others: range) -> bool:
     words = survey.texts(at, survey.kinds[at] == WORD)
     label = words[0].rstrip(":：") if len(words) == 1 else ""
     if not words and survey.labels.any() and len(others) > 2:

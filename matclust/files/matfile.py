@@ -184,7 +184,7 @@ def _matlab(value: Any, name: str) -> Any:
     if value is None:
         return np.empty((0, 0))
     if isinstance(value, np.ma.MaskedArray):
-        value = value.astype(np.float64).filled(np.nan)
+        value = np.ma.filled(value.astype(np.float64), np.nan)
     try:
         array = np.asarray(value)
     except ValueError:

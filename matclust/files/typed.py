@@ -27,7 +27,7 @@ def read_spss(request: Request) -> Table:
         about = read_sav(file, metadataonly=True, output_format="dict", encoding=request.encoding)[
             1
         ]
-        require_room(request.name, 60 * (about.number_rows or 0) * about.number_columns)
+        require_room(request.name, 60 * (about.number_rows or 0) * len(about.column_names))
         file.seek(0)
         values, about = read_sav(file, output_format="dict", encoding=request.encoding)
     columns = []

@@ -129,6 +129,17 @@ def test_a_file_cut_short_is_said_to_be_damaged(tmp_path, version, kept):
         load(path)
 
 
+@pytest.mark.parametrize(("place", "byte"), [(176, 200), (176, 14), (145, 8)])
+def test_a_wrong_type_code_is_said_to_be_damage(tmp_path, place, byte):
+    """The places are the tag of X's values, and the flag that says that it is complex."""
+    save(path := tmp_path / "a.mat", X=np.eye(3), Y=1)
+    data = bytearray(path.read_bytes())
+    data[place] = byte
+    path.write_bytes(data)
+    with pytest.raises(InputError, match="wrong type"):
+        load(path)
+
+
 def test_real_spss_files(outside):
     iris = read_table(outside("files/iris.sav"))
     assert [column.kind for column in iris.columns] == ["number"] * 4 + ["category"]
