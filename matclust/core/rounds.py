@@ -23,7 +23,7 @@ _MOST_PASSES = 10  # Over the whole matrix. Merging in exact order costs about a
 
 
 def link_by_rounds(y: np.ndarray, n: int, rule: int, squared: bool) -> Tree | None:
-    """The tree; or None if a tie may shape it, too few pairs merge at once, or y is out of range."""
+    """The tree; or None if a tie may shape it, rounds merge too little, or y is out of range."""
     ints, reals = np.zeros((7, n + LANES), np.int64), np.ones((5, n + LANES))
     ints[loops.BASE, :n] = row_offset(np.arange(n), n)  # type: ignore[arg-type]
     near = np.full((len(stripes(n)), 3, n + LANES), np.inf)

@@ -1,7 +1,7 @@
 """Linkage by rounds: every pair of mutually nearest clusters merges at once.
 
 The distance from a cluster to a later one is at `base[cluster] + later`. A merged pair takes the
-later one's place. Each new row can then overwrite its own old one, because the only rows that others
+later one's place. Each new row can then overwrite its own old one: the only rows that others
 read are those of the earlier partners, which are dropped.
 """
 
