@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
+from unicodedata import is_normalized
 
 import numpy as np
 
@@ -100,7 +101,7 @@ class _PieceReader:
         if self._dialect.separator == " " and any(map(piece.has, (b"[", b"]", b";"))):
             return None
         quoted = piece.has(b'"')
-        spaced = quoted and piece.has(b' "')
+        spaced = quoted and piece.has(b" ") and piece.has_pair(b' "')
         try:
             frame = self._parse(piece, self._texts, set(), spaced)
             kinds = frame.dtypes
@@ -113,9 +114,9 @@ class _PieceReader:
             return None
         if texts and (piece.has(b"\0") or any(map(piece.starts_a_line, (b"#", b"%", b"/", b"`")))):
             return None
-        is_ascii = not texts or piece.is_ascii()
+        composed = not texts or piece.is_composed()
         columns = [
-            _tidy(column, is_ascii) if at in texts else column.to_numpy()
+            _tidy(column, composed) if at in texts else column.to_numpy()
             for at, column in frame.items()
         ]
         # Blank lines, and with spaces for separators short ones, are dealt with line by line.
@@ -169,24 +170,34 @@ class _Piece:
     def has(self, text: bytes) -> bool:
         return self._data.find(text, self._start, self._stop) >= 0
 
+    def has_pair(self, pair: bytes) -> bool:
+        """As `has`, but quick even where both bytes are common."""
+        codes = self._codes()
+        return bool(((codes[:-1] == pair[0]) & (codes[1:] == pair[1])).any())
+
     def starts_a_line(self, mark: bytes) -> bool:
         return self.has(mark) and self._data.find(b"\n" + mark, self._start - 1, self._stop) >= 0
 
     def lines(self) -> int:
         return int(np.count_nonzero(self._codes() == 10))
 
-    def is_ascii(self) -> bool:
-        return bool(self._codes().max() < 128)
+    def is_composed(self) -> bool:
+        """Whether its accented letters are single characters already."""
+        codes = self._codes()
+        # Bytes below 0xCC begin Latin letters, and 0xE4 to 0xE9 Chinese ones: neither combines.
+        top = codes.max()
+        if top < 0xCC or (top <= 0xE9 and (codes - np.uint8(0xCC)).min() >= 0xE4 - 0xCC):
+            return True
+        return is_normalized("NFC", self._data[self._start : self._stop].decode())
 
     def _codes(self) -> np.ndarray:
         return np.frombuffer(self._data, np.uint8, self._stop - self._start, self._start)
 
 
-def _tidy(column: Any, is_ascii: bool) -> Any:
+def _tidy(column: Any, composed: bool) -> Any:
     """What `tidy` does to a cell, for a column of pandas strings."""
-    if is_ascii:
-        return column.str.strip().array
-    return column.str.strip(PADDING).str.normalize("NFC").array
+    column = column.str.strip(PADDING)
+    return (column if composed else column.str.normalize("NFC")).array
 
 
 def _are_text(cells: Sequence[str]) -> bool:

@@ -129,6 +129,7 @@ def outcome(path, **settings):
 )
 @example("\t.", "", True, {332: (1, "\n")}, {"cells": "B3"})
 @example(" .", "n{}", True, {272: (0, ";")}, {})
+@example(",.", "北{}", False, {300: (0, "e\u0301\u3000")}, {"strings": True})
 @example(",.", "00{:04}", False, {210: (0, ";")}, {})
 def test_a_long_file_reads_the_same_in_pieces(path, marks, name, whole, changes, settings):
     separator, decimal = marks
