@@ -11,7 +11,7 @@ from benchmarks.job import Contest, Job, close
 from matclust import linkage, pdist
 
 
-def _agree(kind: str, method: str, ours: np.ndarray, theirs: np.ndarray) -> bool:
+def same_heights(kind: str, method: str, ours: np.ndarray, theirs: np.ndarray) -> bool:
     """Peers break ties otherwise, so on ratings only the merges of equal rows must agree."""
     if kind == "ratings" and method != "single":
         return np.sum(ours[:, 2] == 0) == np.sum(theirs[:, 2] == 0)
@@ -28,7 +28,7 @@ def _contest(method: str, from_rows: bool, kind: str, n: int) -> Contest:
         "fastcluster": lambda: fastcluster.linkage(given, method),
         "SciPy": lambda: hierarchy.linkage(given, method),
     }
-    return Contest(lambda: linkage(given, method), peers, partial(_agree, kind, method))
+    return Contest(lambda: linkage(given, method), peers, partial(same_heights, kind, method))
 
 
 _TARGETS = {"single": 4, "complete": 4, "average": 4, "weighted": 4, "ward": 4}

@@ -6,11 +6,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from matclust.core.distances import Metric, Targets
+from matclust.core.distances import EUCLIDEAN, Metric, Targets
 from matclust.kernels import selection
 from matclust.kernels.parallel import share
 from matclust.resources import thread_count
 
+_FEWEST_FOR_A_TREE = 2_000_000  # Pairs.
 _MOST_INSERTED = 256  # Beyond this many, sorting is quicker than keeping a list in order.
 
 
@@ -18,6 +19,20 @@ def extremes(
     metric: Metric, X: np.ndarray, Y: np.ndarray, k: int, largest: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """The distances to, and the indices of, the k extreme rows of X: a row for each row of Y."""
+    if metric is EUCLIDEAN and not largest and len(X) * len(Y) > _FEWEST_FOR_A_TREE:
+        from matclust.core import smallest
+
+        if smallest.suits(X, Y, k):
+            D, I = np.empty((len(Y), k)), np.empty((len(Y), k), np.int64)
+            if len(left := smallest.fill_smallest(X, Y, D, I)):
+                D[left], I[left] = _by_brute_force(metric, X, Y[left], k, largest)
+            return D, I
+    return _by_brute_force(metric, X, Y, k, largest)
+
+
+def _by_brute_force(
+    metric: Metric, X: np.ndarray, Y: np.ndarray, k: int, largest: bool
+) -> tuple[np.ndarray, np.ndarray]:
     if metric.transform_targets is not None:
         metric = metric._replace(
             transform=metric.transform_targets, transform_targets=metric.transform

@@ -14,18 +14,18 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust.core.duplicates import first_copies
 from matclust.core.kdtree import PRUNES, KdTree
 from matclust.core.row_centres import merge_centres
 from matclust.core.row_single import spanning_edges
 from matclust.core.row_ties import settle_ties
 from matclust.core.tree import Tree, from_edges
-from matclust.kernels import duplicates
 from matclust.kernels.nearest import OTHER
 from matclust.kernels.updates import SINGLE
 from matclust.progress import Progress
 from matclust.resources import fits_in_memory, require_memory
 
-_WIDE = 64  # Columns.
+_WIDE = 48  # Columns.
 _LEAST_SQUARE = 1e-290  # Below this, underflow may have cost a squared distance its digits.
 
 
@@ -41,7 +41,7 @@ def link_rows(X: np.ndarray, rule: int, any_order: bool) -> Tree | None:
         f"Linking {n:,} rows of {p:,} columns",
         "Link a sample of the rows, or the centres of a kmeans with many clusters.",
     )
-    first = _first_copies(X)
+    first = first_copies(X)
     copies = np.flatnonzero(first != np.arange(n))
     sizes = np.bincount(first) if len(copies) else np.ones(n)
     kept = np.flatnonzero(sizes) if len(copies) else slice(None)
@@ -82,16 +82,6 @@ def _matrix_is_quicker(index: KdTree, rule: int) -> bool:
     if rule == SINGLE or p < _WIDE or not fits_in_memory(8 * n * n):
         return False
     return index.share_scanned(OTHER, index.points, np.arange(n), np.full((n, 1), np.inf)) > PRUNES
-
-
-def _first_copies(X: np.ndarray) -> np.ndarray:
-    """For each row, the first that equals it."""
-    n, p = X.shape
-    table, first = np.full(2 << n.bit_length(), -1, np.int32), np.empty(n, np.int64)
-    find, batch = duplicates.first_copies.pick(8 * X.size), 20_000_000 // (p + 32) + 1
-    for start in range(0, n, batch):
-        find(X, X.view(np.uint64), table, first, start, min(start + batch, n))
-    return first
 
 
 def _near_origin(X: np.ndarray) -> np.ndarray:

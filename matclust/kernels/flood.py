@@ -60,6 +60,13 @@ def flood(ends: np.ndarray, lengths: np.ndarray, children: np.ndarray) -> None:
     # Marks by position: clusters beside the flood, and leaves that may have a later neighbour.
     shore, starts, seeds = np.zeros(n), np.zeros(n), np.zeros(2 * n)
     while begin < len(lengths):
+        if begin + 1 == len(lengths) or lengths[begin + 1] != lengths[begin]:  # No tie.
+            a, b = find(parent, ends[begin, 0]), find(parent, ends[begin, 1])
+            children[link, 0], children[link, 1] = min(a, b), max(a, b)
+            parent[a] = parent[b] = n + link
+            take_places(at, position, link, a, b, n + link)
+            link, begin = link + 1, begin + 1
+            continue
         stop, newest, top = begin, 0, n - 1
         while stop < len(lengths) and lengths[stop] == lengths[begin]:
             for half in (2 * stop, 2 * stop + 1):
