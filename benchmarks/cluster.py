@@ -13,7 +13,9 @@ def loopback_cluster(workers: int, memory_limit: int | str = "auto") -> Iterator
     import dask
     from distributed import Client, LocalCluster
 
-    no_pages = {f"distributed.{part}.http.routes": [] for part in ("scheduler", "worker")}
+    no_pages: dict[str, Any] = {
+        f"distributed.{part}.http.routes": [] for part in ("scheduler", "worker")
+    }
     with (
         dask.config.set(no_pages),
         LocalCluster(

@@ -110,7 +110,7 @@ def label_array(value: Any, name: str) -> np.ndarray:
             "matclust:TallArray", f"{name} is a Dask collection; pass {name}.compute()."
         )
     if "numpy.ma" in sys.modules and isinstance(value, np.ma.MaskedArray):
-        return np.where(np.ma.getmaskarray(value), None, value.data.astype(object))
+        return np.where(np.ma.getmaskarray(value), np.array(None), value.data.astype(object))
     if not isinstance(value, (list, tuple)):
         return np.asarray(value)
     # NumPy would make text of the numbers beside text, and pad every text to the longest.

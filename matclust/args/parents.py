@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
 from typing import Any
 
 
-def leading_axes(args: Sequence[Any]) -> tuple[Any, Sequence[Any]]:
+def leading_axes(args: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...]]:
     """The axes or figure that `args` begins with, or None; and the other arguments."""
     artists = sys.modules.get("matplotlib.artist")
     if args and artists and isinstance(args[0], artists.Artist):

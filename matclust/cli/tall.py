@@ -104,7 +104,7 @@ def _cluster(args: Namespace, say: Words, scratch: Any) -> dict[str, Any]:
         parquet.write_labels(idx, CLUSTER_TITLES[args.lang], str(scratch / LABELS))
     names = labels = None
     if args.json and len(X) <= _MOST_IN_JSON:
-        labels = [label or None for label in np.nan_to_num(idx.compute()).astype(int).tolist()]
+        labels = [label or None for label in np.nan_to_num(np.asarray(idx)).astype(int).tolist()]
         texts = frame[named_by].compute().astype("string").fillna("") if named_by else [""] * len(X)
         names = [text or str(row) for row, text in enumerate(texts, 1)]
     scores = C if standardised else (C - mean) / np.where(deviation, deviation, 1)
@@ -116,7 +116,7 @@ def _cluster(args: Namespace, say: Words, scratch: Any) -> dict[str, Any]:
         "k": k,
         "labels": labels,
         "C": C.tolist(),
-        "sumd": np.where(np.isfinite(sumd), sumd, None).tolist(),  # type: ignore[call-overload]
+        "sumd": np.where(np.isfinite(sumd), sumd, np.array(None)).tolist(),
         "sizes": parquet.cluster_sizes(idx, k).tolist(),
         "profiles": [traits(row, MARKED, variables, say) if by_means else "" for row in scores],
         "rows": len(X),

@@ -11,15 +11,15 @@ from matclust.core.rounds import link_by_rounds
 from matclust.core.tree import Tree
 from matclust.errors import InputError, listed, warn
 from matclust.kernels import agglomerate as work
-from matclust.kernels import pair_rows, updates
+from matclust.kernels import gathering, pair_rows, updates
 from matclust.kernels.distances import row_offset
-from matclust.kernels.parallel import run
+from matclust.kernels.parallel import beside, run
 from matclust.kernels.simd import LANES
 from matclust.progress import Progress
-from matclust.resources import require_memory
+from matclust.resources import require_memory, thread_count
 
-# Below these numbers of leaves, rounds cost more to start than they save.
-_FEWEST_FOR_SPANNING, _FEWEST_FOR_ROUNDS = 400, 1000
+# Below these numbers of leaves, rounds and a second thread cost more than they save.
+_FEWEST_FOR_SPANNING, _FEWEST_FOR_ROUNDS, _FEWEST_ASSISTED = 400, 1000, 4000
 _BY_ROUNDS = (updates.COMPLETE, updates.AVERAGE, updates.WEIGHTED, updates.WARD)
 
 
@@ -68,9 +68,10 @@ def link_distances(y: np.ndarray, n: int, method: Method, *, signed: bool = Fals
     reals, ints = np.zeros((12, n + LANES)), np.empty((6, n + LANES), np.int64)
     run(pair_rows.survey, n, len(y) + 32 * n, y, ints[work.WITNESS, :n], reals, at_once=4)
     tree = Tree(np.empty((n - 1, 2), np.int64), np.empty(n - 1))
-    state = (np.empty(n // 2 * n), reals, ints, np.empty(2 * n, np.int64), *tree)
-    merge = work.merge.pick(8 * n * (n + 100))
-    links, finished = merge(y, method.rule, method.squared, *state, 0, 4_000_000 // n + 1)
+    pool, desk = np.empty(n // 2 * n), np.zeros(gathering.DESK_SIZE, np.int64)
+    state = (desk, pool, reals, ints, np.empty(2 * n, np.int64), *tree)
+    merge, passes = work.merge.pick(8 * n * (n + 100)), 4_000_000 // n + 1
+    links, finished = merge(y, method.rule, method.squared, *state, 0, passes)
     notes = reals[work.NOTES]
     if notes[work.LEAST] < 0 and not signed:
         raise InputError(
@@ -78,10 +79,18 @@ def link_distances(y: np.ndarray, n: int, method: Method, *, signed: bool = Fals
             f"A distance cannot be negative, but the one between {_first_pair(y < 0, n)} is.",
         )
     if not finished:
-        with Progress("linkage", n * n) as progress:
-            while not finished:
-                links, finished = merge(y, *method[1:], *state, links, 4_000_000 // n + 1)
-                progress.reach(n * n - (n - links) ** 2)
+        assisted = merge != work.merge.interpret and n >= _FEWEST_ASSISTED and thread_count() > 1
+        try:
+            if assisted:
+                stores = (y, pool, ints[work.BASE])
+                beside(gathering.assist.pick(n * n), stores, ints[work.LIVE], reals, desk)
+            with Progress("linkage", n * n) as progress:
+                while not finished:
+                    links, finished = merge(y, *method[1:], *state, links, passes)
+                    progress.reach(n * n - (n - links) ** 2)
+                    desk[gathering.CLOSED] = n - links < _FEWEST_ASSISTED // 3
+        finally:
+            desk[gathering.CLOSED] = True
     if tree.heights[0] == 0 and method.squared and links:
         _check_range(y, n, notes[work.SCALE])
     if links < n - 1:

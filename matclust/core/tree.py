@@ -32,7 +32,8 @@ class Line(NamedTuple):
 def line_up(children: np.ndarray) -> Line:
     """The leaves in the order that `children` gives."""
     links = len(children)
-    line = Line(*np.empty((2, 2 * links + 1), np.int64), np.empty(links, np.int64))
+    size, place = np.empty((2, 2 * links + 1), np.int64)
+    line = Line(size, place, np.empty(links, np.int64))
     walks.lay_out.pick(8 * links)(children, *line)
     return line
 

@@ -40,7 +40,7 @@ def _products(X: np.ndarray, origin: np.ndarray) -> np.ndarray:
 def covariance(X: Any) -> np.ndarray:
     """The covariance of the complete rows."""
     origin = column_moments(X)[1]
-    total = sum(dask.compute(*(task(_products, block.rows, origin) for block in split(X))))
+    total: Any = sum(dask.compute(*(task(_products, block.rows, origin) for block in split(X))))
     sums, count = total[-1, :-1], total[-1, -1]
     with np.errstate(all="ignore"):
         return (total[:-1, :-1] - np.outer(sums, sums) / count) / (count - 1)

@@ -67,7 +67,7 @@ def _count(labels: np.ndarray, k: int) -> np.ndarray:
 
 def cluster_sizes(idx: Any, k: int) -> np.ndarray:
     """How many of the lazy labels are 1, 2, ... k."""
-    return sum(dask.compute(*(task(_count, block.rows, k) for block in split(idx))))
+    return np.sum(dask.compute(*(task(_count, block.rows, k) for block in split(idx))), axis=0)
 
 
 def _write(labels: np.ndarray, title: str, path: str) -> None:

@@ -105,15 +105,15 @@ class TallRows:
 
     def assign(self, guide: Guide, fresh: bool) -> tuple[int, np.ndarray]:
         moved, sums = zip(*self._ask(methodcaller("assign", guide, fresh)), strict=True)
-        return sum(moved), sum(sums)
+        return sum(moved, 0), np.sum(sums, axis=0)
 
     def sums(self, k: int) -> np.ndarray:
-        return sum(self._ask(methodcaller("sums", k)))
+        return np.sum(self._ask(methodcaller("sums", k)), axis=0)
 
     def spread(self, C: np.ndarray, movable: np.ndarray) -> tuple[np.ndarray, float, int]:
         totals, far, rows = zip(*self._ask(methodcaller("spread", C, movable)), strict=True)
         home = int(np.argmax(far))
-        return sum(totals), far[home], int(self._firsts[home] + rows[home])
+        return np.sum(totals, axis=0), far[home], int(self._firsts[home] + rows[home])
 
     def move(self, row: int, label: int) -> None:
         home = int(self._block_of(row))

@@ -13,8 +13,9 @@ import math
 import numpy as np
 
 from matclust.kernels.distances import row_offset
+from matclust.kernels.gathering import gather
 from matclust.kernels.jit import helper, inlined, kernel
-from matclust.kernels.pair_rows import gather, in_units, load_before, nearest
+from matclust.kernels.pair_rows import in_units, load_before, nearest
 from matclust.kernels.simd import LANES, any_lane, lane, load, splat, store, where
 from matclust.kernels.tie_rule import last_marked, take_places
 from matclust.kernels.updates import WARD, WITHIN_GROUPS, pairs_among, updated
@@ -133,6 +134,7 @@ def merge(
     y: np.ndarray,
     rule: int,
     squared: bool,
+    desk: np.ndarray,
     pool: np.ndarray,
     reals: np.ndarray,
     ints: np.ndarray,
@@ -152,7 +154,8 @@ def merge(
     witness, base, at, position = ints[WITNESS], ints[BASE], ints[AT], ints[POSITION]
     if notes[SCALE] == 0:
         _begin(n, squared, reals, ints, winners)
-    scale = notes[SCALE]
+    scale, stores = notes[SCALE], (y, pool, base)
+    row_a, row_b = FROM_A + 0 * n, FROM_B + 0 * n  # Constants would each get a compile.
     for _ in range(work):
         leaves, live, level, a = (
             int(notes[LEAVES]),
@@ -187,10 +190,10 @@ def merge(
             continue
 
         own = _place_of(a, live, node)
-        gather(y, pool, base, live, leaves, own, scale, squared, from_a)
+        gather(stores, live, leaves, own, scale, squared, reals, row_a, desk)
         other = _latest_at(h, from_a, live, position)
         b = live[other]
-        gather(y, pool, base, live, leaves, other, scale, squared, from_b)
+        gather(stores, live, leaves, other, scale, squared, reals, row_b, desk)
         from_b[own] = np.nan
         for place, slot, distances in ((own, a, from_a), (other, b, from_b)):
             if place >= leaves:
@@ -227,10 +230,8 @@ def merge(
         live[-2], notes[LEAVES] = a, leaves
         moved = take_places(at, position, link, a, b, a)
         if waiting[link] > 0:
-            gather(
-                y, pool, base, live[:leaves], leaves, _place_of(moved, live[:leaves], node),
-                scale, squared, from_a,
-            )  # fmt: skip
+            own = _place_of(moved, live[:leaves], node)
+            gather(stores, live[:leaves], leaves, own, scale, squared, reals, row_a, desk)
             _count_pairs(1.0, moved, level, from_a, live[:leaves], position, waiting)
         link += 1
     return link, False

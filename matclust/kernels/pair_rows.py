@@ -25,7 +25,6 @@ from matclust.kernels.simd import (
     load_part,
     lowest,
     splat,
-    store,
     where,
 )
 
@@ -76,44 +75,3 @@ def survey(y: np.ndarray, witness: np.ndarray, found: np.ndarray, start: int, st
                 place = at + first_lane(lanes == best)
         witness[leaf] = place
         found[0, leaf], found[1, leaf], found[2, leaf] = best, highest(largest), highest(unknown)
-
-
-@inlined
-def _down(
-    values: np.ndarray, base: np.ndarray, slot: int, live: np.ndarray, out: np.ndarray
-) -> None:
-    # Unsigned indices spare a test for negatives, which leaves room for more misses in flight.
-    for k in range(len(live)):
-        out[k] = values[np.uint64(base[np.uint64(live[k])] + slot)]
-
-
-@inlined
-def _along(values: np.ndarray, offset: int, live: np.ndarray, out: np.ndarray) -> None:
-    for k in range(len(live)):
-        out[k] = values[np.uint64(offset + live[k])]
-
-
-@helper
-def gather(
-    y: np.ndarray,
-    pool: np.ndarray,
-    base: np.ndarray,
-    live: np.ndarray,
-    leaves: int,
-    own: int,
-    scale: float,
-    squared: bool,
-    out: np.ndarray,
-) -> None:
-    """The distances from `live[own]` to all of `live`, which lists its leaves first, by age."""
-    slot = live[own]
-    if own < leaves:
-        _down(y, base, slot, live[:own], out)
-        _along(y, base[slot], live[own + 1 : leaves], out[own + 1 :])
-        for at in range(0, leaves, LANES):
-            store(out, at, in_units(load(out, at), scale, squared))
-    else:
-        _along(pool, base[slot], live[:own], out)
-    newer = max(own + 1, leaves)
-    _down(pool, base, slot, live[newer:], out[newer:])
-    out[own] = np.nan

@@ -58,6 +58,11 @@ def run(
     share(piece, pieces, label, threads)
 
 
+def beside(function: Callable[..., Any], *args: Any) -> Any:
+    """Start a call on another thread, and give its future."""
+    return _pool().submit(function, *args)
+
+
 def stripes(n: int) -> list[tuple[int, int]]:
     """Runs of the n rows of a triangle with about equal numbers of pairs, to `share`."""
     pairs = n * (n - 1) // 2

@@ -169,3 +169,18 @@ def if_less(a: Singles, b: Singles, yes: Singles, no: Singles) -> Singles:
 def all_less(a: Singles, b: Singles) -> bool:
     """Whether a is below b in every lane."""
     return bool((a < b).all())
+
+
+# Counters that two compiled kernels share. What a thread wrote before it changed a counter is seen
+# by any thread that sees the change.
+
+
+def add_shared(counters: np.ndarray, index: int, change: int) -> int:
+    """Add to an int64 counter in one step, and give what it was."""
+    counters[index] += change
+    return counters[index] - change
+
+
+def read_shared(counters: np.ndarray, index: int) -> int:
+    """What a counter is now."""
+    return counters[index]

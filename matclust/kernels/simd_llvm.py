@@ -222,6 +222,16 @@ def _all_less(builder: Any, a: Any, b: Any) -> Any:
     return builder.icmp_signed("==", bits, bits.type(-1))
 
 
+@_define(simd.add_shared, types.int64, _ARRAY, _INDEX, _INDEX)
+def _add_shared(builder: Any, array: Any, index: Any, change: Any) -> Any:
+    return builder.atomic_rmw("add", builder.gep(array[2].data, [index]), change, "acq_rel")
+
+
+@_define(simd.read_shared, types.int64, _ARRAY, _INDEX)
+def _read_shared(builder: Any, array: Any, index: Any) -> Any:
+    return builder.load_atomic(builder.gep(array[2].data, [index]), "acquire", 8)
+
+
 @_define(simd.lesser, VECTOR, _VECTOR, _VECTOR)
 def _lesser(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), a, b)

@@ -19,7 +19,7 @@ class Sweeper:
         self._sizes = np.zeros(width)
         self._find = move_finder(rows.measure.centre).pick(4 * n * width * p)
         self._stride = 100_000_000 // (width * (p + 8)) + 1
-        for cluster in np.flatnonzero(self._sums[:, -1]):
+        for cluster in np.flatnonzero(self._sums[:, -1]).tolist():
             self._refresh(cluster)
 
     def _refresh(self, cluster: int) -> None:
