@@ -6,6 +6,7 @@ is read line by line.
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -24,7 +25,7 @@ from matclust.files.request import Request
 from matclust.kernels.parallel import share
 from matclust.resources import thread_count
 
-PIECE_BYTES = 1 << 22
+PIECE_BYTES = 1 << 23
 
 
 def read_rest(
@@ -63,7 +64,10 @@ def read_rest(
     def task(number: int) -> None:
         read[number] = reader.columns(_Piece(data, *spans[number]))
 
-    share(task, len(spans), f"Reading {request.name}", thread_count())
+    with warnings.catch_warnings():
+        # A column in which pandas finds mixed types is read again, as text.
+        warnings.filterwarnings("ignore", "Columns .* have mixed types")
+        share(task, len(spans), f"Reading {request.name}", thread_count())
     rows, blocks, comments = list(head.rows), [], list(head.comments)
     for span, columns in zip(spans, read, strict=True):
         if columns is None:
@@ -146,7 +150,6 @@ class _PieceReader:
             na_values={at: missing for at in range(width) if at not in texts} if texts else missing,
             skipinitialspace=spaced,
             skip_blank_lines=False,
-            low_memory=False,
         )
 
 

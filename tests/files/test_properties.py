@@ -156,3 +156,9 @@ def test_a_large_file_keeps_every_digit_and_the_place_of_a_stray_word(path):
     table = read_table(path)
     assert_array_equal(table.matrix, X)
     assert "line 50002, column 2: 'two'" in str(table.columns[1].problem)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_word_late_in_a_piece_draws_no_warning_from_pandas(path):
+    path.write_text("1,2\n" * 300_000 + "two,2\n" + "1,2\n" * 1000, encoding="utf-8")
+    assert read_table(path).columns[0].unread == {300_000: "two"}
