@@ -130,6 +130,7 @@ def _explained(
     return difference(theirs, ours, at, _pattern(theirs, ours))
 
 
+@np.errstate(all="ignore")
 def _pattern(theirs: Reference, ours: np.ndarray) -> str:
     """What the differences have in common."""
     wrong, table = theirs.wrong(ours), theirs.values
@@ -137,9 +138,8 @@ def _pattern(theirs: Reference, ours: np.ndarray) -> str:
     if not theirs.printed and count > 1 and np.array_equal(table, ours.round(4)):
         return "If MATLAB's values were copied from its display, pass them as text."
     if count > max(ours.size // 2, 1):
-        with np.errstate(all="ignore"):
-            if theirs.fits(ours / (factor := ratio(theirs, ours))):
-                return f"Every value in Python is {factor:.6g} times MATLAB's."
+        if theirs.fits(ours / (factor := ratio(theirs, ours))):
+            return f"Every value in Python is {factor:.6g} times MATLAB's."
         if theirs.fits(ours + 1):
             return (
                 "Every value in Python is 1 less. That is right only for indices: Kind='indices'."
@@ -166,7 +166,7 @@ def _misshapen(a: np.ndarray, b: np.ndarray, theirs: Reference, ours: np.ndarray
     message = f"The shapes differ: MATLAB's result is {shape(a)}, and Python's {shape(b)}."
     if (is_square_form(ours) and theirs.fits(as_table(to_vector(ours)))) or (
         is_square_form(theirs.values)
-        and Reference(*map(to_vector, (theirs.values, theirs.slack.copy()))).fits(ours)
+        and Reference(to_vector(theirs.values), to_vector(theirs.slack.copy())).fits(ours)
     ):
         message += " They hold the same distances, which squareform converts."
     return Comparison("different", message)

@@ -13,6 +13,7 @@ from matclust.api.kmeans import kmeans
 from matclust.api.random import rng
 from matclust.args.kmeans_rows import screen
 from matclust.check.sources import Sources, Table, arguments
+from matclust.check.tolerance import is_round
 from matclust.check.workspace import Attempt, outcome
 from matclust.core.kmeans.measures import MEASURES, Measure
 from matclust.errors import InputError
@@ -86,7 +87,7 @@ class Partition:
             yield Attempt(role, f"{call}, nargout=3)[2]", inputs, self.totals.view, rows)
         if shape == (len(self.labels), self.k):
             yield Attempt(role, f"{call}, nargout=4)[3]", inputs, self._distances, (self.name, 1))
-        if shape == (1, 1):
+        if shape == (1, 1) and not is_round(self.totals.sum(keepdims=True)):
             yield Attempt(role, f"{call}, nargout=3)[2].sum()", inputs, self.totals.sum)
 
     def _distances(self) -> np.ndarray:
@@ -152,8 +153,8 @@ def implied_partitions(sources: Sources, name: str) -> Iterator[Partition]:
 
     if not 1 < len(C) <= _MOST_CLUSTERS:
         return
-    for measure, table in product(MEASURES.values(), sources.parts(name)):
-        suits = table.saved and table.X.shape[1] == C.shape[1] and len(table.X) >= 2 * len(C)
+    for measure, table in product(MEASURES.values(), sources.parts(name, C.shape[1], axis=1)):
+        suits = table.saved and len(table.X) >= 2 * len(C)
         if suits and (partition := outcome(partial(implied, table, measure))):
             yield partition
 

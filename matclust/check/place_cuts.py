@@ -34,7 +34,7 @@ class Named(NamedTuple):
 
 
 class Cut(NamedTuple):
-    """The cut that comes nearest to some labels. Of two, the lower is the nearer."""
+    """The cut that comes nearest to some labels."""
 
     moved: int  # The rows in another cluster, whatever the numbering.
     unequal: int  # The rows with another number.
@@ -50,7 +50,7 @@ def nearest_cut(
         ours = attempt.compute()
         unequal = int(np.count_nonzero(labels != ours))
         gaps = _outside(labels, ours) if any_numbers and unequal else unequal, unequal
-        if best is None or gaps < best[0]:
+        if best is None or not unequal or (best[0][0] and gaps < best[0]):
             best = gaps, attempt, ours
         if not unequal:
             break

@@ -100,7 +100,9 @@ def _candidates(
     pairs, gaps = np.sort(Z[rows, :2]).astype(np.int64) - 1, Z[rows, 2]
     leaves, places = np.unique(pairs, return_inverse=True)
     branch, found = tree and _branch(tree), []
-    every = chain(sources.saved_distances(name, n), sources.measured(name, n, pairs, gaps))
+    every: Iterator[Distances] = chain(
+        sources.saved_distances(name, n), sources.measured(name, n, pairs, gaps)
+    )
     for source in every:
         if (probe := outcome(partial(source.among, leaves))) is None:
             continue

@@ -25,7 +25,7 @@ from matclust.check.sources import (
     leaves_behind,
     pairs_among,
 )
-from matclust.check.tolerance import Reference, as_table, is_whole
+from matclust.check.tolerance import Reference, as_table, is_round, is_whole
 from matclust.check.workspace import Attempt, outcome, resemblance
 
 _PROBED = 24  # Rows that a metric is tried on, before it is tried on all.
@@ -37,12 +37,12 @@ def place_scores(sources: Sources) -> None:
     workspace = sources.workspace
     for name, target in workspace.open():
         if not is_square_form(target) and name not in workspace.trees:
-            workspace.settle(name, _scalings(sources, sources.parts(name), target))
+            workspace.settle(name, _scalings(sources, name, target))
 
 
-def _scalings(sources: Sources, tables: list[Table], target: np.ndarray) -> Iterator[Attempt]:
+def _scalings(sources: Sources, name: str, target: np.ndarray) -> Iterator[Attempt]:
     shape = as_table(target).shape
-    alike = [table for table in tables if table.X.shape == shape]
+    alike = [table for table in sources.parts(name, shape[0]) if table.X.shape == shape]
     for table in sorted(alike, key=lambda table: are_scores(table.X)):
         for form in SCALINGS:
             if scaled := sources.scaled(table, form):
@@ -53,8 +53,10 @@ def _scalings(sources: Sources, tables: list[Table], target: np.ndarray) -> Iter
         if np.isnan(table.X).any() and np.isfinite(table.X).any():
             call = f"normalize({table.text})"
             yield Attempt("z-scores", call, table.inputs, partial(normalize, table.X))
-    for table in tables:
-        if (table.X.shape[1], 1) == shape and table.saved and not are_scores(table.X):
+    if shape[1] > 1 or (shape[0] < 3 and is_round(target)):
+        return
+    for table in sources.parts(name, shape[0], axis=1):
+        if table.saved and not are_scores(table.X):
             for flag, output in ((0, 1), (0, 2), (1, 2)):
                 call = f"zscore({table.text}{', 1' * flag}, nargout=3)[{output}]"
                 yield Attempt("moments", call, table.inputs, partial(_moment, table, flag, output))
@@ -123,8 +125,7 @@ def place_cross_distances(sources: Sources) -> None:
 
 
 def _pdist2s(sources: Sources, name: str, target: np.ndarray) -> Iterator[Attempt]:
-    tables = [table for table in sources.parts(name) if table.saved]
-    sides = ([table for table in tables if len(table.X) == rows] for rows in target.shape)
+    sides = ([t for t in sources.parts(name, rows) if t.saved][:6] for rows in target.shape)
     for A, B in product(*sides):
         for metric in METRICS * (A.X.shape[1] == B.X.shape[1] < max(len(A.X), 1000)):
             rest = (metric,) * (metric != "euclidean")
@@ -143,7 +144,7 @@ def place_silhouettes(sources: Sources) -> None:
 
 def _silhouettes(sources: Sources, name: str, n: int) -> Iterator[Attempt]:
     labellings = [item for item in sources.workspace.labels.items() if len(item[1]) == n]
-    tables = [t for t in sources.parts(name) if t.saved and len(t.X) == n > t.X.shape[1] > 1]
+    tables = [t for t in sources.parts(name, n) if t.saved and n > t.X.shape[1] > 1]
     for rest, table, (other, labels) in product(_SILHOUETTE_METRICS, tables, labellings):
         call = f"silhouette({table.text}, {other}{arguments(*rest)})"
         compute = partial(silhouette, table.X, labels, *rest, nargout=1)

@@ -47,8 +47,10 @@ def check_port(matlab: Mapping[str, Any], python: Mapping[str, Any]) -> dict[str
         else:
             call = own.call * (own.status == MATCH)
             findings[name] = Finding(MATCH if found else DIFFERS, own.role, call, found)
-    if name := earliest(findings):
-        findings[name] = findings[name]._replace(note=_ported_call(name, matlab, python, findings))
+    if first := earliest(findings):
+        note = _ported_call(first, matlab, python, findings)
+        findings[first] = findings[first]._replace(note=note)
+    findings = dict(sorted(findings.items(), key=lambda item: item[1].status == UNCHECKED))
     return findings | {
         name: Finding(UNCHECKED, note="Only the port has it.")
         for name in python

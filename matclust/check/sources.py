@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,13 +40,13 @@ _NOT_DATA = (
     "cuts",
     "moments",
     "distances",
-    "square form",
     "tree",
     "tree statistic",
     "labels",
     "kmeans statistic",
     "silhouette",
 )
+_MOST_TABLES = 48  # Tried for one variable, so that time grows only as the workspace does.
 _MOST_SQUARE_ROWS = 1000  # A larger matrix of distances is not tried as data.
 
 
@@ -68,25 +69,30 @@ class Sources:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._scaled: dict[str, np.ndarray | None] = {}
-
-    def parts(self, target: str) -> list[Table]:
-        """Other variables that may be data, and parts of them. Whole ones come first."""
-        found = self.workspace.findings
+        self._sized: dict[tuple[int, int], list[Table]] = {}
         data = [
             (name, X)
-            for name, X in self.workspace.arrays.items()
-            if name != target and name not in self.workspace.trees
-            if name not in found or found[name].role not in _NOT_DATA or is_square_form(X)
+            for name, X in workspace.arrays.items()
+            if name not in workspace.trees
             if not (len(X) > _MOST_SQUARE_ROWS and is_square_form(X))
         ]
-        data.sort(key=lambda item: item[0] not in found or found[item[0]].role != "z-scores")
-        tables = (
-            Table(form.format(name), (name,), part(X))
-            for form, part in _PARTS.items()
-            for name, X in data
-            if X.shape[1] > 2 or ":" not in form
-        )
-        return [table for table in tables if len(table.X) > 1]
+        # Scripts mostly work on z-scores where they have them.
+        data.sort(key=lambda item: not (len(item[1]) > 1 and are_scores(item[1])))
+        for (form, part), (name, X) in product(_PARTS.items(), data):
+            table = Table(form.format(name), (name,), part(X))
+            if len(table.X) > 1 and (X.shape[1] > 2 or ":" not in form):
+                for key in enumerate(table.X.shape):
+                    self._sized.setdefault(key, []).append(table)
+
+    def parts(self, target: str, size: int, axis: int = 0) -> list[Table]:
+        """Other variables that may be data, and then parts of them, of that size along an axis."""
+
+        def is_data(name: str) -> bool:
+            found = self.workspace.findings.get(name)
+            return name != target and (found is None or found.role not in _NOT_DATA)
+
+        tables = (t for t in self._sized.get((axis, size), ()) if is_data(t.inputs[0]))
+        return list(islice(tables, _MOST_TABLES))
 
     def scaled(self, table: Table, form: str) -> Table | None:
         """One of `SCALINGS` of a table, unless that changes nothing."""
@@ -99,7 +105,7 @@ class Sources:
 
     def tables(self, target: str, n: int) -> Iterator[Table]:
         """Tables of n rows: as saved, and then scaled as a script might do in passing."""
-        parts = [table for table in self.parts(target) if len(table.X) == n]
+        parts = self.parts(target, n)
         yield from parts
         saved = {finding.call for finding in self.workspace.findings.values() if finding.comparison}
         for form in SCALINGS:
@@ -122,8 +128,9 @@ class Sources:
 
     def saved_distances(self, target: str, n: int) -> Iterator[Saved]:
         """The variables that could be the distances between n rows."""
-        for name, array in self.workspace.arrays.items():
-            if name != target and leaves_behind(array) == n and not (array < 0).any():
+        fitting = [item for item in self.workspace.arrays.items() if leaves_behind(item[1]) == n]
+        for name, array in sorted(fitting, key=lambda item: is_square_form(item[1])):
+            if name != target and not (array < 0).any():
                 if is_square_form(array):
                     yield Saved(f"squareform({name})", (name,), squareform(array))
                 else:

@@ -29,6 +29,11 @@ def is_whole(values: np.ndarray) -> bool:
     )
 
 
+def is_round(values: np.ndarray) -> bool:
+    """Whether no value has more than three decimals. Such values often agree by chance."""
+    return bool(np.allclose(values, values.round(3), 0, 1e-7, equal_nan=True))
+
+
 class Reference:
     """MATLAB's values as a table. `slack` is the room that printing left around each."""
 

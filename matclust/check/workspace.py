@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from matclust.check.compare import compare, exact_array
 from matclust.check.compare_labels import count_labels
 from matclust.check.compare_trees import as_tree
 from matclust.check.comparison import Comparison
-from matclust.check.tolerance import Reference, as_table, is_whole
+from matclust.check.tolerance import Reference, as_table, is_round
 from matclust.errors import InputError, TooLargeError
 
 MATCH, DIFFERS, INPUT, UNCHECKED = "match", "differs", "input", "unchecked"
@@ -121,12 +122,12 @@ class Workspace:
 
     def settle(self, name: str, attempts: Iterable[Attempt], near: bool = True) -> bool:
         """Record the first attempt that gives the variable, or else the nearest, if it is near."""
-        theirs, best, nearest = self.arrays[name], 0.0, None
+        best, nearest = 0.0, None
+        reference_for = cache(partial(Reference, self.arrays[name], None))
         for attempt in attempts:
             if name in attempt.inputs or (result := outcome(attempt.compute)) is None:
                 continue
-            ours = as_table(result)
-            reference = Reference(theirs, single=self.is_single(*attempt.inputs))
+            ours, reference = as_table(result), reference_for(self.is_single(*attempt.inputs))
             if ours.shape != reference.values.shape:
                 continue
             if reference.fits(ours):
@@ -150,14 +151,16 @@ def outcome(compute: Callable[[], Any]) -> Any:
 def resemblance(theirs: Reference, ours: np.ndarray) -> float:
     """From 0 to 1: how likely it is that two tables come from one call. 0 means unrelated.
 
-    Either half their values agree, beyond zeros and one whole number, or all nearly do.
+    Either half their values agree, in a way that chance would not give, or all nearly do.
     """
     a, b = (table.flat[:: ours.size // 100_000 * 2 + 1] for table in (theirs.values, ours))
     with np.errstate(all="ignore"):
         known = np.isfinite(a) & np.isfinite(b) & (a != 0)
         a, b = a[known], b[known]
         shared = a[np.abs(a - b) <= np.abs(a) * (1e-5 if theirs.single else 1e-9)]
-        if 2 * len(shared) >= len(a) > 0 and (np.ptp(shared) > 0 or not is_whole(shared)):
+        telling = not is_round(shared) or (len(shared) >= 5 and np.ptp(shared) > 0)
+        if telling and 2 * len(shared) >= len(a):
             return len(shared) / len(a)
         error = np.abs(a - b).sum() / np.abs(a).sum()
-    return 0.4 - float(error) if error < (0.06 if len(a) >= 10 else 1e-3) else 0.0
+        limit = 0.06 if len(np.unique(a[:100])) >= 10 else 0 if is_round(a) else 1e-3
+    return 0.4 - float(error) if error < limit else 0.0

@@ -7,6 +7,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Mapping
+from textwrap import wrap
 from typing import Any
 
 from matclust.check.port import check_port, earliest, in_order
@@ -54,10 +55,10 @@ def _lines(findings: Mapping[str, Finding]) -> list[str]:
     for name, found in zip(names, findings.values(), strict=True):
         told = found.comparison is not None and found.comparison.cause not in ("equal", "rounding")
         remarks = " ".join(filter(None, (str(found.comparison) * told, found.note)))
-        about = "  # ".join(filter(None, (found.call, remarks))) or found.role
-        lines.append(
-            f"{name}{' ' * (room - width(name))}  {found.status:9}  {printable(about)}".rstrip()
-        )
+        first = found.call or ("" if remarks else found.role)
+        parts = [printable(first)] * bool(first) + wrap(printable(remarks), max(86 - room, 40))
+        start = f"{name}{' ' * (room - width(name))}  {found.status:9}  "
+        lines.append((start + f"\n{' ' * (room + 13)}".join(parts)).rstrip())
     return lines
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 from scipy import stats
 from scipy.cluster import hierarchy
 from scipy.spatial import distance
@@ -163,3 +164,17 @@ def test_bad_input():
         compare([1], ["a"])
     with pytest.raises(InputError, match="too large to compare"):
         compare(np.array([2**60]), np.array([2**60 + 1]))
+
+
+ODD = st.sampled_from([0, 1, 1, 2, 3, 4, 0.5, -1, np.nan, np.inf, -np.inf, 1e308, 1e-308])
+SHAPES = st.sampled_from([(), (0,), (3,), (4,), (1, 3), (2, 3), (2, 4), (3, 3), (0, 3), (2, 1, 3)])
+KINDS = st.sampled_from([None, "values", "tree", "labels", "indices", "centroids"])
+
+
+@given(SHAPES, st.none() | SHAPES, KINDS, st.data())
+def test_any_arrays_get_a_verdict(shape, other, kind, data):
+    a, b = (data.draw(arrays(float, each, elements=ODD)) for each in (shape, other or shape))
+    assert compare(a, a, Kind=kind).cause == "equal"
+    found = compare(a, b, Kind=kind)
+    if found.cause in ("equal", "rounding"):
+        assert np.allclose(a.ravel(), b.ravel(), 1e-9, 1e-9, equal_nan=True)

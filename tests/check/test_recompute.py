@@ -2,12 +2,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 from scipy.cluster import hierarchy
 
 import matclust as mc
+from matclust.check.port import check_port
 from matclust.check.recompute import check_workspace
 from matclust.check.sources import METRICS
 from matclust.core.linkage import METHODS
+from matclust.files.matfile import read_workspace
 from matlab_parity.runner import load_cases
 from tests.check.scripts import blobs, saved, script
 
@@ -118,8 +121,9 @@ def test_kmeans_that_stopped_early_differs():
     assert found["idx"].status == "differs" and "Not a fixed point" in found["idx"].note
 
 
-def test_a_large_tree_of_tied_data_and_single_precision():
-    ratings = np.random.default_rng(0).integers(1, 6, (400, 5))
+def test_a_large_tree_of_tied_data_and_single_precision(monkeypatch):
+    monkeypatch.setattr("matclust.check.place_trees._FEW_LEAVES", 50)
+    ratings = np.random.default_rng(0).integers(1, 6, (70, 3))
     assert_all_reproduced(saved({"X": ratings, "Z": mc.linkage(ratings, "complete", "city")}))
     singles = {k: v.astype("f4") for k, v in saved(script(blobs(40).astype("f4"))).items()}
     assert set(statuses(singles).values()) == {"input", "match"}
@@ -222,3 +226,24 @@ def test_workspaces_of_the_stored_cases_never_differ(case):
     found = check_workspace(saved(variables))
     assert "differs" not in {each.status for each in found.values()}, found
     assert all(each.status == "match" for each in found.values() if each.role == "tree")
+
+
+ODD = st.sampled_from([0, 1, 1, 2, 2, 3, 4, 5, 0.5, -1, np.nan, np.inf, 1e300, 1e-300])
+SHAPES = st.sampled_from([(1, 1), (1, 3), (3, 1), (2, 3), (2, 4), (3, 3), (3, 2), (6, 1), (6, 2)])
+ODD_ARRAYS = arrays(float, SHAPES | st.sampled_from([(), (3,), (0, 3), (2, 2, 2)]), elements=ODD)
+KNOWN = st.sampled_from(
+    [np.array(each, float) for each in ([[1, 2, 1], [3, 4, 2]], [1, 1, 2], [1, 2, 1, 2, 3, 3])]
+)
+WORKSPACES = st.dictionaries(st.sampled_from("abcd"), ODD_ARRAYS | KNOWN)
+
+
+@given(WORKSPACES, WORKSPACES)
+def test_any_arrays_get_a_finding(matlab, python):
+    assert check_port(matlab, python).keys() == matlab.keys() | python.keys()
+    assert "differs" not in {found.status for found in check_port(matlab, matlab).values()}
+
+
+def test_small_round_numbers_neither_match_nor_differ_by_chance(outside):
+    assert set(statuses(read_workspace(outside("files/test_tables_v7.mat"))).values()) == {
+        "unchecked"
+    }

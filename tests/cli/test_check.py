@@ -120,7 +120,7 @@ def test_a_tie_in_the_port(check):
     ratings = np.random.default_rng(0).integers(1, 6, (40, 3))
     matlab = saved({"X": ratings, "Z": mc.linkage(ratings, "average")})
     status, text = check(matlab, {"X": ratings, "Z": hierarchy.linkage(ratings, "average")})
-    assert status == 1 and "merges of equal height" in text and "differs is Z." in text
+    assert status == 1 and "The trees part at row" in text and "differs is Z." in text
 
 
 def test_names_from_a_file_cannot_drive_the_terminal(check):
