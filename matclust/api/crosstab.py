@@ -78,7 +78,8 @@ def _read_variables(values: tuple[Any, ...]) -> tuple[list[Any], list[Groups]]:
             "matclust:BadVariableCount",
             f"crosstab takes 1 to {_MOST_VARIABLES} grouping variables; it got {len(values)}.",
         )
-    titles, variables = [], []
+    titles: list[Any] = []
+    variables: list[Any] = []
     for number, value in enumerate(values, 1):
         title = getattr(value, "name", None)
         titles.append(f"x{number}" if title is None or title in titles else title)

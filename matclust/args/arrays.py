@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from decimal import Decimal
 from math import isqrt
 from numbers import Real
 from typing import Any
@@ -94,6 +93,8 @@ def _warn_rounded(name: str, array: np.ndarray, flat_index: int) -> None:
 
 
 def _from_objects(array: np.ndarray, name: str) -> np.ndarray:
+    from decimal import Decimal
+
     numbers = np.empty(array.size)
     exact = True
     for index, item in enumerate(array.ravel().tolist()):

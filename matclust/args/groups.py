@@ -138,9 +138,9 @@ def _of_numbers(labels: np.ndarray) -> Groups:
         low, high = labels.min().item(), labels.max().item()
         # Cluster numbers are small and whole, and counting them is far quicker than sorting.
         if high - low <= len(labels) and abs(low) < 1 << 52:
-            whole = labels.astype(np.int64, copy=False)
-            if labels.dtype.kind != "f" or (whole == labels).all():
-                offsets = whole - int(low)
+            integers = labels.astype(np.int64, copy=False)
+            if labels.dtype.kind != "f" or (integers == labels).all():
+                offsets = integers - int(low)
                 present = np.bincount(offsets) > 0
                 levels = (np.flatnonzero(present) + int(low)).astype(labels.dtype)
                 full = len(levels) == len(present)

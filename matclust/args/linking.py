@@ -187,7 +187,9 @@ def read_linkage(options: Options, args: Any, keywords: Any) -> tuple[Method, Di
 
 def link_either(X: Any, method: Method, distance: Distance) -> tuple[Tree, np.dtype]:
     """The tree of distances or of rows, whichever X holds, and the float type of its heights."""
-    found = None if distance.name == "minkovdm" else distance_vector(X)
+    if distance.name == "minkovdm" or is_pandas(X, "Series") or is_pandas(X, "DataFrame"):
+        return link_table(X, method, distance)
+    found = distance_vector(X := real_array(X, "X"))
     if found is None:
         return link_table(X, method, distance)
     if distance.name != "euclidean":

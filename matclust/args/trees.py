@@ -55,10 +55,9 @@ def _complaint(Z: np.ndarray, name: str, fault: int, row: int, column: int) -> s
 
 def write_tree(tree: Tree, dtype: Any = np.float64) -> np.ndarray:
     """Z for `tree`. It is float32 only on request, and only while node numbers stay exact."""
-    Z = np.empty((len(tree.heights), 3), dtype if len(tree.heights) < 1 << 23 else np.float64)
-    np.add(tree.children, 1, out=Z[:, :2], casting="unsafe")
-    Z[:, 2] = tree.heights
-    return Z
+    Z = np.empty((len(tree.heights), 3))
+    tree_check.write_links.pick(Z.size)(tree.children, tree.heights, Z)
+    return Z.astype(dtype, copy=False) if len(Z) < 1 << 23 else Z
 
 
 def distances_of(value: Any, name: str, leaves: int) -> np.ndarray:

@@ -20,6 +20,7 @@ from matclust.kernels.simd import (
     absolute,
     greater,
     highest,
+    less_times,
     lesser,
     load,
     load_part,
@@ -75,8 +76,12 @@ def band_sums(
     a = b = c = d = splat(0.0)
     for column in range(p):
         y, weight = load(panels, j * p + column * LANES), weights[column]
-        a = add_term(term, a, x0[column], y, weight, power)
-        b = add_term(term, b, x1[column], y, weight, power)
+        if term == terms.SQUARE:  # The power is 2. This evens the load on adders and multipliers.
+            u, v = less_times(x0[column], y, 0.5 * power), less_times(x1[column], y, 0.5 * power)
+            a, b = a + u * u, b + v * v
+        else:
+            a = add_term(term, a, x0[column], y, weight, power)
+            b = add_term(term, b, x1[column], y, weight, power)
         c = add_term(term, c, x2[column], y, weight, power)
         d = add_term(term, d, x3[column], y, weight, power)
     return a, b, c, d

@@ -17,6 +17,7 @@ from matclust.kernels.simd import LANES, add_shared, lane_numbers, load, read_sh
 _OWN, _LEAVES, _ROW, _HALF = range(4)
 _POSTED, _DONE, CLOSED, DESK_SIZE = 16, 32, 48, 64
 
+_FEWEST_POSTED = 500
 _DOWN = 5  # What a read down a column costs, in reads along a row.
 
 Stores = tuple[np.ndarray, np.ndarray, np.ndarray]  # The caller's vector, the pool and the bases.
@@ -98,13 +99,16 @@ def gather(
     """
     half, out = _halfway(own, leaves, len(live)), table[row]
     desk[_OWN], desk[_LEAVES], desk[_ROW], desk[_HALF] = own, leaves, row, half
-    add_shared(desk, _POSTED, 1)
-    _collect(stores, live, desk, table, half, len(live))
-    while not read_shared(desk, _DONE):
-        if _take(desk):
-            _collect(stores, live, desk, table, 0, half)
-            break
-    desk[_DONE] = 0
+    if half < _FEWEST_POSTED:
+        _collect(stores, live, desk, table, 0, len(live))
+    else:
+        add_shared(desk, _POSTED, 1)
+        _collect(stores, live, desk, table, half, len(live))
+        while not read_shared(desk, _DONE):
+            if _take(desk):
+                _collect(stores, live, desk, table, 0, half)
+                break
+        desk[_DONE] = 0
     for at in range(0, leaves if own < leaves else 0, LANES):
         lanes = load(out, at)
         store(out, at, where(lane_numbers() < leaves - at, in_units(lanes, scale, squared), lanes))

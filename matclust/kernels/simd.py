@@ -76,6 +76,11 @@ def greater(a: Vector, b: Vector) -> Vector:
     return np.where(a > b, a, b)
 
 
+def less_times(a: Vector, b: Vector, one: float) -> Vector:
+    """a - b, by the multiplying units. `one` must be 1, from where the compiler cannot see it."""
+    return a - b * one
+
+
 def absolute(lanes: Vector) -> Vector:
     """The magnitude of each lane."""
     return np.abs(lanes)

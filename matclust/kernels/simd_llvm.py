@@ -232,6 +232,11 @@ def _read_shared(builder: Any, array: Any, index: Any) -> Any:
     return builder.load_atomic(builder.gep(array[2].data, [index]), "acquire", 8)
 
 
+@_define(simd.less_times, VECTOR, _VECTOR, _VECTOR, _VECTOR)
+def _less_times(builder: Any, a: Any, b: Any, one: Any) -> Any:
+    return _intrinsic(builder, f"llvm.fmuladd.v{LANES}f64", _DOUBLES, b, builder.fneg(one), a)
+
+
 @_define(simd.lesser, VECTOR, _VECTOR, _VECTOR)
 def _lesser(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), a, b)

@@ -1,47 +1,57 @@
-"""Between a vector of all pairs and a square matrix, in tiles that stay in the cache."""
+"""Between a vector of all pairs and a square matrix.
+
+One half is turned over, a tile at a time, through a buffer that stays in the cache.
+"""
 
 from __future__ import annotations
 
 import numpy as np
 
 from matclust.kernels.distances import row_offset
-from matclust.kernels.jit import kernel
+from matclust.kernels.jit import allocating_kernel, inlined
 
-TILE = 32
+TILE = 128
 
 
-@kernel
+@inlined
+def _copy(source: np.ndarray, target: np.ndarray) -> None:
+    for k in range(len(target)):
+        target[k] = source[k]
+
+
+@allocating_kernel
 def spread(y: np.ndarray, matrix: np.ndarray, start: int, stop: int) -> None:
     """Fill some tiles' worth of rows of the symmetric matrix."""
     n = len(matrix)
+    buffer = np.empty((min(n, TILE), TILE + 8), y.dtype)
     for top in range(start * TILE, stop * TILE, TILE):
         bottom = min(top + TILE, n)
         for left in range(0, bottom, TILE):
+            for column in range(left, min(left + TILE, bottom)):
+                first = max(top, column + 1)
+                source = y[row_offset(column, n) + first :]
+                _copy(source, buffer[column - left, first - top : bottom - top])
             for row in range(top, bottom):
-                target = matrix[row]
-                for column in range(left, min(left + TILE, row)):
-                    target[np.uint64(column)] = y[np.uint64(row_offset(column, n) + row)]
+                _copy(buffer[:, row - top], matrix[row, left : min(left + TILE, row)])
         for row in range(top, bottom):
             matrix[row, row] = 0
-            source, target = y[row_offset(row, n) + row + 1 :], matrix[row, row + 1 :]
-            for k in range(len(target)):
-                target[k] = source[k]
+            _copy(y[row_offset(row, n) + row + 1 :], matrix[row, row + 1 :])
 
 
-@kernel
+@allocating_kernel
 def collect(matrix: np.ndarray, upper: bool, y: np.ndarray, start: int, stop: int) -> None:
     """Copy some tiles' worth of columns of the lower triangle, or rows of the upper one."""
     n = len(matrix)
+    buffer = np.empty((min(n, TILE), TILE + 8), y.dtype)
     for left in range(start * TILE, stop * TILE, TILE):
-        reach = n if upper else TILE
-        for top in range(left, n, reach):
-            for column in range(left, min(left + TILE, n)):
-                first = max(top, column + 1)
-                target = y[row_offset(column, n) + first :]
-                if upper:
-                    source = matrix[column, first:]
-                    for k in range(len(source)):
-                        target[k] = source[k]
-                else:
-                    for k in range(min(top + reach, n) - first):
-                        target[k] = matrix[np.uint64(first + k), np.uint64(column)]
+        right = min(left + TILE, n)
+        for row in range(left, right if upper else 0):
+            at = row_offset(row, n)
+            _copy(matrix[row, row + 1 :], y[at + row + 1 : at + n])
+        for top in range(left, 0 if upper else n, TILE):
+            bottom = min(top + TILE, n)
+            for row in range(top, bottom):
+                _copy(matrix[row, left:], buffer[row - top, : right - left])
+            for column in range(left, right):
+                at, first = row_offset(column, n), max(top, column + 1)
+                _copy(buffer[first - top :, column - left], y[at + first : at + bottom])

@@ -32,24 +32,29 @@ AS_IS, ROOT, POWER_ROOT, MEAN, SHARE, ONE_MINUS, ONE_MINUS_ABSOLUTE, FLOOR = ran
 TALLY = 2.0**26
 
 _WHOLE = 1.5 * 2.0**52  # Adding this and taking it away rounds to a whole number.
-_LOG2 = tuple(2 / math.log(2) / k for k in range(21, 0, -2))
-_EXP2 = tuple(math.log(2) ** k / math.factorial(k) for k in range(13, -1, -1))
+_LOG2 = tuple(2 / math.log(2) / k for k in range(23, 0, -2))
+_EXP2 = tuple(math.log(2) ** k / math.factorial(k) for k in range(15, -1, -1))
 
 
 @inlined
 def _series(x: Vector, coefficients: tuple[float, ...]) -> Vector:
-    result = splat(0.0)
-    for coefficient in coefficients:
-        result = result * x + coefficient
-    return result
+    """A polynomial, highest power first, in four chains that do not wait for each other."""
+    square = x * x
+    fourth = square * square
+    a, b = splat(coefficients[0]), splat(coefficients[1])
+    c, d = splat(coefficients[2]), splat(coefficients[3])
+    for k in range(4, len(coefficients), 4):
+        a, b = a * fourth + coefficients[k], b * fourth + coefficients[k + 1]
+        c, d = c * fourth + coefficients[k + 2], d * fourth + coefficients[k + 3]
+    return (a * x + b) * square + (c * x + d)
 
 
 @inlined
 def _power(base: Vector, power: float) -> Vector:
     """`base`, which is not negative, to `power`: within 1e-15 of the C library, and much faster."""
-    if power <= 64 and power == int(power):
-        result = base
-        for _ in range(int(power) - 1):
+    if power <= 64 and 2 * power == int(2 * power):
+        result = base if power == int(power) else root(base)
+        for _ in range(int(power - 0.5)):
             result = result * base
         return result
     twos = lesser(exponent(base * 1.4142135623730951), 1022.0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.kernels.jit import allocating_kernel
+from matclust.kernels.jit import allocating_kernel, kernel
 
 NOT_A_NODE, USED_TWICE, NEGATIVE_HEIGHT = 1, 2, 3
 
@@ -28,3 +28,10 @@ def read_links(Z: np.ndarray, children: np.ndarray, heights: np.ndarray) -> tupl
             return NEGATIVE_HEIGHT, row, 2
         heights[row] = Z[row, 2]
     return 0, 0, 0
+
+
+@kernel
+def write_links(children: np.ndarray, heights: np.ndarray, Z: np.ndarray) -> None:
+    """Fill Z, with nodes counted from 1."""
+    for row in range(len(Z)):
+        Z[row, 0], Z[row, 1], Z[row, 2] = children[row, 0] + 1, children[row, 1] + 1, heights[row]
