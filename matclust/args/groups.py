@@ -130,10 +130,10 @@ def label_vector(value: Any, name: str) -> np.ndarray:
 
 def _of_numbers(labels: np.ndarray) -> Groups:
     if labels.dtype.kind == "f" and (missing := np.isnan(labels)).any():
-        present = _of_numbers(labels[~missing])
+        known = _of_numbers(labels[~missing])
         codes = np.full(len(labels), -1)
-        codes[~missing] = present.codes
-        return Groups(codes, present.levels)
+        codes[~missing] = known.codes
+        return Groups(codes, known.levels)
     if len(labels):
         low, high = labels.min().item(), labels.max().item()
         # Cluster numbers are small and whole, and counting them is far quicker than sorting.

@@ -45,7 +45,7 @@ def as_array(value: Any, name: str) -> Any:
     if not hasattr(value, "map_partitions"):
         raise InputError("matclust:TallArray", f"{name} must be a Dask array or DataFrame.")
     meta = observations(value._meta_nonempty, name)[:0]
-    lengths = tuple(value.map_partitions(len).compute())
+    lengths = value.to_dask_array(lengths=True).chunks[0]  # For Parquet, this reads no rows.
     parts = [task(observations, part, name) for part in value.to_delayed()]
     return stack(parts, lengths, meta.shape[1:], meta.dtype)
 
