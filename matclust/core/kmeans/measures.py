@@ -88,7 +88,7 @@ class Guide:
         self.paths = np.zeros((3, k))
         self._spaced = k * k <= 4 * rows  # Whether the centres' spacing is cheap to find.
         # Whether estimates in single precision save more than they cost.
-        self.estimated = measure.term == terms.SQUARE and k >= 8 and C.size > 64 and rows > 2000
+        self.estimated = measure.term == terms.SQUARE and k >= 4 and rows > 2000
         self.estimator = (np.empty(p + 1), np.empty((len(self.bands), p + 1), np.float32), 0.0)
         self._reframe()
 
