@@ -53,7 +53,8 @@ def _best(contenders: dict[str, Callable[[], Any]], calls: int, best: dict[str, 
                 spent[name] += taken * calls
 
 
-def _peak(call: Callable[[], Any]) -> int:
+def peak_bytes(call: Callable[[], Any]) -> int:
+    """The most bytes that a call has allocated at once."""
     tracemalloc.start()
     try:
         call()
@@ -76,7 +77,7 @@ def measure(job: Job, kind: str) -> Result:
         del answer
         _best({"matclust": contest.ours, **contest.peers}, contest.calls, best)
         ours = best.pop("matclust")
-        peak = _peak(contest.ours)
+        peak = peak_bytes(contest.ours)
         growth = None
         if job.scales:
             tenth: dict[str, float] = {}

@@ -122,10 +122,3 @@ def _aligned(shape: tuple[int, ...], dtype: type = np.float64) -> np.ndarray:
     room = np.empty(size + 64, np.uint8)
     skip = -room.ctypes.data % 64
     return room[skip : skip + size].view(dtype).reshape(shape)
-
-
-def rising(values: np.ndarray) -> np.ndarray:
-    """The stable order of `values`. NumPy's other sort is faster, and serves if none are equal."""
-    order = values.argsort()
-    ranked = values[order]
-    return values.argsort(kind="stable") if (ranked[1:] == ranked[:-1]).any() else order

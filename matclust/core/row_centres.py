@@ -4,14 +4,16 @@ Ward's method merges all mutually nearest pairs at once, round after round, with
 shared among threads. The others must merge one pair at a time, since a merge can bring clusters
 nearer; they take the lowest key from a heap, and search again only when a stale key comes to the
 top. Ward's method does so too when its rounds find little, as on a chain. The tree is rebuilt
-whenever half its points have gone.
+whenever half its points have gone. One pair at a time means one thread, so on wide rows that no
+tree prunes, centroid and median go at the speed of memory.
 """
 
 from __future__ import annotations
 
 import numpy as np
 
-from matclust.core.kdtree import KdTree, rising
+from matclust.core.kdtree import KdTree
+from matclust.core.tree import rising
 from matclust.kernels import row_merges
 from matclust.kernels.kdtree import LEAF
 from matclust.kernels.nearest import OTHER, TRAIL, WEIGHTED

@@ -11,7 +11,8 @@ import math
 
 import numpy as np
 
-from matclust.core.kdtree import KdTree, rising
+from matclust.core.kdtree import KdTree
+from matclust.core.tree import rising
 from matclust.kernels import foreign
 from matclust.kernels.nearest import FOREIGN, OTHER
 from matclust.progress import Progress

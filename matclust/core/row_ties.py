@@ -79,11 +79,12 @@ def _tight_pairs(
     links, askers = links.repeat(size[askers]), askers.repeat(size[askers])
     asks = np.column_stack([slots, place[askers], place[askers] + size[askers]])
     index.tag(place[:n])
-    find, found = row_ties.pairs_at.pick(len(asks) * index.points.size), []
+    find = row_ties.pairs_at.pick(len(asks) * index.points.size)
+    found: list[np.ndarray] = []
 
     def task(number: int) -> None:
         some, count = slice(number * _ASKS, (number + 1) * _ASKS), 8 * _ASKS
-        while sum(map(len, found)) <= _MOST_PAIRS:
+        while sum(len(part) for part in found) <= _MOST_PAIRS:
             pairs = np.empty((count, 2), np.int64)
             count = find(index.nodes, index.points, asks[some], heights[links[some]], pairs)
             if count <= len(pairs):
@@ -92,7 +93,7 @@ def _tight_pairs(
                 return
 
     share(task, -(-len(asks) // _ASKS), "linkage", thread_count())
-    if sum(map(len, found)) > _MOST_PAIRS:
+    if sum(len(part) for part in found) > _MOST_PAIRS:
         return None
     asked, others = np.vstack(found).T
     ends = np.vstack([edges[~tied], np.column_stack([slots[asked], others])])

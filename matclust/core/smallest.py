@@ -41,7 +41,7 @@ def fill_smallest(X: np.ndarray, Y: np.ndarray, D: np.ndarray, I: np.ndarray) ->
     with Progress("pdist2", len(Y)) as progress:
 
         def answer(queries: np.ndarray) -> None:
-            costs, before = np.full((len(queries), listed), np.inf), np.count_nonzero(done)
+            costs, before = np.full((len(queries), listed), np.inf), int(np.count_nonzero(done))
             ends = index.search(
                 ANY, asking.points, queries, costs, lambda count: progress.reach(before + count)
             )

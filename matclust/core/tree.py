@@ -50,3 +50,10 @@ def from_edges(ends: np.ndarray, heights: np.ndarray) -> Tree:
     children, parent = np.empty_like(ends), np.arange(2 * len(ends) + 1, dtype=np.int64)
     spanning.join_edges.pick(16 * len(ends))(ends, parent, children)
     return Tree(children, heights)
+
+
+def rising(values: np.ndarray) -> np.ndarray:
+    """The stable order of `values`. NumPy's other sort is faster, and serves if none are equal."""
+    order = values.argsort()
+    ranked = values[order]
+    return values.argsort(kind="stable") if (ranked[1:] == ranked[:-1]).any() else order

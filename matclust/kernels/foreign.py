@@ -35,9 +35,9 @@ def recall(forest: Forest, parts: int, count: int) -> int:
         for at in range(np.uint64(last + 1)):
             inside &= part[np.uint64(ends[point, at])] == own
             place += inside
-        at = np.uint64(min(place, last))
-        cost, home = costs[point, at], np.uint64(own)
-        floor[point], end[point], informed[kept] = cost, ends[point, at], point
+        first = np.uint64(min(place, last))
+        cost, home = costs[point, first], np.uint64(own)
+        floor[point], end[point], informed[kept] = cost, ends[point, first], point
         best[home] = min(best[home], cost + inside * 1e308)
         kept += 1 - inside
     return kept
@@ -98,6 +98,6 @@ def join(
         renamed[own] = renamed[parent[own]]
         size[renamed[own]] += points
         left += root
-    for point in range(np.uint64(len(part))):
-        part[point] = renamed[np.uint64(part[point])]
+    for slot in range(np.uint64(len(part))):
+        part[slot] = renamed[np.uint64(part[slot])]
     return left

@@ -60,7 +60,7 @@ def _partition(keys: np.ndarray, order: np.ndarray, low: int, high: int, pivot: 
         keys[at], order[at] = keys[front], order[front]
         keys[front], order[front] = key, row
         front += np.uint64(key < pivot)
-    return np.int64(front)
+    return np.int64(front)  # type: ignore[return-value]
 
 
 @inlined

@@ -114,7 +114,7 @@ def _scan(
     bar = costs[row, last]
     if not any_lane(lesser(lesser(a, b), lesser(c, d)) < bar):
         return bar
-    lanes, taken = lane_numbers(), np.float64(-1 if goal == ANY else query - leaf * LEAF)
+    lanes, taken = lane_numbers(), float(-1 if goal == ANY else query - leaf * LEAF)
     while True:
         a, b = where(lanes == taken, np.inf, a), where(lanes + 8.0 == taken, np.inf, b)
         c, d = where(lanes + 16.0 == taken, np.inf, c), where(lanes + 24.0 == taken, np.inf, d)

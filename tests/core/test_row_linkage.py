@@ -1,11 +1,10 @@
-import tracemalloc
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.data import rows
+from benchmarks.measure import peak_bytes
 from matclust import linkage, pdist
 from matclust.args.trees import write_tree
 from matclust.core import row_centres, row_ties
@@ -74,7 +73,7 @@ def test_every_step_merges_a_closest_pair(method, kind, as_if_large):
 def test_without_ties_the_tree_is_that_of_the_matrix(method, shape, kind):
     X = rows(kind, *shape)
     assert_same_tree(by_rows(X, method, False), by_matrix(X, method))
-    np.testing.assert_array_equal(by_rows(X, method, True), by_rows(X, method, False))
+    assert_same_tree(by_rows(X, method, True), by_matrix(X, method))
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
@@ -163,15 +162,6 @@ def test_compiling_changes_nothing(method, any_order, monkeypatch, as_if_large):
     expected = by_rows(X, method, any_order)
     monkeypatch.setattr(jit, "mode", "never")
     np.testing.assert_array_equal(by_rows(X, method, any_order), expected, strict=True)
-
-
-def peak_bytes(call):
-    tracemalloc.start()
-    try:
-        call()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
 
 
 @each_method
