@@ -15,6 +15,7 @@ from matclust.args.kmeans_rows import screen
 from matclust.check.sources import Sources, Table, arguments
 from matclust.check.tolerance import is_round
 from matclust.check.workspace import Attempt, outcome
+from matclust.core.agreement import Overlap
 from matclust.core.kmeans.measures import MEASURES, Measure
 from matclust.errors import InputError
 from matclust.kernels.online import MEDIAN
@@ -30,6 +31,7 @@ class Reruns(NamedTuple):
     seeded: str | None  # A call that gives these very labels.
     as_good: bool  # No run has a lower total.
     note: str
+    one_off: bool  # It is not as good, and one mistyped label in a better result would give it.
 
 
 class Partition:
@@ -108,12 +110,14 @@ class Partition:
     def reruns(self) -> Reruns:
         """What kmeans gives here, from a few seeds. The random stream is left as it was."""
         before, seeded, best = rng(), None, np.inf
+        one_off = np.count_nonzero(self.codes == self.k - 1) == 1
         try:
             for replicates, seed in _STARTS:
                 rng(seed)
                 rest = ("Replicates", replicates) * (replicates > 1)
                 idx, _, sumd = kmeans(self.table.X, self.k, *self._distance, *rest)
                 best = min(best, float(sumd.sum()))
+                one_off |= len(Overlap.of(self.labels, idx).moved()) == 1
                 if seeded is None and np.array_equal(idx, self.labels, equal_nan=True):
                     seeded = f"rng({seed}); {self.call()}{arguments(*rest)})"
         finally:
@@ -122,7 +126,7 @@ class Partition:
         as_good = total <= best * (1 + self._slack)
         verdict = "none has less" if as_good else f"one has {best:.6g}, so this is a local optimum"
         note = f"A fixed point, with total distance {total:.6g}. Of {starts} new starts, {verdict}."
-        return Reruns(seeded, as_good, note)
+        return Reruns(seeded, as_good, note, bool(one_off) and not as_good)
 
 
 def partitions(sources: Sources, name: str) -> list[Partition]:

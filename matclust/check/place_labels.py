@@ -74,7 +74,7 @@ def _as_kmeans(workspace: Workspace, partition: Partition) -> Finding:
         attempt = Attempt("labels", call, inputs, partition.reassigned.view)
         found = workspace.judge(partition.name, attempt, partition.reassigned, note)
         return found._replace(status=DIFFERS)
-    seeded, _, note = partition.reruns
+    seeded, _, note, _ = partition.reruns
     same = Comparison("equal", "The results are equal.")
     return Finding(MATCH, "labels", seeded or call, same, note, inputs)
 
@@ -100,8 +100,8 @@ def _unaided(
     )
     if unsaved and not unsaved.unequal:
         return unsaved.finding, True
-    if plain and (plain.codes == plain.k - 1).sum() == 1:
-        note = f"{plain.reruns.note} One mistyped label would also make this last, lone cluster."
+    if plain and plain.reruns.one_off:
+        note = f"{plain.reruns.note} One wrong label would also give it. Save the centroids."
         return Finding(UNCHECKED, "labels", f"{plain.call()})", note=note), True
     if plain:
         return _as_kmeans(workspace, plain), True

@@ -8,6 +8,7 @@ import numpy as np
 # near 0 that is the difference of larger ones.
 _DOUBLE = 1e-10, 1e-12
 _SINGLE = 4e-6, 4e-6
+_MOST_TYPICAL = 1000  # So that huge values never hide a change in a small one beside them.
 _BLOCK = 1 << 16
 
 
@@ -49,7 +50,7 @@ class Reference:
         sizes = np.sort(np.where(sample > 0, sample, np.inf), axis=0)
         middle = np.maximum(np.isfinite(sizes).sum(axis=0, keepdims=True) - 1, 0) // 2
         typical = np.take_along_axis(sizes, middle, 0) if len(sizes) else np.zeros(1)
-        self._floor = shared * np.nan_to_num(typical, posinf=0)
+        self._floor = shared * np.minimum(np.nan_to_num(typical, posinf=0), _MOST_TYPICAL)
         limit = 2.0 ** (24 if self.single else 53)
         self._counts = ~((sample != np.rint(sample)) | (sample > limit)).any(axis=0)
 

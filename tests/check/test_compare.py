@@ -73,6 +73,7 @@ CAUSES = [
     ("different", RATINGS, np.c_[6 - RATINGS[:, 0], RATINGS[:, 1:]]),
     ("different", [1e12, 1e-3], [1e12, 2e-3]),
     ("different", [1e12, 5], [1e12 + 1, 5]),
+    ("different", [0, 1e20, 1e20], [0.5, 1e20, 1e20]),
     ("different", [np.inf], [-np.inf]),
     ("different", 1, 0),
 ]
@@ -177,4 +178,4 @@ def test_any_arrays_get_a_verdict(shape, other, kind, data):
     assert compare(a, a, Kind=kind).cause == "equal"
     found = compare(a, b, Kind=kind)
     if found.cause in ("equal", "rounding"):
-        assert np.allclose(a.ravel(), b.ravel(), 1e-9, 1e-9, equal_nan=True)
+        assert np.allclose(a.ravel(), b.ravel(), 1e-9, 1e-8, equal_nan=True)

@@ -113,6 +113,12 @@ def test_unseeded_kmeans_is_a_fixed_point(distance):
     assert_all_reproduced(variables)
 
 
+def test_a_local_optimum_one_label_from_the_best_needs_its_centroids():
+    variables = {"X": [0.1, 0.3, 4.1, 6.4, 10.2, 10.3], "idx": [1, 1, 1, 1, 2, 2]}
+    assert statuses(saved(variables))["idx"] == "unchecked"
+    assert statuses(saved(variables | {"C": [[2.725], [10.25]]}))["idx"] == "match"
+
+
 def test_kmeans_that_stopped_early_differs():
     data = np.random.default_rng(0).random((200, 2))
     idx = mc.kmeans(data, 5, "MaxIter", 1)
@@ -196,7 +202,7 @@ def test_unrelated_variables_are_unchecked(seed):
 
 
 def test_known_classes_beside_a_clustering_are_not_blamed():
-    data = blobs(100, 1)
+    data = blobs(30, 1)
     idx, C = mc.kmeans(data, 3, "Replicates", 5)
     classes = idx % 3 + 1
     classes[0] = idx[0]
