@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 import matclust
+from matclust import datasets
 from matlab_parity.views import Expectation, narrowed
 
 HOME = Path(__file__).parent
@@ -47,10 +48,10 @@ class Case:
         if not isinstance(value, dict):
             return np.array(value, float)
         if "dataset" in value:
-            path = HOME / f"{value['dataset']}.csv"
+            table = getattr(datasets, value["dataset"])()[0]
         else:
             path = self._path.parents[1] / "data" / value["file"]
-        table = np.loadtxt(path, delimiter="," if path.suffix == ".csv" else None)
+            table = np.loadtxt(path, delimiter="," if path.suffix == ".csv" else None)
         return table[:, np.array(value["columns"]) - 1] if "columns" in value else table
 
     def variables(self) -> dict[str, Any]:

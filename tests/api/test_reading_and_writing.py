@@ -147,3 +147,30 @@ def test_a_mistake_is_named_and_leaves_the_folder_as_it_was(call, message):
     with pytest.raises(InputError, match=message):
         call()
     assert os.listdir() == ["old.mat"] and Path("old.mat").read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["fisheriris", "fisheriris.mat"])
+def test_the_irises_need_no_file_and_yield_to_one(name):
+    script = {"load": load}
+    exec(f"load({name!r})", script)
+    meas, species = script["meas"], script["species"]
+    assert meas[species == "virginica", :].mean(axis=0).round(3).tolist() == [
+        6.588,
+        2.974,
+        5.552,
+        2.026,
+    ]
+    assert list(load(name, "sp*")) == ["species"]
+    with pytest.raises(InputError, match="It has meas, species"):
+        load(name, "X")
+    save(name, meas=[[1, 2]])
+    assert load(name).meas.tolist() == [[1, 2]]
+
+
+@pytest.mark.parametrize("shape", [(3, 1), (1, 3)])
+def test_a_vector_of_texts_picks_rows(shape):
+    names = np.array(["a", "b", "a"], object).reshape(shape)
+    save("a.mat", X=np.eye(3), names=names, s={"names": names}, grid=np.tile(names, shape[::-1]))
+    S = load("a.mat")
+    assert S.X[S.names == "b"].tolist() == S.X[S.s.names == "b"].tolist() == [[0, 1, 0]]
+    assert S.grid.shape == (3, 3)

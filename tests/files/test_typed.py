@@ -37,7 +37,7 @@ def test_classes(outside):
     assert S.int8_array.dtype == np.float64 and S.int8_array.tolist() == [[1, 2, 3], [4, 5, 6]]
     assert (S.single_array.dtype, S.logical_array.dtype) == (np.float32, bool)
     assert S.complex_array.ravel().tolist() == [1 + 2j, 2 + 4j, 4 + 8j]
-    assert (S.char_scalar, S.char_empty, S.cell_scalar[0, 0]) == ("Hello", "", "text")
+    assert (S.char_scalar, S.char_empty, S.cell_scalar[0]) == ("Hello", "", "text")
     assert S.struct_array.shape == (1, 2) and list(S.struct_scalar) == ["name", "value", "data"]
     assert type(S.sparse_diag) is np.ndarray
 
@@ -72,7 +72,7 @@ def test_what_is_saved_comes_back(tmp_path, version):
     values = {"T": np.array([1, 2]), "words": ["é", ""], "s": {"values": 3, "b": "x"}, "t": frame}
     save(tmp_path / "a.mat", values, version, big=2**60 + 1, ragged=[[1], [2, 3]], none=[])
     S = load(tmp_path / "a.mat")
-    assert (S.T.tolist(), S.words.tolist()) == ([[1], [2]], [["é"], [""]])
+    assert (S.T.tolist(), S.words.tolist()) == ([[1], [2]], ["é", ""])
     assert (S.s.values.item(), S.s.b, S.big.item()) == (3, "x", 2**60 + 1)
     assert S.t.to_dict("list") == frame.to_dict("list")
     assert S.ragged[1, 0].tolist() == [[2], [3]] and S.none.size == 0
