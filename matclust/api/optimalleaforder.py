@@ -9,9 +9,9 @@ import numpy as np
 from matclust.args.arrays import real_array
 from matclust.args.options import Choices, Options
 from matclust.args.outputs import outputs
+from matclust.args.square import lower_triangle
 from matclust.args.trees import distances_of, read_tree
 from matclust.core.leaf_order import best_order
-from matclust.core.square import to_vector
 from matclust.errors import InputError
 from matclust.resources import require_memory
 
@@ -46,7 +46,7 @@ def optimalleaforder(
     links, _ = read_tree(tree, "tree")
     n, D = links.leaves, real_array(D, "D")
     require_memory(28 * n * n, f"Ordering {n:,} leaves", "Order a tree of k-means centres.")
-    y = distances_of(to_vector(D) if D.shape == (n, n) else D, "D", n)
+    y = distances_of(lower_triangle(D, "D") if D.shape == (n, n) else D, "D", n)
     if not 0 <= y.min() <= y.max() < np.inf:
         at = int(((y >= 0) & (y < np.inf)).argmin())
         raise InputError(

@@ -34,7 +34,8 @@ def pdist2(X: Any, Y: Any, *args: Any, nargout: int | None = None, **options: An
     [D, I] = pdist2(X, Y, Distance, 'Smallest', K)
     [D, I] = pdist2(X, Y, Distance, 'Largest', K)
 
-    X, Y: nx-by-p and ny-by-p. Either may be a Dask array or DataFrame.
+    X, Y: nx-by-p and ny-by-p. Either may be a Dask array or DataFrame. In memory, a 1-D array is
+        one row if the other has that many columns, and otherwise one variable.
     Distance, DistParameter, Weights, Labels, Categorical, CacheSize: as for `pdist`, and also
         'kl', the Kullback-Leibler divergence. Default scales, covariances and classes are X's.
     Smallest, Largest: keep, for each row of Y, only its K nearest or farthest rows of X.

@@ -10,7 +10,8 @@ from matclust.args.arrays import real_array, rows_behind
 from matclust.args.options import Choices
 from matclust.args.outputs import outputs
 from matclust.args.scalars import is_default, shown
-from matclust.core.square import to_matrix, to_vector
+from matclust.args.square import lower_triangle
+from matclust.core.square import to_matrix
 from matclust.errors import InputError
 
 _DIRECTIONS = Choices.of("The direction", "stats:squareform:BadDirection", "tomatrix", "tovector")
@@ -24,7 +25,8 @@ def squareform(Y: Any, direction: Any = None, *, nargout: int | None = None) -> 
     squareform(Y, 'tomatrix'), squareform(Y, 'tovector')
 
     Y: a vector, or a square matrix with a zero diagonal, of which only the lower triangle is read.
-        An integer or logical array keeps its type.
+        An integer or logical array keeps its type. Unlike in MATLAB, the diagonal may hold the
+        rounding that `1 - numpy.corrcoef(...)` leaves there.
     direction: matters only for a single number, which by default becomes a matrix.
 
     >>> squareform([1, 2, 3])
@@ -49,11 +51,4 @@ def squareform(Y: Any, direction: Any = None, *, nargout: int | None = None) -> 
         raise InputError(
             "stats:squareform:BadInputMatrix", f"Y must be a square matrix; it is {shown(Y)}."
         )
-    if np.count_nonzero(Y.diagonal()):
-        at = np.flatnonzero(Y.diagonal())[0]
-        raise InputError(
-            "stats:squareform:BadInputMatrix",
-            f"The diagonal of Y must be exactly 0, but row {at + 1} has {Y[at, at]:g}. "
-            "numpy.fill_diagonal(Y, 0) clears it.",
-        )
-    return wanted.give(to_vector(Y))
+    return wanted.give(lower_triangle(Y, "Y"))

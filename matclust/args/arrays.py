@@ -44,6 +44,14 @@ def real_array(value: Any, name: str) -> np.ndarray:
             f"pass {name}.compute(). If not, reduce it first: [idx, C] = kmeans({name}, 2000), "
             "and then linkage(C).",
         )
+    if value is None:
+        raise InputTypeError("matclust:NotNumeric", f"{name} must hold numbers; it is None.")
+    if isinstance(value, dict):
+        raise InputTypeError(
+            "matclust:NotNumeric",
+            f"{name} must hold numbers; it is a dict, as load gives. Pass one of its variables: "
+            f"{shown(list(dict.keys(value)))}.",
+        )
     if is_pandas(value, "DataFrame"):
         return _from_frame(value, name)
     if is_pandas(value, "Series"):

@@ -12,7 +12,7 @@ from matclust.args.metrics import COURSE_METRICS, MATLAB_METRICS, METRICS
 from matclust.args.options import Choices, Options
 from matclust.args.scalars import is_default, number, shown
 from matclust.core.distances import Metric, Targets
-from matclust.errors import InputError, InputTypeError, MatclustError
+from matclust.errors import InputError, InputTypeError, MatclustError, warn
 from matclust.kernels.jit import expect
 from matclust.progress import Progress
 from matclust.resources import require_memory
@@ -26,6 +26,8 @@ _NAMES = {
     )
     for call in ("pdist", "pdist2")
 }
+# Names from kmeans and SciPy. The nearest spelling to 'sqeuclidean' is quite another distance.
+_ELSEWHERE = {"sqeuclidean": "squaredeuclidean", "manhattan": "cityblock", "chebyshev": "chebychev"}
 
 
 class Handle(NamedTuple):
@@ -110,6 +112,10 @@ def _match(call: str, name: Any) -> str:
     try:
         return _NAMES[call].match(name)
     except MatclustError as error:
+        if isinstance(name, str) and (meant := _ELSEWHERE.get(name.lower())):
+            raise InputError(
+                error.identifier, f"In {call}, {name!r} is called {meant!r}."
+            ) from None
         if not isinstance(name, str) or _NAMES[call].candidates(name):
             error.identifier = f"stats:{call}:BadDistance"
         raise
@@ -122,17 +128,37 @@ def fit(call: str, distance: Distance, **data: Any) -> tuple[Any, list[np.ndarra
         from matclust.args.mixed import expand
 
         data, weights = expand(data, distance.given)
-    tables = {name: observations(table, name) for name, table in data.items()}
-    if "Y" in tables and tables["X"].shape[1] != tables["Y"].shape[1]:
-        raise InputError(
-            "stats:pdist2:SizeMismatch",
-            f"X and Y need the same number of columns; X has {tables['X'].shape[1]} and Y has "
-            f"{tables['Y'].shape[1]}. A 1-D array is one column; for one row, pass [row].",
-        )
+    if "Y" in data:
+        tables = dict(zip("XY", _paired(data["X"], data["Y"]), strict=True))
+    else:
+        tables = {"X": observations(data["X"], "X")}
     if isinstance(distance.name, Handle):
         return distance.name, list(tables.values())
     metric = METRICS[distance.name].build(call, tables, distance.parameter, weights)
     return metric, list(tables.values())
+
+
+def _paired(X: Any, Y: Any) -> tuple[np.ndarray, np.ndarray]:
+    """pdist2's tables. A 1-D array is one row beside a table of that many columns."""
+    X, Y = real_array(X, "X"), real_array(Y, "Y")
+    if X.shape == Y.shape[1:] and Y.ndim == 2:
+        X = X[None]
+    elif Y.shape == X.shape[1:] and X.ndim == 2:
+        Y = Y[None]
+    elif X.shape == Y.shape == (X.size,) and X.size > 1 and X.tobytes() != Y.tobytes():
+        warn(
+            "matclust:TwoVectors",
+            f"X and Y are 1-D, so each is taken for {len(X)} observations of one variable. For the "
+            "distance between two rows, write pdist2([X], [Y]). If they are columns, pass "
+            "X.reshape(-1, 1).",
+        )
+    X, Y = observations(X, "X"), observations(Y, "Y")
+    if X.shape[1] != Y.shape[1]:
+        raise InputError(
+            "stats:pdist2:SizeMismatch",
+            f"X and Y need the same number of columns; X has {X.shape[1]} and Y has {Y.shape[1]}.",
+        )
+    return X, Y
 
 
 def all_pairs(metric: Metric | Handle, X: np.ndarray, dtype: Any, copies: int = 1) -> np.ndarray:

@@ -7,12 +7,13 @@ by first appearance. NaN, None, `pandas.NA`, NaT, masked values and empty text a
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable, Iterator, MappingView
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from matclust.args.arrays import is_pandas, is_tall
+from matclust.args.arrays import is_pandas, is_tall, rows_behind
 from matclust.args.scalars import shown
 from matclust.errors import InputError, InputTypeError
 
@@ -95,9 +96,14 @@ def read_names(value: Any, name: str, rows: int) -> list[str]:
 
 def _check_length(length: int, rows: int, name: str) -> None:
     if length != rows:
+        advice = (
+            f" If a 1-D array of {length} values went into linkage, it was taken for distances: "
+            "pass x.reshape(-1, 1)."
+        )
         raise InputError(
             "matclust:InputSizeMismatch",
-            f"{name} must have one entry for each of the {rows} observations; it has {length}.",
+            f"{name} must have one entry for each of the {rows} observations; it has {length}."
+            + advice * (rows_behind(length) == rows > 3),
         )
 
 
@@ -111,6 +117,10 @@ def label_array(value: Any, name: str) -> np.ndarray:
         )
     if "numpy.ma" in sys.modules and isinstance(value, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(value), np.array(None), value.data.astype(object))
+    if isinstance(value, set):
+        raise InputTypeError(_BAD, f"{name} must be a list of labels; it is {shown(value)}.")
+    if isinstance(value, (Iterator, MappingView)):
+        value = list(cast("Iterable[Any]", value))
     if not isinstance(value, (list, tuple)):
         return np.asarray(value)
     # NumPy would make text of the numbers beside text, and pad every text to the longest.

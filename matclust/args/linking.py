@@ -11,6 +11,7 @@ from matclust.args.arrays import is_pandas, real_array, rows_behind
 from matclust.args.distances import Distance, all_pairs, fit, read_distance
 from matclust.args.options import Choices, Options
 from matclust.args.scalars import is_default, switch
+from matclust.args.square import looks_like_distances
 from matclust.core.distances import EUCLIDEAN
 from matclust.core.linkage import METHODS, Method, link_distances
 from matclust.core.tree import Tree
@@ -90,7 +91,7 @@ def link_table(value: Any, method: Method, distance: Distance) -> tuple[Tree, np
             "stats:linkage:TooFewDistances",
             f"X needs at least 2 rows and 1 column; it is {n}-by-{p}.",
         )
-    if n == p and _looks_like_distances(X):
+    if n == p and looks_like_distances(X):
         warn(
             "matclust:SquareInput",
             "X looks like a square matrix of distances, and is clustered as rows of data, as in "
@@ -152,14 +153,6 @@ def _link_incomplete(X: np.ndarray, method: Method) -> Tree | None:
         "far. Such rows join last, at no finite height.",
     )
     return with_strays(tree, sound, np.nan if np.isnan(X).any() else np.inf)
-
-
-def _looks_like_distances(X: np.ndarray) -> bool:
-    slack = 1e-4 * float(X[0].max())
-    if not (0 < slack < np.inf and (np.abs(X.diagonal()) <= slack).all()):
-        return False
-    with np.errstate(invalid="ignore"):
-        return len(X) > 2 and X.min() >= -slack and bool((np.abs(X - X.T) <= slack).all())
 
 
 def _checked(tree: Tree, method: Method, dtype: np.dtype) -> Tree:

@@ -26,6 +26,8 @@ def shown(value: Any) -> str:
         if value.size > 6:
             return "a " + "-by-".join(map(str, value.shape)) + " array"
         value = value.tolist()
+    if isinstance(value, set):
+        return "a set, which keeps no order (write MATLAB's braces as square brackets)"
     return " ".join(reprlib.repr(value).split())
 
 

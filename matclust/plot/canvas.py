@@ -10,6 +10,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure, FigureBase
 
 from matclust.errors import InputTypeError
+from matclust.plot.fonts import chinese_family
 
 COLOURS = ("#0072bd", "#d95319", "#edb120", "#7e2f8e", "#77ac30", "#4dbeee", "#a2142f")
 
@@ -39,6 +40,10 @@ def axes_in(parent: Any, *, replace: bool = True) -> Axes:
         raise InputTypeError("matclust:BadParent", "Parent must be matplotlib axes or a figure.")
     if replace and axes.has_data():
         axes.clear()
+    # The script's next lines give the title and the labels, and matplotlib's font has no Chinese.
+    for text in (axes.title, axes.xaxis.label, axes.yaxis.label):
+        if (spare := chinese_family()) and spare not in text.get_fontfamily():
+            text.set_fontfamily([*text.get_fontfamily(), spare])
     return axes
 
 

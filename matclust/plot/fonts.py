@@ -13,6 +13,7 @@ from matclust.errors import warn
 
 # Of the fonts that have the characters, these look best.
 _LIKED = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Hiragino Sans GB", "SimHei")
+_CHINESE = (*_LIKED, "Noto Sans CJK", "Source Han Sans", "WenQuanYi", "Heiti", "SimSun")
 _PLACEHOLDER = "Last Resort"
 
 
@@ -37,6 +38,13 @@ def _fonts() -> Iterator[Any]:
         with suppress(OSError, RuntimeError):
             manager.addfont(path)
     yield from manager.ttflist[known:]
+
+
+@cache
+def chinese_family() -> str | None:
+    """An installed font for Chinese, found by its name alone, so that no font file is opened."""
+    names = sorted({font.name for font in font_manager.fontManager.ttflist})
+    return next((name for start in _CHINESE for name in names if name.startswith(start)), None)
 
 
 def text_style(texts: Iterable[str]) -> dict[str, Any]:
