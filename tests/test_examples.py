@@ -15,6 +15,10 @@ FOLDER = Path(__file__).parents[1] / "examples"
 FACTS = {
     "clustering_variables": "(2): calories, alcohol",
     "distances": "seuclid    0.7016",
+    "heat_map": "The pattern changes 3 times",
+    "irises": "25 setosa are together",
+    "provinces": "划分成5类的结果如下",
+    "scores": "28 scores",
     "hierarchical": "clusterdata agrees: 1",
     "how_many_clusters": "silhouette       4",
     "k_means": "With Miller Lite: 9 10 12 16 19 20",
