@@ -30,13 +30,12 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     if not grid.rows:
         state = "is empty" if area == Area() else "has nothing in the rows and columns asked for"
         raise InputError("matclust:NoData", f"{where} {state}.")
-    start, stop, header, skipped = find_layout(grid.rows, request, area)
-    body = grid.rows[start:stop]
+    body, header, header_rows, skipped = find_layout(grid.rows, request, area)
     if not body:
         raise InputError("matclust:NoData", f"{where} has a header, but no rows of data.")
     if grid.separator is not None and area.right is None:
         header = _checked_header(header, body, grid, request)
-        skipped = skipped if header else [*grid.rows[:start], *grid.rows[stop:]]
+        skipped = skipped if header else [*header_rows, *skipped]
     if area.top and area.bottom:
         body = _with_blank_rows(body, area.top if header is None else body[0].line, grid)
     sizes = [len(row.cells) for row in body]

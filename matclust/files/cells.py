@@ -14,15 +14,16 @@ BLANK, MISSING, NUMBER, DATE, WORD = range(5)
 
 _MISSING_WORDS = (
     *("", "NA", "N/A", "N.A.", "NaN", "NULL", "None", "nil", "missing", "<missing>", "<NA>"),
-    *("<undefined>", "-", "--", "---", "–", "—", "——", ".", "..", "...", "…", "?", "/", "\\N"),
+    *("<undefined>", "-", "--", "---", "–", "—", "——", ".", "..", "...", "…", "?", "/", "\\N", ":"),
     *("#N/A", "#DIV/0!", "#NULL!", "#NUM!", "#VALUE!", "#REF!", "#NAME?"),
     *("缺失", "缺", "无", "暂无", "空", "无数据", "未知", "暂缺", "缺考", "未测", "不详"),
+    *("缓考", "免考", "(空)", "(跳过)", "……", "－", "k.A.", "n.d.", "#NV", "#N/D", "#¡DIV/0!"),
 )
 PADDING = " \t\r\n\v\f\0\x1a\xa0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"
 CURRENCIES = "$€£¥₩₹"
 UNITS = (
     r"%|‰|°[CF]?|[kmμ]?g|[kcmμ]m|k?cal|m[lL]|ms|kWh?|USD|EUR|RMB|CNY|[万亿]?(?:元|人|吨)|[万亿岁分]"
-    r"|公斤|千克|克|厘米|公里|米"
+    r"|公斤|千克|克|厘米|公里|米|秒|分钟|小时|[万亿]?美元|公顷|CHF|GBP|kr\.?|zł|Kč|min|ha"
 )
 
 _MISSING = frozenset(word.casefold() for word in _MISSING_WORDS)

@@ -49,7 +49,12 @@ def plain_numbers(cells: np.ndarray, style: Style) -> np.ndarray | None:
     except (ValueError, TypeError):
         return None
     # Python reads 1_2 as twelve.
-    return None if "_" in "".join([cell for cell in cells.flat if type(cell) is str]) else numbers
+    flat = cells.ravel().tolist()
+    try:
+        text = "".join(flat)
+    except TypeError:
+        text = "".join([cell for cell in flat if type(cell) is str])
+    return None if "_" in text else numbers
 
 
 class ColumnReader:

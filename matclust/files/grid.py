@@ -24,7 +24,8 @@ class Row(NamedTuple):
 
     def text(self) -> str:
         """The row, for a message."""
-        return " ".join(filter(None, (str(cell).strip() for cell in self.cells)))
+        texts = (f"{cell:.8g}" if isinstance(cell, float) else str(cell) for cell in self.cells)
+        return " ".join(filter(None, map(str.strip, texts)))
 
 
 class Block(NamedTuple):

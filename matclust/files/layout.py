@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,19 +18,15 @@ from matclust.files.cells import (
     NUMBER,
     UNITS,
     WORD,
+    classify,
 )
 from matclust.files.grid import EDGE, Area, Row, is_filled
 from matclust.files.request import Request
 from matclust.files.survey import Survey
+from matclust.files.table import as_text
+from matclust.files.totals import find_totals
 
 _MOST_NOTES = 40  # More rows without numbers than this, at the end, are data.
-_SUM = (
-    r"(?:grand |sub)?totals?|sum|summe|gesamt"
-    r"|[合总總小]\s*[计計]|总和|全\s*[国國省市](?:[合总總][计計])?"
-)
-_MEAN = (
-    r"mean|average|std\.? ?dev\.?|standard deviation|(?:全[国國省市]|总)?平均[值数]?|均值|标准差"
-)
 _CORNER = (
     r"name|id|label|sample|case|item|variable|gene|country|region|province|city|state|year"
     r"|名称|姓名|编号|序号|样本|样品|地\s*区|省份|省市|城市|国家|指标|项目|变量|年份"
@@ -37,11 +35,11 @@ _UNIT = rf"[(\[（].*[)\]）]|[{CURRENCIES}]|{UNITS}|[a-zA-Z]{{1,3}}/[a-zA-Z]{{1
 
 
 class Layout(NamedTuple):
-    """The table's place in a list of rows."""
+    """A list of rows, sorted out."""
 
-    start: int
-    stop: int
+    body: list[Row]
     header: list[Any] | None
+    header_rows: list[Row]
     skipped: list[Row]
 
 
@@ -58,14 +56,23 @@ def find_layout(rows: Sequence[Row], request: Request, area: Area) -> Layout:
         top, start = (0, 1) if titled else (None, 0)
     else:
         top, start = _find_top(survey, request)
-    header = None if top is None else _titles(survey, top)
-    stop = len(survey.rows)
-    if not area.bottom:
-        stop = _find_bottom(survey, start)
-        start, stop = _without_totals(survey, start, stop, request, bool(area.top))
+    header, heads = (None, range(0)) if top is None else _titles(survey, top)
+    stop = len(survey.rows) if area.bottom else _find_bottom(survey, start)
+    totals = [] if area.bottom else find_totals(survey, rows, start, stop)
+    if area.top and start in totals:
+        totals.remove(start)
+    if totals and "totals" in request.keep:
+        row, totals = rows[totals[-1]], []
+        warn(
+            "matclust:TotalsRow",
+            f"Row {row.line} of {request.name} ({row.text()[:30]!r}) looks like a total or a mean. "
+            "It is read as data, as in MATLAB: leave it out before clustering, or give a Range.",
+        )
     stop += hidden
-    skipped = [row for at, row in enumerate(rows[:start]) if at != top] + list(rows[stop:])
-    return Layout(start, stop, header, skipped)
+    cuts = [start - 1, *totals, stop]
+    body = [row for after, before in pairwise(cuts) for row in rows[after + 1 : before]]
+    outside = [at for at in (*range(start), *totals, *range(stop, len(rows))) if at not in heads]
+    return Layout(body, header, [rows[at] for at in heads], [rows[at] for at in outside])
 
 
 def _find_top(survey: Survey, request: Request) -> tuple[int | None, int]:
@@ -143,7 +150,10 @@ def _is_units(survey: Survey, at: int) -> bool:
     if survey.values[at] or not words:
         return bool(unnamed and set(texts) == {"-"} and at and survey.is_heading(at - 1))
     units = sum(bool(re.fullmatch(_UNIT, word)) for word in words)
-    return 2 * units > len(words) or bool(unnamed and at and survey.is_full(at - 1))
+    if 2 * units > len(words) or not (unnamed and at and survey.is_full(at - 1)):
+        return 2 * units > len(words)
+    above = survey.texts(at - 1, survey.numeric)
+    return len(set(above)) == len(above)  # Titles that repeat are those of groups of columns.
 
 
 def _is_spoilt_data(survey: Survey, at: int) -> bool:
@@ -161,38 +171,56 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
         return True
     if not (survey.labels.any() or survey.words[at]):
         return False
-    if at and survey.is_heading(at - 1) and survey.filled[at - 1, survey.used].all():
-        return False
     numbers = survey.numbers(at)
     given = ~np.isnan(numbers)
+    others = np.array([survey.numbers(row)[given] for row in below])
+    unnamed = survey.labels.any() and not survey.filled[at, survey.labels].any()
+    corner = re.fullmatch(_CORNER, survey.texts(at, survey.used)[0], re.I) and not survey.words[at]
+    years = _are_years(numbers[given]).all()
+    # Under titles that span several columns, the years start again and again.
+    if (unnamed or corner) and years and given.sum() > 1 and _are_years(others).mean() < 0.5:
+        return True
+    if at and survey.is_heading(at - 1) and survey.filled[at - 1, survey.used].all():
+        return False
     steps = np.diff(numbers[given & np.isfinite(numbers)])
     if not given.any() or not ((steps > 0).all() or (steps < 0).all()):
         return False
-    if re.fullmatch(_CORNER, survey.texts(at, survey.used)[0], re.I) and not survey.words[at]:
-        return bool(len(steps) or _are_years(numbers[given]).all())
+    if corner:
+        return bool(len(steps) or years)
     if not len(steps):
         return False
-    if survey.labels.any() and not survey.filled[at, survey.labels].any():
-        return bool((steps == 1).all() or _are_years(numbers[given]).all())
-    others = np.array([survey.numbers(row)[given] for row in below])
+    if unnamed:
+        return bool((steps == 1).all() or years)
     near = (others > 1500) & (others < 2500)
     regular = len(steps) > 1 and (steps == steps[0]).all()
     apart = near.mean() < 0.5 if regular or abs(steps[0]) == 1 else not near.any()
-    return bool(_are_years(numbers[given]).all() and apart)
+    return bool(years and apart)
 
 
 def _are_years(numbers: np.ndarray) -> np.ndarray:
     return (numbers >= 1900) & (numbers <= 2100) & (numbers == np.round(numbers))
 
 
-def _titles(survey: Survey, top: int) -> list[Any]:
-    """The header's cells. One that is merged with the cell above it has its text there."""
-    cells = list(survey.rows[top].cells)
-    if survey.follows(top) and survey.filled[top - 1].sum() > 1 and not survey.values[top - 1]:
-        for at, cell in enumerate(survey.rows[top - 1].cells[: len(cells)]):
-            if not is_filled(cells[at]):
-                cells[at] = cell
-    return cells
+def _titles(survey: Survey, top: int) -> tuple[list[Any], range]:
+    """The header's cells, and the rows that they come from.
+
+    A cell that is merged with those above it has its text there. Titles that repeat are told apart
+    by the ones above, each of which spans the columns up to the next.
+    """
+    cells, first = list(survey.rows[top].cells), top
+    for at in range(top - 1, max(top - 4, -1), -1):
+        if not survey.follows(at + 1) or survey.filled[at].sum() < 2 or survey.is_note(at):
+            break
+        counts, span, before = Counter(filter(is_filled, cells)), "", list(cells)
+        uppers = survey.rows[at].cells + [""] * len(cells)
+        for place, (cell, upper) in enumerate(zip(before, uppers, strict=False)):
+            span = upper if is_filled(upper) else span
+            if counts[cell] > 1 and len(counts) > 1:
+                cells[place] = f"{as_text(span)} {as_text(cell)}"
+            elif not is_filled(cell) and not (survey.values[at] and classify(upper) == NUMBER):
+                cells[place] = upper
+        first = first if cells == before else at
+    return cells, range(first, top + 1)
 
 
 def _find_bottom(survey: Survey, start: int) -> int:
@@ -238,43 +266,3 @@ def _is_name(survey: Survey, at: int) -> bool:
         and name.count(" ") <= np.median([other.count(" ") for other in others])
         and not re.search(r"[:：.。]$|^(?:end|notes?|注|备注)$", name, re.I)
     )
-
-
-def _without_totals(
-    survey: Survey, start: int, stop: int, request: Request, top_named: bool
-) -> tuple[int, int]:
-    """The rows of data, less any totals or means at their ends."""
-    totals = []
-    while stop - start > 2 and _is_total(survey, stop - 1, range(start, stop - 1)):
-        stop -= 1
-        totals.append(stop)
-    if stop - start > 2 and not top_named and _is_total(survey, start, range(start + 1, stop)):
-        totals.append(start)
-        start += 1
-    if not totals or "totals" not in request.keep:
-        return start, stop
-    row = survey.rows[totals[0]]
-    warn(
-        "matclust:TotalsRow",
-        f"Row {row.line} of {request.name} ({row.text()[:30]!r}) looks like a total or a mean. It "
-        "is read as data, as in MATLAB: leave it out before clustering, or give a Range.",
-    )
-    return min(start, *totals), max(stop, max(totals) + 1)
-
-
-def _is_total(survey: Survey, at: int, others: range) -> bool:
-    words = survey.texts(at, survey.kinds[at] == WORD)
-    label = words[0].rstrip(":：") if len(words) == 1 else ""
-    if not words and survey.labels.any() and len(others) > 2:
-        with np.errstate(all="ignore"):
-            sums = np.nansum([survey.numbers(row) for row in others], 0)
-            return bool(sums.any() and np.allclose(sums, survey.numbers(at), 1e-4, 0))
-    if re.fullmatch(_MEAN, label, re.I):
-        # Among labels that repeat, such as poor, average and good, it is one more.
-        names = [tuple(survey.texts(row, survey.kinds[row] == WORD)) for row in others]
-        return not any(names) or len({*names, tuple(words)}) > len(names)
-    if not re.fullmatch(_SUM, label, re.I):
-        return False
-    # Total is also the name of a firm, whose figures would not top all the others'.
-    rest = np.array([survey.numbers(row) for row in others[:20]])
-    return not label.isascii() or bool((~(rest > survey.numbers(at))).all(0).any())

@@ -17,13 +17,12 @@ from matclust.files.request import Request
 
 # The sizes from which pandas reads the middle of a file: if it is loaded already, and if not.
 BULK_BYTES = (1 << 17, 1 << 22)
+_STEP = 1 << 12
 
 
 def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
     """The cells of a text file. With `bulk`, the middle of a long one comes as blocks."""
-    import chardet
-
-    encoding = request.encoding or chardet.detect(data[: chardet.DEFAULT_MAX_BYTES + 1])["encoding"]
+    encoding = request.encoding or _encoding(data)
     if encoding is None:
         raise InputError(
             "matclust:UnreadableFile",
@@ -52,6 +51,22 @@ def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
             f"{request.name} is not {encoding} text throughout. Name its encoding, as in "
             f"{request.option('encoding', 'gbk')}, or save it as UTF-8.",
         ) from None
+
+
+def _encoding(data: Bytes) -> str | None:
+    """What chardet makes of a file, shown its first lines that are more than plain ASCII."""
+    import chardet
+
+    steps = range(0, len(data), _STEP)
+    start = next((at for at in steps if not data[at : at + _STEP].isascii()), 0)
+    sample = data[start : start + chardet.DEFAULT_MAX_BYTES + 1]
+    if not sample.isascii():
+        sample = re.sub(rb"(?m)^[\t\r -~]*+\n", b"", sample)
+    # In the encodings left out, Windows' euro sign and accents would pass for other letters.
+    era = chardet.EncodingEra
+    eras = era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC
+    rare = ("mac-cyrillic", "iso8859-3", "iso8859-4")
+    return chardet.detect(sample, encoding_era=eras, exclude_encodings=rare)["encoding"]
 
 
 def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:

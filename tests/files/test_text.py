@@ -88,11 +88,19 @@ def test_a_named_encoding_is_used_or_refused(read):
             read("a,1\n", encoding=name)
 
 
-def test_a_first_accent_far_into_the_file(read):
-    text = "name,x\n" + "abcdefghij,1\n" * 20_000 + "Zürich,2\n"
-    assert read(text).columns[0].values[-1] == "Zürich"
-    with pytest.raises(InputError, match="Encoding="):
-        read(text, saved_as="cp1252")
+@pytest.mark.parametrize("plain_rows", [0, 300, 9000, 20_000])
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Zürich", "utf-8"), ("Zürich", "cp1252"), ("北京", "gbk")]
+)
+def test_a_first_accent_far_into_the_file(read, plain_rows, name, encoding):
+    plain = "abcdefghij,1\n" * plain_rows
+    table = read(f"name,x\n{plain}{name},2\n{plain}", saved_as=encoding)
+    assert table.columns[0].values[plain_rows] == name
+
+
+def test_euros_in_a_windows_file_are_euros(read):
+    table = read("n;prix €\na;1,5 €\nb;2,5 €\n", saved_as="cp1252")
+    assert (table.columns[1].title, table.columns[1].values.tolist()) == ("prix €", [1.5, 2.5])
 
 
 @pytest.mark.parametrize(

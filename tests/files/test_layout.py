@@ -1,0 +1,75 @@
+"""Headers of several rows, and rows that sum up others."""
+
+import pytest
+
+from matclust.errors import MatclustWarning
+
+NAMES = ["北京", "天津", "河北", "山西", "辽宁", "吉林", "上海", "江苏"]
+ROWS = [f"{name},{at + 0.5},{9 - at},{at * at},7\n" for at, name in enumerate(NAMES)]
+HEAD = "name,a,b,c,d\n"
+
+
+def summary(*labels):
+    return [f"{label},90,91,92,93\n" for label in labels]
+
+
+@pytest.mark.parametrize(
+    ("header", "titles"),
+    [
+        ("地区,城,,乡,\n,收,支,收,支\n", ["地区", "城 收", "城 支", "乡 收", "乡 支"]),
+        ("地区,城,城,乡,乡\n,收,支,收,支\n", ["地区", "城 收", "城 支", "乡 收", "乡 支"]),
+        ("who,x,,y,\n,2019,2020,2019,2020\n", ["who", "x 2019", "x 2020", "y 2019", "y 2020"]),
+        ("who,x,x,y,y\n,2019,2020,2019,2020\n", ["who", "x 2019", "x 2020", "y 2019", "y 2020"]),
+        (",x,,y,\n地区,2019,2020,2019,2020\n", ["地区", "x 2019", "x 2020", "y 2019", "y 2020"]),
+        ("who,2019,,2020,\n,m,f,m,f\n", ["who", "2019 m", "2019 f", "2020 m", "2020 f"]),
+        ("who,all,parts,,\n,,p,q,r\n", ["who", "all", "p", "q", "r"]),
+    ],
+)
+def test_a_header_of_two_rows(read, header, titles):
+    table = read("A title\n" + header + "".join(ROWS))
+    assert [column.title for column in table.columns] == titles
+    assert table.columns[0].texts() == NAMES
+    assert [line for line, _ in table.skipped] == [1]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ROWS + summary("平均分", "最高分", "最低分", "标准差"),
+        ROWS + summary("Min", "Max"),
+        ROWS + summary("Mean", "SD", "Median"),
+        ROWS + summary("Insgesamt"),
+        ROWS + summary("Moyenne", "Écart-type"),
+        ROWS + summary("合 计（元）"),
+        summary("全  国", "东部地区") + ROWS[:4] + summary("西部地区") + ROWS[4:],
+        summary("European Union - 27 countries (from 2020)", "Euro area") + ROWS,
+        ROWS[:3] + summary("小计") + ROWS[3:] + summary("小计", "总计"),
+        ROWS[:2] + summary("Total") + ROWS[2:5] + summary("Total") + ROWS[5:] + summary("Total"),
+    ],
+)
+def test_rows_that_sum_up_others_are_left_out_or_warned_of(read, rows):
+    table = read(HEAD + "".join(rows))
+    assert table.columns[0].texts() == NAMES
+    assert len(table.skipped) == len(rows) - len(NAMES)
+    with pytest.warns(MatclustWarning, match="looks like a total"):
+        assert len(read(HEAD + "".join(rows), keep=("totals",))) == len(rows)
+
+
+def test_subtotals_all_along_a_long_table(read):
+    table = read(HEAD + "".join((ROWS + summary("小计")) * 40))
+    assert table.columns[0].texts() == NAMES * 40
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ROWS + summary("Max"),
+        summary("Min") + ROWS,
+        ROWS[:4] + summary("Total", "Mean") + ROWS[4:],
+        summary("华北", "东北", "华东", "华中", "华南", "西南", "西北"),
+        summary("poor", "average", "good", "poor", "good", "average"),
+        ROWS + summary("东部", "东部"),
+    ],
+)
+def test_names_that_only_sound_like_totals(read, rows):
+    assert len(read(HEAD + "".join(rows))) == len(rows)
