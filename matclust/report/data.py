@@ -78,6 +78,17 @@ class Data:
         """The variables that have one value only."""
         return [self.titles[place] for place in np.flatnonzero(self.scores[2] == 0)]
 
+    @cached_property
+    def sums(self) -> list[str]:
+        """The variables that add up those on one side of them, as a total mark does."""
+        values, found = self.values[:100, :100], []
+        for place, total in enumerate(values.T if len(values) > 5 else ()):
+            for side in (values[:, :place][:, ::-1], values[:, place + 1 :]):
+                errors = np.abs(side.cumsum(1)[:, 1:] - total[:, None]).max(0)
+                if (errors < 0.005 * np.ptp(total)).any():
+                    found.append(self.titles[place])
+        return list(dict.fromkeys(found))
+
     def gaps(self, row: int) -> list[str]:
         """The variables that a row lacks."""
         return [column.title for column in self.columns if np.isnan(column.values[row])]
@@ -151,6 +162,10 @@ def _require_columns(table: Table, count: int, by_variables: bool) -> None:
     )
 
 
+def _is_triangle(filled: np.ndarray) -> bool:
+    return set(np.diff(filled.sum(axis=1)).tolist()) in ({1}, {-1})
+
+
 def _complete_rows(table: Table, columns: Sequence[Column], values: np.ndarray) -> np.ndarray:
     finite = np.isfinite(values)
     complete = np.arange(len(values)) if finite.all() else np.flatnonzero(finite.all(axis=1))
@@ -162,6 +177,13 @@ def _complete_rows(table: Table, columns: Sequence[Column], values: np.ndarray) 
             f"{_place(table, row)}, and sums with that overflow. Correct it, or empty the cell.",
         )
     if len(complete) < 2:
+        if len(columns) > 2 and len(values) - len(columns) in (0, 1) and _is_triangle(finite):
+            raise InputError(
+                "matclust:TooFewRows",
+                f"{basename(table.path)} is a triangle, like a table of distances or correlations. "
+                "This command clusters rows of measurements. Give it those, or pass the distances "
+                "to linkage in Python.",
+            )
         gaps = (~finite).sum(axis=0)
         raise InputError(
             "matclust:TooFewRows",

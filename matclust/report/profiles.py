@@ -77,7 +77,7 @@ def _without_units(titles: list[str]) -> list[str]:
     >>> _without_units(["cost ($)", "age (men)", "age (women)", "log(x)", "衣着（元）"])
     ['cost', 'age (men)', 'age (women)', 'log(x)', '衣着']
     """
-    bare = [_UNIT.sub("", title) for title in map(shorten, titles)]
+    bare = [shorten(_UNIT.sub("", shorten(title)), 40) for title in titles]
     counts = Counter(bare)
     return [
         short if counts[short] == 1 else shorten(title)

@@ -13,18 +13,29 @@ CLUSTER_TITLES = {"en": "cluster", "zh": "聚类"}
 
 _IDENTIFIER = re.compile(
     r"(.*[\W_])?id|(\w+[\W_])?(no|nr|code)\.?|#|№|n°|idx|index|row|obs|case|number|unnamed: 0"
-    r"|.*(序号|序號|编号|編號|学号|學號|工号|考号|编码|代码|代号|样本号|样品号|行号|证号)",
+    r"|.*(序号|序號|编号|編號|学号|學號|工号|考号|编码|代码|代号|样本号|样品号|行号|证号)"
+    r"|班级|班号|座位?号|考生号|学籍号|手机号?码?|(联系)?电话|邮编|matrikel(nummer|nr\.?)|plz|filter_\$",
     re.IGNORECASE,
 )
 _CAMEL_IDENTIFIER = re.compile(r".*[^A-Z](ID|Id|No)")
 _YEAR = re.compile("year|yr|年|年份|年度", re.IGNORECASE)
 _DAY = re.compile(r"(.*[\W_])?date|.*日期|年月", re.IGNORECASE)
 _CLUSTER = re.compile(rf"({'|'.join(CLUSTER_TITLES.values())})(_\d+)?|(clu\d+|qcl)_\d+", re.I)
+# What Wenjuanxing and Qualtrics record beside the answers.
+_BOOKKEEPING = frozenset(
+    "提交答卷时间|所用时间|来源|来源详情|来自IP|StartDate|EndDate|Status|IPAddress|Progress|Finished"
+    "|Duration (in seconds)|RecordedDate|LocationLatitude|LocationLongitude|UserLanguage"
+    "|DistributionChannel".split("|")
+)
 
 
 def roles(columns: Sequence[Column]) -> list[str]:
     """For each column 'number' if it is to be clustered on, and otherwise the reason why not."""
     found = [_role(column, place) for place, column in enumerate(columns)]
+    titles = {column.title for column in columns}
+    if titles & {"提交答卷时间", "RecordedDate"}:
+        for place, column in enumerate(columns):
+            found[place] = "survey" if column.title in _BOOKKEEPING else found[place]
     if "number" not in found:  # Measurements may happen to run 1, 2, 3.
         for place, column in enumerate(columns):
             if found[place] == "numbering" and not _is_identifier(column.title):
@@ -76,10 +87,17 @@ def _counts_up(values: np.ndarray, place: int) -> bool:
     return place == 0 and len(values) >= 10 and steps.min() > 0 and (steps == 1).mean() >= 0.8
 
 
+def _has_names(column: Column) -> bool:
+    """False for one word throughout, and for groups' names in cells merged over their rows."""
+    filled = [cell for cell in column.values[:1000].tolist() if cell != ""]
+    return 2 * len(filled) > min(len(column.values), 1000) and len(set(filled)) > 1
+
+
 def name_column(columns: Sequence[Column], found: Sequence[str]) -> int | None:
-    """The first text column, or else a column that tells the rows apart."""
-    if "text" in found:
-        return found.index("text")
+    """The first text column that names anything, or else a column that tells the rows apart."""
+    texts = [place for place, role in enumerate(found) if role == "text"]
+    if texts:
+        return next((place for place in texts if _has_names(columns[place])), texts[0])
     for place, role in enumerate(found):
         if role in ("identifier", "numbering", "date", "category"):
             values = columns[place].values.tolist()

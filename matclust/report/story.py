@@ -46,7 +46,7 @@ def reading(data: Data, say: Words) -> Iterator[Sentence]:
     if table.skipped:
         place = "line" if table.format == "text" else "row"
         lines = [
-            say(f"read.{place}_text", line=line, text=shorten(text, 30))
+            say(f"read.{place}_text", line=line, text=shorten(text, 40))
             for line, text in table.skipped[:5]
         ]
         yield Sentence(say("read.outside", lines=say.join(lines, total=len(table.skipped))))
@@ -129,6 +129,8 @@ def cautions(result: Clustering, say: Words) -> Iterator[Sentence]:
         yield Sentence(say("caution.gaps", title=title, n=max(gaps)), "--columns")
     if data.constant:
         yield Sentence(say("caution.constant", titles=_titles(data.constant, say, 10)))
+    for title in () if data.by_variables else data.sums[:3]:
+        yield Sentence(say("caution.sum", title=shorten(title)), "--columns")
     if values.shape[0] == values.shape[1] > 2 and np.array_equal(values, values.T):
         yield Sentence(say("caution.square"))
     if result.command != "hier":

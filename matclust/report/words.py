@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from string import Formatter
 from typing import Any
 
+from matclust.tables import width
+
 LANGUAGES = ("en", "zh")
 
 
@@ -65,9 +67,10 @@ def fixed(value: float, places: int = 3) -> str:
 
 
 def shorten(text: str, most: int = 60) -> str:
-    """`text`, with its middle cut out if it is longer than `most`.
+    """`text`, with its middle cut out if it is wider than `most` Latin letters.
 
-    >>> shorten("Strohs Bohemian Style", 12)
-    'Strohs B…yle'
+    >>> shorten("Strohs Bohemian Style", 12), shorten("我认为这门课程的内容安排合理", 16)
+    ('Strohs B…yle', '我认为这门…合理')
     """
+    most = most * len(text) // max(width(text), len(text), 1)
     return text if len(text) <= most else f"{text[: most - most // 4 - 1]}…{text[-(most // 4) :]}"

@@ -232,3 +232,15 @@ def test_the_demo(tmp_path, monkeypatch):
     written = {file.name for file in (tmp_path / "matclust-demo").iterdir()}
     assert written >= {"report.html", "dendrogram.png", "course-dendrogram.png"}
     assert "淡啤酒" in printed("demo", "--lang", "zh")
+
+
+def test_a_column_of_totals_is_pointed_out(tmp_path):
+    X, _ = blobs(12)
+    assert "count twice" not in printed("hier", named_table(tmp_path / "a.csv", X))
+    out = printed("hier", named_table(tmp_path / "b.csv", np.c_[X, X.sum(1).round(2)]))
+    assert out.count("count twice") == out.count("“v4” is the sum") == 1
+
+
+def test_a_triangle_of_distances_is_called_one(tmp_path):
+    rows = [["a", 0], ["b", 2.5, 0], ["c", 4, 3, 0], ["d", 7, 6, 5, 0]]
+    assert "is a triangle" in refusal("hier", table(tmp_path / "a.csv", ["", *"abcd"], rows))

@@ -27,6 +27,8 @@ MEASURED = column("x", [0.5, 7, 3])
         ("CustomerID", [31, 7, 19], "identifier", "identifier"),
         ("zip_code", [31, 7, 7], "identifier", "identifier"),
         ("No.", [31, 7, 19], "identifier", "identifier"),
+        ("班级", [1, 2, 1], "identifier", "identifier"),
+        ("Matrikelnummer", [31, 7, 19], "identifier", "identifier"),
         ("acid", [31, 7, 19], "number", "number"),
         ("COVID", [31, 7, 19], "number", "number"),
         ("NO", [31, 7, 7], "number", "number"),
@@ -54,3 +56,19 @@ def test_names_are_text_or_else_what_tells_the_rows_apart():
     assert name_column(columns, roles(columns)) == 1
     assert name_column(columns, ["date", "identifier", "text"]) == 2
     assert name_column([MEASURED], ["number"]) is None
+
+
+@pytest.mark.parametrize("first", [["east", "", "", "west"], ["web"] * 4])
+def test_merged_groups_and_one_word_throughout_are_no_names(first):
+    columns = [Column("t", "text", np.array(cells, object)) for cells in (first, list("aabc"))]
+    assert name_column(columns, roles(columns)) == 1
+
+
+def test_what_a_survey_records_is_neither_an_answer_nor_a_name():
+    sent, address = (
+        Column(t, "text", np.array(list("abc"), object)) for t in ("提交答卷时间", "来自IP")
+    )
+    columns = [sent, column("所用时间", [50, 31, 90]), address, MEASURED]
+    assert roles(columns) == ["survey", "survey", "survey", "number"]
+    assert name_column(columns, roles(columns)) is None
+    assert roles(columns[1:])[0] == "number"
