@@ -6,9 +6,9 @@ Z = linkage(pdist(X), 'average');
 
 for k = 3:5
     fprintf('划分成%d类的结果如下:\n', k);
-    T = cluster(Z, 'maxclust', k);
+    idx = cluster(Z, 'maxclust', k);
     for i = 1:k
-        fprintf('第%d类的有%s\n', i, strjoin(name(T == i)', ' '));
+        fprintf('第%d类的有%s\n', i, strjoin(name(idx == i)', ' '));
     end
 end
 

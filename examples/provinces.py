@@ -13,9 +13,9 @@ Z = linkage(pdist(X), "average")
 
 for k in range(3, 6):
     print(f"划分成{k}类的结果如下:")
-    T = cluster(Z, "maxclust", k)
+    idx = cluster(Z, "maxclust", k)
     for i in range(1, k + 1):
-        print(f"第{i}类的有{' '.join(name[T == i])}")
+        print(f"第{i}类的有{' '.join(name[idx == i])}")
 
 h = dendrogram(Z, 0, "Labels", name, "Orientation", "left")
 plt.setp(h, color="k", linewidth=1.3)

@@ -10,9 +10,9 @@ x = np.array(marks.split(), int)
 
 # x.T is still 1-D, and linkage would take it for the 28 distances between 8 observations.
 Z = linkage(x.reshape(-1, 1), "ward")
-T = cluster(Z, "maxclust", 3)
-print(f"{len(T)} scores")
+idx = cluster(Z, "maxclust", 3)
+print(f"{len(idx)} scores")
 for k in range(1, 4):
-    print(f"Grade {k}: {min(x[T == k])} to {max(x[T == k])}")
+    print(f"Grade {k}: {min(x[idx == k])} to {max(x[idx == k])}")
 dendrogram(Z, "Labels", x)
 plt.show()
