@@ -4,12 +4,24 @@ from __future__ import annotations
 
 import sys
 import threading
+from functools import cache
 from time import monotonic
 from typing import Any
 
 DELAY = 2.0
 
 _local = threading.local()
+
+
+def _is_watched() -> bool:
+    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+
+
+@cache
+def tell_once(message: str) -> None:
+    """Explain a wait that no bar can measure, on a terminal or in a notebook."""
+    if _is_watched():
+        print(message, file=sys.stderr, flush=True)
 
 
 class Progress:
@@ -40,7 +52,7 @@ class Progress:
             self._bar.update(done - self._bar.n)
         elif monotonic() >= self._due:
             self._due = float("inf")
-            if "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty()):
+            if _is_watched():
                 from tqdm import tqdm
 
                 self._bar = tqdm(

@@ -17,6 +17,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from matclust.progress import tell_once
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Seconds: to interpret one inner-loop step, import numba, load a cached kernel, compile one.
@@ -87,8 +89,10 @@ class Kernel:
 
                 self._dispatcher, self._cached = dispatcher(self._source, self._allocates)
         expect(ahead / _STEP)
-        if not self._cached and _interpreted < _COMPILE:
-            return self.interpret
+        if not self._cached:
+            if _interpreted < _COMPILE:
+                return self.interpret
+            tell_once("matclust: compiling for this job, which takes some seconds the first time.")
         self._compiled = self._dispatcher
         return self._compiled
 

@@ -16,7 +16,7 @@ from tests.oracles.linkage import naive_linkage
 
 B = np.array([[1, 2], [2, 2.5], [1.5, 4], [10, 11], [11, 13], [13, 10.5]])
 
-pytestmark = pytest.mark.filterwarnings("ignore:The heights fall")
+pytestmark = pytest.mark.filterwarnings("ignore:The heights fall", "ignore:X looks like")
 
 
 def tied_rows(seed, n, levels):
