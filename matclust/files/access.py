@@ -67,7 +67,8 @@ def _not_found(path: str) -> str:
         names = os.listdir(folder or ".")[:2000]
     except OSError:
         return f"There is no file {path}: the folder {folder} does not exist."
-    close = get_close_matches(name, names, 1, 0.7)
+    close = [own for own in names if os.path.splitext(own)[0] == name]  # Windows hides suffixes.
+    close = close or get_close_matches(name, names, 1, 0.7)
     guess = f" Did you mean {close[0]}?" if close else ""
     return f"There is no file {name} in {os.path.abspath(folder)}.{guess}"
 

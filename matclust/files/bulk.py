@@ -28,12 +28,18 @@ from matclust.resources import thread_count
 PIECE_BYTES = 1 << 23
 
 
+def edge_lines(data: Bytes) -> int:
+    """How many lines at each end hold `EDGE` rows. Long lines are neither blank nor comments."""
+    wide = all(end.count(b"\n") < EDGE // 8 for end in (data[:50_000], data[-50_000:]))
+    return EDGE + (EDGE // 4 if wide else EDGE)
+
+
 def read_rest(
     data: Bytes, start: int, line: int, head: Grid, dialect: Dialect, request: Request
 ) -> Grid | None:
     """`head` with the rest of its file, which begins at byte `start`, or None if it is not long."""
     stop = len(data)
-    for _ in range(2 * EDGE):
+    for _ in range(edge_lines(data)):
         stop = data.rfind(b"\n", 0, max(stop - 1, 0)) + 1
     if stop <= start or len(head.rows) < EDGE or not dialect.separator.isascii():
         return None

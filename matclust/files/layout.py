@@ -141,9 +141,9 @@ def _continues_upwards(survey: Survey, at: int) -> bool:
 
 
 def _is_units(survey: Survey, at: int) -> bool:
-    """Whether a row under the header gives units, or rules the header off."""
+    """Whether a row under the header gives units or Qualtrics' keys, or rules the header off."""
     texts = survey.texts(at, survey.filled[at])
-    if all(re.fullmatch(r":?[-=]{3,}:?", text) for text in texts):
+    if all(re.fullmatch(r':?[-=]{3,}:?|\{"ImportId":.*', text) for text in texts):
         return True
     words = survey.texts(at, survey.numeric & (survey.kinds[at] == WORD))
     unnamed = survey.labels.any() and not (survey.kinds[at, survey.labels] > MISSING).any()

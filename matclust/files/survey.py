@@ -13,7 +13,8 @@ from matclust.files.grid import Row, is_filled
 
 _COLUMNS_SEEN = 100
 _NOTE = (
-    r"(?:notes?|sources?|data source|quelle|fuente|fonte|bron|table|tab\.)\s*(?:\d+\s*)?[:：]|table \d+\.? [^\W\d]"
+    r"(?:notes?|sources?|data source|quelle|fuente|fonte|bron|table|tab\.)\s*(?:\d+\s*)?[:：]"
+    r"|table \d+\.? [^\W\d]"
     r"|注[:：\d]|(?:备注|说明|单位)[:：]|(?:数据|资料)?来源[:：]"
 )
 

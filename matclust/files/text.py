@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from matclust.errors import InputError
 from matclust.files.access import Bytes
-from matclust.files.bulk import read_rest
+from matclust.files.bulk import edge_lines, read_rest
 from matclust.files.fields import OpenQuoteError, find_dialect, lines_of, split_lines
 from matclust.files.grid import EDGE, Area, Grid
 from matclust.files.limits import require_room
@@ -17,7 +17,7 @@ from matclust.files.request import Request
 
 # The sizes from which pandas reads the middle of a file: if it is loaded already, and if not.
 BULK_BYTES = (1 << 17, 1 << 22)
-_STEP = 1 << 12
+_STEP = 1 << 16
 
 
 def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
@@ -83,7 +83,7 @@ def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
         above = max(above, 1)
     cut = 0
     if bulk and area.bottom is None and len(data) > BULK_BYTES["pandas" not in sys.modules]:
-        cut = _after_lines(data, above + 2 * EDGE)
+        cut = _after_lines(data, above + edge_lines(data))
     if not cut:
         require_room(request.name, 30 * len(data))
     lines = lines_of(data[: cut or None].removeprefix(codecs.BOM_UTF8))[above : area.bottom]

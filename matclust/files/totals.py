@@ -25,7 +25,7 @@ _GROUP = (
 _STATISTIC = (
     r"mean|average|avg|median|m(?:ax|in)(?:imum)?|st(?:d|andard)?dev(?:iation)?|std|sd|variance|count"
     r"|mittelwert|durchschnitt|standardabweichung|moyenne|écart-?type|media|promedio|gemiddelde"
-    r"|(?:总|班级?|年级)?(?:平均[值数分]?|均[值分])|标准差|方差|中位数|最[高低大小][分值]?|[及合]格率|优秀率"
+    r"|(?:总|班级?|年级)?(?:平均[值数分]?|均[值分])|满分值?|标准差|方差|中位数|最[高低大小][分值]?|[及合]格率|优秀率"
 )
 
 
@@ -34,6 +34,7 @@ def find_totals(survey: Survey, rows: Sequence[Row], start: int, stop: int) -> l
     first, last = start, stop
     while last - first > 2 and _is_edge(survey, last - 1, range(first, last - 1), last < stop):
         last -= 1
+    first += last - first > 2 and _numbers_columns(survey, first)
     while last - first > 2 and _is_edge(survey, first, range(first + 1, last), first > start):
         first += 1
     hidden = len(rows) - len(survey.rows)
@@ -53,6 +54,16 @@ def _label(text: object) -> str:
 def _only_label(survey: Survey, at: int) -> str:
     words = survey.texts(at, survey.kinds[at] == WORD)
     return _label(words[0]) if len(words) == 1 else ""
+
+
+def _numbers_columns(survey: Survey, at: int) -> bool:
+    """Whether a row is the '甲, (1), (2), (3)' that statistical forms put under their titles."""
+    numbers = np.abs(survey.numbers(at)).tolist()
+    return (
+        survey.texts(at, survey.labels)[:1] in ([""], ["甲"], ["栏次"])
+        and _only_label(survey, at + 1) not in ("", "乙")
+        and numbers == list(range(1, max(len(numbers), 3) + 1))
+    )
 
 
 def _is_edge(survey: Survey, at: int, others: range, after_another: bool) -> bool:

@@ -11,8 +11,9 @@ import numpy as np
 
 from matclust.api.zscore import zscore
 from matclust.errors import InputError
+from matclust.files.cells import NUMBER, classify
 from matclust.files.table import Column, Table
-from matclust.report.roles import name_column, roles
+from matclust.report.roles import answers, name_column, roles
 
 # Z-scores would lose the zeros, or the signs, that these distances count on.
 NEED_RAW = ("hamming", "jaccard", "lance")
@@ -120,8 +121,9 @@ def gather(
     else:
         found = ["chosen" if role == "chosen" else "unchosen" for role in found]
     unused = sorted(set(range(len(found))) - {*chosen, names})
-    columns = [table.columns[place] for place in chosen]
+    columns = [answers(table.columns[place], table) for place in chosen]
     _require_columns(table, len(columns), by_variables)
+    _refuse_second_header(table, columns)
     values = np.column_stack([column.numbers() for column in columns])
     complete = _complete_rows(table, columns, values)
     data = Data(
@@ -160,6 +162,18 @@ def _require_columns(table: Table, count: int, by_variables: bool) -> None:
         * any(column.kind in ("number", "category") for column in table.columns)
         + f" --sheet can name one of {sheets}." * bool(sheets),
     )
+
+
+def _refuse_second_header(table: Table, columns: Sequence[Column]) -> None:
+    for row in columns[0].unread if len(columns) > 1 else ():
+        words = [column.unread.get(row, "0") for column in columns]
+        if len(set(words)) == len(words) and NUMBER not in map(classify, words):
+            raise InputError(
+                "matclust:StrayText",
+                f"{basename(table.path)}, {_place(table, row)}: every numeric column has a word, "
+                f"such as {words[0][:40]!r}, as if another table began. Delete that row, or give "
+                "one table's cells with --range.",
+            )
 
 
 def _is_triangle(filled: np.ndarray) -> bool:

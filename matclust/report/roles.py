@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from matclust.files.table import Column
+from matclust.files.table import Column, Table
 
 CLUSTER_TITLES = {"en": "cluster", "zh": "聚类"}
 
@@ -22,10 +23,10 @@ _YEAR = re.compile("year|yr|年|年份|年度", re.IGNORECASE)
 _DAY = re.compile(r"(.*[\W_])?date|.*日期|年月", re.IGNORECASE)
 _CLUSTER = re.compile(rf"({'|'.join(CLUSTER_TITLES.values())})(_\d+)?|(clu\d+|qcl)_\d+", re.I)
 # What Wenjuanxing and Qualtrics record beside the answers.
-_BOOKKEEPING = frozenset(
-    "提交答卷时间|所用时间|来源|来源详情|来自IP|StartDate|EndDate|Status|IPAddress|Progress|Finished"
-    "|Duration (in seconds)|RecordedDate|LocationLatitude|LocationLongitude|UserLanguage"
-    "|DistributionChannel".split("|")
+_BOOKKEEPING = re.compile(
+    r"提交答卷时间|所用时间|来源(详情)?|来自IP|(Start|End|Recorded) ?Date|Status|Progress"
+    r"|IP ?Address|Finished|Duration \(in seconds\)|Location ?L\w+itude|User ?Language"
+    r"|Distribution ?Channel|Response Type"
 )
 
 
@@ -33,14 +34,24 @@ def roles(columns: Sequence[Column]) -> list[str]:
     """For each column 'number' if it is to be clustered on, and otherwise the reason why not."""
     found = [_role(column, place) for place, column in enumerate(columns)]
     titles = {column.title for column in columns}
-    if titles & {"提交答卷时间", "RecordedDate"}:
+    if titles & {"提交答卷时间", "RecordedDate", "Recorded Date"}:
         for place, column in enumerate(columns):
-            found[place] = "survey" if column.title in _BOOKKEEPING else found[place]
+            found[place] = "survey" if _BOOKKEEPING.fullmatch(column.title) else found[place]
     if "number" not in found:  # Measurements may happen to run 1, 2, 3.
         for place, column in enumerate(columns):
             if found[place] == "numbering" and not _is_identifier(column.title):
                 found[place] = "number"
     return found
+
+
+def answers(column: Column, table: Table) -> Column:
+    """`column`, without the -2 and -3 by which Wenjuanxing marks a blank or skipped question."""
+    if column.kind != "number" or all(c.title != "提交答卷时间" for c in table.columns[:5]):
+        return column
+    codes = np.isin(column.values, (-2, -3))
+    if (column.values[~codes] < 0).any():  # A scale that runs below zero.
+        return column
+    return replace(column, values=np.where(codes, np.nan, column.values))
 
 
 def _is_identifier(title: str) -> bool:

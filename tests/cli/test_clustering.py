@@ -244,3 +244,30 @@ def test_a_column_of_totals_is_pointed_out(tmp_path):
 def test_a_triangle_of_distances_is_called_one(tmp_path):
     rows = [["a", 0], ["b", 2.5, 0], ["c", 4, 3, 0], ["d", 7, 6, 5, 0]]
     assert "is a triangle" in refusal("hier", table(tmp_path / "a.csv", ["", *"abcd"], rows))
+
+
+def test_a_second_table_is_called_one(tmp_path):
+    rows = [["a", 1.5, 2], ["b", 4, 3], ["c", 7, 6], ["who", "p", "q"], ["d", 2, 2], ["e", 3, 9]]
+    said = refusal("hier", table(tmp_path / "a.csv", ["who", "x", "y"], rows))
+    assert "line 5" in said and "--range" in said
+
+
+def test_a_qualtrics_export(tmp_path):
+    texts = ["Recorded Date", "Duration (in seconds)", "IP Address", "How old?", "How happy?"]
+    keys = [f'{{"ImportId":"{key}"}}' for key in "abcde"]
+    rows = [["2024-01-01", at * 37 % 90, f"10.0.0.{at}", at * 7 % 30, at % 5] for at in range(9)]
+    header = ["RecordedDate", texts[1], "IPAddress", "Q1", "Q2"]
+    found = result("hier", table(tmp_path / "a.csv", header, [texts, keys, *rows]))
+    assert (found["variables"], found["names"]) == (texts[3:], list("123456789"))
+
+
+def test_a_skipped_question_is_no_answer(tmp_path):
+    rows = [["2024/3/1", a, b] for a, b in [(1, -2), (-3, -1), (5, 2), (4, 1), (2, 0)]]
+    found = result("hier", table(tmp_path / "a.csv", ["提交答卷时间", "q1", "q2"], rows))
+    assert found["skipped"] == [2]
+    assert result("hier", table(tmp_path / "b.csv", ["day", "q1", "q2"], rows))["skipped"] == []
+
+
+def test_a_file_named_without_its_suffix(tmp_path):
+    (tmp_path / "年鉴.xlsx").touch()
+    assert "Did you mean 年鉴.xlsx?" in refusal("hier", tmp_path / "年鉴")

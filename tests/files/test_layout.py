@@ -1,5 +1,6 @@
 """Headers of several rows, and rows that sum up others."""
 
+import numpy as np
 import pytest
 
 from matclust.errors import MatclustWarning
@@ -37,6 +38,9 @@ def test_a_header_of_two_rows(read, header, titles):
     [
         ROWS + summary("平均分", "最高分", "最低分", "标准差"),
         ROWS + summary("Min", "Max"),
+        summary("满分") + ROWS,
+        ["甲,1,2,3,4\n", *ROWS],
+        [",(1),(2),(3),(4)\n", *summary("全国"), *ROWS],
         ROWS + summary("Mean", "SD", "Median"),
         ROWS + summary("Insgesamt"),
         ROWS + summary("Moyenne", "Écart-type"),
@@ -64,6 +68,7 @@ def test_subtotals_all_along_a_long_table(read):
     "rows",
     [
         ROWS + summary("Max"),
+        ["甲,1,2,3,4\n", *summary("乙", "丙", "丁")],
         summary("Min") + ROWS,
         ROWS[:4] + summary("Total", "Mean") + ROWS[4:],
         summary("华北", "东北", "华东", "华中", "华南", "西南", "西北"),
@@ -73,3 +78,10 @@ def test_subtotals_all_along_a_long_table(read):
 )
 def test_names_that_only_sound_like_totals(read, rows):
     assert len(read(HEAD + "".join(rows))) == len(rows)
+
+
+def test_a_wide_table_has_its_ends_read_as_any_other(read):
+    X = np.random.default_rng(0).normal(size=(300, 900)).round(3)
+    rows = [["name", *(f"g{at}" for at in range(900))], *(["a", *row] for row in X.tolist())]
+    text = "".join(",".join(map(str, row)) + "\n" for row in rows)
+    assert np.array_equal(read(f"A title\n\n{text}\nSource: us\n").matrix[:, 1:], X)
