@@ -17,7 +17,6 @@ from matclust.files.request import Request
 
 # The sizes from which pandas reads the middle of a file: if it is loaded already, and if not.
 BULK_BYTES = (1 << 17, 1 << 22)
-_STEP = 1 << 16
 
 
 def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
@@ -54,19 +53,16 @@ def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
 
 
 def _encoding(data: Bytes) -> str | None:
-    """What chardet makes of a file, shown its first lines that are more than plain ASCII."""
+    """What chardet makes of a file."""
     import chardet
 
-    steps = range(0, len(data), _STEP)
-    start = next((at for at in steps if not data[at : at + _STEP].isascii()), 0)
-    sample = data[start : start + chardet.DEFAULT_MAX_BYTES + 1]
-    if not sample.isascii():
-        sample = re.sub(rb"(?m)^[\t\r -~]*+\n", b"", sample)
-    # In the encodings left out, Windows' euro sign and accents would pass for other letters.
+    # Under DOS's code pages and the rare ones, Windows' euro sign and accents pass for letters.
     era = chardet.EncodingEra
-    eras = era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC
-    rare = ("mac-cyrillic", "iso8859-3", "iso8859-4")
-    return chardet.detect(sample, encoding_era=eras, exclude_encodings=rare)["encoding"]
+    return chardet.detect(
+        data[: chardet.DEFAULT_MAX_BYTES + 1],
+        encoding_era=era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC,
+        exclude_encodings=("mac-cyrillic", "iso8859-3", "iso8859-4"),
+    )["encoding"]
 
 
 def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:

@@ -88,7 +88,7 @@ def test_a_named_encoding_is_used_or_refused(read):
             read("a,1\n", encoding=name)
 
 
-@pytest.mark.parametrize("plain_rows", [0, 300, 9000, 20_000])
+@pytest.mark.parametrize("plain_rows", [0, 300, 9000])
 @pytest.mark.parametrize(
     ("name", "encoding"), [("Zürich", "utf-8"), ("Zürich", "cp1252"), ("北京", "gbk")]
 )
@@ -96,6 +96,14 @@ def test_a_first_accent_far_into_the_file(read, plain_rows, name, encoding):
     plain = "abcdefghij,1\n" * plain_rows
     table = read(f"name,x\n{plain}{name},2\n{plain}", saved_as=encoding)
     assert table.columns[0].values[plain_rows] == name
+
+
+def test_past_the_part_that_chardet_reads_only_utf_8_needs_no_name(read):
+    text = "name,x\n" + "abcdefghij,1\n" * 20_000 + "北京,2\n"
+    with pytest.raises(InputError, match="Encoding='gbk'"):
+        read(text, saved_as="gbk")
+    for table in (read(text), read(text, saved_as="gbk", encoding="gbk")):
+        assert table.columns[0].values[-1] == "北京"
 
 
 def test_euros_in_a_windows_file_are_euros(read):
