@@ -59,7 +59,9 @@ def kmeans(X: Any, k: Any = None, *args: Any, nargout: int | None = None, **opti
     display = DISPLAYS.match(given.get("Display", "off"))
 
     def request_for(columns: int) -> Request:
-        return read_request(k, columns, given, limit, display)
+        request = read_request(k, columns, given, limit, display)
+        totalled = wanted.count > 2 or request.replicates > 1 or display != "off"
+        return request._replace(plan=request.plan._replace(totalled=totalled))
 
     if is_tall(X):
         from matclust.distributed.kmeans import tall_kmeans

@@ -23,6 +23,7 @@ class Plan(NamedTuple):
     most_iterations: int = 100
     when_empty: str = "singleton"  # Or 'drop' or 'error'.
     online: bool = False
+    totalled: bool = True  # Whether the totals are wanted. They cost a pass over the rows.
     # Told each iteration's number, phase, rows moved and total.
     watch: Callable[[int, int, int, float], None] | None = None
 
@@ -114,7 +115,8 @@ def solve(rows: AnyRows, start: np.ndarray, plan: Plan) -> Solution:
         if plan.online and converged:
             converged = run.online(progress.reach)
     run.recentre(rows.sums(run.k))  # Running sums have picked up rounding.
-    return Solution(rows.labelling(), run.C, run.totals(), run.iteration, converged)
+    totals = run.totals() if plan.totalled else np.empty(0)
+    return Solution(rows.labelling(), run.C, totals, run.iteration, converged)
 
 
 def best_of(
