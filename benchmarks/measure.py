@@ -81,7 +81,9 @@ def measure(job: Job, kind: str) -> Result:
         growth = None
         if job.scales:
             tenth: dict[str, float] = {}
-            _best({"matclust": job.setup(kind, job.rows // 10).ours}, contest.calls, tenth)
+            smaller = job.setup(kind, job.rows // 10).ours
+            smaller()  # It may take another route, which compiles.
+            _best({"matclust": smaller}, contest.calls, tenth)
             growth = ours / tenth["matclust"]
     peer = min(best, key=best.__getitem__)
     return Result(job.name, kind, job.target, ours, peer, best[peer], agrees, peak, growth)

@@ -75,6 +75,8 @@ class Targets:
 
     def _fill(self, X: np.ndarray, awkward: bool, later_only: bool, out: np.ndarray) -> np.ndarray:
         term, step, power = self.metric[:3]
+        if term == terms.PRODUCT and step != terms.AS_IS and X.shape[1] >= 16:  # Long unit rows.
+            term = terms.FUSED_PRODUCT
         Y, weights = self._rows, self._weights
         steps = out.size * (X.shape[1] + 4) * (16 if term == terms.POWER else 1)
         args = (power, weights, X, self._panels, len(Y), later_only, out)

@@ -24,6 +24,8 @@ _MOST_PASSES = 10  # Over the whole matrix. Merging in exact order costs about a
 
 def link_by_rounds(y: np.ndarray, n: int, rule: int, squared: bool) -> Tree | None:
     """The tree; or None if a tie may shape it, rounds merge too little, or y is out of range."""
+    if _often_tied(y, n):
+        return None
     ints, reals = np.zeros((7, n + LANES), np.int64), np.ones((5, n + LANES))
     ints[loops.BASE, :n] = row_offset(np.arange(n), n)  # type: ignore[arg-type]
     near = np.full((len(stripes(n)), 3, n + LANES), np.inf)
@@ -49,6 +51,12 @@ def link_by_rounds(y: np.ndarray, n: int, rule: int, squared: bool) -> Tree | No
             old = new
             progress.reach(n * n - m * m)
     return None
+
+
+def _often_tied(y: np.ndarray, n: int) -> bool:
+    """Whether several of the first rows have three nearest later ones, which spares a vain survey."""
+    rows = (y[row_offset(row, n) + row + 1 :][: n - 1 - row] for row in range(min(n // 100, 24)))
+    return sum(np.count_nonzero(row == row.min()) > 2 for row in rows) > 2
 
 
 def _in_order(ends: np.ndarray, heights: np.ndarray, exact: int, squared: bool) -> Tree | None:

@@ -123,7 +123,7 @@ def _by_runs(metric: Metric, X: np.ndarray, codes: np.ndarray, twos: int) -> Rea
     firsts = np.cumsum([0, *map(len, runs)])  # Each cluster's first run.
     own, other, weights = np.zeros(n), np.full(n, np.inf), np.ones(p)
     lengths = np.append(np.einsum("ij,ij->i", X, X), np.zeros(LANES))
-    by_products = metric.term == terms.SQUARE and p > 6
+    by_products = metric.term == terms.SQUARE and p > 4 and n > 500
     add = loops.adder(metric.term, metric.step, by_products)
     with Progress("silhouette", n * n) as progress:
         for cluster, end in enumerate(ends):

@@ -11,7 +11,16 @@ import numpy as np
 
 from matclust.kernels.jit import helper, inlined, kernel
 from matclust.kernels.pair_rows import in_units
-from matclust.kernels.simd import LANES, add_shared, lane_numbers, load, read_shared, store, where
+from matclust.kernels.simd import (
+    LANES,
+    add_shared,
+    lane_numbers,
+    load,
+    prefetch,
+    read_shared,
+    store,
+    where,
+)
 
 # The desk: the job, and then three counters, each in cache lines of its own.
 _OWN, _LEAVES, _ROW, _HALF = range(4)
@@ -29,6 +38,7 @@ def _down(
 ) -> None:
     # Unsigned indices spare a test for negatives, which leaves room for more misses in flight.
     for k in range(len(live)):
+        prefetch(values, base[np.uint64(live[np.uint64(min(k + 24, len(live) - 1))])] + slot)
         out[k] = values[np.uint64(base[np.uint64(live[k])] + slot)]
 
 

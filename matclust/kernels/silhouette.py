@@ -22,7 +22,7 @@ from matclust.kernels.simd import (
     total,
     where,
 )
-from matclust.kernels.terms import last_step
+from matclust.kernels.terms import FUSED_PRODUCT, last_step
 
 # A squared distance below this share of a row's squared length loses too many digits to products.
 _NEAR = 2.0**-11
@@ -69,7 +69,7 @@ def adder(term: int, step: int, by_products: bool) -> Kernel:
                 t0 = t1 = t2 = t3 = splat(0.0)
                 for j in range(0, size, LANES):
                     if by_products:
-                        a, b, c, d = band_sums(terms.PRODUCT, X, i, panels, width + j, weights, 2.0)
+                        a, b, c, d = band_sums(FUSED_PRODUCT, X, i, panels, width + j, weights, 2.0)
                         far = load(lengths, edges[0] + j)
                         a, b = (far + lengths[i]) + a, (far + lengths[i + 1]) + b
                         c, d = (far + lengths[i + 2]) + c, (far + lengths[i + 3]) + d

@@ -1,9 +1,9 @@
 """Vectors of eight doubles, for kernels.
 
 These definitions run when a kernel is interpreted; `simd_llvm` gives each its machine form.
-Vectors take `+ - * /` and comparisons, with each other or with a number; the masks that
-comparisons give take `&`, `|` and `~`. Nothing is fused or reordered, so each lane holds the bits
-that a scalar loop would give. An index counts elements from the start of a C-contiguous array.
+Vectors take `+ - * /` and comparisons, with each other or with a number; the masks that comparisons
+give take `&`, `|` and `~`. Nothing is fused unasked, or reordered, so each lane holds the bits that
+a scalar loop would give. An index counts elements from the start of a C-contiguous array.
 """
 
 from __future__ import annotations
@@ -76,9 +76,37 @@ def greater(a: Vector, b: Vector) -> Vector:
     return np.where(a > b, a, b)
 
 
+def _sum_and_error(a: Vector, b: Vector) -> tuple[Vector, Vector]:
+    rounded = a + b
+    taken = rounded - a
+    return rounded, (a - (rounded - taken)) + (b - taken)
+
+
+def _halves(a: Vector) -> tuple[Vector, Vector]:
+    stretched = a * (2.0**27 + 1)
+    high = stretched - (stretched - a)
+    return high, a - high
+
+
+def fused(a: Vector, b: Vector, c: Vector) -> Vector:
+    """a * b + c, rounded once, for products well inside a double's range.
+
+    This is Boldo and Melquiond's emulation: the two rounding errors are added, rounding to odd.
+    """
+    product, (a1, a0), (b1, b0) = a * b, _halves(a), _halves(b)
+    rounded, error = _sum_and_error(c, product)
+    rest, beyond = _sum_and_error(error, ((a1 * b1 - product) + a1 * b0 + a0 * b1) + a0 * b0)
+    even = (beyond != 0) & (rest.view(np.int64) & 1 == 0)
+    return rounded + np.where(even, np.nextafter(rest, np.copysign(np.inf, beyond)), rest)
+
+
 def less_times(a: Vector, b: Vector, one: float) -> Vector:
     """a - b, by the multiplying units. `one` must be 1, from where the compiler cannot see it."""
     return a - b * one
+
+
+def prefetch(array: np.ndarray, index: int) -> None:
+    """Start bringing an element into the cache. The index need not be valid."""
 
 
 def absolute(lanes: Vector) -> Vector:

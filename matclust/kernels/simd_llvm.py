@@ -232,9 +232,21 @@ def _read_shared(builder: Any, array: Any, index: Any) -> Any:
     return builder.load_atomic(builder.gep(array[2].data, [index]), "acquire", 8)
 
 
+@_define(simd.fused, VECTOR, _VECTOR, _VECTOR, _VECTOR)
+def _fused(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    # On a processor with no such instruction this rounds twice, which is far quicker than a call.
+    return _intrinsic(builder, f"llvm.fmuladd.v{LANES}f64", _DOUBLES, a, b, c)
+
+
+@_define(simd.prefetch, types.none, _ARRAY, _INDEX)
+def _prefetch(builder: Any, array: Any, index: Any) -> None:
+    address = builder.bitcast(builder.gep(array[2].data, [index]), cgutils.voidptr_t)
+    _intrinsic(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
+
+
 @_define(simd.less_times, VECTOR, _VECTOR, _VECTOR, _VECTOR)
 def _less_times(builder: Any, a: Any, b: Any, one: Any) -> Any:
-    return _intrinsic(builder, f"llvm.fmuladd.v{LANES}f64", _DOUBLES, b, builder.fneg(one), a)
+    return _fused(builder, b, builder.fneg(one), a)
 
 
 @_define(simd.lesser, VECTOR, _VECTOR, _VECTOR)

@@ -11,6 +11,7 @@ from matclust.kernels.simd import (
     Vector,
     absolute,
     exponent,
+    fused,
     greater,
     lesser,
     raised,
@@ -24,6 +25,7 @@ from matclust.kernels.simd import (
 SQUARE, WEIGHTED_SQUARE, POWER, ABSOLUTE, LARGEST, PRODUCT, UNEQUAL, JACCARD, LANCE, SURPRISE = (
     range(10)
 )
+FUSED_PRODUCT = 10  # Quicker than PRODUCT when compiled, and much slower when interpreted.
 
 # Last steps.
 AS_IS, ROOT, POWER_ROOT, MEAN, SHARE, ONE_MINUS, ONE_MINUS_ABSOLUTE, FLOOR = range(8)
@@ -81,6 +83,8 @@ def add_term(term: int, sums: Vector, x: float, y: Vector, weight: float, power:
         return greater(weight * absolute(gap), sums)
     if term == PRODUCT:
         return sums + x * y
+    if term == FUSED_PRODUCT:
+        return fused(x, y, sums)
     if term == UNEQUAL:
         return sums + where(y != x, 1.0, 0.0)
     if term == JACCARD:

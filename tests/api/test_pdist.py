@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from matclust import InputError, MatclustWarning, TooLargeError, pdist, pdist2, squareform
 from matclust.args.metrics import MATLAB_METRICS
+from matclust.kernels import jit
 from tests.oracles.distances import naive_table
 
 B = np.array([[1, 2], [2, 2.5], [1.5, 4], [10, 11], [11, 13], [13, 10.5]])
@@ -43,6 +44,15 @@ def test_minkowski(power, both_ways):
     X = table(11, 4)
     expected = np.linalg.norm(X[:, None] - X, power, axis=2)
     assert_allclose(squareform(pdist(X, "mink", power)), expected, 1e-14)
+
+
+@pytest.mark.parametrize("name", ["cosine", "abscorrelation", "euclidean", "lance", "mahalanobis"])
+def test_compiling_changes_no_bit(name, monkeypatch):
+    X, results = np.random.default_rng(0).random((40, 17)) ** 9, []
+    for mode in ("never", "always"):
+        monkeypatch.setattr(jit, "mode", mode)
+        results.append(pdist(X, name))
+    assert_array_equal(*results)
 
 
 def test_jaccard_compares_values():

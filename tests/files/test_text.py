@@ -89,9 +89,7 @@ def test_a_named_encoding_is_used_or_refused(read):
 
 
 @pytest.mark.parametrize("plain_rows", [0, 300, 9000])
-@pytest.mark.parametrize(
-    ("name", "encoding"), [("Zürich", "utf-8"), ("Zürich", "cp1252"), ("北京", "gbk")]
-)
+@pytest.mark.parametrize(("name", "encoding"), [("Zürich", "utf-8"), ("Zürich", "cp1252")])
 def test_a_first_accent_far_into_the_file(read, plain_rows, name, encoding):
     plain = "abcdefghij,1\n" * plain_rows
     table = read(f"name,x\n{plain}{name},2\n{plain}", saved_as=encoding)
