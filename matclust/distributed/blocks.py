@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -90,6 +91,39 @@ def is_worth_keeping(X: Any) -> bool:
     return X.nbytes < (sum(limits) if limits and all(limits) else available_memory()) / 5
 
 
+def _same(value: Any) -> Any:
+    return value
+
+
+def kept_evenly(X: Any) -> list[Block]:
+    """The blocks of X, in the workers' memory, with no worker holding more than its share.
+
+    Dask may put a few large blocks all on one worker, and would then leave the others idle.
+    """
+    blocks, client = split(X := X.persist()), _client()
+    if client is None or not blocks:
+        return blocks
+    sys.modules["distributed"].wait(X)
+    holders, threads = client.who_has(X), client.nthreads()
+    room = {
+        w: math.ceil(len(blocks) * count / sum(threads.values())) for w, count in threads.items()
+    }
+    homes = [next(iter(holders.get(block.rows.key, ())), None) for block in blocks]
+    surplus = []
+    for number, home in enumerate(homes):
+        if room.get(home, 0):
+            room[home] -= 1
+        else:
+            surplus.append(number)
+    spare = (worker for worker, count in room.items() for _ in range(count))
+    for number, worker in zip(surplus, spare, strict=False):
+        moved = client.persist(
+            task(_same, blocks[number].rows), workers=worker, allow_other_workers=True
+        )
+        blocks[number] = blocks[number]._replace(rows=moved)
+    return blocks
+
+
 class Recipe:
     """The tasks that make one block. A worker that holds it can read the block when it needs to."""
 
@@ -98,10 +132,6 @@ class Recipe:
 
     def __call__(self) -> np.ndarray:
         return get_sync(self._graph, self._key)
-
-
-def _same(recipe: Recipe) -> Recipe:
-    return recipe
 
 
 def as_recipes(blocks: list[Block]) -> list[Block]:

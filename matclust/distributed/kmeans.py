@@ -16,6 +16,7 @@ from matclust.distributed.blocks import (
     as_array,
     as_recipes,
     is_worth_keeping,
+    kept_evenly,
     read,
     split,
     stack,
@@ -77,7 +78,7 @@ def tall_kmeans(value: Any, request_for: Callable[[int], Request], count: int) -
     request = request_for(X.shape[1])
     _refuse_the_unsupported(request)
     keep, measure = is_worth_keeping(X), request.measure
-    blocks = split(X.persist()) if keep or not len(X) else as_recipes(split(X))
+    blocks = kept_evenly(X) if keep or not len(X) else as_recipes(split(X))
     surveys = dask.compute(*(task(partial(_survey, measure, b.before), b.rows) for b in blocks))
     if gaps := [survey.first_gap for survey in surveys if survey.first_gap >= 0]:
         missing = len(X) - sum(survey.complete for survey in surveys)

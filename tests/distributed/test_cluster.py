@@ -14,6 +14,7 @@ from benchmarks.cluster import loopback_cluster
 from matclust import kmeans, rng, zscore
 from matclust.cli.main import main
 from matclust.distributed import kmeans as tall_kmeans
+from matclust.distributed.blocks import kept_evenly
 from matclust.distributed.rows import TallRows
 
 X = np.random.default_rng(1).normal(size=(400, 3))
@@ -51,6 +52,14 @@ def test_lazy_results_keep_persisted_input_alive(either_way, form):
     _, _, _, D = kmeans(form.persist(), 2, Start=X[:2])
     assert_allclose(Z.compute(), zscore(X))
     assert_allclose(D.compute(), kmeans(X, 2, Start=X[:2], nargout=4)[3])
+
+
+def test_blocks_that_sit_on_one_worker_are_spread(client):
+    first, second = client.nthreads()
+    lopsided = client.persist(da.from_array(X + 1, (200, 3)) + 1, workers=first)
+    blocks = [block.rows for block in kept_evenly(lopsided)]
+    assert_array_equal(np.vstack(client.compute(blocks, sync=True)), X + 1 + 1)
+    assert [list(homes) for homes in client.who_has(blocks[1]).values()] == [[second]]
 
 
 def test_the_command_line_on_a_named_scheduler(client, tmp_path, capsys):
