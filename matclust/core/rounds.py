@@ -56,7 +56,7 @@ def link_by_rounds(y: np.ndarray, n: int, rule: int, squared: bool) -> Tree | No
 def _often_tied(y: np.ndarray, n: int) -> bool:
     """Whether several of the first rows have three nearest later ones: a survey would be vain."""
     rows = (y[row_offset(row, n) + row + 1 :][: n - 1 - row] for row in range(min(n // 100, 24)))
-    return sum(np.count_nonzero(row == row.min()) > 2 for row in rows) > 2
+    return sum(int(np.count_nonzero(row == row.min())) > 2 for row in rows) > 2
 
 
 def _in_order(ends: np.ndarray, heights: np.ndarray, exact: int, squared: bool) -> Tree | None:

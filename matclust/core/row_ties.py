@@ -10,8 +10,9 @@ from __future__ import annotations
 import numpy as np
 
 from matclust.core.kdtree import KdTree
+from matclust.core.single import flood_after_copies
 from matclust.core.tree import from_edges, line_up
-from matclust.kernels import flood, row_ties
+from matclust.kernels import row_ties
 from matclust.kernels.parallel import share
 from matclust.resources import thread_count
 
@@ -33,15 +34,7 @@ def settle_ties(
     """
     if (found := _tight_pairs(index, edges, heights)) is None:
         return None
-    n, copies = len(first), len(first) - len(row_of)
-    equal = np.empty((copies, 2), np.int64)
-    order_copies = row_ties.order_copies.pick(n * copies / 8 + 8 * n)
-    order_copies(first, np.empty((4, 2 * n), np.int64), np.zeros(n), equal)
-    # Those merges are in order already, so each is given a length of its own.
-    ends, lengths = np.vstack([equal, row_of[found[0]]]), np.append(np.arange(-copies, 0), found[1])
-    children = np.empty((n - 1, 2), np.int64)
-    flood.flood.pick(n * n / 8 + 32 * len(ends))(ends, lengths, children)
-    return children
+    return flood_after_copies(first, row_of[found[0]], found[1])
 
 
 def _askers(

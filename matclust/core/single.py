@@ -6,10 +6,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from matclust.core.cuts import cut_into
+from matclust.core.square import to_vector
 from matclust.core.tree import Tree, from_edges, line_up
-from matclust.kernels import flood, spanning
+from matclust.kernels import flood, row_ties, spanning
 from matclust.kernels.distances import row_offset
-from matclust.kernels.parallel import share, stripes
+from matclust.kernels.leaf_order import spread_out
+from matclust.kernels.parallel import run, share, stripes
 from matclust.kernels.simd import LANES
 from matclust.resources import thread_count
 
@@ -53,19 +56,64 @@ def spanning_tree(y: np.ndarray, n: int) -> Tree | None:
 
 def settle_ties(y: np.ndarray, tree: Tree) -> Tree | None:
     """A single-linkage `tree` of y, reordered by the tie rule. None if too many pairs are tied."""
-    n, heights = tree.leaves, tree.heights
-    tied = np.flatnonzero(heights[1:] == heights[:-1])
-    if not len(tied):
+    heights = tree.heights
+    if (heights[1:] != heights[:-1]).all():
         return tree
+    first, kept, between = _without_copies(y, tree)
+    small = tree if between is y else spanning_tree(between, len(kept))
+    if small is None or (found := _tight_pairs(between, small, len(y) // 12)) is None:
+        return None
+    return Tree(flood_after_copies(first, kept[found[0]], found[1]), heights)
+
+
+def flood_after_copies(first: np.ndarray, ends: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Each link's children, when equal leaves merge and then the tight pairs do, shortest first.
+
+    `first` is the first leaf that equals each.
+    """
+    n = len(first)
+    equal = np.empty((np.count_nonzero(first != np.arange(n)), 2), np.int64)
+    if copies := len(equal):
+        order_copies = row_ties.order_copies.pick(n * copies / 8 + 8 * n)
+        order_copies(first, np.empty((4, 2 * n), np.int64), np.zeros(n), equal)
+        # Those merges are in order already, so each is given a length of its own.
+        ends, lengths = np.vstack([equal, ends]), np.append(np.arange(-copies, 0), lengths)
+    children = np.empty((n - 1, 2), np.int64)
+    flood.flood.pick(n * n / 8 + 32 * len(ends))(ends, lengths, children)
+    return children
+
+
+def _without_copies(y: np.ndarray, tree: Tree) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each leaf's first copy, the leaves that are their own, and the distances between those.
+
+    Copies are at 0 from each other, and equally far from all else. They are sought only if many.
+    """
+    n, m = tree.leaves, np.count_nonzero(tree.heights) + 1
+    if tree.heights[0] == 0 and m <= n // 3:
+        _, kept, kind = np.unique(cut_into(tree, m), return_index=True, return_inverse=True)
+        table, faults = np.empty((m, m)), np.zeros(n, bool)
+        run(spread_out, m, 4 * m * m, y, kept, table)
+        run(flood.unlike, n, len(y), y, kind, table, faults, at_once=2)
+        if not faults.any():
+            return kept[kind], kept, to_vector(table)
+    return np.arange(n), np.arange(n), y
+
+
+def _tight_pairs(y: np.ndarray, tree: Tree, most: int) -> tuple[np.ndarray, np.ndarray] | None:
+    """The pairs that could make a link, and their lengths, rising. None if there are too many."""
+    n, heights = tree.leaves, tree.heights
+    if n == 1:
+        return tree.children, heights
+    last_tie = np.flatnonzero(heights[1:] == heights[:-1]).max(initial=-1)
     _, place, joins = line_up(tree.children)
     parts, scan = stripes(n), flood.tight_pairs.pick(2 * len(y))
-    found = np.empty((len(parts), len(y) // 12 // len(parts) + n, 2), np.int32)
+    found = np.empty((len(parts), most // len(parts) + n, 2), np.int32)
     counts = [0] * len(parts)
 
     def task(k: int) -> None:
         links = np.empty(n, np.int64)
         counts[k] = scan(
-            y, heights[tied[-1]], heights, place[:n], joins, links, found[k], *parts[k]
+            y, heights[last_tie + 1], heights, place[:n], joins, links, found[k], *parts[k]
         )
 
     share(task, len(parts), "linkage", thread_count())
@@ -73,11 +121,8 @@ def settle_ties(y: np.ndarray, tree: Tree) -> Tree | None:
         return None
     ends = np.vstack([found[k, :count] for k, count in enumerate(counts)], dtype=np.int64)
     lengths = y[row_offset(ends[:, 0], n) + ends[:, 1]]  # type: ignore[arg-type]
-    order, above = np.argsort(lengths), tied[-1] + 2
+    order, above = np.argsort(lengths), last_tie + 2
     # Above the last tie, any leaf of each child stands for a link's pair.
     some_leaf = np.argsort(place[:n])[place]
     ends = np.vstack([ends[order], some_leaf[tree.children[above:]]])
-    lengths = np.concatenate([lengths[order], heights[above:]])
-    children = np.empty_like(tree.children)
-    flood.flood.pick(n * n / 8 + 32 * len(ends))(ends, lengths, children)
-    return Tree(children, heights)
+    return ends, np.concatenate([lengths[order], heights[above:]])

@@ -51,6 +51,20 @@ def tight_pairs(
     return count
 
 
+@kernel
+def unlike(
+    y: np.ndarray, kind: np.ndarray, table: np.ndarray, faults: np.ndarray, start: int, stop: int
+) -> None:
+    """Mark the leaves whose distance to some later one is not that between their kinds."""
+    n = len(kind)
+    for leaf in range(start, stop):
+        given, later, wrong = y[row_offset(leaf, n) + leaf + 1 :], kind[leaf + 1 :], 0
+        expected = table[kind[leaf]]
+        for k in range(len(later)):
+            wrong += given[k] != expected[np.uint64(later[k])]
+        faults[leaf] = wrong > 0
+
+
 @allocating_kernel
 def flood(ends: np.ndarray, lengths: np.ndarray, children: np.ndarray) -> None:
     """Fill `children` from the tight pairs, which come shortest first. `ends` is overwritten."""

@@ -33,9 +33,11 @@ def test_the_merges_and_bits_are_the_naive_tie_rules(method, seed, n, levels, bo
     assert_array_equal(linkage(X, method), linkage(y, method))
 
 
-@pytest.mark.parametrize("levels", [2, 5, 12, 40, 10**6])
-def test_single_linkage_by_spanning_tree_keeps_the_tie_rule(levels, compiled, monkeypatch):
+@pytest.mark.parametrize("levels", [1, 2, 5, 12, 40, 10**6])
+@pytest.mark.parametrize("changed", [0, 0.05, 9])
+def test_single_linkage_by_spanning_tree_keeps_the_tie_rule(levels, changed, compiled, monkeypatch):
     y = pdist(tied_rows(levels, 900, levels))
+    y[77] = changed or y[77]  # Two rows at 0 from each other are then no longer copies.
     by_rounds = linkage(y)
     monkeypatch.setattr(core, "_FEWEST_FOR_SPANNING", np.inf)
     assert_array_equal(by_rounds, linkage(y))

@@ -24,8 +24,11 @@ def test_every_direction(order, flag, dim, axis, both_ways):
     assert_allclose(Z, (X - mu) / sigma)
 
 
-def test_many_blocks(compiled):
-    X = np.random.default_rng(0).normal(1e6, 1, (40_000, 9))
+@pytest.mark.parametrize("order", "CF")
+def test_many_blocks(order, compiled):
+    X = np.asarray(np.random.default_rng(0).normal(1e6, 1, (40_003, 9)), order=order)
+    assert not zscore(X * 0 + 0.1).any()
+    assert_allclose(zscore(X * 2.0**-700), zscore(X), atol=1e-7)
     assert_allclose(zscore(X), (X - X.mean(axis=0)) / X.std(axis=0, ddof=1), atol=1e-7)
 
 
