@@ -11,9 +11,9 @@ from matclust.core.square import to_vector
 from matclust.core.tree import Tree, from_edges, line_up
 from matclust.kernels import flood, row_ties, spanning
 from matclust.kernels.distances import row_offset
-from matclust.kernels.leaf_order import spread_out
 from matclust.kernels.parallel import run, share, stripes
 from matclust.kernels.simd import LANES
+from matclust.kernels.square import spread_some
 from matclust.resources import thread_count
 
 # Given how many parts there are and each leaf's part: each leaf's cheapest edge to another part.
@@ -88,11 +88,11 @@ def _without_copies(y: np.ndarray, tree: Tree) -> tuple[np.ndarray, np.ndarray, 
 
     Copies are at 0 from each other, and equally far from all else. They are sought only if many.
     """
-    n, m = tree.leaves, np.count_nonzero(tree.heights) + 1
+    n, m = tree.leaves, int(np.count_nonzero(tree.heights)) + 1
     if tree.heights[0] == 0 and m <= n // 3:
         _, kept, kind = np.unique(cut_into(tree, m), return_index=True, return_inverse=True)
         table, faults = np.empty((m, m)), np.zeros(n, bool)
-        run(spread_out, m, 4 * m * m, y, kept, table)
+        run(spread_some, m, 4 * m * m, y, n, kept, table)
         run(flood.unlike, n, len(y), y, kind, table, faults, at_once=2)
         if not faults.any():
             return kept[kind], kept, to_vector(table)

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.kernels.distances import BAND, row_offset
+from matclust.kernels.distances import BAND
 from matclust.kernels.jit import allocating_kernel, helper, inlined, kernel
 from matclust.kernels.simd import LANES, lesser, load, splat, store_part
 
@@ -85,13 +85,3 @@ def trace(
             a, b, inner_left, inner_right = b, a, inner_right, inner_left
         children[link, 0], children[link, 1] = a, b
         ends[a, 0], ends[a, 1], ends[b, 0], ends[b, 1] = first, inner_left, inner_right, last
-
-
-@kernel
-def spread_out(y: np.ndarray, leaves: np.ndarray, cost: np.ndarray, start: int, stop: int) -> None:
-    """The square matrix of a `pdist` vector, with its rows and columns in the order `leaves`."""
-    n = len(leaves)
-    for i in range(start, stop):
-        for j in range(n):
-            low, high = min(leaves[i], leaves[j]), max(leaves[i], leaves[j])
-            cost[i, j] = y[row_offset(low, n) + high] if i != j else 0.0

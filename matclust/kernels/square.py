@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from matclust.kernels.distances import row_offset
-from matclust.kernels.jit import allocating_kernel, inlined
+from matclust.kernels.jit import allocating_kernel, inlined, kernel
 
 TILE = 128
 
@@ -55,3 +55,14 @@ def collect(matrix: np.ndarray, upper: bool, y: np.ndarray, start: int, stop: in
             for column in range(left, right):
                 at, first = row_offset(column, n), max(top, column + 1)
                 _copy(buffer[first - top :, column - left], y[at + first : at + bottom])
+
+
+@kernel
+def spread_some(
+    y: np.ndarray, n: int, leaves: np.ndarray, matrix: np.ndarray, start: int, stop: int
+) -> None:
+    """The square matrix of some of the n leaves, in the order given."""
+    for i in range(start, stop):
+        for j in range(len(leaves)):
+            low, high = min(leaves[i], leaves[j]), max(leaves[i], leaves[j])
+            matrix[i, j] = y[row_offset(low, n) + high] if i != j else 0.0

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from matclust import InputError, MatclustWarning, cluster, clusterdata, linkage, pdist, squareform
 from matclust.core import linkage as core
+from matclust.core import single
 from matclust.core.linkage import METHODS
 from matclust.core.rounds import link_by_rounds
 from tests.oracles.linkage import naive_linkage
@@ -39,6 +40,7 @@ def test_single_linkage_by_spanning_tree_keeps_the_tie_rule(levels, changed, com
     y = pdist(tied_rows(levels, 900, levels))
     y[77] = changed or y[77]  # Two rows at 0 from each other are then no longer copies.
     by_rounds = linkage(y)
+    assert changed or single.settle_ties(y, single.spanning_tree(y, 900))
     monkeypatch.setattr(core, "_FEWEST_FOR_SPANNING", np.inf)
     assert_array_equal(by_rounds, linkage(y))
 
