@@ -74,4 +74,6 @@ def expand(tables: Mapping[str, Any], given: Mapping[str, Any]) -> tuple[dict[st
         parts.append(np.vstack([shares, np.full(shape[1], np.nan)])[values.codes])
     weights = np.repeat(read_weights(given.get("Weights"), len(X)), [p.shape[1] for p in parts])
     whole = observations(np.hstack(parts), "X")
-    return dict(zip(tables, (whole[:n], whole[n:]), strict=False)), weights
+    return dict(
+        zip(tables, (whole[:n], whole[n:]), strict=False)
+    ), weights if "Weights" in given else None

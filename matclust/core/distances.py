@@ -68,7 +68,7 @@ class Targets:
         if term in (terms.PRODUCT, terms.ABSOLUTE):
             return False
         least, most = loops.magnitudes.pick(X.size)(X)
-        if term > terms.POWER:
+        if term > terms.POWER and term != terms.LANCE:
             return most == np.inf
         reach = 10.0 ** min(250 / power, 300)
         return not (2 * most < reach and least * 1e-16 > 1 / reach)
@@ -77,6 +77,8 @@ class Targets:
         term, step, power = self.metric[:3]
         if term == terms.PRODUCT and step != terms.AS_IS and X.shape[1] >= 16:  # Long unit rows.
             term = terms.FUSED_PRODUCT
+        elif term == terms.LANCE and not awkward:
+            term = terms.PAIRED_LANCE
         Y, weights = self._rows, self._weights
         steps = out.size * (X.shape[1] + 4) * (16 if term == terms.POWER else 1)
         args = (power, weights, X, self._panels, len(Y), later_only, out)

@@ -30,7 +30,7 @@ from matclust.kernels.simd import (
     store_part,
     where,
 )
-from matclust.kernels.terms import add_term, last_step
+from matclust.kernels.terms import add_term, last_step, two_lance_terms
 
 BAND = 4  # The rows that go against a panel together.
 
@@ -74,7 +74,12 @@ def band_sums(
     last, p = len(X) - 1, X.shape[1]
     x0, x1, x2, x3 = X[i], X[min(i + 1, last)], X[min(i + 2, last)], X[min(i + 3, last)]
     a = b = c = d = splat(0.0)
-    for column in range(p):
+    paired = p - p % 2 if term == terms.PAIRED_LANCE else 0
+    for column in range(0, paired, 2):
+        y, z = load(panels, j * p + column * LANES), load(panels, j * p + (column + 1) * LANES)
+        a, b = a + two_lance_terms(x0, column, y, z), b + two_lance_terms(x1, column, y, z)
+        c, d = c + two_lance_terms(x2, column, y, z), d + two_lance_terms(x3, column, y, z)
+    for column in range(paired, p):
         y, weight = load(panels, j * p + column * LANES), weights[column]
         if term == terms.SQUARE:  # The power is 2. This evens the load on adders and multipliers.
             u, v = less_times(x0[column], y, 0.5 * power), less_times(x1[column], y, 0.5 * power)

@@ -26,6 +26,7 @@ SQUARE, WEIGHTED_SQUARE, POWER, ABSOLUTE, LARGEST, PRODUCT, UNEQUAL, JACCARD, LA
     range(10)
 )
 FUSED_PRODUCT = 10  # Quicker than PRODUCT when compiled, and much slower when interpreted.
+PAIRED_LANCE = 11  # LANCE with one division for two columns, for values from 1e-125 to 1e125.
 
 # Last steps.
 AS_IS, ROOT, POWER_ROOT, MEAN, SHARE, ONE_MINUS, ONE_MINUS_ABSOLUTE, FLOOR = range(8)
@@ -89,9 +90,18 @@ def add_term(term: int, sums: Vector, x: float, y: Vector, weight: float, power:
         return sums + where(y != x, 1.0, 0.0)
     if term == JACCARD:
         return sums + where(y != x, TALLY + 1.0, where(y != 0.0, 1.0, 0.0))
-    if term == LANCE:
+    if term in (LANCE, PAIRED_LANCE):
         return sums + absolute(gap) / greater(x + y, 5e-324)
     return sums + where((splat(x) != 0.0) & (y != 0.0), x * y, 0.0)
+
+
+@inlined
+def two_lance_terms(x: np.ndarray, column: int, y: Vector, z: Vector) -> Vector:
+    """The terms of a column and the next, over a common denominator."""
+    first, second = greater(x[column] + y, 1e-150), greater(x[column + 1] + z, 1e-150)
+    return (absolute(x[column] - y) * second + absolute(x[column + 1] - z) * first) / (
+        first * second
+    )
 
 
 @inlined

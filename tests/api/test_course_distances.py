@@ -35,8 +35,10 @@ def test_mahalanobis_is_unchanged_by_a_nonsingular_transform():
     assert_allclose(pdist(X @ [[2, 1, 0], [0, 1, 5], [1, 0, 3]] + 7, "mahal"), pdist(X, "mahal"))
 
 
-def test_lance_counts_zero_over_zero_as_zero():
-    assert_allclose(pdist([[1, 0, 2], [3, 0, 0]], "lance"), (0.5 + 0 + 1) / 3)
+@pytest.mark.parametrize("scale", [1, 1e100, 1e-100, 1e200, 1e-200])
+def test_lance_counts_zero_over_zero_as_zero(scale, both_ways):
+    pair = np.array([[1, 0, 0, 0, 2], [3, 0, 0, 0, 0]]) * scale
+    assert_allclose(pdist(pair, "lance"), (0.5 + 1) / 5, 1e-15)
 
 
 def test_vdm():
