@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 
 from matclust.core.cuts import cut_into
@@ -16,42 +14,39 @@ from matclust.kernels.simd import LANES
 from matclust.kernels.square import spread_some
 from matclust.resources import thread_count
 
-# Given how many parts there are and each leaf's part: each leaf's cheapest edge to another part.
-Search = Callable[[int, np.ndarray], "tuple[np.ndarray, np.ndarray] | None"]
 
+def spanning_tree(y: np.ndarray, n: int) -> Tree | None:
+    """The tree, by Boruvka's rounds, with ties in any order.
 
-def boruvka(n: int, search: Search) -> Tree | None:
-    """The single-linkage tree, with ties in any order. None if `search` cannot connect it."""
+    None if y has a NaN, or Inf keeps some leaves apart.
+    """
     part, parent = np.arange(float(n + LANES)), np.arange(n, dtype=np.int64)
     ends, lengths, edges = np.empty((n - 1, 2), np.int64), np.empty(n - 1), 0
     join, chosen = spanning.join_parts.pick(64 * n), np.empty(n, np.int64)
     while edges < n - 1:
-        found, before = search(n - edges, part), edges
-        if (
-            not found
-            or (edges := join(*found, part, parent, chosen, ends, lengths, edges)) == before
-        ):
+        if (found := _cheapest_edges(y, n, part)) is None:
+            return None
+        before, edges = edges, join(*found, part, parent, chosen, ends, lengths, edges)
+        if edges == before:
             return None
     order = np.argsort(lengths, kind="stable")
     return from_edges(ends[order], lengths[order])
 
 
-def spanning_tree(y: np.ndarray, n: int) -> Tree | None:
-    """The tree with ties in any order. None if y has a NaN, or Inf keeps some leaves apart."""
-    parts, scan = stripes(n), spanning.cheapest_edges.pick(8 * len(y))
+def _cheapest_edges(
+    y: np.ndarray, n: int, part: np.ndarray
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """The cost and far end of each leaf's cheapest edge to another part. None if y has a NaN."""
+    runs, scan = stripes(n), spanning.cheapest_edges.pick(8 * len(y))
+    cost, end = np.full((2, len(runs), n + LANES), np.inf)
+    sound = []
 
-    def search(_: int, part: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-        cost, end = np.full((2, len(parts), n + LANES), np.inf)
-        sound = []
+    def task(k: int) -> None:
+        sound.append(scan(y, part, cost[k], end[k], *runs[k]))
 
-        def task(k: int) -> None:
-            sound.append(scan(y, part, cost[k], end[k], *parts[k]))
-
-        share(task, len(parts), "linkage", thread_count())
-        best = cost.argmin(axis=0), np.arange(n + LANES)
-        return (cost[best], end[best]) if all(sound) else None
-
-    return boruvka(n, search)
+    share(task, len(runs), "linkage", thread_count())
+    best = cost.argmin(axis=0), np.arange(n + LANES)
+    return (cost[best], end[best]) if all(sound) else None
 
 
 def settle_ties(y: np.ndarray, tree: Tree) -> Tree | None:
