@@ -139,9 +139,9 @@ def as_recipes(blocks: list[Block]) -> list[Block]:
 
     Left to the scheduler, a block may be read on another worker than holds its labels.
     """
-    graph = dict(blocks[0].rows.dask)
     if _client() is None or _has_futures(blocks[0].rows):
         return blocks
+    graph = dict(blocks[0].rows.dask)
     own = [cull(graph, [block.rows.key])[0] for block in blocks]
     if sum(map(len, own)) > len(graph) + len(blocks):  # They may share one thing: the open file.
         return blocks
