@@ -9,11 +9,11 @@ import numpy as np
 from matclust.args.arrays import real_array
 from matclust.args.options import Choices, Options
 from matclust.check.compare_labels import are_cuts, regrouped, relabelled, renumbered, row_mapping
-from matclust.check.compare_trees import as_tree, compare_trees
+from matclust.check.compare_trees import compare_trees
 from matclust.check.comparison import Comparison, agreement, difference
 from matclust.check.pasted import read_pasted
 from matclust.check.scale_slips import ratio, scale_slip
-from matclust.check.tolerance import Reference, as_table, is_whole
+from matclust.check.tolerance import Reference, as_table, is_square_form, is_whole
 from matclust.core.square import to_vector
 from matclust.errors import InputError
 
@@ -22,7 +22,6 @@ OPTIONS = Options("compare", "Kind")
 _KINDS = Choices.of(
     "Kind", "matclust:UnknownKind", "values", "tree", "labels", "indices", "centroids"
 )
-_MOST_CENTROIDS = 100  # A longer table is taken for data, in which the order of rows matters.
 
 
 def compare(matlab: Any, python: Any, *args: Any, **options: Any) -> Comparison:
@@ -34,7 +33,8 @@ def compare(matlab: Any, python: Any, *args: Any, **options: Any) -> Comparison:
     matlab: an array, or text pasted from the command window, which is held to the digits printed.
     python: an array. A 1-D one stands for a row or a column.
     Kind: what the results are: 'tree', 'labels', 'indices', 'centroids', or 'values' for anything
-        whose numbers and order are fixed. By default it is judged from MATLAB's result.
+        whose numbers and order are fixed. By default it is judged from MATLAB's result, but
+        rows may stand in another order only if 'centroids' is given.
     c.same: True if c.cause is 'equal', 'rounding', 'transposed', 'zero-based', 'relabelled' or
         'scipy-tree'; False if it is 'tie', 'divisor', 'squared' or 'different'.
     c.mapping: for 'relabelled', Python's number for each of MATLAB's clusters.
@@ -70,7 +70,7 @@ def compare(matlab: Any, python: Any, *args: Any, **options: Any) -> Comparison:
         return _TRANSPOSED if turned else agreement(theirs, ours)
     if theirs.fits(ours.T):
         return _TRANSPOSED
-    return _explained(theirs, ours, at, kind or _kind_of(a, b, theirs), kind is not None)
+    return _explained(theirs, ours, at, kind or _kind_of(theirs.values), kind is not None)
 
 
 _TRANSPOSED = Comparison("transposed", "The results are the same, with rows for columns.")
@@ -87,28 +87,11 @@ def exact_array(value: Any, name: str) -> np.ndarray:
     return real_array(value, name)
 
 
-def _kind_of(a: np.ndarray, b: np.ndarray, theirs: Reference) -> str:
-    table = theirs.values
+def _kind_of(table: np.ndarray) -> str:
     if are_cuts(table):
         return "labels"
-    if table.size > 1 and is_whole(table) and table.min() == 1 and table.max() <= max(table.shape):
-        return "indices"
-    if a.ndim != 2 or b.ndim != 2 or not 1 < len(a) == len(b) <= _MOST_CENTROIDS:
-        return "values"
-    return "values" if as_tree(table) or is_square_form(table) or are_scores(table) else "centroids"
-
-
-def are_scores(table: np.ndarray) -> bool:
-    """Whether the columns have the mean and the spread of z-scores, with either divisor."""
-    with np.errstate(all="ignore"):
-        squares = np.square(table).sum(axis=0)
-        spread = np.abs(squares[:, None] / [len(table), len(table) - 1] - 1).min(axis=1) < 1e-3
-        return bool(spread.any() and not (np.abs(table.mean(axis=0)) > 1e-3).any())
-
-
-def is_square_form(table: np.ndarray) -> bool:
-    """Whether `table` is square, with a diagonal of zeros."""
-    return table.shape[0] == table.shape[1] > 1 and not table.diagonal().any()
+    counted = is_whole(table) and table.min() == 1 and table.max() <= max(table.shape)
+    return "indices" if counted and table.size > 1 else "values"
 
 
 def _explained(
@@ -147,7 +130,8 @@ def _pattern(theirs: Reference, ours: np.ndarray) -> str:
     if count > 1 and np.allclose(
         np.sort(table, None), np.sort(ours, None), 1e-9, theirs.slack.max()
     ):
-        return "The values are the same, in another order."
+        advice = " If the rows are centroids, pass Kind='centroids'." * (ours.shape[1] > 1)
+        return f"The values are the same, in another order.{advice}"
     rows, columns = (np.flatnonzero(wrong.any(axis=axis)) for axis in (1, 0))
     within = ""
     if count > 1 and ours.shape[1] > 1 and 1 in (len(rows), len(columns)):

@@ -29,9 +29,8 @@ class Reruns(NamedTuple):
     """How a fixed point stands beside new runs of kmeans."""
 
     seeded: str | None  # A call that gives these very labels.
-    as_good: bool  # No run has a lower total.
+    best: str | None  # A call that gives these clusters, if no run has a lower total.
     note: str
-    one_off: bool  # It is not as good, and one mistyped label in a better result would give it.
 
 
 class Partition:
@@ -109,24 +108,25 @@ class Partition:
     @cached_property
     def reruns(self) -> Reruns:
         """What kmeans gives here, from a few seeds. The random stream is left as it was."""
-        before, seeded, best = rng(), None, np.inf
-        one_off = np.count_nonzero(self.codes == self.k - 1) == 1
+        before, seeded, alike, least = rng(), None, None, np.inf
         try:
             for replicates, seed in _STARTS:
                 rng(seed)
                 rest = ("Replicates", replicates) * (replicates > 1)
                 idx, _, sumd = kmeans(self.table.X, self.k, *self._distance, *rest)
-                best = min(best, float(sumd.sum()))
-                one_off |= len(Overlap.of(self.labels, idx).moved()) == 1
-                if seeded is None and np.array_equal(idx, self.labels, equal_nan=True):
-                    seeded = f"rng({seed}); {self.call()}{arguments(*rest)})"
+                least = min(least, float(sumd.sum()))
+                call = f"rng({seed}); {self.call()}{arguments(*rest)})"
+                if np.array_equal(idx, self.labels, equal_nan=True):
+                    seeded = seeded or call
+                if Overlap.of(self.labels, idx).same:
+                    alike = alike or call
         finally:
             rng(before)
         total, starts = float(self.totals.sum()), sum(count for count, _ in _STARTS)
-        as_good = total <= best * (1 + self._slack)
-        verdict = "none has less" if as_good else f"one has {best:.6g}, so this is a local optimum"
+        as_good = total <= least * (1 + self._slack)
+        verdict = "none has less" if as_good else f"one has {least:.6g}, so this is a local optimum"
         note = f"A fixed point, with total distance {total:.6g}. Of {starts} new starts, {verdict}."
-        return Reruns(seeded, as_good, note, bool(one_off) and not as_good)
+        return Reruns(seeded, alike if as_good else None, note)
 
 
 def partitions(sources: Sources, name: str) -> list[Partition]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from matclust.check.partitions import Partition, implied_partitions
 from matclust.check.sources import Sources
-from matclust.check.workspace import MATCH, Attempt, Workspace
+from matclust.check.workspace import MATCH, UNCHECKED, Attempt, Finding, Workspace
+from matclust.core.agreement import Overlap
 
 
 def start_of(workspace: Workspace, partition: Partition) -> str | None:
@@ -73,8 +74,12 @@ def match_lone_centroids(sources: Sources, backed: Collection[str]) -> None:
             labels = partition.labels
             given = Attempt("labels", f"{partition.call(name)})", inputs, labels.view)
             for other, array in workspace.open():
-                vector = array.size == len(labels) and array.size in array.shape
-                if vector and other not in backed and (array.ravel() == labels).mean() >= 0.75:
+                if other in backed or not len(labels) == array.size == max(array.shape):
+                    continue
+                if Overlap.of(array.ravel(), labels).same and (array.ravel() != labels).any():
+                    note = f"These are the clusters of {name}, but not in the order of its rows."
+                    workspace.record(other, Finding(UNCHECKED, "labels", note=note))
+                elif (array.ravel() == labels).mean() >= 0.75:
                     workspace.record(other, workspace.judge(other, given, labels))
             break
 

@@ -13,19 +13,19 @@ from matclust.api.pdist2 import pdist2
 from matclust.api.silhouette import silhouette
 from matclust.api.squareform import squareform
 from matclust.api.zscore import zscore
-from matclust.check.compare import are_scores, is_square_form
 from matclust.check.sources import (
     METRICS,
     SCALINGS,
     Measured,
     Sources,
     Table,
+    are_scores,
     arguments,
     distances_at,
     leaves_behind,
     pairs_among,
 )
-from matclust.check.tolerance import Reference, as_table, is_round, is_whole
+from matclust.check.tolerance import Reference, as_table, is_round, is_square_form, is_whole
 from matclust.check.workspace import Attempt, outcome, resemblance
 
 _PROBED = 24  # Rows that a metric is tried on, before it is tried on all.

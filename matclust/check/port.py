@@ -14,7 +14,7 @@ from matclust.check.compare_trees import converted
 from matclust.check.comparison import Comparison
 from matclust.check.recompute import check_workspace
 from matclust.check.tolerance import as_table
-from matclust.check.workspace import DIFFERS, MATCH, UNCHECKED, Finding, flattened, numbers_in
+from matclust.check.workspace import DIFFERS, MATCH, Finding, flattened, numbers_in, unchecked
 
 # Each role, in the order that a script reaches them, with what `compare` may allow for it.
 STEPS = {
@@ -42,20 +42,22 @@ def check_port(matlab: Mapping[str, Any], python: Mapping[str, Any]) -> dict[str
     for name, own in in_order(check_workspace(matlab)).items():
         found = _compared(name, own, matlab, python, findings) if name in python else None
         if found is None:
-            note = "The two cannot be compared." if name in python else "Only MATLAB has it."
-            findings[name] = Finding(UNCHECKED, own.role, note=note)
+            findings[name] = _one_sided(matlab[name], python.get(name), own.role)
         else:
             call = own.call * (own.status == MATCH)
             findings[name] = Finding(MATCH if found else DIFFERS, own.role, call, found)
     if first := earliest(findings):
         note = _ported_call(first, matlab, python, findings)
         findings[first] = findings[first]._replace(note=note)
-    findings = dict(sorted(findings.items(), key=lambda item: item[1].status == UNCHECKED))
-    return findings | {
-        name: Finding(UNCHECKED, note="Only the port has it.")
-        for name in python
-        if name not in matlab
-    }
+    findings |= {name: _one_sided(None, python[name], "") for name in python if name not in matlab}
+    return dict(sorted(findings.items(), key=lambda item: item[1].comparison is None))
+
+
+def _one_sided(theirs: Any, ours: Any, role: str) -> Finding:
+    """The finding for a variable that holds numbers on one side at most."""
+    if numbers_in(theirs) is None:
+        return unchecked(ours, role, "Only the port has these numbers.")
+    return unchecked(theirs, role, "Only MATLAB has these numbers.")
 
 
 def earliest(findings: Mapping[str, Finding]) -> str | None:

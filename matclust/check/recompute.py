@@ -18,7 +18,8 @@ from matclust.check.place_values import (
     place_silhouettes,
 )
 from matclust.check.sources import Sources, leaves_behind
-from matclust.check.workspace import INPUT, UNCHECKED, Finding, Workspace, flattened, numbers_in
+from matclust.check.tolerance import is_square_form
+from matclust.check.workspace import INPUT, Finding, Workspace, flattened, unchecked
 from matclust.errors import MatclustWarning
 
 _PASSES = (
@@ -31,6 +32,7 @@ _PASSES = (
     place_labels,
     place_cross_distances,
 )
+_STARTING_POINTS = ("data", "distances", "tree")
 
 
 def check_workspace(variables: Mapping[str, Any]) -> dict[str, Finding]:
@@ -44,34 +46,49 @@ def check_workspace(variables: Mapping[str, Any]) -> dict[str, Finding]:
     ):
         for place in _PASSES:
             place(sources)
-    return {
+    findings = {
         name: workspace.findings.get(name) or _unplaced(workspace, name, value)
         for name, value in variables.items()
     }
+    # A script starts from one variable. Any other that others were made from may be a wrong result.
+    starts = [
+        (_STARTING_POINTS.index(found.role), not uses & {"moments", "z-scores"}, -array.size, name)
+        for name, array in workspace.arrays.items()
+        if name not in workspace.findings and (found := findings[name]).role in _STARTING_POINTS
+        if (uses := _uses(workspace, name))
+    ]
+    if starts:
+        name = min(starts)[-1]
+        findings[name] = Finding(INPUT, findings[name].role)
+    return findings
+
+
+def _uses(workspace: Workspace, name: str) -> set[str]:
+    """The roles of what was made from a variable."""
+    return {finding.role for finding in workspace.findings.values() if name in finding.inputs}
 
 
 def _unplaced(workspace: Workspace, name: str, value: Any) -> Finding:
     """What a variable is, by what was made from it, or else by its structure."""
     if name not in workspace.arrays:
-        pages = numbers_in(value) is not None
-        return Finding(UNCHECKED, note=f"It is not a matrix{'' if pages else ' of real numbers'}.")
-    array = workspace.arrays[name]
-    uses = {finding.role for finding in workspace.findings.values() if name in finding.inputs}
+        return unchecked(value, "", "It is not a matrix.")
+    array, uses = workspace.arrays[name], _uses(workspace, name)
     role, clusters = "data" * bool(uses), None
     if name in workspace.trees:
         role = "tree"
     elif name in workspace.labels and not uses & {"z-scores", "distances", "tree"}:
         role = "labels"
-    elif len(array) == 1 and "tree" in uses and leaves_behind(array):
+    elif uses and (
+        is_square_form(array) or (len(array) == 1 and "tree" in uses and leaves_behind(array))
+    ):
         role = "distances"
     elif not uses and _is_order(array):
         role = "order"
     elif not uses and array.size not in array.shape:
         owners = [other for other, T in workspace.labels.items() if np.nanmax(T) == len(array)]
         role, clusters = ("centroids", (owners[0], 0)) if len(owners) == 1 else ("", None)
-    if uses:
-        return Finding(INPUT, role)
-    return Finding(UNCHECKED, role, note="No call was found that gives it.", clusters=clusters)
+    note = "No call was found that gives it." + " Others were made from it." * bool(uses)
+    return unchecked(value, role, note)._replace(clusters=clusters)
 
 
 def _is_order(array: np.ndarray) -> bool:

@@ -16,7 +16,7 @@ from matclust.api.zscore import zscore
 from matclust.args.arrays import rows_behind
 from matclust.args.distances import all_pairs, fit, read_distance
 from matclust.args.metrics import MATLAB_METRICS
-from matclust.check.compare import are_scores, is_square_form
+from matclust.check.tolerance import is_square_form
 from matclust.check.workspace import Workspace, outcome
 from matclust.kernels.distances import row_offset
 
@@ -135,6 +135,14 @@ class Sources:
                     yield Saved(f"squareform({name})", (name,), squareform(array))
                 else:
                     yield Saved(name + ".ravel()" * (len(array) > 1), (name,), array.ravel())
+
+
+def are_scores(table: np.ndarray) -> bool:
+    """Whether the columns have the mean and the spread of z-scores, with either divisor."""
+    with np.errstate(all="ignore"):
+        squares = np.square(table).sum(axis=0)
+        spread = np.abs(squares[:, None] / [len(table), len(table) - 1] - 1).min(axis=1) < 1e-3
+        return bool(spread.any() and not (np.abs(table.mean(axis=0)) > 1e-3).any())
 
 
 def leaves_behind(array: np.ndarray) -> int | None:

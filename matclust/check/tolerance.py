@@ -35,6 +35,11 @@ def is_round(values: np.ndarray) -> bool:
     return bool(np.allclose(values, values.round(3), 0, 1e-7, equal_nan=True))
 
 
+def is_square_form(table: np.ndarray) -> bool:
+    """Whether `table` is square, with a diagonal of zeros."""
+    return table.shape[0] == table.shape[1] > 1 and not table.diagonal().any()
+
+
 class Reference:
     """MATLAB's values as a table. `slack` is the room that printing left around each."""
 

@@ -16,7 +16,7 @@ from matclust.check.comparison import Comparison
 from matclust.check.tolerance import Reference, as_table, is_round
 from matclust.errors import InputError, TooLargeError
 
-MATCH, DIFFERS, INPUT, UNCHECKED = "match", "differs", "input", "unchecked"
+MATCH, DIFFERS, INPUT, UNCHECKED, SKIPPED = "match", "differs", "input", "unchecked", "skipped"
 
 _DEEPEST = 8  # Structures inside structures.
 _MOST_CELLS = 100  # A longer cell array is data, not a result for each k.
@@ -76,6 +76,15 @@ def numbers_in(value: Any) -> np.ndarray | None:
     return array if array.size else None
 
 
+def unchecked(value: Any, role: str, note: str) -> Finding:
+    """The finding for a variable that nothing was held against, unless it cannot be a result."""
+    if (array := numbers_in(value)) is None:
+        return Finding(SKIPPED, note="It holds no real numbers.")
+    if array.size == 1 and np.isfinite(array).all() and is_round(array):
+        return Finding(SKIPPED, note="One round number is taken for a setting or a counter.")
+    return Finding(UNCHECKED, role, note=note)
+
+
 class Workspace:
     """Matrices by name, sorted by their structure."""
 
@@ -101,12 +110,22 @@ class Workspace:
         """Whether a call has been found that gives this variable."""
         return name in self.findings and self.findings[name].status == MATCH
 
+    def rests_on(self, name: str, inputs: Iterable[str]) -> bool:
+        """Whether `name` is among `inputs`, or behind the match of one of them."""
+        return any(
+            name == other
+            or (self.matched(other) and self.rests_on(name, self.findings[other].inputs))
+            for other in inputs
+        )
+
     def open(self) -> list[tuple[str, np.ndarray]]:
         """The variables that no call has matched yet."""
         return [(name, a) for name, a in self.arrays.items() if not self.matched(name)]
 
     def record(self, name: str, finding: Finding) -> None:
-        """Keep a match, or else the first thing found."""
+        """Keep a match, or else the first thing found. Nothing may vouch for itself."""
+        if self.rests_on(name, finding.inputs):
+            return
         if name not in self.findings or (finding.status == MATCH and not self.matched(name)):
             self.findings[name] = finding
 
@@ -125,7 +144,7 @@ class Workspace:
         best, nearest = 0.0, None
         reference_for = cache(partial(Reference, self.arrays[name], None))
         for attempt in attempts:
-            if name in attempt.inputs or (result := outcome(attempt.compute)) is None:
+            if self.rests_on(name, attempt.inputs) or (result := outcome(attempt.compute)) is None:
                 continue
             ours, reference = as_table(result), reference_for(self.is_single(*attempt.inputs))
             if ours.shape != reference.values.shape:

@@ -12,9 +12,17 @@ from typing import Any
 
 from matclust.check.port import check_port, earliest, in_order
 from matclust.check.recompute import check_workspace
-from matclust.check.workspace import DIFFERS, INPUT, MATCH, UNCHECKED, Finding
+from matclust.check.workspace import DIFFERS, INPUT, MATCH, SKIPPED, UNCHECKED, Finding
 from matclust.files.matfile import read_workspace
 from matclust.tables import printable, width
+
+_WORDS = {
+    MATCH: "matching",
+    DIFFERS: "differing",
+    INPUT: "taken as input",
+    UNCHECKED: "unchecked",
+    SKIPPED: "skipped",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +32,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         help="a .npz or .mat file with the port's variables, under the same names",
     )
+    parser.add_argument(
+        "--skip",
+        default="",
+        metavar="LIST",
+        help="variables that need no check, such as data,species",
+    )
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")
     parser.epilog = (
-        "The exit status is 0 if something was checked and all of it matches, 1 if something "
-        "differs, and 2 if a file is unreadable or nothing could be checked."
+        "The exit status is 0 if every result matches, 1 if one differs, 2 if a file is unreadable "
+        "or nothing could be checked, and 3 if none differs but some are unchecked."
     )
 
 
@@ -37,8 +51,10 @@ def run(args: argparse.Namespace) -> int:
         findings = in_order(check_workspace(matlab))
     else:
         findings = check_port(matlab, read_workspace(args.port))
+    for name in findings.keys() & map(str.strip, args.skip.split(",")):
+        findings[name] = Finding(SKIPPED, note="It is named in --skip.")
     counts = Counter(finding.status for finding in findings.values())
-    status = 1 if counts[DIFFERS] else 0 if counts[MATCH] else 2
+    status = 1 if counts[DIFFERS] else 2 if not counts[MATCH] else 3 if counts[UNCHECKED] else 0
     if args.json:
         variables = [_record(*item) for item in findings.items()]
         print(
@@ -65,22 +81,14 @@ def _lines(findings: Mapping[str, Finding]) -> list[str]:
 def _summary(findings: Mapping[str, Finding], counts: Counter[str]) -> str:
     if not counts[MATCH] + counts[DIFFERS]:
         return (
-            "Nothing could be checked. Save the data with the results, "
+            "\nNothing could be checked. Save the data with the results, "
             "and use the same names in the port."
         )
-    words = {
-        MATCH: "matching",
-        DIFFERS: "differing",
-        INPUT: "taken as input",
-        UNCHECKED: "unchecked",
-    }
-    summary = ", ".join(
-        f"{counts[status]} {word}" for status, word in words.items() if counts[status]
-    )
-    first = earliest(findings)
-    return f"\n{summary}." + (
-        f" The earliest step that differs is {printable(first)}." if first else ""
-    )
+    summary = ", ".join(f"{counts[key]} {word}" for key, word in _WORDS.items() if counts[key])
+    if first := earliest(findings):
+        return f"\n{summary}. The earliest step that differs is {printable(first)}."
+    advice = "\nUnchecked is not a pass; --skip names variables that need no check."
+    return f"\n{summary}.{advice * bool(counts[UNCHECKED])}"
 
 
 def _record(name: str, found: Finding) -> dict[str, Any]:

@@ -39,8 +39,6 @@ CAUSES = [
     ("relabelled", T, 5 - T),
     ("relabelled", T, 4 - T),
     ("relabelled", CUTS, CUTS.max(axis=0) - CUTS),
-    ("relabelled", C, C[::-1]),
-    ("relabelled", C[:, :1], C[::-1, :1]),
     ("scipy-tree", Z, hierarchy.linkage(S, "average")),
     ("scipy-tree", [[1, 2, 0.5]], [[0, 1, 0.5, 2]]),
     ("scipy-tree", linkage(X * 90, "ward"), hierarchy.linkage(X * 90, "ward")),
@@ -65,6 +63,8 @@ CAUSES = [
     ("different", Y, []),
     ("different", Y, squareform(Y)),
     ("different", S, S[::-1]),
+    ("different", X, X[::-1]),
+    ("different", X[:5, :1], X[4::-1, :1]),
     ("different", S, S.ravel()),
     ("different", [5, 10, 5], [7, 14, 7]),
     ("different", [3, 4, 5], [2, 3, 4]),
@@ -117,7 +117,8 @@ def test_the_first_difference_is_placed():
 
 def test_mappings_go_from_matlab_to_python():
     assert compare([1, 1, 2, 3], [3, 3, 1, 2]).mapping == {1: 3, 2: 1, 3: 2}
-    assert compare(C, C[[1, 2, 0, 3]]).mapping == {1: 3, 2: 1, 3: 2, 4: 4}
+    assert compare(C, C[[1, 2, 0, 3]], Kind="centroids").mapping == {1: 3, 2: 1, 3: 2, 4: 4}
+    assert "Kind='centroids'" in str(compare(C, C[::-1]))
 
 
 def test_labels_that_differ_name_the_rows_that_moved():

@@ -119,6 +119,28 @@ def test_a_local_optimum_one_label_from_the_best_needs_its_centroids():
     assert statuses(saved(variables | {"C": [[2.725], [10.25]]}))["idx"] == "match"
 
 
+@pytest.mark.parametrize("seed", range(20, 28))
+def test_lone_labels_match_only_a_call_that_gives_their_clusters(seed):
+    mc.rng(seed)
+    variables = saved({"X": X, "idx": mc.kmeans(X, 4)})
+    found = check_workspace(variables)["idx"]
+    if found.status == "match":
+        assert mc.compare(variables["idx"], made_by(found.call, variables)).same
+        assert "local optimum" not in found.note or found.comparison.cause == "equal"
+    else:
+        assert found.status == "unchecked" and "save the centroids" in found.note
+
+
+def test_centroids_must_stand_in_the_order_of_their_labels():
+    idx, C = mc.kmeans(X, 3, "Replicates", 5)
+    assert statuses(saved({"X": X, "idx": idx, "C": C[::-1]}))["idx"] == "unchecked"
+
+
+def test_two_scalings_do_not_vouch_for_each_other():
+    found = statuses({"A": mc.zscore(X), "B": mc.zscore(X, 1)})
+    assert sorted(found.values()) == ["input", "match"]
+
+
 def test_kmeans_that_stopped_early_differs():
     data = np.random.default_rng(0).random((200, 2))
     idx = mc.kmeans(data, 5, "MaxIter", 1)
@@ -197,7 +219,9 @@ def test_unrelated_variables_are_unchecked(seed):
         "complex": np.array([[1j]]),
     }
     found = statuses(RUN | others)
-    assert {found[name] for name in others} == {"unchecked"}
+    for name in others:
+        skipped = name in ("k", "title", "empty", "complex")
+        assert found[name] == ("skipped" if skipped else "unchecked")
     assert {found[name] for name in RUN} == {"input", "match"}
 
 
@@ -250,6 +274,5 @@ def test_any_arrays_get_a_finding(matlab, python):
 
 
 def test_small_round_numbers_neither_match_nor_differ_by_chance(outside):
-    assert set(statuses(read_workspace(outside("files/test_tables_v7.mat"))).values()) == {
-        "unchecked"
-    }
+    found = statuses(read_workspace(outside("files/test_tables_v7.mat")))
+    assert set(found.values()) <= {"unchecked", "skipped"}

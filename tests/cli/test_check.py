@@ -38,7 +38,7 @@ def check(tmp_path, capsys):
 def test_a_line_for_each_variable(check):
     status, text = check(saved(PORT) | {"title": "beer"})
     lines = [" ".join(line.split()) for line in text.splitlines()]
-    assert status == 0 and lines[-1] == "9 matching, 1 taken as input, 1 unchecked."
+    assert status == 0 and lines[-1] == "9 matching, 1 taken as input, 1 skipped."
     assert lines[:3] == ["X input data", "S match zscore(X)", "Y match pdist(S, 'cityblock')"]
 
 
@@ -49,6 +49,36 @@ def test_a_changed_value_is_placed(check):
     assert (status, report["status"], report["earliest"]) == (1, 1, "Y")
     record = next(each for each in report["variables"] if each["name"] == "Y")
     assert (record["place"], record["matlab"], record["python"]) == ([5], "nan", Y[4])
+
+
+SHUFFLED = {name: np.random.default_rng(0).permutation(PORT[name]) for name in "YT"}
+STRANGE = mc.linkage(SHUFFLED["Y"])
+
+
+@pytest.mark.parametrize(
+    ("name", "variables"),
+    [
+        ("c", {"Z": Z, "Y": Y, "c": 0.512345}),
+        ("W", {"W": X / X.sum(0), "Y": mc.pdist(X / X.sum(0))}),
+        ("Y", {"Y": SHUFFLED["Y"], "Z": STRANGE}),
+        ("Z", {"Y": Y, "Z": STRANGE, "T": mc.cluster(STRANGE, 3)}),
+        ("T", {"T": SHUFFLED["T"], "s": mc.silhouette(S, SHUFFLED["T"])}),
+        ("C", {"C": C + 3, "D": mc.pdist2(S, C + 3)}),
+    ],
+)
+def test_an_unexplained_result_is_no_pass_even_if_later_steps_follow_it(check, name, variables):
+    matlab = saved({"X": X, "S": S, "k": 3, "cutoff": 0.7} | variables)
+    status, report = check(matlab, None, "--json")
+    assert status == 3
+    assert [each["name"] for each in report["variables"] if each["status"] == "unchecked"] == [name]
+    assert check(matlab, None, "--json", "--skip", f"k, {name}")[0] == 0
+
+
+def test_a_result_that_the_port_lacks_is_no_pass(check):
+    matlab = saved({"X": X, "T": T, "k": 3}) | {"title": "beer"}
+    assert check(matlab, {"X": X, "T": T})[0] == 0
+    for port in ({"X": X}, {"X": X, "t": T}, {"X": X, "T": T.astype(str)}):
+        assert check(matlab, port)[0] == 3
 
 
 def test_nothing_to_check_is_not_a_pass(check):
@@ -125,4 +155,4 @@ def test_a_tie_in_the_port(check):
 
 def test_names_from_a_file_cannot_drive_the_terminal(check):
     status, text = check({"X": X}, {"X": X, "a\x1b[2J": X})
-    assert status == 0 and "\x1b" not in text
+    assert status == 3 and "\x1b" not in text
