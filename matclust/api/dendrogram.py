@@ -121,10 +121,8 @@ def _draw(tree: Tree, layout: Layout, given: Mapping[str, Any], give_lines: bool
     from matclust.plot.canvas import axes_in
     from matclust.plot.tree import MOST_LABELS, TreePicture
 
-    side, labels = (
-        _SIDES.match(given.get("Orientation", "top")),
-        _labels(layout, given.get("Labels")),
-    )
+    side = _SIDES.match(given.get("Orientation", "top"))
+    labels = _labels(layout, given.get("Labels"))
     colours, groups, cut = _colouring(tree, layout, given)
     show_cut, marked = (switch(given.get(name, False), name) for name in ("ShowCut", "ShowMarkers"))
     picture = TreePicture(axes_in(given["Parent"]), layout, side)

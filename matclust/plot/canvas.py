@@ -5,6 +5,7 @@ from __future__ import annotations
 from colorsys import hsv_to_rgb
 from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure, FigureBase
@@ -39,12 +40,21 @@ def axes_in(parent: Any, *, replace: bool = True) -> Axes:
     if not isinstance(axes, Axes):
         raise InputTypeError("matclust:BadParent", "Parent must be matplotlib axes or a figure.")
     if replace and axes.has_data():
-        axes.clear()
+        _clear(axes)
     # The script's next lines give the title and the labels, and matplotlib's font has no Chinese.
     for text in (axes.title, axes.xaxis.label, axes.yaxis.label):
         if (spare := chinese_family()) and spare not in text.get_fontfamily():
             text.set_fontfamily([*text.get_fontfamily(), spare])
     return axes
+
+
+def _clear(axes: Axes) -> None:
+    """`clear` alone keeps the spines and the style of ticks that a dendrogram has set."""
+    axes.clear()
+    axes.tick_params(reset=True)
+    for side, tick in (("left", "y"), ("right", "y"), ("top", "x"), ("bottom", "x")):
+        axes.spines[side].set_visible(rcParams[f"axes.spines.{side}"])
+        axes.tick_params(**{key: rcParams[f"{tick}tick.{key}"] for key in (side, f"label{side}")})
 
 
 def new_axes(width: float, height: float) -> Axes:

@@ -82,9 +82,7 @@ class TreePicture:
         shown = n if n <= MOST_LABELS else 30
         room = 72 * self._xy(*axes.bbox.size)[0] / axes.figure.dpi / shown  # Points a leaf.
         style = text_style(labels)
-        needed = (
-            0.62 * max(map(width, labels)) + 0.35
-        )  # In font sizes, to be written along the axis.
+        needed = 0.62 * max(map(width, labels)) + 0.35  # Font sizes, if written along the axis.
         if self._upright and room / needed >= 8:
             style["fontsize"] = min(room / needed, 10)
         else:

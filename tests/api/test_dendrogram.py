@@ -134,3 +134,20 @@ def test_a_large_order_is_no_worse_than_scipys(compiled):
     ours = optimalleaforder(linkage(y, "ward"), D) - 1
     assert D[ours[1:], ours[:-1]].sum() <= D[theirs[1:], theirs[:-1]].sum()
     dendrogram(linkage(y, "ward"), Reorder=ours + 1, Draw=False)
+
+
+@pytest.mark.parametrize("side", ["left", "bottom"])
+def test_a_picture_that_replaces_a_tree_keeps_nothing_of_it(side):
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    def pixels(*earlier):
+        axes = Figure((3, 2)).add_subplot()
+        for Z in earlier:
+            dendrogram(axes, Z, 0, Orientation=side)
+        dendrogram(axes, [[1, 2, 1], [3, 4, 2]])
+        canvas = FigureCanvasAgg(axes.figure)
+        canvas.draw()
+        return bytes(canvas.buffer_rgba())
+
+    assert pixels() == pixels(linkage(np.random.default_rng(0).random((400, 2))))
