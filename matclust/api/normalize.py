@@ -127,7 +127,9 @@ def _numbers(kind: Any, name: str, shape: tuple[int, ...], computed: Any) -> np.
     if kind is None or callable(kind):
         return np.asarray(computed)
     values = given = real_array(kind, f"The type of {name!r}").copy()
-    if len(shape) > 1:  # MATLAB lines sizes up from the left, and a vector is a row.
+    if values.ndim == 1 and np.shape(computed) == (len(values), 1):
+        values = values[:, None]  # One for each row, as NumPy's A.mean(axis=1) gives them.
+    elif len(shape) > 1:  # MATLAB lines sizes up from the left, and a vector is a row.
         values = np.atleast_2d(values)
         values = values.reshape(values.shape + (1,) * (len(shape) - values.ndim))
     elif values.size in values.shape:

@@ -165,3 +165,10 @@ def test_new_columns_may_be_appended():
 def test_bad_input_is_named(args, message):
     with pytest.raises(InputError, match=message):
         normalize(*args)
+
+
+@pytest.mark.parametrize("rows", [3, 2])
+def test_numbers_for_each_row_may_be_one_dimensional(rows):
+    A = np.array([[1.0, 2, 6], [3, 5, 10], [0, 0, 9]])[:rows]
+    N = normalize(A, 2, "center", A.mean(axis=1), "scale", A.std(axis=1, ddof=1))
+    assert np.allclose(N, normalize(A, 2))
