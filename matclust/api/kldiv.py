@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,7 @@ from matclust.args.outputs import outputs
 from matclust.args.scalars import number, shown
 from matclust.core import divergence
 from matclust.core.metrics import shares
-from matclust.errors import InputError, InputTypeError
+from matclust.errors import InputError, InputTypeError, warn
 
 OPTIONS = Options("kldiv", "Support")
 
@@ -29,7 +31,8 @@ def kldiv(p: Any, q: Any, *args: Any, nargout: int | None = None, **options: Any
 
     p, q: vectors of probabilities or counts, each scaled to sum to 1. A term with p = 0 is 0, and
         one with q = 0 < p is Inf.
-    f, g: densities, as functions of one number or as continuous SciPy distributions.
+    f, g: densities, as functions of one number or as continuous SciPy distributions. A
+        function f must integrate to 1.
     Support: the range of the integral. By default it is f's own, or the whole line.
 
     MATLAB has no such function. pdist2(P, Q, 'kl') compares many rows at once.
@@ -66,6 +69,7 @@ def _log_density(density: Any, name: str) -> divergence.LogDensity:
             _BAD, f"{name} must be a function or a SciPy distribution; it is {shown(density)}."
         )
 
+    @cache
     def logarithm(x: float) -> float:
         value = number(density(np.float64(x)), f"{name}({x:g})", _BAD)
         if value < 0:
@@ -89,4 +93,25 @@ def _continuous(f: Any, g: Any, support: Any) -> float:
             marks = divergence.find_mass(log_f, *ends)
         edges = [each.support() for each in (f, g) if hasattr(each, "support")]
         cuts = np.unique(np.clip(np.concatenate([ends, marks, *edges]), *ends))
+        if not quantile:
+            _check_mass(log_f, cuts, whole_line=support is None)
         return divergence.divergence(log_f, log_g, cuts)
+
+
+def _check_mass(log_f: divergence.LogDensity, cuts: np.ndarray, whole_line: bool) -> None:
+    """A total other than 1 shows a peak that the search missed, or that f is no density."""
+    from scipy.integrate import quad
+
+    def density(x: float) -> float:
+        return math.exp(log) if (log := log_f(x)) < np.inf else 0.0
+
+    mass = sum(quad(density, *ends, full_output=True)[0] for ends in pairwise(cuts.tolist()))
+    if abs(mass - 1) < 1e-3:
+        return
+    message = (
+        f"f integrates to {mass:.4g} here, not 1. It is not scaled as a density, or has mass "
+        "outside Support, or has a peak too narrow to find: pass a SciPy distribution for that."
+    )
+    if whole_line:
+        raise InputError(_BAD, message)
+    warn(_BAD, message)

@@ -144,3 +144,15 @@ def test_ismetric_forgives_rounding(both_ways):
 def test_bad_input_says_so(call, words):
     with pytest.raises(InputError, match=words):
         call()
+
+
+def test_kldiv_refuses_a_density_whose_mass_it_did_not_find():
+    wide, narrow = stats.norm(0, 1000), stats.norm(1234.5, 0.01)
+    for f in (
+        lambda x: (np.exp(-x * x) / np.pi**0.5 + narrow.pdf(x)) / 2,
+        lambda x: np.exp(-x * x),
+    ):
+        with pytest.raises(InputError, match="integrates to"):
+            kldiv(f, wide)
+    with pytest.warns(UserWarning, match="integrates to 0.5"):
+        assert_allclose(kldiv(lambda x: 1, lambda x: 0.5, Support=(0, 0.5)), np.log(2) / 2)
