@@ -245,7 +245,7 @@ def randperm(n: Any, k: Any = None, *, nargout: int | None = None) -> Any:
         raise InputError("MATLAB:randperm:inputType", "n must be below 2^53.")
     if count > n:
         raise InputError("MATLAB:randperm:inputKTooLarge", f"k is {count}, but n is only {n}.")
-    require_memory(20 * count, f"randperm of {count:,} values", "Ask for fewer: randperm(n, k).")
+    require_memory(32 * count, f"randperm of {count:,} values", "Ask for fewer: randperm(n, k).")
     order = stream.permutation(n) if k is None else stream.sample(n, count)
     order += 1
     return wanted.give(order)

@@ -78,7 +78,21 @@ def uniforms(count: int) -> np.ndarray:
 
 def permutation(n: int) -> np.ndarray:
     """The numbers below `n` in random order."""
-    return np.argsort(uniforms(n), kind="stable")
+    draws = uniforms(n)
+    if n < 500:
+        return np.argsort(draws, kind="stable")
+    # Sorting is far quicker than argsort, so each draw's place goes into its lowest bits.
+    bits = n.bit_length()
+    keys = (draws * 2.0 ** (63 - bits)).astype(np.int64)
+    keys <<= bits
+    keys |= np.arange(n)
+    keys.sort()
+    order = keys & ((1 << bits) - 1)
+    keys >>= bits
+    alike = np.flatnonzero(keys[1:] == keys[:-1])
+    alike = np.union1d(alike, alike + 1)
+    order[alike] = order[alike[np.argsort(draws[order[alike]], kind="stable")]]
+    return order
 
 
 def sample(n: int, k: int) -> np.ndarray:

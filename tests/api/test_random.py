@@ -150,3 +150,10 @@ def test_refusals(call, words):
 def test_an_impossible_size_is_refused_at_once():
     with pytest.raises(TooLargeError):
         rand(10**7)
+
+
+def test_a_long_permutation_sorts_its_draws_to_the_last_bit(monkeypatch):
+    draws = np.random.default_rng(0).integers(1, 9, 5000) / 9
+    draws += np.random.default_rng(1).integers(0, 9, 5000) * 2.0**-53
+    monkeypatch.setattr("matclust.core.stream.uniforms", lambda _: draws)
+    assert_array_equal(randperm(5000), np.argsort(draws, kind="stable") + 1)
