@@ -15,6 +15,7 @@ import numpy as np
 
 from matclust.args.arrays import is_pandas, is_tall, rows_behind
 from matclust.args.scalars import shown
+from matclust.core.counting import distinct
 from matclust.errors import InputError, InputTypeError
 
 _BAD = "matclust:BadGroups"
@@ -144,18 +145,7 @@ def _of_numbers(labels: np.ndarray) -> Groups:
         codes = np.full(len(labels), -1)
         codes[~missing] = known.codes
         return Groups(codes, known.levels)
-    if len(labels):
-        low, high = labels.min().item(), labels.max().item()
-        # Cluster numbers are small and whole, and counting them is far quicker than sorting.
-        if high - low <= len(labels) and abs(low) < 1 << 52:
-            integers = labels.astype(np.int64, copy=False)
-            if labels.dtype.kind != "f" or (integers == labels).all():
-                offsets = integers - int(low)
-                present = np.bincount(offsets) > 0
-                levels = (np.flatnonzero(present) + int(low)).astype(labels.dtype)
-                full = len(levels) == len(present)
-                return Groups(offsets if full else (np.cumsum(present) - 1)[offsets], levels)
-    levels, codes = np.unique(labels, return_inverse=True)
+    levels, codes = distinct(labels)
     return Groups(codes, levels)
 
 

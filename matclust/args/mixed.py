@@ -33,9 +33,9 @@ def _unordered(X: Any, named: Any, count: int) -> set[int]:
     if is_pandas(X, "DataFrame"):
         titles = list(X.columns)
         found = {i for i, kind in enumerate(X.dtypes) if kind.kind in "OUST"}
-    return (
-        found if named is None else found | set(column_places(named, titles, "Categorical", _BAD))
-    )
+    if named is not None:
+        found.update(column_places(named, titles, "Categorical", _BAD))
+    return found
 
 
 def expand(tables: Mapping[str, Any], given: Mapping[str, Any]) -> tuple[dict[str, Any], Any]:
@@ -74,6 +74,5 @@ def expand(tables: Mapping[str, Any], given: Mapping[str, Any]) -> tuple[dict[st
         parts.append(np.vstack([shares, np.full(shape[1], np.nan)])[values.codes])
     weights = np.repeat(read_weights(given.get("Weights"), len(X)), [p.shape[1] for p in parts])
     whole = observations(np.hstack(parts), "X")
-    return dict(
-        zip(tables, (whole[:n], whole[n:]), strict=False)
-    ), weights if "Weights" in given else None
+    expanded = dict(zip(tables, (whole[:n], whole[n:]), strict=False))
+    return expanded, weights if "Weights" in given else None

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matclust.core.counting import distinct
+
 
 class Overlap(NamedTuple):
     """The cells of a cross-table that are not empty, each with its level on either side."""
@@ -18,12 +20,10 @@ class Overlap(NamedTuple):
     @staticmethod
     def of(a: np.ndarray, b: np.ndarray) -> Overlap:
         """The overlap of two label vectors. NaN is a label like any other."""
-        first, second = (np.unique(labels, return_inverse=True)[1] for labels in (a, b))
+        first, second = (distinct(labels)[1] for labels in (a, b))
         width = int(second.max()) + 1
-        pairs, cells, counts = np.unique(
-            first.astype(np.int64) * width + second, return_inverse=True, return_counts=True
-        )
-        return Overlap(pairs // width, pairs % width, counts, cells)
+        pairs, cells = distinct(first.astype(np.int64, copy=False) * width + second)
+        return Overlap(pairs // width, pairs % width, np.bincount(cells), cells)
 
     @property
     def same(self) -> bool:

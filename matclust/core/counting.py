@@ -27,6 +27,21 @@ def count_small_numbers(values: np.ndarray) -> np.ndarray | None:
     return None if counts[0] else counts[1 : counts.nonzero()[0][-1] + 1]
 
 
+def distinct(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct numbers of a vector in rising order, and each value's place among them."""
+    if len(values):
+        low, high = values.min().item(), values.max().item()
+        # Cluster numbers are small and whole, and counting them is far quicker than sorting.
+        if high - low <= len(values) and abs(low) < 1 << 52:
+            integers = values.astype(np.int64, copy=False)
+            if values.dtype.kind != "f" or (integers == values).all():
+                offsets = integers - int(low)
+                present = np.bincount(offsets) > 0
+                levels = (np.flatnonzero(present) + int(low)).astype(values.dtype)
+                return levels, offsets if present.all() else (np.cumsum(present) - 1)[offsets]
+    return np.unique(values, return_inverse=True)
+
+
 def cross_counts(codes: Sequence[np.ndarray], shape: Sequence[int]) -> np.ndarray:
     """How often each combination of codes occurs. A row with a code of -1 is left out."""
     cells = codes[0]
