@@ -36,6 +36,14 @@ def _reading(
     return Contest(lambda: reader(path), {"pandas": lambda: pd.read_csv(path)}, pd.DataFrame.equals)
 
 
+def _wide(kind: str, n: int) -> Contest:
+    import pandas as pd
+
+    path = os.path.join(_folder().name, "wide.csv")
+    pd.DataFrame(rows(kind, n, 2000).round(3)).add_prefix("g").to_csv(path, index=False)
+    return Contest(lambda: readmatrix(path), {"pandas": lambda: pd.read_csv(path).to_numpy()})
+
+
 def _writing(kind: str, n: int) -> Contest:
     import pandas as pd
 
@@ -59,5 +67,6 @@ JOBS = [
         _ONE,
     ),
     Job("readtable, 1Mx6 and names", 10**6, _WITHIN, partial(_reading, readtable, 3, True), _ONE),
+    Job("readmatrix, 500x2000", 500, _WITHIN, _wide, _ONE),
     Job("writematrix, 100kx6", 10**5, 1, _writing, _ONE),
 ]

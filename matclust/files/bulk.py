@@ -29,24 +29,24 @@ PIECE_BYTES = 1 << 23
 
 
 def edge_lines(data: Bytes) -> int:
-    """How many lines at each end hold `EDGE` rows. Long lines are neither blank nor comments."""
+    """How many lines to read cell by cell at each end. Long ones are neither blank nor notes."""
     wide = all(end.count(b"\n") < EDGE // 8 for end in (data[:50_000], data[-50_000:]))
-    return EDGE + (EDGE // 4 if wide else EDGE)
+    return EDGE // 4 if wide else 2 * EDGE
 
 
 def read_rest(
     data: Bytes, start: int, line: int, head: Grid, dialect: Dialect, request: Request
 ) -> Grid | None:
     """`head` with the rest of its file, which begins at byte `start`, or None if it is not long."""
-    stop = len(data)
-    for _ in range(edge_lines(data)):
+    stop, edge = len(data), edge_lines(data)
+    for _ in range(edge):
         stop = data.rfind(b"\n", 0, max(stop - 1, 0)) + 1
-    if stop <= start or len(head.rows) < EDGE or not dialect.separator.isascii():
+    if stop <= start or 2 * len(head.rows) < edge or not dialect.separator.isascii():
         return None
     tail, _ = split_lines(tail_lines := lines_of(data[stop:]), 2, dialect)
-    if len(tail) < EDGE:
+    if 2 * len(tail) < edge:
         return None
-    sample = head.rows[EDGE // 2 :]
+    sample = head.rows[edge // 4 :]
     cells_in_file = len(data) * sum(len(row.cells) for row in head.rows) // start
     require_room(request.name, 24 * cells_in_file)
     decimal = request.decimal or proven_decimal(
@@ -124,11 +124,14 @@ class _PieceReader:
             return None
         if texts and (piece.has(b"\0") or any(map(piece.starts_a_line, (b"#", b"%", b"/", b"`")))):
             return None
-        composed = not texts or piece.is_composed()
-        columns = [
-            _tidy(column, composed) if at in texts else column.to_numpy()
-            for at, column in frame.items()
-        ]
+        if not texts and frame.shape[1] > EDGE:  # Taking a column at a time would cost the most.
+            columns = list(frame.to_numpy().T)
+        else:
+            composed = not texts or piece.is_composed()
+            columns = [
+                _tidy(column, composed) if at in texts else column.to_numpy()
+                for at, column in frame.items()
+            ]
         # Blank lines, and with spaces for separators short ones, are dealt with line by line.
         empty = np.ones(len(frame), bool)
         for cells in sorted(

@@ -22,8 +22,8 @@ _MISSING_WORDS = (
 PADDING = " \t\r\n\v\f\0\x1a\xa0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"
 CURRENCIES = "$€£¥₩₹"
 UNITS = (
-    r"%|‰|°[CF]?|[kmμ]?g|[kcmμ]m|k?cal|m[lL]|ms|kWh?|USD|EUR|RMB|CNY|[万亿]?(?:元|人|吨)|[万亿岁分]"
-    r"|公斤|千克|克|厘米|公里|米|秒|分钟|小时|[万亿]?美元|公顷|CHF|GBP|kr\.?|zł|Kč|min|ha|m"
+    r"%|‰|°[CF]?|[kmμ]?g|[kcmμ]m|k?cal|m[lL]|ms|kWh?|USD|EUR|RMB|CNY|万?亿?(?:元|美元|人|吨)|万?亿|[万岁分]"
+    r"|公斤|千克|克|厘米|公里|米|秒|分钟|小时|公顷|CHF|GBP|kr\.?|zł|Kč|min|ha|m"
 )
 
 _MISSING = frozenset(word.casefold() for word in _MISSING_WORDS)

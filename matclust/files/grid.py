@@ -37,7 +37,7 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    """Rows in order. The middle of a long text file is in `blocks`, past `EDGE` rows of it."""
+    """Rows in order. The middle of a long text file is in `blocks`."""
 
     rows: list[Row]
     blocks: Sequence[Block] = ()

@@ -19,6 +19,7 @@ from matclust.files.cells import (
     UNITS,
     WORD,
     classify,
+    value_of,
 )
 from matclust.files.grid import EDGE, Area, Row, is_filled
 from matclust.files.request import Request
@@ -97,6 +98,7 @@ def _find_top(survey: Survey, request: Request) -> tuple[int | None, int]:
     top = next((at for at in range(start - 1, -1, -1) if survey.is_heading(at)), None)
     if top is None:
         return (start, start + 1) if request.header else (None, start)
+    top += top + 1 < start and _is_subheading(survey, top + 1)
     first = top + 1
     if survey.follows(top) and survey.is_heading(top - 1) and survey.used.sum() > 1:
         if _is_units(survey, top):
@@ -140,6 +142,12 @@ def _continues_upwards(survey: Survey, at: int) -> bool:
     return survey.follows(at) or not (survey.kinds[above] == WORD).any()
 
 
+def _is_subheading(survey: Survey, at: int) -> bool:
+    """Whether a row titles the few columns that share a merged cell of the header above it."""
+    spanned = survey.numeric & (survey.kinds[at] == WORD) & ~survey.filled[at - 1]
+    return bool(survey.follows(at) and spanned.any() and not survey.values[at])
+
+
 def _is_units(survey: Survey, at: int) -> bool:
     """Whether a row under the header gives units or Qualtrics' keys, or rules the header off."""
     texts = survey.texts(at, survey.filled[at])
@@ -169,6 +177,8 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
         return False
     if np.any((kinds == DATE) & (survey.kinds[below] == NUMBER).all(0)):
         return True
+    if _numbers_both_ways(survey, at):
+        return True
     if not (survey.labels.any() or survey.words[at]):
         return False
     numbers = survey.numbers(at)
@@ -195,6 +205,14 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
     regular = len(steps) > 1 and (steps == steps[0]).all()
     apart = near.mean() < 0.5 if regular or abs(steps[0]) == 1 else not near.any()
     return bool(years and apart)
+
+
+def _numbers_both_ways(survey: Survey, at: int) -> bool:
+    """Whether items are numbered both across and down from an empty or worded corner."""
+    across = list(map(value_of, survey.cells(at)[1:20]))
+    down = [value_of(survey.cells(row)[0]) for row in range(at + 1, len(survey.rows))[:19]]
+    counted = len(across) > 2 and across == down == list(range(1, len(across) + 1))
+    return counted and survey.kinds[at, 0] != NUMBER
 
 
 def _are_years(numbers: np.ndarray) -> np.ndarray:

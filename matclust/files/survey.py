@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -26,8 +27,8 @@ class Survey:
         self.rows = rows
         filled: set[int] = set()
         for row in rows:
-            shown = (at for at, cell in enumerate(row.cells) if is_filled(cell))
-            filled.update(at for at, _ in zip(shown, range(_COLUMNS_SEEN), strict=False))
+            shown = (at for at, cell in enumerate(row.cells) if at in filled or is_filled(cell))
+            filled.update(islice(shown, _COLUMNS_SEEN))
         self.columns = sorted(filled)[:_COLUMNS_SEEN]
         self.kinds = kinds = np.array(
             [

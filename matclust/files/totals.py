@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -19,9 +19,10 @@ _SUM = (
 )
 _GROUP = (
     r"全[国國省市县区校班](?:[合总總][计計]|平均(?:水平)?)?|(?:[东中西]部|东北|华[北东中南]|西[南北])(?:地区)?"
-    r"|world(?:total|average)?|世界(?:平均|总计)?|oecd(?:-?total|-?average)?"
+    r"|national(?:total|average)|world(?:total|average)?|世界(?:平均|总计)?|oecd(?:-?total|-?average)?"
     r"|(?:eu|ea|europeanunion|euroarea)(?:[-–]?\d\d(?:countries|_\d{4})?)|europeanunion|euroarea"
 )
+_ENGLISH = r"[a-z]*(?:total|average|mean|nation(?:al|wide)?|regions?|provinces|country|china)"
 _STATISTIC = (
     r"mean|average|avg|median|m(?:ax|in)(?:imum)?|st(?:d|andard)?dev(?:iation)?|std|sd|variance|count"
     r"|mittelwert|durchschnitt|standardabweichung|moyenne|écart-?type|media|promedio|gemiddelde"
@@ -47,13 +48,16 @@ def find_totals(survey: Survey, rows: Sequence[Row], start: int, stop: int) -> l
     return [*range(start, first), *found, *range(inner.stop, stop + hidden)]
 
 
-def _label(text: object) -> str:
-    return re.sub(r"[\s.:：]|[(（].*", "", str(text)[:80]).casefold()
+def _labels(cells: Iterable[object]) -> list[str]:
+    """A row's labels, less the English that a yearbook prints beside a total's Chinese name."""
+    labels = [re.sub(r"[\s.:：]|[(（].*", "", str(cell)[:80]).casefold() for cell in cells]
+    glossed = len(labels) > 1 and not labels[0].isascii() and re.fullmatch(_ENGLISH, labels[1])
+    return [labels[0], *labels[2:]] if glossed else labels
 
 
 def _only_label(survey: Survey, at: int) -> str:
-    words = survey.texts(at, survey.kinds[at] == WORD)
-    return _label(words[0]) if len(words) == 1 else ""
+    labels = _labels(survey.texts(at, survey.kinds[at] == WORD))
+    return labels[0] if len(labels) == 1 else ""
 
 
 def _numbers_columns(survey: Survey, at: int) -> bool:
@@ -86,7 +90,7 @@ def _is_edge(survey: Survey, at: int, others: range, after_another: bool) -> boo
         # Total is also the name of a firm, whose figures would not top all the others'.
         rest = np.array([survey.numbers(row) for row in others[:20]])
         return not _may_be_name(label) or bool((~(rest > survey.numbers(at))).all(0).any())
-    return label.startswith("全") and bool(re.fullmatch(_GROUP, label))
+    return label.startswith(("全", "national")) and bool(re.fullmatch(_GROUP, label))
 
 
 def _may_be_name(label: str) -> bool:
@@ -97,7 +101,7 @@ def _subtotals(survey: Survey, rows: Sequence[Row], among: range) -> list[int]:
     """The rows named as a subtotal or as a group of regions."""
     places = np.array(survey.columns)[survey.labels].tolist()[:2]
     labels = {
-        at: [_label(rows[at].cells[place]) for place in places if place < len(rows[at].cells)]
+        at: _labels(rows[at].cells[place] for place in places if place < len(rows[at].cells))
         for at in among
     }
     counts = Counter(label for own in labels.values() for label in own)

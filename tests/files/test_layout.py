@@ -85,3 +85,30 @@ def test_a_wide_table_has_its_ends_read_as_any_other(read):
     rows = [["name", *(f"g{at}" for at in range(900))], *(["a", *row] for row in X.tolist())]
     text = "".join(",".join(map(str, row)) + "\n" for row in rows)
     assert np.array_equal(read(f"A title\n\n{text}\nSource: us\n").matrix[:, 1:], X)
+
+
+def test_a_header_with_a_second_row_under_only_some_titles(read):
+    table = read(
+        "地区,Region,产值,,人口,面积\n,,总量,位次,,\n甲,A,5,1,7,8\n乙,B,4,2,6,9\n丙,C,3,3,2,1\n"
+    )
+    assert [column.title for column in table.columns] == [
+        "地区",
+        "Region",
+        "总量",
+        "位次",
+        "人口",
+        "面积",
+    ]
+    assert table.lines.tolist() == [3, 4, 5]
+
+
+def test_trillions_among_hundreds_of_millions_are_another_unit(read):
+    table = read("城市,产值,x\n甲,1.2万亿,1\n乙,900亿,2\n丙,800亿,5\n")
+    assert "another unit" in str(table.columns[1].problem)
+
+
+@pytest.mark.parametrize("label", ["全  国,National Average", "总计,Total", "National Total,"])
+def test_a_yearbook_total_in_two_languages(read, label):
+    rows = "北京,Beijing,5,1\n天津,Tianjin,4,2\n东部地区,Eastern Region,9,3\n山西,Shanxi,3,3\n"
+    table = read(f"地区,Region,x,y\n{label},14,8\n{rows}河南,Henan,2,2\n")
+    assert table.columns[0].texts() == ["北京", "天津", "山西", "河南"]

@@ -79,6 +79,13 @@ def test_encodings(read, encoding):
     }
 
 
+@pytest.mark.parametrize("titles", ["序号,x,y", "编号,身高,体重"])
+def test_a_few_letters_above_many_numbers(read, titles):
+    rows = "".join(f"{n},{n * 0.37 % 5:.2f},{-n * 0.73 % 3:.2f}\r\n" for n in range(1000))
+    table = read(f"{titles}\r\n{rows}", saved_as="gbk")
+    assert [column.title for column in table.columns] == titles.split(",")
+
+
 def test_a_named_encoding_is_used_or_refused(read):
     assert read("é,x\na,1\n", saved_as="cp850", encoding="cp850").columns[0].title == "é"
     with pytest.raises(InputError, match=r"not utf-8.*--encoding gbk"):
@@ -280,3 +287,13 @@ def test_one_long_line_cannot_blow_a_table_up(read):
         read("1,2\n" * 3000 + "1," * 20_000 + "\n1,2\n", cells="1:9999")
     with pytest.raises(TooLargeError, match="1,000,000"):
         read("1," * 1_000_001)
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_the_middle_of_a_wide_file(read, monkeypatch, named):
+    monkeypatch.setattr("matclust.files.text.BULK_BYTES", (0, 0))
+    X = np.random.default_rng(0).normal(size=(80, 700)).round(4)
+    lines = [f"g{at}," * named + ",".join(map(str, row)) for at, row in enumerate(X.tolist())]
+    header = "gene," * named + ",".join(f"s{at}" for at in range(700))
+    table = read("\n".join(["Expression", "", header, *lines, "Source: a lab"]))
+    assert np.array_equal(table.matrix[:, named:], X) and table.lines[0] == 4
