@@ -37,6 +37,7 @@ _HOMES = {
     "api.ties": "ties",
     "api.vdm": "vdm",
     "api.writematrix": "writematrix",
+    "api.writetable": "writetable",
     "api.xlsread": "xlsread",
     "api.zscore": "zscore",
     "check.compare": "compare",

@@ -68,7 +68,11 @@ class Case:
         matclust.rng("default")
         with redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings(action="ignore"):
             for step in self._record["steps"]:
-                if step["call"] not in matclust.__all__ or step["call"] in ("save", "writematrix"):
+                if step["call"] not in matclust.__all__ or step["call"] in (
+                    "save",
+                    "writematrix",
+                    "writetable",
+                ):
                     raise ValueError(f"a case cannot call {step['call']}")
                 names, undrawn = (
                     step.get("out", []),

@@ -2,21 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
-import numpy as np
-
 from matclust.args.arrays import observations
-from matclust.args.files import file_name, reading_settings
-from matclust.args.options import Choices, Options
-from matclust.errors import InputError
+from matclust.args.destination import WRITING, destination
+from matclust.args.options import Options
 
-OPTIONS = Options("writematrix", "Delimiter", "Sheet", "Range", "WriteMode", "FileType")
-
-_MODES = Choices.of("WriteMode", "matclust:UnknownWriteMode", "overwrite", "append", "replacefile")
-_TYPES = Choices.of("FileType", "matclust:UnknownFileType", "text", "spreadsheet")
-_TEXT = {".txt": ",", ".dat": ",", ".csv": ",", ".tsv": "\t"}
+OPTIONS = Options("writematrix", *WRITING)
 
 
 def writematrix(A: Any, filename: Any = "matrix.txt", *args: Any, **options: Any) -> None:
@@ -41,62 +33,12 @@ def writematrix(A: Any, filename: Any = "matrix.txt", *args: Any, **options: Any
     >>> pathlib.Path('a.csv').read_text()
     '1,2.5\\nNaN,4\\n'
     """
-    from matclust.files.request import Request
-    from matclust.files.write import write_numbers
+    from matclust.files.overwrite import write_range
+    from matclust.files.write import as_written, write_numbers
 
-    given = OPTIONS.parse(args, options)
-    path = file_name(filename)
+    request, mode, separator = destination("writematrix", filename, OPTIONS.parse(args, options))
     matrix = observations(A, "A")
-    mode = _MODES.match(given.get("WriteMode", "overwrite"))
-    form = _TYPES.match(given["FileType"]) if "FileType" in given else None
-    if not (suffix := os.path.splitext(path)[1].lower()):
-        suffix = ".xlsx" if form == "spreadsheet" else ".txt"
-        path += suffix
-    request = Request(path, **reading_settings(given))
-    if suffix == ".xlsx" and form != "text":
-        _write_workbook(matrix, request, mode)
-    elif form == "spreadsheet" or (form is None and suffix not in _TEXT):
-        raise InputError(
-            "matclust:UnknownFileType",
-            f"writematrix does not write {suffix} files. Use .xlsx, .csv or .txt, or give "
-            "FileType='text'.",
-        )
-    elif request.sheet is not None or request.cells is not None:
-        raise InputError("matclust:UnknownSheet", "Sheet and Range are for .xlsx files only.")
+    if separator is None:
+        write_range(request, map(as_written, matrix), (len(matrix), matrix.shape[1]), mode)
     else:
-        separator = request.separator or _TEXT.get(suffix, ",")
-        write_numbers(path, matrix, separator, append=mode == "append")
-
-
-def _write_workbook(matrix: np.ndarray, request: Any, mode: str) -> None:
-    from matclust.files.grid import wanted_area
-    from matclust.files.write import write_sheet
-
-    area = wanted_area(request)
-    top, left = (area.top or 1) - 1, (area.left or 1) - 1
-    matrix = matrix[: area.bottom and area.bottom - top, : area.right and area.right - left]
-    sheet = request.sheet if isinstance(request.sheet, str) else f"Sheet{request.sheet or 1}"
-    if mode != "replacefile" and os.path.isfile(request.path) and os.path.getsize(request.path):
-        sheet = _sheet_to_replace(request, (top, left), matrix.shape, mode)
-    doubles = (matrix.astype(str) if matrix.dtype == np.float32 else matrix).astype(np.float64)
-    write_sheet(request.path, (row.tolist() for row in doubles), matrix.shape, sheet, (top, left))
-
-
-def _sheet_to_replace(request: Any, corner: tuple[int, int], shape: Any, mode: str) -> str:
-    """The name of a workbook's only sheet, if all its cells are about to be written over."""
-    from matclust.files.excel import only_sheet
-
-    grid = only_sheet(request.path)
-    if grid is not None and request.sheet in (None, 1, grid.sheet) and mode != "append":
-        rows, columns = (range(at, at + size) for at, size in zip(corner, shape, strict=True))
-        if all(
-            line - 1 in rows and grid.first_column + edge in columns
-            for line, cells in grid.rows
-            for edge in (0, len(cells) - 1)
-        ):
-            return str(grid.sheet)
-    raise InputError(
-        "matclust:WorkbookExists",
-        f"{request.name} exists, and has sheets or cells that would be lost: matclust cannot add "
-        "to a workbook. Choose a new name, or give WriteMode='replacefile'.",
-    )
+        write_numbers(request.path, matrix, separator, append=mode == "append")

@@ -8,16 +8,20 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import date, datetime, time
 from math import isfinite
-from typing import Any
+from pathlib import Path
+from typing import Any, TextIO
 
 import numpy as np
 
 from matclust.errors import InputError, TooLargeError
-from matclust.files.table import Column, as_text
+from matclust.files.table import as_text
 from matclust.progress import Progress
 
 SHEET_ROWS, SHEET_COLUMNS = 1 << 20, 1 << 14
+_CELL_LETTERS = 32_767
+_BOOK = {"constant_memory": True, "remove_timezone": True}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -53,21 +57,53 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[str]:
             os.remove(scratch)
 
 
-def inert(text: str) -> str:
-    """`text`, marked with an apostrophe if a spreadsheet would run it as a formula."""
-    return "'" + text if text.startswith(_FORMULA_STARTS) else text
+@contextmanager
+def _text_file(path: str | os.PathLike[str], encoding: str, append: bool) -> Iterator[TextIO]:
+    """A new text file, which with `append` starts with the lines of any old one."""
+    with whole_file(path) as scratch:
+        if append and os.path.exists(path):
+            with open(path, "rb") as old, open(scratch, "wb") as new:
+                shutil.copyfileobj(old, new)
+                old.seek(max(old.tell() - 1, 0))
+                new.write(b"" if old.read() in (b"", b"\n") else b"\n")
+        with open(scratch, "a", encoding=encoding, newline="") as file:
+            yield file
 
 
-def write_csv(path: str | os.PathLike[str], columns: Sequence[Column]) -> None:
-    """Write a table as UTF-8 with the mark that Excel needs to tell that it is."""
-    fields = [
-        [inert(cell) if isinstance(cell, str) else as_text(cell) for cell in column.cells()]
-        for column in columns
-    ]
-    with whole_file(path) as scratch, open(scratch, "w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow([inert(column.title) for column in columns])
-        writer.writerows(zip(*fields, strict=True))
+def as_written(numbers: np.ndarray) -> Any:
+    """An array as a list of floats. A single's 0.1 stays 0.1, and is not 0.10000000149."""
+    exact = numbers.astype(str) if numbers.dtype == np.float32 else numbers
+    return exact.astype(np.float64, copy=False).tolist()
+
+
+def write_csv(
+    path: str | os.PathLike[str],
+    rows: Iterable[Sequence[Any]],
+    separator: str = ",",
+    encoding: str | None = None,
+    *,
+    append: bool = False,
+    missing: str = "",
+) -> None:
+    """Write rows as text. What a spreadsheet would run as a formula gets an apostrophe."""
+
+    def field(cell: Any) -> str:
+        if isinstance(cell, str):
+            return "'" + cell if cell.startswith(_FORMULA_STARTS) else cell
+        return as_text(cell) or missing
+
+    try:
+        # Excel needs the mark to tell that a file is UTF-8.
+        with _text_file(path, encoding or "utf-8-sig", append) as file:
+            if append:  # Rows in one encoding must not follow rows in another.
+                Path(path).read_text(encoding or "utf-8")
+            csv.writer(file, delimiter=separator).writerows(map(field, row) for row in rows)
+    except (LookupError, UnicodeError) as error:
+        raise InputError(
+            "matclust:WrongEncoding",
+            f"{os.fspath(path)} cannot be written as {encoding or 'UTF-8'} text ({error}). Give "
+            "another Encoding; to append, that of the file.",
+        ) from None
 
 
 def write_numbers(
@@ -75,29 +111,16 @@ def write_numbers(
 ) -> None:
     """Write a matrix as text, with as many digits as it takes to read each number back."""
     with (
-        whole_file(path) as scratch,
-        open(scratch, "wb") as file,
+        _text_file(path, "utf-8", append) as file,
         Progress(f"Writing {os.path.basename(path)}", len(matrix)) as progress,
     ):
-        if append and os.path.exists(path):
-            with open(path, "rb") as old:
-                shutil.copyfileobj(old, file)
-                old.seek(max(old.tell() - 1, 0))
-                file.write(b"" if old.read() in (b"", b"\n") else b"\n")
         step = max(50_000 // max(matrix.shape[1], 1), 1)
         for start in range(0, len(matrix), step):
-            part = matrix[start : start + step]
-            rows = (part.astype(str) if part.dtype == np.float32 else part).tolist()
+            rows = as_written(matrix[start : start + step])
             lines = "".join([",".join(map(str, row)) + ",\n" for row in rows])
             lines = lines.replace(".0,", ",").replace("nan", "NaN").replace("inf", "Inf")
-            file.write(lines.replace(",\n", "\n").replace(",", separator).encode())
+            file.write(lines.replace(",\n", "\n").replace(",", separator))
             progress.reach(start + step)
-
-
-def write_xlsx(path: str | os.PathLike[str], columns: Sequence[Column]) -> None:
-    """Write a table as a workbook of one sheet."""
-    rows = zip(*([column.title, *column.cells()] for column in columns), strict=True)
-    write_sheet(path, rows, (len(columns[0].values) + 1, len(columns)))
 
 
 def write_sheet(
@@ -123,14 +146,27 @@ def write_sheet(
         )
     with (
         whole_file(path) as scratch,
-        xlsxwriter.Workbook(scratch, {"constant_memory": True}) as book,
+        xlsxwriter.Workbook(scratch, _BOOK) as book,
         Progress(f"Writing {os.path.basename(path)}", shape[0]) as progress,
     ):
         page = book.add_worksheet(sheet)
+        day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{t}"}) for t in ("", " hh:mm:ss"))
         for row, cells in enumerate(rows, corner[0]):
             for column, cell in enumerate(cells, corner[1]):
                 if isinstance(cell, float) and isfinite(cell):
                     page.write_number(row, column, cell)
-                elif text := as_text(cell):
+                elif isinstance(cell, date) and cell.year > 1900:  # Excel's calendar starts there.
+                    timed = isinstance(cell, datetime) and cell.time() != time()
+                    page.set_column(column, column, 19)
+                    page.write_datetime(row, column, cell, moment if timed else day)
+                elif len(text := as_text(cell)) > _CELL_LETTERS:
+                    raise TooLargeError(
+                        "matclust:SheetTooLarge",
+                        f"A cell holds {_CELL_LETTERS:,} characters, and one in row {row + 1:,} "
+                        f"has {len(text):,}. Write a .csv file.",
+                    )
+                elif text.startswith("<r>"):  # Whole, the library would write it as markup.
+                    page.write_rich_string(row, column, text[0], text[1], text[2:])
+                elif text:
                     page.write_string(row, column, text)
             progress.reach(row - corner[0])

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from matclust.errors import TooLargeError
 from matclust.files.table import Column, distinct_titles
 from matclust.report.clustering import Clustering
 from matclust.report.recipe import saves_names
@@ -36,10 +38,11 @@ def write_bundle(result: Clustering, say: Words, folder: Path) -> list[str]:
     (folder / REPORT).write_text(page, encoding="utf-8")
     for picture in pictures:
         (folder / picture.name).write_bytes(picture.png)
-    columns = labelled_table(result, say)
-    write.write_csv(folder / TABLE, columns)
-    if len(columns[0].values) < write.SHEET_ROWS and len(columns) <= write.SHEET_COLUMNS:
-        write.write_xlsx(folder / WORKBOOK, columns)
+    columns = [[column.title, *column.cells()] for column in labelled_table(result, say)]
+    write.write_csv(folder / TABLE, zip(*columns, strict=True))
+    with suppress(TooLargeError):
+        shape = len(columns[0]), len(columns)
+        write.write_sheet(folder / WORKBOOK, zip(*columns, strict=True), shape)
     write_workspace(folder / WORKSPACE, workspace(result))
     return [name for name in file_names(result.command) if (folder / name).exists()]
 

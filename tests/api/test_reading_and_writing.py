@@ -5,10 +5,20 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from matclust import InputError, MatclustWarning, load, readmatrix, readtable, save, writematrix
+from matclust import (
+    InputError,
+    MatclustWarning,
+    load,
+    readmatrix,
+    readtable,
+    save,
+    writematrix,
+    writetable,
+)
 from matclust.datasets import BEER_FILE, beers
 
 nan = np.nan
@@ -139,6 +149,9 @@ def test_writematrix_loses_no_cell_of_a_workbook():
         (lambda: writematrix([[1]], "a.xlsx", Sheet="a/b"), "sheet's name"),
         (lambda: writematrix([[1]], "none/a.csv"), "no folder"),
         (lambda: writematrix([["a"]], "a.csv"), "real numbers"),
+        (lambda: writetable(np.eye(2), "a.csv"), "use writematrix"),
+        (lambda: writetable({"a": [1, 2], "b": [1, 2, 3]}, "a.csv"), "one length"),
+        (lambda: writetable({"a": ["北"]}, "a.csv", Encoding="cp1252"), "another Encoding"),
     ],
 )
 def test_a_mistake_is_named_and_leaves_the_folder_as_it_was(call, message):
@@ -174,3 +187,39 @@ def test_a_vector_of_texts_picks_rows(shape):
     S = load("a.mat")
     assert S.X[S.names == "b"].tolist() == S.X[S.s.names == "b"].tolist() == [[0, 1, 0]]
     assert S.grid.shape == (3, 3)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.xlsx"])
+def test_a_table_comes_back_as_it_was_written(name):
+    when = pd.to_datetime(["2024-01-31", None, "2024-03-02 10:30"], format="ISO8601")
+    T = pd.DataFrame({"省份": ["北京", 'a, "b"', ""], "x": [0.1, nan, -3], "when": when})
+    writetable(T, name)
+    pd.testing.assert_frame_equal(readtable(name), T, check_dtype=False)
+
+
+def test_writetable_text():
+    T = pd.DataFrame({"n": pd.array([1, None]), "ok": [True, False], "s": np.float32([0.1, 2])})
+    writetable(T.set_axis(["=A1", "b"]), "a", "WriteRowNames", True, "Delimiter", "semi")
+    more = {"Row": "c", "n": 10**17 + 1, "ok": [[1]], "s": [0.5]}
+    writetable(more, "a", Delimiter=";", WriteMode="append")
+    lines = ["\ufeffRow;n;ok;s", "'=A1;1;1;0.1", "b;NaN;0;2", "c;100000000000000001;1;0.5"]
+    assert Path("a.txt").read_text("utf-8").splitlines() == lines
+
+
+def test_writetable_keeps_text_as_text_in_a_workbook():
+    T = {"code": ["000651", "=1+1"], "id": [10**17 + 1, 7], "k": pd.Categorical(["u", None])}
+    writetable(T, "a.xlsx", Range="B2", WriteVariableNames=False)
+    cells = openpyxl.load_workbook("a.xlsx").active["B2:D3"]
+    expected = [["000651", "100000000000000001", "u"], ["=1+1", 7, None]]
+    assert [[cell.value for cell in row] for row in cells] == expected
+    assert cells[1][0].data_type == "s"
+    with pytest.raises(InputError, match="replacefile"):
+        writetable(T, "a.xlsx", Sheet=2)
+
+
+def test_writetable_does_not_mix_encodings():
+    writetable({"省": ["北京"]}, "a.csv", Encoding="gbk")
+    with pytest.raises(InputError, match="Encoding"):
+        writetable({"省": ["上海"]}, "a.csv", WriteMode="append")
+    writetable({"省": ["上海"]}, "a.csv", WriteMode="append", Encoding="gbk")
+    assert Path("a.csv").read_text("gbk").split() == ["省", "北京", "上海"]

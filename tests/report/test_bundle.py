@@ -81,7 +81,7 @@ def test_a_full_disk_leaves_nothing(tmp_path, monkeypatch, undrawn):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(write, "write_xlsx", full)
+    monkeypatch.setattr(write, "write_sheet", full)
     assert "No space left" in refusal("hier", BEER_FILE, "--out", tmp_path / "out")
     assert not list(tmp_path.iterdir())
 
