@@ -11,7 +11,7 @@ from matclust.args.options import Choices
 from matclust.cli.columns import pick_columns
 from matclust.errors import InputError
 from matclust.files.read import read_table
-from matclust.report.data import NEED_RAW, Data, gather
+from matclust.report.data import Data, gather
 from matclust.report.words import LANGUAGES
 
 _LANGUAGES = Choices(
@@ -74,11 +74,12 @@ def add_data_options(parser: ArgumentParser) -> None:
     add(
         "--columns",
         metavar="LIST",
-        help="titles, numbers from 1 and ranges, such as cost,3-5 (default: the numeric columns)",
+        help="titles, numbers from 1 and ranges, such as cost,3-5 (default: the measurements)",
     )
     add("--names", metavar="COLUMN", help="the rows' names (default: the first text column)")
     add("--raw", action="store_true", help="use the values as they are, not their z-scores")
     add("--variables", action="store_true", help="cluster the columns, not the rows")
+    add("--as-data", action="store_true", help="a symmetric table is not distances or correlations")
     add = parser.add_argument_group("how to read the file, where a guess is wrong").add_argument
     add("--sheet", help="a sheet's name or number, or a MAT-file's variable")
     add("--range", metavar="CELLS", help="the table's cells, such as B2:E21")
@@ -137,5 +138,5 @@ def read_data(args: Namespace, metric: str) -> Data:
     names, *others = [None] if args.names is None else pick_columns(args.names, titles)
     if others:
         raise InputError("matclust:Usage", "--names takes one column.")
-    standardised = not args.raw and metric not in NEED_RAW
-    return gather(table, chosen, names, standardised=standardised, by_variables=args.variables)
+    how = {"raw": args.raw, "by_variables": args.variables, "as_data": args.as_data}
+    return gather(table, chosen, names, metric=metric, **how)

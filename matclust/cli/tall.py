@@ -68,7 +68,7 @@ def _choose(head: Any, args: Namespace) -> _Choice:
         kind: Any = _KINDS.get(values.dtype.kind, "text")
         numbers = values.to_numpy(float, na_value=np.nan) if kind == "number" else np.empty(0)
         columns.append(Column(title, kind, numbers))
-    found = dict(zip(titles, roles(columns), strict=True))
+    found = dict(zip(titles, roles(columns, codes=args.metric == "hamming"), strict=True))
     named_by = next((title for title in titles if found[title] == "text"), None)
     if args.names is not None:
         named_by = titles[pick_columns(args.names, titles)[0]]

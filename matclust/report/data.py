@@ -13,7 +13,8 @@ from matclust.api.zscore import zscore
 from matclust.errors import InputError
 from matclust.files.cells import NUMBER, classify
 from matclust.files.table import Column, Table
-from matclust.report.roles import answers, name_column, roles
+from matclust.report.pairs import AS_DATA, is_triangle, read_pairs, unknown_pairs
+from matclust.report.roles import MOST_ADDED, answers, name_column, roles, sums_up
 
 # Z-scores would lose the zeros, or the signs, that these distances count on.
 NEED_RAW = ("hamming", "jaccard", "lance")
@@ -32,6 +33,8 @@ class Data:
     values: np.ndarray  # and those values.
     standardised: bool
     by_variables: bool
+    # Where `values` is a table of pairs, their metric: 'given', 'correlation' or 'abscorrelation'.
+    pairs: str = ""
 
     @cached_property
     def titles(self) -> list[str]:
@@ -41,6 +44,8 @@ class Data:
     @cached_property
     def row_names(self) -> list[str]:
         """A name for every row of the table: its number, if it has no other."""
+        if self.pairs and self.table.header and not self.named_by:
+            return self.titles
         texts = self.named_by.texts() if self.named_by else [""] * len(self.table)
         return [text or str(row) for row, text in enumerate(texts, 1)]
 
@@ -70,7 +75,9 @@ class Data:
 
     @cached_property
     def X(self) -> np.ndarray:
-        """The matrix that is clustered, with an item a row."""
+        """The matrix that is clustered, with an item a row. For pairs, their distances."""
+        if self.pairs.endswith("correlation"):
+            return 1 - (self.values if self.pairs == "correlation" else np.abs(self.values))
         X = self.scores[0] if self.standardised else self.values
         return np.ascontiguousarray(X.T) if self.by_variables else X
 
@@ -82,13 +89,19 @@ class Data:
     @cached_property
     def sums(self) -> list[str]:
         """The variables that add up those on one side of them, as a total mark does."""
-        values, found = self.values[:100, :100], []
-        for place, total in enumerate(values.T if len(values) > 5 else ()):
-            for side in (values[:, :place][:, ::-1], values[:, place + 1 :]):
-                errors = np.abs(side.cumsum(1)[:, 1:] - total[:, None]).max(0)
-                if (errors < 0.005 * np.ptp(total)).any():
-                    found.append(self.titles[place])
-        return list(dict.fromkeys(found))
+        values = self.values[:MOST_ADDED, :MOST_ADDED]
+        return [title for at, title in enumerate(self.titles[:MOST_ADDED]) if sums_up(values, at)]
+
+    @cached_property
+    def nines(self) -> list[tuple[str, float]]:
+        """The variables with a value such as 99 or -999 far from their others, and that value."""
+        found = []
+        for ends in (self.values.min(axis=0), self.values.max(axis=0)):
+            for place in np.flatnonzero(np.isin(np.abs(ends), 10 ** np.arange(2, 8) - 1)):
+                rest = self.values[self.values[:, place] != ends[place], place]
+                if len(rest) > 5 and np.abs(rest - ends[place]).min() > 3 * np.ptp(rest) > 0:
+                    found.append((self.titles[place], ends[place]))
+        return found
 
     def gaps(self, row: int) -> list[str]:
         """The variables that a row lacks."""
@@ -107,11 +120,15 @@ def gather(
     chosen: Sequence[int] | None = None,
     names: int | None = None,
     *,
-    standardised: bool = True,
+    metric: str = "euclidean",
+    raw: bool = False,
     by_variables: bool = False,
+    as_data: bool = False,
 ) -> Data:
     """The chosen columns, or else the measurements; and the column of names, or else a guess."""
-    found = roles(table.columns)
+    found = roles(table.columns, codes=metric in ("hamming", "jaccard"))
+    if not as_data and (pairs := _gather_pairs(table, found, chosen, names, metric)):
+        return pairs
     for place in chosen or ():
         found[place] = "chosen"
     if names is None:
@@ -133,7 +150,7 @@ def gather(
         None if names is None else table.columns[names],
         complete,
         values if len(complete) == len(values) else values[complete],
-        standardised,
+        not raw and metric not in NEED_RAW,
         by_variables,
     )
     if len(data.constant) == len(columns):
@@ -141,6 +158,38 @@ def gather(
             "matclust:ConstantData", "Every row has the same values, so there are no clusters."
         )
     return data
+
+
+def _gather_pairs(
+    table: Table, found: list[str], chosen: Sequence[int] | None, names: int | None, metric: str
+) -> Data | None:
+    """The table as distances or correlations, if that is what it holds."""
+    everything = table.columns
+    places = [
+        at
+        for at in (range(len(everything)) if chosen is None else sorted(chosen))
+        if everything[at].values.dtype != object and at != names and found[at] != "cluster"
+    ]
+    if len(places) == len(table) + 1 and found[places[0]] in ("numbering", "identifier"):
+        del places[0]
+    columns = [everything[at] for at in places]
+    if (matrix := read_pairs(table, columns)) is None:
+        return None
+    suited = ("correlation", "abscorrelation") if matrix[0, 0] else ("given",)
+    if metric not in (*suited, "euclidean", "sqeuclidean"):
+        raise InputError(
+            "matclust:BadPairs",
+            f"{basename(table.path)} holds {'correlations' if matrix[0, 0] else 'distances'} "
+            f"already, so --metric {metric} has nothing to measure. {AS_DATA}",
+        )
+    if names is None and "text" in found:
+        names = found.index("text")
+    unused = [
+        (c.title, "unchosen") for at, c in enumerate(everything) if at not in (*places, names)
+    ]
+    named_by = None if names is None else everything[names]
+    kind = metric if metric in suited else suited[0]
+    return Data(table, columns, unused, named_by, np.arange(len(table)), matrix, False, False, kind)
 
 
 def _place(table: Table, row: int) -> str:
@@ -176,10 +225,6 @@ def _refuse_second_header(table: Table, columns: Sequence[Column]) -> None:
             )
 
 
-def _is_triangle(filled: np.ndarray) -> bool:
-    return set(np.diff(filled.sum(axis=1)).tolist()) in ({1}, {-1})
-
-
 def _complete_rows(table: Table, columns: Sequence[Column], values: np.ndarray) -> np.ndarray:
     finite = np.isfinite(values)
     complete = np.arange(len(values)) if finite.all() else np.flatnonzero(finite.all(axis=1))
@@ -190,14 +235,9 @@ def _complete_rows(table: Table, columns: Sequence[Column], values: np.ndarray) 
             f"The column {columns[place].title!r} has {values[row, place]:g} in "
             f"{_place(table, row)}, and sums with that overflow. Correct it, or empty the cell.",
         )
+    if len(complete) < 3 <= len(columns) and is_triangle(finite):
+        raise unknown_pairs(table)
     if len(complete) < 2:
-        if len(columns) > 2 and len(values) - len(columns) in (0, 1) and _is_triangle(finite):
-            raise InputError(
-                "matclust:TooFewRows",
-                f"{basename(table.path)} is a triangle, like a table of distances or correlations. "
-                "This command clusters rows of measurements. Give it those, or pass the distances "
-                "to linkage in Python.",
-            )
         gaps = (~finite).sum(axis=0)
         raise InputError(
             "matclust:TooFewRows",

@@ -12,6 +12,7 @@ import numpy as np
 
 from matclust.api.cluster import cluster
 from matclust.api.linkage import linkage
+from matclust.api.squareform import squareform
 from matclust.args.trees import read_tree, write_tree
 from matclust.core.cuts import cut_into
 from matclust.core.tree import Tree, from_edges, line_up
@@ -94,9 +95,9 @@ class Hierarchy(Clustering):
         smallest = [int(np.bincount(cuts[k])[1:].min()) for k in ks]
         # A small cluster must not slip through the sample.
         items = sample(n, np.unique(cut_into(self.tree, USUAL_K), return_index=True)[1])
-        X = self.data.X[items]
+        X = self.data.X[np.ix_(items, items) if self.data.pairs else items]
         with warnings.catch_warnings(action="ignore", category=MatclustWarning):
-            y = pdist(X, *self.distance)
+            y = squareform(X) if self.data.pairs else pdist(X, *self.distance)
         if not np.isfinite(y).all():  # A variable that varies only outside the sample.
             return Evidence(ks, smallest, [np.nan] * len(ks), np.nan, len(items))
         scores = [mean_silhouette(X, cuts[k][items], y) for k in ks]
@@ -109,7 +110,7 @@ class Hierarchy(Clustering):
         from matclust.api.ties import ties
 
         def examine(k: int | None) -> Ties:
-            return ties(self.data.X, self.method, self.distance, Tree=self.Z, MaxClust=k)
+            return ties(*_linking(self.data, self.method, self.distance), Tree=self.Z, MaxClust=k)
 
         with warnings.catch_warnings(action="ignore", category=MatclustWarning):
             try:
@@ -123,6 +124,11 @@ class Hierarchy(Clustering):
 
 def _distance(metric: str, exponent: float | None) -> list[Any]:
     return [metric] if exponent is None else [metric, exponent]
+
+
+def _linking(data: Data, method: str, distance: list[Any]) -> tuple[Any, ...]:
+    """The arguments of `linkage`."""
+    return (squareform(data.X), method) if data.pairs else (data.X, method, distance)
 
 
 def most_clusters(n: int) -> int:
@@ -161,8 +167,11 @@ def run_hier(
 ) -> Hierarchy:
     """Cut the tree of `data` into k clusters, or at the height `cutoff`, or at its largest jump."""
     require_k(data, k)
-    require_distances(data, metric)
-    Z = _link(data.X, method, _distance(metric, exponent))
+    if data.pairs:
+        metric = data.pairs
+    else:
+        require_distances(data, metric)
+    Z = _link(*_linking(data, method, _distance(metric, exponent)))
     if not np.isfinite(Z[:, 2]).all():
         raise InputError(
             "matclust:NoDistance",
@@ -176,10 +185,10 @@ def run_hier(
     return Hierarchy(data, metric, labels, basis, method, exponent, cutoff, Z)
 
 
-def _link(X: np.ndarray, method: str, distance: list[Any]) -> np.ndarray:
+def _link(*arguments: Any) -> np.ndarray:
     try:
         with warnings.catch_warnings(record=True, action="always") as caught:
-            Z = linkage(X, method, distance)
+            Z = linkage(*arguments)
     except TooLargeError as error:
         raise TooLargeError(
             error.identifier,

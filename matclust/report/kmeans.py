@@ -23,6 +23,7 @@ from matclust.report.clustering import (
     sample,
 )
 from matclust.report.data import Data
+from matclust.report.pairs import AS_DATA
 
 REPLICATES = 10
 MOST_ITERATIONS = 1000
@@ -128,6 +129,12 @@ def run_kmeans(
     seed: int = 0,
 ) -> Partition:
     """Split `data` into k clusters, or into as many as give the best mean silhouette."""
+    if data.pairs:
+        raise InputError(
+            "matclust:BadPairs",
+            "The table holds distances or correlations, and k-means needs measurements. Use "
+            f"matclust hier. {AS_DATA}",
+        )
     require_k(data, k)
     require_distances(data, "binary hamming" if metric == "hamming" else metric)
     X, search = data.X, Search(metric, replicates or REPLICATES, seed)

@@ -26,9 +26,9 @@ def render(result: Clustering, say: Words) -> tuple[str, list[Picture]]:
         from matclust.report.kmeans_sections import KmeansSections as kind
     teller, data = kind(result, say), result.data
     with report_look():
-        sections = teller.sections()
+        sections = [section for section in teller.sections() if section.blocks]
     file = os.path.basename(data.table.path)
-    lead = "page.lead_variables" if data.by_variables else "page.lead"
+    lead = "page.lead" + "_variables" * data.by_variables + "_pairs" * bool(data.pairs)
     pages = Environment(
         loader=FileSystemLoader(os.path.dirname(__file__)),
         autoescape=True,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust.report.clustering import Clustering
-from matclust.report.words import Words, shorten
+from matclust.report.words import Words, figures, shorten
 
 # A cluster's mean is high or low, and very much so, this many standard deviations from the whole's.
 MARKED, EXTREME = 0.5, 1.5
@@ -57,18 +57,37 @@ def _correlations(result: Clustering, cluster: int) -> np.ndarray:
     return sums / counts
 
 
-def in_words(result: Clustering, found: Profiles, say: Words) -> list[str]:
-    """A phrase for each cluster, such as 'low calories, low alcohol'."""
+def in_words(result: Clustering, clusters: int, say: Words) -> list[str]:
+    """A phrase for each of the first so many clusters, such as 'low calories, low alcohol'."""
+    if result.data.pairs:
+        return [_closeness(result, cluster + 1, say) for cluster in range(clusters)]
+    found = profiles(result, clusters)
     if not result.data.by_variables:
         # A cluster that holds most of the rows draws the overall mean towards its own.
         least = np.where(2 * result.sizes > len(result.labels), MARKED / 2, MARKED)
         titles = _without_units(result.data.titles)
         return [traits(*pair, titles, say) for pair in zip(found.scores, least, strict=False)]
-    phrase = "profile.absolute" if result.metric == "abscorrelation" else "profile.together"
     return [
-        say(phrase, r=scores[result.members(cluster)].mean()) if size > 1 else say("profile.alone")
+        _correlated(result, scores[result.members(cluster)].mean(), say)
+        if size > 1
+        else say("profile.alone")
         for cluster, (scores, size) in enumerate(zip(found.scores, result.sizes, strict=False), 1)
     ]
+
+
+def _closeness(result: Clustering, cluster: int, say: Words) -> str:
+    """The mean of a cluster's pairs, in a table of distances or correlations."""
+    members = result.members(cluster)
+    if (n := len(members)) == 1:
+        return say("profile.single")
+    mean = result.data.X[np.ix_(members, members)].sum() / (n * (n - 1))
+    if result.metric == "given":
+        return say("profile.apart", distance=figures([mean])[0])
+    return _correlated(result, 1 - mean, say)
+
+
+def _correlated(result: Clustering, r: float, say: Words) -> str:
+    return say("profile.absolute" if result.metric == "abscorrelation" else "profile.together", r=r)
 
 
 def _without_units(titles: list[str]) -> list[str]:

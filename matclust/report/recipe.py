@@ -23,6 +23,7 @@ _HANDLES = {
     "abscorrelation": "@(a, B) max(1 - abs(corr(B', a')), 0)",
     "lance": "@(a, B) mean(abs(a - B) ./ max(a + B, realmin), 2)",
 }
+_DISTANCES = {"correlation": "1 - data", "abscorrelation": "1 - abs(data)"}
 
 
 class Line(NamedTuple):
@@ -46,7 +47,7 @@ def saves_names(result: Clustering) -> bool:
 def recipe(result: Clustering) -> tuple[str, str]:
     """The MATLAB script and the Python script."""
     data = result.data
-    scaled = "zscore(data)" if data.standardised else "data"
+    scaled = "zscore(data)" if data.standardised else _DISTANCES.get(data.pairs, "data")
     steps = _hier if result.command == "hier" else _kmeans
     lines = [
         *_data(result),
@@ -71,7 +72,8 @@ def _data(result: Clustering) -> list[Line]:
     matlab = "".join(f"    {';  '.join(line)}\n" for line in lines)
     python = "".join(f"    [{'], ['.join(line)}],\n" for line in lines)
     names = _texts("names", result.data.names)
-    variables = [] if result.data.by_variables else [_texts("variables", result.data.titles)]
+    titled = not (result.data.by_variables or result.data.pairs)
+    variables = [_texts("variables", result.data.titles)] * titled
     return [
         names,
         *variables,
@@ -108,16 +110,19 @@ def _hier(result: Hierarchy) -> list[Line]:
         f"Z = linkage(X, {method}, {f'{{{distance}}}' if several else distance})",
         f"Z = linkage(X, {method}, {f'[{distance}]' if several else distance})",
     )
-    if handle:
-        tree = tree._replace(matlab=f"Z = linkage(pdist(X, {handle}), {method})")
+    matlab, python = f"pdist(X, {handle or distance})", f"pdist(X, {distance})"
+    if result.data.pairs:
+        matlab = python = "squareform(X)"
+        tree = Line(f"Z = linkage({matlab}, {method})")
+    elif handle:
+        tree = tree._replace(matlab=f"Z = linkage({matlab}, {method})")
     cut = ("Cutoff", result.cutoff, "Criterion", "distance")
     lines = [
         tree,
         Line(f"T = cluster(Z, {_arguments(*(cut if result.cutoff else ('MaxClust', result.k)))})"),
     ]
     if len(result.labels) <= SAMPLE:
-        fit = "c = cophenet(Z, pdist(X, {}))"
-        lines.append(Line(fit.format(handle or distance), fit.format(distance)))
+        lines.append(Line(f"c = cophenet(Z, {matlab})", f"c = cophenet(Z, {python})"))
     leaves = 0 if len(result.labels) <= _MOST_ROWS else 30
     labels = ", 'Labels', names" * saves_names(result)
     return [*lines, Line(f"dendrogram(Z, {leaves}{labels})")]

@@ -11,6 +11,7 @@ import numpy as np
 from matclust.files.table import Column, Table
 
 CLUSTER_TITLES = {"en": "cluster", "zh": "聚类"}
+MOST_ADDED = 100  # The rows and the columns in which totals are looked for.
 
 _IDENTIFIER = re.compile(
     r"(.*[\W_])?id|(\w+[\W_])?(no|nr|code)\.?|#|№|n°|idx|index|row|obs|case|number|unnamed: 0"
@@ -22,6 +23,16 @@ _CAMEL_IDENTIFIER = re.compile(r".*[^A-Z](ID|Id|No)")
 _YEAR = re.compile("year|yr|年|年份|年度", re.IGNORECASE)
 _DAY = re.compile(r"(.*[\W_])?date|.*日期|年月", re.IGNORECASE)
 _CLUSTER = re.compile(rf"({'|'.join(CLUSTER_TITLES.values())})(_\d+)?|(clu\d+|qcl)_\d+", re.I)
+_RANK = re.compile(
+    r"(.*[\W_])?rank(ing)?([\W_].*)?|rang|platz|.*(排名|名次|位次|排序|排位).*", re.I
+)
+_CODE = re.compile(
+    r"(.*[\W_])?(sex|gender|group|class|type|category|species|label|region|race|ethnicity)"
+    r"|(.*(性别|性別|类型|類型|类别|類別|分类|组别|分组|区域|地区)|民族|省份|专业|职业|行业|品种|品牌)"
+    r"( ?[(（].*)?",
+    re.IGNORECASE,
+)
+_TOTAL = re.compile(r"总|總|合计|合計|平均|均分|均值|total|sum|mean|average|avg|gesamt", re.I)
 # What Wenjuanxing and Qualtrics record beside the answers.
 _BOOKKEEPING = re.compile(
     r"提交答卷时间|所用时间|来源(详情)?|来自IP|(Start|End|Recorded) ?Date|Status|Progress"
@@ -30,8 +41,11 @@ _BOOKKEEPING = re.compile(
 )
 
 
-def roles(columns: Sequence[Column]) -> list[str]:
-    """For each column 'number' if it is to be clustered on, and otherwise the reason why not."""
+def roles(columns: Sequence[Column], *, codes: bool = False) -> list[str]:
+    """For each column 'number' if it is to be clustered on, and otherwise the reason why not.
+
+    `codes` says that the distance only asks whether values are equal, so that codes can be used.
+    """
     found = [_role(column, place) for place, column in enumerate(columns)]
     titles = {column.title for column in columns}
     if titles & {"提交答卷时间", "RecordedDate", "Recorded Date"}:
@@ -41,7 +55,52 @@ def roles(columns: Sequence[Column]) -> list[str]:
         for place, column in enumerate(columns):
             if found[place] == "numbering" and not _is_identifier(column.title):
                 found[place] = "number"
+    usable = {"code"} if codes else set()
+    if "number" not in found:  # Preferences are all ranks.
+        usable |= {"rank", "code"}
+    found = ["number" if role in usable else role for role in found]
+    _mark_repeats(columns, found)
     return found
+
+
+def _mark_repeats(columns: Sequence[Column], found: list[str]) -> None:
+    """Mark the columns that, by both title and values, are worked out from other measurements."""
+    used = {c.title: c.values for c, role in zip(columns, found, strict=True) if role == "number"}
+    for place, column in enumerate(columns):
+        title, own = column.title, column.values
+        if title not in used:
+            continue
+        if title[:1] == "Z" and title[1:] in used and _is_rescaled(own, used[title[1:]]):
+            found[place] = "zscore"
+        elif len(used) <= MOST_ADDED and _TOTAL.search(title):
+            values = np.column_stack([other[:MOST_ADDED] for other in used.values()])
+            if sums_up(values, list(used).index(title), means=True):
+                found[place] = "total"
+        if found[place] != "number":
+            del used[title]
+
+
+def _is_rescaled(scores: np.ndarray, values: np.ndarray) -> bool:
+    both = np.isfinite(scores) & np.isfinite(values)
+    with np.errstate(all="ignore"):
+        return bool(both.sum() > 3 and np.corrcoef(scores[both], values[both])[0, 1] > 0.9999)
+
+
+def sums_up(values: np.ndarray, place: int, *, means: bool = False) -> bool:
+    """Whether a column is the sum, or with `means` the mean, of some on one side of it."""
+    values = values[(np.abs(values) < 1e300).all(axis=1)]
+    if len(values) <= 5:
+        return False
+    own = values[:, [place]]
+    # A mean is often rounded to one decimal.
+    slack = max(0.005 * np.ptp(own), min(0.051, 0.05 * np.ptp(own)) * means)
+    for side in (values[:, :place][:, ::-1], values[:, place + 1 :]):
+        sums = side.cumsum(1)[:, 1:]
+        if means:
+            sums = np.c_[sums, sums / np.arange(2, side.shape[1] + 1)]
+        if (np.abs(sums - own).max(0) < slack).any():
+            return True
+    return False
 
 
 def answers(column: Column, table: Table) -> Column:
@@ -61,6 +120,8 @@ def _is_identifier(title: str) -> bool:
 def _role(column: Column, place: int) -> str:
     if column.kind != "number":
         return column.kind
+    if _RANK.fullmatch(column.title) and _whole(2 * column.values):  # Tied ranks may be halves.
+        return "rank"
     if not _whole(column.values[:64]) or not _whole(column.values):
         return "number"
     values = column.values[~np.isnan(column.values)]
@@ -80,6 +141,8 @@ def _role(column: Column, place: int) -> str:
         ambiguous = re.search("(index|no|number|case|obs)$", column.title, re.IGNORECASE)
         if not ambiguous or (place == 0 and len(set(values.tolist())) == len(values)):
             return "identifier"
+    if _CODE.fullmatch(column.title) and least >= -1 and most < 100:
+        return "code" if len(np.unique(values)) < len(values) else "number"
     return "number"
 
 

@@ -42,7 +42,7 @@ class Sections:
         self.clusters = range(1, min(result.k, MOST_CLUSTERS) + 1)  # Those that are shown.
         self.colours = palette(result.k)
         self.profiles = profiles(result, len(self.clusters))
-        self.phrases = in_words(result, self.profiles, say)
+        self.phrases = in_words(result, len(self.clusters), say)
         self.variables = self.profiles.telling(MOST_VARIABLES)
         self.titles = [shorten(self.data.titles[place]) for place in self.variables]
 
@@ -91,6 +91,8 @@ class Sections:
             yield Paragraph(story.skipped_rows(data, say, 100), "caution")
         for sentence in story.cautions(self.result, say):
             yield Paragraph(sentence.text, "caution")
+        if data.pairs:
+            return
         _, mean, deviation = data.scores
         rows = []
         for title, place in zip(self.titles, self.variables, strict=True):
@@ -122,6 +124,8 @@ class Sections:
     def profile(self) -> Iterator[Block]:
         """Each cluster's variables, as a picture and as a table."""
         say, data, found = self.say, self.data, self.profiles
+        if data.pairs:
+            return
         if data.by_variables:
             drawn = tabled = (
                 "absolute" if self.result.metric == "abscorrelation" else "correlations"
@@ -169,7 +173,7 @@ class Sections:
         if len(distances):
             header += self.heads("to_centre")
             columns.append(figures(distances))
-        if not data.by_variables and len(data.titles) == len(self.titles):
+        if not (data.by_variables or data.pairs) and len(data.titles) == len(self.titles):
             values = list(map(_as_read, data.values.T.tolist()))
             if sum(map(_least_width, self.titles, values)) <= _ROOM_FOR_VALUES - 9 * bool(metric):
                 header += self.titles

@@ -50,11 +50,14 @@ def reading(data: Data, say: Words) -> Iterator[Sentence]:
             for line, text in table.skipped[:5]
         ]
         yield Sentence(say("read.outside", lines=say.join(lines, total=len(table.skipped))))
-    if not data.by_variables:
+    if data.named_by if data.pairs else not data.by_variables:
         named = data.named_by
         text = say("data.names", title=shorten(named.title)) if named else say("data.numbered")
         yield Sentence(text, "--names")
-    yield Sentence(say("data.variables", titles=_titles(data.titles, say)), "--columns")
+    if data.pairs:
+        yield Sentence(say(f"pairs.{data.pairs}"), "--as-data")
+    else:
+        yield Sentence(say("data.variables", titles=_titles(data.titles, say)), "--columns")
     reasons: dict[str, list[str]] = {}
     for title, reason in data.left_out:
         reasons.setdefault(reason, []).append(title)
@@ -83,7 +86,7 @@ def choices(result: Clustering, say: Words) -> Iterator[Sentence]:
     """The scaling, the method and the number of clusters."""
     if result.data.standardised:
         yield Sentence(say("method.standardised"), "--raw")
-    else:
+    elif not result.data.pairs:
         yield Sentence(say("method.need_raw" if result.metric in NEED_RAW else "method.raw"))
     if result.data.by_variables:
         yield Sentence(say("method.variables"))
@@ -122,7 +125,13 @@ def basis(result: Clustering, say: Words) -> Sentence:
 
 def cautions(result: Clustering, say: Words) -> Iterator[Sentence]:
     """Whatever may make the clusters mean less than they seem to."""
-    data, values = result.data, result.data.values
+    if not result.data.pairs:
+        yield from _data_cautions(result.data, say)
+    if result.command == "hier":
+        yield from _tree_cautions(cast("Hierarchy", result), say)
+
+
+def _data_cautions(data: Data, say: Words) -> Iterator[Sentence]:
     if len(data.skipped) > len(data.complete):
         gaps = [int(np.isnan(column.values).sum()) for column in data.columns]
         title = shorten(data.titles[gaps.index(max(gaps))])
@@ -131,16 +140,17 @@ def cautions(result: Clustering, say: Words) -> Iterator[Sentence]:
         yield Sentence(say("caution.constant", titles=_titles(data.constant, say, 10)))
     for title in () if data.by_variables else data.sums[:3]:
         yield Sentence(say("caution.sum", title=shorten(title)), "--columns")
-    if values.shape[0] == values.shape[1] > 2 and np.array_equal(values, values.T):
-        yield Sentence(say("caution.square"))
-    if result.command != "hier":
-        return
-    tree = cast("Hierarchy", result)
-    if tree.method in ("centroid", "median", "ward") and result.metric != "euclidean":
+    for title, value in data.nines[:3]:
+        text = say("caution.nines", title=shorten(title), value=value)
+        yield Sentence(text, f"--missing {value:.0f}")
+
+
+def _tree_cautions(tree: Hierarchy, say: Words) -> Iterator[Sentence]:
+    if tree.method in ("centroid", "median", "ward") and tree.metric not in ("euclidean", "given"):
         yield Sentence(say("caution.not_euclidean", method=say(f"linkage.{tree.method}")))
     if (tree.Z[1:, 2] < tree.Z[:-1, 2] * (1 - 1e-12)).any():
         yield Sentence(say("caution.falling"))
-    if result.basis == "jump" and result.sizes.max() > 0.9 * len(result.labels):
+    if tree.basis == "jump" and tree.sizes.max() > 0.9 * len(tree.labels):
         yield Sentence(say("caution.lopsided"), "-k, --method")
 
 

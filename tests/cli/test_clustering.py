@@ -241,9 +241,19 @@ def test_a_column_of_totals_is_pointed_out(tmp_path):
     assert out.count("count twice") == out.count("“v4” is the sum") == 1
 
 
-def test_a_triangle_of_distances_is_called_one(tmp_path):
-    rows = [["a", 0], ["b", 2.5, 0], ["c", 4, 3, 0], ["d", 7, 6, 5, 0]]
-    assert "is a triangle" in refusal("hier", table(tmp_path / "a.csv", ["", *"abcd"], rows))
+def test_a_mark_sheet_is_clustered_on_its_marks(tmp_path):
+    X = np.random.default_rng(0).integers(50, 100, (12, 3))
+    extra = np.c_[np.arange(12) % 2, X, X.sum(1), X.mean(1).round(1), (-X.sum(1)).argsort() + 1]
+    header = ["性别", "语文", "数学", "英语", "总分", "平均分", "名次"]
+    found = result("hier", table(tmp_path / "a.csv", header, extra.tolist(), "gbk"))
+    assert found["Z"] == result("hier", named_table(tmp_path / "b.csv", X))["Z"]
+
+
+def test_a_likely_code_for_a_missing_value_is_pointed_out(tmp_path):
+    X, _ = blobs(12)
+    X[3, 1] = -999
+    assert "[--missing -999]" in printed("hier", file := named_table(tmp_path / "a.csv", X))
+    assert result("hier", file, "--missing", "-999")["skipped"] == [4]
 
 
 def test_a_second_table_is_called_one(tmp_path):

@@ -20,7 +20,15 @@ MEASURED = column("x", [0.5, 7, 3])
         ("score", [4, 5, 6], "number", "number"),
         ("who", range(2024001, 2024009), "numbering", "numbering"),
         ("who", [1, 2, 3, 5, 6, 7, 8, 9, 10, 11, 12], "numbering", "number"),
-        ("rank", [3, 1, 2, 6, 5, 4], "number", "number"),
+        ("rank", [3, 1, 2, 6, 5, 4], "rank", "rank"),
+        ("班级排名", [3, 1.5, 1.5], "rank", "rank"),
+        ("PageRank", [3, 1, 2], "number", "number"),
+        ("rank score", [0.31, 0.1, 2], "number", "number"),
+        ("性别(1=男)", [1, 2, 1], "code", "code"),
+        ("所属区域", [3, 1, 3], "code", "code"),
+        ("blood_type", [4, 1, 4], "code", "code"),
+        ("东部地区", [412, 380, 412], "number", "number"),
+        ("class size", [31, 28, 31], "number", "number"),
         ("age", [18, 21, 22, 25, 31, 32, 40, 44, 45, 50], "number", "number"),
         ("序号", [3, 1, 2], "identifier", "identifier"),
         ("学生学号", [2031, 2007, 2019], "identifier", "identifier"),
@@ -72,3 +80,19 @@ def test_what_a_survey_records_is_neither_an_answer_nor_a_name():
     assert roles(columns) == ["survey", "survey", "survey", "number"]
     assert name_column(columns, roles(columns)) is None
     assert roles(columns[1:])[0] == "number"
+
+
+def test_ranks_and_codes_are_used_where_they_are_the_data():
+    ranks = [column("tea rank", [2, 1, 2]), column("coffee rank", [1, 2, 1])]
+    assert roles(ranks) == ["number", "number"]
+    assert roles([column("sex", [1, 2, 1]), MEASURED], codes=True) == ["number", "number"]
+
+
+def test_what_is_worked_out_from_other_columns_needs_both_title_and_values():
+    a, b, c = np.random.default_rng(0).integers(50, 100, (3, 12))
+    total, scores = a + b + c, ((a - a.mean()) / a.std()).round(5)
+    marks = {"a": a, "b": b, "c": c, "总分": total, "平均分": (total / 3).round(1), "Za": scores}
+    found = roles([column(*item) for item in marks.items()])
+    assert found == ["number"] * 3 + ["total", "total", "zscore"]
+    others = {"births": a + b, "deaths": a, "growth": b, "total area": c, "Zdeaths": c}
+    assert set(roles([column(*item) for item in others.items()])) == {"number"}
