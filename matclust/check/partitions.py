@@ -29,8 +29,8 @@ class Reruns(NamedTuple):
     """How a fixed point stands beside new runs of kmeans."""
 
     seeded: str | None  # A call that gives these very labels.
-    best: str | None  # A call that gives these clusters, if no run has a lower total.
     note: str
+    one_off: bool  # It is not the best, and one wrong label in another result would give it.
 
 
 class Partition:
@@ -108,25 +108,23 @@ class Partition:
     @cached_property
     def reruns(self) -> Reruns:
         """What kmeans gives here, from a few seeds. The random stream is left as it was."""
-        before, seeded, alike, least = rng(), None, None, np.inf
+        before, seeded, least, one_off = rng(), None, np.inf, False
         try:
             for replicates, seed in _STARTS:
                 rng(seed)
                 rest = ("Replicates", replicates) * (replicates > 1)
                 idx, _, sumd = kmeans(self.table.X, self.k, *self._distance, *rest)
                 least = min(least, float(sumd.sum()))
-                call = f"rng({seed}); {self.call()}{arguments(*rest)})"
-                if np.array_equal(idx, self.labels, equal_nan=True):
-                    seeded = seeded or call
-                if Overlap.of(self.labels, idx).same:
-                    alike = alike or call
+                one_off |= len(Overlap.of(self.labels, idx).moved()) == 1
+                if seeded is None and np.array_equal(idx, self.labels, equal_nan=True):
+                    seeded = f"rng({seed}); {self.call()}{arguments(*rest)})"
         finally:
             rng(before)
         total, starts = float(self.totals.sum()), sum(count for count, _ in _STARTS)
         as_good = total <= least * (1 + self._slack)
         verdict = "none has less" if as_good else f"one has {least:.6g}, so this is a local optimum"
         note = f"A fixed point, with total distance {total:.6g}. Of {starts} new starts, {verdict}."
-        return Reruns(seeded, alike if as_good else None, note)
+        return Reruns(seeded, note, one_off and not as_good)
 
 
 def partitions(sources: Sources, name: str) -> list[Partition]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, product
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from matclust.api.cluster import cluster
 from matclust.api.dendrogram import dendrogram
 from matclust.args.trees import read_tree
 from matclust.check.place_trees import output
-from matclust.check.sources import Measured, Sources, arguments
+from matclust.check.sources import Measured, Sources, Table, arguments
 from matclust.check.workspace import Attempt, Finding, Workspace, outcome
 from matclust.core.agreement import Overlap
 from matclust.core.cuts import highest_below, inconsistency
@@ -31,6 +31,7 @@ class Named(NamedTuple):
     text: str
     inputs: tuple[str, ...]
     Z: np.ndarray
+    usual: bool = True  # Saved, or from saved or Euclidean distances of a whole table.
 
 
 class Cut(NamedTuple):
@@ -39,6 +40,7 @@ class Cut(NamedTuple):
     moved: int  # The rows in another cluster, whatever the numbering.
     unequal: int  # The rows with another number.
     finding: Finding
+    usual: bool  # It is `cluster` on a usual tree.
 
 
 def nearest_cut(
@@ -46,15 +48,16 @@ def nearest_cut(
 ) -> Cut | None:
     """The first cut that gives the labels, or else the one that comes nearest."""
     labels, best = workspace.labels[name], None
-    for attempt in chain.from_iterable(_cuts(tree, int(np.nanmax(labels))) for tree in trees):
+    k = int(np.nanmax(labels))
+    for tree, attempt in ((tree, cut) for tree in trees for cut in _cuts(tree, k)):
         ours = attempt.compute()
         unequal = int(np.count_nonzero(labels != ours))
         gaps = _outside(labels, ours) if any_numbers and unequal else unequal, unequal
         if best is None or not unequal or (best[0][0] and gaps < best[0]):
-            best = gaps, attempt, ours
+            best = gaps, attempt, ours, tree.usual and attempt.call.startswith("cluster")
         if not unequal:
             break
-    return best and Cut(*best[0], workspace.judge(name, *best[1:]))
+    return best and Cut(*best[0], workspace.judge(name, *best[1:3]), best[3])
 
 
 def _outside(labels: np.ndarray, ours: np.ndarray) -> int:
@@ -68,7 +71,7 @@ def _outside(labels: np.ndarray, ours: np.ndarray) -> int:
 
 
 def _cuts(named: Named, k: int) -> Iterator[Attempt]:
-    text, inputs, Z = named
+    text, inputs, Z, _ = named
 
     def cut(*args: Any) -> Attempt:
         call = f"cluster({text}{arguments(*args)})"
@@ -109,10 +112,7 @@ def unsaved_trees(sources: Sources, name: str, n: int, known: dict[str, Any]) ->
         return
     few, labels = n <= _FEW_ROWS, sources.workspace.labels
     tables = [
-        table
-        for table in sources.tables(name, n)
-        if table.inputs[0] not in labels
-        if few or table.saved or table.text == f"zscore({table.inputs[0]})"
+        t for t in sources.tables(name, n) if t.inputs[0] not in labels if few or _is_whole(t)
     ]
     metrics = [(), *_OTHER_METRICS * few]
     measured = [Measured(table, metric) for metric, table in product(metrics, tables)]
@@ -122,7 +122,12 @@ def unsaved_trees(sources: Sources, name: str, n: int, known: dict[str, Any]) ->
         if call not in known:
             known[call] = outcome(compute)
         if known[call] is not None:
-            yield Named(call, source.inputs, known[call])
+            odd = isinstance(source, Measured) and (source.metric or not _is_whole(source.table))
+            yield Named(call, source.inputs, known[call], not odd)
+
+
+def _is_whole(table: Table) -> bool:
+    return table.saved or table.text == f"zscore({table.inputs[0]})"
 
 
 def place_cut_tables(sources: Sources) -> None:
@@ -138,7 +143,7 @@ def _cut_tables(table: np.ndarray, trees: list[Named]) -> Iterator[Attempt]:
         return
     numbers = np.arange(1, len(table) + 2)
     ks = [int(np.isin(numbers, column).argmin()) for column in table.T]
-    for text, inputs, Z in trees * all(ks):
+    for text, inputs, Z, _ in trees * all(ks):
         ours = cluster(Z, "maxclust", ks)
         if (ours.reshape(table.shape) == table).mean() >= 0.8:
             call = f"cluster({text}, 'maxclust', {ks if len(ks) > 1 else ks[0]})"

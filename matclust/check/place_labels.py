@@ -21,9 +21,6 @@ from matclust.check.sources import Sources
 from matclust.check.workspace import DIFFERS, MATCH, UNCHECKED, Attempt, Finding, Workspace
 from matclust.errors import listed
 
-_EQUAL = Comparison("equal", "The results are equal.")
-_RELABELLED = Comparison("relabelled", "The clusters are the same, with other numbers.")
-
 
 def place_labels(sources: Sources) -> None:
     """Labels, with the centroids and distances that belong to them."""
@@ -77,20 +74,9 @@ def _as_kmeans(workspace: Workspace, partition: Partition) -> Finding:
         attempt = Attempt("labels", call, inputs, partition.reassigned.view)
         found = workspace.judge(partition.name, attempt, partition.reassigned, note)
         return found._replace(status=DIFFERS)
-    seeded, _, note = partition.reruns
-    return Finding(MATCH, "labels", seeded or call, _EQUAL, note, inputs)
-
-
-def _rerun(partition: Partition) -> Finding | None:
-    """A match for labels alone: a seed gives them, or they are the best clusters that one gives.
-
-    Being a fixed point is not enough, since a wrong label or two can make another.
-    """
-    seeded, best, note = partition.reruns
-    if not (call := seeded or best):
-        return None
-    found = _EQUAL if seeded else _RELABELLED
-    return Finding(MATCH, "labels", call, found, note, partition.table.inputs)
+    seeded, note, _ = partition.reruns
+    same = Comparison("equal", "The results are equal.")
+    return Finding(MATCH, "labels", seeded or call, same, note, inputs)
 
 
 def _unaided(
@@ -106,28 +92,27 @@ def _unaided(
     if cut and cut.unequal <= max(n // 10, 1) and not (fixed and _is_taken(workspace, cut)):
         note = "They are also a fixed point of kmeans; save its centroids to show that."
         return cut.finding._replace(note=note * bool(fixed)), True
-    plain = next((partition for partition in fixed if partition.plain), None)
-    if plain and (found := _rerun(plain)):
-        return found, True
+    near = min((p for p in every if p.plain), key=lambda p: len(p.strays), default=None)
+    near = near if near and len(near.strays) <= few else None
+    # A wrong label or two can make another fixed point, so a seed must give these very labels.
+    fixed = sorted((p for p in fixed if p.usual), key=lambda p: not p.plain)[:3]
+    for each in fixed:
+        if (each.plain or not near) and each.reruns.seeded and not each.reruns.one_off:
+            return _as_kmeans(workspace, each), True
     unsaved = nearest_cut(
         workspace, name, unsaved_trees(sources, name, n, trees), any_numbers=False
     )
     if unsaved and not unsaved.unequal:
-        return unsaved.finding, True
-    if plain:
-        note = f"{plain.reruns.note} Wrong labels could be one too: save the centroids with them."
-        return Finding(
-            UNCHECKED, "labels", f"{plain.call()})", None, note, plain.table.inputs
-        ), True
-    usual = [partition for partition in fixed if partition.usual][:3]
-    found = next(filter(None, map(_rerun, usual)), None)
-    near = min((p for p in every if p.plain), key=lambda p: len(p.strays), default=None)
-    near = near if near and len(near.strays) <= few else None
-    if found and near:
-        note = f"{found.call} gives these clusters, but they are also close to {near.call()})'s. "
-        return Finding(UNCHECKED, "labels", note=f"{note}Save the centroids to tell."), True
-    if found:
-        return found, True
+        if unsaved.usual or not near:
+            return unsaved.finding, True
+        note = "Among so many trees tried, this may be chance. Save the tree, or the centroids."
+        return unsaved.finding._replace(status=UNCHECKED, comparison=None, note=note), True
+    if fixed:
+        call, inputs = f"{fixed[0].call()})", fixed[0].table.inputs
+        note = (
+            f"{fixed[0].reruns.note} Wrong labels could be one too: save the centroids with them."
+        )
+        return Finding(UNCHECKED, "labels", call, None, note, inputs), True
     misses = chain(
         [cut.finding] if cut and cut.moved <= few else [],
         [_as_kmeans(workspace, near)] if near else [],

@@ -52,9 +52,10 @@ def _clear(axes: Axes) -> None:
     """`clear` alone keeps the spines and the style of ticks that a dendrogram has set."""
     axes.clear()
     axes.tick_params(reset=True)
+    style: Any = rcParams
     for side, tick in (("left", "y"), ("right", "y"), ("top", "x"), ("bottom", "x")):
-        axes.spines[side].set_visible(rcParams[f"axes.spines.{side}"])
-        axes.tick_params(**{key: rcParams[f"{tick}tick.{key}"] for key in (side, f"label{side}")})
+        axes.spines[side].set_visible(style[f"axes.spines.{side}"])
+        axes.tick_params(**{key: style[f"{tick}tick.{key}"] for key in (side, f"label{side}")})
 
 
 def new_axes(width: float, height: float) -> Axes:

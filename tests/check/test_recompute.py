@@ -120,15 +120,26 @@ def test_a_local_optimum_one_label_from_the_best_needs_its_centroids():
 
 
 @pytest.mark.parametrize("seed", range(20, 28))
-def test_lone_labels_match_only_a_call_that_gives_their_clusters(seed):
+def test_lone_labels_match_only_a_call_that_gives_their_numbers(seed):
     mc.rng(seed)
     variables = saved({"X": X, "idx": mc.kmeans(X, 4)})
     found = check_workspace(variables)["idx"]
     if found.status == "match":
-        assert mc.compare(variables["idx"], made_by(found.call, variables)).same
-        assert "local optimum" not in found.note or found.comparison.cause == "equal"
+        assert np.array_equal(variables["idx"].ravel(), made_by(found.call, variables))
     else:
-        assert found.status == "unchecked" and "save the centroids" in found.note
+        assert found.status == "unchecked" and "the centroids" in found.note
+
+
+def test_a_moved_label_is_not_excused_by_a_far_fetched_call():
+    for seed in range(6):
+        data = blobs(30, seed)
+        idx, _, _, D = mc.kmeans(data, 2, "Replicates", 5)
+        row = np.abs(D[:, 0] - D[:, 1]).argmin()
+        idx[row] = 3 - idx[row]
+        found = check_workspace(saved({"X": data, "idx": idx}))["idx"]
+        if found.status == "match":
+            assert np.array_equal(idx, made_by(found.call, {"X": data}))
+            assert not any(odd in found.call for odd in ("[:", "dendrogram", "cos", "city", "corr"))
 
 
 def test_centroids_must_stand_in_the_order_of_their_labels():
