@@ -49,7 +49,7 @@ def nearest_cut(
     """The first cut that gives the labels, or else the one that comes nearest."""
     labels, best = workspace.labels[name], None
     k = int(np.nanmax(labels))
-    for tree, attempt in ((tree, cut) for tree in trees for cut in _cuts(tree, k)):
+    for tree, attempt in ((each, cut) for each in trees for cut in _cuts(each, k)):
         ours = attempt.compute()
         unequal = int(np.count_nonzero(labels != ours))
         gaps = _outside(labels, ours) if any_numbers and unequal else unequal, unequal
