@@ -13,7 +13,7 @@ from matclust.api.zscore import zscore
 from matclust.errors import InputError
 from matclust.files.cells import NUMBER, classify
 from matclust.files.table import Column, Table
-from matclust.report.pairs import AS_DATA, is_triangle, read_pairs, unknown_pairs
+from matclust.report.pairs import AS_DATA, is_triangle, pair_columns, read_pairs, unknown_pairs
 from matclust.report.roles import MOST_ADDED, answers, name_column, roles, sums_up
 
 # Z-scores would lose the zeros, or the signs, that these distances count on.
@@ -165,13 +165,10 @@ def _gather_pairs(
 ) -> Data | None:
     """The table as distances or correlations, if that is what it holds."""
     everything = table.columns
-    places = [
-        at
-        for at in (range(len(everything)) if chosen is None else sorted(chosen))
-        if everything[at].values.dtype != object and at != names and found[at] != "cluster"
-    ]
-    if len(places) == len(table) + 1 and found[places[0]] in ("numbering", "identifier"):
-        del places[0]
+    if names is None and "text" in found:
+        names = found.index("text")
+    usable = range(len(everything)) if chosen is None else sorted(chosen)
+    places = pair_columns(table, [at for at in usable if at != names], found, names)
     columns = [everything[at] for at in places]
     if (matrix := read_pairs(table, columns)) is None:
         return None
@@ -182,8 +179,6 @@ def _gather_pairs(
             f"{basename(table.path)} holds {'correlations' if matrix[0, 0] else 'distances'} "
             f"already, so --metric {metric} has nothing to measure. {AS_DATA}",
         )
-    if names is None and "text" in found:
-        names = found.index("text")
     unused = [
         (c.title, "unchosen") for at, c in enumerate(everything) if at not in (*places, names)
     ]

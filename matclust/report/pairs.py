@@ -13,6 +13,24 @@ from matclust.files.table import Column, Table, as_text
 AS_DATA = "If its rows are measurements, give --as-data."
 
 
+def pair_columns(
+    table: Table, usable: Sequence[int], roles: Sequence[str], names: int | None
+) -> list[int]:
+    """The columns that would stand for the rows, in the rows' order, if the table is of pairs."""
+    places = [at for at in usable if table.columns[at].values.dtype != object]
+    if len(places) < len(table):
+        return []
+    # Rows may have been sorted, and other columns added.
+    titled = {table.columns[at].title: at for at in places}
+    keys = table.columns[names or 0].texts()
+    if len(titled.keys() & keys) == len(keys):
+        return [titled[key] for key in keys]
+    places = [at for at in places if roles[at] != "cluster"]
+    while len(places) > len(table) and roles[places[0]] in ("numbering", "identifier", "empty"):
+        del places[0]
+    return places
+
+
 def read_pairs(table: Table, columns: Sequence[Column]) -> np.ndarray | None:
     """The symmetric matrix that `columns` hold, whole or as a triangle. None for measurements.
 

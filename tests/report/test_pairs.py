@@ -42,6 +42,13 @@ def test_distances_as_people_type_them(tmp_path, matrix, names):
     assert (found["names"], found["metric"], found["standardised"]) == (names, "given", False)
 
 
+def test_sorted_rows_are_matched_to_their_columns_by_name(tmp_path):
+    order = [3, 0, 5, 1, 2, 4]
+    rows = [[NAMES[at], 7.5 * at, *D[at]] for at in order]
+    found = result("hier", table(tmp_path / "a.csv", ["", "size", *NAMES], rows))
+    assert found["Z"] == linkage(squareform(D[np.ix_(order, order)]), "average").tolist()
+
+
 def test_a_bare_triangle_whose_first_column_counts_up(tmp_path):
     (file := tmp_path / "a.txt").write_text("0\n1 0\n2 4 0\n3 7 5 0\n")
     assert result("hier", file, "--method", "single")["Z"] == [[1, 2, 1], [3, 5, 2], [4, 6, 3]]
