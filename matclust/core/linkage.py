@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from matclust.core import single
+from matclust.core.exact import Merger
 from matclust.core.rounds import link_by_rounds
 from matclust.core.tree import Tree
 from matclust.errors import InputError, listed, warn
-from matclust.kernels import agglomerate as work
-from matclust.kernels import gathering, pair_rows, updates
+from matclust.kernels import updates
 from matclust.kernels.distances import row_offset
-from matclust.kernels.parallel import beside, run
-from matclust.kernels.simd import LANES
-from matclust.progress import Progress
-from matclust.resources import require_memory, thread_count
+from matclust.resources import require_memory
 
-# Below these numbers of leaves, rounds and a second thread cost more than they save.
-_FEWEST_FOR_SPANNING, _FEWEST_FOR_ROUNDS, _FEWEST_ASSISTED = 400, 1000, 4000
+# Below these numbers of leaves, the other routes cost more than merging in exact order does.
+_FEWEST_FOR_SPANNING, _FEWEST_FOR_ROUNDS = 400, 1000
 _BY_ROUNDS = (updates.COMPLETE, updates.AVERAGE, updates.WEIGHTED, updates.WARD)
 
 
@@ -65,40 +63,23 @@ def link_distances(y: np.ndarray, n: int, method: Method, *, signed: bool = Fals
         tree = link_by_rounds(y, n, method.rule, method.squared)
         if tree is not None:
             return tree
-    reals, ints = np.zeros((12, n + LANES)), np.empty((6, n + LANES), np.int64)
-    run(pair_rows.survey, n, len(y) + 32 * n, y, ints[work.WITNESS, :n], reals, at_once=4)
-    tree = Tree(np.empty((n - 1, 2), np.int64), np.empty(n - 1))
-    pool, desk = np.empty(n // 2 * n), np.zeros(gathering.DESK_SIZE, np.int64)
-    state = (desk, pool, reals, ints, np.empty(2 * n, np.int64), *tree)
-    merge, passes = work.merge.pick(8 * n * (n + 100)), 4_000_000 // n + 1
-    links, finished = merge(y, method.rule, method.squared, *state, 0, passes)
-    notes = reals[work.NOTES]
-    if notes[work.LEAST] < 0 and not signed:
+    merger = Merger(y, n)
+    if merger.least < 0 and not signed:
         raise InputError(
             "matclust:NegativeDistance",
             f"A distance cannot be negative, but the one between {_first_pair(y < 0, n)} is.",
         )
-    if not finished:
-        assisted = merge != work.merge.interpret and n >= _FEWEST_ASSISTED and thread_count() > 1
-        try:
-            if assisted:
-                stores = (y, pool, ints[work.BASE])
-                beside(gathering.assist.pick(n * n), stores, ints[work.LIVE], reals, desk)
-            with Progress("linkage", n * n) as progress:
-                while not finished:
-                    links, finished = merge(y, *method[1:], *state, links, passes)
-                    progress.reach(n * n - (n - links) ** 2)
-                    desk[gathering.CLOSED] = n - links < _FEWEST_ASSISTED // 3
-        finally:
-            desk[gathering.CLOSED] = True
+    # A power of two changes no digit. This one leaves just enough room for the updates' sums.
+    twos = min((470 if method.squared else 940) - math.frexp(merger.largest)[1], 1000)
+    tree, apart = merger.link(method.rule, scale := 2.0**twos, method.squared)
+    links = n - len(apart)
     if tree.heights[0] == 0 and method.squared and links:
-        _check_range(y, n, notes[work.SCALE])
+        _check_range(y, n, scale)
     if links < n - 1:
-        nodes = reals[work.NODE, ints[work.AT, links:n]].astype(np.int64)
-        _join_the_rest(tree, links, nodes, np.nan if notes[work.ANY_UNKNOWN] else np.inf)
-    if links < n - 1 or notes[work.ANY_UNKNOWN]:
+        _join_the_rest(tree, links, apart, np.nan if merger.any_unknown else np.inf)
+    if links < n - 1 or merger.any_unknown:
         _warn_of_gaps(y, n, links)
-    return tree
+    return Tree(tree.children, (np.sqrt(tree.heights) if method.squared else tree.heights) / scale)
 
 
 def _first_pair(marked: np.ndarray, n: int) -> str:

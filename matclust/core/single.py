@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust.core.copies import distances_between, merge_copies
 from matclust.core.cuts import cut_into
-from matclust.core.square import to_vector
 from matclust.core.tree import Tree, from_edges, line_up
-from matclust.kernels import flood, row_ties, spanning
+from matclust.kernels import flood, spanning
 from matclust.kernels.distances import row_offset
-from matclust.kernels.parallel import run, share, stripes
+from matclust.kernels.parallel import share, stripes
 from matclust.kernels.simd import LANES
-from matclust.kernels.square import spread_some
 from matclust.resources import thread_count
 
 
@@ -66,13 +65,9 @@ def flood_after_copies(first: np.ndarray, ends: np.ndarray, lengths: np.ndarray)
 
     `first` is the first leaf that equals each.
     """
-    n = len(first)
-    equal = np.empty((np.count_nonzero(first != np.arange(n)), 2), np.int64)
-    if copies := len(equal):
-        order_copies = row_ties.order_copies.pick(n * copies / 8 + 8 * n)
-        order_copies(first, np.empty((4, 2 * n), np.int64), np.zeros(n), equal)
-        # Those merges are in order already, so each is given a length of its own.
-        ends, lengths = np.vstack([equal, ends]), np.append(np.arange(-copies, 0), lengths)
+    n, equal = len(first), merge_copies(first)[0]
+    if len(equal):  # Those merges are in order already, so each is given a length of its own.
+        ends, lengths = np.vstack([equal, ends]), np.append(np.arange(-len(equal), 0), lengths)
     children = np.empty((n - 1, 2), np.int64)
     flood.flood.pick(n * n / 8 + 32 * len(ends))(ends, lengths, children)
     return children
@@ -86,11 +81,8 @@ def _without_copies(y: np.ndarray, tree: Tree) -> tuple[np.ndarray, np.ndarray, 
     n, m = tree.leaves, int(np.count_nonzero(tree.heights)) + 1
     if tree.heights[0] == 0 and m <= n // 3:
         _, kept, kind = np.unique(cut_into(tree, m), return_index=True, return_inverse=True)
-        table, faults = np.empty((m, m)), np.zeros(n, bool)
-        run(spread_some, m, 4 * m * m, y, n, kept, table)
-        run(flood.unlike, n, len(y), y, kind, table, faults, at_once=2)
-        if not faults.any():
-            return kept[kind], kept, to_vector(table)
+        if (between := distances_between(y, kind, m)) is not None:
+            return kept[kind], kept, between
     return np.arange(n), np.arange(n), y
 
 

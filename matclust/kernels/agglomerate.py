@@ -2,236 +2,137 @@
 
 Each cluster has a key: a lower bound on the distances that it owns (see `pair_rows`), which is
 exact while its witness lives. A tournament over the keys, won on a tie by the newer cluster, gives
-the closest pair. Pairs of leaves are taken a level, one distance, at a time: `waiting` counts that
-level's pairs by the earlier list position of the two.
+the closest pair. Tied pairs of leaves are taken a level, one distance, at a time: each such pair
+waits on whichever of the two stands earlier in the list.
+
+The first few leaves may be groups, which count as merged clusters, the newest first.
 """
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
+from matclust.kernels import pair_rows as of
+from matclust.kernels.crew import carry_out
 from matclust.kernels.distances import row_offset
-from matclust.kernels.gathering import gather
 from matclust.kernels.jit import helper, inlined, kernel
-from matclust.kernels.pair_rows import in_units, load_before, nearest
-from matclust.kernels.simd import LANES, any_lane, lane, load, splat, store, where
-from matclust.kernels.tie_rule import last_marked, take_places
-from matclust.kernels.updates import WARD, WITHIN_GROUPS, pairs_among, updated
-
-# The rows of the two tables that hold the work between calls. Each has room for a last vector.
-KEY, LARGEST, UNKNOWN, NODE, SIZE, INSIDE, WAITING, FROM_A, FROM_B, SIZES, INSIDES, NOTES = range(
-    12
-)
-WITNESS, BASE, LIVE, AT, POSITION, SPARE = range(6)
-LEVEL, PAIRS, LEAVES, SPARES, SCALE, LEAST, ANY_UNKNOWN = range(7)
+from matclust.kernels.pair_rows import State, in_units
+from matclust.kernels.simd import LANES
+from matclust.kernels.sweeps import ENROL, FIRST, MOVE, PICK, REPAIR, SECOND
+from matclust.kernels.tie_rule import take_places
+from matclust.kernels.updates import pairs_among
 
 
 @inlined
-def _play(match: int, winners: np.ndarray, key: np.ndarray, node: np.ndarray) -> None:
-    a, b = winners[2 * match], winners[2 * match + 1]
-    winners[match] = a if key[a] < key[b] or (key[a] == key[b] and node[a] > node[b]) else b
+def _winner(a: int, b: int, key: np.ndarray, age: np.ndarray) -> int:
+    i, j = np.uint64(a), np.uint64(b)
+    return b + (a - b) * ((key[i] < key[j]) | ((key[i] == key[j]) & (age[i] > age[j])))
 
 
 @helper
-def _replay(slot: int, winners: np.ndarray, key: np.ndarray, node: np.ndarray) -> None:
-    match = (len(winners) // 2 + slot) >> 1
-    while match:
-        _play(match, winners, key, node)
+def _replay(slot: int, winners: np.ndarray, key: np.ndarray, age: np.ndarray) -> None:
+    match = len(winners) // 2 + slot
+    while match > 1:
+        slot = _winner(slot, winners[np.uint64(match ^ 1)], key, age)
         match >>= 1
-
-
-@helper
-def _place_of(slot: int, live: np.ndarray, node: np.ndarray) -> int:
-    low, high = 0, len(live) - 1
-    while low < high:
-        middle = (low + high) >> 1
-        if node[live[middle]] < node[slot]:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
-@helper
-def _latest_at(h: float, distances: np.ndarray, live: np.ndarray, position: np.ndarray) -> int:
-    """The place in `live` of the cluster at distance h that stands latest in the list."""
-    place, latest = -1, -1
-    for at in range(0, len(live), LANES):
-        if any_lane(load(distances, at) == h):
-            for k in range(at, min(at + LANES, len(live))):
-                if distances[k] == h and position[live[k]] > latest:
-                    place, latest = k, position[live[k]]
-    return place
-
-
-@helper
-def _count_pairs(
-    change: float,
-    leaf: int,
-    level: float,
-    distances: np.ndarray,
-    leaves: np.ndarray,
-    position: np.ndarray,
-    waiting: np.ndarray,
-) -> float:
-    """Add `change` to `waiting` for each of `leaves` that is `level` from `leaf`; give the sum."""
-    pairs = 0.0
-    for at in range(0, len(leaves), LANES):
-        if any_lane(load(distances, at) == level):
-            for k in range(at, min(at + LANES, len(leaves))):
-                if distances[k] == level:
-                    waiting[min(position[leaf], position[leaves[k]])] += change
-                    pairs += change
-    return pairs
+        winners[np.uint64(match)] = slot
 
 
 @inlined
-def _begin(n: int, squared: bool, reals: np.ndarray, ints: np.ndarray, winners: np.ndarray) -> None:
-    key, node, notes = reals[KEY], reals[NODE], reals[NOTES]
-    largest, notes[LEAST] = 0.0, np.inf
-    for leaf in range(n):
-        largest, notes[LEAST] = max(largest, reals[LARGEST, leaf]), min(notes[LEAST], key[leaf])
-        notes[ANY_UNKNOWN] = max(notes[ANY_UNKNOWN], reals[UNKNOWN, leaf])
-    # A power of two changes no digit. This one leaves just enough room for the updates' sums.
-    notes[SCALE] = math.ldexp(1.0, min((470 if squared else 940) - math.frexp(largest)[1], 1000))
-    notes[LEAVES] = n
-    node[n:] = np.nan
-    for leaf in range(n):
-        key[leaf] = lane(in_units(splat(key[leaf]), notes[SCALE], squared), 0)
-        node[leaf], reals[SIZE, leaf], ints[BASE, leaf] = leaf, 1.0, row_offset(leaf, n)
-        ints[LIVE, leaf] = ints[AT, leaf] = ints[POSITION, leaf] = winners[n + leaf] = leaf
-    for match in range(n - 1, 0, -1):
-        _play(match, winners, key, node)
+def _unrivalled(slot: int, winners: np.ndarray, key: np.ndarray) -> bool:
+    match, runner_up = len(winners) // 2 + slot, np.inf
+    while match > 1:
+        runner_up, match = min(runner_up, key[winners[match ^ 1]]), match >> 1
+    return runner_up > key[slot]
 
 
 @inlined
-def _update(
-    rule: int, h: float, a: int, b: int, live: np.ndarray, leaves: int, reals: np.ndarray
-) -> None:
-    """Turn FROM_A into the distances from the union of a and b."""
-    p, q = reals[SIZE, a], reals[SIZE, b]
-    from_a, from_b, sizes, insides = reals[FROM_A], reals[FROM_B], reals[SIZES], reals[INSIDES]
-    if rule >= WARD:
-        sizes[max(leaves - LANES, 0) : leaves] = 1.0
-        insides[max(leaves - LANES, 0) : leaves] = 0.0
-        for k in range(leaves, len(live)):
-            sizes[k], insides[k] = reals[SIZE, live[k]], reals[INSIDE, live[k]]
-    both = reals[INSIDE, a] + reals[INSIDE, b]
-    for at in range(0, len(live), LANES):
-        s, inside = splat(1.0), splat(both)
-        if at + LANES > leaves:
-            s, inside = load(sizes, at), both + load(insides, at)
-        new = updated(rule, load(from_a, at), load(from_b, at), h, p, q, s, inside)
-        store(from_a, at, where(new < np.inf, new, np.inf))
-    reals[SIZE, a] = p + q
-    reals[INSIDE, a] = h * pairs_among(p + q) if rule == WITHIN_GROUPS else 0.0
+def _slot_of(leaf: int, run: int, span: int, parts: int) -> int:
+    return leaf // run % parts * span + leaf // (run * parts) * run + leaf % run
+
+
+@inlined
+def _begin(state: State, found: np.ndarray, winners: np.ndarray) -> None:
+    _, _, reals, long, short, desk = state
+    n, notes, key, age = found.shape[1], desk[of.NOTES], reals[of.KEY], reals[of.AGE]
+    run, span, parts = int(notes[of.RUN]), int(notes[of.SPAN]), len(desk) - of.PARTS
+    desk[of.JOB, of.LEVEL], notes[of.SPARES], width = np.inf, n // 2 + 1, len(key)
+    for slot in range(width):
+        key[slot], age[slot], short[of.POSITION, slot] = np.inf, np.nan, -1
+        long[of.SPARE, slot], winners[width + slot] = (n // 2 - slot) * width, slot
+    for leaf in range(n):
+        slot, place = _slot_of(leaf, run, span, parts), int(found[of.STANDING, leaf])
+        key[slot] = in_units(found[of.NEAREST, leaf], notes[of.SCALE], notes[of.SQUARED] > 0)
+        long[of.WITNESS, slot] = _slot_of(max(int(found[of.NEIGHBOUR, leaf]), 0), run, span, parts)
+        age[slot], reals[of.SIZE, slot] = -leaf, found[of.WEIGHT, leaf]
+        long[of.BASE, slot], long[of.NODE, slot] = row_offset(leaf, n), leaf
+        short[of.AT, place], short[of.POSITION, slot] = slot, place
+        line = desk[of.PARTS + slot // span]
+        short[of.LISTS + 2 * (slot // span), int(line[of.OWN_LEAVES])] = slot
+        line[of.OWN_LEAVES] += 1
+        notes[of.GROUPS] += found[of.WEIGHT, leaf] > 1
+    for match in range(width - 1, 0, -1):
+        winners[match] = _winner(winners[2 * match], winners[2 * match + 1], key, age)
 
 
 @kernel
 def merge(
-    y: np.ndarray,
-    rule: int,
-    squared: bool,
-    desk: np.ndarray,
-    pool: np.ndarray,
-    reals: np.ndarray,
-    ints: np.ndarray,
-    winners: np.ndarray,
-    children: np.ndarray,
-    heights: np.ndarray,
-    link: int,
-    work: int,
+    state: State, found: np.ndarray, children: np.ndarray, heights: np.ndarray, jobs: int
 ) -> tuple[int, bool]:
-    """Carry on from `link` for about `work` passes over a row.
+    """Carry on for about so many jobs. The heights are in the updates' units.
 
     Returns the links made so far, and whether that is all of them at a finite distance.
     """
-    n = len(heights) + 1
-    key, node, waiting, notes = reals[KEY], reals[NODE], reals[WAITING], reals[NOTES]
-    from_a, from_b = reals[FROM_A], reals[FROM_B]
-    witness, base, at, position = ints[WITNESS], ints[BASE], ints[AT], ints[POSITION]
-    if notes[SCALE] == 0:
-        _begin(n, squared, reals, ints, winners)
-    scale, stores = notes[SCALE], (y, pool, base)
-    row_a, row_b = FROM_A + 0 * n, FROM_B + 0 * n  # Constants would each get a compile.
-    for _ in range(work):
-        leaves, live, level, a = (
-            int(notes[LEAVES]),
-            ints[LIVE, : n - link],
-            notes[LEVEL],
-            winners[1],
-        )
-        h, limit = key[a], max(node[a], n)
-        if notes[PAIRS] > 0 and h > level:
-            a, h = at[last_marked(waiting, link, n - 1)], level
+    _, _, reals, long, short, desk = state
+    n, notes, job = len(heights) + 1, desk[of.NOTES], desk[of.JOB]
+    key, age, size, waiting = reals[of.KEY], reals[of.AGE], reals[of.SIZE], reals[of.WAITING]
+    witness, base, node, spare = long[of.WITNESS], long[of.BASE], long[of.NODE], long[of.SPARE]
+    winners = long.reshape(-1)[of.WINNERS * len(key) :]
+    at, position = short[of.AT], short[of.POSITION]
+    if not notes[of.SPARES]:
+        _begin(state, found, winners)
+    link, spares = int(notes[of.LINKS]), int(notes[of.SPARES])
+    while jobs > 0:
+        a, jobs = winners[1], jobs - 1
+        h, level, row = key[a], job[of.LEVEL], spare[spares - 1]
+        if h > level:
+            last = int(carry_out(state, float(PICK), a, row)[0])
+            if last < 0:
+                job[of.LEVEL] = np.inf
+                continue
+            a, h = np.int64(at[last]), level
         elif h == np.inf:
             return link, True
-        elif not node[witness[a]] < limit:  # A witness of -1 reads NaN.
-            if node[a] < n:
-                h, witness[a] = nearest(y, base[a], a + 1, n, node, limit)
-                key[a] = lane(in_units(splat(h), scale, squared), 0)
-            else:
-                key[a], witness[a] = nearest(pool, base[a], 0, n, node, limit)
-            _replay(a, winners, key, node)
+        elif not age[witness[a]] < age[a]:
+            key[a], witness[a] = carry_out(state, float(REPAIR), a, base[a] if age[a] > 0 else row)
+            _replay(a, winners, key, age)
             continue
-        elif node[a] < n:
-            for left in range(a + 1, n, LANES):
-                lanes = in_units(load_before(y, base[a], left, n, np.inf), scale, squared)
-                tied = (lanes == h) & (load(node, left) < n)
-                if any_lane(tied):
-                    store(from_a, 0, where(tied, 1.0, 0.0))
-                    for k in range(min(LANES, n - left)):
-                        waiting[min(position[a], position[left + k])] += from_a[k]
-                        notes[PAIRS] += from_a[k]
-            notes[LEVEL], key[a], witness[a] = h, np.nextafter(h, np.inf), -1
-            _replay(a, winners, key, node)
+        elif age[a] <= -notes[of.GROUPS] and (h == level or not _unrivalled(a, winners, key)):
+            job[of.LEVEL] = h
+            later = carry_out(state, float(ENROL), a, row)[0]
+            key[a], witness[a], waiting[a] = np.nextafter(h, np.inf), a, waiting[a] + later
+            _replay(a, winners, key, age)
             continue
 
-        own = _place_of(a, live, node)
-        gather(stores, live, leaves, own, scale, squared, reals, row_a, desk)
-        other = _latest_at(h, from_a, live, position)
-        b = live[other]
-        gather(stores, live, leaves, other, scale, squared, reals, row_b, desk)
-        from_b[own] = np.nan
-        for place, slot, distances in ((own, a, from_a), (other, b, from_b)):
-            if place >= leaves:
-                ints[SPARE, int(notes[SPARES])] = base[slot]
-                notes[SPARES] += 1
-            elif notes[PAIRS] > 0:
-                notes[PAIRS] += _count_pairs(
-                    -1.0, slot, level, distances, live[:leaves], position, waiting
-                )
+        job[of.HEIGHT], job[of.PARTNER] = h, a
+        row, spares = (base[a], spares) if age[a] > 0 else (row, spares - 1)
+        b = np.int64(at[int(carry_out(state, float(FIRST), a, row)[0])])
+        p, q = job[of.SIZE_A], job[of.SIZE_B] = size[a], size[b]
+        base[a], size[a], size[b], age[a] = row, 0.0, 0.0, np.nan
+        if age[b] > 0:
+            spare[spares] = base[b]
+            spares += 1
+        key[a], witness[a] = carry_out(state, float(SECOND), b, spare[spares - 1])
         children[link, 0], children[link, 1] = min(node[a], node[b]), max(node[a], node[b])
-        heights[link] = (np.sqrt(h) if squared else h) / scale
-
-        _update(rule, h, a, b, live, leaves, reals)
-        from_a[own] = from_a[other] = np.inf
-        if notes[SPARES]:
-            notes[SPARES] -= 1
-            base[a] = ints[SPARE, int(notes[SPARES])]
-        else:
-            base[a] = (len(live) - leaves) * n
-        row = pool[base[a] :]
-        for k in range(len(live)):
-            row[np.uint64(live[k])] = from_a[k]
-        key[a], place = nearest(from_a, 0, 0, len(live), waiting, np.inf)  # Every place counts.
-        witness[a] = live[place] if place >= 0 else -1
-        node[a], node[b], key[b] = n + link, np.nan, np.inf
-        _replay(a, winners, key, node)
-        _replay(b, winners, key, node)
-
-        for place in (max(own, other), min(own, other)):
-            rest = live[place:]
-            for k in range(len(rest) - 1):
-                rest[k] = rest[k + 1]
-            leaves -= place < leaves
-        live[-2], notes[LEAVES] = a, leaves
+        heights[link], reals[of.INSIDE, a] = h, h * pairs_among(p + q)
+        node[a], age[a], size[a], waiting[a] = n + link, link + 1, p + q, 0.0
+        age[b], waiting[b] = np.nan, 0.0
+        _replay(a, winners, key, age)
+        key[b] = np.inf
+        _replay(b, winners, key, age)
         moved = take_places(at, position, link, a, b, a)
-        if waiting[link] > 0:
-            own = _place_of(moved, live[:leaves], node)
-            gather(stores, live[:leaves], leaves, own, scale, squared, reals, row_a, desk)
-            _count_pairs(1.0, moved, level, from_a, live[:leaves], position, waiting)
-        link += 1
+        position[b], link, jobs = -1, link + 1, jobs - 2
+        if moved >= 0 and waiting[moved] > 0:
+            waiting[moved] = carry_out(state, float(MOVE), np.int64(moved), spare[spares - 1])[0]
+    notes[of.LINKS], notes[of.SPARES] = link, spares
     return link, False

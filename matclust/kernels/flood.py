@@ -10,8 +10,7 @@ import numpy as np
 
 from matclust.kernels.distances import row_offset
 from matclust.kernels.jit import allocating_kernel, kernel
-from matclust.kernels.pair_rows import load_before
-from matclust.kernels.simd import LANES, any_lane
+from matclust.kernels.simd import LANES, any_lane, load_before
 from matclust.kernels.spanning import find
 from matclust.kernels.tie_rule import last_marked, take_places
 from matclust.kernels.walks import links_from
@@ -49,20 +48,6 @@ def tight_pairs(
                         ends[count, 0], ends[count, 1] = leaf, other
                         count += 1
     return count
-
-
-@kernel
-def unlike(
-    y: np.ndarray, kind: np.ndarray, table: np.ndarray, faults: np.ndarray, start: int, stop: int
-) -> None:
-    """Mark the leaves whose distance to some later one is not that between their kinds."""
-    n = len(kind)
-    for leaf in range(start, stop):
-        given, later, wrong = y[row_offset(leaf, n) + leaf + 1 :], kind[leaf + 1 :], 0
-        expected = table[kind[leaf]]
-        for k in range(len(later)):
-            wrong += given[k] != expected[np.uint64(later[k])]
-        faults[leaf] = wrong > 0
 
 
 @allocating_kernel

@@ -16,7 +16,6 @@ from matclust.kernels.distances import BAND, band_sums
 from matclust.kernels.estimates import WIDE, error_share, fill_half, two_nearest
 from matclust.kernels.jit import Kernel, allocating_kernel, helper, inlined
 from matclust.kernels.listing import append, held
-from matclust.kernels.pair_rows import load_before
 from matclust.kernels.simd import (
     LANES,
     Vector,
@@ -27,6 +26,7 @@ from matclust.kernels.simd import (
     lane_numbers,
     lesser,
     load,
+    load_before,
     root,
     splat,
     store,

@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from matclust.kernels.jit import inlined, kernel
-from matclust.kernels.pair_rows import load_before
 from matclust.kernels.simd import (
     LANES,
     Vector,
@@ -13,6 +12,7 @@ from matclust.kernels.simd import (
     lane,
     lane_numbers,
     load,
+    load_before,
     load_part,
     root,
     splat,

@@ -1,77 +1,91 @@
-"""Reads the distances of one cluster, for `agglomerate`.
+"""Where exact-order linkage keeps its clusters and their distances.
 
-A cluster has a slot: a leaf its row number, and a merged cluster that of one of its children.
-Each pair's distance is stored once, at `base[owner] + other`. Of two leaves the earlier is the
-owner, and the store is the caller's own vector. Otherwise the newer cluster is, and the store is
-a pool with a row for each merged cluster. No distance is ever rewritten.
+Each leaf has a slot, and a merged cluster takes that of one of its children. A cluster's age is
+minus its row number for a leaf, and counts up from 1 for the merged. A pair's distance belongs to
+the one of higher age. For a leaf that is in the caller's own vector, at `base[slot]` plus the
+other's row number. A merged cluster has a row in a pool, at `base[slot]`, with a place for each slot.
+
+Each thread of a `crew` has a part: a span of the slots, with a list of its leaves by row number and
+one of its merged clusters by age. Leaves are dealt to the parts in runs, to even out the work.
 """
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from matclust.kernels.distances import row_offset
-from matclust.kernels.jit import helper, inlined, kernel
+from matclust.kernels.jit import inlined, kernel
 from matclust.kernels.simd import (
     LANES,
     Vector,
     absolute,
-    any_lane,
-    first_lane,
     greater,
     highest,
+    lane_numbers,
     lesser,
-    load,
-    load_part,
+    load_before,
     lowest,
     splat,
     where,
 )
 
+# The rows of the three tables, by slot. A dead slot has age NaN, size 0 and position -1.
+KEY, AGE, SIZE, INSIDE, WAITING, REAL_ROWS = range(6)
+WITNESS, BASE, NODE, SPARE, WINNERS, _, LONG_ROWS = range(7)
+AT, POSITION, LISTS = range(3)
 
-@inlined
-def load_before(values: np.ndarray, offset: int, at: int, stop: int, fill: float) -> Vector:
-    """Eight values from `offset + at`, with `fill` from `offset + stop` on."""
-    if at + LANES <= stop:
-        return load(values, offset + at)
-    return load_part(values, offset + at, 0, stop - at, fill)
+# The rows of a survey, by leaf. The caller may set the last two.
+NEAREST, NEIGHBOUR, LARGEST, UNKNOWN, WEIGHT, STANDING, SURVEY_ROWS = range(7)
+
+# The desk has a line of notes, one for the job in hand, and then one for each part.
+NOTES, JOB, PARTS, LINE = 0, 1, 2, 32
+RULE, SCALE, SQUARED, LEAVES, RUN, SPAN = range(6)
+LINKS, SPARES, GROUPS = range(16, 19)
+KIND, SLOT, ROW, HEIGHT, LEVEL, PARTNER, SIZE_A, SIZE_B = range(8)
+POSTED, CLOSED, DONE, VALUE, PLACE, OWN_LEAVES, OWN_MERGED = 0, 1, 2, 3, 4, 16, 17
+
+State = Any  # y, pool, reals, long, short, desk
 
 
 @inlined
 def in_units(distances: Vector, scale: float, squared: bool) -> Vector:
-    """The caller's distances as the updates take them. NaN is infinitely far."""
-    scaled = lesser(distances * scale, np.inf)
+    """The caller's distances as the updates take them."""
+    scaled = distances * scale
     return scaled * scaled if squared else scaled
 
 
-@helper
-def nearest(
-    values: np.ndarray, offset: int, first: int, stop: int, node: np.ndarray, limit: float
-) -> tuple[float, int]:
-    """The least value in `first:stop` whose `node` is below `limit`, and its place, or -1."""
-    best, place = np.inf, -1
-    for at in range(first, stop, LANES):
-        lanes = load_before(values, offset, at, stop, np.inf)
-        better = (lanes < best) & (load(node, at) < limit)
-        if any_lane(better):
-            best = lowest(where(better, lanes, np.inf))
-            place = at + first_lane(better & (lanes == best))
-    return best, place
+@inlined
+def least_lane(values: Vector, starts: Vector) -> tuple[float, float]:
+    """The least of the values, which each came from a vector at `starts`, and its place or -1."""
+    best = lowest(values)
+    place = lowest(where(values == best, starts + lane_numbers(), np.inf))
+    return best, place if best < np.inf else -1.0
 
 
 @kernel
-def survey(y: np.ndarray, witness: np.ndarray, found: np.ndarray, start: int, stop: int) -> None:
+def survey(y: np.ndarray, found: np.ndarray, start: int, stop: int) -> None:
     """For each leaf: its nearest later leaf, that distance, its largest finite one, and any NaN."""
-    n = len(witness)
+    n = found.shape[1]
     for leaf in range(start, stop):
-        offset, best, place = row_offset(leaf, n), np.inf, -1
-        largest = unknown = splat(0.0)
+        offset, best = row_offset(leaf, n), splat(np.inf)
+        starts = largest = unknown = splat(0.0)
         for at in range(leaf + 1, n, LANES):
             lanes = load_before(y, offset, at, n, np.inf)
-            largest = greater(where(absolute(lanes) < np.inf, absolute(lanes), 0.0), largest)
+            largest = greater(absolute(lanes) + lanes * 0.0, largest)
             unknown = where(lanes != lanes, 1.0, unknown)
-            if any_lane(lanes < best):
-                best = lowest(lesser(lanes, np.inf))
-                place = at + first_lane(lanes == best)
-        witness[leaf] = place
-        found[0, leaf], found[1, leaf], found[2, leaf] = best, highest(largest), highest(unknown)
+            starts, best = where(lanes < best, at, starts), lesser(lanes, best)
+        found[NEAREST, leaf], found[NEIGHBOUR, leaf] = least_lane(best, starts)
+        found[LARGEST, leaf], found[UNKNOWN, leaf] = highest(largest), highest(unknown)
+        found[WEIGHT, leaf], found[STANDING, leaf] = 1.0, leaf
+
+
+@kernel
+def sum_up(found: np.ndarray) -> tuple[float, float, float, int]:
+    """The least and largest distance, any NaN, and how many leaves have a later one at 0."""
+    least, largest, unknown, copies = np.inf, 0.0, 0.0, 0
+    for leaf in range(found.shape[1]):
+        least, largest = min(least, found[NEAREST, leaf]), max(largest, found[LARGEST, leaf])
+        unknown, copies = max(unknown, found[UNKNOWN, leaf]), copies + (found[NEAREST, leaf] == 0)
+    return least, largest, unknown, copies

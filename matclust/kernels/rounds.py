@@ -13,7 +13,6 @@ import numpy as np
 
 from matclust.kernels.distances import row_offset
 from matclust.kernels.jit import Kernel, allocating_kernel, helper, inlined, kernel
-from matclust.kernels.pair_rows import load_before
 from matclust.kernels.simd import (
     LANES,
     any_lane,
@@ -23,6 +22,7 @@ from matclust.kernels.simd import (
     lane_numbers,
     lesser,
     load,
+    load_before,
     lowest,
     splat,
     store,

@@ -4,43 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.kernels.jit import allocating_kernel, kernel
+from matclust.kernels.jit import allocating_kernel
 from matclust.kernels.kdtree import LEAF, Nodes
 from matclust.kernels.nearest import ANY, TRAIL, box_bounds, leaf_squares, without
 from matclust.kernels.simd import LANES, any_lane, first_lane, load, root, where
 from matclust.kernels.sketches import estimates, rule_out, sketch
-from matclust.kernels.tie_rule import last_marked, take_places
-
-
-@kernel
-def order_copies(first: np.ndarray, room: np.ndarray, marks: np.ndarray, ends: np.ndarray) -> None:
-    """Write, in the tie rule's order, a row of either cluster for each merge of equal rows.
-
-    The first group to show two rows, from the end of the list, merges them, and then takes in its
-    other rows from the last on. `first` is the first row that equals each; `marks` starts as 0.
-    """
-    n, link = len(first), 0
-    at, position, following, seen = room[0], room[1], room[2], room[3]
-    for row in range(n):
-        at[row], position[row], following[row], seen[row] = row, row, -1, -1
-        if first[row] != row:
-            following[row], following[first[row]] = following[first[row]], row
-    for top in range(n - 1, -1, -1):
-        while top >= link and at[top] < n and seen[first[at[top]]] >= 0:
-            row, edge, count = first[at[top]], top, 0
-            a = last_row = seen[row]
-            while row >= 0:
-                if row != last_row:
-                    marks[position[row]], count = 1.0, count + 1
-                row = following[row]
-            for _ in range(count):
-                edge = last_marked(marks, link, edge)
-                ends[link, 0], ends[link, 1] = last_row, at[edge]
-                take_places(at, position, link, a, at[edge], n + link)
-                marks[edge], marks[link] = marks[link], 0.0
-                a, link = n + link, link + 1
-        if top >= link and at[top] < n:
-            seen[first[at[top]]] = at[top]
 
 
 @allocating_kernel

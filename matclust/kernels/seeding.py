@@ -10,7 +10,6 @@ from matclust.kernels.centres import BLOCK, between
 from matclust.kernels.estimates import WIDE, at_least, fill_half
 from matclust.kernels.jit import Kernel, allocating_kernel, inlined, kernel
 from matclust.kernels.listing import append
-from matclust.kernels.pair_rows import load_before
 from matclust.kernels.simd import (
     LANES,
     absolute,
@@ -18,6 +17,7 @@ from matclust.kernels.simd import (
     lane_numbers,
     lesser,
     load,
+    load_before,
     splat,
     store,
     store_singles,

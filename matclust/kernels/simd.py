@@ -12,6 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from matclust.kernels.jit import inlined
+
 LANES = 8
 
 Vector = Any
@@ -42,6 +44,14 @@ def load_part(array: np.ndarray, index: int, first: int, stop: int, fill: float)
     if first < stop:
         lanes[first:stop] = array.ravel()[index + first : index + stop]
     return lanes
+
+
+@inlined
+def load_before(values: np.ndarray, offset: int, at: int, stop: int, fill: float) -> Vector:
+    """Eight values from `offset + at`, with `fill` from `offset + stop` on."""
+    if at + LANES <= stop:
+        return load(values, offset + at)
+    return load_part(values, offset + at, 0, stop - at, fill)
 
 
 def gather(array: np.ndarray, index: int, steps: Vector) -> Vector:
@@ -204,16 +214,21 @@ def all_less(a: Singles, b: Singles) -> bool:
     return bool((a < b).all())
 
 
-# Counters that two compiled kernels share. What a thread wrote before it changed a counter is seen
-# by any thread that sees the change.
+# Flags, held as doubles, that compiled kernels share. What a thread wrote before it changed a flag
+# is seen by any thread that sees the change.
 
 
-def add_shared(counters: np.ndarray, index: int, change: int) -> int:
-    """Add to an int64 counter in one step, and give what it was."""
-    counters[index] += change
-    return counters[index] - change
+def read_shared(flags: np.ndarray, index: int) -> float:
+    """What a flag is now."""
+    return flags[index]
 
 
-def read_shared(counters: np.ndarray, index: int) -> int:
-    """What a counter is now."""
-    return counters[index]
+def write_shared(flags: np.ndarray, index: int, value: float) -> None:
+    """Set a flag."""
+    flags[index] = value
+
+
+def swap_shared(flags: np.ndarray, index: int, value: float) -> float:
+    """Set a flag, and give what it was, in one step."""
+    before, flags[index] = flags[index], value
+    return before

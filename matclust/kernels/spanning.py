@@ -6,13 +6,13 @@ import numpy as np
 
 from matclust.kernels.distances import row_offset
 from matclust.kernels.jit import inlined, kernel
-from matclust.kernels.pair_rows import load_before
 from matclust.kernels.simd import (
     LANES,
     any_lane,
     first_lane,
     greater,
     load,
+    load_before,
     lowest,
     store,
     where,

@@ -5,8 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from matclust.kernels.jit import kernel
-from matclust.kernels.pair_rows import load_before
-from matclust.kernels.simd import LANES, lesser, lowest, splat
+from matclust.kernels.simd import LANES, lesser, load_before, lowest, splat
 
 
 @kernel

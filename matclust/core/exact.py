@@ -1,0 +1,91 @@
+"""Linkage in exact order: one merge at a time, with the bits of the naive loop."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from matclust.core.copies import distances_between, merge_copies
+from matclust.core.tree import Tree
+from matclust.kernels import agglomerate, copies, crew
+from matclust.kernels import pair_rows as of
+from matclust.kernels.parallel import beside, run
+from matclust.kernels.simd import LANES
+from matclust.progress import Progress
+from matclust.resources import thread_count
+
+_FEWEST_FOR_COPIES = 400  # Leaves.
+_LEAVES_A_THREAD, _MOST_THREADS = 1300, 8
+_RUN = 512  # Slots.
+
+
+class Merger:
+    """The n leaves of a vector of distances, surveyed, and ready to be linked once."""
+
+    def __init__(self, y: np.ndarray, n: int) -> None:
+        self._y, self._n = y, n
+        self._found = found = np.empty((of.SURVEY_ROWS, n))
+        run(of.survey, n, len(y) + 32 * n, y, found, at_once=4)
+        self.least, self.largest, self.any_unknown, self._copies = of.sum_up.pick(4 * n)(found)
+
+    def link(self, rule: int, scale: float, squared: bool) -> tuple[Tree, np.ndarray]:
+        """The links at a finite distance, and the nodes that they leave, in list order.
+
+        The distances are scaled, and squared if asked, and the heights are left so.
+        """
+        n = self._n
+        # With fewer copies, the distances between kinds and their pool would outgrow y.
+        if n >= _FEWEST_FOR_COPIES and self._copies >= 0.3 * n and self.least == 0:
+            found = self._link_kinds(rule, scale, squared)
+            if found is not None:
+                return found
+        return self._merge(rule, scale, squared)
+
+    def _link_kinds(self, rule: int, scale: float, squared: bool) -> tuple[Tree, np.ndarray] | None:
+        n, last = self._n, np.empty(self._n, np.int64)
+        copies.follow_zeros.pick(4 * n)(self._found[of.NEAREST], self._found[of.NEIGHBOUR], last)
+        _, kept, kind = np.unique(last, return_index=True, return_inverse=True)
+        equal, listed = merge_copies(kept[kind])
+        m, order = len(listed), np.argsort(-listed)
+        nodes, renamed = listed[order], np.empty(len(listed), np.int64)
+        renamed[kind[np.where(nodes < n, nodes, equal[np.maximum(nodes - n, 0), 0])]] = np.arange(m)
+        kind = renamed[kind]
+        if (between := distances_between(self._y, kind, m)) is None:
+            return None
+        size = np.bincount(kind, minlength=m + LANES).astype(np.float64)
+        run(copies.grow, m, n * m, between, size, rule, scale, squared, at_once=2)
+        rest = Merger(between, m)
+        rest._found[of.WEIGHT], rest._found[of.STANDING] = size[:m], order
+        tree, apart = rest._merge(rule, 1.0, False)
+        nodes = np.append(nodes, np.arange(2 * n - m, 2 * n - 1))
+        children = np.vstack([equal, np.sort(nodes[tree.children], axis=1)])
+        return Tree(children, np.append(np.zeros(n - m), tree.heights)), nodes[apart]
+
+    def _merge(self, rule: int, scale: float, squared: bool) -> tuple[Tree, np.ndarray]:
+        n, parts = self._n, 1
+        merge = agglomerate.merge.pick(8 * n * (n + 100))
+        if n >= 2 * _LEAVES_A_THREAD and merge != agglomerate.merge.interpret:
+            parts = min(thread_count(), n // _LEAVES_A_THREAD, _MOST_THREADS)
+        runs = max(n // (parts * _RUN), 3) if parts > 1 else 1
+        length = -(-n // (parts * runs * LANES)) * LANES
+        # An odd number of cache lines in a row spreads a column over the cache.
+        width = parts * runs * length | LANES
+        long = np.empty((of.LONG_ROWS, width), np.int64)
+        short = np.empty((of.LISTS + 2 * parts, width), np.int32)
+        desk = np.zeros((of.PARTS + parts, of.LINE))
+        desk[of.NOTES, : of.SPAN + 1] = rule, scale, squared, n, length, runs * length
+        pool, reals = np.empty((n // 2 + 1) * width), np.zeros((of.REAL_ROWS, width))
+        state = (self._y, pool, reals, long, short, desk)
+        tree = Tree(np.zeros((n - 1, 2), np.int64), np.zeros(n - 1))
+        jobs = 10_000_000 // n + 1
+        try:
+            for part in range(1, parts):
+                beside(crew.assist.pick(n * n), state, part)
+            links, finished = merge(state, self._found, *tree, jobs)
+            if not finished:
+                with Progress("linkage", n * n) as progress:
+                    while not finished:
+                        links, finished = merge(state, self._found, *tree, jobs)
+                        progress.reach(n * n - (n - links) ** 2)
+        finally:
+            desk[of.PARTS :, of.CLOSED] = True
+        return tree, long[of.NODE].take(short[of.AT, links:n])
