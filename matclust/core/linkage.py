@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matclust.core import single
 from matclust.core.exact import Merger
 from matclust.core.rounds import link_by_rounds
+from matclust.core.single import link_single
 from matclust.core.tree import Tree
 from matclust.errors import InputError, listed, warn
 from matclust.kernels import updates
@@ -17,7 +17,7 @@ from matclust.kernels.distances import row_offset
 from matclust.resources import require_memory
 
 # Below these numbers of leaves, the other routes cost more than merging in exact order does.
-_FEWEST_FOR_SPANNING, _FEWEST_FOR_ROUNDS = 400, 1000
+_FEWEST_FOR_SPANNING, _FEWEST_FOR_ROUNDS = 70, 1000
 _BY_ROUNDS = (updates.COMPLETE, updates.AVERAGE, updates.WEIGHTED, updates.WARD)
 
 
@@ -50,8 +50,8 @@ def link_distances(y: np.ndarray, n: int, method: Method, *, signed: bool = Fals
     NaN counts as infinitely far. Negative values are refused unless `signed`.
     """
     if method.rule == updates.SINGLE and n >= _FEWEST_FOR_SPANNING:
-        tree = single.spanning_tree(y, n)
-        if tree and (signed or tree.heights[0] >= 0) and (tree := single.settle_ties(y, tree)):
+        tree = link_single(y, n)
+        if tree and (signed or tree.heights[0] >= 0):
             return tree
     require_memory(
         4 * n * n,

@@ -13,23 +13,51 @@ from matclust.kernels.parallel import share, stripes
 from matclust.kernels.simd import LANES
 from matclust.resources import thread_count
 
+_MOST_CACHED = 1200  # Leaves, whose distances can then be read in any order.
+_FEWEST_LISTED = 400  # Leaves. With fewer, looking tight pairs up is quicker.
+_NO_LOOKUP = (np.empty(0), np.empty(0, np.int64), np.empty(0))
 
-def spanning_tree(y: np.ndarray, n: int) -> Tree | None:
-    """The tree, by Boruvka's rounds, with ties in any order.
+Edges = tuple[np.ndarray, np.ndarray]  # Two leaves each, and the lengths, rising.
 
-    None if y has a NaN, or Inf keeps some leaves apart.
-    """
+
+def link_single(y: np.ndarray, n: int) -> Tree | None:
+    """The tie rule's tree. None if y has a NaN, or Inf keeps some leaves apart."""
+    if (edges := _spanning_edges(y, n)) is None:
+        return None
+    tree = from_edges(*edges)
+    heights = tree.heights
+    if (heights[1:] != heights[:-1]).all():
+        return tree
+    if n >= _FEWEST_LISTED:
+        first, kept, between = _without_copies(y, tree)
+        small = edges if between is y else _spanning_edges(between, len(kept))
+        if small and (found := _tight_pairs(between, from_edges(*small), len(y) // 100 + 4 * n)):
+            return Tree(flood_after_copies(first, kept[found[0]], found[1]), heights)
+    _, place, joins = line_up(tree.children)
+    return Tree(_flood(n, *edges, (y, place[:n].argsort(), heights[joins])), heights)
+
+
+def _spanning_edges(y: np.ndarray, n: int) -> Edges | None:
+    ends, lengths = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
+    grow = spanning.grow_tree.pick(4 * len(y)) if n <= _MOST_CACHED else _join_by_rounds
+    if not grow(y, ends, lengths):
+        return None
+    order = lengths.argsort()
+    return ends.take(order, axis=0), lengths.take(order)
+
+
+def _join_by_rounds(y: np.ndarray, ends: np.ndarray, lengths: np.ndarray) -> bool:
+    """Boruvka's method, which reads y in order."""
+    n, edges = len(lengths) + 1, 0
     part, parent = np.arange(float(n + LANES)), np.arange(n, dtype=np.int64)
-    ends, lengths, edges = np.empty((n - 1, 2), np.int64), np.empty(n - 1), 0
     join, chosen = spanning.join_parts.pick(64 * n), np.empty(n, np.int64)
     while edges < n - 1:
         if (found := _cheapest_edges(y, n, part)) is None:
-            return None
+            return False
         before, edges = edges, join(*found, part, parent, chosen, ends, lengths, edges)
         if edges == before:
-            return None
-    order = np.argsort(lengths, kind="stable")
-    return from_edges(ends[order], lengths[order])
+            return False
+    return True
 
 
 def _cheapest_edges(
@@ -48,18 +76,6 @@ def _cheapest_edges(
     return (cost[best], end[best]) if all(sound) else None
 
 
-def settle_ties(y: np.ndarray, tree: Tree) -> Tree | None:
-    """A single-linkage `tree` of y, reordered by the tie rule. None if too many pairs are tied."""
-    heights = tree.heights
-    if (heights[1:] != heights[:-1]).all():
-        return tree
-    first, kept, between = _without_copies(y, tree)
-    small = tree if between is y else spanning_tree(between, len(kept))
-    if small is None or (found := _tight_pairs(between, small, len(y) // 12)) is None:
-        return None
-    return Tree(flood_after_copies(first, kept[found[0]], found[1]), heights)
-
-
 def flood_after_copies(first: np.ndarray, ends: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """Each link's children, when equal leaves merge and then the tight pairs do, shortest first.
 
@@ -68,8 +84,12 @@ def flood_after_copies(first: np.ndarray, ends: np.ndarray, lengths: np.ndarray)
     n, equal = len(first), merge_copies(first)[0]
     if len(equal):  # Those merges are in order already, so each is given a length of its own.
         ends, lengths = np.vstack([equal, ends]), np.append(np.arange(-len(equal), 0), lengths)
+    return _flood(n, ends, lengths, _NO_LOOKUP)
+
+
+def _flood(n: int, ends: np.ndarray, lengths: np.ndarray, lookup: flood.Lookup) -> np.ndarray:
     children = np.empty((n - 1, 2), np.int64)
-    flood.flood.pick(n * n / 8 + 32 * len(ends))(ends, lengths, children)
+    flood.flood.pick(n * n / 8 + 32 * len(ends))(ends, lengths, lookup, children)
     return children
 
 
@@ -86,7 +106,7 @@ def _without_copies(y: np.ndarray, tree: Tree) -> tuple[np.ndarray, np.ndarray, 
     return np.arange(n), np.arange(n), y
 
 
-def _tight_pairs(y: np.ndarray, tree: Tree, most: int) -> tuple[np.ndarray, np.ndarray] | None:
+def _tight_pairs(y: np.ndarray, tree: Tree, most: int) -> Edges | None:
     """The pairs that could make a link, and their lengths, rising. None if there are too many."""
     n, heights = tree.leaves, tree.heights
     if n == 1:

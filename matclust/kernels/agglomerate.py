@@ -10,6 +10,8 @@ The first few leaves may be groups, which count as merged clusters, the newest f
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from matclust.kernels import pair_rows as of
@@ -17,7 +19,6 @@ from matclust.kernels.crew import carry_out
 from matclust.kernels.distances import row_offset
 from matclust.kernels.jit import helper, inlined, kernel
 from matclust.kernels.pair_rows import State, in_units
-from matclust.kernels.simd import LANES
 from matclust.kernels.sweeps import ENROL, FIRST, MOVE, PICK, REPAIR, SECOND
 from matclust.kernels.tie_rule import take_places
 from matclust.kernels.updates import pairs_among
@@ -44,6 +45,11 @@ def _unrivalled(slot: int, winners: np.ndarray, key: np.ndarray) -> bool:
     while match > 1:
         runner_up, match = min(runner_up, key[winners[match ^ 1]]), match >> 1
     return runner_up > key[slot]
+
+
+@inlined
+def _at(at: np.ndarray, position: float) -> Any:
+    return np.int64(at[int(position)])
 
 
 @inlined
@@ -96,11 +102,11 @@ def merge(
         a, jobs = winners[1], jobs - 1
         h, level, row = key[a], job[of.LEVEL], spare[spares - 1]
         if h > level:
-            last = int(carry_out(state, float(PICK), a, row)[0])
+            last = carry_out(state, float(PICK), a, row)[0]
             if last < 0:
                 job[of.LEVEL] = np.inf
                 continue
-            a, h = np.int64(at[last]), level
+            a, h = _at(at, last), level
         elif h == np.inf:
             return link, True
         elif not age[witness[a]] < age[a]:
@@ -116,7 +122,7 @@ def merge(
 
         job[of.HEIGHT], job[of.PARTNER] = h, a
         row, spares = (base[a], spares) if age[a] > 0 else (row, spares - 1)
-        b = np.int64(at[int(carry_out(state, float(FIRST), a, row)[0])])
+        b = _at(at, carry_out(state, float(FIRST), a, row)[0])
         p, q = job[of.SIZE_A], job[of.SIZE_B] = size[a], size[b]
         base[a], size[a], size[b], age[a] = row, 0.0, 0.0, np.nan
         if age[b] > 0:
@@ -133,6 +139,8 @@ def merge(
         moved = take_places(at, position, link, a, b, a)
         position[b], link, jobs = -1, link + 1, jobs - 2
         if moved >= 0 and waiting[moved] > 0:
-            waiting[moved] = carry_out(state, float(MOVE), np.int64(moved), spare[spares - 1])[0]
+            waiting[moved] = carry_out(
+                state, float(MOVE), _at(at, position[moved]), spare[spares - 1]
+            )[0]
     notes[of.LINKS], notes[of.SPARES] = link, spares
     return link, False

@@ -3,7 +3,7 @@
 Each leaf has a slot, and a merged cluster takes that of one of its children. A cluster's age is
 minus its row number for a leaf, and counts up from 1 for the merged. A pair's distance belongs to
 the one of higher age. For a leaf that is in the caller's own vector, at `base[slot]` plus the
-other's row number. A merged cluster has a row in a pool, at `base[slot]`, with a place for each slot.
+other's row number. For a merged cluster it is in a pool, at `base[slot]` plus the other's slot.
 
 Each thread of a `crew` has a part: a span of the slots, with a list of its leaves by row number and
 one of its merged clusters by age. Leaves are dealt to the parts in runs, to even out the work.
@@ -23,10 +23,9 @@ from matclust.kernels.simd import (
     absolute,
     greater,
     highest,
-    lane_numbers,
+    least_lane,
     lesser,
     load_before,
-    lowest,
     splat,
     where,
 )
@@ -54,14 +53,6 @@ def in_units(distances: Vector, scale: float, squared: bool) -> Vector:
     """The caller's distances as the updates take them."""
     scaled = distances * scale
     return scaled * scaled if squared else scaled
-
-
-@inlined
-def least_lane(values: Vector, starts: Vector) -> tuple[float, float]:
-    """The least of the values, which each came from a vector at `starts`, and its place or -1."""
-    best = lowest(values)
-    place = lowest(where(values == best, starts + lane_numbers(), np.inf))
-    return best, place if best < np.inf else -1.0
 
 
 @kernel

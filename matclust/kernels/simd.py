@@ -154,6 +154,14 @@ def highest(lanes: Vector) -> float:
     return lanes.max()
 
 
+@inlined
+def least_lane(values: Vector, starts: Vector) -> tuple[float, int]:
+    """The lowest of values that each came from a vector at `starts`, and its place. -1 for Inf."""
+    best = lowest(values)
+    place = lowest(where(values == best, starts + lane_numbers(), np.inf))
+    return best, int(place) if best < np.inf else -1
+
+
 def total(lanes: Vector) -> float:
     """The sum of the lanes, adding the upper half to the lower until one is left."""
     four = lanes[:4] + lanes[4:]

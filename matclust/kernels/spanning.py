@@ -1,19 +1,22 @@
-"""Minimum spanning trees, by Boruvka's rounds, and the hierarchy that their edges make."""
+"""Minimum spanning trees, and the hierarchy that their edges make."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from matclust.kernels.distances import row_offset
-from matclust.kernels.jit import inlined, kernel
+from matclust.kernels.jit import allocating_kernel, inlined, kernel
 from matclust.kernels.simd import (
     LANES,
     any_lane,
     first_lane,
     greater,
+    least_lane,
+    lesser,
     load,
     load_before,
     lowest,
+    splat,
     store,
     where,
 )
@@ -26,6 +29,41 @@ def find(parent: np.ndarray, member: int) -> int:
         parent[member] = parent[parent[member]]
         member = parent[member]
     return member
+
+
+@allocating_kernel
+def grow_tree(y: np.ndarray, ends: np.ndarray, lengths: np.ndarray) -> bool:
+    """Prim's method, for a y that fits in the cache. False if y has a NaN, or Inf parts it."""
+    n, leaf = len(lengths) + 1, 0
+    outside, offsets = np.arange(n), np.empty(n, np.int64)
+    cost, end, row = np.full(n + LANES, np.inf), np.zeros(n + LANES), np.zeros(n + LANES)
+    for other in range(n):
+        offsets[other] = row_offset(other, n)
+    place, unknown = 0, splat(0.0)
+    for edge in range(n - 1):
+        count, rest, costs, nearest = n - 1 - edge, outside[place:], cost[place:], end[place:]
+        for k in range(count - place):
+            rest[k], costs[k], nearest[k] = rest[k + 1], costs[k + 1], nearest[k + 1]
+        for k in range(place):
+            row[k] = y[np.uint64(offsets[np.uint64(outside[k])] + leaf)]
+        later, offset = row[place:], offsets[leaf]
+        for k in range(count - place):
+            later[k] = y[np.uint64(offset + rest[k])]
+        store(row, count, splat(np.inf))
+        store(cost, count, splat(np.inf))
+        best, starts = splat(np.inf), splat(0.0)
+        for at in range(0, count, LANES):
+            lanes, known = load(row, at), load(cost, at)
+            store(end, at, where(lanes < known, np.float64(leaf), load(end, at)))
+            known, unknown = lesser(lanes, known), where(lanes != lanes, 1.0, unknown)
+            store(cost, at, known)
+            starts, best = where(known < best, at, starts), lesser(known, best)
+        lengths[edge], place = least_lane(best, starts)
+        if place < 0:
+            return False
+        leaf = outside[place]
+        ends[edge, 0], ends[edge, 1] = end[place], leaf
+    return not any_lane(unknown > 0.0)
 
 
 @kernel

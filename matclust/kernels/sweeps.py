@@ -10,12 +10,13 @@ import numpy as np
 
 from matclust.kernels import pair_rows as of
 from matclust.kernels.jit import helper, inlined
-from matclust.kernels.pair_rows import State, in_units, least_lane
+from matclust.kernels.pair_rows import State, in_units
 from matclust.kernels.simd import (
     LANES,
     any_lane,
     greater,
     highest,
+    least_lane,
     lesser,
     load,
     load_part,
@@ -38,7 +39,7 @@ _AHEAD = 32  # Reads down a column.
 @inlined
 def _nearest(
     pool: np.ndarray, row: int, age: np.ndarray, own: float, first: int, stop: int
-) -> tuple[float, float]:
+) -> tuple[float, int]:
     best, starts = splat(np.inf), splat(0.0)
     for at in range(first, stop, LANES):
         lanes = where(load(age, at) < own, load(pool, row + at), np.inf)
@@ -139,7 +140,7 @@ def _recount(
 
 
 @inlined
-def _unite(state: State, a: int, b: int, row_b: int, first: int, stop: int) -> tuple[float, float]:
+def _unite(state: State, a: int, b: int, row_b: int, first: int, stop: int) -> tuple[float, int]:
     """Turn a's row into the distances from the union of a and b, and give the least."""
     _, pool, reals, long, _, desk = state
     rule, job, row_a = int(desk[of.NOTES, of.RULE]), desk[of.JOB], long[of.BASE, a]

@@ -1,6 +1,7 @@
 """linkage by way of distances, and clusterdata."""
 
 import warnings
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -9,8 +10,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from matclust import InputError, MatclustWarning, cluster, clusterdata, linkage, pdist, squareform
+from matclust.args.trees import write_tree
+from matclust.core import exact, single
 from matclust.core import linkage as core
-from matclust.core import single
 from matclust.core.linkage import METHODS
 from matclust.core.rounds import link_by_rounds
 from tests.oracles.linkage import naive_linkage
@@ -34,15 +36,48 @@ def test_the_merges_and_bits_are_the_naive_tie_rules(method, seed, n, levels, bo
     assert_array_equal(linkage(X, method), linkage(y, method))
 
 
+@pytest.mark.parametrize("cached", [0, 99])
+@given(seed=st.integers(0, 10**6), n=st.integers(2, 30), levels=st.sampled_from([1, 3, 6, 40]))
+def test_single_linkage_by_spanning_tree_is_the_naive_tie_rules(cached, seed, n, levels, both_ways):
+    y = pdist(tied_rows(seed, n, levels))
+    if seed % 2:  # Not a metric: leaves at 0 from each other are no copies.
+        y = np.random.default_rng(seed).integers(levels, size=len(y)) * 1.0
+    with patch.multiple(single, _MOST_CACHED=cached, _FEWEST_LISTED=cached):
+        tree = single.link_single(y, n)
+    assert_array_equal(write_tree(tree, y.dtype), naive_linkage(y, "single"))
+
+
 @pytest.mark.parametrize("levels", [1, 2, 5, 12, 40, 10**6])
+@pytest.mark.parametrize("metric", ["euclidean", "chebychev", "hamming"])
 @pytest.mark.parametrize("changed", [0, 0.05, 9])
-def test_single_linkage_by_spanning_tree_keeps_the_tie_rule(levels, changed, compiled, monkeypatch):
-    y = pdist(tied_rows(levels, 900, levels))
+def test_large_single_linkage_keeps_the_tie_rule(levels, metric, changed, compiled, monkeypatch):
+    y = pdist(tied_rows(levels, 1300, levels), metric)
     y[77] = changed or y[77]  # Two rows at 0 from each other are then no longer copies.
-    by_rounds = linkage(y)
-    assert changed or single.settle_ties(y, single.spanning_tree(y, 900))
+    by_spanning = linkage(y)
     monkeypatch.setattr(core, "_FEWEST_FOR_SPANNING", np.inf)
-    assert_array_equal(by_rounds, linkage(y))
+    assert_array_equal(by_spanning, linkage(y))
+
+
+@pytest.mark.filterwarnings("ignore:.*meant for Euclidean")
+@pytest.mark.parametrize("method", METHODS)
+@given(seed=st.integers(0, 10**6), n=st.integers(2, 30), levels=st.sampled_from([1, 2, 3]))
+def test_setting_copies_aside_keeps_the_bits(method, seed, n, levels, both_ways):
+    y = pdist(tied_rows(seed, n, levels))
+    if seed % 4 == 0:
+        y[seed % len(y)] += 0.3
+    with patch.object(exact, "_FEWEST_FOR_COPIES", 0):
+        assert_array_equal(linkage(y, method), naive_linkage(y, method))
+
+
+@pytest.mark.parametrize("method", ["average", "centroid"])
+@pytest.mark.parametrize("levels", [4, 12, 10**6])
+def test_the_number_of_threads_changes_nothing(method, levels, compiled, monkeypatch):
+    y = pdist(tied_rows(levels, 500, levels))
+    alone = linkage(y, method)
+    monkeypatch.setattr(exact, "_LEAVES_A_THREAD", 20)
+    for threads in "235":
+        monkeypatch.setenv("MATCLUST_NUM_THREADS", threads)
+        assert_array_equal(linkage(y, method), alone)
 
 
 @pytest.mark.parametrize("method", ["complete", "average", "weighted", "ward"])
@@ -53,9 +88,9 @@ def test_rounds_give_the_tie_rules_merges_or_give_way(method, both_ways):
         X = np.random.default_rng(seed).permutation(np.vstack([X, X[: seed % 3 * 9]]))
         y = pdist(X, "cityblock" if seed % 5 else "euclidean")
         if tree := link_by_rounds(y, len(X), way.rule, way.squared):
-            exact = core.link_distances(y, len(X), way)
-            assert_array_equal(tree.children, exact.children)
-            assert_allclose(tree.heights, exact.heights, 1e-14)
+            in_order = core.link_distances(y, len(X), way)
+            assert_array_equal(tree.children, in_order.children)
+            assert_allclose(tree.heights, in_order.heights, 1e-14)
             taken += 1
     assert 12 <= taken < 48
 
