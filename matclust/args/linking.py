@@ -23,7 +23,6 @@ from matclust.kernels.jit import expect
 # Up to this many rows, the merges are those of the tie rule unless SaveMemory is on.
 MOST_ROWS_BY_TIE_RULE = 10_000
 
-_FEWEST_WITHOUT_MATRIX = 1500
 _SYNONYMS = {
     "nearest": "single",
     "farthest": "complete",
@@ -112,8 +111,8 @@ def link_table(value: Any, method: Method, distance: Distance) -> tuple[Tree, np
             "stats:linkage:BadSaveMemory",
             "SaveMemory is only for single, centroid, median and ward with Euclidean distance.",
         )
-    tree = None
-    if has_route and (saving or (saving is None and n >= _FEWEST_WITHOUT_MATRIX)):
+    tree, pays = None, n >= min(500 + 100 * p, 1500)
+    if has_route and (saving or (saving is None and pays)):
         tree = _link_without_matrix(X, method, saving or n > MOST_ROWS_BY_TIE_RULE)
     if tree is None:
         y = all_pairs(metric, X, X.dtype, 1 + (method.name != "single"))

@@ -12,10 +12,12 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust.core.copies import merge_copies
 from matclust.core.kdtree import KdTree
-from matclust.core.tree import rising
-from matclust.kernels import row_merges
+from matclust.core.tree import Tree, rising
+from matclust.kernels import row_merges, row_rule
 from matclust.kernels.kdtree import LEAF
+from matclust.kernels.matrix_bits import History
 from matclust.kernels.nearest import OTHER, TRAIL, WEIGHTED
 from matclust.kernels.row_merges import TIED, Clusters, Merging
 from matclust.kernels.updates import WARD
@@ -27,9 +29,14 @@ _BETWEEN_LOOKS = 40_000_000  # Steps between looks at Ctrl-C.
 
 
 class _Agglomeration:
-    def __init__(self, index: KdTree, sizes: np.ndarray, job: Merging, progress: Progress) -> None:
+    def __init__(
+        self, index: KdTree, sizes: np.ndarray, rule: int, any_order: bool, progress: Progress
+    ) -> None:
         n = len(sizes)
-        self.index, self.job, self.progress, self.links = index, job, progress, 0
+        grain = -1.0 if any_order else 2.0**-52 * np.linalg.norm(np.abs(index.points).max(axis=0))
+        self.job = Merging(rule, float(grain), np.empty((n - 1, 2), np.int64), np.empty(n - 1))
+        self.index, self.progress, self.links = index, progress, 0
+        self.history: History | None = None  # With one, ties are settled by the rule.
         self.clusters = Clusters(
             index.points,
             np.zeros(index.points.shape),
@@ -41,7 +48,11 @@ class _Agglomeration:
             near_size=np.full(n, -1.0),
         )
         self.costly = False
-        self.listed = 1 if job.grain < 0 else 2  # The second shows up a tie.
+
+    @property
+    def listed(self) -> int:
+        """The neighbours that a search lists. A second shows up a tie."""
+        return 1 if self.job.grain < 0 or self.history else 2
 
     @property
     def live(self) -> int:
@@ -93,7 +104,7 @@ class _Agglomeration:
         while self.links < stop:
             if not self._refresh():
                 return False
-            if self.job.rule != WARD or self.live <= _FEW:
+            if self.job.rule != WARD or self.history or self.live <= _FEW:
                 break
             merge, before = row_merges.merge_mutual.pick(8 * self.index.points.size), self.links
             self.links = merge(self.job, self.clusters, self.index.nodes, before)
@@ -112,16 +123,10 @@ class _Agglomeration:
         keys = clusters.key[slots]
         keys[n:] = np.inf
         room = np.empty((1, self.listed)), np.zeros((1, self.listed), np.int64), np.empty(TRAIL)
-        state = (
-            self.job,
-            clusters,
-            self.index.nodes,
-            keys,
-            slots,
-            *room,
-            np.empty((1, p + 1), np.float32),
-        )
-        merge = row_merges.merge_in_order.pick(1000 * n * p)
+        aid = self.history or (*room, np.empty((1, p + 1), np.float32))
+        state = (self.job, clusters, self.index.nodes, keys, slots, aid)
+        loop = row_rule.merge_by_rule if self.history else row_merges.merge_in_order
+        merge = loop.pick(1000 * n * p)
         while TIED < self.links < stop:
             self.links = merge(*state, self.links, stop, _BETWEEN_LOOKS // (LEAF * (p + 32)) + 1)
             self._report()
@@ -135,13 +140,10 @@ def merge_centres(
 
     `sizes` counts the copies of each point. None on a near-tie, unless `any_order`.
     """
-    n = len(sizes)
-    grain = (
-        -1.0 if any_order else 2.0**-52 * float(np.linalg.norm(np.abs(index.points).max(axis=0)))
-    )
-    job = Merging(rule, grain, np.empty((n - 1, 2), np.int64), np.empty(n - 1))
-    if not _Agglomeration(index, sizes, job, progress).run():
+    merging = _Agglomeration(index, sizes, rule, any_order, progress)
+    if not merging.run():
         return None
+    job = merging.job
     if rule != WARD:
         return job.ends, job.costs
     order = rising(job.costs)
@@ -149,3 +151,30 @@ def merge_centres(
     if not any_order and (costs[1:] <= costs[:-1] * (1 + row_merges.NEAR_TIE)).any():
         return None
     return job.ends.take(order, axis=0), costs
+
+
+def merge_by_rule(X: np.ndarray, first: np.ndarray, rule: int, progress: Progress) -> Tree | None:
+    """The tie rule's tree. None if the matrix would be as quick.
+
+    `first` is the first row that equals each.
+    """
+    n, (equal, listed) = len(X), merge_copies(first)
+    copies, rows = len(equal), first[np.append(np.arange(n), equal[:, 0])]
+    size, position = np.ones(2 * n), np.empty(2 * n, np.int64)
+    size[n : n + copies], position[listed] = np.bincount(first)[rows[n:]], np.arange(copies, n)
+    history = History(
+        X,
+        np.vstack([equal, np.empty((n - 1 - copies, 2), np.int64)]),
+        copies,
+        size,
+        np.full(2 * n, np.nan),
+        np.append(np.zeros(copies, np.int64), listed),
+        position,
+        np.array([n * n // 12 + 64 * n]),
+    )
+    index = KdTree(X[rows[listed]])
+    merging = _Agglomeration(index, size[listed[index.order]], rule, False, progress)
+    merging.history, merging.clusters.member[:] = history, listed[index.order]
+    if not merging.run():
+        return None
+    return Tree(history.children, np.append(np.zeros(copies), np.sqrt(merging.job.costs)))

@@ -2,8 +2,8 @@
 
 Equal rows merge first, and stand in the rest as one. `row_single` and `row_centres` do the rest,
 with ties in any order that keeps each merge to a closest pair. Where the tie rule is promised,
-`row_ties` applies it to single linkage. The other methods give up at the first tie or near-tie
-that could matter, and the caller uses the matrix.
+`row_ties` applies it to single linkage. The other methods start again, by the rule, at the first
+near-tie that could matter. Where ties are too many for either, the caller uses the matrix.
 
 Time is about n log n where a kd-tree prunes, and n^2 where it does not. Single linkage's heights
 have the bits of `pdist`. The others' pairs are chosen by centres rounded to doubles, so a pair is
@@ -14,11 +14,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust.core.copies import merge_copies
 from matclust.core.duplicates import first_copies
 from matclust.core.kdtree import PRUNES, KdTree
-from matclust.core.row_centres import merge_centres
-from matclust.core.row_single import spanning_edges
-from matclust.core.row_ties import settle_ties
+from matclust.core.row_centres import merge_by_rule, merge_centres
+from matclust.core.row_single import nearest_lists, spanning_edges
+from matclust.core.row_ties import tight_pairs
+from matclust.core.single import flood_after_copies
 from matclust.core.tree import Tree, from_edges
 from matclust.kernels.nearest import OTHER
 from matclust.kernels.updates import SINGLE
@@ -26,7 +28,8 @@ from matclust.progress import Progress
 from matclust.resources import fits_in_memory, require_memory
 
 _WIDE = 48  # Columns.
-_LEAST_SQUARE = 1e-290  # Below this, underflow may have cost a squared distance its digits.
+_MOST_BY_RULE = 16  # Columns. With more, the matrix settles ties as quickly.
+_LEAST = 1e-145  # Below this, underflow may have cost a distance's square its digits.
 
 
 def link_rows(X: np.ndarray, rule: int, any_order: bool) -> Tree | None:
@@ -42,44 +45,73 @@ def link_rows(X: np.ndarray, rule: int, any_order: bool) -> Tree | None:
         "Link a sample of the rows, or the centres of a kmeans with many clusters.",
     )
     first = first_copies(X)
-    copies = np.flatnonzero(first != np.arange(n))
-    sizes = np.bincount(first) if len(copies) else np.ones(n)
-    kept = np.flatnonzero(sizes) if len(copies) else slice(None)
-    rows, sizes = X[kept], sizes[kept]
-    if len(copies) > 1 and rule != SINGLE and not any_order:
-        return None
-    index = KdTree(rows if rule == SINGLE else _near_origin(rows))
-    if not any_order and _matrix_is_quicker(index, rule):
-        return None
-    found = _link_distinct(index, sizes, rule, any_order)
-    if found is None or (found[1] < _LEAST_SQUARE).any():
-        return None
-    edges, lengths = found[0], np.sqrt(found[1])
-    row_of = first[kept][index.order] if len(copies) else index.order
-    heights = np.concatenate([np.zeros(len(copies)), lengths])
-    if any_order or rule != SINGLE or (heights[1:] > heights[:-1]).all():
-        equal = np.column_stack([first[copies], copies])
-        return from_edges(np.vstack([equal, row_of.take(edges)]), heights)
-    children = settle_ties(index, edges, lengths, row_of, first)
-    return None if children is None else Tree(children, heights)
-
-
-def _link_distinct(
-    index: KdTree, sizes: np.ndarray, rule: int, any_order: bool
-) -> tuple[np.ndarray, np.ndarray] | None:
-    """For each link in turn, a slot of either cluster, and the squared height."""
-    if len(sizes) == 1:
-        return np.empty((0, 2), np.int64), np.empty(0)
+    kept = np.flatnonzero(first == np.arange(n))
+    tree: Tree | None
     with Progress("linkage", 1.0) as progress:
-        if rule == SINGLE:
-            return spanning_edges(index, progress)
-        return merge_centres(index, sizes[index.order].astype(float), rule, any_order, progress)
+        if len(kept) == 1:
+            tree = _after_copies(first, np.empty((0, 2), np.int64), np.empty(0), any_order)
+        elif rule == SINGLE:
+            tree = _link_nearest(X, first, kept, any_order, progress)
+        else:
+            tree = _link_centres(_near_origin(X), first, kept, rule, any_order, progress)
+    return tree if tree and not (tree.heights[n - len(kept) :] < _LEAST).any() else None
 
 
-def _matrix_is_quicker(index: KdTree, rule: int) -> bool:
+def _index_of(X: np.ndarray, kept: np.ndarray) -> tuple[KdTree, np.ndarray]:
+    """A kd-tree of some rows, and the row in each of its slots."""
+    if len(kept) == len(X):
+        return (index := KdTree(X)), index.order
+    return (index := KdTree(X.take(kept, axis=0))), kept[index.order]
+
+
+def _after_copies(
+    first: np.ndarray, ends: np.ndarray, lengths: np.ndarray, any_order: bool
+) -> Tree:
+    """The tree that joins equal rows, and then the clusters of each pair of rows in `ends`."""
+    if copies := len(first) - 1 - len(ends):
+        later = np.flatnonzero(first != np.arange(len(first)))
+        equal = np.column_stack([first[later], later]) if any_order else merge_copies(first)[0]
+        ends, lengths = np.vstack([equal, ends]), np.append(np.zeros(copies), lengths)
+    return from_edges(ends, lengths)
+
+
+def _link_nearest(
+    X: np.ndarray, first: np.ndarray, kept: np.ndarray, any_order: bool, progress: Progress
+) -> Tree | None:
+    index, row_of = _index_of(X, kept)
+    lists = nearest_lists(index, progress)
+    costs, ends = lists if any_order else (lists[0].copy(), lists[1].copy())
+    edges, squares = spanning_edges(index, costs, ends, progress)
+    lengths = np.sqrt(squares)
+    if any_order or (lengths[1:] > lengths[:-1]).all():
+        return _after_copies(first, row_of.take(edges), lengths, any_order)
+    if (found := tight_pairs(index, lists, edges, lengths)) is None:
+        return None
+    heights = np.append(np.zeros(len(X) - len(kept)), lengths)
+    return Tree(flood_after_copies(first, row_of.take(found[0]), found[1]), heights)
+
+
+def _link_centres(
+    X: np.ndarray,
+    first: np.ndarray,
+    kept: np.ndarray,
+    rule: int,
+    any_order: bool,
+    progress: Progress,
+) -> Tree | None:
+    index, row_of = _index_of(X, kept)
+    if not any_order and _matrix_is_quicker(index):
+        return None
+    sizes = np.bincount(first)[row_of].astype(float)
+    if found := merge_centres(index, sizes, rule, any_order, progress):
+        return _after_copies(first, row_of.take(found[0]), np.sqrt(found[1]), any_order)
+    return merge_by_rule(X, first, rule, progress) if X.shape[1] <= _MOST_BY_RULE else None
+
+
+def _matrix_is_quicker(index: KdTree) -> bool:
     """Whether the rows are wide and the tree prunes little, so each pair is best measured once."""
     n, p = index.points.shape
-    if rule == SINGLE or p < _WIDE or not fits_in_memory(8 * n * n):
+    if p < _WIDE or not fits_in_memory(8 * n * n):
         return False
     return index.share_scanned(OTHER, index.points, np.arange(n), np.full((n, 1), np.inf)) > PRUNES
 

@@ -22,13 +22,27 @@ _LISTED = 3  # Neighbours. Longer lists cost more at first than they save later.
 # A few points of a large part search first, so that the rest have a low cost to beat.
 _STRIDES = (257, 17, 1)
 
+Lists = tuple[np.ndarray, np.ndarray]  # For each slot: squared distances, rising, and their slots.
 
-def spanning_edges(index: KdTree, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-    """The slots that a minimum spanning tree's edges join, and their squared lengths, rising."""
+
+def nearest_lists(index: KdTree, progress: Progress) -> Lists:
+    """Each point's few nearest neighbours."""
+    n = len(index.points)
+    costs, slots = np.full((n, min(_LISTED, n - 1)), np.inf), np.arange(n, dtype=np.int64)
+    return costs, index.search(
+        OTHER, index.points, slots, costs, lambda k: progress.reach(k / n / 2)
+    )
+
+
+def spanning_edges(
+    index: KdTree, costs: np.ndarray, ends: np.ndarray, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """The slots that a minimum spanning tree's edges join, and their squared lengths, rising.
+
+    The lists that it starts from are overwritten.
+    """
     points = index.points
-    n = len(points)
-    costs, everyone = np.full((n, min(_LISTED, n - 1)), np.inf), np.arange(n, dtype=np.int64)
-    ends = index.search(OTHER, points, everyone, costs, lambda done: progress.reach(done / n / 2))
+    n, everyone = len(points), np.arange(len(points), dtype=np.int64)
     forest = foreign.Forest(
         everyone.astype(np.int32),
         costs,

@@ -1,8 +1,9 @@
 """Single linkage from rows under the tie rule.
 
 The rule needs every pair whose distance is the height of the link that joins it. At a height that
-links share, the points of the clusters that meet there ask the kd-tree for those at just that
-distance. `kernels.flood` then makes the merges.
+links share, the points of the clusters that meet there look for those at just that distance: in
+their lists of neighbours if these reach further, or else in the kd-tree. `kernels.flood` then
+makes the merges.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ from __future__ import annotations
 import numpy as np
 
 from matclust.core.kdtree import KdTree
-from matclust.core.single import flood_after_copies
+from matclust.core.row_single import Lists
 from matclust.core.tree import from_edges, line_up
 from matclust.kernels import row_ties
 from matclust.kernels.parallel import share
@@ -23,18 +24,6 @@ _ASKS = 512  # In one task.
 def _runs(starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Each start and the numbers after it, as many as its count, end to end."""
     return np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
-
-
-def settle_ties(
-    index: KdTree, edges: np.ndarray, heights: np.ndarray, row_of: np.ndarray, first: np.ndarray
-) -> np.ndarray | None:
-    """The children of each link, from a spanning tree of slots. None if too many pairs are tied.
-
-    `row_of` gives each slot's row, and `first` the first row that equals each row.
-    """
-    if (found := _tight_pairs(index, edges, heights)) is None:
-        return None
-    return flood_after_copies(first, row_of[found[0]], found[1])
 
 
 def _askers(
@@ -57,8 +46,8 @@ def _askers(
     return nodes[lesser], links[lesser]
 
 
-def _tight_pairs(
-    index: KdTree, edges: np.ndarray, heights: np.ndarray
+def tight_pairs(
+    index: KdTree, lists: Lists, edges: np.ndarray, heights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """The edges, and the pairs that tie with them, shortest first. None if there are too many."""
     n, equal = len(heights) + 1, heights[1:] == heights[:-1]
@@ -71,25 +60,37 @@ def _tight_pairs(
     slots = place[:n].argsort()[_runs(place[askers], size[askers])]
     links, askers = links.repeat(size[askers]), askers.repeat(size[askers])
     asks = np.column_stack([slots, place[askers], place[askers] + size[askers]])
-    index.tag(place[:n])
+    wanted, near, listed = heights[links], np.sqrt(lists[0][slots]), lists[1][slots]
+    known = near[:, -1] > wanted
+    foreign = (place[listed] < asks[:, 1:2]) | (place[listed] >= asks[:, 2:])
+    row, column = np.nonzero((near == wanted[:, None]) & foreign & known[:, None])
+    ends = [edges[~tied], np.column_stack([slots[row], listed[row, column]])]
+    lengths = [heights[~tied], wanted[row]]
+    if (found := _ask_tree(index, place[:n], asks[~known], wanted[~known])) is None:
+        return None
+    ends.append(np.column_stack([slots[~known][found[:, 0]], found[:, 1]]))
+    every = np.concatenate([*lengths, wanted[~known][found[:, 0]]])
+    order = every.argsort()
+    return np.vstack(ends).take(order, axis=0), every[order]
+
+
+def _ask_tree(
+    index: KdTree, place: np.ndarray, asks: np.ndarray, heights: np.ndarray
+) -> np.ndarray | None:
+    """Each point at an ask's height, outside its range of places, with the number of the ask."""
+    index.tag(place)
     find = row_ties.pairs_at.pick(len(asks) * index.points.size)
-    found: list[np.ndarray] = []
+    found = [np.empty((0, 2), np.int64)]
 
     def task(number: int) -> None:
         some, count = slice(number * _ASKS, (number + 1) * _ASKS), 8 * _ASKS
         while sum(len(part) for part in found) <= _MOST_PAIRS:
             pairs = np.empty((count, 2), np.int64)
-            count = find(index.nodes, index.points, asks[some], heights[links[some]], pairs)
+            count = find(index.nodes, index.points, asks[some], heights[some], pairs)
             if count <= len(pairs):
                 pairs[:count, 0] += some.start
                 found.append(pairs[:count])
                 return
 
     share(task, -(-len(asks) // _ASKS), "linkage", thread_count())
-    if sum(len(part) for part in found) > _MOST_PAIRS:
-        return None
-    asked, others = np.vstack(found).T
-    ends = np.vstack([edges[~tied], np.column_stack([slots[asked], others])])
-    lengths = np.concatenate([heights[~tied], heights[links[asked]]])
-    order = lengths.argsort()
-    return ends[order], lengths[order]
+    return np.vstack(found) if sum(len(part) for part in found) <= _MOST_PAIRS else None

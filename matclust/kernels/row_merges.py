@@ -21,6 +21,8 @@ TIED = -1  # Returned in place of a count of links.
 # Costs within this share of each other might be ordered otherwise by way of the matrix.
 NEAR_TIE = 1e-11
 
+Room = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # What `descend` writes in.
+
 
 class Clusters(NamedTuple):
     """One entry for each slot."""
@@ -45,7 +47,7 @@ class Merging(NamedTuple):
 
 
 @inlined
-def _reach(job: Merging, cost: float, size: float) -> float:
+def reach(job: Merging, cost: float, size: float) -> float:
     """The highest cost that counts as tied with `cost`, for a cluster of this size."""
     weight = 2.0 * size if job.rule == WARD else 1.0
     return cost * (1.0 + NEAR_TIE) + 4.0 * job.grain * np.sqrt(cost * weight)
@@ -59,7 +61,7 @@ def _adopt(
     cost, near = costs[row, 0], ends[row, 0]
     clusters.key[slot], clusters.near[slot] = cost, near
     clusters.near_size[slot] = clusters.size[near]
-    return job.grain < 0 or costs[row, 1] > _reach(job, cost, clusters.size[slot])
+    return costs.shape[1] == 1 or costs[row, 1] > reach(job, cost, clusters.size[slot])
 
 
 @kernel
@@ -74,7 +76,7 @@ def adopt(
 
 
 @inlined
-def _merge(job: Merging, clusters: Clusters, nodes: Nodes, a: int, b: int, link: int) -> None:
+def join(job: Merging, clusters: Clusters, nodes: Nodes, a: int, b: int, link: int) -> None:
     """Merge the cluster in slot b into that in slot a, whose key becomes stale."""
     centre, residue, size, member, height, _, _, near_size = clusters
     p, whole = centre.shape[1], size[a] + size[b]
@@ -101,7 +103,7 @@ def _has_rival(job: Merging, clusters: Clusters, a: int, b: int) -> bool:
     """Whether b, which is a's nearest, may have another cluster as near as a."""
     if job.grain < 0 or clusters.near[b] == a:
         return False
-    return clusters.key[b] <= _reach(job, clusters.key[a], clusters.size[b])
+    return clusters.key[b] <= reach(job, clusters.key[a], clusters.size[b])
 
 
 @kernel
@@ -116,13 +118,13 @@ def merge_mutual(job: Merging, clusters: Clusters, nodes: Nodes, links: int) -> 
         if size[a] > 0 and size[b] == clusters.near_size[a] and key[b] >= key[a]:
             if _has_rival(job, clusters, a, b):
                 return TIED
-            _merge(job, clusters, nodes, a, b, links)
+            join(job, clusters, nodes, a, b, links)
             links += 1
     return links
 
 
 @helper
-def _settle(keys: np.ndarray, slots: np.ndarray, key: float, slot: int) -> None:
+def settle(keys: np.ndarray, slots: np.ndarray, key: float, slot: int) -> None:
     """Put an entry in place of the top of a heap with four children a node, padded with Inf."""
     at = 0
     while 4 * at + 4 < len(keys):
@@ -137,19 +139,22 @@ def _settle(keys: np.ndarray, slots: np.ndarray, key: float, slot: int) -> None:
 
 
 @inlined
-def _is_contested(keys: np.ndarray, slots: np.ndarray, size: np.ndarray, reach: float) -> bool:
-    """Whether a live cluster below the top of the heap has a key within `reach`."""
-    at = 1
+def next_within(keys: np.ndarray, slots: np.ndarray, size: np.ndarray, most: float, at: int) -> int:
+    """The heap's next entry after `at`, depth first, of a live cluster and a key up to `most`.
+
+    -1 if there is none.
+    """
+    at = 4 * at + 1
     while at:
-        if at < len(keys) and keys[at] <= reach:
+        if at < len(keys) and keys[at] <= most:
             if size[slots[at]] > 0:
-                return True
+                return at
             at = 4 * at + 1
         else:
             while at and at % 4 == 0:
                 at = (at - 1) >> 2
             at += at > 0
-    return False
+    return -1
 
 
 @kernel
@@ -159,10 +164,7 @@ def merge_in_order(
     nodes: Nodes,
     keys: np.ndarray,
     slots: np.ndarray,
-    costs: np.ndarray,
-    ends: np.ndarray,
-    trail: np.ndarray,
-    sketches: np.ndarray,
+    room: Room,
     links: int,
     stop: int,
     budget: int,
@@ -171,18 +173,19 @@ def merge_in_order(
 
     `keys` and `slots` are a heap of the clusters. Returns the links so far.
     """
+    costs, ends, trail, sketches = room
     size, goal = clusters.size, WEIGHTED if job.rule == WARD else OTHER
     while links < stop and budget > 0:
         a, key = slots[0], keys[0]
         b = clusters.near[a]
         if size[a] == 0:
-            _settle(keys, slots, np.inf, a)
+            settle(keys, slots, np.inf, a)
             continue
         if size[b] == clusters.near_size[a]:
             if _has_rival(job, clusters, a, b):
                 return TIED
-            _merge(job, clusters, nodes, a, b, links)
-            if job.grain >= 0 and _is_contested(keys, slots, size, _reach(job, key, size[a])):
+            join(job, clusters, nodes, a, b, links)
+            if job.grain >= 0 and next_within(keys, slots, size, reach(job, key, size[a]), 0) > 0:
                 return TIED
             links += 1
             if links == len(job.costs):
@@ -193,5 +196,5 @@ def merge_in_order(
             return TIED
         # Where all pairs tie, a rise by rounding alone would send every stale key to a search.
         if not key <= costs[0, 0] <= key * (1.0 + 1e-13):
-            _settle(keys, slots, costs[0, 0], a)
+            settle(keys, slots, costs[0, 0], a)
     return links

@@ -15,6 +15,18 @@ def pairs_among(size: Vector) -> Vector:
 
 
 @inlined
+def updated_square(
+    rule: int, a: Vector, b: Vector, h: float, p: float, q: float, s: Vector
+) -> Vector:
+    """As `updated`, for the methods that work on squares. Numbers may stand for the vectors."""
+    if rule == CENTROID:
+        return (p * a + q * b) / (p + q) - p * q * h / ((p + q) * (p + q))
+    if rule == MEDIAN:
+        return (a + b) * 0.5 - h * 0.25
+    return ((p + s) * a + (q + s) * b - s * h) / (p + q + s)
+
+
+@inlined
 def updated(
     rule: int, a: Vector, b: Vector, h: float, p: float, q: float, s: Vector, inside: Vector
 ) -> Vector:
@@ -30,11 +42,7 @@ def updated(
         return (p * a + q * b) / (p + q)
     if rule == WEIGHTED:
         return (a + b) * 0.5
-    if rule == CENTROID:
-        return (p * a + q * b) / (p + q) - p * q * h / ((p + q) * (p + q))
-    if rule == MEDIAN:
-        return (a + b) * 0.5 - h * 0.25
-    if rule == WARD:
-        return ((p + s) * a + (q + s) * b - s * h) / (p + q + s)
+    if rule != WITHIN_GROUPS:
+        return updated_square(rule, a, b, h, p, q, s)
     sums = a * pairs_among(p + s) + b * pairs_among(q + s) + h * pairs_among(p + q)
     return (sums - inside) / pairs_among(p + q + s)

@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,7 +10,9 @@ from benchmarks.measure import peak_bytes
 from matclust import linkage, pdist
 from matclust.args.trees import write_tree
 from matclust.core import row_centres, row_ties
+from matclust.core.kdtree import KdTree
 from matclust.core.linkage import METHODS
+from matclust.core.row_centres import merge_centres
 from matclust.core.row_linkage import link_rows
 from matclust.errors import MatclustWarning
 from matclust.kernels import jit
@@ -19,6 +23,7 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore:The heights fall"),
     pytest.mark.usefixtures("compiled"),
 ]
+SILENT = Mock(Progress)
 NAMES = ["single", "ward", "centroid", "median"]
 each_method = pytest.mark.parametrize("method", NAMES)
 
@@ -83,13 +88,10 @@ def test_single_linkage_follows_the_tie_rule_itself(kind):
 
 
 @given(st.integers(0, 2**32), st.integers(2, 26), st.integers(1, 7), st.sampled_from([2, 5, 40]))
-def test_a_tree_is_given_only_if_it_is_the_tie_rule_s(seed, n, p, levels):
+def test_the_tree_is_the_naive_tie_rules(seed, n, p, levels):
     X = np.random.default_rng(seed).integers(levels, size=(n, p)) / 10
     for method in NAMES:
-        Z = by_rows(X, method, False)
-        assert Z is not None or method != "single"
-        if Z is not None:
-            assert_same_tree(Z, naive_linkage(pdist(X), method))
+        assert_same_tree(by_rows(X, method, False), naive_linkage(pdist(X), method))
 
 
 @pytest.mark.parametrize("method", NAMES[1:])
@@ -100,9 +102,20 @@ def test_one_tie_among_many_rows_is_noticed(method, nudge, twins):
         twins = [*twins[:-1], 50 + 4.0625 * 2**0.5]
     X = np.vstack([rows("uniform", 900, 2), [[1000 + x, -9] for x in twins]])
     X[-1, 0] += nudge
-    assert by_rows(X, method, False) is None
-    X[-1, 0] += 1e-6
+    assert merge_centres(KdTree(X), np.ones(len(X)), METHODS[method].rule, False, SILENT) is None
     assert_same_tree(by_rows(X, method, False), by_matrix(X, method))
+
+
+@pytest.mark.parametrize("method", NAMES[1:])
+@pytest.mark.parametrize("kind", ["ratings", "duplicates", "chain", "lattice", "one column"])
+def test_centres_follow_the_tie_rule_themselves(method, kind, as_if_large):
+    X = AWKWARD[kind](900)
+    assert_same_tree(by_rows(X, method, False), by_matrix(X, method))
+
+
+@pytest.mark.parametrize("method", NAMES[1:])
+def test_ties_between_large_clusters_are_left_to_the_matrix(method):
+    assert by_rows(np.arange(2048.0)[:, None], method, False) is None
 
 
 def test_too_many_tied_pairs_are_left_to_the_matrix(monkeypatch):
@@ -157,8 +170,8 @@ def test_threads_change_nothing(method, kind, monkeypatch):
 @each_method
 @pytest.mark.parametrize("any_order", [False, True])
 def test_compiling_changes_nothing(method, any_order, monkeypatch, as_if_large):
-    X = rows("ratings" if any_order or method == "single" else "uniform", 70, 6)
-    X[::9] = X[0] if method == "single" else X[::9]
+    X = rows("ratings", 70, 6)
+    X[::9] = X[0]
     expected = by_rows(X, method, any_order)
     monkeypatch.setattr(jit, "mode", "never")
     np.testing.assert_array_equal(by_rows(X, method, any_order), expected, strict=True)
