@@ -17,7 +17,7 @@ from matclust.args.scalars import is_default, shown, switch, whole_number
 from matclust.core.moments import standardise_pages
 from matclust.core.summaries import Summaries, shifted_and_divided
 from matclust.errors import InputError, listed, warn
-from matclust.kernels.distances import magnitudes
+from matclust.kernels.panels import magnitudes
 
 OPTIONS = Options("normalize", "DataVariables", "ReplaceValues")
 

@@ -11,7 +11,7 @@ from matclust.args.distances import EXTRA_OPTIONS, Distance, Handle, fit, read_d
 from matclust.args.options import Options
 from matclust.args.outputs import outputs
 from matclust.args.scalars import whole_number
-from matclust.core.distances import Metric, Targets
+from matclust.core.distances import Metric, between_tables
 from matclust.core.neighbours import extremes, extremes_by_rows
 from matclust.errors import InputError, InputTypeError
 from matclust.kernels.jit import expect
@@ -87,7 +87,7 @@ def _measure(
         I += 1
         return D.T.astype(dtype, copy=False), I.T
     if isinstance(metric, Metric):
-        return (Targets(metric, Y).from_rows(X, np.empty((len(X), len(Y)), dtype)),)
+        return (between_tables(metric, X, Y, dtype),)
     return (_by_handle(metric, X, Y).astype(dtype, copy=False),)
 
 

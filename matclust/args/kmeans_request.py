@@ -14,8 +14,9 @@ from matclust.args.scalars import is_default, shown, switch, whole_number
 from matclust.core import stream
 from matclust.core.kmeans import starts
 from matclust.core.kmeans.measures import MEASURES, Measure
+from matclust.core.kmeans.replicates import best_of
 from matclust.core.kmeans.rows import AnyRows, Rows
-from matclust.core.kmeans.solve import Plan, Solution, best_of, solve
+from matclust.core.kmeans.solve import Plan, Solution, solve
 from matclust.errors import InputError, InputTypeError, warn
 from matclust.kernels.jit import expect
 from matclust.kernels.online import MEAN

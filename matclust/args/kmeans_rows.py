@@ -9,8 +9,8 @@ import numpy as np
 
 from matclust.core.kmeans.measures import Measure
 from matclust.errors import InputError, warn
-from matclust.kernels.distances import magnitudes
 from matclust.kernels.online import DIRECTION
+from matclust.kernels.panels import magnitudes
 
 
 class Screened(NamedTuple):

@@ -17,8 +17,8 @@ from matclust.core.linkage import METHODS, Method, link_distances
 from matclust.core.tree import Tree
 from matclust.errors import InputError, listed, warn
 from matclust.kernels import embedding
-from matclust.kernels.distances import magnitudes
 from matclust.kernels.jit import expect
+from matclust.kernels.panels import magnitudes
 
 # Up to this many rows, the merges are those of the tie rule unless SaveMemory is on.
 MOST_ROWS_BY_TIE_RULE = 10_000

@@ -85,10 +85,10 @@ def _seuclidean(call: str, tables: Tables, scales: Any, _: Any) -> Metric:
 
 def _cosine(call: str, tables: Tables, *_: Any) -> Metric:
     for name, X in tables.items():
-        if X.size and not (live := X.any(axis=1)).all():
+        if len(flat := metrics.flat_rows(X, False)):
             warn(
                 f"stats:{call}:ZeroPoints",
-                f"{name} is all zeros in {listed('row', np.flatnonzero(~live))}. Such a row has no "
+                f"{name} is all zeros in {listed('row', flat)}. Such a row has no "
                 "direction, so its cosine distances are NaN.",
             )
     return metrics.COSINE
@@ -97,10 +97,10 @@ def _cosine(call: str, tables: Tables, *_: Any) -> Metric:
 def _correlated(metric: Metric, fault: str) -> Row:
     def build(call: str, tables: Tables, *_: Any) -> Metric:
         for name, X in tables.items():
-            if X.size and not (varies := (X[:, :1] != X).any(axis=1)).all():
+            if len(flat := metrics.flat_rows(X, True)):
                 warn(
                     f"stats:{call}:{fault}",
-                    f"{name} is constant along {listed('row', np.flatnonzero(~varies))}. Such a "
+                    f"{name} is constant along {listed('row', flat)}. Such a "
                     "row has no correlation, so its distances are NaN.",
                 )
         return metric

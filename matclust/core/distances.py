@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matclust.kernels import distances as loops
-from matclust.kernels import terms
+from matclust.kernels import panels, terms
 from matclust.kernels.parallel import run
 from matclust.kernels.simd import LANES
 
 Transform = Callable[[np.ndarray], np.ndarray]
+
+_FEW, _MANY = 16, 1000  # Rows. Against so few, copying so many would be most of the work.
+_ONES = np.ones(1024)
 
 
 class Metric(NamedTuple):
@@ -27,6 +30,7 @@ class Metric(NamedTuple):
     weights: np.ndarray | None = None  # One for each transformed column.
     transform: Transform | None = None
     transform_targets: Transform | None = None  # For a metric that is not symmetric.
+    units: int = loops.AS_GIVEN  # Which unit rows `transform` makes, if it does only that.
 
 
 EUCLIDEAN = Metric(terms.SQUARE, terms.ROOT)
@@ -41,9 +45,9 @@ class Targets:
         self.metric = metric
         self._rows = Y = _ready(Y, metric.transform_targets or metric.transform)
         m, p = Y.shape
-        self._weights = metric.weights if metric.weights is not None else _ones(p)
+        self._weights = _weights(metric, p)
         self._panels = np.empty((-(-m // LANES), p, LANES))
-        run(loops.pack, len(self._panels), Y.size, Y, self._panels)
+        run(panels.pack, len(self._panels), Y.size, Y, self._panels)
         self._awkward = self._is_awkward(Y)
 
     def __len__(self) -> int:
@@ -63,22 +67,11 @@ class Targets:
         return out
 
     def _is_awkward(self, X: np.ndarray) -> bool:
-        """Whether X has a NaN, or values whose differences' powers may leave a double's range."""
-        term, _, power = self.metric[:3]
-        if term in (terms.PRODUCT, terms.ABSOLUTE):
-            return False
-        least, most = loops.magnitudes.pick(X.size)(X)
-        if term > terms.POWER and term != terms.LANCE:
-            return most == np.inf
-        reach = 10.0 ** min(250 / power, 300)
-        return not (2 * most < reach and least * 1e-16 > 1 / reach)
+        harmless = self.metric.term in (terms.PRODUCT, terms.ABSOLUTE)
+        return not harmless and _out_of_range(self.metric, *panels.magnitudes.pick(X.size)(X))
 
     def _fill(self, X: np.ndarray, awkward: bool, later_only: bool, out: np.ndarray) -> np.ndarray:
-        term, step, power = self.metric[:3]
-        if term == terms.PRODUCT and step != terms.AS_IS and X.shape[1] >= 16:  # Long unit rows.
-            term = terms.FUSED_PRODUCT
-        elif term == terms.LANCE and not awkward:
-            term = terms.PAIRED_LANCE
+        term, (step, power) = _quickest_term(self.metric, X.shape[1], awkward), self.metric[1:3]
         Y, weights = self._rows, self._weights
         steps = out.size * (X.shape[1] + 4) * (16 if term == terms.POWER else 1)
         args = (power, weights, X, self._panels, len(Y), later_only, out)
@@ -91,11 +84,50 @@ class Targets:
         return out
 
 
-_ONES = np.ones(1024)
+def between_tables(metric: Metric, X: np.ndarray, Y: np.ndarray, dtype: Any) -> np.ndarray:
+    """The distance from each row of X to each row of Y."""
+    out = np.empty((len(X), len(Y)), dtype)
+    few, many = (X, Y) if len(X) < len(Y) else (Y, X)
+    lopsided = 0 < len(few) <= _FEW and len(many) >= _MANY and metric.transform_targets is None
+    if lopsided and _in_passing(metric, few, many, few is X, out):
+        return out
+    return Targets(metric, Y).from_rows(X, out)
 
 
-def _ones(count: int) -> np.ndarray:
-    return _ONES if count <= len(_ONES) else np.ones(count)
+def _in_passing(
+    metric: Metric, few: np.ndarray, X: np.ndarray, few_first: bool, out: np.ndarray
+) -> bool:
+    """Fill `out` in one pass over X. False if a table turns out to be awkward."""
+    few, blocks = _ready(few, metric.transform), -(-len(X) // loops.PASSED)
+    if metric.transform and not metric.units:
+        X = _ready(X, metric.transform)
+    p, seen = X.shape[1], np.empty((2, blocks + 1))
+    loop = loops.passer(_quickest_term(metric, p, False), metric.step)
+    args = (metric.power, _weights(metric, p), few, X, metric.units, few_first, out.reshape(-1))
+    steps = len(X) * (len(few) + 16) * (p + 4) * (16 if metric.term == terms.POWER else 1)
+    run(loop, blocks, steps, *args, seen, label="distances", at_once=LANES)
+    seen[:, -1] = panels.magnitudes.pick(few.size)(few)
+    return not _out_of_range(metric, seen[0].min(), seen[1].max())
+
+
+def _out_of_range(metric: Metric, least: float, most: float) -> bool:
+    """Whether such magnitudes hold a NaN, or differences whose powers may not fit in a double."""
+    if metric.term > terms.POWER and metric.term != terms.LANCE:
+        return most == np.inf
+    reach = 10.0 ** min(250 / metric.power, 300)
+    return not (2 * most < reach and least * 1e-16 > 1 / reach)
+
+
+def _quickest_term(metric: Metric, columns: int, awkward: bool) -> int:
+    if metric.term == terms.PRODUCT and metric.step != terms.AS_IS and columns >= 16:
+        return terms.FUSED_PRODUCT  # Long unit rows.
+    return terms.PAIRED_LANCE if metric.term == terms.LANCE and not awkward else metric.term
+
+
+def _weights(metric: Metric, columns: int) -> np.ndarray:
+    if metric.weights is not None:
+        return metric.weights
+    return _ONES if columns <= len(_ONES) else np.ones(columns)
 
 
 def _ready(X: np.ndarray, transform: Transform | None) -> np.ndarray:

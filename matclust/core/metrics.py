@@ -8,15 +8,23 @@ import numpy as np
 
 from matclust.core.distances import EUCLIDEAN, Metric, Targets
 from matclust.kernels import distances as loops
-from matclust.kernels import terms
+from matclust.kernels import panels, terms
 from matclust.kernels.parallel import run
+from matclust.kernels.simd import LANES
 
 
 def unit_rows(X: np.ndarray, centre: bool) -> tuple[np.ndarray, np.ndarray]:
     """The rows of X at unit length, centred first if asked, and the lengths that they had."""
     units, norms = np.empty(X.shape), np.empty(len(X))
-    run(loops.unit_rows, len(X), 4 * X.size, X, centre, units, norms)
+    run(panels.unit_rows, -(-len(X) // LANES), 4 * X.size, X, centre, units.reshape(-1), norms)
     return units, norms
+
+
+def flat_rows(X: np.ndarray, centre: bool) -> np.ndarray:
+    """The numbers of the rows that have no length, once centred if asked."""
+    flat = np.empty(len(X), bool)
+    count = X.size and panels.count_flat.pick(2 * len(X))(X, centre, flat)
+    return flat.nonzero()[0] if count else np.empty(0, np.int64)
 
 
 def row_ranks(X: np.ndarray) -> np.ndarray:
@@ -66,9 +74,15 @@ CHEBYCHEV = Metric(terms.LARGEST, terms.AS_IS)
 HAMMING = Metric(terms.UNEQUAL, terms.MEAN)
 JACCARD = Metric(terms.JACCARD, terms.SHARE)
 LANCE = Metric(terms.LANCE, terms.MEAN)
-COSINE = Metric(terms.PRODUCT, terms.ONE_MINUS, transform=partial(_directions, centre=False))
-CORRELATION = COSINE._replace(transform=partial(_directions, centre=True))
-SPEARMAN = COSINE._replace(transform=partial(_directions, centre=True, ranked=True))
+COSINE = Metric(
+    terms.PRODUCT, terms.ONE_MINUS, transform=partial(_directions, centre=False), units=loops.UNITS
+)
+CORRELATION = COSINE._replace(
+    transform=partial(_directions, centre=True), units=loops.CENTRED_UNITS
+)
+SPEARMAN = COSINE._replace(
+    transform=partial(_directions, centre=True, ranked=True), units=loops.AS_GIVEN
+)
 ABSOLUTE_CORRELATION = CORRELATION._replace(step=terms.ONE_MINUS_ABSOLUTE)
 KULLBACK_LEIBLER = Metric(terms.SURPRISE, terms.FLOOR, 2.0, None, _with_entropy, _surprises)
 

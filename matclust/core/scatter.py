@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust.kernels import scatter as loops
-from matclust.kernels.distances import magnitudes
+from matclust.kernels.panels import magnitudes
 from matclust.kernels.parallel import run
 
 

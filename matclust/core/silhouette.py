@@ -15,8 +15,8 @@ from matclust.core.metrics import CITYBLOCK, HAMMING, JACCARD, SQUARED_EUCLIDEAN
 from matclust.core.scatter import scatter, within_range
 from matclust.kernels import silhouette as loops
 from matclust.kernels import terms
-from matclust.kernels.distances import pack
 from matclust.kernels.jit import expect
+from matclust.kernels.panels import pack
 from matclust.kernels.parallel import run
 from matclust.kernels.simd import LANES
 from matclust.progress import Progress

@@ -11,8 +11,8 @@ import numpy as np
 from matclust.core.duplicates import early_copies
 from matclust.core.kdtree import KdTree
 from matclust.kernels import selection
-from matclust.kernels.distances import magnitudes
 from matclust.kernels.nearest import ANY
+from matclust.kernels.panels import magnitudes
 from matclust.kernels.parallel import run
 from matclust.progress import Progress
 from matclust.resources import fits_in_memory

@@ -110,10 +110,13 @@ class TallRows:
     def sums(self, k: int) -> np.ndarray:
         return np.sum(self._ask(methodcaller("sums", k)), axis=0)
 
-    def spread(self, C: np.ndarray, movable: np.ndarray) -> tuple[np.ndarray, float, int]:
-        totals, far, rows = zip(*self._ask(methodcaller("spread", C, movable)), strict=True)
+    def totals(self, C: np.ndarray) -> np.ndarray:
+        return np.sum(self._ask(methodcaller("totals", C)), axis=0)
+
+    def farthest(self, C: np.ndarray, movable: np.ndarray) -> tuple[float, int]:
+        far, rows = zip(*self._ask(methodcaller("farthest", C, movable)), strict=True)
         home = int(np.argmax(far))
-        return np.sum(totals, axis=0), far[home], int(self._firsts[home] + rows[home])
+        return far[home], int(self._firsts[home] + rows[home])
 
     def move(self, row: int, label: int) -> None:
         home = int(self._block_of(row))

@@ -86,12 +86,15 @@ def add_moves(
 
 
 @kernel
-def add_rows(X: np.ndarray, labels: np.ndarray, sums: np.ndarray, start: int, stop: int) -> None:
-    """Each cluster's column sums, and last its size, in each of `len(sums)` equal parts of X."""
+def add_rows(
+    X: np.ndarray, labels: np.ndarray, known: np.ndarray, sums: np.ndarray, start: int, stop: int
+) -> None:
+    """Column sums, and last the size, of each cluster not `known`, in equal parts of X."""
     for part in range(start, stop):
         own = sums[part]
         for row in range(len(X) * part // len(sums), len(X) * (part + 1) // len(sums)):
-            _add(X, row, 1.0, own, labels[row])
+            if not known[np.uint64(labels[np.uint64(row)])]:
+                _add(X, row, 1.0, own, labels[row])
 
 
 @kernel
@@ -100,10 +103,23 @@ def own_distances(
     X: np.ndarray,
     C: np.ndarray,
     labels: np.ndarray,
+    known: np.ndarray,
     out: np.ndarray,
     start: int,
     stop: int,
 ) -> None:
-    """The distance from each row to its own centre."""
+    """The distance from each row to its own centre, unless its cluster is `known`."""
     for row in range(start, stop):
-        out[row] = between(term, X, row, C, labels[row])
+        label = labels[np.uint64(row)]
+        if not known[np.uint64(label)]:
+            out[row] = between(term, X, row, C, label)
+
+
+@kernel
+def farthest(own: np.ndarray, labels: np.ndarray, movable: np.ndarray) -> tuple[float, int]:
+    """The greatest of `own` in a movable cluster, and the first row that has it."""
+    most, place = -1.0, 0
+    for row in range(len(own)):
+        if own[row] > most and movable[labels[row]]:
+            most, place = own[row], row
+    return most, place

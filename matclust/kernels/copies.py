@@ -7,7 +7,8 @@ import numpy as np
 from matclust.kernels.distances import row_offset
 from matclust.kernels.jit import allocating_kernel, kernel
 from matclust.kernels.pair_rows import in_units
-from matclust.kernels.simd import LANES, highest, load, load_before, splat, store_part, where
+from matclust.kernels.panels import store_apart
+from matclust.kernels.simd import LANES, highest, load, load_before, splat, where
 from matclust.kernels.tie_rule import last_marked, take_places
 from matclust.kernels.updates import updated
 
@@ -71,7 +72,7 @@ def grow(
             given = lanes
             for p in range(1, int(size[own])):
                 lanes = updated(rule, lanes, given, 0.0, float(p), 1.0, sizes, none)
-            store_part(y, offset + at, 0, m - at, lanes)
+            store_apart(y, offset + at, 1, m - at, lanes)
 
 
 @kernel

@@ -13,26 +13,25 @@ from functools import cache
 import numpy as np
 
 from matclust.kernels import terms
-from matclust.kernels.jit import Kernel, inlined, kernel
+from matclust.kernels.jit import Kernel, allocating_kernel, inlined, kernel
+from matclust.kernels.panels import fill_panel, store_apart, to_units, widen_range
 from matclust.kernels.simd import (
     LANES,
     Vector,
-    absolute,
-    greater,
     highest,
     less_times,
-    lesser,
     load,
-    load_part,
     lowest,
     splat,
     store,
     store_part,
-    where,
 )
 from matclust.kernels.terms import add_term, last_step, two_lance_terms
 
 BAND = 4  # The rows that go against a panel together.
+PASSED = 64  # The rows in a block of `fill_in_passing`.
+
+AS_GIVEN, UNITS, CENTRED_UNITS = range(3)  # What is made of rows as they pass.
 
 _CACHED = 16_384  # The doubles that stay in a core's cache while many bands go against them.
 _BANDS_A_TILE = 32
@@ -42,28 +41,6 @@ _BANDS_A_TILE = 32
 def row_offset(row: int, n: int) -> int:
     """In a vector of all pairs of n rows, the pair (row, j), with j later, is at this plus j."""
     return (row * (2 * n - row - 3) >> 1) - 1
-
-
-@kernel
-def magnitudes(X: np.ndarray) -> tuple[float, float]:
-    """The least magnitude above zero in X, and the greatest, with NaN counting as Inf."""
-    low, high = splat(np.inf), splat(0.0)
-    for at in range(0, X.size, LANES):
-        whole = at + LANES <= X.size
-        sizes = absolute(load(X, at) if whole else load_part(X, at, 0, X.size - at, 0.0))
-        low = lesser(where(sizes > 0.0, sizes, np.inf), low)
-        high = greater(lesser(sizes, np.inf), high)
-    return lowest(low), highest(high)
-
-
-@kernel
-def pack(Y: np.ndarray, panels: np.ndarray, start: int, stop: int) -> None:
-    """Copy rows into panels. The last row fills any spare lanes."""
-    for panel in range(start, stop):
-        for lane in range(LANES):
-            row = min(panel * LANES + lane, len(Y) - 1)
-            for column in range(Y.shape[1]):
-                panels[panel, column, lane] = Y[row, column]
 
 
 @inlined
@@ -140,6 +117,48 @@ def filler(term: int, step: int) -> Kernel:
     return kernel(fill)
 
 
+@cache
+def passer(term: int, step: int) -> Kernel:
+    """As `filler`, for a few rows against a table that is read once, and never copied whole."""
+
+    def fill_in_passing(
+        power: float,
+        weights: np.ndarray,
+        few: np.ndarray,
+        X: np.ndarray,
+        units: int,
+        few_first: bool,
+        out: np.ndarray,
+        seen: np.ndarray,
+        start: int,
+        stop: int,
+    ) -> None:
+        """Write the distances from some blocks of X, and in `seen` each block's `magnitudes`.
+
+        `out` is a flat matrix, with a row or else a column for each of `few`.
+        """
+        (n, p), m, panel = X.shape, len(few), np.empty((X.shape[1], LANES))
+        down, across = (n, 1) if few_first else (1, m)
+        for block in range(start, stop):
+            low, high = splat(np.inf), splat(0.0)
+            for j in range(block * PASSED, min((block + 1) * PASSED, n), LANES):
+                fill_panel(X, j, panel)
+                if units:
+                    to_units(panel, units == CENTRED_UNITS)
+                else:
+                    for at in range(0, panel.size, LANES):
+                        low, high = widen_range(load(panel, at), low, high)
+                for i in range(0, m, BAND):
+                    a, b, c, d = band_sums(term, few, i, panel, 0, weights, power)
+                    for row in range(i, min(i + BAND, m)):
+                        distances = last_step(step, a, p, power)
+                        store_apart(out, row * down + j * across, across, n - j, distances)
+                        a, b, c = b, c, d
+            seen[0, block], seen[1, block] = lowest(low), highest(high)
+
+    return allocating_kernel(fill_in_passing)
+
+
 @kernel
 def mend(
     step: int,
@@ -182,30 +201,3 @@ def mend(
                     out[offset + j] = unit * (
                         np.sqrt(total) if power == 2 else total ** (1 / power)
                     )
-
-
-@kernel
-def unit_rows(
-    X: np.ndarray, centre: bool, out: np.ndarray, norms: np.ndarray, start: int, stop: int
-) -> None:
-    """Scale rows to unit length, after centring them if asked. A row of no length becomes NaN."""
-    p = X.shape[1]
-    for row in range(start, stop):
-        size, varies = 0.0, False
-        for column in range(p):
-            size = max(size, abs(np.float64(X[row, column])))
-            varies |= X[row, column] != X[row, 0]
-        scale = 2.0**-600 if size > 1e140 else 2.0**600 if size < 1e-120 else 1.0
-        mean = np.float64(0.0)
-        if centre:
-            for column in range(p):
-                mean += np.float64(X[row, column]) * scale
-            mean = mean / p if varies or not p else np.float64(X[row, 0]) * scale
-        squares = np.float64(0.0)
-        for column in range(p):
-            value = out[row, column] = np.float64(X[row, column]) * scale - mean
-            squares += value * value
-        norm = np.sqrt(squares)
-        norms[row] = norm / scale
-        for column in range(p):
-            out[row, column] /= norm

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from matclust.kernels.centres import DOWN, UP
 from matclust.kernels.jit import Kernel, kernel
 from matclust.kernels.simd import (
     LANES,
@@ -36,16 +37,21 @@ def move_finder(centre: int) -> Kernel:
         low: np.ndarray,
         high: np.ndarray,
         sizes: np.ndarray,
+        safe: np.ndarray,
+        drift: float,
         start: int,
         stop: int,
     ) -> tuple[int, int]:
         """The first such row from `start` and its best cluster, or `stop` and -1.
 
         Each cluster is a column. `low` and `high` hold its two middle values, or `low` its mean,
-        or the sum of its unit rows. A column of NaN is no cluster.
+        or the sum of its unit rows. A column of NaN is no cluster. With means, a row is passed over
+        until `drift`, which bounds how far any gain has changed in all, reaches its `safe`.
         """
         p, width = low.shape
         for row in range(start, stop):
+            if safe[np.uint64(row)] > drift:
+                continue
             own, best, target, saved = labels[row], np.inf, -1, 0.0
             if sizes[own] < 2:
                 continue
@@ -78,6 +84,8 @@ def move_finder(centre: int) -> Kernel:
                     target = left + first_lane(join == best)
             if best < saved * (1 - 1e-12):  # A gain that is only rounding could go round forever.
                 return row, target
+            if centre == MEAN:
+                safe[row] = (np.sqrt(best) + drift) * DOWN - np.sqrt(saved) * UP
         return stop, -1
 
     return kernel(next_move)

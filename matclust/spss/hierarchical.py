@@ -18,7 +18,7 @@ from matclust.core.distances import EUCLIDEAN, Metric
 from matclust.core.linkage import METHODS, WITHIN_GROUPS, Method, link_distances
 from matclust.core.tree import Tree
 from matclust.errors import InputError, InputTypeError, listed, warn
-from matclust.kernels.distances import magnitudes
+from matclust.kernels.panels import magnitudes
 from matclust.spss.cases import OPTION_NAMES, read_cases
 from matclust.spss.hierarchy import Hierarchy, read_counts
 from matclust.spss.output import deliver

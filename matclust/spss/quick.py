@@ -13,8 +13,8 @@ from matclust.args.outputs import outputs
 from matclust.args.scalars import is_default, number, shown, whole_number
 from matclust.core.quick import Passes, iterate, variance, well_separated
 from matclust.errors import InputError, listed, warn
-from matclust.kernels.distances import magnitudes
 from matclust.kernels.jit import expect
+from matclust.kernels.panels import magnitudes
 from matclust.spss.cases import OPTION_NAMES, read_cases
 from matclust.spss.output import deliver
 from matclust.spss.partition import Partition

@@ -186,3 +186,22 @@ def test_bad_input_names_its_cause(args, identifier, words):
     with pytest.raises(InputError, match=words) as caught:
         kmeans(*args)
     assert caught.value.identifier == f"stats:kmeans:{identifier}"
+
+
+@pytest.mark.parametrize(("n", "p", "k"), [(4000, 2, 9), (2000, 6, 40), (600, 3, 200)])
+def test_passing_over_safe_rows_changes_no_online_move(n, p, k, compiled, monkeypatch):
+    X = np.random.default_rng(n).random((n, p))
+    idx = kmeans(X, k, Start=X[:k], OnlinePhase="on", MaxIter=999, nargout=1)
+    assert (idx != kmeans(X, k, Start=X[:k], MaxIter=999, nargout=1)).any()
+    monkeypatch.setattr("matclust.core.kmeans.online.Sweeper._change", lambda *_: np.inf)
+    assert_array_equal(kmeans(X, k, Start=X[:k], OnlinePhase="on", MaxIter=999, nargout=1), idx)
+
+
+def test_replicates_side_by_side_are_those_in_turn(compiled, capsys, monkeypatch):
+    X, results = np.random.default_rng(0).random((9000, 3)), []
+    for least in (0, np.inf):
+        monkeypatch.setattr("matclust.core.kmeans.replicates._LEAST_PASS", least)
+        rng(3)
+        idx = kmeans(X, 6, Replicates=11, MaxIter=999, Display="final", nargout=1)
+        results.append((idx.tolist(), capsys.readouterr().out))
+    assert results[0] == results[1]

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from matclust import InputError, MatclustWarning, TooLargeError, pdist, pdist2, squareform
 from matclust.args.metrics import MATLAB_METRICS
+from matclust.core import distances
 from matclust.kernels import jit
 from tests.oracles.distances import naive_table
 
@@ -37,6 +38,19 @@ def test_euclidean_distances_have_the_bits_of_the_direct_formula(n, p, seed):
         sums += (column[:, None] - column) ** 2
     assert_array_equal(pdist(X), np.sqrt(sums)[np.triu_indices(n, 1)])
     assert_array_equal(pdist2(X[: n // 2], X), np.sqrt(sums)[: n // 2])
+
+
+@pytest.mark.filterwarnings("ignore::matclust.MatclustWarning")
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("odd", [0.7, 0.0, np.nan, 1e200])
+def test_a_few_rows_against_many_keep_their_bits(name, odd, monkeypatch):
+    X, Y = table(75, 17), table(5, 17, 1) + 0.1
+    X[70] = odd
+    given = [np.eye(17)] if name == "mahalanobis" else []
+    expected = pdist2(X, Y, name, *given), pdist2(Y[:1], X, name, *given)
+    monkeypatch.setattr(distances, "_MANY", 1)
+    assert_array_equal(pdist2(X, Y, name, *given), expected[0])
+    assert_array_equal(pdist2(Y[:1], X, name, *given), expected[1])
 
 
 @pytest.mark.parametrize("power", [0.6, 1, 2, 3, 5.8, np.inf])

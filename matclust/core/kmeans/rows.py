@@ -41,8 +41,11 @@ class AnyRows(Protocol):
     def sums(self, k: int) -> np.ndarray:
         """Each cluster's column sums and, in a last column, its size."""
 
-    def spread(self, C: np.ndarray, movable: np.ndarray) -> tuple[np.ndarray, float, int]:
-        """Each cluster's total distance; and, in `movable` ones, the greatest and its row."""
+    def totals(self, C: np.ndarray) -> np.ndarray:
+        """Each cluster's total distance."""
+
+    def farthest(self, C: np.ndarray, movable: np.ndarray) -> tuple[float, int]:
+        """How far the row of a `movable` cluster that is furthest from its centre is, and which."""
 
     def move(self, row: int, label: int) -> None:
         """Put a row in a cluster."""
@@ -61,6 +64,10 @@ class Rows:
         self.labels = np.empty(0, np.int32)
         self._bounds = self._sums = np.empty(0)
         self._weights: Weights | None = None
+        # Between assignments, `move` changes few clusters, so the others' figures are kept: sums by
+        # parts of the rows, with the clusters still right; and distances, with their centres.
+        self._parts: tuple[np.ndarray, np.ndarray] | None = None
+        self._own: tuple[np.ndarray, np.ndarray] | None = None
 
     def take(self, places: np.ndarray) -> np.ndarray:
         return self.X[places].astype(np.float64, copy=False)
@@ -79,6 +86,7 @@ class Rows:
 
     def assign(self, guide: Guide, fresh: bool) -> tuple[int, np.ndarray]:
         (n, p), k = self.shape, len(guide.centres)
+        self._parts = self._own = None
         if fresh:
             self.labels, self._bounds, self._weights = np.empty(n, np.int32), np.empty((2, n)), None
         moves, counts = np.empty((n, 2), np.int32), np.empty(self._blocks, np.int64)
@@ -98,27 +106,36 @@ class Rows:
 
     def sums(self, k: int) -> np.ndarray:
         n, p = self.shape
-        parts = np.zeros((min(n // max(16_384, 8 * k), 15) + 1, k, p + 1))
-        run(centres.add_rows, len(parts), n * (p + 4), self.X, self.labels, parts, at_once=2)
-        self._sums = parts.sum(axis=0) if len(parts) > 1 else parts[0]
+        if self._parts is None:
+            count = min(n // max(16_384, 8 * k), 15) + 1
+            self._parts = np.zeros((count, k, p + 1)), np.zeros(k, bool)
+        else:
+            self._parts[0][:, ~self._parts[1]] = 0
+        parts, known = self._parts
+        run(centres.add_rows, len(parts), n * (p + 4), self.X, self.labels, known, parts, at_once=2)
+        known.fill(True)
+        self._sums = parts.sum(axis=0) if len(parts) > 1 else parts[0].copy()
         return self._sums
 
-    def distances(self, C: np.ndarray) -> np.ndarray:
-        """The distance from each row to its own centre."""
-        (n, p), measure = self.shape, self.measure
-        own, args = np.empty(n), (measure.term, self.X, measure.aimed(C), self.labels)
-        run(centres.own_distances, n, n * (p + 4), *args, own, at_once=2)
-        return own if (factor := measure.factor(p)) == 1 else np.multiply(own, factor, out=own)
+    def _measure(self, C: np.ndarray, known: np.ndarray, own: np.ndarray) -> np.ndarray:
+        (n, p), args = self.shape, (self.measure.term, self.X, self.measure.aimed(C), self.labels)
+        run(centres.own_distances, n, n * (p + 4), *args, known, own, at_once=2)
+        return own
 
-    def spread(self, C: np.ndarray, movable: np.ndarray) -> tuple[np.ndarray, float, int]:
-        own = self.distances(C)
-        totals = np.bincount(self.labels, own, len(C))
-        if not movable.any():
-            return totals, -1.0, 0
-        own[~movable[self.labels]] = -1
-        return totals, float(own.max()), int(own.argmax())
+    def totals(self, C: np.ndarray) -> np.ndarray:
+        own = self._measure(C, np.zeros(len(C), bool), np.empty(len(self.X)))
+        if (factor := self.measure.factor(self.shape[1])) != 1:
+            own *= factor
+        return np.bincount(self.labels, own, len(C))
+
+    def farthest(self, C: np.ndarray, movable: np.ndarray) -> tuple[float, int]:
+        own, before = self._own or (np.empty(len(self.X)), np.nan)
+        self._own = self._measure(C, np.equal(before, C).all(axis=1), own), C
+        return centres.farthest.pick(len(own))(own, self.labels, movable)
 
     def move(self, row: int, label: int) -> None:
+        if self._parts:
+            self._parts[1][self.labels[row]] = self._parts[1][label] = False
         self.labels[row], self._bounds[:, row] = label, -np.inf
 
     def labelling(self) -> np.ndarray:

@@ -1,9 +1,8 @@
-"""One run of k-means from given centres, and the best of several."""
+"""One run of k-means from given centres."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -11,10 +10,10 @@ import numpy as np
 from matclust.core.kmeans.measures import Guide
 from matclust.core.kmeans.online import Sweeper
 from matclust.core.kmeans.rows import AnyRows, Rows
-from matclust.errors import InputError, warn
+from matclust.errors import InputError
 from matclust.progress import Progress
 
-_EMPTY = "stats:kmeans:EmptyCluster"
+EMPTY = "stats:kmeans:EmptyCluster"
 
 
 class Plan(NamedTuple):
@@ -53,7 +52,7 @@ class _Run:
             self._known = rows.labels.copy(), self.C
 
     def totals(self) -> np.ndarray:
-        return self.rows.spread(self.C, np.zeros(self.k, bool))[0]
+        return self.rows.totals(self.C)
 
     def report(self, phase: int, moved: int) -> None:
         if self.plan.watch:
@@ -64,10 +63,10 @@ class _Run:
         for cluster in np.flatnonzero(sums[:, -1] == 0).tolist():
             if self.plan.when_empty == "error":
                 raise InputError(
-                    _EMPTY,
+                    EMPTY,
                     f"Cluster {cluster + 1} lost all its rows at iteration {self.iteration}.",
                 )
-            self.rows.move(self.rows.spread(self.C, sums[:, -1] > 1)[2], cluster)
+            self.rows.move(self.rows.farthest(self.C, sums[:, -1] > 1)[1], cluster)
             self.recentre(sums := self.rows.sums(self.k))
 
     def batch(self, reach: Callable[[int], None]) -> bool:
@@ -117,32 +116,3 @@ def solve(rows: AnyRows, start: np.ndarray, plan: Plan) -> Solution:
     run.recentre(rows.sums(run.k))  # Running sums have picked up rounding.
     totals = run.totals() if plan.totalled else np.empty(0)
     return Solution(rows.labelling(), run.C, totals, run.iteration, converged)
-
-
-def best_of(
-    replicates: int,
-    rows: AnyRows,
-    start: Callable[[int], np.ndarray],
-    plan: Plan,
-    finished: Callable[[int, Solution], None] | None = None,
-) -> Solution:
-    """The first run with the least total. One that fails on an empty cluster is skipped."""
-    best = None
-    with Progress("kmeans", replicates) if replicates > 1 else nullcontext() as progress:
-        for number in range(replicates):
-            try:
-                solution = solve(rows, start(number), plan)
-            except InputError as error:
-                if error.identifier != _EMPTY or replicates == 1:
-                    raise
-                warn(_EMPTY + "Rep", f"Replicate {number + 1} is skipped. {error}")
-                continue
-            if finished:
-                finished(number, solution)
-            if best is None or solution.totals.sum() < best.totals.sum():
-                best = solution
-            if progress:
-                progress.reach(number + 1)
-    if best is None:
-        raise InputError(_EMPTY + "AllReps", "A cluster lost all its rows in every replicate.")
-    return best
