@@ -17,7 +17,7 @@ import numpy as np
 from matclust.kernels import pair_rows as of
 from matclust.kernels.crew import carry_out
 from matclust.kernels.distances import row_offset
-from matclust.kernels.jit import helper, inlined, kernel
+from matclust.kernels.jit import inlined, kernel
 from matclust.kernels.pair_rows import State, in_units
 from matclust.kernels.sweeps import ENROL, FIRST, MOVE, PICK, REPAIR, SECOND
 from matclust.kernels.tie_rule import take_places
@@ -25,17 +25,18 @@ from matclust.kernels.updates import pairs_among
 
 
 @inlined
-def _winner(a: int, b: int, key: np.ndarray, age: np.ndarray) -> int:
-    i, j = np.uint64(a), np.uint64(b)
-    return b + (a - b) * ((key[i] < key[j]) | ((key[i] == key[j]) & (age[i] > age[j])))
+def _beats(key: float, age: float, other_key: float, other_age: float) -> bool:
+    return (key < other_key) | ((key == other_key) & (age > other_age))
 
 
-@helper
+@inlined
 def _replay(slot: int, winners: np.ndarray, key: np.ndarray, age: np.ndarray) -> None:
-    match = len(winners) // 2 + slot
+    match, best, newest = len(winners) // 2 + slot, key[slot], age[slot]
     while match > 1:
-        slot = _winner(slot, winners[np.uint64(match ^ 1)], key, age)
-        match >>= 1
+        other, match = winners[np.uint64(match ^ 1)], match >> 1
+        rival, born = key[np.uint64(other)], age[np.uint64(other)]
+        lost = _beats(rival, born, best, newest)
+        slot, best, newest = other if lost else slot, min(best, rival), born if lost else newest
         winners[np.uint64(match)] = slot
 
 
@@ -78,7 +79,8 @@ def _begin(state: State, found: np.ndarray, winners: np.ndarray) -> None:
         line[of.OWN_LEAVES] += 1
         notes[of.GROUPS] += found[of.WEIGHT, leaf] > 1
     for match in range(width - 1, 0, -1):
-        winners[match] = _winner(winners[2 * match], winners[2 * match + 1], key, age)
+        a, b = winners[2 * match], winners[2 * match + 1]
+        winners[match] = a if _beats(key[a], age[a], key[b], age[b]) else b
 
 
 @kernel

@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from matclust.kernels import pair_rows as of
-from matclust.kernels.jit import helper, inlined
+from matclust.kernels.jit import inlined
 from matclust.kernels.pair_rows import State, in_units
 from matclust.kernels.simd import (
     LANES,
@@ -157,7 +157,7 @@ def _unite(state: State, a: int, b: int, row_b: int, first: int, stop: int) -> t
     return least_lane(best, starts)
 
 
-@helper
+@inlined
 def sweep(state: State, part: int) -> None:
     """Do one part of the job on the desk, and leave the result in the part's line."""
     y, pool, reals, long, short, desk = state
