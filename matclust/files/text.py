@@ -56,13 +56,12 @@ def _encoding(data: Bytes) -> str | None:
     """What chardet makes of a file."""
     import chardet
 
-    # Among many digits, chardet takes GBK for Big5, and Windows-1252 for Thai or a rare code page.
-    mistaken = ("big5hkscs", "cp874", "tis-620", "johab", "mac-cyrillic", "iso8859-3", "iso8859-4")
+    # Under DOS's code pages and the rare ones, Windows' euro sign and accents pass for letters.
     era = chardet.EncodingEra
     return chardet.detect(
         data[: chardet.DEFAULT_MAX_BYTES + 1],
         encoding_era=era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC,
-        exclude_encodings=mistaken,
+        exclude_encodings=("mac-cyrillic", "iso8859-3", "iso8859-4"),
     )["encoding"]
 
 

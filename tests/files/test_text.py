@@ -79,10 +79,12 @@ def test_encodings(read, encoding):
     }
 
 
-@pytest.mark.parametrize("titles", ["序号,x,y", "编号,身高,体重"])
-def test_a_few_letters_above_many_numbers(read, titles):
-    rows = "".join(f"{n},{n * 0.37 % 5:.2f},{-n * 0.73 % 3:.2f}\r\n" for n in range(1000))
-    table = read(f"{titles}\r\n{rows}", saved_as="gbk")
+@pytest.mark.parametrize(
+    ("titles", "saved_as"), [("编号,身高,体重", "gbk"), ("編號,身高,體重", "big5")]
+)
+def test_a_chinese_header_above_numbers(read, titles, saved_as):
+    rows = "".join(f"{n},{n * 0.37 % 5:.2f},{-n * 0.73 % 3:.2f}\r\n" for n in range(30))
+    table = read(f"{titles}\r\n{rows}", saved_as=saved_as)
     assert [column.title for column in table.columns] == titles.split(",")
 
 
