@@ -170,7 +170,7 @@ def merge_by_rule(X: np.ndarray, first: np.ndarray, rule: int, progress: Progres
         np.full(2 * n, np.nan),
         np.append(np.zeros(copies, np.int64), listed),
         position,
-        np.array([n * n // 12 + 64 * n]),
+        np.array([n * n // 3 + 64 * n]),
     )
     index = KdTree(X[rows[listed]])
     merging = _Agglomeration(index, size[listed[index.order]], rule, False, progress)

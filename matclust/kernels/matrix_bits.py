@@ -5,11 +5,11 @@ Only the updates behind that one distance are redone: about one for each pair of
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust.kernels.jit import helper
+from matclust.kernels.jit import helper, inlined
 from matclust.kernels.updates import updated_square
 
 
@@ -26,53 +26,57 @@ class History(NamedTuple):
     allowance: np.ndarray  # One number: the pairs of rows that may still be measured.
 
 
+@inlined
+def _square(rows: np.ndarray, a: Any, b: Any) -> float:
+    total = 0.0
+    for column in range(np.uint64(rows.shape[1])):
+        gap = rows[a, column] - rows[b, column]
+        total += gap * gap
+    return np.sqrt(total) * np.sqrt(total)
+
+
 @helper
 def square_between(
     history: History, rule: int, a: int, b: int, asks: np.ndarray, values: np.ndarray
 ) -> float:
     """The squared distance between two nodes that once lived together. NaN past the allowance.
 
-    `asks` and `values` are room for a recursion as deep as the tree.
+    It is the update of those from the newer one's two children, so the newer is split again and
+    again. For each split under way, `asks` holds the two nodes and how many of the distances that
+    it needs are known, and `values` holds those.
     """
     rows, children, copies, size, square, _, _, allowance = history
-    n, depth, held = len(rows), 0, 0
-    asks[0, 0], asks[0, 1], asks[0, 2] = max(a, b), min(a, b), 0
-    while depth >= 0:
-        newer, older, step = asks[depth, 0], asks[depth, 1], asks[depth, 2]
-        asks[depth, 2] += 1
-        if newer < n:
-            total = 0.0
-            for column in range(rows.shape[1]):
-                gap = rows[newer, column] - rows[older, column]
-                total += gap * gap
-            distance = np.sqrt(total)
-            values[held], held, depth = distance * distance, held + 1, depth - 1
-            allowance[0] -= 1
-            if allowance[0] < 0:
-                return np.nan
-            continue
-        first, second = children[newer - n, 0], children[newer - n, 1]
-        if step == 0:
-            a, b = first, older
-        elif newer < n + copies:  # Its first child is a row, and each of the others is as far.
-            given = values[held - 1]
-            for p in range(1, int(size[newer])):
-                values[held - 1] = updated_square(
-                    rule, values[held - 1], given, 0.0, float(p), 1.0, size[older]
+    # Unsigned indices spare numba's test for negatives.
+    n, depth, one = np.uint64(len(rows)), np.uint64(0), np.uint64(1)
+    i, j = np.uint64(a), np.uint64(b)
+    for measured in range(allowance[0]):
+        while i >= n or j >= n:
+            depth += one
+            asks[depth, 0], asks[depth, 1], asks[depth, 2] = max(i, j), min(i, j), 0
+            i, j = np.uint64(children[max(i, j) - n, 0]), min(i, j)
+        value = _square(rows, i, j)
+        while depth > 0:
+            newer, older, known = asks[depth, 0], asks[depth, 1], asks[depth, 2]
+            first, second = np.uint64(children[newer - n, 0]), np.uint64(children[newer - n, 1])
+            if newer - n < np.uint64(copies):  # Its first child is a row, and the others equal it.
+                given = value
+                for p in range(1, int(size[newer])):
+                    value = updated_square(rule, value, given, 0.0, float(p), 1.0, size[older])
+            elif known == 0:
+                values[depth, 0], asks[depth, 2], i, j = value, 1, second, older
+                break
+            elif known == 1 and np.isnan(square[newer]):
+                values[depth, 1], asks[depth, 2], i, j = value, 2, first, second
+                break
+            else:
+                if known == 2:
+                    square[newer], value = value, values[depth, 1]
+                h, s = square[newer], size[older]
+                value = updated_square(
+                    rule, values[depth, 0], value, h, size[first], size[second], s
                 )
-            depth -= 1
-            continue
-        elif step == 1:
-            a, b = second, older
-        elif step == 2 and np.isnan(square[newer]):
-            a, b = first, second
-        else:
-            if step == 3:
-                square[newer], held = values[held - 1], held - 1
-            a_far, b_far, p, q = values[held - 2], values[held - 1], size[first], size[second]
-            values[held - 2] = updated_square(rule, a_far, b_far, square[newer], p, q, size[older])
-            held, depth = held - 1, depth - 1
-            continue
-        depth += 1
-        asks[depth, 0], asks[depth, 1], asks[depth, 2] = max(a, b), min(a, b), 0
-    return values[0]
+            depth -= one
+        if depth == 0:
+            allowance[0] -= measured
+            return value
+    return np.nan

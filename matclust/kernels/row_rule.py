@@ -64,7 +64,7 @@ def merge_by_rule(
     rest = np.empty(TRAIL), np.empty((1, p + 1), np.float32)
     one = (np.empty((1, 1)), np.zeros((1, 1), np.int64), *rest)
     many = (np.empty((1, _MOST_TIED)), np.zeros((1, _MOST_TIED), np.int64), *rest)
-    asks, values = np.empty((2 * n, 3), np.int64), np.empty(4 * n)
+    asks, values = np.empty((2 * n, 3), np.uint64), np.empty((2 * n, 2))
     # By node: its slot, or -1; and the last horizon in which it was searched from, or had a pair.
     slot_of, searched, paired = np.full(2 * n, -1), np.full(2 * n, -1), np.full(2 * n, -1)
     for slot in range(len(size)):

@@ -114,8 +114,16 @@ def test_centres_follow_the_tie_rule_themselves(method, kind, as_if_large):
 
 
 @pytest.mark.parametrize("method", NAMES[1:])
-def test_ties_between_large_clusters_are_left_to_the_matrix(method):
-    assert by_rows(np.arange(2048.0)[:, None], method, False) is None
+def test_ties_between_large_clusters_are_settled_too(method):
+    X = np.arange(1000.0)[:, None] / 10
+    assert_same_tree(by_rows(X, method, False), by_matrix(X, method))
+
+
+@pytest.mark.parametrize("method", NAMES[1:])
+def test_a_row_that_ties_with_very_many_is_left_to_the_matrix(method, monkeypatch):
+    monkeypatch.setattr(jit, "mode", "never")
+    monkeypatch.setattr("matclust.kernels.row_rule._MOST_TIED", 4)
+    assert by_rows(np.eye(8), method, False) is None
 
 
 def test_too_many_tied_pairs_are_left_to_the_matrix(monkeypatch):
