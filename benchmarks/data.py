@@ -30,6 +30,8 @@ _KINDS: dict[str, Callable[[Draw, int, int, int], np.ndarray]] = {
     "ratings": lambda draw, n, p, groups: draw.integers(1, 6, (n, p)).astype(float),
     "duplicates": _duplicates,
     "chain": _chain,
+    "scores": lambda draw, n, p, groups: draw.normal(70, 12, (n, p)).round(),
+    "even line": lambda draw, n, p, groups: np.outer(np.arange(n), np.ones(p)),
     "binary": lambda draw, n, p, groups: (_mixture(draw, n, p, groups) > 0).astype(float),
 }
 SMOOTH = ("mixture", "uniform")

@@ -49,6 +49,14 @@ def _named(metric: str, p: int, two: bool, dtype: Any, kind: str, n: int) -> Con
     return Contest(lambda: (pdist2 if two else pdist)(*tables, metric), peers, _agree)
 
 
+def _lopsided(metric: str, few: int, kind: str, n: int) -> Contest:
+    from scipy.spatial.distance import cdist
+
+    X, Y = rows(kind, n, 16), rows(kind, few, 16, seed=1)
+    peers = {"SciPy": lambda: cdist(X, Y, metric), "SciPy, turned": lambda: cdist(Y, X, metric).T}
+    return Contest(lambda: pdist2(X, Y, metric), peers, _agree)
+
+
 def _special(metric: str, kind: str, n: int) -> Contest:
     """Metrics with a parameter, or with only a near equivalent in SciPy."""
     from scipy.spatial.distance import pdist as theirs
@@ -104,6 +112,11 @@ JOBS = [
         for two in (False, True)
         for metric in ("euclidean", "cosine", "correlation")[: 3 - two]
         for p in (4, 32, 256)
+    ),
+    *(
+        Job(f"pdist2 {metric}, 500,000x16 by {few}", 500_000, 2, partial(_lopsided, metric, few))
+        for metric in ("euclidean", "cosine")
+        for few in (1, 8)
     ),
     _job("euclidean", 32, 4, single=True),
     *(_job(metric, 16, 5) for metric in _OTHERS.split()),

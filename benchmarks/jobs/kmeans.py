@@ -56,6 +56,18 @@ def _from_start(p: int, k: int, dtype: str, kind: str, n: int) -> Contest:
     )
 
 
+def _with_empties(kind: str, n: int) -> Contest:
+    """A start anywhere in the data's box leaves most clusters empty."""
+    X = rows(kind, n, 16)
+    start = np.random.default_rng(0).uniform(X.min(axis=0), X.max(axis=0), (200, 16))
+    peers = _estimators(n_clusters=200, init=start, n_init=1, tol=0, max_iter=_ITERATIONS)
+    return Contest(
+        lambda: kmeans(X, 200, Start=start, MaxIter=_ITERATIONS, nargout=2)[1],
+        {name: partial(_fit, peer, X) for name, peer in peers.items()},
+        partial(_as_good, X, 0.05, "squaredeuclidean"),
+    )
+
+
 def _seeding(p: int, k: int, kind: str, n: int) -> Contest:
     """Seeding has no public function of its own, so this times the one inside kmeans."""
     from sklearn.cluster import kmeans_plusplus
@@ -143,6 +155,7 @@ JOBS = [
         for n, p, k in _SIZES
     ),
     Job("kmeans 5 replicates, 50,000x8, k=10", 50_000, 2, partial(_replicates, 1, 8, 10, 5)),
+    Job("kmeans with empty clusters, 100,000x16, k=200", 100_000, 2, _with_empties, ("mixture",)),
     Job("kmeans in a loop, 150x4, k=3", 150, 2, partial(_replicates, 50, 4, 3, 1), scales=False),
     Job("kmeans with online phase, 50,000x8, k=10", 50_000, 2, _online),
     *(

@@ -60,6 +60,17 @@ JOBS = [
         if kinds is SMOOTH or p == 10 or (p == 3 and method == "single")
     ),
     *(
+        Job(
+            f"linkage {method}, 10,000x{p}, by the tie rule",
+            10_000,
+            2,
+            partial(_linking, method, p),
+            (*_TIED, "scores", "even line"),
+        )
+        for method in ("single", "ward", "centroid")
+        for p in (3, 10)
+    ),
+    *(
         Job(f"pdist2 Smallest 10, {n:,}x{p} twice", n, 2, partial(_nearest, p))
         for n, p in ((100_000, 3), (20_000, 10), (10_000, 50))
     ),

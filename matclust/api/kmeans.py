@@ -9,10 +9,11 @@ import numpy as np
 from matclust.api.statset import DISPLAYS, fields, iteration_limit
 from matclust.args.arrays import is_pandas, is_tall, observations
 from matclust.args.kmeans_request import Request, in_given_units, read_request
-from matclust.args.kmeans_rows import rescaled, safe_twos, screen, warn_of_missing, with_gaps
+from matclust.args.kmeans_rows import screen, warn_of_missing, with_gaps
 from matclust.args.options import Options
 from matclust.args.outputs import outputs
 from matclust.core.kmeans.rows import Rows
+from matclust.core.ranges import rescaled, safe_twos
 from matclust.errors import InputError, listed
 from matclust.kernels.jit import expect
 from matclust.resources import require_memory

@@ -13,7 +13,7 @@ from matclust.args.distances import Distance
 from matclust.args.groups import Groups, label_array, read_groups
 from matclust.args.judging import Measure, spelling
 from matclust.args.kmeans_request import Request
-from matclust.args.kmeans_rows import rescaled, safe_twos, screen
+from matclust.args.kmeans_rows import screen
 from matclust.args.linking import link_table, link_vector
 from matclust.args.options import Choices
 from matclust.args.scalars import shown
@@ -21,6 +21,7 @@ from matclust.core.cuts import cut_into
 from matclust.core.kmeans.measures import MEASURES
 from matclust.core.kmeans.rows import Rows
 from matclust.core.linkage import METHODS
+from matclust.core.ranges import rescaled, safe_twos
 from matclust.errors import InputError
 
 BAD_CLUST = "stats:evalclusters:BadClust"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from matclust.args.arrays import real_array
-from matclust.args.kmeans_rows import rescaled, screen
+from matclust.args.kmeans_rows import screen
 from matclust.args.options import Choices
 from matclust.args.scalars import is_default, shown, switch, whole_number
 from matclust.core import stream
@@ -17,6 +17,7 @@ from matclust.core.kmeans.measures import MEASURES, Measure
 from matclust.core.kmeans.replicates import best_of
 from matclust.core.kmeans.rows import AnyRows, Rows
 from matclust.core.kmeans.solve import Plan, Solution, solve
+from matclust.core.ranges import rescaled
 from matclust.errors import InputError, InputTypeError, warn
 from matclust.kernels.jit import expect
 from matclust.kernels.online import MEAN

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -54,19 +53,6 @@ def screen(X: np.ndarray, measure: Measure, name: str = "X", before: int = 0) ->
         X = X[kept]
         largest = magnitudes.pick(X.size)(X)[1]
     return Screened(X, kept, largest)
-
-
-def safe_twos(largest: float) -> int:
-    """The power of two that brings values up to `largest` where their squares stay in range."""
-    return 0 if not largest or 1e-100 < largest < 1e140 else 460 - math.frexp(largest)[1]
-
-
-def rescaled(values: np.ndarray, twos: int) -> np.ndarray:
-    """`values` times 2 to the power `twos`."""
-    if not twos:
-        return values
-    with np.errstate(over="ignore"):
-        return np.ldexp(values, twos, dtype=np.float64)
 
 
 def warn_of_missing(rows: str) -> None:

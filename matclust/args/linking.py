@@ -14,6 +14,7 @@ from matclust.args.scalars import is_default, switch
 from matclust.args.square import looks_like_distances
 from matclust.core.distances import EUCLIDEAN
 from matclust.core.linkage import METHODS, Method, link_distances
+from matclust.core.ranges import rescaled, safe_twos
 from matclust.core.tree import Tree
 from matclust.errors import InputError, listed, warn
 from matclust.kernels import embedding
@@ -40,9 +41,14 @@ METHOD_NAMES = Choices(
 )
 
 
+def _has_titles(value: Any) -> bool:
+    """Whether `value` is from pandas, and so holds observations whatever its shape."""
+    return is_pandas(value, "Series") or is_pandas(value, "DataFrame")
+
+
 def distance_vector(value: Any) -> tuple[np.ndarray, int] | None:
     """`value` and the number of its leaves, if it is a 1-D array or a single row."""
-    if is_pandas(value, "Series") or is_pandas(value, "DataFrame"):
+    if _has_titles(value):
         return None
     y = real_array(value, "X")
     if y.ndim > 2 or (y.ndim == 2 and len(y) != 1):
@@ -130,12 +136,12 @@ def _link_without_matrix(X: np.ndarray, method: Method, any_order: bool) -> Tree
         return _link_incomplete(X, method)
     if most == np.inf or (X.itemsize == 4 and not any_order):
         return None
-    twos = 0 if least > 1e-100 and most < 1e100 else 450 - math.frexp(most)[1]
+    twos = safe_twos(most, least, 450)
     if twos < 0 and math.ldexp(least, twos) < 1e-300:
         return None
-    rows = np.ldexp(X, twos, dtype=np.float64) if twos or X.itemsize == 4 else X
+    rows = rescaled(X, twos).astype(np.float64, copy=False)
     tree = link_rows(rows, method.rule, any_order)
-    return Tree(tree.children, np.ldexp(tree.heights, -twos)) if tree and twos else tree
+    return tree and Tree(tree.children, rescaled(tree.heights, -twos))
 
 
 def _link_incomplete(X: np.ndarray, method: Method) -> Tree | None:
@@ -179,9 +185,9 @@ def read_linkage(options: Options, args: Any, keywords: Any) -> tuple[Method, Di
 
 def link_either(X: Any, method: Method, distance: Distance) -> tuple[Tree, np.dtype]:
     """The tree of distances or of rows, whichever X holds, and the float type of its heights."""
-    if distance.name == "minkovdm" or is_pandas(X, "Series") or is_pandas(X, "DataFrame"):
-        return link_table(X, method, distance)
-    found = distance_vector(X := real_array(X, "X"))
+    found = None
+    if distance.name != "minkovdm" and not _has_titles(X):
+        found = distance_vector(X := real_array(X, "X"))
     if found is None:
         return link_table(X, method, distance)
     if distance.name != "euclidean":

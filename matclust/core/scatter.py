@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
+from matclust.core.ranges import rescaled, safe_twos
 from matclust.kernels import scatter as loops
+from matclust.kernels.centres import own_distances
 from matclust.kernels.panels import magnitudes
 from matclust.kernels.parallel import run
+from matclust.kernels.terms import SQUARE
 
 
 class Scatter(NamedTuple):
@@ -28,7 +30,8 @@ def scatter(X: np.ndarray, codes: np.ndarray, k: int) -> Scatter:
     """
     found = Scatter(np.zeros(k, np.int64), np.zeros((k, X.shape[1])), np.empty(len(X)))
     loops.centre_clusters.pick(2 * X.size)(X, codes, np.zeros(k, np.int64), *found[:2])
-    run(loops.square_gaps, len(X), 2 * X.size, X, codes, *found[1:])
+    args = (SQUARE, X, found.centres, codes, np.zeros(k, bool), found.squares)
+    run(own_distances, len(X), 2 * X.size, *args)
     return found
 
 
@@ -38,9 +41,8 @@ def within_range(X: np.ndarray) -> tuple[np.ndarray, int]:
     Returns the new float64 rows, and the power of two that distances were multiplied by.
     """
     least, most = magnitudes.pick(X.size)(X)
-    twos = 0 if least > 1e-100 and most < 1e100 else 400 - math.frexp(most)[1]
-    if twos or X.itemsize == 4:
-        X = np.ldexp(X, twos, dtype=np.float64)
+    twos = safe_twos(most, least, 400)
+    X = rescaled(X, twos).astype(np.float64, copy=False)
     return X - middle_row(X), twos
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from matclust.core.duplicates import early_copies
 from matclust.core.kdtree import KdTree
+from matclust.core.ranges import safe_twos
 from matclust.kernels import selection
 from matclust.kernels.nearest import ANY
 from matclust.kernels.panels import magnitudes
@@ -28,7 +29,7 @@ def suits(X: np.ndarray, Y: np.ndarray, k: int) -> bool:
     if not fits_in_memory(32 * (X.size + Y.size)):
         return False
     ranges = [magnitudes.pick(table.size)(table) for table in (X, Y)]
-    return all(least > 1e-100 and most < 1e100 for least, most in ranges)
+    return not any(most == np.inf or safe_twos(most, least) for least, most in ranges)
 
 
 def fill_smallest(X: np.ndarray, Y: np.ndarray, D: np.ndarray, I: np.ndarray) -> np.ndarray:

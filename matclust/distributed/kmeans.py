@@ -10,8 +10,9 @@ import dask
 import numpy as np
 
 from matclust.args.kmeans_request import Request, in_given_units
-from matclust.args.kmeans_rows import rescaled, safe_twos, screen, warn_of_missing, with_gaps
+from matclust.args.kmeans_rows import screen, warn_of_missing, with_gaps
 from matclust.core.kmeans.measures import Measure
+from matclust.core.ranges import rescaled, safe_twos
 from matclust.distributed.blocks import (
     as_array,
     as_recipes,

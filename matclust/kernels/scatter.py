@@ -1,4 +1,4 @@
-"""The centres of given clusters, and each row's distance from its own."""
+"""The centres of given clusters."""
 
 from __future__ import annotations
 
@@ -27,16 +27,3 @@ def centre_clusters(
     for code in range(len(sizes)):
         for column in range(p):
             centres[code, column] = X[heads[code], column] + centres[code, column] / sizes[code]
-
-
-@kernel
-def square_gaps(
-    X: np.ndarray, codes: np.ndarray, centres: np.ndarray, out: np.ndarray, start: int, stop: int
-) -> None:
-    """The squared distance from some rows to their own centres."""
-    for row in range(start, stop):
-        x, centre, squares = X[row], centres[codes[row]], np.float64(0.0)
-        for column in range(len(x)):
-            gap = x[column] - centre[column]
-            squares += gap * gap
-        out[row] = squares

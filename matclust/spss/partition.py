@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.args.kmeans_rows import rescaled, with_gaps
+from matclust.args.kmeans_rows import with_gaps
 from matclust.core.quick import Iterations, Variance, squares_between
+from matclust.core.ranges import rescaled
 from matclust.spss.cases import Cases
 from matclust.spss.output import Output, case_table, decimals, table_of, wholes
 from matclust.tables import TextTable

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from matclust.args.arrays import observations
-from matclust.args.kmeans_rows import rescaled, safe_twos
 from matclust.args.options import Choices, Options
 from matclust.args.outputs import outputs
 from matclust.args.scalars import is_default, number, shown, whole_number
 from matclust.core.quick import Passes, iterate, variance, well_separated
+from matclust.core.ranges import rescaled, safe_twos
 from matclust.errors import InputError, listed, warn
 from matclust.kernels.jit import expect
 from matclust.kernels.panels import magnitudes
