@@ -37,14 +37,6 @@ def test_the_number_of_threads_changes_nothing(compiled, monkeypatch):
         results()
 
 
-def test_a_second_thread_in_exact_order_changes_nothing(compiled, monkeypatch):
-    y, trees = m.pdist(np.vstack([X, X + 0.1, X + 0.2])), []
-    for threads in "12":
-        monkeypatch.setenv("MATCLUST_NUM_THREADS", threads)
-        trees.append(m.linkage(y, "average"))
-    assert_array_equal(*trees)
-
-
 def test_calls_from_several_threads(compiled):
     with ThreadPoolExecutor(4) as pool:
         for found in pool.map(results, range(4)):

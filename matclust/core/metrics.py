@@ -15,7 +15,7 @@ from matclust.kernels.simd import LANES
 
 def unit_rows(X: np.ndarray, centre: bool) -> tuple[np.ndarray, np.ndarray]:
     """The rows of X at unit length, centred first if asked, and the lengths that they had."""
-    units, norms = np.empty(X.shape), np.empty(len(X))
+    X, units, norms = np.ascontiguousarray(X), np.empty(X.shape), np.empty(len(X))
     run(panels.unit_rows, -(-len(X) // LANES), 4 * X.size, X, centre, units.reshape(-1), norms)
     return units, norms
 
