@@ -28,13 +28,16 @@ def link_single(y: np.ndarray, n: int) -> Tree | None:
     heights = tree.heights
     if (heights[1:] != heights[:-1]).all():
         return tree
-    if n >= _FEWEST_LISTED:
-        first, kept, between = _without_copies(y, tree)
-        small = edges if between is y else _spanning_edges(between, len(kept))
-        if small and (found := _tight_pairs(between, from_edges(*small), len(y) // 100 + 4 * n)):
-            return Tree(flood_after_copies(first, kept[found[0]], found[1]), heights)
     _, place, joins = line_up(tree.children)
-    return Tree(_flood(n, *edges, (y, place[:n].argsort(), heights[joins])), heights)
+    leaves, gaps = place[:n].argsort(), heights[joins]
+    if n < _FEWEST_LISTED:
+        return Tree(_flood(n, *edges, (y, leaves, gaps)), heights)
+    first, kept, between = _without_copies(y, tree)
+    edges = edges if between is y else _spanning_edges(between, len(kept))
+    assert edges is not None
+    ends, lengths, dense = _tight_pairs(between, edges, len(y) // 100 + 4 * n)
+    lookup = (y, leaves, np.where(np.isin(gaps, dense), gaps, np.nan)) if dense else _NO_LOOKUP
+    return Tree(flood_after_copies(first, kept[ends], lengths, lookup), heights)
 
 
 def _spanning_edges(y: np.ndarray, n: int) -> Edges | None:
@@ -76,7 +79,9 @@ def _cheapest_edges(
     return (cost[best], end[best]) if all(sound) else None
 
 
-def flood_after_copies(first: np.ndarray, ends: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+def flood_after_copies(
+    first: np.ndarray, ends: np.ndarray, lengths: np.ndarray, lookup: flood.Lookup = _NO_LOOKUP
+) -> np.ndarray:
     """Each link's children, when equal leaves merge and then the tight pairs do, shortest first.
 
     `first` is the first leaf that equals each.
@@ -84,7 +89,7 @@ def flood_after_copies(first: np.ndarray, ends: np.ndarray, lengths: np.ndarray)
     n, equal = len(first), merge_copies(first)[0]
     if len(equal):  # Those merges are in order already, so each is given a length of its own.
         ends, lengths = np.vstack([equal, ends]), np.append(np.arange(-len(equal), 0), lengths)
-    return _flood(n, ends, lengths, _NO_LOOKUP)
+    return _flood(n, ends, lengths, lookup)
 
 
 def _flood(n: int, ends: np.ndarray, lengths: np.ndarray, lookup: flood.Lookup) -> np.ndarray:
@@ -106,30 +111,44 @@ def _without_copies(y: np.ndarray, tree: Tree) -> tuple[np.ndarray, np.ndarray, 
     return np.arange(n), np.arange(n), y
 
 
-def _tight_pairs(y: np.ndarray, tree: Tree, most: int) -> Edges | None:
-    """The pairs that could make a link, and their lengths, rising. None if there are too many."""
-    n, heights = tree.leaves, tree.heights
-    if n == 1:
-        return tree.children, heights
-    last_tie = np.flatnonzero(heights[1:] == heights[:-1]).max(initial=-1)
-    _, place, joins = line_up(tree.children)
+def _tight_pairs(
+    y: np.ndarray, edges: Edges, most: int
+) -> tuple[np.ndarray, np.ndarray, list[float]]:
+    """The pairs that could make a link, with their lengths, rising; and the dense heights.
+
+    So that no more than `most` are listed, those heights have only their spanning edges.
+    """
+    (ends, heights), dense = edges, []
+    n, equal = len(heights) + 1, heights[1:] == heights[:-1]
+    tied = np.zeros(n - 1, bool)
+    tied[1:] = equal
+    tied[:-1] |= equal
+    while tied.any():
+        pairs, whole = _pairs_at(y, from_edges(*edges), tied, most)
+        lengths = y[row_offset(pairs[:, 0], n) + pairs[:, 1]]  # type: ignore[arg-type]
+        if whole:
+            lengths = np.concatenate([lengths, heights[~tied]])
+            order = lengths.argsort()
+            return np.vstack([pairs, ends[~tied]]).take(order, axis=0), lengths[order], dense
+        levels, counts = np.unique(lengths, return_counts=True)
+        dense += levels[counts >= counts.max() / 4].tolist()
+        tied &= ~np.isin(heights, dense)
+    return ends, heights, dense
+
+
+def _pairs_at(y: np.ndarray, tree: Tree, wanted: np.ndarray, most: int) -> tuple[np.ndarray, bool]:
+    """About `most` of the tight pairs of the `wanted` links, and whether that is all of them."""
+    n, (_, place, joins) = tree.leaves, line_up(tree.children)
+    heights, ceiling = np.where(wanted, tree.heights, np.nan), tree.heights[wanted][-1]
     parts, scan = stripes(n), flood.tight_pairs.pick(2 * len(y))
-    found = np.empty((len(parts), most // len(parts) + n, 2), np.int32)
-    counts = [0] * len(parts)
+    room = most // len(parts) + n
+    found = [np.empty((room, 2), np.int32) for _ in parts]
 
     def task(k: int) -> None:
         links = np.empty(n, np.int64)
-        counts[k] = scan(
-            y, heights[last_tie + 1], heights, place[:n], joins, links, found[k], *parts[k]
-        )
+        found[k] = found[k][
+            : scan(y, ceiling, heights, place[:n], joins, links, found[k], *parts[k])
+        ]
 
     share(task, len(parts), "linkage", thread_count())
-    if min(counts) < 0:
-        return None
-    ends = np.vstack([found[k, :count] for k, count in enumerate(counts)], dtype=np.int64)
-    lengths = y[row_offset(ends[:, 0], n) + ends[:, 1]]  # type: ignore[arg-type]
-    order, above = np.argsort(lengths), last_tie + 2
-    # Above the last tie, any leaf of each child stands for a link's pair.
-    some_leaf = np.argsort(place[:n])[place]
-    ends = np.vstack([ends[order], some_leaf[tree.children[above:]]])
-    return ends, np.concatenate([lengths[order], heights[above:]])
+    return np.vstack(found, dtype=np.int64), all(len(part) < room for part in found)

@@ -3,8 +3,8 @@
 At one distance those pairs make a graph on the clusters. A merge gives the newest cluster, which
 then goes first, so it floods its whole part of the graph before any other pair merges.
 
-The pairs may all be listed. Or only a spanning tree's are, and the rest are looked up as needed,
-which is quick where there are too many to list: the flood soon borders on everything.
+A height's pairs may all be listed. Or only a spanning tree's are, and the rest are looked up as
+needed, which is quick where there are too many to list: the flood soon borders on everything.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ def tight_pairs(
 ) -> int:
     """List the pairs, up to `ceiling`, whose distance is the height of the link that joins them.
 
-    Returns how many there are in these rows of y, or -1 if `ends` has no room for them.
+    Returns how many there are in these rows of y. It stops once `ends` is full.
     """
     n, count = len(place), 0
     for leaf in range(start, stop):
@@ -47,13 +47,14 @@ def tight_pairs(
                     distance = y[offset + other]
                     if distance <= ceiling and distance == heights[links[place[other]]]:
                         if count == len(ends):
-                            return -1
+                            return count
                         ends[count, 0], ends[count, 1] = leaf, other
                         count += 1
     return count
 
 
 # The distances, the leaves in the tree's line, and the height of the link from each to the next.
+# That is NaN for a height whose pairs are all listed.
 Lookup = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
