@@ -22,7 +22,7 @@ T = fcluster(linkage(pdist((X - X.mean(0)) / X.std(0, ddof=1)), 'average'), 3, '
 
 
 def _process(kind: str, n: int) -> Contest:
-    start = f"import numpy\nX = numpy.array({rows(kind, n, 4).tolist()})"
+    start = f"import numpy\nX = numpy.array({rows(kind, n, 4).round(9).tolist()})"
 
     def run(lines: str) -> list[str]:
         # An empty cache makes each run the first after installing.
@@ -53,6 +53,8 @@ def _loop(kind: str, n: int) -> Contest:
 
 JOBS = [
     Job("whole script, first run, 20x4", 20, 3, _process, headline=True, scales=False),
+    Job("whole script, first run, 200x4", 200, 2, _process, scales=False),
+    Job("whole script, first run, 1,000x4", 1000, 2, _process, scales=False),
     Job("script in a loop, 20x4", 20, 2, _loop, scales=False),
     Job("script in a loop, 150x4", 150, 2, _loop, scales=False),
 ]

@@ -14,7 +14,7 @@ from matclust.args.scalars import whole_number
 from matclust.core.distances import Metric, between_tables
 from matclust.core.neighbours import extremes, extremes_by_rows
 from matclust.errors import InputError, InputTypeError
-from matclust.kernels.jit import expect
+from matclust.kernels.jit import WIDE_STEP, expect
 from matclust.resources import require_memory
 
 OPTIONS = Options(
@@ -72,7 +72,7 @@ def _measure(
 ) -> tuple[np.ndarray, ...]:
     metric, (X, Y) = fit("pdist2", distance, X=X, Y=Y)
     dtype = X.dtype if X.itemsize < Y.itemsize else Y.dtype
-    expect(len(X) * len(Y) * (X.shape[1] + 4))
+    expect(len(X) * len(Y) * (X.shape[1] + 4) * WIDE_STEP)
     rows = len(X) if k is None else min(k, len(X))
     require_memory(
         rows * len(Y) * (dtype.itemsize if k is None else 24),

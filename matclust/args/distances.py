@@ -13,7 +13,7 @@ from matclust.args.options import Choices, Options
 from matclust.args.scalars import is_default, number, shown
 from matclust.core.distances import Metric, Targets
 from matclust.errors import InputError, InputTypeError, MatclustError, warn
-from matclust.kernels.jit import expect
+from matclust.kernels.jit import WIDE_STEP, expect
 from matclust.progress import Progress
 from matclust.resources import require_memory
 
@@ -165,7 +165,7 @@ def all_pairs(metric: Metric | Handle, X: np.ndarray, dtype: Any, copies: int = 
     """The distances between the rows of X, if there is room for that many `copies` of them."""
     n = len(X)
     count = n * (n - 1) // 2
-    expect(count * (X.shape[1] + 4))
+    expect(count * (X.shape[1] + 4) * WIDE_STEP)
     if count > 1 << 20:
         require_memory(
             count * (np.dtype(dtype).itemsize + 8 * (copies - 1)),

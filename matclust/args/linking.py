@@ -18,12 +18,13 @@ from matclust.core.ranges import rescaled, safe_twos
 from matclust.core.tree import Tree
 from matclust.errors import InputError, listed, warn
 from matclust.kernels import embedding
-from matclust.kernels.jit import expect
+from matclust.kernels.jit import expect, is_compiling
 from matclust.kernels.panels import magnitudes
 
 # Up to this many rows, the merges are those of the tie rule unless SaveMemory is on.
 MOST_ROWS_BY_TIE_RULE = 10_000
 
+_FEWEST_WITHOUT_MATRIX = 1500
 _SYNONYMS = {
     "nearest": "single",
     "farthest": "complete",
@@ -69,7 +70,6 @@ def distance_vector(value: Any) -> tuple[np.ndarray, int] | None:
 
 def link_vector(y: np.ndarray, n: int, method: Method) -> Tree:
     """The tree of a vector of distances."""
-    expect(8 * len(y))
     tree = link_distances(y, n, method)
     if method.squared and math.isfinite(tree.heights[-1]) and not _could_be_euclidean(y, n):
         warn(
@@ -84,7 +84,7 @@ def _could_be_euclidean(y: np.ndarray, n: int) -> bool:
     """A full test up to 200 leaves. Beyond, each leaf is tested against 64 far-flung ones."""
     room = np.empty(((n if n <= 200 else 64) + 3, n))
     slack = 1e-9 if y.itemsize == 8 else 1e-4
-    return embedding.embeds.pick(16 * n * min(n, 200))(y, room[3:], room, slack, min(n, 200))
+    return embedding.embeds.pick(2 * n * min(n, 200))(y, room[3:], room, slack, min(n, 200))
 
 
 def link_table(value: Any, method: Method, distance: Distance) -> tuple[Tree, np.dtype]:
@@ -117,7 +117,9 @@ def link_table(value: Any, method: Method, distance: Distance) -> tuple[Tree, np
             "stats:linkage:BadSaveMemory",
             "SaveMemory is only for single, centroid, median and ward with Euclidean distance.",
         )
-    tree, pays = None, n >= min(500 + 100 * p, 1500)
+    # Single linkage has the same bits by every route, and the matrix's is quickest uncompiled.
+    early = method.name == "single" and n >= 500 + 100 * p and is_compiling(0)
+    tree, pays = None, early or n >= _FEWEST_WITHOUT_MATRIX
     if has_route and (saving or (saving is None and pays)):
         tree = _link_without_matrix(X, method, saving or n > MOST_ROWS_BY_TIE_RULE)
     if tree is None:

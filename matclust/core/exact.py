@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from matclust.core.copies import distances_between, merge_copies
 from matclust.core.tree import Tree
 from matclust.kernels import agglomerate, copies, crew
 from matclust.kernels import pair_rows as of
+from matclust.kernels.jit import is_compiling
 from matclust.kernels.parallel import beside, run
 from matclust.kernels.simd import LANES
 from matclust.progress import Progress
@@ -16,6 +20,12 @@ from matclust.resources import thread_count
 _FEWEST_FOR_COPIES = 400  # Leaves.
 _LEAVES_A_THREAD, _MOST_THREADS = 1300, 8
 _RUN = 512  # Slots.
+_REST = 5  # Stints.
+
+
+def interpreted_steps(n: int) -> float:
+    """What linking n leaves costs uncompiled."""
+    return n * (1500 + n / 4)
 
 
 class Merger:
@@ -34,10 +44,9 @@ class Merger:
         """
         n = self._n
         # With fewer copies, the distances between kinds and their pool would outgrow y.
-        if n >= _FEWEST_FOR_COPIES and self._copies >= 0.3 * n and self.least == 0:
-            found = self._link_kinds(rule, scale, squared)
-            if found is not None:
-                return found
+        many = n >= _FEWEST_FOR_COPIES and self._copies >= 0.3 * n and self.least == 0
+        if many and is_compiling(0) and (found := self._link_kinds(rule, scale, squared)):
+            return found
         return self._merge(rule, scale, squared)
 
     def _link_kinds(self, rule: int, scale: float, squared: bool) -> tuple[Tree, np.ndarray] | None:
@@ -62,7 +71,7 @@ class Merger:
 
     def _merge(self, rule: int, scale: float, squared: bool) -> tuple[Tree, np.ndarray]:
         n, parts = self._n, 1
-        merge = agglomerate.merge.pick(8 * n * (n + 100))
+        merge = agglomerate.merge.pick(interpreted_steps(n))
         if n >= 2 * _LEAVES_A_THREAD and merge != agglomerate.merge.interpret:
             parts = min(thread_count(), n // _LEAVES_A_THREAD, _MOST_THREADS)
         runs = max(n // (parts * _RUN), 3) if parts > 1 else 1
@@ -76,16 +85,30 @@ class Merger:
         pool, reals = np.empty((n // 2 + 1) * width), np.zeros((of.REAL_ROWS, width))
         state = (self._y, pool, reals, long, short, desk)
         tree = Tree(np.zeros((n - 1, 2), np.int64), np.zeros(n - 1))
-        jobs = 10_000_000 // n + 1
-        try:
-            for part in range(1, parts):
-                beside(crew.assist.pick(n * n), state, part)
-            links, finished = merge(state, self._found, *tree, jobs)
-            if not finished:
-                with Progress("linkage", n * n) as progress:
-                    while not finished:
-                        links, finished = merge(state, self._found, *tree, jobs)
-                        progress.reach(n * n - (n - links) ** 2)
-        finally:
-            desk[of.PARTS :, of.CLOSED] = True
+        stint = partial(merge, state, self._found, *tree, 8_000_000 // n + 1)
+        links, finished = (0, False) if parts > 1 else stint()
+        if not finished:
+            links = _carry_on(stint, state, n)
         return tree, long[of.NODE].take(short[of.AT, links:n])
+
+
+def _carry_on(stint: Callable[[], tuple[int, bool]], state: of.State, n: int) -> int:
+    """Do stints until the merging is finished, with assistants while there are cores for them."""
+    lines, finished, resting = state[-1][of.PARTS + 1 :], False, 0
+    with Progress("linkage", n * n) as progress:
+        while not finished:
+            lines[:, [of.CLOSED, of.HELPED, of.MISSED]], assistants = 0, []
+            try:
+                for part in range(1, 1 + len(lines) * (resting <= 0)):
+                    assistants.append(beside(crew.assist.pick(interpreted_steps(n)), state, part))
+                links, finished = stint()
+            finally:
+                lines[:, of.CLOSED] = True
+            for assistant in assistants:
+                if not assistant.cancel():
+                    assistant.result()
+            # An assistant that missed many jobs had no core of its own, and spun at our cost.
+            crowded = assistants and lines[:, of.MISSED].sum() > lines[:, of.HELPED].sum() / 3
+            resting = _REST if crowded else resting - 1
+            progress.reach(n * n - (n - links) ** 2)
+    return links

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matclust.core.exact import Merger
+from matclust.core.exact import Merger, interpreted_steps
 from matclust.core.rounds import link_by_rounds
 from matclust.core.single import link_single
 from matclust.core.tree import Tree
 from matclust.errors import InputError, listed, warn
 from matclust.kernels import updates
 from matclust.kernels.distances import row_offset
+from matclust.kernels.jit import expect, is_compiling
 from matclust.resources import require_memory
 
 # Below these numbers of leaves, the other routes cost more than merging in exact order does.
-_FEWEST_FOR_SPANNING, _FEWEST_FOR_ROUNDS = 70, 1000
+_FEWEST_FOR_SPANNING, _FEWEST_FOR_ROUNDS = 70, 2000
 _BY_ROUNDS = (updates.COMPLETE, updates.AVERAGE, updates.WEIGHTED, updates.WARD)
 
 
@@ -49,7 +50,8 @@ def link_distances(y: np.ndarray, n: int, method: Method, *, signed: bool = Fals
 
     NaN counts as infinitely far. Negative values are refused unless `signed`.
     """
-    if method.rule == updates.SINGLE and n >= _FEWEST_FOR_SPANNING:
+    expect(steps := interpreted_steps(n))
+    if method.rule == updates.SINGLE and n >= _FEWEST_FOR_SPANNING and is_compiling(steps):
         tree = link_single(y, n)
         if tree and (signed or tree.heights[0] >= 0):
             return tree

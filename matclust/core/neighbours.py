@@ -8,6 +8,7 @@ import numpy as np
 
 from matclust.core.distances import EUCLIDEAN, Metric, Targets
 from matclust.kernels import selection
+from matclust.kernels.jit import is_compiling
 from matclust.kernels.parallel import share
 from matclust.resources import thread_count
 
@@ -65,7 +66,8 @@ def extremes_by_rows(
 def select(block: np.ndarray, largest: bool, D: np.ndarray, I: np.ndarray) -> None:
     """Fill D and I with each row's extreme values and their places. NaN is the largest."""
     k = D.shape[1]
-    if k <= _MOST_INSERTED and selection.least.pick(block.size)(block, 1.0 - 2 * largest, D, I):
+    inserting = k <= _MOST_INSERTED and is_compiling(block.size / 4)
+    if inserting and selection.least.pick(block.size)(block, 1.0 - 2 * largest, D, I):
         return
     order = np.lexsort((-block, ~np.isnan(block))) if largest else block.argsort(kind="stable")
     I[:] = order[:, :k]

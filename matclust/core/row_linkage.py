@@ -28,7 +28,7 @@ from matclust.progress import Progress
 from matclust.resources import fits_in_memory, require_memory
 
 _WIDE = 48  # Columns.
-_MOST_BY_RULE = 16  # Columns. With more, the matrix settles ties as quickly.
+_MOST_BY_RULE = 12  # Columns. With more, the matrix settles ties as quickly.
 _LEAST = 1e-145  # Below this, underflow may have cost a distance's square its digits.
 
 

@@ -15,7 +15,7 @@ from matclust.core.metrics import CITYBLOCK, HAMMING, JACCARD, SQUARED_EUCLIDEAN
 from matclust.core.scatter import scatter, within_range
 from matclust.kernels import silhouette as loops
 from matclust.kernels import terms
-from matclust.kernels.jit import expect
+from matclust.kernels.jit import WIDE_STEP, expect
 from matclust.kernels.panels import pack
 from matclust.kernels.parallel import run
 from matclust.kernels.simd import LANES
@@ -114,7 +114,6 @@ def _from_sums(sums: np.ndarray, codes: np.ndarray, twos: int) -> Reach:
 def _by_runs(metric: Metric, X: np.ndarray, codes: np.ndarray, twos: int) -> Reach:
     """Sort the rows by cluster, and measure each run of them against itself and all later ones."""
     n, p = X.shape
-    expect(n * n * (p + 4) / 2)
     order, sizes = codes.argsort(kind="stable"), np.bincount(codes)
     X, ends = X[order], np.cumsum(sizes).tolist()
     height = max(min(_RUN, _BLOCK // 8 // p) // LANES, 1) * LANES
@@ -123,7 +122,8 @@ def _by_runs(metric: Metric, X: np.ndarray, codes: np.ndarray, twos: int) -> Rea
     firsts = np.cumsum([0, *map(len, runs)])  # Each cluster's first run.
     own, other, weights = np.zeros(n), np.full(n, np.inf), np.ones(p)
     lengths = np.append(np.einsum("ij,ij->i", X, X), np.zeros(LANES))
-    by_products = metric.term == terms.SQUARE and p > 4 and n > 500
+    by_products = metric.term == terms.SQUARE and p > 4 and n > 2000
+    expect(n * n * (p + 4) / 2 * (1 if by_products else WIDE_STEP))
     add = loops.adder(metric.term, metric.step, by_products)
     with Progress("silhouette", n * n) as progress:
         for cluster, end in enumerate(ends):

@@ -118,7 +118,8 @@ def _tight_pairs(
 
     So that no more than `most` are listed, those heights have only their spanning edges.
     """
-    (ends, heights), dense = edges, []
+    ends, heights = edges
+    dense: list[float] = []
     n, equal = len(heights) + 1, heights[1:] == heights[:-1]
     tied = np.zeros(n - 1, bool)
     tied[1:] = equal

@@ -12,7 +12,7 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from numba.extending import register_jitable
+from numba.extending import overload
 
 from matclust.kernels import jit, simd_llvm
 
@@ -35,11 +35,15 @@ def _fingerprint(module_name: str) -> str:
     return digest.hexdigest()[:10]
 
 
+def _register(called: Callable[..., Any], source: Callable[..., Any], inline: bool) -> None:
+    options: Any = {"forceinline": inline, "error_model": "numpy", "_nrt": False}
+    overload(called, jit_options=options, strict=False)(lambda *_: source)
+
+
 def dispatcher(source: Any, allocates: bool) -> tuple[Callable[..., Any], bool]:
     """numba's version of `source`, and whether a compiled copy is already on disk."""
     while jit.new_helpers:
-        function, inline = jit.new_helpers.pop()
-        register_jitable(forceinline=inline, error_model="numpy", _nrt=False)(function)
+        _register(*jit.new_helpers.pop())
 
     # A closure's numbers are constants to numba, and each set of them gets an entry of its own.
     constants = [str(cell.cell_contents) for cell in source.__closure__ or ()]

@@ -42,10 +42,11 @@ def carry_out(state: State, kind: float, slot: int, row: int) -> tuple[float, in
         line = lines[part]
         if part == 0 or _take(line):
             sweep(state, part)
+            line[of.MISSED] += 1
         else:
             while not read_shared(line, of.DONE):
                 pass
-            line[of.DONE] = 0.0
+            line[of.DONE], line[of.HELPED] = 0.0, line[of.HELPED] + 1
         if part and kind in (ENROL, MOVE):
             value += line[of.VALUE]
         elif part and kind in (PICK, FIRST):

@@ -13,15 +13,17 @@ from functools import cache
 import numpy as np
 
 from matclust.kernels import terms
-from matclust.kernels.jit import Kernel, allocating_kernel, inlined, kernel
+from matclust.kernels.jit import Kernel, allocating_kernel, inlined, kernel, wide_kernel
 from matclust.kernels.panels import fill_panel, store_apart, to_units, widen_range
 from matclust.kernels.simd import (
     LANES,
     Vector,
+    fits,
     highest,
     less_times,
     load,
     lowest,
+    runs,
     splat,
     store,
     store_part,
@@ -99,11 +101,11 @@ def filler(term: int, step: int) -> Kernel:
                         at0, at1 = row_offset(i, n), row_offset(i + 1, n)
                         at2, at3 = row_offset(i + 2, n), row_offset(i + 3, n)
                         begin, whole = max(left, i // LANES * LANES), i + BAND
-                    for j in range(begin, min(left + width, m), LANES):
+                    for j in runs(begin, min(left + width, m)):
                         a, b, c, d = band_sums(term, X, i, panels, j, weights, power)
                         a, b = last_step(step, a, p, power), last_step(step, b, p, power)
                         c, d = last_step(step, c, p, power), last_step(step, d, p, power)
-                        if whole <= j and j + LANES <= m:
+                        if fits(j, whole, m):
                             store(out, at0 + j, a)
                             store(out, at1 + j, b)
                             store(out, at2 + j, c)
@@ -114,7 +116,7 @@ def filler(term: int, step: int) -> Kernel:
                             store_part(out, offset + j, row + 1 - j if later_only else 0, m - j, a)
                             a, b, c = b, c, d
 
-    return kernel(fill)
+    return wide_kernel(fill)
 
 
 @cache

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust.kernels.bulk import subtract_times
 from matclust.kernels.distances import row_offset
 from matclust.kernels.jit import inlined, kernel
 
@@ -45,9 +46,7 @@ def embeds(y: np.ndarray, axes: np.ndarray, scratch: np.ndarray, slack: float, e
         for leaf in range(n):
             axis[leaf] = (from_first[leaf] + from_first[pivot] - axis[leaf]) * 0.5
         for earlier in axes[:rank]:
-            along = earlier[pivot]
-            for leaf in range(n):
-                axis[leaf] -= earlier[leaf] * along
+            subtract_times(axis, earlier, earlier[pivot])
         for leaf in range(n):
             axis[leaf] /= length
             left[leaf] -= axis[leaf] * axis[leaf]
@@ -62,9 +61,7 @@ def embeds(y: np.ndarray, axes: np.ndarray, scratch: np.ndarray, slack: float, e
             distance = np.float64(given[k]) * inverse
             row[k] = (from_first[leaf] + firsts[k] - distance * distance) * 0.5
         for earlier in axes[:rank]:
-            along, others = earlier[leaf], earlier[leaf + 1 :]
-            for k in range(count):
-                row[k] -= along * others[k]
+            subtract_times(row[:count], earlier[leaf + 1 :], earlier[leaf])
         room = left[leaf] + 20 * slack
         for k in range(count):
             faults += row[k] * row[k] > room * (lefts[k] + 20 * slack)

@@ -12,6 +12,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from functools import wraps
 from time import perf_counter
 from typing import Any, TypeVar
 
@@ -28,34 +29,48 @@ _LOAD = 0.005
 _COMPILE = 1.0
 _TRIFLE = 1e-4  # A kernel that has cost less than this in all is never worth loading.
 
+WIDE_STEP = 1 / 40  # A step of a `wide_kernel`, in plain ones.
+
 # "always" and "never" override the choice, so that tests can hold one way to the other.
 mode = os.environ.get("MATCLUST_COMPILE", "auto")
 
-# Helpers that numba has not been told of yet, each with whether to inline it.
-new_helpers: list[tuple[Callable[..., Any], bool]] = []
+# Helpers that numba has not been told of yet: each as called, its source, and whether to inline it.
+new_helpers: list[tuple[Callable[..., Any], Callable[..., Any], bool]] = []
 
 _lock = threading.Lock()
 _interpreted = 0.0
+_any_compiled = False
 
 
 def helper(function: F) -> F:
     """Let kernels call `function`, which stays a plain Python function."""
-    new_helpers.append((function, False))
+    new_helpers.append((function, function, False))
     return function
 
 
 def inlined(function: F) -> F:
     """As `helper`, but compiled into each caller, so that constant arguments fold away."""
-    new_helpers.append((function, True))
+    new_helpers.append((function, function, True))
     return function
+
+
+def interpreted_as(quick: Callable[..., Any]) -> Callable[[F], F]:
+    """As `inlined`, but Python calls `quick`, which does the same in a few calls of NumPy."""
+
+    def register(function: F) -> Any:
+        new_helpers.append((wraps(function)(quick), function, True))
+        return quick
+
+    return register
 
 
 class Kernel:
     """A loop that Python calls, as `loop.pick(steps)(...)`."""
 
-    def __init__(self, source: Callable[..., Any], allocates: bool) -> None:
+    def __init__(self, source: Callable[..., Any], allocates: bool, step: float = _STEP) -> None:
         self._source = source
         self._allocates = allocates
+        self._step = step
         self._spent = 0.0
         self._cached = False
         self._dispatcher: Callable[..., Any] | None = None
@@ -65,7 +80,7 @@ class Kernel:
         """The function to call for a job of about `steps` passes through the inner loop."""
         if mode == "never":
             return self.interpret
-        return self._compiled or self._choose(np.inf if mode == "always" else steps * _STEP)
+        return self._compiled or self._choose(np.inf if mode == "always" else steps * self._step)
 
     def interpret(self, *args: Any) -> Any:
         """Run the source uncompiled."""
@@ -79,6 +94,7 @@ class Kernel:
         return result
 
     def _choose(self, ahead: float) -> Callable[..., Any]:
+        global _any_compiled
         if self._spent + ahead < _TRIFLE:
             return self.interpret
         if _interpreted + ahead < (_LOAD if "numba" in sys.modules else _IMPORT):
@@ -93,7 +109,7 @@ class Kernel:
             if _interpreted < _COMPILE:
                 return self.interpret
             tell_once("matclust: compiling for this job, which takes some seconds the first time.")
-        self._compiled = self._dispatcher
+        self._compiled, _any_compiled = self._dispatcher, True
         return self._compiled
 
 
@@ -104,6 +120,13 @@ def expect(steps: float) -> None:
         _interpreted += _COMPILE
 
 
+def is_compiling(steps: float) -> bool:
+    """Whether a job would be compiled, for choosing between two routes that give the same bits."""
+    if mode != "auto":
+        return mode == "always"
+    return _any_compiled or _interpreted + steps * _STEP >= _COMPILE
+
+
 def kernel(source: Callable[..., Any]) -> Kernel:
     """Make a kernel that allocates nothing, and so pays for no reference counts."""
     return Kernel(source, allocates=False)
@@ -112,6 +135,11 @@ def kernel(source: Callable[..., Any]) -> Kernel:
 def allocating_kernel(source: Callable[..., Any]) -> Kernel:
     """Make a kernel that may create arrays, or assign one slice to another."""
     return Kernel(source, allocates=True)
+
+
+def wide_kernel(source: Callable[..., Any], *, allocates: bool = False) -> Kernel:
+    """Make a kernel whose long loops go by `simd.runs` or `bulk`, and so are quick to interpret."""
+    return Kernel(source, allocates, _STEP * WIDE_STEP)
 
 
 def _unlock() -> None:

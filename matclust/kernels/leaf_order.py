@@ -11,7 +11,7 @@ import numpy as np
 
 from matclust.kernels.distances import BAND
 from matclust.kernels.jit import allocating_kernel, helper, inlined, kernel
-from matclust.kernels.simd import LANES, lesser, load, splat, store_part
+from matclust.kernels.simd import lesser, load, runs, splat, store_part
 
 
 @inlined
@@ -29,7 +29,7 @@ def _min_plus(
     """For up to four rows, `out[i, j]` is the least `A[i, k] + B[k, j]` over the inner range."""
     last, width = len(A) - 1, B.shape[1]
     x0, x1, x2, x3 = A[0], A[min(1, last)], A[min(2, last)], A[min(3, last)]
-    for j in range(outer[0], outer[1], LANES):
+    for j in runs(outer[0], outer[1]):
         a = b = c = d = splat(np.inf)
         for k in range(inner[0], inner[1]):
             y, at = load(B, k * width + j), np.uint64(k)

@@ -7,12 +7,14 @@ sum of squares about the mean, and the count. So no digits are lost to a large o
 from __future__ import annotations
 
 import math
+from functools import partial
 
 import numpy as np
 
+from matclust.kernels.bulk import copy, take
 from matclust.kernels.distances import row_offset
-from matclust.kernels.jit import allocating_kernel, kernel
-from matclust.kernels.simd import LANES, load, load_part, splat, total
+from matclust.kernels.jit import kernel, wide_kernel
+from matclust.kernels.simd import LANES, add_up, load, load_before, runs, splat, total
 from matclust.kernels.walks import links_from
 
 
@@ -61,7 +63,7 @@ def finish(heights: np.ndarray, scale: float, table: np.ndarray) -> None:
             table[link, 3] = np.nan
 
 
-@allocating_kernel
+@partial(wide_kernel, allocates=True)
 def cophenetic(
     y: np.ndarray,
     frame: np.ndarray,
@@ -78,26 +80,20 @@ def cophenetic(
     u is the distance and v the height, each less a centre and times a scale, from `frame`.
     """
     n = len(place)
-    links, row = np.empty(n, np.int64), np.empty(n + LANES)
+    links, joined, row = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n + LANES)
     for leaf in range(start, stop):
         links_from(place[leaf], joins, links)
         later, offset = place[leaf + 1 :], row_offset(leaf, n) + leaf + 1
-        for k in range(len(later)):
-            row[k] = heights[np.uint64(links[np.uint64(later[k])])]
+        take(links, later, joined)
+        take(heights, joined[: len(later)], row)
         if len(out):
-            written = out[offset:]
-            for k in range(len(later)):
-                written[k] = row[k]
+            copy(row, out[offset : offset + len(later)])
         row[len(later) : len(later) + LANES] = frame[2]
         su = sv = suu = svv = suv = splat(0.0)
-        for at in range(0, len(later), LANES):
-            left = len(later) - at
-            u = (
-                load(y, offset + at)
-                if left >= LANES
-                else load_part(y, offset + at, 0, left, frame[0])
-            )
-            u, v = (u - frame[0]) * frame[1], (load(row, at) - frame[2]) * frame[3]
-            su, sv, suu, svv, suv = su + u, sv + v, suu + u * u, svv + v * v, suv + u * v
+        for at in runs(0, len(later)):
+            u = (load_before(y, offset, at, len(later), frame[0]) - frame[0]) * frame[1]
+            v = (load(row, at) - frame[2]) * frame[3]
+            su, sv, suv = add_up(su, u), add_up(sv, v), add_up(suv, u * v)
+            suu, svv = add_up(suu, u * u), add_up(svv, v * v)
         sums[0, leaf], sums[1, leaf], sums[2, leaf] = total(su), total(sv), total(suu)
         sums[3, leaf], sums[4, leaf] = total(svv), total(suv)

@@ -16,9 +16,8 @@ from typing import Any
 import numpy as np
 
 from matclust.kernels.distances import row_offset
-from matclust.kernels.jit import inlined, kernel
+from matclust.kernels.jit import inlined, kernel, wide_kernel
 from matclust.kernels.simd import (
-    LANES,
     Vector,
     absolute,
     greater,
@@ -26,6 +25,7 @@ from matclust.kernels.simd import (
     least_lane,
     lesser,
     load_before,
+    runs,
     splat,
     where,
 )
@@ -38,12 +38,14 @@ AT, POSITION, LISTS = range(3)
 # The rows of a survey, by leaf. The caller may set the last two.
 NEAREST, NEIGHBOUR, LARGEST, UNKNOWN, WEIGHT, STANDING, SURVEY_ROWS = range(7)
 
-# The desk has a line of notes, one for the job in hand, and then one for each part.
+# The desk has a line of notes, one for the job in hand, and then one for each part. Entries
+# from 16 on are one thread's own, and so have another cache line.
 NOTES, JOB, PARTS, LINE = 0, 1, 2, 32
 RULE, SCALE, SQUARED, LEAVES, RUN, SPAN = range(6)
 LINKS, SPARES, GROUPS = range(16, 19)
 KIND, SLOT, ROW, HEIGHT, LEVEL, PARTNER, SIZE_A, SIZE_B = range(8)
-POSTED, CLOSED, DONE, VALUE, PLACE, OWN_LEAVES, OWN_MERGED = 0, 1, 2, 3, 4, 16, 17
+POSTED, CLOSED, DONE, VALUE, PLACE, HELPED, MISSED = range(7)
+OWN_LEAVES, OWN_MERGED = range(16, 18)
 
 State = Any  # y, pool, reals, long, short, desk
 
@@ -55,14 +57,14 @@ def in_units(distances: Vector, scale: float, squared: bool) -> Vector:
     return scaled * scaled if squared else scaled
 
 
-@kernel
+@wide_kernel
 def survey(y: np.ndarray, found: np.ndarray, start: int, stop: int) -> None:
     """For each leaf: its nearest later leaf, that distance, its largest finite one, and any NaN."""
     n = found.shape[1]
     for leaf in range(start, stop):
         offset, best = row_offset(leaf, n), splat(np.inf)
         starts = largest = unknown = splat(0.0)
-        for at in range(leaf + 1, n, LANES):
+        for at in runs(leaf + 1, n):
             lanes = load_before(y, offset, at, n, np.inf)
             largest = greater(absolute(lanes) + lanes * 0.0, largest)
             unknown = where(lanes != lanes, 1.0, unknown)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.kernels.jit import allocating_kernel, inlined, kernel
+from matclust.kernels.jit import allocating_kernel, inlined, kernel, wide_kernel
 from matclust.kernels.simd import (
     LANES,
     Vector,
@@ -19,6 +19,7 @@ from matclust.kernels.simd import (
     load_before,
     lowest,
     root,
+    runs,
     splat,
     store,
     where,
@@ -32,11 +33,11 @@ def widen_range(values: Vector, low: Vector, high: Vector) -> tuple[Vector, Vect
     return lesser(where(sizes > 0.0, sizes, np.inf), low), greater(lesser(sizes, np.inf), high)
 
 
-@kernel
+@wide_kernel
 def magnitudes(X: np.ndarray) -> tuple[float, float]:
     """The least magnitude above zero in X, and the greatest, with NaN counting as Inf."""
     low, high = splat(np.inf), splat(0.0)
-    for at in range(0, X.size, LANES):
+    for at in runs(0, X.size):
         low, high = widen_range(load_before(X, 0, at, X.size, 0.0), low, high)
     return lowest(low), highest(high)
 

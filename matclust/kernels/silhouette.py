@@ -8,15 +8,18 @@ import numpy as np
 
 from matclust.kernels import terms
 from matclust.kernels.distances import BAND, band_sums, row_offset
-from matclust.kernels.jit import Kernel, inlined, kernel
+from matclust.kernels.jit import Kernel, inlined, kernel, wide_kernel
 from matclust.kernels.simd import (
     LANES,
     Vector,
+    add_up,
     any_lane,
+    fits,
     greater,
     lane_numbers,
     lesser,
     load,
+    runs,
     splat,
     store,
     total,
@@ -62,12 +65,12 @@ def adder(term: int, step: int, by_products: bool) -> Kernel:
         """
         p, size, width = X.shape[1], edges[1] - edges[0], by_run.shape[1]
         for run in range(start, stop):
-            for j in range(0, width, LANES):
+            for j in runs(0, width):
                 store(by_run, run * width + j, splat(0.0))
             for i in range(edges[run], edges[run + 1], BAND):
                 rows = min(edges[run + 1] - i, BAND)
                 t0 = t1 = t2 = t3 = splat(0.0)
-                for j in range(0, size, LANES):
+                for j in range(0, size, LANES) if by_products else runs(0, size):
                     if by_products:
                         a, b, c, d = band_sums(FUSED_PRODUCT, X, i, panels, width + j, weights, 2.0)
                         far = load(lengths, edges[0] + j)
@@ -79,11 +82,11 @@ def adder(term: int, step: int, by_products: bool) -> Kernel:
                         a, b, c, d = band_sums(term, X, i, panels, j, weights, 2.0)
                     a, b = _distances(step, a, p), _distances(step, b, p)
                     c, d = _distances(step, c, p), _distances(step, d, p)
-                    if j + LANES > size:
-                        real = lane_numbers() < float(size - j)
+                    if not fits(j, 0, size):
+                        real = lane_numbers() < size - j
                         a, b = where(real, a, 0.0), where(real, b, 0.0)
                         c, d = where(real, c, 0.0), where(real, d, 0.0)
-                    t0, t1, t2, t3 = t0 + a, t1 + b, t2 + c, t3 + d
+                    t0, t1, t2, t3 = add_up(t0, a), add_up(t1, b), add_up(t2, c), add_up(t3, d)
                     if rows == BAND:
                         a = (a + b) + (c + d)
                     elif rows > 1:
@@ -93,7 +96,7 @@ def adder(term: int, step: int, by_products: bool) -> Kernel:
                     by_row[row] += total(t0)
                     t0, t1, t2 = t1, t2, t3
 
-    return kernel(add)
+    return kernel(add) if by_products else wide_kernel(add)
 
 
 @kernel

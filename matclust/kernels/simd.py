@@ -4,22 +4,60 @@ These definitions run when a kernel is interpreted; `simd_llvm` gives each its m
 Vectors take `+ - * /` and comparisons, with each other or with a number; the masks that comparisons
 give take `&`, `|` and `~`. Nothing is fused unasked, or reordered, so each lane holds the bits that
 a scalar loop would give. An index counts elements from the start of a C-contiguous array.
+
+Interpreting costs by the call, whatever the length. So a loop over `runs` is interpreted in one
+pass, in which the index is a column of starts, and a vector has a row for each.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from matclust.kernels.jit import inlined
+from matclust.kernels.jit import inlined, interpreted_as
 
 LANES = 8
 
 Vector = Any
 Mask = Any
 
-_LANE_NUMBERS = np.arange(float(LANES))
+_STEPS = np.arange(LANES)
+_LANE_NUMBERS = _STEPS.astype(np.float64)
+
+
+def _one_pass(first: int, stop: int) -> Iterable[Any]:
+    if stop - first <= LANES:
+        return range(first, stop, LANES)
+    return (np.arange(first, stop, LANES)[:, None],)
+
+
+@interpreted_as(_one_pass)
+def runs(first: int, stop: int) -> Iterable[Any]:
+    """Where each vector starts. The passes may share only extremes, and sums by `add_up`."""
+    return range(first, stop, LANES)
+
+
+def _all_fit(at: Any, first: int, stop: int) -> bool:
+    low, high = (at[0, 0], at[-1, 0]) if type(at) is np.ndarray else (at, at)
+    return first <= low and high + LANES <= stop
+
+
+@interpreted_as(_all_fit)
+def fits(at: int, first: int, stop: int) -> bool:
+    """Whether the whole vector from `at` lies within `first:stop`."""
+    return (first <= at) & (at + LANES <= stop)
+
+
+@interpreted_as(lambda sums, lanes: np.vstack((sums, lanes)).cumsum(axis=0)[-1])
+def add_up(sums: Vector, lanes: Vector) -> Vector:
+    """`sums + lanes`, for sums that go on from one pass of `runs` to the next."""
+    return sums + lanes
+
+
+def _span(index: Any) -> Any:
+    return index + _STEPS if type(index) is np.ndarray else slice(index, index + LANES)
 
 
 def splat(value: float) -> Vector:
@@ -34,22 +72,19 @@ def lane_numbers() -> Vector:
 
 def load(array: np.ndarray, index: int) -> Vector:
     """Eight elements from `index` on, as doubles."""
-    return array.ravel()[index : index + LANES].astype(np.float64)
+    return array.ravel()[_span(index)].astype(np.float64)
 
 
 def load_part(array: np.ndarray, index: int, first: int, stop: int, fill: float) -> Vector:
     """As `load`, but lanes outside `first:stop` are not read, and hold `fill`."""
-    lanes = splat(fill)
-    first, stop = max(first, 0), min(stop, LANES)
-    if first < stop:
-        lanes[first:stop] = array.ravel()[index + first : index + stop]
-    return lanes
+    inside = (first <= _STEPS) & (stop > _STEPS)
+    return np.where(inside, array.ravel().take(index + _STEPS, mode="clip"), np.float64(fill))
 
 
 @inlined
 def load_before(values: np.ndarray, offset: int, at: int, stop: int, fill: float) -> Vector:
     """Eight values from `offset + at`, with `fill` from `offset + stop` on."""
-    if at + LANES <= stop:
+    if fits(at, 0, stop):
         return load(values, offset + at)
     return load_part(values, offset + at, 0, stop - at, fill)
 
@@ -61,14 +96,15 @@ def gather(array: np.ndarray, index: int, steps: Vector) -> Vector:
 
 def store(array: np.ndarray, index: int, lanes: Vector) -> None:
     """Write eight elements from `index` on."""
-    array.ravel()[index : index + LANES] = lanes
+    array.ravel()[_span(index)] = lanes
 
 
 def store_part(array: np.ndarray, index: int, first: int, stop: int, lanes: Vector) -> None:
     """As `store`, but lanes outside `first:stop` are not written."""
-    first, stop = max(first, 0), min(stop, LANES)
-    if first < stop:
-        array.ravel()[index + first : index + stop] = lanes[first:stop]
+    places, lanes, inside = np.broadcast_arrays(
+        index + _STEPS, lanes, (first <= _STEPS) & (stop > _STEPS)
+    )
+    array.ravel()[places[inside]] = lanes[inside]
 
 
 def where(mask: Mask, yes: Vector, no: Vector) -> Vector:
@@ -131,7 +167,7 @@ def root(lanes: Vector) -> Vector:
 
 def raised(lanes: Vector, power: float) -> Vector:
     """Each lane to `power`, by the C library, one at a time."""
-    return np.array([value**power for value in lanes])
+    return np.array([value**power for value in lanes.flat]).reshape(lanes.shape)
 
 
 def exponent(lanes: Vector) -> Vector:

@@ -5,21 +5,18 @@ One half is turned over, a tile at a time, through a buffer that stays in the ca
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
+from matclust.kernels.bulk import copy
 from matclust.kernels.distances import row_offset
-from matclust.kernels.jit import allocating_kernel, inlined, kernel
+from matclust.kernels.jit import kernel, wide_kernel
 
 TILE = 128
 
 
-@inlined
-def _copy(source: np.ndarray, target: np.ndarray) -> None:
-    for k in range(len(target)):
-        target[k] = source[k]
-
-
-@allocating_kernel
+@partial(wide_kernel, allocates=True)
 def spread(y: np.ndarray, matrix: np.ndarray, start: int, stop: int) -> None:
     """Fill some tiles' worth of rows of the symmetric matrix."""
     n = len(matrix)
@@ -30,15 +27,15 @@ def spread(y: np.ndarray, matrix: np.ndarray, start: int, stop: int) -> None:
             for column in range(left, min(left + TILE, bottom)):
                 first = max(top, column + 1)
                 source = y[row_offset(column, n) + first :]
-                _copy(source, buffer[column - left, first - top : bottom - top])
+                copy(source, buffer[column - left, first - top : bottom - top])
             for row in range(top, bottom):
-                _copy(buffer[:, row - top], matrix[row, left : min(left + TILE, row)])
+                copy(buffer[:, row - top], matrix[row, left : min(left + TILE, row)])
         for row in range(top, bottom):
             matrix[row, row] = 0
-            _copy(y[row_offset(row, n) + row + 1 :], matrix[row, row + 1 :])
+            copy(y[row_offset(row, n) + row + 1 :], matrix[row, row + 1 :])
 
 
-@allocating_kernel
+@partial(wide_kernel, allocates=True)
 def collect(matrix: np.ndarray, upper: bool, y: np.ndarray, start: int, stop: int) -> None:
     """Copy some tiles' worth of columns of the lower triangle, or rows of the upper one."""
     n = len(matrix)
@@ -47,14 +44,14 @@ def collect(matrix: np.ndarray, upper: bool, y: np.ndarray, start: int, stop: in
         right = min(left + TILE, n)
         for row in range(left, right if upper else 0):
             at = row_offset(row, n)
-            _copy(matrix[row, row + 1 :], y[at + row + 1 : at + n])
+            copy(matrix[row, row + 1 :], y[at + row + 1 : at + n])
         for top in range(left, 0 if upper else n, TILE):
             bottom = min(top + TILE, n)
             for row in range(top, bottom):
-                _copy(matrix[row, left:], buffer[row - top, : right - left])
+                copy(matrix[row, left:], buffer[row - top, : right - left])
             for column in range(left, right):
                 at, first = row_offset(column, n), max(top, column + 1)
-                _copy(buffer[first - top :, column - left], y[at + first : at + bottom])
+                copy(buffer[first - top :, column - left], y[at + first : at + bottom])
 
 
 @kernel

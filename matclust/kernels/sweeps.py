@@ -6,14 +6,19 @@ a cache miss each, go by the lists of the living.
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from matclust.kernels import pair_rows as of
-from matclust.kernels.jit import inlined
+from matclust.kernels.bulk import copy
+from matclust.kernels.jit import inlined, interpreted_as
 from matclust.kernels.pair_rows import State, in_units
 from matclust.kernels.simd import (
     LANES,
+    add_up,
     any_lane,
+    fits,
     greater,
     highest,
     least_lane,
@@ -21,6 +26,7 @@ from matclust.kernels.simd import (
     load,
     load_part,
     prefetch,
+    runs,
     splat,
     store,
     total,
@@ -41,7 +47,7 @@ def _nearest(
     pool: np.ndarray, row: int, age: np.ndarray, own: float, first: int, stop: int
 ) -> tuple[float, int]:
     best, starts = splat(np.inf), splat(0.0)
-    for at in range(first, stop, LANES):
+    for at in runs(first, stop):
         lanes = where(load(age, at) < own, load(pool, row + at), np.inf)
         starts, best = where(lanes < best, at, starts), lesser(lanes, best)
     return least_lane(best, starts)
@@ -53,7 +59,7 @@ def _latest(
 ) -> float:
     """The last position of those whose value is from `low` to `high`, or -1."""
     latest, position = splat(-1.0), short[of.POSITION]
-    for at in range(first, stop, LANES):
+    for at in runs(first, stop):
         lanes = load(values, row + at)
         within = (lanes >= low) & (lanes <= high)
         if any_lane(within):
@@ -70,8 +76,8 @@ def _copy_row(state: State, leaf: int, offset: int, row: int, part: int) -> int:
     scale, squared, first = notes[of.SCALE], notes[of.SQUARED] > 0, slot
     for begin in range(part * run, n, parts * run):
         skipped = min(max(leaf // LANES * LANES - begin, 0), run)
-        for at in range(begin + skipped, min(begin + run, n), LANES):
-            if leaf < at <= n - LANES:
+        for at in runs(begin + skipped, min(begin + run, n)):
+            if fits(at, leaf + 1, n):
                 lanes = load(y, offset + at)
             else:
                 lanes = load_part(y, offset + at, leaf + 1 - at, n - at, np.inf)
@@ -80,7 +86,11 @@ def _copy_row(state: State, leaf: int, offset: int, row: int, part: int) -> int:
     return first
 
 
-@inlined
+def _down_at_once(values: Any, base: Any, column: int, owners: Any, out: Any, *units: Any) -> None:
+    out[owners] = in_units(values[base[owners] + column].astype(np.float64), *units)
+
+
+@interpreted_as(_down_at_once)
 def _down(
     values: np.ndarray,
     base: np.ndarray,
@@ -112,13 +122,6 @@ def _before(slots: np.ndarray, age: np.ndarray, own: float) -> int:
 
 
 @inlined
-def _drop(slots: np.ndarray, place: int) -> None:
-    rest = slots[place:]
-    for k in range(len(rest) - 1):
-        rest[k] = rest[k + 1]
-
-
-@inlined
 def _recount(
     state: State, row: int, own: float, place: int, change: float, first: int, stop: int
 ) -> float:
@@ -129,13 +132,13 @@ def _recount(
     _, pool, reals, _, short, desk = state
     age, waiting, position = reals[of.AGE], reals[of.WAITING], short[of.POSITION]
     level, later = desk[of.JOB, of.LEVEL], splat(0.0)
-    for at in range(first, stop, LANES):
+    for at in runs(first, stop):
         tied = load(pool, row + at) == level
         if any_lane(tied):
             ones = where(tied & (load(age, at) < own), 1.0, 0.0)
             earlier = where(load(position, at) < place, ones, 0.0)
             store(waiting, at, load(waiting, at) + earlier * change)
-            later = later + (ones - earlier)
+            later = add_up(later, ones - earlier)
     return total(later)
 
 
@@ -147,7 +150,7 @@ def _unite(state: State, a: int, b: int, row_b: int, first: int, stop: int) -> t
     h, p, q = job[of.HEIGHT], job[of.SIZE_A], job[of.SIZE_B]
     size, inside = reals[of.SIZE], reals[of.INSIDE]
     both, best, starts = splat(inside[a] + inside[b]), splat(np.inf), splat(0.0)
-    for at in range(first, stop, LANES):
+    for at in runs(first, stop):
         s, sums = load(size, at), both + load(inside, at) if rule == WITHIN_GROUPS else both
         from_a, from_b = load(pool, row_a + at), load(pool, row_b + at)
         new = updated(rule, lesser(from_a, np.inf), lesser(from_b, np.inf), h, p, q, s, sums)
@@ -189,7 +192,8 @@ def sweep(state: State, part: int) -> None:
             return
     _down(pool, base, slot, merged[place + mine if own > 0 else 0 :], out, 1.0, False)
     if mine:
-        _drop(merged if own > 0 else leaves, place)
+        rest = (merged if own > 0 else leaves)[place:]
+        copy(rest[1:], rest[:-1])
         line[of.OWN_MERGED if own > 0 else of.OWN_LEAVES] -= 1
     if kind == FIRST:
         if mine:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust.kernels.bulk import running_highest
 from matclust.kernels.jit import helper, kernel
 
 
@@ -26,13 +27,9 @@ def lay_out(children: np.ndarray, size: np.ndarray, place: np.ndarray, joins: np
 
 @helper
 def links_from(place: int, joins: np.ndarray, links: np.ndarray) -> None:
-    """For each other place, the link that first joins it to `place`: the last made between them."""
-    link, ahead, after = 0, joins[place:], links[place + 1 :]
-    for step in range(len(ahead)):
-        link = after[step] = max(link, ahead[step])
-    link = 0
-    for step in range(place - 1, -1, -1):
-        link = links[np.uint64(step)] = max(link, joins[np.uint64(step)])
+    """The link that joins the leaf at `place` to that at each other place: the latest between."""
+    running_highest(joins[place:], links[place + 1 :])
+    running_highest(joins[:place][::-1], links[:place][::-1])
 
 
 @kernel
