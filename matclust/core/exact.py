@@ -20,7 +20,7 @@ from matclust.resources import thread_count
 _FEWEST_FOR_COPIES = 400  # Leaves.
 _LEAVES_A_THREAD, _MOST_THREADS = 1300, 8
 _RUN = 512  # Slots.
-_REST = 5  # Stints.
+_REST = 5  # The stints done alone after assistants were found to have no cores.
 
 
 def interpreted_steps(n: int) -> float:
@@ -50,10 +50,12 @@ class Merger:
         return self._merge(rule, scale, squared)
 
     def _link_kinds(self, rule: int, scale: float, squared: bool) -> tuple[Tree, np.ndarray] | None:
+        """Merge the copies, and then link one leaf of each kind. None unless they are copies."""
         n, last = self._n, np.empty(self._n, np.int64)
         copies.follow_zeros.pick(4 * n)(self._found[of.NEAREST], self._found[of.NEIGHBOUR], last)
         _, kept, kind = np.unique(last, return_index=True, return_inverse=True)
         equal, listed = merge_copies(kept[kind])
+        # Number the kinds newest node first, which is the order of ownership.
         m, order = len(listed), np.argsort(-listed)
         nodes, renamed = listed[order], np.empty(len(listed), np.int64)
         renamed[kind[np.where(nodes < n, nodes, equal[np.maximum(nodes - n, 0), 0])]] = np.arange(m)

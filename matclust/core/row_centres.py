@@ -59,7 +59,7 @@ class _Agglomeration:
         return len(self.job.costs) + 1 - self.links
 
     def run(self) -> bool:
-        """Make all the links. False if a near-tie was met."""
+        """Make all the links. False if a near-tie was met that could not be settled."""
         while self.live > 1:
             if self.links:
                 self._rebuild()

@@ -50,7 +50,7 @@ def _unrivalled(slot: int, winners: np.ndarray, key: np.ndarray) -> bool:
 
 @inlined
 def _at(at: np.ndarray, position: float) -> Any:
-    return np.int64(at[int(position)])
+    return np.int64(at[int(position)])  # Another type of integer would compile the callee again.
 
 
 @inlined
@@ -103,7 +103,7 @@ def merge(
     while jobs > 0:
         a, jobs = winners[1], jobs - 1
         h, level, row = key[a], job[of.LEVEL], spare[spares - 1]
-        if h > level:
+        if h > level:  # The level's pairs go first, if any is left.
             last = carry_out(state, float(PICK), a, row)[0]
             if last < 0:
                 job[of.LEVEL] = np.inf
@@ -111,17 +111,18 @@ def merge(
             a, h = _at(at, last), level
         elif h == np.inf:
             return link, True
-        elif not age[witness[a]] < age[a]:
+        elif not age[witness[a]] < age[a]:  # The witness has merged.
             key[a], witness[a] = carry_out(state, float(REPAIR), a, base[a] if age[a] > 0 else row)
             _replay(a, winners, key, age)
             continue
         elif age[a] <= -notes[of.GROUPS] and (h == level or not _unrivalled(a, winners, key)):
-            job[of.LEVEL] = h
+            job[of.LEVEL] = h  # A leaf's pairs may tie with others', so they join a level.
             later = carry_out(state, float(ENROL), a, row)[0]
             key[a], witness[a], waiting[a] = np.nextafter(h, np.inf), a, waiting[a] + later
             _replay(a, winners, key, age)
             continue
 
+        # Merge a with its nearest, b. A leaf takes a spare row of the pool, and b leaves one.
         job[of.HEIGHT], job[of.PARTNER] = h, a
         row, spares = (base[a], spares) if age[a] > 0 else (row, spares - 1)
         b = _at(at, carry_out(state, float(FIRST), a, row)[0])
@@ -141,8 +142,7 @@ def merge(
         moved = take_places(at, position, link, a, b, a)
         position[b], link, jobs = -1, link + 1, jobs - 2
         if moved >= 0 and waiting[moved] > 0:
-            waiting[moved] = carry_out(
-                state, float(MOVE), _at(at, position[moved]), spare[spares - 1]
-            )[0]
+            head = _at(at, position[moved])
+            waiting[head] = carry_out(state, float(MOVE), head, spare[spares - 1])[0]
     notes[of.LINKS], notes[of.SPARES] = link, spares
     return link, False

@@ -34,9 +34,13 @@ from matclust.kernels.simd import (
 )
 from matclust.kernels.updates import WITHIN_GROUPS, updated
 
-# What a job gives: the least distance that a cluster owns; the last position with a pair waiting;
-# how many of a leaf's own pairs wait on it; how many of all its pairs do; the last position among a
-# cluster's nearest; and the least distance from a union.
+# The jobs, and what each gives:
+#   REPAIR  the least distance that a cluster owns
+#   PICK    the last position that has a pair waiting
+#   ENROL   how many of a leaf's own pairs at the level wait on it; the others wait on their partner
+#   MOVE    the same for all its pairs, after it has moved from the list's head
+#   FIRST   the last position among a cluster's nearest, once its whole row is gathered
+#   SECOND  the least distance from the union, once the partner's row is gathered and merged in
 REPAIR, PICK, ENROL, MOVE, FIRST, SECOND = range(6)
 
 _AHEAD = 32  # Reads down a column.
