@@ -136,7 +136,8 @@ def _link_without_matrix(X: np.ndarray, method: Method, any_order: bool) -> Tree
     least, most = magnitudes.pick(X.size)(X)
     if most == np.inf and any_order:
         return _link_incomplete(X, method)
-    if most == np.inf or (X.itemsize == 4 and not any_order):
+    # Ties are those of pdist, which rounds singles and denormal distances, and may overflow.
+    if most == np.inf or (not any_order and (X.itemsize == 4 or least < 1e-280 or most > 1e300)):
         return None
     twos = safe_twos(most, least, 450)
     if twos < 0 and math.ldexp(least, twos) < 1e-300:

@@ -19,7 +19,14 @@ def cophenetic_correlation(tree: Tree, y: np.ndarray, out: np.ndarray | None = N
     frame = np.array([*_frame(y[: n - 1]), *_frame(tree.heights[joins])])
     sums = np.zeros((5, n))
     args = (y, frame, tree.heights, place[:n], joins, np.empty(0) if out is None else out, sums)
-    run(link_statistics.cophenetic, n - 1, 4 * len(y) + 100 * n, *args, label="cophenet")
+    run(
+        link_statistics.cophenetic,
+        n - 1,
+        4 * len(y) + 100 * n,
+        *args,
+        label="cophenet",
+        sweeps=5 * n,
+    )
     with np.errstate(invalid="ignore"):
         u, v, uu, vv, uv = sums.sum(axis=1).tolist()
     spread_u, spread_v = uu - u * u / len(y), vv - v * v / len(y)

@@ -47,7 +47,7 @@ class Targets:
         m, p = Y.shape
         self._weights = _weights(metric, p)
         self._panels = np.empty((-(-m // LANES), p, LANES))
-        run(panels.pack, len(self._panels), Y.size, Y, self._panels)
+        run(panels.pack, len(self._panels), 2 * Y.size, Y, self._panels)
         self._awkward = self._is_awkward(Y)
 
     def __len__(self) -> int:
@@ -76,7 +76,9 @@ class Targets:
         steps = out.size * (X.shape[1] + 4) * (16 if term == terms.POWER else 1)
         args = (power, weights, X, self._panels, len(Y), later_only, out)
         bands = -(-len(X) // loops.BAND)
-        run(loops.filler(term, step), bands, steps, *args, label="distances", at_once=LANES)
+        sweeps = bands * (X.shape[1] + 6) * (1 + min(Y.size // loops.CACHED, len(Y) // LANES))
+        fill = loops.filler(term, step)
+        run(fill, bands, steps, *args, label="distances", at_once=LANES, sweeps=sweeps)
         if awkward:
             missing = np.isnan(X).any(axis=1), np.isnan(Y).any(axis=1)
             again = (step, power, weights, X, Y, *missing, later_only, out)
@@ -115,7 +117,7 @@ def _out_of_range(metric: Metric, least: float, most: float) -> bool:
     if metric.term > terms.POWER and metric.term != terms.LANCE:
         return most == np.inf
     reach = 10.0 ** min(250 / metric.power, 300)
-    return not (2 * most < reach and least * 1e-16 > 1 / reach)
+    return not (most < reach / 2 and least * 1e-16 > 1 / reach)
 
 
 def _quickest_term(metric: Metric, columns: int, awkward: bool) -> int:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust.core.exact import Merger, interpreted_steps
+from matclust.core.ranges import rescaled
 from matclust.core.rounds import link_by_rounds
 from matclust.core.single import link_single
 from matclust.core.tree import Tree
@@ -81,7 +82,8 @@ def link_distances(y: np.ndarray, n: int, method: Method, *, signed: bool = Fals
         _join_the_rest(tree, links, apart, np.nan if merger.any_unknown else np.inf)
     if links < n - 1 or merger.any_unknown:
         _warn_of_gaps(y, n, links)
-    return Tree(tree.children, (np.sqrt(tree.heights) if method.squared else tree.heights) / scale)
+    heights = np.sqrt(tree.heights) if method.squared else tree.heights
+    return Tree(tree.children, heights / scale if twos >= 0 else rescaled(heights, -twos))
 
 
 def _first_pair(marked: np.ndarray, n: int) -> str:

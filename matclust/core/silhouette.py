@@ -15,6 +15,7 @@ from matclust.core.metrics import CITYBLOCK, HAMMING, JACCARD, SQUARED_EUCLIDEAN
 from matclust.core.scatter import scatter, within_range
 from matclust.kernels import silhouette as loops
 from matclust.kernels import terms
+from matclust.kernels.distances import BAND
 from matclust.kernels.jit import WIDE_STEP, expect
 from matclust.kernels.panels import pack
 from matclust.kernels.parallel import run
@@ -135,7 +136,8 @@ def _by_runs(metric: Metric, X: np.ndarray, codes: np.ndarray, twos: int) -> Rea
                 if by_products:
                     panels = np.concatenate([panels, -2 * panels])
                 args = (weights, X, lengths, edges[number:], panels, own, by_run)
-                run(add, len(by_run), (n - start) * size * (p + 4), *args, at_once=LANES)
+                steps, sweeps = (n - start) * size * (p + 4), (n - start) / BAND * (p + 4)
+                run(add, len(by_run), steps, *args, at_once=LANES, sweeps=sweeps)
                 by_run[0] = 0  # `own` has the run's distances to itself already.
                 cuts = np.maximum(firsts[cluster:-1] - number, 0)
                 sums = np.add.reduceat(by_run[:, :size], cuts)

@@ -35,7 +35,7 @@ PASSED = 64  # The rows in a block of `fill_in_passing`.
 
 AS_GIVEN, UNITS, CENTRED_UNITS = range(3)  # What is made of rows as they pass.
 
-_CACHED = 16_384  # The doubles that stay in a core's cache while many bands go against them.
+CACHED = 16_384  # The doubles that stay in a core's cache while many bands go against them.
 _BANDS_A_TILE = 32
 
 
@@ -91,7 +91,7 @@ def filler(term: int, step: int) -> Kernel:
         `out` is flat: a matrix, or with `later_only` the vector of all pairs of X.
         """
         n, p = X.shape
-        width = LANES * max(_CACHED // (LANES * max(p, 1)), 1)
+        width = LANES * max(CACHED // (LANES * max(p, 1)), 1)
         for tile in range(start * BAND, stop * BAND, BAND * _BANDS_A_TILE):
             for left in range(0, m, width):
                 for i in range(tile, min(tile + BAND * _BANDS_A_TILE, stop * BAND), BAND):

@@ -22,8 +22,9 @@ from matclust.progress import tell_once
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Seconds: to interpret one inner-loop step, import numba, load a cached kernel, compile one.
+# Seconds: to interpret an inner-loop step or a sweep, import numba, load a kernel, compile one.
 _STEP = 2.5e-7
+_SWEEP = 2.5e-5
 _IMPORT = 0.3
 _LOAD = 0.005
 _COMPILE = 1.0
@@ -76,11 +77,16 @@ class Kernel:
         self._dispatcher: Callable[..., Any] | None = None
         self._compiled: Callable[..., Any] | None = None
 
-    def pick(self, steps: float) -> Callable[..., Any]:
-        """The function to call for a job of about `steps` passes through the inner loop."""
+    def pick(self, steps: float, sweeps: float = 0) -> Callable[..., Any]:
+        """The function to call for a job of about `steps` passes through the inner loop.
+
+        In a wide kernel they are in so many `sweeps`, each of which costs some calls of NumPy.
+        """
         if mode == "never":
             return self.interpret
-        return self._compiled or self._choose(np.inf if mode == "always" else steps * self._step)
+        if self._compiled:
+            return self._compiled
+        return self._choose(np.inf if mode == "always" else steps * self._step + sweeps * _SWEEP)
 
     def interpret(self, *args: Any) -> Any:
         """Run the source uncompiled."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.kernels.jit import allocating_kernel, inlined, kernel, wide_kernel
+from matclust.kernels.jit import allocating_kernel, inlined, kernel
 from matclust.kernels.simd import (
     LANES,
     Vector,
@@ -33,7 +33,7 @@ def widen_range(values: Vector, low: Vector, high: Vector) -> tuple[Vector, Vect
     return lesser(where(sizes > 0.0, sizes, np.inf), low), greater(lesser(sizes, np.inf), high)
 
 
-@wide_kernel
+@kernel
 def magnitudes(X: np.ndarray) -> tuple[float, float]:
     """The least magnitude above zero in X, and the greatest, with NaN counting as Inf."""
     low, high = splat(np.inf), splat(0.0)

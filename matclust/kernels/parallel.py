@@ -35,15 +35,22 @@ if sys.platform != "win32":
 
 
 def run(
-    loop: Kernel, items: int, steps: float, *args: Any, label: str = "matclust", at_once: int = 1
+    loop: Kernel,
+    items: int,
+    steps: float,
+    *args: Any,
+    label: str = "matclust",
+    at_once: int = 1,
+    sweeps: float = 0,
 ) -> None:
     """Call `loop(*args, start, stop)` over pieces of `range(items)`, `steps` of work in all.
 
     Where the pieces fall depends on the number of threads, so no result may depend on them: to
     sum across items, make each item a block of fixed size with a sum of its own. `at_once` is
-    how many of the steps compiled code takes together, in the lanes of a vector.
+    how many of the steps compiled code takes together, in the lanes of a vector. `sweeps` is as
+    for `Kernel.pick`.
     """
-    function = loop.pick(steps)
+    function = loop.pick(steps, sweeps)
     steps /= at_once
     if steps < WORTH_SHARING or items < 2:
         function(*args, 0, items)

@@ -146,6 +146,14 @@ def test_scale_changes_only_the_heights(method, scale):
     np.testing.assert_array_equal(Z / [1, 1, scale], linkage(X, method, SaveMemory="on"))
 
 
+@each_method
+@pytest.mark.parametrize("scale", [1e-320, 1.7e308])
+@pytest.mark.filterwarnings("ignore::matclust.MatclustWarning", "error::RuntimeWarning")
+def test_ties_that_pdist_makes_at_the_ends_of_the_range_count(method, scale):
+    X = rows("uniform", 1500, 2) * scale
+    np.testing.assert_array_equal(linkage(X, method), by_matrix(X, method))
+
+
 def test_a_tiny_value_needs_no_matrix_but_a_tiny_distance_does():
     X = rows("uniform", 2000, 2)
     X[0] = 0, 1e-290

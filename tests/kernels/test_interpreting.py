@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 
 from matclust import cophenet, linkage, optimalleaforder, pdist, pdist2, silhouette, squareform
 from matclust.core.linkage import METHODS
-from matclust.kernels import jit
+from matclust.kernels import distances, jit, terms
 
 pytestmark = pytest.mark.filterwarnings("ignore::matclust.MatclustWarning")
 
@@ -42,3 +42,13 @@ jit.perf_counter = int  # A slow machine must not tip the choice.
 Y = pdist(zscore(rand(200, 6))); cophenet(linkage(Y, 'ward'), Y); linkage(Y)
 print('numba' in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize(("n", "m", "p"), [(100, 100, 3000), (400_000, 17, 1)])
+def test_many_short_sweeps_are_compiled(n, m, p, monkeypatch):
+    fresh = distances.filler.__wrapped__(terms.SQUARE, terms.ROOT)
+    monkeypatch.setattr(distances, "filler", lambda *_: fresh)
+    monkeypatch.setattr(fresh, "interpret", lambda *_: pytest.fail("It was interpreted."))
+    monkeypatch.setattr(jit, "mode", "auto")
+    monkeypatch.setattr(jit, "_interpreted", 0.0)
+    assert not pdist2(np.ones((n, p)), np.ones((m, p))).any()

@@ -53,7 +53,8 @@ def best_of(
 def _at_once(rows: AnyRows, k: int, plan: Plan) -> int:
     steps = rows.shape[0] * (rows.shape[1] + 4) * (k + 4)
     suited = _LEAST_PASS < steps < _MOST_RUN / plan.most_iterations and not plan.online
-    return 4 * thread_count() if suited and isinstance(rows, Rows) and not plan.watch else 1
+    apart = isinstance(rows, Rows) and rows.measure.by_sums and not plan.watch
+    return 4 * thread_count() if suited and apart else 1
 
 
 def _solve_all(rows: AnyRows, starts: list[np.ndarray], plan: Plan) -> list[Solution | InputError]:
