@@ -17,7 +17,7 @@ def draw(results: list[Result], path: str) -> None:
     for place, each in enumerate(ratios.values()):
         axes.barh(place, min(each) - 1, left=1, height=0.62, color="#0072bd")
         axes.plot(each, [place] * len(each), "o", color="#222222", markersize=3)
-        span = f"{min(each):.1f}" + (f" to {max(each):.1f}" if len(each) > 1 else "")
+        span = " to ".join(dict.fromkeys([f"{min(each):.1f}", f"{max(each):.1f}"]))
         axes.annotate(
             f"{span}×", (max(each), place), (6, 0), textcoords="offset points", va="center", size=9
         )
