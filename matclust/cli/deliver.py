@@ -11,7 +11,7 @@ import numpy as np
 from matclust.report import story
 from matclust.report.bundle import WORKBOOK, file_names, write_bundle
 from matclust.report.clustering import SAMPLE, Clustering
-from matclust.report.profiles import in_words
+from matclust.report.profiles import in_words, profiles
 from matclust.report.words import Words
 from matclust.tables import printable
 
@@ -73,7 +73,7 @@ def cluster_lines(result: Clustering, say: Words) -> Iterator[str]:
     """Each cluster's profile and members."""
     shown = min(result.k, _MOST_CLUSTERS)
     most = _MOST_NAMES if len(result.labels) <= 1000 else 10
-    for number, profile in enumerate(in_words(result, shown, say), 1):
+    for number, profile in enumerate(in_words(result, profiles(result, shown), say), 1):
         yield say("cluster.heading", number=number, size=result.sizes[number - 1], profile=profile)
         yield "  " + story.member_list(result, number, say, most)
     if shown < result.k:
@@ -106,7 +106,7 @@ def as_object(result: Clustering, say: Words, written: Sequence[str]) -> dict[st
         "labels": labels,
         **arrays,
         "sizes": result.sizes.tolist(),
-        "profiles": in_words(result, result.k, say),
+        "profiles": in_words(result, profiles(result, result.k), say),
         "skipped": (data.skipped + 1).tolist(),
         "left_out": dict(data.left_out),
         "standardised": data.standardised,

@@ -57,11 +57,10 @@ def _correlations(result: Clustering, cluster: int) -> np.ndarray:
     return sums / counts
 
 
-def in_words(result: Clustering, clusters: int, say: Words) -> list[str]:
-    """A phrase for each of the first so many clusters, such as 'low calories, low alcohol'."""
+def in_words(result: Clustering, found: Profiles, say: Words) -> list[str]:
+    """A phrase for each cluster in `found`, such as 'low calories, low alcohol'."""
     if result.data.pairs:
-        return [_closeness(result, cluster + 1, say) for cluster in range(clusters)]
-    found = profiles(result, clusters)
+        return [_closeness(result, cluster + 1, say) for cluster in range(len(found.scores))]
     if not result.data.by_variables:
         # A cluster that holds most of the rows draws the overall mean towards its own.
         least = np.where(2 * result.sizes > len(result.labels), MARKED / 2, MARKED)

@@ -42,7 +42,7 @@ class Sections:
         self.clusters = range(1, min(result.k, MOST_CLUSTERS) + 1)  # Those that are shown.
         self.colours = palette(result.k)
         self.profiles = profiles(result, len(self.clusters))
-        self.phrases = in_words(result, len(self.clusters), say)
+        self.phrases = in_words(result, self.profiles, say)
         self.variables = self.profiles.telling(MOST_VARIABLES)
         self.titles = [shorten(self.data.titles[place]) for place in self.variables]
 
