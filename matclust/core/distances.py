@@ -16,6 +16,7 @@ Transform = Callable[[np.ndarray], np.ndarray]
 
 _FEW, _MANY = 16, 1000  # Rows. Against so few, copying so many would be most of the work.
 _ONES = np.ones(1024)
+_HARMLESS = (terms.PRODUCT, terms.ABSOLUTE)  # Terms whose sums never need mending.
 
 
 class Metric(NamedTuple):
@@ -67,7 +68,7 @@ class Targets:
         return out
 
     def _is_awkward(self, X: np.ndarray) -> bool:
-        harmless = self.metric.term in (terms.PRODUCT, terms.ABSOLUTE)
+        harmless = self.metric.term in _HARMLESS
         return not harmless and _out_of_range(self.metric, *panels.magnitudes.pick(X.size)(X))
 
     def _fill(self, X: np.ndarray, awkward: bool, later_only: bool, out: np.ndarray) -> np.ndarray:
@@ -109,7 +110,7 @@ def _in_passing(
     steps = len(X) * (len(few) + 16) * (p + 4) * (16 if metric.term == terms.POWER else 1)
     run(loop, blocks, steps, *args, seen, label="distances", at_once=LANES)
     seen[:, -1] = panels.magnitudes.pick(few.size)(few)
-    return not _out_of_range(metric, seen[0].min(), seen[1].max())
+    return metric.term in _HARMLESS or not _out_of_range(metric, seen[0].min(), seen[1].max())
 
 
 def _out_of_range(metric: Metric, least: float, most: float) -> bool:
