@@ -15,6 +15,8 @@ def merge_copies(first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """
     n = len(first)
     links = int(np.count_nonzero(first != np.arange(n)))
+    if not links:
+        return np.empty((0, 2), np.int64), np.arange(n, dtype=np.int64)
     children, room = np.empty((links, 2), np.int64), np.empty((4, 2 * n), np.int64)
     copies.order_copies.pick(n * links / 8 + 8 * n)(first, room, np.zeros(n), children)
     return children, room[0, links:n]

@@ -58,7 +58,7 @@ class Merger:
         # Number the kinds newest node first, which is the order of ownership.
         m, order = len(listed), np.argsort(-listed)
         nodes, renamed = listed[order], np.empty(len(listed), np.int64)
-        renamed[kind[np.where(nodes < n, nodes, equal[np.maximum(nodes - n, 0), 0])]] = np.arange(m)
+        renamed[np.append(kind, kind[equal[:, 0]])[nodes]] = np.arange(m)
         kind = renamed[kind]
         if (between := distances_between(self._y, kind, m)) is None:
             return None

@@ -9,7 +9,7 @@ from matclust.kernels import leaf_order as loops
 from matclust.kernels.jit import expect
 from matclust.kernels.parallel import WORTH_SHARING, run
 from matclust.kernels.simd import LANES
-from matclust.kernels.square import spread_some
+from matclust.kernels.square import spread_in_order
 from matclust.progress import Progress
 
 
@@ -31,7 +31,7 @@ def best_order(tree: Tree, costs: np.ndarray, by_group: bool) -> np.ndarray:
     spans = np.column_stack([place[left], divide[left], place[right], divide[right], ends])
     leaves = np.argsort(place[:n])
     cost, best = np.zeros((2, n, n + LANES))
-    run(spread_some, n, 4 * n * n, costs, n, leaves, cost)
+    run(spread_in_order, n, 4 * n * n, costs, leaves, cost)
     for begin, _, split, _, end in spans.tolist() if by_group else ():
         block = cost[begin:split, split:end]
         block[:] = block.mean(axis=1, keepdims=True) + block.mean(axis=0)

@@ -12,7 +12,7 @@ import numpy as np
 
 from matclust.core.kdtree import KdTree
 from matclust.core.row_single import Lists
-from matclust.core.tree import from_edges, line_up
+from matclust.core.tree import from_edges, line_up, tied_links
 from matclust.kernels import row_ties
 from matclust.kernels.parallel import share
 from matclust.resources import thread_count
@@ -50,10 +50,7 @@ def tight_pairs(
     index: KdTree, lists: Lists, edges: np.ndarray, heights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """The edges, and the pairs that tie with them, shortest first. None if there are too many."""
-    n, equal = len(heights) + 1, heights[1:] == heights[:-1]
-    if not equal.any():
-        return edges, heights
-    tied = np.append(equal, False) | np.append(False, equal)
+    n, tied = len(heights) + 1, tied_links(heights)
     children = from_edges(edges, heights).children
     size, place, _ = line_up(children)
     askers, links = _askers(children, heights, size, tied)

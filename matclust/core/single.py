@@ -6,7 +6,7 @@ import numpy as np
 
 from matclust.core.copies import distances_between, merge_copies
 from matclust.core.cuts import cut_into
-from matclust.core.tree import Tree, from_edges, line_up
+from matclust.core.tree import Line, Tree, from_edges, line_up, tied_links
 from matclust.kernels import flood, spanning
 from matclust.kernels.distances import row_offset
 from matclust.kernels.parallel import share, stripes
@@ -28,14 +28,16 @@ def link_single(y: np.ndarray, n: int) -> Tree | None:
     heights = tree.heights
     if (heights[1:] != heights[:-1]).all():
         return tree
-    _, place, joins = line_up(tree.children)
-    leaves, gaps = place[:n].argsort(), heights[joins]
+    line = line_up(tree.children)
+    leaves, gaps = line.place[:n].argsort(), heights[line.joins]
     if n < _FEWEST_LISTED:
         return Tree(_flood(n, *edges, (y, leaves, gaps)), heights)
     first, kept, between = _without_copies(y, tree)
-    edges = edges if between is y else _spanning_edges(between, len(kept))
-    assert edges is not None
-    ends, lengths, dense = _tight_pairs(between, edges, len(y) // 100 + 4 * n)
+    if between is not y:
+        edges = _spanning_edges(between, len(kept))
+        assert edges is not None
+        line = line_up(from_edges(*edges).children)
+    ends, lengths, dense = _tight_pairs(between, edges, line, len(y) // 100 + 4 * n)
     lookup = (y, leaves, np.where(np.isin(gaps, dense), gaps, np.nan)) if dense else _NO_LOOKUP
     return Tree(flood_after_copies(first, kept[ends], lengths, lookup), heights)
 
@@ -112,7 +114,7 @@ def _without_copies(y: np.ndarray, tree: Tree) -> tuple[np.ndarray, np.ndarray, 
 
 
 def _tight_pairs(
-    y: np.ndarray, edges: Edges, most: int
+    y: np.ndarray, edges: Edges, line: Line, most: int
 ) -> tuple[np.ndarray, np.ndarray, list[float]]:
     """The pairs that could make a link, with their lengths, rising; and the dense heights.
 
@@ -120,12 +122,9 @@ def _tight_pairs(
     """
     ends, heights = edges
     dense: list[float] = []
-    n, equal = len(heights) + 1, heights[1:] == heights[:-1]
-    tied = np.zeros(n - 1, bool)
-    tied[1:] = equal
-    tied[:-1] |= equal
+    n, tied = len(heights) + 1, tied_links(heights)
     while tied.any():
-        pairs, whole = _pairs_at(y, from_edges(*edges), tied, most)
+        pairs, whole = _pairs_at(y, line, np.where(tied, heights, np.nan), most)
         lengths = y[row_offset(pairs[:, 0], n) + pairs[:, 1]]  # type: ignore[arg-type]
         if whole:
             lengths = np.concatenate([lengths, heights[~tied]])
@@ -137,10 +136,9 @@ def _tight_pairs(
     return ends, heights, dense
 
 
-def _pairs_at(y: np.ndarray, tree: Tree, wanted: np.ndarray, most: int) -> tuple[np.ndarray, bool]:
-    """About `most` of the tight pairs of the `wanted` links, and whether that is all of them."""
-    n, (_, place, joins) = tree.leaves, line_up(tree.children)
-    heights, ceiling = np.where(wanted, tree.heights, np.nan), tree.heights[wanted][-1]
+def _pairs_at(y: np.ndarray, line: Line, heights: np.ndarray, most: int) -> tuple[np.ndarray, bool]:
+    """About `most` tight pairs of the links whose height is not NaN, and whether that is all."""
+    n, ceiling, (_, place, joins) = len(heights) + 1, np.nanmax(heights), line
     parts, scan = stripes(n), flood.tight_pairs.pick(2 * len(y))
     room = most // len(parts) + n
     found = [np.empty((room, 2), np.int32) for _ in parts]

@@ -57,3 +57,9 @@ def rising(values: np.ndarray) -> np.ndarray:
     order = values.argsort()
     ranked = values[order]
     return values.argsort(kind="stable") if (ranked[1:] == ranked[:-1]).any() else order
+
+
+def tied_links(heights: np.ndarray) -> np.ndarray:
+    """Which of some rising heights equal another."""
+    equal = heights[1:] == heights[:-1]
+    return np.append(equal, False) | np.append(False, equal) if len(heights) else equal

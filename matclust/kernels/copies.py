@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.kernels.distances import row_offset
+from matclust.kernels.distances import pair_at, row_offset
 from matclust.kernels.jit import allocating_kernel, kernel
 from matclust.kernels.pair_rows import in_units
 from matclust.kernels.panels import store_apart
@@ -41,7 +41,7 @@ def between_kinds(
         one, wrong = members[begins[own]], 0
         for other in range(m):
             two = members[begins[other]]
-            expected[other] = y[np.uint64(max(row_offset(min(one, two), n) + max(one, two), 0))]
+            expected[other] = y[np.uint64(max(pair_at(one, two, n), 0))]
         expected[own] = 0
         for other in range(own + 1, m):
             out[row_offset(own, m) + other] = expected[other]

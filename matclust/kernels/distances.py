@@ -46,6 +46,12 @@ def row_offset(row: int, n: int) -> int:
 
 
 @inlined
+def pair_at(i: int, j: int, n: int) -> int:
+    """Where the pair of two different rows is in that vector, whichever is given first."""
+    return row_offset(min(i, j), n) + max(i, j)
+
+
+@inlined
 def band_sums(
     term: int, X: np.ndarray, i: int, panels: np.ndarray, j: int, weights: np.ndarray, power: float
 ) -> tuple[Vector, Vector, Vector, Vector]:

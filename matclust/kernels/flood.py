@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.kernels.distances import row_offset
+from matclust.kernels.distances import pair_at, row_offset
 from matclust.kernels.jit import allocating_kernel, helper, inlined, kernel
 from matclust.kernels.simd import LANES, any_lane, load_before
 from matclust.kernels.spanning import find
@@ -63,8 +63,7 @@ def _touch(lookup: Lookup, spans: np.ndarray, a: int, b: int, height: float) -> 
     y, leaves, _ = lookup
     for i in range(spans[a, 0], spans[a, 1]):
         for j in range(spans[b, 0], spans[b, 1]):
-            low, high = min(leaves[i], leaves[j]), max(leaves[i], leaves[j])
-            if y[np.uint64(row_offset(low, len(leaves)) + high)] == height:
+            if y[np.uint64(pair_at(leaves[i], leaves[j], len(leaves)))] == height:
                 return True
     return False
 

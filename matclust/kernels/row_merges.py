@@ -54,7 +54,7 @@ def reach(job: Merging, cost: float, size: float) -> float:
 
 
 @inlined
-def _adopt(
+def take_key(
     job: Merging, clusters: Clusters, slot: int, costs: np.ndarray, ends: np.ndarray, row: int
 ) -> bool:
     """Take a search's result as the key. False if the runner-up is too close to call."""
@@ -71,7 +71,7 @@ def adopt(
     """Take the results of searches from `slots`. False on a near-tie that must not be ignored."""
     clear = True
     for row in range(len(slots)):
-        clear &= _adopt(job, clusters, slots[row], costs, ends, row)
+        clear &= take_key(job, clusters, slots[row], costs, ends, row)
     return clear
 
 
@@ -192,7 +192,7 @@ def merge_in_order(
                 break
         costs[0, 0] = costs[0, -1] = np.inf
         budget -= 1 + descend(nodes, goal, clusters.centre, a, costs, ends, 0, trail, sketches)
-        if not _adopt(job, clusters, a, costs, ends, 0):
+        if not take_key(job, clusters, a, costs, ends, 0):
             return TIED
         # Where all pairs tie, a rise by rounding alone would send every stale key to a search.
         if not key <= costs[0, 0] <= key * (1.0 + 1e-13):

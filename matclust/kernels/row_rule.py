@@ -24,6 +24,7 @@ from matclust.kernels.row_merges import (
     next_within,
     reach,
     settle,
+    take_key,
 )
 from matclust.kernels.tie_rule import take_places
 from matclust.kernels.updates import WARD
@@ -78,8 +79,7 @@ def merge_by_rule(
             continue
         if size[clusters.near[a]] != clusters.near_size[a]:
             budget -= _search(job.rule, clusters, nodes, a, np.inf, one)
-            clusters.key[a], clusters.near[a] = one[0][0, 0], one[1][0, 0]
-            clusters.near_size[a] = size[clusters.near[a]]
+            take_key(job, clusters, a, one[0], one[1], 0)
             settle(keys, slots, clusters.key[a], a)
             continue
         opened, sure, entry = links, reach(job, keys[0], n), 0

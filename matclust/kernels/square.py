@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from matclust.kernels.bulk import copy
-from matclust.kernels.distances import row_offset
+from matclust.kernels.distances import pair_at, row_offset
 from matclust.kernels.jit import kernel, wide_kernel
 
 TILE = 128
@@ -55,11 +55,11 @@ def collect(matrix: np.ndarray, upper: bool, y: np.ndarray, start: int, stop: in
 
 
 @kernel
-def spread_some(
-    y: np.ndarray, n: int, leaves: np.ndarray, matrix: np.ndarray, start: int, stop: int
+def spread_in_order(
+    y: np.ndarray, leaves: np.ndarray, matrix: np.ndarray, start: int, stop: int
 ) -> None:
-    """The square matrix of some of the n leaves, in the order given."""
+    """Some rows of the square matrix, with its rows and columns in the order `leaves`."""
+    n = len(leaves)
     for i in range(start, stop):
-        for j in range(len(leaves)):
-            low, high = min(leaves[i], leaves[j]), max(leaves[i], leaves[j])
-            matrix[i, j] = y[row_offset(low, n) + high] if i != j else 0.0
+        for j in range(n):
+            matrix[i, j] = y[pair_at(leaves[i], leaves[j], n)] if i != j else 0.0
