@@ -1,0 +1,1 @@
+"""Runs MATLAB scripts that analyse data."""
