@@ -10,7 +10,7 @@ from importlib import import_module
 from benchmarks import chart, jobs
 from benchmarks.job import Job
 from benchmarks.measure import Result, measure
-from matclust.kernels import jit
+from matclust._runtime import jit
 
 HEADER = """\
 | Job | Data | matclust | Fastest peer | Ratio | Target | Peak MiB | Growth | Agrees |

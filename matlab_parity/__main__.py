@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from matclust import MatclustError
-from matclust.tables import TextTable, printable
+from matclust._compat.tables import TextTable, printable
 from matlab_parity.runner import CASES, Case, load_cases
 
 

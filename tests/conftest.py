@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from matclust.kernels import jit
+from matclust._runtime import jit
 
 settings.register_profile(
     "quick",

@@ -14,22 +14,18 @@ import matclust
 
 ROOT = Path(matclust.__file__).parent
 LEVELS = [
-    "errors resources progress tables datasets",
-    "kernels",
-    "core",
-    "args files plot distributed",
-    "api",
-    "cli report check spss",
+    "errors datasets",
+    "_runtime _compat",
+    "plot sampling stats io",
+    "distance neighbours",  # pdist2's 'Smallest' searches the kd-tree, which measures distances.
+    "hierarchy partition graph mixture projection",
+    "evaluation",
+    "spss report matlab mscript check",
+    "cli",
     "__init__ __main__",
 ]
 LEVEL = {room: level for level, rooms in enumerate(LEVELS) for room in rooms.split()}
-OWNERS = {
-    "numba": "kernels",
-    "llvmlite": "kernels",
-    "matplotlib": "plot",
-    "dask": "distributed",
-    "distributed": "distributed",
-}
+OWNERS = {"numba": "_runtime", "llvmlite": "_runtime"}
 FUNCTIONS = [name for name in matclust.__all__ if name[0].islower()]
 
 

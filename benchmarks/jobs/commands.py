@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.data import rows
 from benchmarks.job import Contest, Job
-from matclust.core.agreement import Overlap
+from matclust.stats._agreement import Overlap
 
 _READ = """import json, sys, numpy, pandas
 table = pandas.read_csv(sys.argv[1])

@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.data import SMOOTH, rows
 from benchmarks.job import Contest, Job
 from matclust import kmeans, pdist2, rng
-from matclust.core.kmeans import starts
-from matclust.core.kmeans.measures import MEASURES
-from matclust.core.kmeans.rows import Rows
+from matclust.partition._kmeans import starts
+from matclust.partition._kmeans.metrics import MEASURES
+from matclust.partition._kmeans.rows import Rows
 
 _ITERATIONS = 50
 

@@ -10,7 +10,7 @@ from benchmarks.data import FOR_LINKAGE, SMOOTH, rows
 from benchmarks.job import Contest, Job, close
 from benchmarks.jobs.linkage import same_heights
 from matclust import linkage, pdist2
-from matclust.resources import thread_count
+from matclust._runtime.resources import thread_count
 
 
 def _linking(method: str, p: int, kind: str, n: int) -> Contest:

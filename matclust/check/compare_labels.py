@@ -9,8 +9,8 @@ import numpy as np
 
 from matclust.check.comparison import Comparison, difference
 from matclust.check.tolerance import Reference, is_whole
-from matclust.core.agreement import Overlap
 from matclust.errors import listed
+from matclust.stats._agreement import Overlap
 
 
 def count_labels(labels: np.ndarray, first: int = 1) -> int:

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from matclust.api.scipy_trees import from_scipy
-from matclust.args.trees import read_tree
 from matclust.check.comparison import Comparison, agreement, difference
 from matclust.check.scale_slips import scale_slip
 from matclust.check.tolerance import Reference
-from matclust.core.tree import Tree, line_up
 from matclust.errors import InputError
+from matclust.hierarchy._tree import Tree, line_up
+from matclust.hierarchy._tree_arguments import read_tree
+from matclust.hierarchy.scipy_trees import from_scipy
 
 
 def as_tree(table: np.ndarray) -> Tree | None:

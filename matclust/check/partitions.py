@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matclust.api.kmeans import kmeans
-from matclust.api.random import rng
-from matclust.args.kmeans_rows import screen
 from matclust.check.sources import Sources, Table, arguments
 from matclust.check.tolerance import is_round
 from matclust.check.workspace import Attempt, outcome
-from matclust.core.agreement import Overlap
-from matclust.core.kmeans.measures import MEASURES, Measure
 from matclust.errors import InputError
-from matclust.kernels.online import MEDIAN
+from matclust.partition._kmeans.data import screen
+from matclust.partition._kmeans.metrics import MEASURES, Measure
+from matclust.partition._kmeans.online_kernels import MEDIAN
+from matclust.partition.kmeans import kmeans
+from matclust.sampling.random import rng
+from matclust.stats._agreement import Overlap
 
 _MOST_CLUSTERS = 256
 _FEWEST_COLUMNS = {"cosine": 2, "correlation": 3}

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from matclust.args.scalars import shown
+from matclust._compat.scalars import shown
 from matclust.errors import InputError
 
 _NUMBER = re.compile(

@@ -9,7 +9,7 @@ import numpy as np
 from matclust.check.partitions import Partition, implied_partitions
 from matclust.check.sources import Sources
 from matclust.check.workspace import MATCH, UNCHECKED, Attempt, Finding, Workspace
-from matclust.core.agreement import Overlap
+from matclust.stats._agreement import Overlap
 
 
 def start_of(workspace: Workspace, partition: Partition) -> str | None:

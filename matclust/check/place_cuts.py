@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust.api.cluster import cluster
-from matclust.api.dendrogram import dendrogram
-from matclust.args.trees import read_tree
 from matclust.check.place_trees import output
 from matclust.check.sources import Measured, Sources, Table, arguments
 from matclust.check.workspace import Attempt, Finding, Workspace, outcome
-from matclust.core.agreement import Overlap
-from matclust.core.cuts import highest_below, inconsistency
-from matclust.core.linkage import METHODS
+from matclust.hierarchy._cuts import highest_below, inconsistency
+from matclust.hierarchy._linkage.select import METHODS
+from matclust.hierarchy._tree_arguments import read_tree
+from matclust.hierarchy.cluster import cluster
+from matclust.hierarchy.dendrogram import dendrogram
+from matclust.stats._agreement import Overlap
 
 _FEW_ROWS = 500  # Up to here, a tree that was not saved is looked for under more metrics.
 _MOST_ROWS = 10_000  # Beyond, it is not looked for.

@@ -9,18 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from matclust.api.cophenet import cophenet
-from matclust.api.dendrogram import dendrogram
-from matclust.api.inconsistent import inconsistent
-from matclust.api.optimalleaforder import optimalleaforder
 from matclust.check.compare import compare
 from matclust.check.compare_trees import as_tree
 from matclust.check.sources import Measured, Saved, Sources, arguments, distances_at
 from matclust.check.tolerance import Reference, is_whole
 from matclust.check.workspace import DIFFERS, MATCH, Attempt, Finding, outcome
-from matclust.core.linkage import METHODS
-from matclust.core.replay import TIED, replay
-from matclust.core.tree import Tree, line_up
+from matclust.hierarchy._linkage.select import METHODS
+from matclust.hierarchy._replay import TIED, replay
+from matclust.hierarchy._tree import Tree, line_up
+from matclust.hierarchy.cophenet import cophenet
+from matclust.hierarchy.dendrogram import dendrogram
+from matclust.hierarchy.inconsistent import inconsistent
+from matclust.hierarchy.optimalleaforder import optimalleaforder
 
 _PROBED = 48  # The leaves of the branch that a method is tried on, before it is tried on all.
 _FEW_LEAVES = 300  # Up to here a whole tree costs little, so unpromising calls are tried too.

@@ -8,11 +8,6 @@ from itertools import product
 
 import numpy as np
 
-from matclust.api.normalize import normalize
-from matclust.api.pdist2 import pdist2
-from matclust.api.silhouette import silhouette
-from matclust.api.squareform import squareform
-from matclust.api.zscore import zscore
 from matclust.check.sources import (
     METRICS,
     SCALINGS,
@@ -27,6 +22,11 @@ from matclust.check.sources import (
 )
 from matclust.check.tolerance import Reference, as_table, is_round, is_square_form, is_whole
 from matclust.check.workspace import Attempt, outcome, resemblance
+from matclust.distance.pdist2 import pdist2
+from matclust.distance.squareform import squareform
+from matclust.evaluation.silhouette import silhouette
+from matclust.stats.normalize import normalize
+from matclust.stats.zscore import zscore
 
 _PROBED = 24  # Rows that a metric is tried on, before it is tried on all.
 _SILHOUETTE_METRICS = [(), ("Euclidean",), ("cityblock",), ("cosine",), ("correlation",)]

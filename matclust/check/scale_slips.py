@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.args.arrays import rows_behind
+from matclust._compat.arrays import rows_behind
 from matclust.check.comparison import Comparison
 from matclust.check.tolerance import Reference
 

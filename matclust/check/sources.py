@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust.api.linkage import linkage
-from matclust.api.normalize import normalize
-from matclust.api.pdist import OPTIONS, pdist
-from matclust.api.squareform import squareform
-from matclust.api.zscore import zscore
-from matclust.args.arrays import rows_behind
-from matclust.args.distances import all_pairs, fit, read_distance
-from matclust.args.metrics import MATLAB_METRICS
+from matclust._compat.arrays import rows_behind
 from matclust.check.tolerance import is_square_form
 from matclust.check.workspace import Workspace, outcome
-from matclust.kernels.distances import row_offset
+from matclust.distance._arguments import all_pairs, fit, read_distance
+from matclust.distance._metrics import MATLAB_METRICS
+from matclust.distance._pairwise_kernels import row_offset
+from matclust.distance.pdist import OPTIONS, pdist
+from matclust.distance.squareform import squareform
+from matclust.hierarchy.linkage import linkage
+from matclust.stats.normalize import normalize
+from matclust.stats.zscore import zscore
 
 METRICS = [name for name in MATLAB_METRICS if not name.startswith(("fast", "minkowski"))]
 SCALINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {

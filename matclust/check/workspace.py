@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust.args.arrays import is_pandas
+from matclust._compat.arrays import is_pandas
 from matclust.check.compare import compare, exact_array
 from matclust.check.compare_labels import count_labels
 from matclust.check.compare_trees import as_tree

@@ -10,11 +10,11 @@ from collections.abc import Mapping
 from textwrap import wrap
 from typing import Any
 
+from matclust._compat.tables import printable, width
 from matclust.check.port import check_port, earliest, in_order
 from matclust.check.recompute import check_workspace
 from matclust.check.workspace import DIFFERS, INPUT, MATCH, SKIPPED, UNCHECKED, Finding
-from matclust.files.matfile import read_workspace
-from matclust.tables import printable, width
+from matclust.io._matfile import read_workspace
 
 _WORDS = {
     MATCH: "matching",

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from matclust._compat.tables import printable
 from matclust.report import story
 from matclust.report.bundle import WORKBOOK, file_names, write_bundle
 from matclust.report.clustering import SAMPLE, Clustering
 from matclust.report.profiles import in_words, profiles
 from matclust.report.words import Words
-from matclust.tables import printable
 
 if TYPE_CHECKING:
     from matclust.report.hier import Hierarchy

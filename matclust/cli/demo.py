@@ -8,16 +8,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from matclust import cluster, dendrogram, inconsistent, kmeans, linkage, pdist, rng, zscore
-from matclust.api.members import members
+from matclust._compat.tables import TextTable
 from matclust.cli import deliver, options
 from matclust.cli.folder import output_folder
 from matclust.datasets import BEER_FILE, beers
-from matclust.files.read import read_table
+from matclust.evaluation.members import members
+from matclust.io._read import read_table
 from matclust.report.bundle import file_names, write_bundle
 from matclust.report.data import gather
 from matclust.report.hier import run_hier
 from matclust.report.words import Words, fixed
-from matclust.tables import TextTable
 
 _PICTURE = "course-dendrogram.png"
 
@@ -70,7 +70,7 @@ def _tree_lines(Z: np.ndarray, names: list[str], say: Words) -> Iterator[str]:
 
 def _picture(Z: np.ndarray, T: np.ndarray, names: list[str]) -> bytes:
     from matclust.plot.canvas import new_axes
-    from matclust.plot.report import WIDTH, png, report_look
+    from matclust.report.figures import WIDTH, png, report_look
 
     with report_look():
         axes = new_axes(WIDTH, 4.5)

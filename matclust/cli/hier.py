@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from matclust.args.linking import METHOD_NAMES
-from matclust.args.metrics import METRICS
-from matclust.args.options import Choices
+from matclust._compat.options import Choices
 from matclust.cli import options
 from matclust.cli.deliver import deliver
-from matclust.core.linkage import METHODS
+from matclust.distance._metrics import METRICS
 from matclust.errors import InputError
+from matclust.hierarchy._linkage.select import METHODS
+from matclust.hierarchy._linkage_arguments import METHOD_NAMES
 from matclust.report.hier import Hierarchy, run_hier
 
 # The others need a matrix or classes, or are not symmetric, or are second names.

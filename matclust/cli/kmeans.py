@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
-from matclust.args.options import Choices
+from matclust._compat.options import Choices
 from matclust.cli import options
 from matclust.cli.deliver import deliver
-from matclust.core.kmeans.measures import MEASURES
+from matclust.partition._kmeans.metrics import MEASURES
 from matclust.report.kmeans import REPLICATES, Partition, run_kmeans
 
 _METRICS = Choices(

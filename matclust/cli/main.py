@@ -12,8 +12,8 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from matclust import __version__
+from matclust._compat.tables import printable
 from matclust.errors import InputError, MatclustError, MatclustWarning
-from matclust.tables import printable
 
 # Each is a module of this package, with `add_arguments(parser)` and `run(args)`, which returns the
 # exit status. Only the one that is asked for is imported.

@@ -7,10 +7,10 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Callable
 from typing import Any
 
-from matclust.args.options import Choices
+from matclust._compat.options import Choices
 from matclust.cli.columns import pick_columns
 from matclust.errors import InputError
-from matclust.files.read import read_table
+from matclust.io._read import read_table
 from matclust.report.data import Data, gather
 from matclust.report.words import LANGUAGES
 

@@ -17,7 +17,7 @@ from matclust.cli.columns import pick_columns
 from matclust.cli.deliver import show
 from matclust.cli.folder import output_folder
 from matclust.errors import InputError
-from matclust.files.table import Column
+from matclust.io._table import Column
 from matclust.report.clustering import SAMPLE, sample
 from matclust.report.data import NEED_RAW
 from matclust.report.kmeans import REPLICATES, Search, scan_k
@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
         )
     for option in (option for option in _NOT_FOR_PARQUET if getattr(args, option)):
         raise InputError("matclust:Usage", f"--{option} is not for Parquet files.")
-    from matclust.distributed.parquet import connection
+    from matclust.cli._parquet import connection
 
     say = Words(args.lang)
     folder = nullcontext() if args.out is None else output_folder(args.out, [LABELS], args.file)
@@ -83,7 +83,7 @@ def _choose(head: Any, args: Namespace) -> _Choice:
 
 
 def _cluster(args: Namespace, say: Words, scratch: Any) -> dict[str, Any]:
-    from matclust.distributed import parquet
+    from matclust.cli import _parquet as parquet
 
     frame, head = parquet.read_parquet(args.file, SAMPLE)
     variables, named_by, left_out = _choose(head, args)

@@ -1,1 +1,1 @@
-"""Draws finished layouts. The only user of matplotlib."""
+"""What pictures share, and the plots that belong to no one subject."""

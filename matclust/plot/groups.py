@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 
+from matclust._compat.tables import printable
 from matclust.errors import InputError
 from matclust.plot.canvas import axes_in, make_room, palette
 from matclust.plot.fonts import text_style
-from matclust.tables import printable
 
 # matplotlib has these letters too, but for darker colours.
 _LETTERS = {"r": "red", "g": "lime", "b": "blue", "c": "cyan", "m": "magenta", "y": "yellow"}

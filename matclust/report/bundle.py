@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from matclust.errors import TooLargeError
-from matclust.files.table import Column, distinct_titles
+from matclust.io._table import Column, distinct_titles
 from matclust.report.clustering import Clustering
 from matclust.report.recipe import saves_names
 from matclust.report.roles import CLUSTER_TITLES
@@ -30,8 +30,8 @@ def file_names(command: str) -> list[str]:
 
 def write_bundle(result: Clustering, say: Words, folder: Path) -> list[str]:
     """Write the files in an empty folder, and name them."""
-    from matclust.files import write
-    from matclust.files.matfile import write_workspace
+    from matclust.io import _write as write
+    from matclust.io._matfile import write_workspace
     from matclust.report.page import render
 
     page, pictures = render(result, say)

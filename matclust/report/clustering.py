@@ -111,7 +111,7 @@ def sample(count: int, needed: np.ndarray) -> np.ndarray:
 
 def mean_silhouette(X: np.ndarray, labels: np.ndarray, distance: Any) -> float:
     """The mean silhouette value, or NaN if no item has one."""
-    from matclust.api.silhouette import silhouette
+    from matclust.evaluation.silhouette import silhouette
 
     with warnings.catch_warnings(action="ignore", category=MatclustWarning):
         values = silhouette(X, labels, distance, nargout=1)

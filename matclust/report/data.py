@@ -9,12 +9,12 @@ from os.path import basename
 
 import numpy as np
 
-from matclust.api.zscore import zscore
 from matclust.errors import InputError
-from matclust.files.cells import NUMBER, classify
-from matclust.files.table import Column, Table
+from matclust.io._cells import NUMBER, classify
+from matclust.io._table import Column, Table
 from matclust.report.pairs import AS_DATA, is_triangle, pair_columns, read_pairs, unknown_pairs
 from matclust.report.roles import MOST_ADDED, answers, name_column, roles, sums_up
+from matclust.stats.zscore import zscore
 
 # Z-scores would lose the zeros, or the signs, that these distances count on.
 NEED_RAW = ("hamming", "jaccard", "lance")

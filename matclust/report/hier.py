@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from matclust.api.cluster import cluster
-from matclust.api.linkage import linkage
-from matclust.api.squareform import squareform
-from matclust.args.trees import read_tree, write_tree
-from matclust.core.cuts import cut_into
-from matclust.core.tree import Tree, from_edges, line_up
+from matclust.distance.squareform import squareform
 from matclust.errors import InputError, MatclustWarning, TooLargeError
+from matclust.hierarchy._cuts import cut_into
+from matclust.hierarchy._tree import Tree, from_edges, line_up
+from matclust.hierarchy._tree_arguments import read_tree, write_tree
+from matclust.hierarchy.cluster import cluster
+from matclust.hierarchy.linkage import linkage
 from matclust.report.clustering import (
     SAMPLE,
     USUAL_K,
@@ -29,7 +29,7 @@ from matclust.report.clustering import (
 from matclust.report.data import Data
 
 if TYPE_CHECKING:
-    from matclust.api.ties import Ties
+    from matclust.hierarchy.ties import Ties
 
 # The story of the run tells of these in the reader's language.
 _TOLD = ("NonMonotonicTree", "NotEuclideanMethod", "SquareInput")
@@ -85,8 +85,8 @@ class Hierarchy(Clustering):
     @cached_property
     def evidence(self) -> Evidence:
         """For the usual values of k, and those beside the chosen one."""
-        from matclust.api.cophenet import cophenet
-        from matclust.api.pdist import pdist
+        from matclust.distance.pdist import pdist
+        from matclust.hierarchy.cophenet import cophenet
 
         n = self.tree.leaves
         near = range(self.k - 1, self.k + 2)
@@ -107,7 +107,7 @@ class Hierarchy(Clustering):
     @cached_property
     def ties(self) -> Ties | None:
         """Whether the clusters depend on a tie. None if there is no room to find out."""
-        from matclust.api.ties import ties
+        from matclust.hierarchy.ties import ties
 
         def examine(k: int | None) -> Ties:
             return ties(*_linking(self.data, self.method, self.distance), Tree=self.Z, MaxClust=k)

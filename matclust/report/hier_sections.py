@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from matclust.core.layout import cut_height, lay_out, pure_groups
-from matclust.core.schedule import schedule
-from matclust.plot import report as pictures
+from matclust.hierarchy._layout import cut_height, lay_out, pure_groups
+from matclust.report import figures as pictures
 from matclust.report import story
 from matclust.report.blocks import Block, Grid, Paragraph, Picture, Section
 from matclust.report.hier import Hierarchy
 from matclust.report.sections import Sections
 from matclust.report.words import figures, fixed, shorten
+from matclust.spss._schedule import schedule
 
 # So many leaves fill a page. A larger tree is shown by its top.
 _MOST_LEAVES, _TOP = 60, 30

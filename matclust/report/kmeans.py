@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust.api.kmeans import kmeans
-from matclust.api.random import rng
+from matclust._runtime.jit import expect
+from matclust._runtime.progress import Progress
 from matclust.errors import InputError
-from matclust.kernels.jit import expect
-from matclust.progress import Progress
+from matclust.partition.kmeans import kmeans
 from matclust.report.clustering import (
     SAMPLE,
     USUAL_K,
@@ -24,6 +23,7 @@ from matclust.report.clustering import (
 )
 from matclust.report.data import Data
 from matclust.report.pairs import AS_DATA
+from matclust.sampling.random import rng
 
 REPLICATES = 10
 MOST_ITERATIONS = 1000

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from matclust.core.kmeans.measures import MEASURES
-from matclust.core.scatter import within_range
-from matclust.plot import report as pictures
+from matclust.evaluation._scatter import within_range
+from matclust.partition._kmeans.metrics import MEASURES
+from matclust.report import figures as pictures
 from matclust.report import story
 from matclust.report.blocks import Block, Cell, Grid, Paragraph, Picture, Section, Swatch, narrowed
 from matclust.report.clustering import sample

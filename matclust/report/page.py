@@ -10,11 +10,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from matclust import __version__
-from matclust.plot.report import report_look
+from matclust._compat.tables import printable
 from matclust.report.blocks import Picture
 from matclust.report.clustering import Clustering
+from matclust.report.figures import report_look
 from matclust.report.words import Words
-from matclust.tables import printable
 
 
 def render(result: Clustering, say: Words) -> tuple[str, list[Picture]]:

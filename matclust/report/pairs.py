@@ -8,7 +8,7 @@ from os.path import basename
 import numpy as np
 
 from matclust.errors import InputError
-from matclust.files.table import Column, Table, as_text
+from matclust.io._table import Column, Table, as_text
 
 AS_DATA = "If its rows are measurements, give --as-data."
 

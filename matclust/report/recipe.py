@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from matclust.files.table import as_text
+from matclust._compat.tables import printable, width
+from matclust.io._table import as_text
 from matclust.report.clustering import SAMPLE, Clustering
-from matclust.tables import printable, width
 
 if TYPE_CHECKING:
     from matclust.report.hier import Hierarchy

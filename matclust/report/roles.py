@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from matclust.files.table import Column, Table
+from matclust.io._table import Column, Table
 
 CLUSTER_TITLES = {"en": "cluster", "zh": "聚类"}
 MOST_ADDED = 100  # The rows and the columns in which totals are looked for.

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from matclust.files.table import as_text
-from matclust.plot import report as pictures
+from matclust.io._table import as_text
 from matclust.plot.canvas import palette
+from matclust.report import figures as pictures
 from matclust.report import story
 from matclust.report.blocks import (
     MOST_CLUSTERS,

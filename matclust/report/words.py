@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from string import Formatter
 from typing import Any
 
-from matclust.tables import width
+from matclust._compat.tables import width
 
 LANGUAGES = ("en", "zh")
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust.args.arrays import is_pandas, observations
-from matclust.args.columns import column_places
-from matclust.args.groups import read_names
-from matclust.args.judging import incomplete_rows
-from matclust.args.options import Choices
-from matclust.core.summaries import Summaries, shifted_and_divided
+from matclust._compat.arrays import is_pandas, observations
+from matclust._compat.columns import column_places
+from matclust._compat.groups import read_names
+from matclust._compat.options import Choices
 from matclust.errors import InputError, listed, warn
+from matclust.evaluation._distance import incomplete_rows
+from matclust.stats._summaries import Summaries, shifted_and_divided
 
 OPTION_NAMES = ("Names", "VariableNames", "Standardize")
 

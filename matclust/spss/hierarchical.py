@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from matclust.args import judging
-from matclust.args.distances import Distance, all_pairs
-from matclust.args.linking import MOST_ROWS_BY_TIE_RULE, link_table
-from matclust.args.metrics import read_exponent
-from matclust.args.options import Choices, Options
-from matclust.args.outputs import outputs
-from matclust.core import metrics
-from matclust.core.distances import EUCLIDEAN, Metric
-from matclust.core.linkage import METHODS, WITHIN_GROUPS, Method, link_distances
-from matclust.core.tree import Tree
+from matclust._compat.options import Choices, Options
+from matclust._compat.outputs import outputs
+from matclust._runtime.panels import magnitudes
+from matclust.distance import _transforms as metrics
+from matclust.distance._arguments import Distance, all_pairs
+from matclust.distance._metrics import read_exponent
+from matclust.distance._pairwise import EUCLIDEAN, Metric
 from matclust.errors import InputError, InputTypeError, listed, warn
-from matclust.kernels.panels import magnitudes
+from matclust.evaluation import _distance as judging
+from matclust.hierarchy._linkage.select import METHODS, WITHIN_GROUPS, Method, link_distances
+from matclust.hierarchy._linkage_arguments import MOST_ROWS_BY_TIE_RULE, link_table
+from matclust.hierarchy._tree import Tree
 from matclust.spss.cases import OPTION_NAMES, read_cases
 from matclust.spss.hierarchy import Hierarchy, read_counts
 from matclust.spss.output import deliver

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from matclust.api.dendrogram import dendrogram
-from matclust.args.arrays import vector
-from matclust.args.kmeans_rows import with_gaps
-from matclust.args.scalars import number, whole_number
-from matclust.args.trees import write_tree
-from matclust.core.cuts import by_first_appearance, cut_at, cut_into, highest_below
-from matclust.core.schedule import schedule
-from matclust.core.tree import Tree
+from matclust._compat.arrays import vector
+from matclust._compat.scalars import number, whole_number
+from matclust._compat.tables import TextTable
 from matclust.errors import InputError, InputTypeError
+from matclust.hierarchy._cuts import by_first_appearance, cut_at, cut_into, highest_below
+from matclust.hierarchy._tree import Tree
+from matclust.hierarchy._tree_arguments import write_tree
+from matclust.hierarchy.dendrogram import dendrogram
+from matclust.partition._kmeans.data import with_gaps
+from matclust.spss._schedule import schedule
 from matclust.spss.output import Output, case_table, decimals, table_of, wholes
-from matclust.tables import TextTable
 
 _BAD_COUNT = "matclust:BadClusterCount"
 _HEADINGS = (
@@ -116,7 +116,7 @@ class Hierarchy(Output):
 
         cut: a place on the axis at which to draw a line, and to colour the clusters.
         """
-        from matclust.plot.rescaled import axes_for, rescaled_axis
+        from matclust.spss._rescaled_axis import axes_for, rescaled_axis
 
         clusters = None if cut is None else self._cut(cut)
         labels = [

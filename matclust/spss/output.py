@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from matclust.args.outputs import Outputs
-from matclust.tables import TextTable, show
+from matclust._compat.outputs import Outputs
+from matclust._compat.tables import TextTable, show
 
 # A result shows both ends of a table that has more rows than this. The table itself shows all.
 _MOST_ROWS = 200

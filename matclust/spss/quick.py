@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from matclust.args.arrays import observations
-from matclust.args.options import Choices, Options
-from matclust.args.outputs import outputs
-from matclust.args.scalars import is_default, number, shown, whole_number
-from matclust.core.quick import Passes, iterate, variance, well_separated
-from matclust.core.ranges import rescaled, safe_twos
+from matclust._compat.arrays import observations
+from matclust._compat.options import Choices, Options
+from matclust._compat.outputs import outputs
+from matclust._compat.scalars import is_default, number, shown, whole_number
+from matclust._runtime.jit import expect
+from matclust._runtime.panels import magnitudes
+from matclust._runtime.scaling import rescaled, safe_twos
 from matclust.errors import InputError, listed, warn
-from matclust.kernels.jit import expect
-from matclust.kernels.panels import magnitudes
+from matclust.spss._quick import Passes, iterate, variance, well_separated
 from matclust.spss.cases import OPTION_NAMES, read_cases
 from matclust.spss.output import deliver
 from matclust.spss.partition import Partition

@@ -9,8 +9,8 @@ import matclust as mc
 from matclust.check.port import check_port
 from matclust.check.recompute import check_workspace
 from matclust.check.sources import METRICS
-from matclust.core.linkage import METHODS
-from matclust.files.matfile import read_workspace
+from matclust.hierarchy._linkage.select import METHODS
+from matclust.io._matfile import read_workspace
 from matlab_parity.runner import load_cases
 from tests.check.scripts import blobs, saved, script
 

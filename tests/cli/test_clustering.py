@@ -4,11 +4,12 @@ import numpy as np
 import openpyxl
 import pytest
 
-from matclust import cluster, kmeans, linkage, pdist, resources, rng, zscore
+from matclust import cluster, kmeans, linkage, pdist, rng, zscore
+from matclust._runtime import resources
 from matclust.cli.hier import USABLE_METRICS
-from matclust.core.kmeans.measures import MEASURES
-from matclust.core.linkage import METHODS
 from matclust.datasets import BEER_FILE, beers
+from matclust.hierarchy._linkage.select import METHODS
+from matclust.partition._kmeans.metrics import MEASURES
 from matclust.report import clustering
 from tests.cli.running import (
     awkward_table,

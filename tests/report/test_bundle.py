@@ -9,8 +9,8 @@ from scipy.io import loadmat
 
 from matclust import zscore
 from matclust.datasets import BEER_FILE, beers
-from matclust.files import write
-from matclust.plot import report as pictures
+from matclust.io import _write as write
+from matclust.report import figures as pictures
 from matclust.report.bundle import file_names
 from tests.cli.running import (
     AWKWARD_NAMES,

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from matclust import cluster, cophenet, linkage, pdist, silhouette, squareform
-from matclust.args.trees import read_tree, write_tree
 from matclust.datasets import BEER_FILE, beers
-from matclust.files.read import read_table
+from matclust.hierarchy._tree_arguments import read_tree, write_tree
+from matclust.io._read import read_table
 from matclust.report import clustering
 from matclust.report.data import gather
 from matclust.report.hier import pruned, run_hier

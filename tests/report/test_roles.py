@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from matclust.files.table import Column
+from matclust.io._table import Column
 from matclust.report.roles import name_column, roles
 
 

@@ -1,0 +1,1 @@
+"""MATLAB's calling convention: output counts, options, and conversion of arguments."""

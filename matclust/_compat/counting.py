@@ -1,0 +1,70 @@
+"""Frequency tables, and the test that their classifications are independent."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from math import prod
+
+import numpy as np
+
+from matclust._compat.counting_kernels import tally
+from matclust._runtime import parallel
+
+_SMALL = 1024
+_SHARE = 100_000
+
+
+def count_small_numbers(values: np.ndarray) -> np.ndarray | None:
+    """How often 1, 2, ... occur, in one pass. None unless the values look like cluster numbers."""
+    if values.dtype not in (np.int64, np.float64) or not len(values):
+        return None
+    if not (values.flags.c_contiguous and values.flags.aligned):
+        values = values.copy()
+    shares = np.zeros((1 + len(values) // _SHARE, _SMALL), np.int64)
+    parallel.run(tally, len(shares), len(values), values, shares, label="tabulate")
+    counts = shares.sum(axis=0) if len(shares) > 1 else shares[0]
+    return None if counts[0] else counts[1 : counts.nonzero()[0][-1] + 1]
+
+
+def distinct(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct numbers of a vector in rising order, and each value's place among them."""
+    if len(values):
+        low, high = values.min().item(), values.max().item()
+        # Cluster numbers are small and whole, and counting them is far quicker than sorting.
+        if high - low <= len(values) and abs(low) < 1 << 52:
+            integers = values.astype(np.int64, copy=False)
+            if values.dtype.kind != "f" or (integers == values).all():
+                offsets = integers - int(low)
+                present = np.bincount(offsets) > 0
+                levels = (np.flatnonzero(present) + int(low)).astype(values.dtype)
+                return levels, offsets if present.all() else (np.cumsum(present) - 1)[offsets]
+    return np.unique(values, return_inverse=True)
+
+
+def cross_counts(codes: Sequence[np.ndarray], shape: Sequence[int]) -> np.ndarray:
+    """How often each combination of codes occurs. A row with a code of -1 is left out."""
+    cells = codes[0]
+    for more, size in zip(codes[1:], shape[1:], strict=True):
+        cells = cells * size
+        cells += more
+    if any(column.min(initial=0) < 0 for column in codes):
+        cells = cells[reduce(np.minimum, codes) >= 0]
+    return np.bincount(cells, minlength=prod(shape)).reshape(shape)
+
+
+def independence(table: np.ndarray) -> tuple[float, int]:
+    """Pearson's chi-square for full independence, and its degrees of freedom.
+
+    Levels with no counts take no part. With no degrees of freedom there is no statistic: NaN.
+    """
+    axes = range(table.ndim)
+    margins = [table.sum(axis=tuple(other for other in axes if other != axis)) for axis in axes]
+    sizes = [int(np.count_nonzero(margin)) for margin in margins]
+    freedom = prod(sizes) - sum(sizes) + table.ndim - 1
+    if freedom < 1 or not all(sizes):
+        return np.nan, 0
+    total = margins[0].sum()
+    expected = reduce(np.multiply.outer, [margin / total for margin in margins]) * total
+    possible = expected > 0
+    return float(((table - expected)[possible] ** 2 / expected[possible]).sum()), freedom

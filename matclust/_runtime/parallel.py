@@ -1,0 +1,109 @@
+"""Shares a kernel's work among threads, in pieces short enough for Ctrl-C to get through.
+
+numba's own `prange` is not used: with OpenMP a forked child dies, and with its other thread layer
+two calling threads abort the process.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from itertools import count, pairwise
+from typing import Any
+
+from matclust._runtime.jit import Kernel
+from matclust._runtime.progress import Progress
+from matclust._runtime.resources import single_threaded, thread_count
+
+# Inner-loop steps: the fewest worth waking a thread for, and the most between looks at Ctrl-C.
+WORTH_SHARING = 200_000
+LONGEST_PIECE = 10_000_000
+
+
+@cache
+def _pool() -> Any:
+    from concurrent.futures import ThreadPoolExecutor
+
+    # Threads start on demand, so this ceiling costs nothing.
+    return ThreadPoolExecutor(1024, "matclust")
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def run(
+    loop: Kernel,
+    items: int,
+    steps: float,
+    *args: Any,
+    label: str = "matclust",
+    at_once: int = 1,
+    sweeps: float = 0,
+) -> None:
+    """Call `loop(*args, start, stop)` over pieces of `range(items)`, `steps` of work in all.
+
+    Where the pieces fall depends on the number of threads, so no result may depend on them: to
+    sum across items, make each item a block of fixed size with a sum of its own. `at_once` is
+    how many of the steps compiled code takes together, in the lanes of a vector. `sweeps` is as
+    for `Kernel.pick`.
+    """
+    function = loop.pick(steps, sweeps)
+    steps /= at_once
+    if steps < WORTH_SHARING or items < 2:
+        function(*args, 0, items)
+        return
+    threads = 1 if function == loop.interpret else thread_count()
+    wanted = max(min(4 * threads, steps // (WORTH_SHARING // 2)), steps // LONGEST_PIECE)
+    pieces = int(min(items, wanted))
+
+    def piece(number: int) -> None:
+        function(*args, items * number // pieces, items * (number + 1) // pieces)
+
+    share(piece, pieces, label, threads)
+
+
+def beside(function: Callable[..., Any], *args: Any) -> Any:
+    """Start a call on another thread, and give its future."""
+    return _pool().submit(function, *args)
+
+
+def stripes(n: int) -> list[tuple[int, int]]:
+    """Runs of the n rows of a triangle with about equal numbers of pairs, to `share`."""
+    pairs = n * (n - 1) // 2
+    parts = max(min(thread_count(), pairs // 200_000), pairs // 50_000_000, 1)
+    cuts = [round(n * (1 - (1 - number / parts) ** 0.5)) for number in range(parts + 1)]
+    return list(pairwise(cuts))
+
+
+def share(task: Callable[[int], object], tasks: int, label: str, threads: int) -> None:
+    """Call `task(number)` once for each number below `tasks`, on up to `threads` threads."""
+    numbers = count()
+    stopped = False
+
+    def work(report: Callable[[int], object]) -> None:
+        nonlocal stopped
+        try:
+            with single_threaded():
+                while not stopped and (number := next(numbers)) < tasks:
+                    task(number)
+                    report(number + 1)
+        finally:
+            stopped = True
+
+    def assist() -> None:
+        with Progress(label, tasks):  # Never advanced: it keeps the tasks' own bars silent.
+            work(int)
+
+    assistants: list[Any] = []
+    try:
+        assistants += (_pool().submit(assist) for _ in range(min(threads, tasks) - 1))
+        with Progress(label, tasks) as progress:
+            work(progress.reach)
+    finally:
+        stopped = True
+        for assistant in assistants:
+            if not assistant.cancel():
+                assistant.result()

@@ -1,1 +1,0 @@
-"""Turns what callers pass into checked, contiguous, 0-based values."""

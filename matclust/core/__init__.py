@@ -1,1 +1,0 @@
-"""The mathematics: 0-based, on trusted arrays, with no MATLAB spelling."""

@@ -1,0 +1,1 @@
+"""Pairwise distances, and the one table of metrics."""

@@ -1,0 +1,127 @@
+"""Squared distances to centres, estimated in single precision, with a bound on the error.
+
+An estimate, |x|^2 - 2 x.c + |c|^2, costs a quarter of the exact sum. It decides only what its bound
+makes certain, so results are those of the exact sums. Rows and centres are first moved into a
+`frame`, which holds an origin among the centres and, last, a scale.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from matclust._runtime.jit import inlined, kernel
+from matclust._runtime.simd import (
+    LANES,
+    Singles,
+    Vector,
+    add_product,
+    gather,
+    if_less,
+    load_singles,
+    splat,
+    splat_singles,
+    store,
+    store_singles,
+)
+from matclust.distance._pairwise_kernels import BAND
+
+WIDE = 2 * LANES  # The rows in a panel of singles, which holds their columns and then |x|^2.
+
+
+@inlined
+def error_share(columns: int) -> float:
+    """An estimate is within this share of |x|^2 + |c|^2."""
+    return (columns + 8) * 2.0**-23
+
+
+@kernel
+def frame_centres(C: np.ndarray, frame: np.ndarray, rough: np.ndarray, refit: bool) -> float:
+    """Write -2c and |c|^2 for each centre into `rough`, in a frame fitted to them if asked.
+
+    Returns the greatest |c|^2. A centre at infinity, and any spare row, is never near.
+    """
+    p, live, reach, greatest = C.shape[1], 0, 0.0, 0.0
+    if refit:
+        frame[:] = 0.0
+        for centre in C:
+            if centre[0] < np.inf:
+                live += 1
+                for column in range(p):
+                    frame[column] += (centre[column] - frame[column]) / live
+        for centre in C:
+            for column in range(p if centre[0] < np.inf else 0):
+                reach = max(reach, abs(centre[column] - frame[column]))
+        frame[p] = 1 / reach if reach > 1e-150 else np.nan
+    rough[:, :p], rough[:, p] = 0.0, np.inf
+    for c in range(len(C)):
+        if C[c, 0] < np.inf:
+            square = 0.0
+            for column in range(p):
+                value = (C[c, column] - frame[column]) * frame[p]
+                rough[c, column], square = -2 * value, square + value * value
+            rough[c, p], greatest = square, max(greatest, square)
+    return greatest
+
+
+@inlined
+def fill_half(
+    X: np.ndarray, first: int, rows: Vector, frame: np.ndarray, panels: np.ndarray, at: int
+) -> None:
+    """Put eight rows, counted from `first`, in the half of a panel that begins at `at`."""
+    p, squares = X.shape[1], splat(0.0)
+    steps, scale = rows * p, frame[p]
+    for column in range(p):
+        values = (gather(X, first * p + column, steps) - frame[column]) * scale
+        store(panels, at + column * WIDE, values)
+        squares = squares + values * values
+    store(panels, at + p * WIDE, squares)
+
+
+@inlined
+def _rank(
+    new: Singles, centre: int, best: Singles, second: Singles, label: Singles
+) -> tuple[Singles, Singles, Singles]:
+    loser = if_less(new, best, best, new)
+    return (
+        if_less(new, best, new, best),
+        if_less(loser, second, loser, second),
+        if_less(new, best, splat_singles(centre), label),
+    )
+
+
+@inlined
+def two_nearest(rough: np.ndarray, panel: np.ndarray, out: np.ndarray) -> None:
+    """For sixteen rows: the nearest centre, and the two least values of |c|^2 - 2 x.c."""
+    p = rough.shape[1] - 1
+    best = second = splat_singles(np.inf)
+    label = splat_singles(0.0)
+    for band in range(0, len(rough), BAND):
+        c0, c1, c2, c3 = rough[band], rough[band + 1], rough[band + 2], rough[band + 3]
+        a, b = splat_singles(c0[p]), splat_singles(c1[p])
+        c, d = splat_singles(c2[p]), splat_singles(c3[p])
+        for column in range(p):
+            x = load_singles(panel, column * WIDE)
+            a = add_product(a, x, splat_singles(c0[column]))
+            b = add_product(b, x, splat_singles(c1[column]))
+            c = add_product(c, x, splat_singles(c2[column]))
+            d = add_product(d, x, splat_singles(c3[column]))
+        best, second, label = _rank(a, band, best, second, label)
+        best, second, label = _rank(b, band + 1, best, second, label)
+        best, second, label = _rank(c, band + 2, best, second, label)
+        best, second, label = _rank(d, band + 3, best, second, label)
+    store_singles(out, 0, label)
+    store_singles(out, WIDE, best)
+    store_singles(out, 2 * WIDE, second)
+
+
+@inlined
+def at_least(centre: np.ndarray, panels: np.ndarray, at: int) -> Singles:
+    """For the sixteen rows of the panel at `at`: at most their squared distance to a centre."""
+    p = len(centre) - 1
+    shrunk = splat_singles(1 - error_share(p))
+    even = add_product(splat_singles(0.0), shrunk, load_singles(panels, at + p * WIDE))
+    odd = splat_singles(centre[p] * (1 - error_share(p)))
+    for column in range(p):  # Two sums, so that neither waits for the other.
+        x = load_singles(panels, at + column * WIDE)
+        even, odd = odd, add_product(even, x, splat_singles(centre[column]))
+    return add_product(even, odd, splat_singles(1.0))

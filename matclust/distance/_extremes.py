@@ -1,0 +1,74 @@
+"""The nearest or farthest rows of X for each row of Y, without the whole distance matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from matclust._runtime.jit import is_compiling
+from matclust._runtime.parallel import share
+from matclust._runtime.resources import thread_count
+from matclust.distance import _selection as selection
+from matclust.distance._pairwise import EUCLIDEAN, Metric, Targets
+
+_FEWEST_FOR_A_TREE = 2_000_000  # Pairs.
+_MOST_INSERTED = 256  # Beyond this many, sorting is quicker than keeping a list in order.
+
+
+def extremes(
+    metric: Metric, X: np.ndarray, Y: np.ndarray, k: int, largest: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """The distances to, and the indices of, the k extreme rows of X: a row for each row of Y."""
+    if metric is EUCLIDEAN and not largest and len(X) * len(Y) > _FEWEST_FOR_A_TREE:
+        from matclust.neighbours import _smallest as smallest
+
+        if smallest.suits(X, Y, k):
+            D, I = np.empty((len(Y), k)), np.empty((len(Y), k), np.int64)
+            if len(left := smallest.fill_smallest(X, Y, D, I)):
+                D[left], I[left] = _by_brute_force(metric, X, Y[left], k, largest)
+            return D, I
+    return _by_brute_force(metric, X, Y, k, largest)
+
+
+def _by_brute_force(
+    metric: Metric, X: np.ndarray, Y: np.ndarray, k: int, largest: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    if metric.transform_targets is not None:
+        metric = metric._replace(
+            transform=metric.transform_targets, transform_targets=metric.transform
+        )
+    measure = Targets(metric, X).from_rows
+    return extremes_by_rows(measure, X, Y, k, largest, thread_count(), 1 << 18)
+
+
+def extremes_by_rows(
+    measure: Callable[[np.ndarray], np.ndarray],
+    X: np.ndarray,
+    Y: np.ndarray,
+    k: int,
+    largest: bool,
+    threads: int = 1,
+    cells: int = 1 << 24,
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `extremes`, where `measure` gives the distances from some rows of Y to all of X."""
+    D, I = np.empty((len(Y), k)), np.empty((len(Y), k), np.int64)
+    rows = max(cells // max(len(X), 1) // 4, 1) * 4
+
+    def part(number: int) -> None:
+        chosen = slice(number * rows, (number + 1) * rows)
+        select(np.ascontiguousarray(measure(Y[chosen])), largest, D[chosen], I[chosen])
+
+    share(part, -(-len(Y) // rows) if k else 0, "pdist2", threads)
+    return D, I
+
+
+def select(block: np.ndarray, largest: bool, D: np.ndarray, I: np.ndarray) -> None:
+    """Fill D and I with each row's extreme values and their places. NaN is the largest."""
+    k = D.shape[1]
+    inserting = k <= _MOST_INSERTED and is_compiling(block.size / 4)
+    if inserting and selection.least.pick(block.size)(block, 1.0 - 2 * largest, D, I):
+        return
+    order = np.lexsort((-block, ~np.isnan(block))) if largest else block.argsort(kind="stable")
+    I[:] = order[:, :k]
+    D[:] = np.take_along_axis(block, I, axis=1)

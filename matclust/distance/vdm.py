@@ -1,0 +1,49 @@
+"""vdm: the value difference metric, between the values of an unordered attribute."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from matclust._compat.groups import read_groups
+from matclust._compat.outputs import outputs
+from matclust._runtime.resources import require_memory
+from matclust.distance import _transforms as metrics
+from matclust.distance._metrics import read_exponent
+from matclust.distance._pairwise import Targets
+from matclust.errors import InputError
+
+
+def vdm(column: Any, labels: Any, p: Any = None, *, nargout: int | None = None) -> Any:
+    """How differently each two values of an attribute are spread over the classes.
+
+    [D, values] = vdm(column, labels)
+    [D, values] = vdm(column, labels, p)
+
+    column: each sample's value, as numbers or text. labels: each sample's class.
+        Samples that lack either are left out.
+    p: the exponent, 2 by default.
+    D: square. D[a, b] sums, over the classes, |share of a's samples - share of b's| to the p.
+    values: the distinct values, sorted, in the order of D's rows.
+
+    MATLAB has no such function.
+
+    >>> [D, values] = vdm(['red', 'red', 'blue', 'blue'], [1, 2, 1, 1])
+    >>> D, values.tolist()
+    (array([[0. , 0.5],
+           [0.5, 0. ]]), ['blue', 'red'])
+    """
+    wanted = outputs("vdm", 2, nargout)
+    power = read_exponent(p, "matclust:InvalidExponent")
+    if power == np.inf:
+        raise InputError("matclust:InvalidExponent", "The exponent of VDM must be finite.")
+    values = read_groups(column, "column")
+    classes = read_groups(labels, "labels", len(values.codes))
+    count, kinds = shape = len(values.levels), len(classes.levels)
+    require_memory(8 * count * (count + 3 * kinds), "The VDM table", "Group rare values first.")
+    shares = metrics.class_shares(values.codes, classes.codes, shape)
+    order = np.argsort(values.levels, kind="stable")
+    order = order[np.isfinite(shares[order]).any(axis=1)]
+    D = Targets(metrics.power_sum(power), shares[order]).from_rows(shares[order])
+    return wanted.give(D, values.levels[order])

@@ -1,0 +1,177 @@
+"""The distance argument of silhouette and evalclusters."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from matclust._compat.arrays import place, real_array
+from matclust._compat.options import Choices
+from matclust._compat.scalars import is_default, shown
+from matclust.distance import _transforms as metrics
+from matclust.distance._arguments import Distance, Handle, fit
+from matclust.distance._metrics import METRICS
+from matclust.distance._pairwise import Metric
+from matclust.errors import InputError, InputTypeError, listed
+from matclust.evaluation import _silhouette as silhouette
+
+# MATLAB's spelling here, and pdist's.
+_MATLAB_NAMES = {
+    "sqEuclidean": "squaredeuclidean",
+    "Euclidean": "euclidean",
+    "cityblock": "cityblock",
+    "cosine": "cosine",
+    "correlation": "correlation",
+    "Hamming": "hamming",
+    "Jaccard": "jaccard",
+}
+_NAMES = Choices(
+    "Distance",
+    "stats:silhouette:UnknownDistance",
+    _MATLAB_NAMES,
+    {name: name for name in METRICS if name not in (*map(str.lower, _MATLAB_NAMES), "kl")},
+)
+
+Measure = Distance | np.ndarray  # An array is a vector of distances.
+
+
+def read_measure(distance: Any, parameters: Sequence[Any] = (), given: Any = None) -> Measure:
+    """A name, a function or a `pdist` vector, with the arguments and options that follow it."""
+    if callable(distance):
+        return Distance(Handle(distance, "silhouette", parameters), None, {})
+    if is_default(distance) or isinstance(distance, str):
+        name = "squaredeuclidean" if is_default(distance) else _NAMES.match(distance)
+        row = METRICS[name]
+        spare = [*parameters[row.parameter :], *(set(given or ()) - set(row.options))]
+        measure: Measure = Distance(name, next(iter(parameters), None), given or {})
+    else:
+        measure, spare = _read_vector(distance), [*parameters, *(given or ())]
+    if spare:
+        raise InputTypeError(
+            "matclust:UnusedParameter", f"This distance has no use for {shown(spare[0])}."
+        )
+    return measure
+
+
+def spelling(name: str) -> str:
+    """pdist's name for a distance, as silhouette and evalclusters spell it."""
+    return next((word for word, meaning in _MATLAB_NAMES.items() if meaning == name), name)
+
+
+def as_given(measure: Measure) -> Any:
+    """The name, function or vector that `measure` was read from."""
+    if isinstance(measure, np.ndarray):
+        return measure
+    return spelling(measure.name) if isinstance(measure.name, str) else measure.name.function
+
+
+def _read_vector(value: Any) -> np.ndarray:
+    y = real_array(value, "Distance")
+    if y.ndim > 1 and y.size not in y.shape:
+        raise InputError(
+            "stats:silhouette:DistanceMatrixNotUpperTri",
+            f"Distances must come as a vector, as pdist gives them; these are {shown(y)}. For a "
+            "square matrix D, pass squareform(D).",
+        )
+    if y.size and np.fmin.reduce(y, None) < 0:
+        raise InputError(
+            "matclust:NegativeDistance",
+            f"A distance cannot be negative, but number {(y < 0).argmax() + 1} of the vector is.",
+        )
+    return y.ravel()
+
+
+def check_vector(y: np.ndarray, n: int) -> None:
+    """Refuse a vector that does not have one distance for each pair of n rows."""
+    if len(y) != n * (n - 1) // 2:
+        raise InputError(
+            "stats:silhouette:DistanceMatrixSizeMismatch",
+            f"{n} rows have {n * (n - 1) // 2} pairs, but {len(y)} distances were given.",
+        )
+
+
+def incomplete_rows(X: np.ndarray) -> np.ndarray:
+    """Which rows have a NaN. Inf is refused, as is a table with nothing in it."""
+    if not X.size:
+        raise InputError(
+            "matclust:EmptyData", f"X needs rows and columns; it is {len(X)}-by-{X.shape[1]}."
+        )
+    if np.isfinite(X).all():
+        return np.zeros(len(X), bool)
+    if (infinite := np.isinf(X)).any():
+        raise InputError(
+            "matclust:InfiniteData",
+            f"X has Inf at {place(X.shape, int(infinite.argmax()))}, and no distance from there "
+            "can be averaged. Make it NaN to leave that row out.",
+        )
+    return np.isnan(X).any(axis=1)
+
+
+def fit_rows(distance: Distance, X: Any) -> tuple[Metric | Handle, np.ndarray]:
+    """As `fit`, but silent on rows that have no direction: see `check_directions`."""
+    quiet = {
+        "cosine": metrics.COSINE,
+        "correlation": metrics.CORRELATION,
+        "jaccard": metrics.JACCARD,
+    }.get(distance.name if isinstance(distance.name, str) else "")
+    metric, (rows,) = fit("pdist", distance._replace(name="euclidean") if quiet else distance, X=X)
+    return quiet or metric, rows
+
+
+def metric_for(measure: Measure, X: np.ndarray) -> Metric | Handle | np.ndarray:
+    """What `reach` takes, for rows that are numbers already."""
+    return measure if isinstance(measure, np.ndarray) else fit_rows(measure, X)[0]
+
+
+def without_direction(metric: Metric, X: np.ndarray) -> np.ndarray:
+    """Which rows a cosine or a correlation cannot place. Other metrics place them all."""
+    if metric.term != metrics.COSINE.term:
+        return np.zeros(len(X), bool)
+    return ~np.any((0 if metric is metrics.COSINE else X[:, :1]) != X, axis=1)
+
+
+def check_directions(metric: Metric | Handle | np.ndarray, X: np.ndarray, kept: np.ndarray) -> None:
+    """Refuse, among the rows that are kept, one that the metric cannot place."""
+    if not isinstance(metric, Metric):
+        return
+    if metric.weights is not None and np.isinf(metric.weights).any():
+        columns = listed("column", np.flatnonzero(np.isinf(metric.weights)))
+        raise InputError("matclust:MissingDistances", f"X has no scale in {columns}.")
+    if (lost := without_direction(metric, X) & kept).any():
+        cause = "is all zeros in" if metric is metrics.COSINE else "is constant along"
+        raise InputError(
+            "stats:silhouette:InappropriateDistance",
+            f"X {cause} {listed('row', np.flatnonzero(lost))}. Such a row has no direction, so "
+            "this distance cannot measure from it. Leave it out, or choose another distance.",
+        )
+
+
+def reach(metric: Metric | Handle | np.ndarray, X: Any, codes: np.ndarray) -> silhouette.Reach:
+    """How far the rows whose code is not -1 are from each other's clusters."""
+    kept = codes >= 0
+    if isinstance(metric, np.ndarray):
+        found = silhouette.of_pairs(metric, codes)
+    else:
+        rows, codes = (X, codes) if kept.all() else (X[kept], codes[kept])
+        if isinstance(metric, Metric):
+            found = silhouette.of_rows(metric, rows, codes)
+        else:
+            numbers = np.flatnonzero(kept).tolist()
+            found = silhouette.of_blocks(
+                lambda start, stop: np.array(
+                    [metric(X, row, rows).astype(np.float64) for row in numbers[start:stop]]
+                ),
+                codes,
+            )
+    sound = (found.own >= 0) & (found.own < np.inf) & (found.other >= 0)
+    if codes.max() > 0:
+        sound &= found.other < np.inf
+    if not sound.all():
+        raise InputError(
+            "matclust:MissingDistances",
+            "Distances must be finite and not negative, but the means of those from "
+            f"{listed('row', np.flatnonzero(kept)[~sound])} are not.",
+        )
+    return found

@@ -1,0 +1,248 @@
+"""What evalclusters returns: a class for each criterion, with MATLAB's properties."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from matclust._compat.arrays import vector
+from matclust._compat.groups import Groups
+from matclust._compat.scalars import whole_number
+from matclust._runtime.progress import Progress
+from matclust._runtime.resources import require_memory
+from matclust.errors import InputError
+from matclust.evaluation import _criteria as criteria
+from matclust.evaluation import _distance as judging
+from matclust.evaluation._clusterers import clusterer
+from matclust.evaluation._scatter import within_range
+from matclust.partition._kmeans.data import with_gaps
+
+BAD_KLIST = "stats:evalclusters:BadKList"
+
+
+class Study(NamedTuple):
+    """The data, and how it is clustered and measured."""
+
+    X: np.ndarray
+    kept: np.ndarray  # The rows that take part.
+    clust: Any  # 'kmeans', 'linkage', a function, or None for given solutions.
+    measure: judging.Measure  # A vector holds the distances of the kept rows only.
+
+    def rows(self) -> np.ndarray:
+        """The rows that take part."""
+        return self.X if self.kept.all() else self.X[self.kept]
+
+
+class Trial(NamedTuple):
+    """One number of clusters."""
+
+    k: int
+    solution: Groups | None
+    value: float
+    detail: Any = None  # Each cluster's mean silhouette, or each reference set's log W.
+
+
+Judge = Callable[[Groups], tuple[float, Any]]  # From a solution to a trial's value and detail.
+
+
+class Evaluation(ABC):
+    """The value of a criterion for several numbers of clusters. Methods return a new object."""
+
+    CriterionName: ClassVar[str]
+
+    def __init__(self, study: Study) -> None:
+        self._study: Study | None = study
+        self._trials: list[Trial] = []
+        self.ClusteringFunction = study.clust
+        self.NumObservations = int(study.kept.sum())
+
+    @property
+    def InspectedK(self) -> np.ndarray:
+        """The numbers of clusters that were tried."""
+        return np.array([trial.k for trial in self._trials], np.int64)
+
+    @property
+    def CriterionValues(self) -> np.ndarray:
+        """The criterion, for each of InspectedK."""
+        return np.array([trial.value for trial in self._trials])
+
+    @property
+    def OptimalK(self) -> Any:
+        """The best of InspectedK, or NaN if no value is known."""
+        return np.nan if (best := self._best()) is None else self._trials[best].k
+
+    @property
+    def OptimalY(self) -> np.ndarray:
+        """Each row's cluster at OptimalK. It is empty for given solutions, and once compact."""
+        best = self._best()
+        groups = None if best is None else self._trials[best].solution
+        if groups is None or self._study is None:
+            return np.empty(0)
+        labels = groups.levels[groups.codes] if groups.numeric else groups.codes + 1
+        return with_gaps(labels, None if self._study.kept.all() else self._study.kept)
+
+    @property
+    def X(self) -> np.ndarray:
+        """The data. It is empty once compact."""
+        return np.empty((0, 0)) if self._study is None else self._study.X
+
+    @property
+    def Missing(self) -> np.ndarray:
+        """Which rows were left out. It is empty once compact."""
+        return np.empty(0, bool) if self._study is None else ~self._study.kept
+
+    def addK(self, klist: Any) -> Self:
+        """With those of `klist` that are new evaluated too, and InspectedK in rising order."""
+        known = self.InspectedK.tolist()
+        self._whole("addK")
+        new = [k for k in read_klist(klist, self.NumObservations) if k not in known]
+        trials = self._trials + (self._try(new) if new else [])
+        return self._with(sorted(trials, key=lambda trial: trial.k))
+
+    def compact(self) -> Self:
+        """Without X, OptimalY and Missing."""
+        small = self._with(trial._replace(solution=None) for trial in self._trials)
+        small._study = None
+        return small
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the criterion against k, in `ax` or the current axes, and return the line."""
+        from matclust.evaluation._criterion_plot import draw_criterion
+
+        values, errors = self.CriterionValues, getattr(self, "SE", None)
+        return draw_criterion(ax, self.InspectedK, values, errors, self._best(), self.CriterionName)
+
+    def __repr__(self) -> str:
+        names = ("NumObservations", "InspectedK", "CriterionValues", "OptimalK")
+        lines = (f"{name:>19}: {_in_short_format(getattr(self, name))}" for name in names)
+        return "\n".join([f"  {type(self).__name__} with properties:", "", *lines])
+
+    def _with(self, trials: Iterable[Trial]) -> Self:
+        other = copy(self)
+        other._trials = list(trials)
+        return other
+
+    def _whole(self, job: str) -> Study:
+        if self._study is None:
+            raise InputError(
+                "stats:evalclusters:CompactObject", f"{job} needs X, which compact drops."
+            )
+        if self._study.clust is None:
+            raise InputError(
+                "stats:evalclusters:NoClusteringFunction",
+                f"{job} cannot cluster, since the solutions were given as a matrix.",
+            )
+        return self._study
+
+    def _try(self, ks: Sequence[int]) -> list[Trial]:
+        """Cluster the data for each k in turn, and judge the solutions."""
+        study = self._whole("evalclusters")
+        rows, trials = study.rows(), list[Trial]()
+        require_memory(8 * len(rows) * len(ks), "Keeping a solution for each k", "Try fewer.")
+        with Progress("evalclusters", len(ks)) as progress:
+            solve, judge = clusterer(study.clust, study.measure, rows), self._judge(study, rows)
+            for k in ks:
+                groups = solve(k)
+                trials.append(Trial(k, groups, *judge(groups)))
+                progress.reach(len(trials))
+        return trials
+
+    @abstractmethod
+    def _judge(self, study: Study, rows: np.ndarray) -> Judge:
+        """The criterion, made ready for these rows."""
+
+    def _best(self) -> int | None:
+        """The place of the best trial. Of equal ones, that with the fewest clusters."""
+        order = self.InspectedK.argsort(kind="stable")
+        known = order[~np.isnan(self.CriterionValues[order])]
+        return int(known[self._choose(known)]) if len(known) else None
+
+    def _choose(self, places: np.ndarray) -> int:
+        return int(self.CriterionValues[places].argmax())
+
+
+def evaluated(eva: Evaluation, ks: Sequence[int]) -> Evaluation:
+    """A new evaluation's results for `ks`."""
+    return eva._with(eva._try(ks))
+
+
+def judged(eva: Evaluation, study: Study, solutions: Sequence[Groups]) -> Evaluation:
+    """A new evaluation's results for given solutions."""
+    judge = eva._judge(study, study.rows())
+    return eva._with(Trial(len(groups.levels), None, *judge(groups)) for groups in solutions)
+
+
+def read_klist(klist: Any, n: int) -> list[int]:
+    """Numbers of clusters for n rows, each once, in the order given."""
+    ks = [whole_number(k, "Each value in KList", BAD_KLIST) for k in vector(klist, "KList")]
+    if max(ks, default=0) > n:
+        raise InputError(BAD_KLIST, f"KList goes up to {max(ks)}, but X has {n} complete rows.")
+    return list(dict.fromkeys(ks))
+
+
+def _in_short_format(value: Any) -> str:
+    """A number or a row, as MATLAB's `format short` displays a property."""
+
+    def word(x: float) -> str:
+        if not np.isfinite(x):
+            return str(x).replace("nan", "NaN").replace("inf", "Inf")
+        if x == round(x) and abs(x) < 1e9:
+            return str(round(x))
+        return f"{x:.4f}" if 1e-3 <= abs(x) < 1e3 else f"{x:.4e}"
+
+    words = [word(x) for x in np.ravel(value).tolist()]
+    return words[0] if len(words) == 1 else f"[{' '.join(words)}]"
+
+
+class CalinskiHarabaszEvaluation(Evaluation):
+    """The variance between clusters over that within them. The highest is best."""
+
+    CriterionName = "CalinskiHarabasz"
+
+    def _judge(self, study: Study, rows: np.ndarray) -> Judge:
+        rows = within_range(rows)[0]
+        return lambda groups: (criteria.calinski_harabasz(rows, groups.codes), None)
+
+
+class DaviesBouldinEvaluation(Evaluation):
+    """The clusters' radii over the gaps between their centres. The lowest is best."""
+
+    CriterionName = "DaviesBouldin"
+
+    def _judge(self, study: Study, rows: np.ndarray) -> Judge:
+        rows = within_range(rows)[0]
+        return lambda groups: (criteria.davies_bouldin(rows, groups.codes), None)
+
+    def _choose(self, places: np.ndarray) -> int:
+        return int(self.CriterionValues[places].argmin())
+
+
+class SilhouetteEvaluation(Evaluation):
+    """The mean silhouette value. The highest is best."""
+
+    CriterionName = "Silhouette"
+
+    def __init__(self, study: Study, priors: str) -> None:
+        super().__init__(study)
+        self.Distance, self.ClusterPriors = judging.as_given(study.measure), priors
+
+    @property
+    def ClusterSilhouettes(self) -> list[np.ndarray]:
+        """For each of InspectedK, each cluster's mean silhouette value."""
+        return [trial.detail.copy() for trial in self._trials]
+
+    def _judge(self, study: Study, rows: np.ndarray) -> Judge:
+        metric = judging.metric_for(study.measure, rows)
+
+        def judge(groups: Groups) -> tuple[float, np.ndarray]:
+            if len(groups.levels) == 1:
+                return np.nan, np.full(1, np.nan)
+            values = judging.reach(metric, rows, groups.codes).widths(groups.codes)
+            means = np.bincount(groups.codes, values) / groups.counts()
+            return float((means if self.ClusterPriors == "equal" else values).mean()), means
+
+        return judge

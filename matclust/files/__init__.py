@@ -1,1 +1,0 @@
-"""Text, Excel, MAT and SPSS files to one `Table` record, and back."""

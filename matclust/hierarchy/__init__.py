@@ -1,0 +1,1 @@
+"""Agglomerative hierarchical clustering, and the functions of its trees."""

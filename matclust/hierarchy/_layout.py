@@ -1,0 +1,102 @@
+"""Where a dendrogram's leaves and links go, and which of them share a colour."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from matclust.errors import InputError
+from matclust.hierarchy import _walks as walks
+from matclust.hierarchy._cuts import cut_at, cut_into, highest_below
+from matclust.hierarchy._tree import Tree, line_up, lowest_leaves
+
+
+class Layout(NamedTuple):
+    """The top of a tree, with the branches below it folded into leaves."""
+
+    tree: Tree  # What is drawn, with each link's children in drawn order.
+    leaf_of: np.ndarray  # For each observation, its drawn leaf.
+    nodes: np.ndarray  # For each drawn node, its number in the whole tree.
+    order: np.ndarray  # The drawn leaves, from the first place to the last.
+
+    def positions(self) -> np.ndarray:
+        """Each node's place along the leaf axis, on which the leaves stand at 1, 2, ..."""
+        position = np.empty(len(self.nodes))
+        position[self.order] = np.arange(1, len(self.order) + 1)
+        walks.midpoints.pick(2 * len(position))(self.tree.children, position)
+        return position
+
+    def reordered(self, observations: np.ndarray) -> Layout:
+        """With the observations in the given order."""
+        leaves = self.leaf_of[observations]
+        order = leaves[np.append(True, leaves[1:] != leaves[:-1])]
+        if len(order) > len(self.order):
+            raise InputError(
+                "stats:dendrogram:InvalidLeafOrder",
+                f"Reorder parts the observations folded into leaf {np.bincount(order).argmax() + 1}"
+                ". Draw every leaf with P = 0.",
+            )
+        return self._replace(order=order)
+
+    def crosses(self) -> bool:
+        """Whether some link's leaves do not stand together."""
+        n = self.tree.leaves
+        at = np.append(np.argsort(self.order), np.full(n - 1, np.nan))[self.tree.children]
+        last, first = (
+            highest_below(self.tree, np.nan_to_num(way * at, nan=-n).max(axis=1)) for way in (1, -1)
+        )
+        return bool((last + first + 1 != line_up(self.tree.children).size[n:]).any())
+
+    def groups_below(self, threshold: float) -> np.ndarray:
+        """For each node, its largest subtree under `threshold`, from the top down; or -1."""
+        n, highest = self.tree.leaves, highest_below(self.tree, self.tree.heights)
+        labels = cut_at(self.tree, highest, np.nextafter(threshold, 0))
+        labels = labels[lowest_leaves(self.tree.children)]
+        labels[n:][~(highest < threshold)] = 0
+        present, first = np.unique(labels[n:][::-1], return_index=True)
+        number = np.full(n + 1, -1)
+        number[present[present > 0]] = first[present > 0].argsort().argsort()
+        return number[labels]
+
+
+def lay_out(tree: Tree, most: int) -> Layout:
+    """At most `most` leaves, numbered and ordered as MATLAB does."""
+    n, lowest = tree.leaves, lowest_leaves(tree.children)
+    shown = min(most, n)
+    kept = tree.children[n - shown :]
+    tips = kept[kept < 2 * n - shown] if shown > 1 else np.array([2 * n - 2])
+    tips = tips[np.argsort(lowest[tips])]
+    # A group keeps its lowest member's number if it can. The others take the numbers left over.
+    own = lowest[tips][lowest[tips] < shown]
+    numbers = np.concatenate([own, np.flatnonzero(np.bincount(own, minlength=shown) == 0)])
+    nodes = np.arange(2 * n - 2 * shown, 2 * n - 1)
+    nodes[numbers] = tips
+    drawn = np.empty(2 * n - 1, np.int64)
+    drawn[nodes] = np.arange(len(nodes))
+    children, labels = drawn[kept], cut_into(tree, shown)
+    walks.face_first_link.pick(8 * shown)(children, lowest[nodes])
+    leaf_of_label = np.empty(shown + 1, np.int64)
+    leaf_of_label[labels[lowest[tips]]] = numbers
+    order = np.argsort(line_up(children).place[:shown])
+    return Layout(Tree(children, tree.heights[n - shown :]), leaf_of_label[labels], nodes, order)
+
+
+def pure_groups(tree: Tree, labels: np.ndarray) -> np.ndarray:
+    """For each node, the label that all its leaves share, or -1."""
+    _, place, joins = line_up(tree.children)
+    in_line, mixed = labels[np.argsort(place[: tree.leaves])], np.empty(len(joins))
+    mixed[joins] = in_line[1:] != in_line[:-1]
+    return np.append(
+        labels, np.where(highest_below(tree, mixed), -1, in_line[place[tree.leaves :]])
+    )
+
+
+def cut_height(tree: Tree, groups: np.ndarray) -> float | None:
+    """Midway between the highest link inside a group and the lowest between groups, if any is."""
+    inside = groups[tree.leaves :] >= 0
+    if inside.all():
+        return None
+    return float(
+        tree.heights[inside].max(initial=0) / 2 + np.fmin.reduce(tree.heights[~inside]) / 2
+    )

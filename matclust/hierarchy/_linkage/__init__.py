@@ -1,0 +1,1 @@
+"""The algorithms behind linkage. `select` picks one."""

@@ -1,0 +1,35 @@
+"""cluster: flat clusters from a tree."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from matclust._compat.options import Options
+from matclust._compat.outputs import outputs
+from matclust.hierarchy._cut_arguments import CUT_OPTIONS, positional_cut, read_cuts
+from matclust.hierarchy._tree_arguments import read_tree
+
+OPTIONS = Options("cluster", *CUT_OPTIONS)
+
+
+def cluster(Z: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
+    """Cut the tree Z into clusters.
+
+    T = cluster(Z, 'MaxClust', k)
+    T = cluster(Z, 'Cutoff', c)
+    T = cluster(Z, 'Cutoff', c, 'Criterion', 'distance')
+    T = cluster(Z, c)
+
+    MaxClust: undo the last k - 1 links, which leaves exactly k clusters.
+    Cutoff: keep the largest clusters in which no link scores above c.
+    Criterion: what a link scores. With Cutoff the default is 'inconsistent', not 'distance'.
+    Depth: the levels that the inconsistency is taken over; 2 by default.
+    c alone: MaxClust if it is a whole number of 2 or more, and otherwise Cutoff.
+    T: each observation's cluster, from 1. A vector of k or c gives a column for each.
+
+    >>> cluster([[1, 2, 1], [3, 4, 4.5]], 'maxclust', 2)
+    array([2, 2, 1])
+    """
+    wanted = outputs("cluster", 1, nargout)
+    cuts = read_cuts(OPTIONS.parse(positional_cut(args), options))
+    return wanted.give(cuts.apply(*read_tree(Z)))

@@ -1,0 +1,192 @@
+"""A grid of cells to a `Table`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, pairwise
+from typing import Any
+
+import numpy as np
+
+from matclust._runtime.parallel import WORTH_SHARING, share
+from matclust._runtime.progress import Progress
+from matclust._runtime.resources import thread_count
+from matclust.errors import InputError, warn
+from matclust.io._cells import NUMBER, WORD, Style, classify, number_style, proven_decimal, tidy
+from matclust.io._columns import ColumnReader, is_code, plain_numbers
+from matclust.io._grid import Area, Block, Grid, Row, is_cells, is_filled
+from matclust.io._layout import find_layout
+from matclust.io._limits import check_padding, require_room
+from matclust.io._request import Request
+from matclust.io._table import Table, as_text, distinct_titles
+
+_BLOCK_CELLS = 100_000
+
+
+def assemble(grid: Grid, request: Request, area: Area) -> Table:
+    """The table in `grid`, which is already cropped to `area`."""
+    where = request.name if grid.sheet is None else f"The sheet {grid.sheet!r} of {request.name}"
+    if not grid.rows:
+        state = "is empty" if area == Area() else "has nothing in the rows and columns asked for"
+        raise InputError("matclust:NoData", f"{where} {state}.")
+    body, header, header_rows, skipped = find_layout(grid.rows, request, area)
+    if not body:
+        raise InputError("matclust:NoData", f"{where} has a header, but no rows of data.")
+    if grid.separator is not None and area.right is None:
+        header = _checked_header(header, body, grid, request)
+        skipped = skipped if header else [*header_rows, *skipped]
+    if area.top and area.bottom:
+        body = _with_blank_rows(body, area.top if header is None else body[0].line, grid)
+    sizes = [len(row.cells) for row in body]
+    width = max(*sizes, len(header or ()), *(len(block.columns) for block in grid.blocks), 0)
+    in_blocks = sum(len(block.lines) for block in grid.blocks)
+    cells = sum(sizes) + sum(len(block.lines) * len(block.columns) for block in grid.blocks)
+    check_padding(request.name, len(body) + in_blocks, width, cells)
+    require_room(request.name, 8 * width * (2 * len(body) + in_blocks))
+    decimal = request.decimal or grid.decimal or proven_decimal(_cells(body, grid), grid.separator)
+    style = number_style(decimal, grid.separator)
+    blocks = sorted([*_as_blocks(body, width, grid, style), *grid.blocks], key=lambda b: b.lines[0])
+    lines = np.concatenate([block.lines for block in blocks])
+    titles = [" ".join(tidy(as_text(cell)).split()) for cell in header or ()]
+    titles += [""] * (width - len(titles))
+    # A blank column is dropped, unless it lies inside a range that names its columns.
+    used = [at for at in range(width) if titles[at] or _is_used(blocks, at)]
+    kept = list(range(used[-1] + 1)) if area.left and area.right else used
+    matrix = _numeric_parts(blocks, kept, len(lines), request.name)
+    reader = ColumnReader(request, style, lambda row, at: grid.place(int(lines[row]), at))
+    columns = []
+    with Progress(f"Reading {request.name}", len(kept)) as progress:
+        named = distinct_titles([titles[at] for at in kept])
+        for number, (at, title) in enumerate(zip(kept, named, strict=True)):
+            parts = [_part(block, at) for block in blocks]
+            columns.append(reader.read(title, at, parts, matrix[:, number]))
+            progress.reach(number + 1)
+    return Table(
+        columns,
+        lines,
+        request.path,
+        "text" if grid.sheet is None else "excel",
+        header=header is not None,
+        sheet=grid.sheet,
+        other_sheets=grid.other_sheets,
+        encoding=grid.encoding,
+        separator=grid.separator,
+        decimal=style.decimal,
+        skipped=sorted([*grid.comments, *((row.line, row.text()) for row in skipped)]),
+        matrix=matrix,
+        places=kept,
+    )
+
+
+def _extent(cells: Sequence[Any]) -> int:
+    """How many cells there are, up to the last one that is filled."""
+    return next((at for at in range(len(cells), 0, -1) if is_filled(cells[at - 1])), 0)
+
+
+def _checked_header(
+    header: list[Any] | None, body: Sequence[Row], grid: Grid, request: Request
+) -> list[Any] | None:
+    """The header of a text file, lined up with its rows. Rows that cannot be are refused."""
+    sizes = [len(row.cells) for row in body]
+    widest, steps = max(sizes), set(np.diff(sizes).tolist())
+    regular = steps in ({0}, {1}, {-1}, set())  # A rectangle or a triangle.
+    if grid.separator == " " and not regular:
+        usual = Counter(sizes).most_common(1)[0][0]
+        for line, cells in body:
+            if len(cells) > usual and classify(cells[0]) == WORD:
+                raise InputError(
+                    "matclust:RaggedRows",
+                    f"{request.name}, line {line}: there are {len(cells)} fields, and most lines "
+                    f"have {usual}. Put quotation marks around a name with a space in it.",
+                )
+        odd = next(row for row in body if len(row.cells) != usual)
+        warn(
+            "matclust:RaggedRows",
+            f"{request.name}, line {odd.line}: there are {len(odd.cells)} values, and most lines "
+            f"have {usual}. Spaces do not show which is missing, so short rows end in NaN.",
+        )
+    if header is None:
+        return None
+    if widest == len(header) + 1 and regular and grid.separator != ",":
+        firsts = [row.cells[0] for row in body[:20]]
+        counting = firsts == [str(number + 1) for number in range(len(firsts))]
+        if any(is_filled(row.cells[-1]) for row in body[:20]) and (
+            counting or NUMBER not in map(classify, firsts)
+        ):
+            return ["", *header]  # The row names have no title, as R writes them.
+    if grid.separator == " " and len(header) != widest and steps <= {0}:
+        return None  # It is a title, or has titles of several words, which cannot be told apart.
+    for row in body:
+        if len(row.cells) > len(header) and _extent(row.cells) > len(header):
+            sign = "a space" if grid.separator == " " else repr(grid.separator)
+            raise InputError(
+                "matclust:RaggedRows",
+                f"{request.name}, line {row.line}: there are {_extent(row.cells)} fields, and the "
+                f"header has {len(header)}. Put quotation marks around any value with {sign} in "
+                "it, or give each column a title.",
+            )
+    return header
+
+
+def _with_blank_rows(body: Sequence[Row], top: int, grid: Grid) -> list[Row]:
+    """The rows of a range, with the blank ones among them. A row of text may span lines."""
+    rows: list[Row] = []
+    for row in body:
+        rows += [Row(line, []) for line in range(top, row.line)]
+        rows.append(row)
+        top = row.line + 1
+        if grid.sheet is None:
+            top += sum(cell.count("\n") for cell in row.cells)
+    return rows
+
+
+def _cells(body: Sequence[Row], grid: Grid) -> Iterator[Any]:
+    texts = (part for block in grid.blocks for part in block.columns if is_cells(part))
+    return chain.from_iterable(chain((row.cells for row in body), texts))
+
+
+def _as_blocks(body: Sequence[Row], width: int, grid: Grid, style: Style) -> Iterator[Block]:
+    """`body` by column, in blocks that fall between those of the grid."""
+    lines = np.array([row.line for row in body], np.int64)
+    cuts = {*np.searchsorted(lines, [block.lines[0] for block in grid.blocks]).tolist(), len(body)}
+    cuts.update(range(0, len(body), max(_BLOCK_CELLS // width, 500)))
+    coded = False
+    for start, stop in pairwise(sorted(cuts)):
+        cells = np.full((stop - start, width), "", object)
+        for target, row in zip(cells, body[start:stop], strict=True):
+            target[: len(row.cells)] = row.cells
+        coded = coded or (start == 0 and any(map(is_code, cells.T)))
+        numbers = None if coded else plain_numbers(cells, style)
+        if numbers is None or np.isnan(numbers).any():
+            numbers = cells
+        yield Block(lines[start:stop], list(numbers.T))
+
+
+def _part(block: Block, at: int) -> np.ndarray:
+    return block.columns[at] if at < len(block.columns) else np.full(len(block.lines), "", object)
+
+
+def _is_used(blocks: Sequence[Block], at: int) -> bool:
+    parts = (block.columns[at] for block in blocks if at < len(block.columns))
+    return any(
+        any(map(is_filled, part)) if is_cells(part) else not np.isnan(part).all() for part in parts
+    )
+
+
+def _numeric_parts(
+    blocks: Sequence[Block], kept: Sequence[int], rows: int, name: str
+) -> np.ndarray:
+    """A matrix with the parts that are numbers already in their places, and the rest unset."""
+    matrix = np.empty((rows, len(kept)), order="F")
+    starts = [0, *accumulate(len(block.lines) for block in blocks)]
+
+    def copy(number: int) -> None:
+        target = matrix[starts[number] : starts[number + 1]]
+        for column, at in enumerate(kept):
+            if not is_cells(part := _part(blocks[number], at)):
+                target[:, column] = part
+
+    threads = thread_count() if matrix.size > WORTH_SHARING else 1
+    share(copy, len(blocks), f"Reading {name}", threads)
+    return matrix

@@ -1,0 +1,220 @@
+"""The middle of a long text file, read by pandas in pieces, on all cores.
+
+A piece is taken from pandas only where it would come out the same line by line. Any other piece
+is read line by line.
+"""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+from unicodedata import is_normalized
+
+import numpy as np
+
+from matclust._runtime.parallel import share
+from matclust._runtime.resources import thread_count
+from matclust.io._access import Bytes
+from matclust.io._cells import DATE, NUMBER, PADDING, WORD, classify, proven_decimal
+from matclust.io._columns import is_code
+from matclust.io._fields import Dialect, lines_of, split_lines
+from matclust.io._grid import EDGE, Area, Block, Grid, Row, is_cells, wanted_area
+from matclust.io._limits import require_room
+from matclust.io._request import Request
+
+PIECE_BYTES = 1 << 23
+
+
+def edge_lines(data: Bytes) -> int:
+    """How many lines to read cell by cell at each end. Long ones are neither blank nor notes."""
+    wide = all(end.count(b"\n") < EDGE // 8 for end in (data[:50_000], data[-50_000:]))
+    return EDGE // 4 if wide else 2 * EDGE
+
+
+def read_rest(
+    data: Bytes, start: int, line: int, head: Grid, dialect: Dialect, request: Request
+) -> Grid | None:
+    """`head` with the rest of its file, which begins at byte `start`, or None if it is not long."""
+    stop, edge = len(data), edge_lines(data)
+    for _ in range(edge):
+        stop = data.rfind(b"\n", 0, max(stop - 1, 0)) + 1
+    if stop <= start or 2 * len(head.rows) < edge or not dialect.separator.isascii():
+        return None
+    tail, _ = split_lines(tail_lines := lines_of(data[stop:]), 2, dialect)
+    if 2 * len(tail) < edge:
+        return None
+    sample = head.rows[edge // 4 :]
+    cells_in_file = len(data) * sum(len(row.cells) for row in head.rows) // start
+    require_room(request.name, 24 * cells_in_file)
+    decimal = request.decimal or proven_decimal(
+        (cell for row in sample + tail for cell in row.cells), dialect.separator
+    )
+    if (
+        not decimal
+        and dialect.separator != ";"
+        and (dialect.separator == "," or data.find(b",") < 0)
+    ):
+        decimal = "."
+    if decimal == dialect.separator:
+        return None
+    reader = _PieceReader(dialect, decimal, head.rows, wanted_area(request))
+    pieces = -(-(stop - start) // PIECE_BYTES)
+    pieces += -pieces % thread_count() if pieces > 1 else 0
+    inner = (start + (stop - start) * k // pieces for k in range(1, pieces))
+    spans = list(pairwise(sorted({start, stop, *(data.find(b"\n", at) + 1 for at in inner)})))
+    read: list[Any] = [None] * len(spans)
+
+    def task(number: int) -> None:
+        read[number] = reader.columns(_Piece(data, *spans[number]))
+
+    with warnings.catch_warnings():
+        # A column in which pandas finds mixed types is read again, as text.
+        warnings.filterwarnings("ignore", "Columns .* have mixed types")
+        share(task, len(spans), f"Reading {request.name}", thread_count())
+    rows, blocks, comments = list(head.rows), [], list(head.comments)
+    for span, columns in zip(spans, read, strict=True):
+        if columns is None:
+            require_room(request.name, 30 * (span[1] - span[0]))
+            lines = list(_Piece(data, *span))
+            more_rows, more_comments = split_lines(lines, line, dialect)
+            rows += more_rows
+            comments += more_comments
+            line += len(lines)
+        else:
+            blocks.append(Block(np.arange(line, line + len(columns[0]), dtype=np.int64), columns))
+            line += len(columns[0])
+    tail, tail_comments = split_lines(tail_lines, line, dialect)
+    return replace(
+        head, rows=rows + tail, blocks=blocks, comments=comments + tail_comments, decimal=decimal
+    )
+
+
+class _PieceReader:
+    """Reads pieces whose rows are like those of `sample`."""
+
+    def __init__(
+        self, dialect: Dialect, decimal: str | None, sample: Sequence[Row], area: Area
+    ) -> None:
+        self._dialect = dialect
+        self._decimal = decimal
+        self._wanted = slice((area.left or 1) - 1, area.right)
+        rows = [row.cells for row in sample if len(row.cells) == dialect.width]
+        self._texts = {at for at, cells in enumerate(zip(*rows, strict=True)) if _are_text(cells)}
+
+    def columns(self, piece: _Piece) -> list[Any] | None:
+        """The columns of `piece`, with a row for each of its lines, or None."""
+        # Until the decimal mark is known, only whole numbers can be trusted.
+        trusted = "fiu" if self._decimal else "iu"
+        if self._dialect.separator == " " and any(map(piece.has, (b"[", b"]", b";"))):
+            return None
+        quoted = piece.has(b'"')
+        spaced = quoted and piece.has(b" ") and piece.has_pair(b' "')
+        try:
+            frame = self._parse(piece, self._texts, set(), spaced)
+            kinds = frame.dtypes
+            texts = self._texts | {at for at, kind in kinds.items() if kind.kind not in trusted}
+            if texts != self._texts or any(kinds.get(at) != "str" for at in texts):
+                frame = self._parse(piece, texts, texts, spaced)
+        except (ValueError, OverflowError):
+            return None
+        if frame.shape[1] != self._dialect.width or (quoted and len(frame) != piece.lines()):
+            return None
+        if texts and (piece.has(b"\0") or any(map(piece.starts_a_line, (b"#", b"%", b"/", b"`")))):
+            return None
+        if not texts and frame.shape[1] > EDGE:  # Taking a column at a time would cost the most.
+            columns = list(frame.to_numpy().T)
+        else:
+            composed = not texts or piece.is_composed()
+            columns = [
+                _tidy(column, composed) if at in texts else column.to_numpy()
+                for at, column in frame.items()
+            ]
+        # Blank lines, and with spaces for separators short ones, are dealt with line by line.
+        empty = np.ones(len(frame), bool)
+        for cells in sorted(
+            columns[-1:] if self._dialect.separator == " " else columns[self._wanted], key=is_cells
+        ):
+            empty &= np.asarray(cells == "") if is_cells(cells) else np.isnan(cells)
+            if not empty.any():
+                return columns
+        return None
+
+    def _parse(self, piece: _Piece, texts: set[int], forced: set[int], spaced: bool) -> Any:
+        """`piece` as a DataFrame. Finding that a column is text is quicker than being told."""
+        import pandas as pd
+
+        separator, width = self._dialect
+        missing = ["", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "-", ".", "?"]
+        piece.rewind()
+        return pd.read_csv(
+            piece,
+            sep=r"\s+" if separator == " " else separator,
+            header=None,
+            decimal=self._decimal or ".",
+            dtype=dict.fromkeys(forced, "str") or None,
+            keep_default_na=False,
+            na_values={at: missing for at in range(width) if at not in texts} if texts else missing,
+            skipinitialspace=spaced,
+            skip_blank_lines=False,
+        )
+
+
+class _Piece:
+    """Whole lines of a file, which pandas can read without their being copied or decoded first."""
+
+    def __init__(self, data: Bytes, start: int, stop: int) -> None:
+        self._data, self._start, self._stop = data, start, stop
+        self.rewind()
+
+    def rewind(self) -> None:
+        self._at = self._start
+
+    def read(self, count: int) -> bytes:
+        start, self._at = self._at, min(self._at + count, self._stop)
+        return self._data[start : self._at]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(lines_of(self._data[self._start : self._stop]))
+
+    def has(self, text: bytes) -> bool:
+        return self._data.find(text, self._start, self._stop) >= 0
+
+    def has_pair(self, pair: bytes) -> bool:
+        """As `has`, but quick even where both bytes are common."""
+        codes = self._codes()
+        return bool(((codes[:-1] == pair[0]) & (codes[1:] == pair[1])).any())
+
+    def starts_a_line(self, mark: bytes) -> bool:
+        return self.has(mark) and self._data.find(b"\n" + mark, self._start - 1, self._stop) >= 0
+
+    def lines(self) -> int:
+        return int(np.count_nonzero(self._codes() == 10))
+
+    def is_composed(self) -> bool:
+        """Whether its accented letters are single characters already."""
+        codes = self._codes()
+        # Bytes below 0xCC begin Latin letters, and 0xE4 to 0xE9 Chinese ones: neither combines.
+        top = codes.max()
+        if top < 0xCC or (top <= 0xE9 and (codes - np.uint8(0xCC)).min() >= 0xE4 - 0xCC):
+            return True
+        return is_normalized("NFC", self._data[self._start : self._stop].decode())
+
+    def _codes(self) -> np.ndarray:
+        return np.frombuffer(self._data, np.uint8, self._stop - self._start, self._start)
+
+
+def _tidy(column: Any, composed: bool) -> Any:
+    """What `tidy` does to a cell, for a column of pandas strings."""
+    column = column.str.strip(PADDING)
+    return (column if composed else column.str.normalize("NFC")).array
+
+
+def _are_text(cells: Sequence[str]) -> bool:
+    """Whether a column's first cells, its title among them, are names or codes."""
+    if cells[-1].isdigit():
+        return len(cells[-1]) > 3 and is_code([cell for cell in cells if cell.isdigit()])
+    last = cells[-20:]
+    return classify(last[-1]) != NUMBER and sum(classify(c) in (WORD, DATE) for c in last) > 10

@@ -1,0 +1,223 @@
+"""Decides what a column of cells holds, and reads its numbers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from matclust.errors import InputError
+from matclust.io._cells import (
+    CURRENCIES,
+    DATE,
+    NUMBER,
+    WORD,
+    Style,
+    classify,
+    figure,
+    is_date,
+    is_missing,
+    tidy,
+    value_of,
+)
+from matclust.io._grid import EDGE, is_cells
+from matclust.io._request import Request
+from matclust.io._table import Column, as_text
+
+_SAMPLED = 400  # A longer column is text if that many cells, spread over it, hold no number.
+
+
+def is_code(cells: Sequence[Any] | np.ndarray) -> bool:
+    """Whether cells are identifiers, such as 000651, that would lose digits as numbers."""
+    cells = cells[:EDGE]
+    size = len(cells[0]) if isinstance(cells[0], str) else 0
+    return (
+        size > 3
+        and all(isinstance(cell, str) and len(cell) == size and cell.isdigit() for cell in cells)
+        and (size > 15 or any(cell[0] == "0" for cell in cells))
+    )
+
+
+def plain_numbers(cells: np.ndarray, style: Style) -> np.ndarray | None:
+    """An object array as floats, if every cell is a number in the plainest form."""
+    if style.decimal != "." or "." in style.unsure:
+        return None
+    try:
+        numbers = cells.astype(np.float64)
+    except (ValueError, TypeError):
+        return None
+    # Python reads 1_2 as twelve.
+    flat = cells.ravel().tolist()
+    try:
+        text = "".join(flat)
+    except TypeError:
+        text = "".join([cell for cell in flat if type(cell) is str])
+    return None if "_" in text else numbers
+
+
+class ColumnReader:
+    """Reads the columns of one table. `place` names a cell, from its row and column."""
+
+    def __init__(self, request: Request, style: Style, place: Callable[[int, int], str]) -> None:
+        self._request = request
+        self._style = style
+        self._place = place
+        self._missing = {word.strip() for word in request.missing}
+        self._codes = [code for code in map(value_of, self._missing) if code == code]
+
+    def read(self, title: str, at: int, parts: Sequence[np.ndarray], numbers: np.ndarray) -> Column:
+        """Column `at`, from its consecutive parts. Its numbers go into `numbers`.
+
+        Those of the parts that are numeric arrays are there already.
+        """
+        unread: dict[int, Any] = {}
+        sample = _sample(parts, len(numbers))
+        kinds = set(map(classify, sample))
+        if kinds & {WORD, DATE} and NUMBER not in kinds:
+            numbers[:] = np.nan
+            return self._as_text(title, parts, sample)
+        units: dict[int, str] = {}
+        start = 0
+        for part in parts:
+            if is_cells(part):
+                self._read_part(np.asarray(part), start, numbers, unread, units)
+            start += len(part)
+        if units:
+            unread |= _odd_units(units, numbers, parts)
+        if self._codes:
+            numbers[np.isin(numbers, self._codes)] = np.nan
+        if is_cells(parts[0]) and is_code(parts[0]):
+            return self._as_text(title, parts, [])
+        if not unread:
+            empty = numbers[0] != numbers[0] and np.isnan(numbers).all()
+            return Column(title, "empty" if empty else "number", numbers)
+        words = [cell for cell in unread.values() if classify(cell) != NUMBER]
+        count = np.count_nonzero(~np.isnan(numbers)) + len(unread) - len(words)
+        # A few words that recur, such as 'absent', may outnumber the numbers that they stand among.
+        if count < len(words) and (count < len(set(words)) or 4 * count < len(words)):
+            return self._as_text(title, parts, words[:_SAMPLED])
+        texts = {row: as_text(unread[row]) for row in sorted(unread)}
+        return Column(
+            title, "number", numbers, problem=self._problem(title, at, texts), unread=texts
+        )
+
+    def _read_part(
+        self,
+        cells: np.ndarray,
+        start: int,
+        numbers: np.ndarray,
+        unread: dict[int, Any],
+        units: dict[int, str],
+    ) -> None:
+        plain = plain_numbers(cells, self._style)
+        if plain is not None:
+            numbers[start : start + len(cells)] = plain
+            return
+        decimal, unsure = self._style
+        values = []
+        for row, cell in enumerate(cells.tolist(), start):
+            value = np.nan
+            if not isinstance(cell, str):
+                if is_date(cell):
+                    unread[row] = cell
+                else:
+                    value = cell
+            elif cell.removeprefix("-").replace(decimal, "", decimal not in unsure).isdecimal():
+                value = float(cell.replace(",", "."))
+            elif not is_missing(text := tidy(cell)) and text not in self._missing:
+                found = figure(text, decimal)
+                if found is None or (found.either and found.either in unsure):
+                    unread[row] = text
+                else:
+                    value = found.value
+                    if found.unit:
+                        units[row] = found.unit
+            values.append(value)
+        numbers[start : start + len(cells)] = values
+
+    def _as_text(self, title: str, parts: Sequence[np.ndarray], sample: Sequence[Any]) -> Column:
+        tidied = [_tidied(part) if isinstance(part, np.ndarray) else part for part in parts]
+        if self._request.strings and not all(isinstance(part, np.ndarray) for part in parts):
+            import pandas as pd
+
+            values = pd.concat(
+                [pd.Series(part, dtype="str") for part in tidied], ignore_index=True
+            ).array
+        else:
+            values = np.concatenate(tidied)
+        if self._missing:
+            values[[cell in self._missing for cell in values.tolist()]] = ""
+        kinds = Counter(map(classify, sample))
+        if kinds[DATE] > kinds[WORD]:
+            return Column(title, "date", values)
+        return Column(title, "text", values)
+
+    def _problem(self, title: str, at: int, unread: dict[int, str]) -> InputError:
+        request = self._request
+        unsure = (
+            (row, text)
+            for row, text in unread.items()
+            if (found := figure(text, ".")) and found.either and found.either in self._style.unsure
+        )
+        row, text = next(unsure, (None, ""))
+        if row is not None:
+            return InputError(
+                "matclust:AmbiguousNumber",
+                f"{request.name}, {self._place(row, at)}: the mark in {text!r} may be a decimal "
+                "mark or may group thousands, and nothing else in the file tells which. Give the "
+                f"decimal mark: {request.option('decimal', '.')} or "
+                f"{request.option('decimal', ',')}.",
+            )
+        row, text = next(iter(unread.items()))
+        text = text[:40]
+        more = f", and {len(unread) - 1:,} more of its cells are not" if len(unread) > 1 else ""
+        if classify(text) != NUMBER:
+            fault = f"is not a number{more}"
+            advice = f"Correct it, or give {request.option('missing', text)} if it means missing."
+        else:
+            fault = "has another unit or decimal mark than the rest"
+            advice = "Write them all alike."
+        return InputError(
+            "matclust:StrayText",
+            f"{request.name}, {self._place(row, at)}: {text!r}, in the numeric column {title!r}, "
+            f"{fault}. {advice}",
+        )
+
+
+def _sample(parts: Sequence[np.ndarray], count: int) -> list[Any]:
+    """Cells from all along a column, or none if it plainly has numbers."""
+    if classify(parts[0][0]) == NUMBER or not all(map(is_cells, parts)):
+        return []
+    step = -(-count // _SAMPLED)
+    return [cell for part in parts for cell in part[::step].tolist()]
+
+
+def _odd_units(
+    units: dict[int, str], numbers: np.ndarray, parts: Sequence[np.ndarray]
+) -> dict[int, Any]:
+    """Take out of `numbers` the cells whose unit is not the column's, such as 3万 among 25000."""
+    counts = Counter(units.values())
+    usual = counts.most_common(1)[0][0]
+    cells = np.concatenate([np.asarray(part, object) for part in parts])
+    bare = [row for row in np.flatnonzero(np.abs(numbers) > 0).tolist() if row not in units]
+    if usual in CURRENCIES:
+        bare = []
+    elif usual == "%":  # A sheet's own percentages are fractions already.
+        bare = [row for row in bare if isinstance(cells[row], str) or abs(numbers[row]) > 1]
+    if len(bare) >= counts[usual]:
+        odd = list(units)
+    else:
+        odd = bare + [row for row, unit in units.items() if unit != usual]
+    numbers[odd] = np.nan
+    return {row: cells[row] for row in odd}
+
+
+def _tidied(part: np.ndarray) -> np.ndarray:
+    """A part of a text column, with numbers as text."""
+    cells = (
+        tidy(cell) if isinstance(cell, str) else cell if is_date(cell) else as_text(cell)
+        for cell in part.tolist()
+    )
+    return np.fromiter(cells, object, len(part))

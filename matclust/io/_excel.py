@@ -1,0 +1,142 @@
+"""A sheet of an .xlsx or .xls workbook to a grid of cells. Formulas give their saved values."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from matclust.errors import InputError
+from matclust.io._access import contents, reading
+from matclust.io._cells import NUMBER, classify
+from matclust.io._grid import EDGE, Grid, Row, column_letters, column_number, is_filled
+from matclust.io._limits import check_sheet, check_unpacked, require_room
+from matclust.io._request import Request
+
+ZIP, COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # How .xlsx and .xls files begin.
+
+_FILLED_CELL = rb""" r=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]*>"""
+
+
+def read_sheet(data: bytes, request: Request) -> Grid:
+    """The sheet asked for, or else the first visible one that has a table of numbers."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    if data.startswith(COMPOUND) and "EncryptedPackage".encode("utf-16-le") in data:
+        raise InputError(
+            "matclust:UnreadableFile", f"{request.name} has a password. Save a copy without one."
+        )
+    with reading(request.name, "a workbook"):
+        reaches = _reaches(data, request.name) if data.startswith(ZIP) else {}
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        names = [sheet.name for sheet in sheets]
+        shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        grids = []
+        for name in (shown or names) if request.sheet is None else [_chosen(names, request)]:
+            where = f"the sheet {name!r} of {request.name}"
+            if name in reaches:
+                check_sheet(where, *reaches[name])
+            grids.append(_grid(book.get_sheet_by_name(name, load_merged_cells=False), where))
+            if _has_numbers(grids[-1].rows) or (request.cells and grids[-1].rows):
+                break
+        else:
+            grids = [max(grids, key=lambda grid: sum(len(row.cells) for row in grid.rows))]
+    return replace(grids[-1], other_sheets=[name for name in shown if name != grids[-1].sheet])
+
+
+def only_sheet(path: str) -> Grid | None:
+    """The cells of an .xlsx file, if it holds one sheet of values and nothing else."""
+    from zipfile import ZipFile
+
+    request = Request(path)
+    with contents(path) as data, reading(request.name, "a workbook"):
+        grid = read_sheet(data[:], request)
+        with ZipFile(path) as archive:
+            # Further sheets, charts, pictures and comments are all parts of their own.
+            parts = [p for p in archive.namelist() if re.match(r"xl/(?!theme|_rels)\w+/.*[^/]$", p)]
+            return grid if len(parts) == 1 and b"<f" not in archive.read(parts[0]) else None
+
+
+def _chosen(names: Sequence[str], request: Request) -> str:
+    sheet = str(request.sheet)
+    if isinstance(request.sheet, str):
+        alike = [name for name in names if name.strip().casefold() == sheet.strip().casefold()]
+        if alike:
+            return sheet if sheet in names else alike[0]
+    if sheet.isdecimal() and 1 <= int(sheet[:20]) <= len(names):
+        return names[int(sheet) - 1]
+    raise InputError(
+        "matclust:UnknownSheet",
+        f"{request.name} has no sheet {request.sheet!r}. Its sheets are "
+        f"{', '.join(map(repr, names[:20]))}{' and more' * (len(names) > 20)}.",
+    )
+
+
+def _grid(sheet: Any, where: str) -> Grid:
+    if sheet.start is None:
+        return Grid([], sheet=sheet.name)
+    top, left = sheet.start
+    check_sheet(
+        where, sheet.height, sheet.width, f"{column_letters(sheet.end[1])}{sheet.end[0] + 1}"
+    )
+    numbered = enumerate(sheet.to_python(), top + 1)
+    rows = [Row(line, cells) for line, cells in numbered if any(map(is_filled, cells))]
+    return Grid(rows, first_column=left, sheet=sheet.name)
+
+
+def _has_numbers(rows: Sequence[Row]) -> bool:
+    """Whether rows hold more numbers than a page of notes does."""
+    numbered = sum(NUMBER in map(classify, row.cells) for row in rows[:EDGE])
+    return numbered > 3 or 2 * numbered >= len(rows) > 0
+
+
+def _reaches(data: bytes, name: str) -> dict[str, tuple[int, int, str]]:
+    """For each sheet of an .xlsx file, the rows and columns that it spans, and its far corner.
+
+    The library lays a sheet out as a full rectangle, and ends the process if there is no room.
+    """
+    from xml.etree.ElementTree import fromstring
+    from zipfile import ZipFile
+
+    with ZipFile(io.BytesIO(data)) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+        check_unpacked(name, len(data), unpacked)
+        require_room(name, 2 * unpacked)
+        members = {path.lower().replace("\\", "/"): path for path in archive.namelist()}
+        if "xl/workbook.xml" not in members:
+            raise InputError(
+                "matclust:UnreadableFile",
+                f"{name} is a zip archive, but not an .xlsx workbook. Save it as .xlsx or .csv.",
+            )
+        # Reading a part also proves that it is no larger than the archive says.
+        spans = {
+            key.rpartition("/")[2]: _reach(archive.read(path))
+            for key, path in members.items()
+            if not key.startswith("xl/media/")
+        }
+        links = fromstring(archive.read(members["xl/_rels/workbook.xml.rels"]))
+        parts = {link.get("Id"): link.get("Target", "").rpartition("/")[2] for link in links}
+        return {
+            sheet.attrib["name"]: spans.get(parts.get(link, "").lower(), (0, 0, ""))
+            for sheet in fromstring(archive.read(members["xl/workbook.xml"])).findall(".//{*}sheet")
+            for key, link in sheet.items()
+            if key.endswith("}id")
+        }
+
+
+def _reach(xml: bytes) -> tuple[int, int, str]:
+    if b"sheetData" not in xml:
+        return 0, 0, ""
+    letters: set[bytes] = set()
+    lines: set[int] = set()
+    for start in range(0, len(xml), 1 << 22):
+        cells = re.findall(_FILLED_CELL, xml[start : start + (1 << 22) + 1000])
+        letters.update({column for column, _ in cells})
+        lines.update(map(int, {line for _, line in cells}))
+    columns = [column_number(word.decode().upper()) for word in letters] or [1]
+    top, bottom = min(lines, default=1), max(lines, default=1)
+    corner = f"{column_letters(max(columns) - 1)}{bottom}"
+    return bottom - top + 1, max(columns) - min(columns) + 1, corner

@@ -1,0 +1,197 @@
+"""Finds what separates the fields of a text file, and splits its lines."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from matclust.errors import InputError
+from matclust.io._cells import BLANK, NUMBER, WORD, classify
+from matclust.io._grid import Row, is_filled
+from matclust.io._request import Request
+
+_SEPARATORS = ("\t", ";", "|", ",", "，", "；")  # Of two that do as well, the earlier is taken.
+_COMMENT = r"\s*(?:%+|#+(?=\s|$)|//|```\w*)"
+_SAMPLED_FIELDS = 30
+
+
+class Dialect(NamedTuple):
+    """How a file's lines split."""
+
+    separator: str  # ' ' stands for any run of white space.
+    width: int  # The fields that most rows of data have.
+
+
+def lines_of(data: bytes) -> list[str]:
+    r"""UTF-8 as lines that end in '\n', whichever line ends it had."""
+    return io.StringIO(data.decode(), newline=None).readlines()
+
+
+def _records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    """The fields of each line by itself, as near as they can be told."""
+    for line in lines:
+        if separator == " ":
+            line = line.strip().strip("[];")
+            if '"' not in line:
+                yield line.split()
+                continue
+            line = " ".join(line.split())
+        try:
+            yield next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        except csv.Error:
+            yield line.split(separator)
+
+
+def _misfits(lines: Sequence[str], separator: str) -> int:
+    """How many lines have a field that looks like numbers which `separator` failed to part."""
+    others = re.escape("".join(sign for sign in _SEPARATORS if sign != separator))
+    joined = re.compile(rf"\d ?[{others}]|[{others}] ?-?\d|\d +[-+]?\.?\d")
+    records = [record[:_SAMPLED_FIELDS] for record in _records(lines, separator)]
+    parted = [record for record in records if separator == " " or sum(map(is_filled, record)) > 1]
+    return sum(
+        any(joined.search(field[:100]) and classify(field) == WORD for field in record)
+        for record in parted or records  # A title or a note says nothing of the separator.
+    )
+
+
+def _find_separator(lines: Sequence[str], request: Request) -> str:
+    lines = [line[:2000] for line in lines]
+    candidates = [
+        sign
+        for sign in _SEPARATORS
+        if 2 * sum(sign in line for line in lines) >= len(lines)
+        and 2 * sum(len(record) > 1 for record in _records(lines, sign)) >= len(lines)
+    ]
+    if request.decimal == "," and "," in candidates and not any('"' in line for line in lines):
+        candidates.remove(",")
+    if not candidates:
+        return " "
+    best = candidates[0]
+    if _misfits(lines, best):
+        best = min([*candidates, " "], key=lambda sign: _misfits(lines, sign))
+    if best == "\t":
+        # Columns lined up by eye have as many tabs between them as it took.
+        records = [line.rstrip().split("\t") for line in lines]
+        filled = {len(record) - record.count("") for record in records}
+        if len(filled) == 1 and len(set(map(len, records))) > 1:
+            return " " if filled == {len(line.split()) for line in lines} else best
+    return best
+
+
+def _is_one_column(lines: Sequence[str], request: Request) -> bool:
+    """Whether the commas of `lines` are inside numbers, as one title above them suggests."""
+    title, *rest = (line.strip() for line in lines)
+    if not re.fullmatch(r"[^\W\d][\w.()]*", title) or not rest:
+        return False
+    if any('"' in line or classify(line) == WORD or re.search(r"\.\d*$", line) for line in rest):
+        return False
+    if all("," in line for line in rest) and request.decimal is None and request.skip is None:
+        raise InputError(
+            "matclust:AmbiguousNumber",
+            f"{request.name} has one title above lines such as {rest[0]!r}, which may be one "
+            f"number or two. Give {request.option('decimal', ',')} for one, or "
+            f"{request.option('separator', ',')} for two.",
+        )
+    return request.decimal is None and request.skip is None
+
+
+def find_dialect(sample: Sequence[str], request: Request) -> Dialect:
+    """How to split a file, from a sample of its lines."""
+    filled = [line for line in sample if line.strip()]
+    plain = [line for line in filled if not re.match(_COMMENT, line)] or filled
+    data = [line for line in plain if re.search(r"\d", line)] or plain
+    data = data[:: 1 + len(data) // 80]
+    separator = request.separator or _find_separator(data, request)
+    if separator == "," and not request.separator and _is_one_column(plain, request):
+        separator = "\t"
+    records = list(_records(data, separator))
+    widths = Counter(map(len, records))
+    if separator == " ":
+        if not request.separator and _is_names(records):
+            return Dialect("\t", 1)
+        # A name of several words is one field.
+        named = Counter(len(record) - max(_leading_words(record) - 1, 0) for record in records)
+        if len(widths) > 1 and max(named.values()) >= max(widths.values()):
+            widths = named
+    return Dialect(separator, widths.most_common(1)[0][0] if widths else 0)
+
+
+def _is_names(records: Sequence[Sequence[str]]) -> bool:
+    """Whether lines with no separator are one column of text, whose spaces part nothing."""
+    return not any(classify(field) == NUMBER for record in records for field in record[-3:])
+
+
+def _leading_words(fields: Sequence[str]) -> int:
+    return next((at for at, field in enumerate(fields) if classify(field) != WORD), len(fields))
+
+
+class OpenQuoteError(Exception):
+    """Lines end inside a quoted field. Its argument is the line on which that row starts."""
+
+
+def split_lines(
+    lines: Sequence[str], first: int, dialect: Dialect
+) -> tuple[list[Row], list[tuple[int, str]]]:
+    """The rows and the comments in `lines`, which keep their ends and are numbered from `first`."""
+    rows: list[Row] = []
+    comments: list[tuple[int, str]] = []
+    is_comment = re.compile(_COMMENT).match
+    spaced = dialect.separator == " "
+    at = 0
+    while at < len(lines):
+        line, number = lines[at], first + at
+        at += 1
+        marked = is_comment(line)
+        if spaced:
+            fields = _spaced_fields(line[marked.end() :] if marked else line, dialect)
+        elif '"' not in line or marked:
+            fields = line.rstrip("\n").split(dialect.separator)
+        else:
+            fields, at = _quoted_fields(lines, at - 1, number, dialect)
+        if marked and not _is_row(line[marked.end() :], fields, dialect, bool(rows) or first > 1):
+            comments.append((number, line.strip()))
+        elif fields and (is_filled(fields[0]) or any(map(is_filled, fields))):
+            rows.append(Row(number, fields))
+    return rows, comments
+
+
+def _is_row(rest: str, fields: list[str], dialect: Dialect, late: bool) -> bool:
+    """Whether a line that starts as a comment does is a header, or a row such as '% fat,3,4'."""
+    if len(fields) != dialect.width or dialect.width == 1:
+        return False
+    if dialect.separator == " ":
+        return not late and all(classify(field) == WORD for field in fields)
+    return classify(rest.split(dialect.separator)[0]) in (BLANK, WORD)
+
+
+def _spaced_fields(line: str, dialect: Dialect) -> list[str]:
+    fields = next(_records([line], " "))
+    surplus = len(fields) - dialect.width
+    if surplus > 0 and surplus < _leading_words(fields) < len(fields):
+        return [" ".join(fields[: surplus + 1]), *fields[surplus + 1 :]]
+    return fields
+
+
+def _quoted_fields(
+    lines: Sequence[str], at: int, number: int, dialect: Dialect
+) -> tuple[list[str], int]:
+    """The fields of the row that starts at `lines[at]`, and where the next row starts."""
+
+    def feed() -> Iterator[str]:
+        yield from map(lines.__getitem__, range(at, len(lines)))
+        raise OpenQuoteError(number)
+
+    reader = csv.reader(feed(), delimiter=dialect.separator, skipinitialspace=True)
+    try:
+        fields = next(reader)
+        if reader.line_num > 1:
+            # A quote left open would swallow rows up to the next quote, which is in mid-field.
+            spanned = (line.replace('" ', '"') for line in lines[at : at + reader.line_num])
+            next(csv.reader(spanned, reader.dialect, strict=True))
+    except csv.Error:
+        raise OpenQuoteError(number) from None
+    return fields, at + reader.line_num

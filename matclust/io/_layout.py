@@ -1,0 +1,286 @@
+"""Finds the table among a grid's rows: what is a title, the header, data, a total or a note."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from matclust.errors import warn
+from matclust.io._cells import (
+    CURRENCIES,
+    DATE,
+    MISSING,
+    NUMBER,
+    UNITS,
+    WORD,
+    classify,
+    value_of,
+)
+from matclust.io._grid import EDGE, Area, Row, is_filled
+from matclust.io._request import Request
+from matclust.io._survey import Survey
+from matclust.io._table import as_text
+from matclust.io._totals import find_totals
+
+_MOST_NOTES = 40  # More rows without numbers than this, at the end, are data.
+_CORNER = (
+    r"name|id|label|sample|case|item|variable|gene|country|region|province|city|state|year"
+    r"|名称|姓名|编号|序号|样本|样品|地\s*区|省份|省市|城市|国家|指标|项目|变量|年份"
+)
+_UNIT = rf"[(\[（].*[)\]）]|[{CURRENCIES}]|{UNITS}|[a-zA-Z]{{1,3}}/[a-zA-Z]{{1,3}}|years?|count"
+
+
+class Layout(NamedTuple):
+    """A list of rows, sorted out."""
+
+    body: list[Row]
+    header: list[Any] | None
+    header_rows: list[Row]
+    skipped: list[Row]
+
+
+def find_layout(rows: Sequence[Row], request: Request, area: Area) -> Layout:
+    """Where the table is. A first or last row that the user has named is not looked for."""
+    hidden = max(len(rows) - 2 * EDGE, 0)
+    survey = Survey([*rows[:EDGE], *rows[EDGE + hidden :]], request.missing)
+    if area.top or request.skip is not None:
+        titled = request.header
+        if titled is None:
+            titled = "text" not in request.keep and (
+                not survey.numeric.any() or survey.is_heading(0) or _has_number_titles(survey, 0)
+            )
+        top, start = (0, 1) if titled else (None, 0)
+    else:
+        top, start = _find_top(survey, request)
+    header, heads = (None, range(0)) if top is None else _titles(survey, top)
+    stop = len(survey.rows) if area.bottom else _find_bottom(survey, start)
+    totals = [] if area.bottom else find_totals(survey, rows, start, stop)
+    if area.top and start in totals:
+        totals.remove(start)
+    if totals and "totals" in request.keep:
+        row, totals = rows[totals[-1]], []
+        warn(
+            "matclust:TotalsRow",
+            f"Row {row.line} of {request.name} ({row.text()[:30]!r}) looks like a total or a mean. "
+            "It is read as data, as in MATLAB: leave it out before clustering, or give a Range.",
+        )
+    stop += hidden
+    cuts = [start - 1, *totals, stop]
+    body = [row for after, before in pairwise(cuts) for row in rows[after + 1 : before]]
+    outside = [at for at in (*range(start), *totals, *range(stop, len(rows))) if at not in heads]
+    return Layout(body, header, [rows[at] for at in heads], [rows[at] for at in outside])
+
+
+def _find_top(survey: Survey, request: Request) -> tuple[int | None, int]:
+    """The header's row, if there is one, and the first row of data."""
+    solid = np.flatnonzero(survey.solid[:EDGE])
+    if not len(solid):
+        counts = survey.filled[: EDGE // 2].sum(1)
+        first = int(np.argmax(counts >= np.median(counts)))
+        return (None, first) if request.header is False else (first, first + 1)
+    start = _past_details(survey, solid)
+    while start and _continues_upwards(survey, start):
+        start -= 1
+    if request.header is not False and _has_number_titles(survey, start):
+        if "titles" not in request.keep:
+            return start, start + 1
+        warn(
+            "matclust:NumericHeader",
+            f"Row {survey.rows[start].line} of {request.name} looks like column titles, but they "
+            "are numbers, so it is read as data, as in MATLAB. To leave it out, give "
+            f"NumHeaderLines={survey.rows[start].line}.",
+        )
+    top = next((at for at in range(start - 1, -1, -1) if survey.is_heading(at)), None)
+    if top is None:
+        return (start, start + 1) if request.header else (None, start)
+    top += top + 1 < start and _is_subheading(survey, top + 1)
+    first = top + 1
+    if survey.follows(top) and survey.is_heading(top - 1) and survey.used.sum() > 1:
+        if _is_units(survey, top):
+            top -= 1
+        elif _is_spoilt_data(survey, top):
+            top, first = top - 1, top
+    while first < start and (survey.is_note(first) or _is_units(survey, first)):
+        first += 1
+    return (None, top) if request.header is False else (top, first)
+
+
+def _past_details(survey: Survey, solid: np.ndarray) -> int:
+    """The first solid row that is not a detail, such as 'Year, 2020', above the header."""
+    first = int(solid[0])
+    titled = any(survey.is_heading(at) and survey.is_full(at) for at in range(first))
+    for at in range(first + 1, min(int(solid[-1]), _MOST_NOTES)):
+        width = survey.filled[at].sum()
+        if survey.words[at] == survey.numeric.sum() and width > 1 and not titled:
+            above = solid[solid < at]
+            apart = not survey.follows(at) and 2 * len(above) < len(solid)
+            keyed = (
+                all(
+                    survey.texts(row, survey.filled[row])[0].endswith((":", "："))
+                    or NUMBER not in survey.kinds[row]
+                    for row in above.tolist()
+                )
+                and NUMBER in survey.kinds[solid[-1]]
+            )
+            if (survey.filled[above].sum(1) < width).all() or apart or keyed:
+                return int(solid[len(above)])
+    return first
+
+
+def _continues_upwards(survey: Survey, at: int) -> bool:
+    """Whether the row above is data too, with few values: a triangle's tip, or mostly missing."""
+    above = at - 1
+    if survey.values[above] + survey.gaps[above] <= survey.words[above] or survey.is_note(above):
+        return False
+    if not survey.values[above] and _is_units(survey, above):
+        return False
+    return survey.follows(at) or not (survey.kinds[above] == WORD).any()
+
+
+def _is_subheading(survey: Survey, at: int) -> bool:
+    """Whether a row titles the few columns that share a merged cell of the header above it."""
+    spanned = survey.numeric & (survey.kinds[at] == WORD) & ~survey.filled[at - 1]
+    return bool(survey.follows(at) and spanned.any() and not survey.values[at])
+
+
+def _is_units(survey: Survey, at: int) -> bool:
+    """Whether a row under the header gives units or Qualtrics' keys, or rules the header off."""
+    texts = survey.texts(at, survey.filled[at])
+    if all(re.fullmatch(r':?[-=]{3,}:?|\{"ImportId":.*', text) for text in texts):
+        return True
+    words = survey.texts(at, survey.numeric & (survey.kinds[at] == WORD))
+    unnamed = survey.labels.any() and not (survey.kinds[at, survey.labels] > MISSING).any()
+    if survey.values[at] or not words:
+        return bool(unnamed and set(texts) == {"-"} and at and survey.is_heading(at - 1))
+    units = sum(bool(re.fullmatch(_UNIT, word)) for word in words)
+    if 2 * units > len(words) or not (unnamed and at and survey.is_full(at - 1)):
+        return 2 * units > len(words)
+    above = survey.texts(at - 1, survey.numeric)
+    return len(set(above)) == len(above)  # Titles that repeat are those of groups of columns.
+
+
+def _is_spoilt_data(survey: Survey, at: int) -> bool:
+    """Whether a row of words is the first row of data, under a header of the same shape."""
+    words = set(survey.texts(at, survey.numeric & (survey.kinds[at] == WORD)))
+    return len(words) == 1 and survey.is_full(at) and survey.filled[at - 1, survey.numeric].all()
+
+
+def _has_number_titles(survey: Survey, at: int) -> bool:
+    """Whether a row of years, dates or counting numbers is a header."""
+    kinds, below = survey.kinds[at], np.flatnonzero(survey.solid[at + 1 :])[:20] + at + 1
+    if not len(below):
+        return False
+    if np.any((kinds == DATE) & (survey.kinds[below] == NUMBER).all(0)):
+        return True
+    if _numbers_both_ways(survey, at):
+        return True
+    if not (survey.labels.any() or survey.words[at]):
+        return False
+    numbers = survey.numbers(at)
+    given = ~np.isnan(numbers)
+    others = np.array([survey.numbers(row)[given] for row in below])
+    unnamed = survey.labels.any() and not survey.filled[at, survey.labels].any()
+    corner = re.fullmatch(_CORNER, survey.texts(at, survey.used)[0], re.I) and not survey.words[at]
+    years = _are_years(numbers[given]).all()
+    # Under titles that span several columns, the years start again and again.
+    if (unnamed or corner) and years and given.sum() > 1 and _are_years(others).mean() < 0.5:
+        return True
+    if at and survey.is_heading(at - 1) and survey.filled[at - 1, survey.used].all():
+        return False
+    steps = np.diff(numbers[given & np.isfinite(numbers)])
+    if not given.any() or not ((steps > 0).all() or (steps < 0).all()):
+        return False
+    if corner:
+        return bool(len(steps) or years)
+    if not len(steps):
+        return False
+    if unnamed:
+        return bool((steps == 1).all() or years)
+    near = (others > 1500) & (others < 2500)
+    regular = len(steps) > 1 and (steps == steps[0]).all()
+    apart = near.mean() < 0.5 if regular or abs(steps[0]) == 1 else not near.any()
+    return bool(years and apart)
+
+
+def _numbers_both_ways(survey: Survey, at: int) -> bool:
+    """Whether items are numbered both across and down from an empty or worded corner."""
+    across = list(map(value_of, survey.cells(at)[1:20]))
+    down = [value_of(survey.cells(row)[0]) for row in range(at + 1, len(survey.rows))[:19]]
+    counted = len(across) > 2 and across == down == list(range(1, len(across) + 1))
+    return counted and survey.kinds[at, 0] != NUMBER
+
+
+def _are_years(numbers: np.ndarray) -> np.ndarray:
+    return (numbers >= 1900) & (numbers <= 2100) & (numbers == np.round(numbers))
+
+
+def _titles(survey: Survey, top: int) -> tuple[list[Any], range]:
+    """The header's cells, and the rows that they come from.
+
+    A cell that is merged with those above it has its text there. Titles that repeat are told apart
+    by the ones above, each of which spans the columns up to the next.
+    """
+    cells, first = list(survey.rows[top].cells), top
+    for at in range(top - 1, max(top - 4, -1), -1):
+        if not survey.follows(at + 1) or survey.filled[at].sum() < 2 or survey.is_note(at):
+            break
+        counts, span, before = Counter(filter(is_filled, cells)), "", list(cells)
+        uppers = survey.rows[at].cells + [""] * len(cells)
+        for place, (cell, upper) in enumerate(zip(before, uppers, strict=False)):
+            span = upper if is_filled(upper) else span
+            if counts[cell] > 1 and len(counts) > 1:
+                cells[place] = f"{as_text(span)} {as_text(cell)}"
+            elif not is_filled(cell) and not (survey.values[at] and classify(upper) == NUMBER):
+                cells[place] = upper
+        first = first if cells == before else at
+    return cells, range(first, top + 1)
+
+
+def _find_bottom(survey: Survey, start: int) -> int:
+    """The row after the last row of data."""
+    count = len(survey.rows)
+    solid = np.flatnonzero(survey.solid)
+    if not len(solid) or solid[-1] < start:
+        return count
+    stop, apart = int(solid[-1]) + 1, False
+    for at in range(stop, count):
+        apart = apart or not survey.follows(at)
+        if survey.is_note(at):
+            break
+        if _continues_downwards(survey, at, apart):
+            stop, apart = at + 1, False
+    return stop if count - stop <= _MOST_NOTES else count
+
+
+def _continues_downwards(survey: Survey, at: int, apart: bool) -> bool:
+    """Whether a row below the last solid one is data. `apart` says that a blank row came first."""
+    worded = (survey.kinds[at] == WORD).any()
+    if survey.values[at] + survey.gaps[at] > survey.words[at]:
+        return not (apart and worded) or survey.is_full(at)
+    if apart:
+        return False
+    if survey.used.sum() == 1:
+        return len(survey.rows[at].text()) < 12 and survey.filled[at].sum() == 1
+    if survey.labels.sum() == 1 and (survey.filled[at] == survey.labels).all():
+        return _is_name(survey, at)
+    named = survey.labels.sum() > 1 and survey.filled[at, survey.labels].all()
+    prose = len(set(survey.texts(at, survey.numeric))) > 2 and not survey.values[at]
+    return (survey.is_full(at) and not prose) or bool(named and not survey.words[at])
+
+
+def _is_name(survey: Survey, at: int) -> bool:
+    """Whether a lone cell under the names is one more of them, whose values are all missing."""
+    name = survey.texts(at, survey.labels)[0]
+    others = [survey.texts(row, survey.labels)[0] for row in np.flatnonzero(survey.solid).tolist()]
+    last = at + 1 == len(survey.rows) or not survey.follows(at + 1) or survey.is_note(at + 1)
+    return bool(
+        last
+        and len(name) <= max(map(len, others)) + 1
+        and name.count(" ") <= np.median([other.count(" ") for other in others])
+        and not re.search(r"[:：.。]$|^(?:end|notes?|注|备注)$", name, re.I)
+    )

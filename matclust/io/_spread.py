@@ -1,0 +1,107 @@
+"""A sheet as it is spread out, with titles, notes and blanks in their places."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from matclust.errors import InputError, warn
+from matclust.io._assemble import assemble
+from matclust.io._cells import figure, is_date, tidy
+from matclust.io._grid import is_filled, wanted_area
+from matclust.io._limits import check_sheet
+from matclust.io._read import file_format, read_grid
+from matclust.io._request import Request
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Every cell, and its number or NaN."""
+
+    cells: np.ndarray
+    values: np.ndarray
+
+    def numbers(self) -> np.ndarray:
+        """The smallest rectangle with all the numbers."""
+        return _trimmed(self.values, ~np.isnan(self.values))
+
+    def texts(self) -> np.ndarray:
+        """The smallest rectangle with all the text."""
+        texts = np.full(self.cells.shape, "", object)
+        others = np.isnan(self.values)
+        texts[others] = [
+            tidy(str(cell)) if isinstance(cell, str) or is_date(cell) else ""
+            for cell in self.cells[others].tolist()
+        ]
+        return _trimmed(texts, texts != "")
+
+    def raw(self) -> np.ndarray:
+        """Every cell: a number, text, a date, or NaN."""
+        raw = self.values.astype(object)
+        others = np.isnan(self.values)
+        raw[others] = [
+            np.nan if not is_filled(cell) else tidy(cell) if isinstance(cell, str) else cell
+            for cell in self.cells[others].tolist()
+        ]
+        return raw
+
+
+def _trimmed(array: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    rows, columns = np.flatnonzero(wanted.any(1)), np.flatnonzero(wanted.any(0))
+    if not len(rows):
+        return np.empty((0, 0), array.dtype)
+    return array[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
+
+
+def read_spread(request: Request) -> Spread:
+    """The cells asked for in a workbook or a text file."""
+    if file_format(request.path) not in ("text", "excel"):
+        raise InputError(
+            "matclust:UnreadableFile", f"{request.name} is not a workbook. Use readmatrix for it."
+        )
+    area, grid = wanted_area(request), read_grid(request, bulk=False)
+    if not grid.rows:
+        return Spread(np.empty((0, 0), object), np.empty((0, 0)))
+    top = area.top or grid.rows[0].line
+    shape = (grid.rows[-1].line - top + 1, max(len(row.cells) for row in grid.rows))
+    check_sheet(request.name, *shape, f"row {grid.rows[-1].line}")
+    cells, values = np.full(shape, "", object), np.full(shape, np.nan)
+    for line, row in grid.rows:
+        cells[line - top, : len(row)] = row
+    outside = np.ones(shape, bool)
+    decimal = request.decimal or "."
+    try:
+        table = assemble(grid, request, area)
+    except InputError as error:
+        if error.identifier != "matclust:NoData":
+            raise
+    else:
+        table.report_problems()
+        decimal = table.decimal
+        numeric = [at for at, column in enumerate(table.columns) if column.kind == "number"]
+        inside = np.ix_(table.lines - top, np.array(table.places, np.int64)[numeric])
+        values[inside], outside[inside] = table.matrix[:, numeric], False
+        _warn_of_gaps(table.lines, request.name)
+    # Beside the table, a sheet's text stays text, and a text file's is read as Excel would open it.
+    values[outside] = [
+        _number(cell, decimal if grid.sheet is None else None) for cell in cells[outside].tolist()
+    ]
+    return Spread(cells, values)
+
+
+def _number(cell: object, decimal: str | None) -> float:
+    if isinstance(cell, (int, float)):
+        return cell
+    found = figure(tidy(cell), decimal) if decimal and isinstance(cell, str) and cell else None
+    return np.nan if found is None else found.value
+
+
+def _warn_of_gaps(lines: np.ndarray, name: str) -> None:
+    gaps = np.flatnonzero(np.diff(lines) > 1)
+    if len(gaps):
+        warn(
+            "matclust:BlankRows",
+            f"Row {lines[gaps[0]] + 1} of {name} is blank. xlsread gives such rows as NaN, as in "
+            "MATLAB; readmatrix and readtable leave them out.",
+        )

@@ -1,0 +1,110 @@
+"""A text file to a grid of cells."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import sys
+from dataclasses import replace
+
+from matclust.errors import InputError
+from matclust.io._access import Bytes
+from matclust.io._bulk import edge_lines, read_rest
+from matclust.io._fields import OpenQuoteError, find_dialect, lines_of, split_lines
+from matclust.io._grid import EDGE, Area, Grid
+from matclust.io._limits import require_room
+from matclust.io._request import Request
+
+# The sizes from which pandas reads the middle of a file: if it is loaded already, and if not.
+BULK_BYTES = (1 << 17, 1 << 22)
+
+
+def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
+    """The cells of a text file. With `bulk`, the middle of a long one comes as blocks."""
+    encoding = request.encoding or _encoding(data)
+    if encoding is None:
+        raise InputError(
+            "matclust:UnreadableFile",
+            f"{request.name} is not text, a workbook, a MAT-file or an SPSS file. If it is text, "
+            f"name its encoding, as in {request.option('encoding', 'gbk')}.",
+        )
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(
+            "matclust:UnknownEncoding",
+            f"{encoding!r} is not a text encoding. Usual ones are utf-8, gbk, utf-16 and cp1252.",
+        ) from None
+    try:
+        codec = codecs.lookup(encoding).name
+        # Lines are split as UTF-8, so ASCII needs no more recoding than UTF-8 does.
+        if codec in ("ascii", "utf-8"):
+            encoding = "utf-8"
+        else:
+            require_room(request.name, 4 * len(data))
+            data = str(data, codec).encode()
+        return replace(_split(data, request, area, bulk), encoding=encoding)
+    except UnicodeError:
+        raise InputError(
+            "matclust:WrongEncoding",
+            f"{request.name} is not {encoding} text throughout. Name its encoding, as in "
+            f"{request.option('encoding', 'gbk')}, or save it as UTF-8.",
+        ) from None
+
+
+def _encoding(data: Bytes) -> str | None:
+    """What chardet makes of a file."""
+    import chardet
+
+    # Under DOS's code pages and the rare ones, Windows' euro sign and accents pass for letters.
+    era = chardet.EncodingEra
+    return chardet.detect(
+        data[: chardet.DEFAULT_MAX_BYTES + 1],
+        encoding_era=era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC,
+        exclude_encodings=("mac-cyrillic", "iso8859-3", "iso8859-4"),
+    )["encoding"]
+
+
+def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
+    start = data[:100].removeprefix(codecs.BOM_UTF8)
+    if re.match(rb"\s*<(?:\?xml|!doctype|html|table|meta)", start, re.I):
+        raise InputError(
+            "matclust:UnreadableFile",
+            f"{request.name} is a web page or XML, whatever its name says. Open it in Excel, and "
+            "save it as .xlsx or .csv.",
+        )
+    above = (area.top or 1) - 1
+    if declared := re.match(rb'"?sep=([^\w\r\n"])"?(?=[\r\n])', start):
+        request = replace(request, separator=request.separator or declared[1].decode("latin-1"))
+        above = max(above, 1)
+    cut = 0
+    if bulk and area.bottom is None and len(data) > BULK_BYTES["pandas" not in sys.modules]:
+        cut = _after_lines(data, above + edge_lines(data))
+    if not cut:
+        require_room(request.name, 30 * len(data))
+    lines = lines_of(data[: cut or None].removeprefix(codecs.BOM_UTF8))[above : area.bottom]
+    dialect = find_dialect(lines[: 2 * EDGE], request)
+    try:
+        rows, comments = split_lines(lines, above + 1, dialect)
+        head = Grid(rows, comments=comments, separator=dialect.separator)
+        if not cut:
+            return head
+        whole = read_rest(data, cut, above + len(lines) + 1, head, dialect, request)
+    except OpenQuoteError as error:
+        if not cut:
+            raise InputError(
+                "matclust:OpenQuote",
+                f"{request.name}, line {error.args[0]}: a quotation mark opens a field and is "
+                "never closed. Remove it, or add the closing one.",
+            ) from None
+        whole = None  # A cut fell inside a quoted field, or so it may be.
+    return whole or _split(data, request, area, bulk=False)
+
+
+def _after_lines(data: Bytes, count: int) -> int:
+    """Where the line after the first `count` starts, or 0 if there are no more than that."""
+    at = 0
+    for _ in range(count):
+        if not (at := data.find(b"\n", at) + 1):
+            break
+    return at

@@ -1,0 +1,50 @@
+"""readmatrix: the numbers in a file."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from matclust._compat.options import Choices, Options
+from matclust._compat.outputs import outputs
+from matclust.io._arguments import READING, TABLE_SUFFIXES, file_name, reading_settings
+
+OPTIONS = Options("readmatrix", *READING, "OutputType", extra=["HeaderLines"])
+
+_TYPES = Choices.of("OutputType", "matclust:UnknownOutputType", "double", "single")
+
+
+def readmatrix(filename: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
+    """Read a matrix from a text file, a workbook, a MAT-file or an SPSS file.
+
+    A = readmatrix(filename)
+    A = readmatrix(filename, Name, Value)
+
+    filename: its first bytes tell what it is, so FileType is accepted and has no effect.
+    args: options.
+    Sheet: a name, or a number from 1; in a MAT-file, a variable. By default the first with numbers.
+    Range: 'B2:E21', 'B2' (from there on), 'B:E', '2:21' or [r1, c1, r2, c2].
+    NumHeaderLines (or HeaderLines): the lines above the numbers. By default they are found.
+    Delimiter, DecimalSeparator, ThousandsSeparator, Encoding: found by default.
+    TreatAsMissing: more words or numbers that mean a missing value.
+    OutputType: 'double' (default) or 'single'.
+    A: 2-D. Text, dates and missing values are NaN, and short rows are padded with NaN.
+
+    Unlike MATLAB, it leaves out notes below the table and wholly blank rows and columns, reads
+    decimal commas and thousands separators unasked, and warns of a word among numbers.
+
+    >>> import pathlib
+    >>> _ = pathlib.Path('a.csv').write_text('Prices\\nname;cost\\nCoors;0,44\\nKirin;0,79\\n')
+    >>> readmatrix('a.csv').tolist()
+    [[nan, 0.44], [nan, 0.79]]
+    """
+    from matclust.io._read import read_table
+
+    wanted = outputs("readmatrix", 1, nargout)
+    given = OPTIONS.parse(args, options)
+    kind = _TYPES.match(given.get("OutputType", "double"))
+    path = file_name(filename, TABLE_SUFFIXES)
+    table = read_table(
+        path, keep=("totals", "titles", "text"), strings=True, **reading_settings(given)
+    )
+    table.report_problems()
+    return wanted.give(table.matrix.astype(kind, copy=False))

@@ -1,0 +1,113 @@
+"""readtable: the table in a file, as a DataFrame."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from matclust._compat.options import Choices, Options
+from matclust._compat.outputs import outputs
+from matclust._compat.scalars import switch
+from matclust.io._arguments import READING, TABLE_SUFFIXES, file_name, reading_settings
+
+OPTIONS = Options(
+    "readtable",
+    *READING,
+    *("ReadVariableNames", "ReadRowNames", "VariableNamingRule", "TextType"),
+    extra=["HeaderLines", "PreserveVariableNames"],
+)
+
+_RULES = Choices.of("VariableNamingRule", "matclust:UnknownNamingRule", "preserve", "modify")
+
+
+def readtable(filename: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
+    """Read a table from a text file, a workbook, a MAT-file or an SPSS file.
+
+    T = readtable(filename)
+    T = readtable(filename, Name, Value)
+
+    filename: its first bytes tell what it is.
+    args: options.
+    Sheet, Range, Delimiter, DecimalSeparator, ThousandsSeparator, Encoding, TreatAsMissing,
+        FileType: as for `readmatrix`.
+    NumHeaderLines (or HeaderLines): the lines above the table, not counting its titles.
+    ReadVariableNames: whether the table's first row holds titles. By default this is found.
+    ReadRowNames: whether the first column is the index. Default False.
+    VariableNamingRule: 'preserve' (default) keeps titles as they are; 'modify' makes identifiers
+        of them, as MATLAB does by default. PreserveVariableNames is its older spelling.
+    TextType: accepted, with no effect.
+    T: a pandas DataFrame. Numbers are doubles, missing text is '', and SPSS's labelled values are
+        categorical. Dates are datetimes, unless written so that day and month could be swapped.
+
+    >>> import pathlib
+    >>> _ = pathlib.Path('a.csv').write_text('city,people\\nOslo,"709,037"\\nBergen,n/a\\n')
+    >>> readtable('a.csv')
+         city    people
+    0    Oslo  709037.0
+    1  Bergen       NaN
+    """
+    import pandas as pd
+
+    from matclust.io._read import read_table
+    from matclust.io._table import distinct_titles
+
+    wanted = outputs("readtable", 1, nargout)
+    given = OPTIONS.parse(args, options)
+    preserve = switch(given.get("PreserveVariableNames", True), "PreserveVariableNames")
+    rule = _RULES.match(given.get("VariableNamingRule", "preserve" if preserve else "modify"))
+    named_rows = switch(given.get("ReadRowNames", False), "ReadRowNames")
+    path = file_name(filename, TABLE_SUFFIXES)
+    table = read_table(path, keep=("totals",), strings=True, **reading_settings(given))
+    table.report_problems()
+    columns = table.columns[named_rows:]
+    titles = [column.title for column in columns]
+    if rule == "modify":
+        titles = distinct_titles(list(map(_identifier, titles)))
+    index = pd.Index(table.columns[0].texts()) if named_rows else None
+    values = dict(zip(titles, map(_values, columns), strict=True))
+    return wanted.give(pd.DataFrame(values, index, copy=False))
+
+
+def _identifier(title: str) -> str:
+    """A title as MATLAB's `makeValidName` spells it.
+
+    >>> _identifier("unit cost ($)"), _identifier("2020")
+    ('unitCost___', 'x2020')
+    """
+    joined = re.sub(r"\s+([a-z]?)", lambda gap: gap[1].upper(), title)
+    joined = joined if re.match("[A-Za-z]", joined) else "x" + joined
+    return re.sub(r"[^A-Za-z0-9_]", "_", joined)
+
+
+def _values(column: Any) -> Any:
+    import pandas as pd
+
+    if column.kind == "category":
+        codes, inverse = np.unique(column.values, return_inverse=True)
+        labels = [column.labels.get(code, f"{code:g}") for code in codes if code == code]
+        return pd.Categorical(np.array([*labels, None], object)[inverse], [*dict.fromkeys(labels)])
+    return _dates(column.values) if column.kind == "date" else column.values
+
+
+def _dates(values: Any) -> Any:
+    """Dates as datetimes, if there is just one way to read them all."""
+    import pandas as pd
+    from pandas.tseries.api import guess_datetime_format
+
+    first = next(cell for cell in values if cell != "")
+    if isinstance(first, date) or re.match(r"\d{4}[-/.]", str(first)):
+        forms = {"ISO8601"}
+    else:
+        with warnings.catch_warnings(action="ignore"):
+            forms = {guess_datetime_format(str(first), dayfirst=way) for way in (True, False)}
+    readings = []
+    for form in forms:
+        if form and re.search("%Y|ISO", form):
+            with suppress(ValueError, TypeError):
+                readings.append(pd.to_datetime(values, format=form))
+    return readings[0] if len(readings) == 1 else values

@@ -1,0 +1,1 @@
+"""Clustering around k centres."""

@@ -1,0 +1,1 @@
+"""k-means: its metrics, seeding, and the batch and online phases."""

@@ -1,0 +1,110 @@
+"""kmeans on a Dask collection."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import dask
+import numpy as np
+
+from matclust._runtime.dask_blocks import (
+    as_array,
+    as_recipes,
+    is_worth_keeping,
+    kept_evenly,
+    read,
+    split,
+    stack,
+    task,
+)
+from matclust._runtime.scaling import rescaled, safe_twos
+from matclust.errors import InputError
+from matclust.partition._kmeans.dask_rows import TallRows
+from matclust.partition._kmeans.data import screen, warn_of_missing, with_gaps
+from matclust.partition._kmeans.metrics import Measure
+from matclust.partition._kmeans.online_kernels import DIRECTION
+from matclust.partition._kmeans.request import Request, in_given_units
+
+
+class _Survey(NamedTuple):
+    complete: int
+    largest: float
+    first_gap: int  # The first row with a NaN, or -1.
+
+
+def _survey(measure: Measure, before: int, block: Any) -> _Survey:
+    rows, kept, largest = screen(read(block), measure, "X", before)
+    return _Survey(len(rows), largest, -1 if kept is None else before + int(kept.argmin()))
+
+
+def _prepare(measure: Measure | None, twos: int, block: Any) -> np.ndarray:
+    return rescaled(read(block) if measure is None else screen(read(block), measure).rows, twos)
+
+
+def _numbered(labels: np.ndarray, block: Any = None) -> np.ndarray:
+    kept = None if block is None else ~np.isnan(read(block)).any(axis=1)
+    return with_gaps(np.add(labels, 1, dtype=np.int64), kept)
+
+
+def _distances(request: Request, C: np.ndarray, twos: int, block: Any) -> np.ndarray:
+    X = read(block)
+    rows, kept, _ = screen(X, request.measure)
+    D = request.measure.table(rescaled(rows, twos), C)
+    return with_gaps(in_given_units(D, request.twos_of_distance(twos), X.dtype, "D"), kept)
+
+
+def _refuse_the_unsupported(request: Request) -> None:
+    start = request.start if isinstance(request.start, str) else ""
+    for asked, what, instead in (
+        (
+            not request.measure.by_sums,
+            "'cityblock', whose centres are medians,",
+            "another distance",
+        ),
+        (request.plan.online, "OnlinePhase", "the batch phase alone"),
+        (start in ("uniform", "cluster"), f"Start {start!r}", "'plus', 'sample' or given centres"),
+    ):
+        if asked:
+            raise InputError(
+                "matclust:TallArray",
+                f"{what} is not available for a Dask collection. Use {instead}, or X.compute().",
+            )
+
+
+def tall_kmeans(value: Any, request_for: Callable[[int], Request], count: int) -> list[Any]:
+    """Lazy idx, C, sumd and lazy D, as far as `count` asks."""
+    X = as_array(value, "X")
+    request = request_for(X.shape[1])
+    _refuse_the_unsupported(request)
+    keep, measure = is_worth_keeping(X), request.measure
+    blocks = kept_evenly(X) if keep or not len(X) else as_recipes(split(X))
+    surveys = dask.compute(*(task(partial(_survey, measure, b.before), b.rows) for b in blocks))
+    if gaps := [survey.first_gap for survey in surveys if survey.first_gap >= 0]:
+        missing = len(X) - sum(survey.complete for survey in surveys)
+        warn_of_missing(f"{missing:,} of its rows, first in row {gaps[0] + 1}")
+    twos = safe_twos(max([request.largest_start(), *(survey.largest for survey in surveys)]))
+    live = [block.rows for block, survey in zip(blocks, surveys, strict=True) if survey.complete]
+    screened = bool(gaps) or measure.centre == DIRECTION
+    load: Any = partial(_prepare, measure if screened else None, twos)
+    if keep and (screened or twos):
+        live, load = list(dask.persist(*(task(load, rows) for rows in live))), read
+    sizes = [survey.complete for survey in surveys if survey.complete]
+    best = request.run(TallRows(measure, live, load, sizes, X.shape[1]), twos)
+
+    found, lengths = iter(best.labels), [block.size for block in blocks]
+    labels = [
+        task(
+            _numbered, next(found) if survey.complete else np.empty(0, int), *[b.rows] * bool(gaps)
+        )
+        for b, survey in zip(blocks, surveys, strict=True)
+    ]
+    results = [stack(labels, lengths, (), np.float64 if gaps else np.int64)]
+    results.append(rescaled(best.centres, -twos).astype(X.dtype))
+    if count > 2:
+        results.append(in_given_units(best.totals, request.twos_of_distance(twos), X.dtype, "sumd"))
+    if count > 3:
+        tables = [task(partial(_distances, request, best.centres, twos), b.rows) for b in blocks]
+        results.append(stack(tables, lengths, (request.k,), X.dtype))
+    return results

@@ -1,0 +1,73 @@
+"""The rows that k-means works on: complete, in range, and fit for the distance."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from matclust._runtime.panels import magnitudes
+from matclust.errors import InputError, warn
+from matclust.partition._kmeans.metrics import Measure
+from matclust.partition._kmeans.online_kernels import DIRECTION
+
+
+class Screened(NamedTuple):
+    """A table, ready for a measure."""
+
+    rows: np.ndarray
+    kept: np.ndarray | None  # Which rows were complete, unless all were.
+    largest: float  # The greatest magnitude in `rows`.
+
+
+def screen(X: np.ndarray, measure: Measure, name: str = "X", before: int = 0) -> Screened:
+    """Leave out rows with NaN, and refuse what the measure cannot take.
+
+    `before` counts the rows that come before X, for messages.
+    """
+
+    def refuse(identifier: str, marks: np.ndarray, fault: str) -> None:
+        if kept is not None:
+            marks = (marks.T & kept).T
+        if marks.any():
+            row, *column = np.unravel_index(marks.argmax(), marks.shape)
+            at = f"row {before + row + 1}" + "".join(f", column {c + 1}" for c in column)
+            raise InputError(f"stats:kmeans:{identifier}", f"{name} {fault} at {at}.")
+
+    kept, largest = None, magnitudes.pick(X.size)(X)[1]
+    if largest == np.inf:
+        kept = ~np.isnan(X).any(axis=1)
+        refuse("InfiniteData", np.isinf(X), "has no finite centre, because of Inf")
+    if measure.name == "hamming":
+        refuse(
+            "NonbinaryDataForHamm", (X != 0) & (X != 1), "must be 0 or 1 for hamming, and is not"
+        )
+    elif measure.centre == DIRECTION:
+        units = measure.prepared(X)
+        flat = np.isnan(units[:, 0])
+        if measure.name == "cosine":
+            refuse("ZeroDataForCos", flat, "has no direction for cosine: it is all zeros")
+        refuse("ConstantDataForCorr", flat, "has no correlation: it is constant")
+        X, largest = units, 1.0
+    if kept is not None:
+        X = X[kept]
+        largest = magnitudes.pick(X.size)(X)[1]
+    return Screened(X, kept, largest)
+
+
+def warn_of_missing(rows: str) -> None:
+    """Say which rows were left out."""
+    warn(
+        "stats:kmeans:MissingDataRemoved",
+        f"X has NaN in {rows}. Such rows are left out, and their labels are NaN.",
+    )
+
+
+def with_gaps(values: np.ndarray, kept: np.ndarray | None) -> np.ndarray:
+    """Results for the kept rows, spread over all rows with NaN for the others."""
+    if kept is None:
+        return values
+    dtype = values.dtype if values.dtype.kind == "f" else np.float64
+    full = np.full((len(kept), *values.shape[1:]), np.nan, dtype)
+    full[kept] = values
+    return full

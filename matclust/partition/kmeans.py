@@ -1,0 +1,95 @@
+"""kmeans: k clusters, each about a centre."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from matclust._compat.arrays import is_pandas, is_tall, observations
+from matclust._compat.options import Options
+from matclust._compat.outputs import outputs
+from matclust._compat.statset import DISPLAYS, fields, iteration_limit
+from matclust._runtime.jit import expect
+from matclust._runtime.resources import require_memory
+from matclust._runtime.scaling import rescaled, safe_twos
+from matclust.errors import InputError, listed
+from matclust.partition._kmeans.data import screen, warn_of_missing, with_gaps
+from matclust.partition._kmeans.request import Request, in_given_units, read_request
+from matclust.partition._kmeans.rows import Rows
+
+OPTIONS = Options(
+    "kmeans",
+    *("Distance", "Start", "Replicates", "EmptyAction", "OnlinePhase"),
+    *("MaxIter", "Display", "Options"),
+)
+
+
+def kmeans(X: Any, k: Any = None, *args: Any, nargout: int | None = None, **options: Any) -> Any:
+    """Split the rows of X into k clusters, so that the distances to their centres total little.
+
+    idx = kmeans(X, k)
+    [idx, C, sumd, D] = kmeans(X, k, Name, Value)
+
+    X: n-by-p, or a Dask array or DataFrame. A vector is n observations of one variable.
+    Distance: 'sqeuclidean' (default), 'cityblock', 'cosine', 'correlation' or 'hamming'.
+    Start: 'plus' (default), 'sample', 'uniform', 'cluster', or k-by-p or k-by-p-by-r centres, in
+        which case k may be []. Draws come from the stream that `rng` seeds.
+    Replicates: how many runs to take the best of; 1 by default.
+    EmptyAction: 'singleton' (default), 'drop' or 'error'.
+    OnlinePhase: 'on' goes on to move single rows, until no move lowers the total.
+    MaxIter: 100 by default. Display: 'off' (default), 'final' or 'iter'.
+    Options: a structure from `statset`, for MaxIter and Display.
+    idx: each row's cluster, from 1. Rows with NaN are left out, with a warning, and get NaN.
+    C: k-by-p centres. sumd: each cluster's total distance. D: n-by-k distances, which for
+        'sqeuclidean' are squared.
+
+    >>> [idx, C] = kmeans([0, 1, 10, 11], 2, 'Start', [[0], [9]])
+    >>> idx, C.ravel()
+    (array([1, 1, 2, 2]), array([ 0.5, 10.5]))
+    """
+    wanted = outputs("kmeans", 4, nargout)
+    given = OPTIONS.parse(args, options)
+    if "Options" in given:
+        given = fields(given["Options"], "Options") | given
+        if "Streams" in given or given.get("UseSubstreams"):
+            raise InputError(
+                "matclust:NoSubstreams", "There is one random stream, which rng seeds; no others."
+            )
+    limit = iteration_limit(given["MaxIter"]) if "MaxIter" in given else 100
+    display = DISPLAYS.match(given.get("Display", "off"))
+
+    def request_for(columns: int) -> Request:
+        request = read_request(k, columns, given, limit, display)
+        totalled = wanted.count > 2 or request.replicates > 1 or display != "off"
+        return request._replace(plan=request.plan._replace(totalled=totalled))
+
+    if is_tall(X):
+        from matclust.partition._kmeans.dask_kmeans import tall_kmeans
+
+        return wanted.give(*tall_kmeans(X, request_for, wanted.count))
+    table = observations(X, "X")
+    if len(table) == 1 and not is_pandas(X, "DataFrame"):
+        table = table.reshape(-1, 1)
+    return wanted.give(*_in_memory(table, request_for(table.shape[1]), wanted.count))
+
+
+def _in_memory(X: np.ndarray, request: Request, count: int) -> list[np.ndarray]:
+    expect(8 * X.size * request.k)
+    if count > 3:
+        require_memory(12 * len(X) * min(request.k, len(X)), "D", "Ask for [idx, C, sumd] only.")
+    complete, kept, largest = screen(X, request.measure)
+    if kept is not None:
+        warn_of_missing(listed("row", np.flatnonzero(~kept)))
+    twos = safe_twos(max(largest, request.largest_start()))
+    rows = Rows(request.measure, rescaled(complete, twos))
+    best, far = request.run(rows, twos), request.twos_of_distance(twos)
+    results = [with_gaps(np.add(best.labels, 1, dtype=np.int64), kept)]
+    if count > 1:
+        results.append(rescaled(best.centres, -twos).astype(X.dtype, copy=False))
+    if count > 2:
+        results.append(in_given_units(best.totals, far, X.dtype, "sumd"))
+    if count > 3:
+        D = request.measure.table(rows.X, best.centres)
+        results.append(with_gaps(in_given_units(D, far, X.dtype, "D"), kept))
+    return results

@@ -1,0 +1,131 @@
+"""The passes of SPSS's QUICK CLUSTER that take the cases one at a time.
+
+Centres are held a variable to a row, padded to whole vectors with Inf. Distances are squared.
+A piece goes on from where the last one ended, so pieces must run one after another.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from matclust._runtime.jit import helper, inlined, kernel
+from matclust._runtime.simd import LANES, first_lane, load, lowest, splat, store
+
+
+@inlined
+def _measure(x: np.ndarray, centres: np.ndarray, squares: np.ndarray) -> int:
+    """Fill `squares` with the distances from x, over its known values, and find the least."""
+    width, nearest, least = len(squares), 0, np.inf
+    for left in range(0, width, LANES):
+        sums = splat(0.0)
+        for column in range(len(x)):
+            if x[column] == x[column]:
+                gap = load(centres, column * width + left) - x[column]
+                sums = sums + gap * gap
+        store(squares, left, sums)
+        if lowest(sums) < least:
+            least = lowest(sums)
+            nearest = left + first_lane(sums == least)
+    return nearest
+
+
+@inlined
+def _least(squares: np.ndarray) -> float:
+    least = np.inf
+    for left in range(0, len(squares), LANES):
+        least = min(least, lowest(load(squares, left)))
+    return least
+
+
+@helper
+def _closest_pair(apart: np.ndarray, room: np.ndarray) -> tuple[int, int]:
+    """Fill `room` with each centre's distance from its neighbour, and find the closest two."""
+    a = b = 0
+    for centre in range(len(room)):
+        room[centre] = _least(apart[centre])
+        if room[centre] < room[a]:
+            a = centre
+    while apart[a, b] != room[a]:
+        b += 1
+    return a, b
+
+
+@kernel
+def spread_out(
+    X: np.ndarray,
+    chosen: np.ndarray,
+    centres: np.ndarray,
+    apart: np.ndarray,
+    room: np.ndarray,
+    squares: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """Let each case take the place of a centre, if the centres then lie further apart.
+
+    `chosen` holds the centres' rows, and `apart` their distances, with Inf on the diagonal.
+    """
+    k = len(chosen)
+    a, b = _closest_pair(apart, room)
+    for row in range(max(start, k), stop):
+        nearest = _measure(X[row], centres, squares)
+        if squares[nearest] > room[a]:
+            nearest = a if squares[a] < squares[b] else b
+            squares[nearest] = np.inf
+        else:
+            squares[nearest] = np.inf
+            if _least(squares) <= room[nearest]:
+                continue
+        chosen[nearest] = row
+        for column in range(X.shape[1]):
+            centres[column, nearest] = X[row, column]
+        for other in range(k):
+            apart[nearest, other] = apart[other, nearest] = squares[other]
+        a, b = _closest_pair(apart, room)
+
+
+@kernel
+def assign_known(
+    X: np.ndarray,
+    running: bool,
+    centres: np.ndarray,
+    squares: np.ndarray,
+    labels: np.ndarray,
+    sums: np.ndarray,
+    counts: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """Add each case's known values to its nearest centre's sums; with `running`, move it too."""
+    for row in range(start, stop):
+        labels[row] = nearest = _measure(X[row], centres, squares)
+        for column in range(X.shape[1]):
+            if X[row, column] == X[row, column]:
+                sums[nearest, column] += X[row, column]
+                counts[nearest, column] += 1
+                if running:  # The centre that the pass began with counts as one case.
+                    step = X[row, column] - centres[column, nearest]
+                    centres[column, nearest] += step / (counts[nearest, column] + 1)
+
+
+@kernel
+def add_squares(
+    X: np.ndarray,
+    labels: np.ndarray,
+    C: np.ndarray,
+    by_case: np.ndarray,
+    by_variable: np.ndarray,
+    counts: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """Total and count the squared gaps of known values from their centres, the rows of C."""
+    for row in range(start, stop):
+        x, centre, known, squares = X[row], C[labels[row]], counts[labels[row]], np.float64(0.0)
+        for column in range(len(x)):
+            gap = x[column] - centre[column]
+            if gap == gap:
+                squares += gap * gap
+                by_variable[column] += gap * gap
+                known[column] += 1
+        by_case[row] = squares

@@ -1,0 +1,79 @@
+"""Means, standard deviations and standard scores that hold at any scale or offset."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from matclust._runtime.parallel import run
+from matclust._runtime.simd import LANES
+from matclust.stats import _moments_kernels as loops
+
+
+def pooled(
+    counts: np.ndarray, means: np.ndarray, squares: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and sum of squares of blocks, which run along the last axis but one."""
+    with np.errstate(all="ignore"):
+        counts, base = counts[:, None], np.nan_to_num(means[..., :1, :], posinf=0, neginf=0)
+        mean = base + ((means - base) * counts).sum(axis=-2, keepdims=True) / counts.sum()
+        return mean, (squares + (means - mean) ** 2 * counts).sum(axis=-2, keepdims=True)
+
+
+def _moments(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    pages, n, p = X.shape
+    rows = max(16_384 // p, 64)
+    blocks = -(-n // rows)
+    means, squares = np.empty((pages, blocks, p)), np.empty((pages, blocks, p))
+    steps = 4 * pages * n * (p + LANES)
+    run(loops.block_moments, pages * blocks, steps, X, rows, means, squares, at_once=LANES)
+    if blocks == 1:
+        return means, squares
+    return pooled(np.minimum(n - rows * np.arange(blocks), rows), means, squares)
+
+
+def standardise_pages(
+    X: np.ndarray, by_n: bool = False
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
+    """Scores, means and deviations down the middle axis, and whether all of them are finite.
+
+    X is 3-D, contiguous and not empty. The divisor is n - 1, or with `by_n` n.
+    """
+    pages, n, p = X.shape
+    dtype, divisor, twos = X.dtype, float(n if by_n else max(n - 1, 1)), None
+    means, squares = _moments(X)
+    finite = math.isfinite(np.maximum.reduce(squares, None))
+    if not finite:  # There is a NaN, or the squares left a double's range.
+        twos = np.frexp(np.maximum(X.max(axis=1), -X.min(axis=1)))[1][:, None]
+        X = np.ldexp(X, -twos, dtype=np.float64)
+        means, squares = _moments(X)
+        finite = bool(np.isfinite(squares).all())
+    out = np.empty(X.shape, dtype)
+    steps = 4 * pages * n * (p + LANES)
+    run(loops.scores, pages * n, steps, X, means, squares, divisor, out, at_once=LANES)
+    deviations = np.sqrt(squares / divisor)
+    if twos is not None:
+        with np.errstate(over="ignore"):
+            means, deviations = np.ldexp(means, twos), np.ldexp(deviations, twos)
+    return out, means, deviations, finite
+
+
+def standardise(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The scores, means and deviations of the columns of a matrix that has rows."""
+    if not X.shape[1]:
+        return X, np.empty(0), np.empty(0)
+    scores, means, deviations, _ = standardise_pages(np.ascontiguousarray(X)[None])
+    return scores[0], means.ravel(), deviations.ravel()
+
+
+def moments_skipping_nan(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and deviation of each column's known values."""
+    if not len(X):
+        return np.full(X.shape[1], np.nan), np.full(X.shape[1], np.nan)
+    _, means, deviations = standardise(X)
+    for column in np.flatnonzero(np.isnan(means)):
+        known = X[~np.isnan(X[:, column]), column, None]
+        if len(known):
+            _, (means[column],), (deviations[column],) = standardise(known)
+    return means, deviations

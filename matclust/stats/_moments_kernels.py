@@ -1,0 +1,126 @@
+"""Means, sums of squares and standard scores, down the middle axis of a 3-D array."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from matclust._runtime.jit import inlined, kernel
+from matclust._runtime.simd import (
+    LANES,
+    Vector,
+    absolute,
+    lane,
+    lane_numbers,
+    load,
+    load_before,
+    load_part,
+    root,
+    splat,
+    store,
+    store_part,
+    total,
+    where,
+)
+
+
+@inlined
+def read_lanes(values: np.ndarray, at: int) -> Vector:
+    """Eight values. Those past the end of a row are read too, since that is quicker, and unused."""
+    if at + LANES <= values.size:
+        return load(values, at)
+    return load_part(values, at, 0, values.size - at, 0.0)
+
+
+@inlined
+def write_lanes(values: np.ndarray, at: int, count: int, room: int, lanes: Vector) -> None:
+    """Write `count` lanes, or all eight if they end before `room`, for later writes to cover."""
+    if at + LANES <= room:
+        store(values, at, lanes)
+    else:
+        store_part(values, at, 0, count, lanes)
+
+
+@inlined
+def _down_the_rows(
+    X: np.ndarray, origin: int, count: int, p: int, head: Vector
+) -> tuple[Vector, Vector, Vector]:
+    """For eight columns: the mean, the sum of squares, and how far the values are from `head`."""
+    sums = varies = splat(0.0)
+    for row in range(count):
+        lanes = read_lanes(X, origin + row * p)
+        sums, varies = sums + lanes, varies + absolute(lanes - head)
+    mean, sums = where(varies == 0.0, head, sums / count), splat(0.0)
+    for row in range(count):
+        gap = read_lanes(X, origin + row * p) - mean
+        sums = sums + gap * gap
+    return mean, sums, varies
+
+
+@inlined
+def _along_a_column(
+    X: np.ndarray, origin: int, count: int, head: float
+) -> tuple[Vector, Vector, Vector]:
+    """The same, in every lane, for one long column whose values are adjacent."""
+    sums = varies = splat(0.0)
+    for at in range(0, count, LANES):
+        sums = sums + load_before(X, origin, at, count, 0.0)
+        varies = varies + absolute(load_before(X, origin, at, count, head) - head)
+    mean, sums = head if total(varies) == 0 else total(sums) / count, splat(0.0)
+    for at in range(0, count, LANES):
+        gap = where(lane_numbers() < count - at, load_before(X, origin, at, count, 0.0) - mean, 0.0)
+        sums = sums + gap * gap
+    return splat(mean), splat(total(sums)), splat(total(varies))
+
+
+@kernel
+def block_moments(
+    X: np.ndarray, rows: int, means: np.ndarray, squares: np.ndarray, start: int, stop: int
+) -> None:
+    """The mean of each block of `rows` rows, and the sum of squares about it.
+
+    A constant gives itself and exactly 0. A sum that may have underflowed is NaN.
+    """
+    _, n, p = X.shape
+    blocks = means.shape[1]
+    for item in range(start, stop):
+        page, first = item // blocks, item % blocks * rows
+        count, origin = min(rows, n - first), (page * n + first) * p
+        for left in range(0, p, LANES):
+            head = read_lanes(X, origin + left)
+            if p == 1 and blocks > 1:
+                mean, sums, varies = _along_a_column(X, origin, count, lane(head, 0))
+            else:
+                mean, sums, varies = _down_the_rows(X, origin + left, count, p, head)
+            faint = (varies != 0.0) | ((head != 0.0) & (absolute(head) < 1e-120))
+            sums = where(faint & (sums < 1e-280), np.nan, sums)
+            write_lanes(means, item * p + left, p - left, stop * p, mean)
+            write_lanes(squares, item * p + left, p - left, stop * p, sums)
+
+
+@kernel
+def scores(
+    X: np.ndarray,
+    means: np.ndarray,
+    squares: np.ndarray,
+    divisor: float,
+    out: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """Standardise some rows, counted through all the pages. A constant becomes 0."""
+    _, n, p = X.shape
+    for page in range(start // n, (stop - 1) // n + 1):
+        last = min(stop, (page + 1) * n)
+        height = n if p == 1 else 64
+        for tile in range(max(start, page * n), last, height):
+            end = min(tile + height, last)
+            # The last columns go first: what they write past a row's end is then covered.
+            for left in range((p - 1) // LANES * LANES, -1, -LANES):
+                mean = read_lanes(means, page * p + left)
+                scale = root(read_lanes(squares, page * p + left) / divisor)
+                scale, step = where(scale == 0.0, 1.0, scale), p
+                if p == 1:  # The lanes then run along the column.
+                    mean, scale, step = splat(lane(mean, 0)), splat(lane(scale, 0)), LANES
+                for at in range(tile * p + left, end * p, step):
+                    lanes = (read_lanes(X, at) - mean) / scale
+                    write_lanes(out, at, end - at if p == 1 else p - left, stop * p, lanes)

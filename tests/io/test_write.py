@@ -1,0 +1,36 @@
+import numpy as np
+import openpyxl
+import pytest
+
+from matclust import TooLargeError
+from matclust.io._write import whole_file, write_csv, write_sheet
+
+ROWS = [["=名", "x"], ["=1+1", -1.5], ["北京", np.nan]]
+
+
+def test_an_interrupted_write_leaves_the_old_file(tmp_path):
+    (path := tmp_path / "a.txt").write_bytes(b"old")
+    with pytest.raises(KeyboardInterrupt), whole_file(path) as scratch, open(scratch, "wb") as file:
+        file.write(b"new")
+        raise KeyboardInterrupt
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+def test_text_never_becomes_a_formula(tmp_path):
+    write_csv(tmp_path / "a.csv", ROWS)
+    assert (tmp_path / "a.csv").read_bytes() == "\ufeff'=名,x\r\n'=1+1,-1.5\r\n北京,\r\n".encode()
+    write_sheet(tmp_path / "a.xlsx", ROWS, (3, 2))
+    cell = openpyxl.load_workbook(tmp_path / "a.xlsx").active["A2"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+def test_a_table_too_long_for_a_sheet_is_refused(tmp_path):
+    with pytest.raises(TooLargeError, match=r"\.csv"):
+        write_sheet(tmp_path / "a.xlsx", [], (2_000_000, 1))
+
+
+def test_a_text_is_neither_markup_nor_cut_short(tmp_path):
+    write_sheet(path := tmp_path / "a.xlsx", [["<r><t>&</r>"]], (1, 1))
+    with pytest.raises(TooLargeError, match="32,767 characters"):
+        write_sheet(path, [["x" * 40_000]], (1, 1))
+    assert openpyxl.load_workbook(path).active["A1"].value == "<r><t>&</r>"

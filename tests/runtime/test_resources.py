@@ -1,0 +1,130 @@
+"""Threads, forks, memory caps, Ctrl-C and the progress bar."""
+
+import _thread
+import io
+import multiprocessing
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import matclust as m
+from matclust._runtime import progress, resources
+
+X = np.random.default_rng(0).integers(0, 9, (2000, 6)) * 0.1
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's fork and limits")
+
+
+def results(_=None):
+    y = m.pdist(m.zscore(X))
+    Z = m.linkage(y, "average")
+    C = m.kmeans(X, 9, Start=X[:9], nargout=2)[1]
+    return np.concatenate([y, Z, m.linkage(y), m.cophenet(Z, y), C], axis=None)
+
+
+def test_the_number_of_threads_changes_nothing(compiled, monkeypatch):
+    expected = results()
+    for threads in "15":
+        monkeypatch.setenv("MATCLUST_NUM_THREADS", threads)
+        assert_array_equal(results(), expected)
+    monkeypatch.setenv("MATCLUST_NUM_THREADS", "many")
+    with pytest.raises(m.InputError, match="MATCLUST_NUM_THREADS"):
+        results()
+
+
+def test_calls_from_several_threads(compiled):
+    with ThreadPoolExecutor(4) as pool:
+        for found in pool.map(results, range(4)):
+            assert_array_equal(found, results())
+
+
+@on_linux
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child(compiled):
+    expected = results()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert_array_equal(pool.apply_async(results).get(120), expected)
+
+
+@on_linux
+def test_under_a_cap_linear_routes_run_and_the_rest_is_refused_at_once():
+    script = """
+import resource, tracemalloc
+resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
+from matclust import *
+X = rand(100_000, 2)
+for call in (lambda: pdist(X), lambda: pdist2(X, X), lambda: linkage(X[:21_000], 'average')):
+    tracemalloc.start()
+    try:
+        call()
+    except TooLargeError as error:
+        print(tracemalloc.get_traced_memory()[1] >> 26, error)
+    tracemalloc.stop()
+print(len(linkage(X)), len(linkage(X, 'ward')))
+"""
+    *refusals, last = subprocess.check_output(
+        [sys.executable, "-c", script], text=True
+    ).splitlines()
+    assert last == "99999 99999" and len(refusals) == 3
+    for line, size in zip(refusals, ("37.3 GiB", "74.5 GiB", "3.3 GiB"), strict=True):
+        assert line.startswith("0 ") and size in line and "is available" in line
+
+
+def test_a_containers_limit_is_read(tmp_path):
+    (tmp_path / "job").mkdir()
+    (tmp_path / "listing").write_text("0::/job\n")
+    files = {"memory.max": "1000", "memory.current": "400", "memory.stat": "inactive_file 50"}
+    for name, text in files.items():
+        (tmp_path / "job" / name).write_text(text)
+    assert resources._container_room(str(tmp_path), str(tmp_path / "listing")) == [650]
+
+
+LONG_JOBS = {
+    "pdist": ((5000, 2500), lambda X: m.pdist(X, "minkowski", 1.5)),
+    "single": ((100_000, 40), m.linkage),
+    "ward": ((100_000, 40), lambda X: m.linkage(X, "ward")),
+    "average": ((12_000, 2), lambda X: m.linkage(X, "average")),
+    "order": ((5000, 2), lambda X: m.optimalleaforder(m.linkage(X, "ward"), m.pdist(X))),
+    "kmeans": ((200_000, 20), lambda X: m.kmeans(X, len(X) // 200, MaxIter=1000)),
+}
+
+
+@pytest.mark.parametrize("name", LONG_JOBS)
+def test_ctrl_c_stops_long_work_and_leaves_the_input_alone(name, compiled):
+    shape, job = LONG_JOBS[name]
+    rows = np.random.default_rng(0).random(shape)
+    job(rows[: 3000 if shape[1] < 99 else 10])  # Compiles.
+    before, sent = rows.copy(), []
+
+    def interrupt():
+        sent.append(time.clock_gettime(clock))
+        _thread.interrupt_main()
+
+    if not hasattr(time, "pthread_getcpuclockid"):
+        pytest.skip("needs a thread's own clock")
+    # This thread's own processor time, which a busy machine does not stretch.
+    clock, timer = (
+        time.pthread_getcpuclockid(threading.get_ident()),
+        threading.Timer(0.4, interrupt),
+    )
+    with pytest.raises(KeyboardInterrupt):
+        timer.start()
+        while True:
+            job(rows)
+    assert time.clock_gettime(clock) - sent[0] < 0.5
+    assert_array_equal(rows, before)
+
+
+@pytest.mark.parametrize(("terminal", "delay"), [(True, 0), (True, 99), (False, 0)])
+def test_a_bar_shows_only_on_a_terminal_and_after_the_delay(terminal, delay, monkeypatch, compiled):
+    screen = io.StringIO()
+    screen.isatty = lambda: terminal
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.setattr(progress, "DELAY", delay)
+    m.pdist(X)
+    assert ("distances" in screen.getvalue()) == (terminal and not delay)
