@@ -10,7 +10,6 @@ from importlib import import_module
 from benchmarks import chart, jobs
 from benchmarks.job import Job
 from benchmarks.measure import Result, measure
-from matclust._runtime import jit
 
 HEADER = """\
 | Job | Data | matclust | Fastest peer | Ratio | Target | Peak MiB | Growth | Agrees |
@@ -64,7 +63,6 @@ def main() -> int:
     if asked.list:
         print("\n".join(job.name for job in chosen))
         return 0
-    jit.mode = "always"
     print(HEADER)
     results = []
     for job in chosen:

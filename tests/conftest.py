@@ -4,8 +4,6 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from matclust._runtime import jit
-
 settings.register_profile(
     "quick",
     derandomize=True,
@@ -18,17 +16,6 @@ settings.register_profile(
     "fuzz", settings.get_profile("quick"), derandomize=False, max_examples=5000
 )
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
-
-
-@pytest.fixture(params=["interpreted", "compiled"])
-def both_ways(request, monkeypatch):
-    """Run the test once with every kernel interpreted, and once with every kernel compiled."""
-    monkeypatch.setattr(jit, "mode", "always" if request.param == "compiled" else "never")
-
-
-@pytest.fixture
-def compiled(monkeypatch):
-    monkeypatch.setattr(jit, "mode", "always")
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ def count_small_numbers(values: np.ndarray) -> np.ndarray | None:
     if not (values.flags.c_contiguous and values.flags.aligned):
         values = values.copy()
     shares = np.zeros((1 + len(values) // _SHARE, _SMALL), np.int64)
-    parallel.run(tally, len(shares), len(values), values, shares, label="tabulate")
+    parallel.parallel_for(tally, len(shares), len(values), values, shares, label="tabulate")
     counts = shares.sum(axis=0) if len(shares) > 1 else shares[0]
     return None if counts[0] else counts[1 : counts.nonzero()[0][-1] + 1]
 

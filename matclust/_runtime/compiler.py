@@ -35,9 +35,9 @@ def _fingerprint(module_name: str) -> str:
     return digest.hexdigest()[:10]
 
 
-def _register(called: Callable[..., Any], source: Callable[..., Any], inline: bool) -> None:
+def _register(source: Callable[..., Any], inline: bool) -> None:
     options: Any = {"forceinline": inline, "error_model": "numpy", "_nrt": False}
-    overload(called, jit_options=options, strict=False)(lambda *_: source)
+    overload(source, jit_options=options, strict=False)(lambda *_: source)
 
 
 def dispatcher(source: Any, allocates: bool) -> tuple[Callable[..., Any], bool]:

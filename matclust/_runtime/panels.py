@@ -10,17 +10,16 @@ from matclust._runtime.simd import (
     Vector,
     absolute,
     gather,
-    greater,
-    highest,
     lane,
     lane_numbers,
-    lesser,
     load,
     load_before,
-    lowest,
-    root,
-    runs,
+    maximum,
+    minimum,
+    reduce_max,
+    reduce_min,
     splat,
+    sqrt,
     store,
     where,
 )
@@ -30,23 +29,23 @@ from matclust._runtime.simd import (
 def widen_range(values: Vector, low: Vector, high: Vector) -> tuple[Vector, Vector]:
     """The least magnitudes above zero and the greatest, with `values` taken in. NaN is Inf."""
     sizes = absolute(values)
-    return lesser(where(sizes > 0.0, sizes, np.inf), low), greater(lesser(sizes, np.inf), high)
+    return minimum(where(sizes > 0.0, sizes, np.inf), low), maximum(minimum(sizes, np.inf), high)
 
 
 @kernel
 def magnitudes(X: np.ndarray) -> tuple[float, float]:
     """The least magnitude above zero in X, and the greatest, with NaN counting as Inf."""
     low, high = splat(np.inf), splat(0.0)
-    for at in runs(0, X.size):
+    for at in range(0, X.size, LANES):
         low, high = widen_range(load_before(X, 0, at, X.size, 0.0), low, high)
-    return lowest(low), highest(high)
+    return reduce_min(low), reduce_max(high)
 
 
 @inlined
 def fill_panel(X: np.ndarray, first: int, panel: np.ndarray) -> None:
     """Copy eight rows of X, from `first`. The last row fills any spare lanes."""
     n, p = X.shape
-    steps = lesser(lane_numbers(), n - 1 - first) * p
+    steps = minimum(lane_numbers(), n - 1 - first) * p
     for column in range(p):
         store(panel, column * LANES, gather(X, first * p + column, steps))
 
@@ -66,7 +65,7 @@ def to_units(panel: np.ndarray, centre: bool) -> Vector:
     """
     size = spread = mean = squares = splat(0.0)
     for at in range(0, panel.size, LANES):
-        size = greater(absolute(load(panel, at)), size)
+        size = maximum(absolute(load(panel, at)), size)
     scale = where(size > 1e140, 2.0**-600, where(size < 1e-120, 2.0**600, 1.0))
     if centre and panel.size:
         for at in range(0, panel.size, LANES):
@@ -77,7 +76,7 @@ def to_units(panel: np.ndarray, centre: bool) -> Vector:
         values = load(panel, at) * scale - mean
         store(panel, at, values)
         squares = squares + values * values
-    norms = root(squares)
+    norms = sqrt(squares)
     for at in range(0, panel.size, LANES):
         store(panel, at, load(panel, at) / norms)
     return norms * where(size > 1e140, 2.0**600, where(size < 1e-120, 2.0**-600, 1.0))

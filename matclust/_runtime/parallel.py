@@ -34,43 +34,37 @@ if sys.platform != "win32":
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def run(
+def parallel_for(
     loop: Kernel,
     items: int,
     steps: float,
     *args: Any,
     label: str = "matclust",
-    at_once: int = 1,
-    sweeps: float = 0,
 ) -> None:
     """Call `loop(*args, start, stop)` over pieces of `range(items)`, `steps` of work in all.
 
     Where the pieces fall depends on the number of threads, so no result may depend on them: to
-    sum across items, make each item a block of fixed size with a sum of its own. `at_once` is
-    how many of the steps compiled code takes together, in the lanes of a vector. `sweeps` is as
-    for `Kernel.pick`.
+    sum across items, make each item a block of fixed size with a sum of its own.
     """
-    function = loop.pick(steps, sweeps)
-    steps /= at_once
     if steps < WORTH_SHARING or items < 2:
-        function(*args, 0, items)
+        loop(*args, 0, items)
         return
-    threads = 1 if function == loop.interpret else thread_count()
+    threads = thread_count()
     wanted = max(min(4 * threads, steps // (WORTH_SHARING // 2)), steps // LONGEST_PIECE)
     pieces = int(min(items, wanted))
 
     def piece(number: int) -> None:
-        function(*args, items * number // pieces, items * (number + 1) // pieces)
+        loop(*args, items * number // pieces, items * (number + 1) // pieces)
 
-    share(piece, pieces, label, threads)
+    parallel_tasks(piece, pieces, label, threads)
 
 
-def beside(function: Callable[..., Any], *args: Any) -> Any:
+def submit(function: Callable[..., Any], *args: Any) -> Any:
     """Start a call on another thread, and give its future."""
     return _pool().submit(function, *args)
 
 
-def stripes(n: int) -> list[tuple[int, int]]:
+def triangle_stripes(n: int) -> list[tuple[int, int]]:
     """Runs of the n rows of a triangle with about equal numbers of pairs, to `share`."""
     pairs = n * (n - 1) // 2
     parts = max(min(thread_count(), pairs // 200_000), pairs // 50_000_000, 1)
@@ -78,7 +72,7 @@ def stripes(n: int) -> list[tuple[int, int]]:
     return list(pairwise(cuts))
 
 
-def share(task: Callable[[int], object], tasks: int, label: str, threads: int) -> None:
+def parallel_tasks(task: Callable[[int], object], tasks: int, label: str, threads: int) -> None:
     """Call `task(number)` once for each number below `tasks`, on up to `threads` threads."""
     numbers = count()
     stopped = False

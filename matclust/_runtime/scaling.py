@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 
-def safe_twos(most: float, least: float = np.inf, top: int = 460) -> int:
+def scale_exponent(most: float, least: float = np.inf, top: int = 460) -> int:
     """The power of two for magnitudes from `least` to `most`: 0 if they are moderate.
 
     Otherwise it brings `most` just below 2 to the `top`, which leaves room for sums of squares.

@@ -11,12 +11,11 @@ pass, in which the index is a column of starts, and a vector has a row for each.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from matclust._runtime.jit import inlined, interpreted_as
+from matclust._runtime.jit import inlined
 
 LANES = 8
 
@@ -27,33 +26,10 @@ _STEPS = np.arange(LANES)
 _LANE_NUMBERS = _STEPS.astype(np.float64)
 
 
-def _one_pass(first: int, stop: int) -> Iterable[Any]:
-    if stop - first <= LANES:
-        return range(first, stop, LANES)
-    return (np.arange(first, stop, LANES)[:, None],)
-
-
-@interpreted_as(_one_pass)
-def runs(first: int, stop: int) -> Iterable[Any]:
-    """Where each vector starts. The passes may share only extremes, and sums by `add_up`."""
-    return range(first, stop, LANES)
-
-
-def _all_fit(at: Any, first: int, stop: int) -> bool:
-    low, high = (at[0, 0], at[-1, 0]) if type(at) is np.ndarray else (at, at)
-    return first <= low and high + LANES <= stop
-
-
-@interpreted_as(_all_fit)
+@inlined
 def fits(at: int, first: int, stop: int) -> bool:
     """Whether the whole vector from `at` lies within `first:stop`."""
     return (first <= at) & (at + LANES <= stop)
-
-
-@interpreted_as(lambda sums, lanes: np.vstack((sums, lanes)).cumsum(axis=0)[-1])
-def add_up(sums: Vector, lanes: Vector) -> Vector:
-    """`sums + lanes`, for sums that go on from one pass of `runs` to the next."""
-    return sums + lanes
 
 
 def _span(index: Any) -> Any:
@@ -75,7 +51,7 @@ def load(array: np.ndarray, index: int) -> Vector:
     return array.ravel()[_span(index)].astype(np.float64)
 
 
-def load_part(array: np.ndarray, index: int, first: int, stop: int, fill: float) -> Vector:
+def load_masked(array: np.ndarray, index: int, first: int, stop: int, fill: float) -> Vector:
     """As `load`, but lanes outside `first:stop` are not read, and hold `fill`."""
     inside = (first <= _STEPS) & (stop > _STEPS)
     return np.where(inside, array.ravel().take(index + _STEPS, mode="clip"), np.float64(fill))
@@ -86,7 +62,7 @@ def load_before(values: np.ndarray, offset: int, at: int, stop: int, fill: float
     """Eight values from `offset + at`, with `fill` from `offset + stop` on."""
     if fits(at, 0, stop):
         return load(values, offset + at)
-    return load_part(values, offset + at, 0, stop - at, fill)
+    return load_masked(values, offset + at, 0, stop - at, fill)
 
 
 def gather(array: np.ndarray, index: int, steps: Vector) -> Vector:
@@ -99,7 +75,7 @@ def store(array: np.ndarray, index: int, lanes: Vector) -> None:
     array.ravel()[_span(index)] = lanes
 
 
-def store_part(array: np.ndarray, index: int, first: int, stop: int, lanes: Vector) -> None:
+def store_masked(array: np.ndarray, index: int, first: int, stop: int, lanes: Vector) -> None:
     """As `store`, but lanes outside `first:stop` are not written."""
     places, lanes, inside = np.broadcast_arrays(
         index + _STEPS, lanes, (first <= _STEPS) & (stop > _STEPS)
@@ -112,41 +88,17 @@ def where(mask: Mask, yes: Vector, no: Vector) -> Vector:
     return np.where(mask, yes, no)
 
 
-def lesser(a: Vector, b: Vector) -> Vector:
+def minimum(a: Vector, b: Vector) -> Vector:
     """The lower value in each lane; `b` where either is NaN."""
     return np.where(a < b, a, b)
 
 
-def greater(a: Vector, b: Vector) -> Vector:
+def maximum(a: Vector, b: Vector) -> Vector:
     """The higher value in each lane; `b` where either is NaN."""
     return np.where(a > b, a, b)
 
 
-def _sum_and_error(a: Vector, b: Vector) -> tuple[Vector, Vector]:
-    rounded = a + b
-    taken = rounded - a
-    return rounded, (a - (rounded - taken)) + (b - taken)
-
-
-def _halves(a: Vector) -> tuple[Vector, Vector]:
-    stretched = a * (2.0**27 + 1)
-    high = stretched - (stretched - a)
-    return high, a - high
-
-
-def fused(a: Vector, b: Vector, c: Vector) -> Vector:
-    """a * b + c, rounded once, for products well inside a double's range.
-
-    This is Boldo and Melquiond's emulation: the two rounding errors are added, rounding to odd.
-    """
-    product, (a1, a0), (b1, b0) = a * b, _halves(a), _halves(b)
-    rounded, error = _sum_and_error(c, product)
-    rest, beyond = _sum_and_error(error, ((a1 * b1 - product) + a1 * b0 + a0 * b1) + a0 * b0)
-    even = (beyond != 0) & (rest.view(np.int64) & 1 == 0)
-    return rounded + np.where(even, np.nextafter(rest, np.copysign(np.inf, beyond)), rest)
-
-
-def less_times(a: Vector, b: Vector, one: float) -> Vector:
+def subtract_by_fma(a: Vector, b: Vector, one: float) -> Vector:
     """a - b, by the multiplying units. `one` must be 1, from where the compiler cannot see it."""
     return a - b * one
 
@@ -160,12 +112,12 @@ def absolute(lanes: Vector) -> Vector:
     return np.abs(lanes)
 
 
-def root(lanes: Vector) -> Vector:
+def sqrt(lanes: Vector) -> Vector:
     """The square root of each lane."""
     return np.sqrt(lanes)
 
 
-def raised(lanes: Vector, power: float) -> Vector:
+def pow_lanes(lanes: Vector, power: float) -> Vector:
     """Each lane to `power`, by the C library, one at a time."""
     return np.array([value**power for value in lanes.flat]).reshape(lanes.shape)
 
@@ -175,30 +127,30 @@ def exponent(lanes: Vector) -> Vector:
     return ((lanes.view(np.uint64) >> 52) & 2047) - 1023.0
 
 
-def two_to(lanes: Vector) -> Vector:
+def exp2(lanes: Vector) -> Vector:
     """2 to the power of each lane, a whole number from -1023, which gives 0, to 1024, for Inf."""
     return ((lanes + (2.0**52 + 1023)).view(np.uint64) << 52).view(np.float64)
 
 
-def lowest(lanes: Vector) -> float:
+def reduce_min(lanes: Vector) -> float:
     """The lowest of eight values, none of them NaN."""
     return lanes.min()
 
 
-def highest(lanes: Vector) -> float:
+def reduce_max(lanes: Vector) -> float:
     """The highest of eight values, none of them NaN."""
     return lanes.max()
 
 
 @inlined
-def least_lane(values: Vector, starts: Vector) -> tuple[float, int]:
+def argmin_lanes(values: Vector, starts: Vector) -> tuple[float, int]:
     """The lowest of values that each came from a vector at `starts`, and its place. -1 for Inf."""
-    best = lowest(values)
-    place = lowest(where(values == best, starts + lane_numbers(), np.inf))
+    best = reduce_min(values)
+    place = reduce_min(where(values == best, starts + lane_numbers(), np.inf))
     return best, int(place) if best < np.inf else -1
 
 
-def total(lanes: Vector) -> float:
+def reduce_sum(lanes: Vector) -> float:
     """The sum of the lanes, adding the upper half to the lower until one is left."""
     four = lanes[:4] + lanes[4:]
     return (four[0] + four[2]) + (four[1] + four[3])
@@ -243,7 +195,7 @@ def store_singles(array: np.ndarray, index: int, lanes: Singles) -> None:
     array.ravel()[index : index + 2 * LANES] = lanes
 
 
-def add_product(sums: Singles, a: Singles, b: Singles) -> Singles:
+def multiply_add(sums: Singles, a: Singles, b: Singles) -> Singles:
     """`sums + a * b`, in one instruction where there is one."""
     return sums + a * b
 

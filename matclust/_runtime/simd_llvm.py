@@ -154,7 +154,7 @@ def _store(builder: Any, array: Any, index: Any, values: Any) -> None:
     builder.store(_recast(builder, values, lanes), pointer, align=size)
 
 
-@_define(simd.load_part, VECTOR, _ARRAY, _INDEX, _INDEX, _INDEX, _VECTOR)
+@_define(simd.load_masked, VECTOR, _ARRAY, _INDEX, _INDEX, _INDEX, _VECTOR)
 def _load_part(builder: Any, array: Any, index: Any, first: Any, stop: Any, fill: Any) -> Any:
     pointer, lanes, size = _address(builder, array, index, first, stop)
     mask = _between(builder, first, stop)
@@ -163,7 +163,7 @@ def _load_part(builder: Any, array: Any, index: Any, first: Any, stop: Any, fill
     return builder.select(mask, _recast(builder, read, _DOUBLES), fill)
 
 
-@_define(simd.store_part, types.none, _ARRAY, _INDEX, _INDEX, _INDEX, _VECTOR)
+@_define(simd.store_masked, types.none, _ARRAY, _INDEX, _INDEX, _INDEX, _VECTOR)
 def _store_part(builder: Any, array: Any, index: Any, first: Any, stop: Any, values: Any) -> None:
     pointer, lanes, size = _address(builder, array, index, first, stop)
     name = f"llvm.masked.store.v{LANES}{lanes.element.intrinsic_name}.p0"
@@ -206,7 +206,7 @@ def _splat_singles(builder: Any, value: Any) -> Any:
     return _spread(builder, builder.fptrunc(value, ir.FloatType()), 2 * LANES)
 
 
-@_define(simd.add_product, SINGLES, _SINGLES, _SINGLES, _SINGLES)
+@_define(simd.multiply_add, SINGLES, _SINGLES, _SINGLES, _SINGLES)
 def _add_product(builder: Any, sums: Any, a: Any, b: Any) -> Any:
     return _intrinsic(builder, f"llvm.fmuladd.v{2 * LANES}f32", _FLOATS, a, b, sums)
 
@@ -237,7 +237,6 @@ def _swap_shared(builder: Any, array: Any, index: Any, value: Any) -> Any:
     return builder.atomic_rmw("xchg", builder.gep(array[2].data, [index]), value, "acq_rel")
 
 
-@_define(simd.fused, VECTOR, _VECTOR, _VECTOR, _VECTOR)
 def _fused(builder: Any, a: Any, b: Any, c: Any) -> Any:
     # On a processor with no such instruction this rounds twice, which is far quicker than a call.
     return _intrinsic(builder, f"llvm.fmuladd.v{LANES}f64", _DOUBLES, a, b, c)
@@ -249,22 +248,22 @@ def _prefetch(builder: Any, array: Any, index: Any) -> None:
     _intrinsic(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
 
 
-@_define(simd.less_times, VECTOR, _VECTOR, _VECTOR, _VECTOR)
+@_define(simd.subtract_by_fma, VECTOR, _VECTOR, _VECTOR, _VECTOR)
 def _less_times(builder: Any, a: Any, b: Any, one: Any) -> Any:
     return _fused(builder, b, builder.fneg(one), a)
 
 
-@_define(simd.lesser, VECTOR, _VECTOR, _VECTOR)
+@_define(simd.minimum, VECTOR, _VECTOR, _VECTOR)
 def _lesser(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), a, b)
 
 
-@_define(simd.greater, VECTOR, _VECTOR, _VECTOR)
+@_define(simd.maximum, VECTOR, _VECTOR, _VECTOR)
 def _greater(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
-@_define(simd.raised, VECTOR, _VECTOR, _VECTOR)
+@_define(simd.pow_lanes, VECTOR, _VECTOR, _VECTOR)
 def _raised(builder: Any, lanes: Any, power: Any) -> Any:
     return _intrinsic(builder, f"llvm.pow.v{LANES}f64", _DOUBLES, lanes, power)
 
@@ -277,7 +276,7 @@ def _exponent(builder: Any, lanes: Any) -> Any:
     return builder.fsub(offset, _DOUBLES(2.0**52 + 1023))
 
 
-@_define(simd.two_to, VECTOR, _VECTOR)
+@_define(simd.exp2, VECTOR, _VECTOR)
 def _two_to(builder: Any, lanes: Any) -> Any:
     field = builder.bitcast(builder.fadd(lanes, _DOUBLES(2.0**52 + 1023)), _WORDS)
     return builder.bitcast(builder.shl(field, _WORDS(52)), _DOUBLES)
@@ -310,10 +309,10 @@ _define(simd.splat, VECTOR, _NUMBER)(_spread)
 _define(simd.lane_numbers, VECTOR)(lambda _: ir.Constant(_DOUBLES, [*map(float, range(LANES))]))
 _define(simd.where, VECTOR, _MASK, _VECTOR, _VECTOR)(ir.IRBuilder.select)
 _define(simd.absolute, VECTOR, _VECTOR)(_each_lane("fabs"))
-_define(simd.root, VECTOR, _VECTOR)(_each_lane("sqrt"))
-_define(simd.lowest, types.double, _VECTOR)(_fold(_lesser))
-_define(simd.highest, types.double, _VECTOR)(_fold(_greater))
-_define(simd.total, types.double, _VECTOR)(_fold(ir.IRBuilder.fadd))
+_define(simd.sqrt, VECTOR, _VECTOR)(_each_lane("sqrt"))
+_define(simd.reduce_min, types.double, _VECTOR)(_fold(_lesser))
+_define(simd.reduce_max, types.double, _VECTOR)(_fold(_greater))
+_define(simd.reduce_sum, types.double, _VECTOR)(_fold(ir.IRBuilder.fadd))
 _define(simd.lane, types.double, _VECTOR, _INDEX)(ir.IRBuilder.extract_element)
 _define(simd.any_lane, types.boolean, _MASK)(
     lambda builder, mask: builder.icmp_unsigned("!=", _packed(builder, mask), _I64(0))

@@ -10,7 +10,6 @@ import numpy as np
 from matclust._compat.arrays import observations, real_array
 from matclust._compat.options import Choices, Options
 from matclust._compat.scalars import is_default, number, shown
-from matclust._runtime.jit import WIDE_STEP, expect
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import require_memory
 from matclust.distance._metrics import COURSE_METRICS, MATLAB_METRICS, METRICS
@@ -165,7 +164,6 @@ def all_pairs(metric: Metric | Handle, X: np.ndarray, dtype: Any, copies: int = 
     """The distances between the rows of X, if there is room for that many `copies` of them."""
     n = len(X)
     count = n * (n - 1) // 2
-    expect(count * (X.shape[1] + 4) * WIDE_STEP)
     if count > 1 << 20:
         require_memory(
             count * (np.dtype(dtype).itemsize + 8 * (copies - 1)),

@@ -14,10 +14,10 @@ from matclust._runtime.simd import (
     LANES,
     Singles,
     Vector,
-    add_product,
     gather,
     if_less,
     load_singles,
+    multiply_add,
     splat,
     splat_singles,
     store,
@@ -101,10 +101,10 @@ def two_nearest(rough: np.ndarray, panel: np.ndarray, out: np.ndarray) -> None:
         c, d = splat_singles(c2[p]), splat_singles(c3[p])
         for column in range(p):
             x = load_singles(panel, column * WIDE)
-            a = add_product(a, x, splat_singles(c0[column]))
-            b = add_product(b, x, splat_singles(c1[column]))
-            c = add_product(c, x, splat_singles(c2[column]))
-            d = add_product(d, x, splat_singles(c3[column]))
+            a = multiply_add(a, x, splat_singles(c0[column]))
+            b = multiply_add(b, x, splat_singles(c1[column]))
+            c = multiply_add(c, x, splat_singles(c2[column]))
+            d = multiply_add(d, x, splat_singles(c3[column]))
         best, second, label = _rank(a, band, best, second, label)
         best, second, label = _rank(b, band + 1, best, second, label)
         best, second, label = _rank(c, band + 2, best, second, label)
@@ -119,9 +119,9 @@ def at_least(centre: np.ndarray, panels: np.ndarray, at: int) -> Singles:
     """For the sixteen rows of the panel at `at`: at most their squared distance to a centre."""
     p = len(centre) - 1
     shrunk = splat_singles(1 - error_share(p))
-    even = add_product(splat_singles(0.0), shrunk, load_singles(panels, at + p * WIDE))
+    even = multiply_add(splat_singles(0.0), shrunk, load_singles(panels, at + p * WIDE))
     odd = splat_singles(centre[p] * (1 - error_share(p)))
     for column in range(p):  # Two sums, so that neither waits for the other.
         x = load_singles(panels, at + column * WIDE)
-        even, odd = odd, add_product(even, x, splat_singles(centre[column]))
-    return add_product(even, odd, splat_singles(1.0))
+        even, odd = odd, multiply_add(even, x, splat_singles(centre[column]))
+    return multiply_add(even, odd, splat_singles(1.0))

@@ -6,8 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from matclust._runtime.jit import is_compiling
-from matclust._runtime.parallel import share
+from matclust._runtime.parallel import parallel_tasks
 from matclust._runtime.resources import thread_count
 from matclust.distance import _selection as selection
 from matclust.distance._pairwise import EUCLIDEAN, Metric, Targets
@@ -59,15 +58,15 @@ def extremes_by_rows(
         chosen = slice(number * rows, (number + 1) * rows)
         select(np.ascontiguousarray(measure(Y[chosen])), largest, D[chosen], I[chosen])
 
-    share(part, -(-len(Y) // rows) if k else 0, "pdist2", threads)
+    parallel_tasks(part, -(-len(Y) // rows) if k else 0, "pdist2", threads)
     return D, I
 
 
 def select(block: np.ndarray, largest: bool, D: np.ndarray, I: np.ndarray) -> None:
     """Fill D and I with each row's extreme values and their places. NaN is the largest."""
     k = D.shape[1]
-    inserting = k <= _MOST_INSERTED and is_compiling(block.size / 4)
-    if inserting and selection.least.pick(block.size)(block, 1.0 - 2 * largest, D, I):
+    inserting = k <= _MOST_INSERTED
+    if inserting and selection.least(block, 1.0 - 2 * largest, D, I):
         return
     order = np.lexsort((-block, ~np.isnan(block))) if largest else block.argsort(kind="stable")
     I[:] = order[:, :k]

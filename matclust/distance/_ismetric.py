@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust._runtime.parallel import run
+from matclust._runtime.parallel import parallel_for
 from matclust.distance import _ismetric_kernels as triangles
 
 
@@ -31,7 +31,7 @@ def broken_axiom(D: np.ndarray, slack: float) -> str:
         i, j = sorted(at)
         return f"Symmetry fails for rows {i + 1} and {j + 1}: {d(i, j)}, but {d(j, i)}."
     n, found = len(D), np.empty(len(D), np.int64)
-    run(triangles.shortcuts, n, n**3 / 2, D, 1 + slack, found, label="ismetric", at_once=8)
+    parallel_for(triangles.shortcuts, n, n**3 / 2 / 8, D, 1 + slack, found, label="ismetric")
     if (found < 0).all():
         return ""
     i = int((found >= 0).argmax())

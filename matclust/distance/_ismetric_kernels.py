@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from matclust._runtime.jit import kernel
-from matclust._runtime.simd import LANES, lesser, load_before, lowest, splat
+from matclust._runtime.simd import LANES, load_before, minimum, reduce_min, splat
 
 
 @kernel
@@ -18,7 +18,7 @@ def shortcuts(D: np.ndarray, stretch: float, found: np.ndarray, start: int, stop
             way = splat(np.inf)
             for at in range(0, n, LANES):
                 legs = load_before(D, i * n, at, n, np.inf) + load_before(D, j * n, at, n, np.inf)
-                way = lesser(legs, way)
-            if lowest(way) * stretch < D[i, j]:
+                way = minimum(legs, way)
+            if reduce_min(way) * stretch < D[i, j]:
                 found[i] = j
                 break

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matclust._runtime import panels
-from matclust._runtime.parallel import run
+from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES
 from matclust.distance import _pairwise_kernels as loops
 from matclust.distance import _terms as terms
@@ -49,7 +49,7 @@ class Targets:
         m, p = Y.shape
         self._weights = _weights(metric, p)
         self._panels = np.empty((-(-m // LANES), p, LANES))
-        run(panels.pack, len(self._panels), 2 * Y.size, Y, self._panels)
+        parallel_for(panels.pack, len(self._panels), 2 * Y.size, Y, self._panels)
         self._awkward = self._is_awkward(Y)
 
     def __len__(self) -> int:
@@ -70,7 +70,7 @@ class Targets:
 
     def _is_awkward(self, X: np.ndarray) -> bool:
         harmless = self.metric.term in _HARMLESS
-        return not harmless and _out_of_range(self.metric, *panels.magnitudes.pick(X.size)(X))
+        return not harmless and _out_of_range(self.metric, *panels.magnitudes(X))
 
     def _fill(self, X: np.ndarray, awkward: bool, later_only: bool, out: np.ndarray) -> np.ndarray:
         term, (step, power) = _quickest_term(self.metric, X.shape[1], awkward), self.metric[1:3]
@@ -78,13 +78,12 @@ class Targets:
         steps = out.size * (X.shape[1] + 4) * (16 if term == terms.POWER else 1)
         args = (power, weights, X, self._panels, len(Y), later_only, out)
         bands = -(-len(X) // loops.BAND)
-        sweeps = bands * (X.shape[1] + 6) * (1 + min(Y.size // loops.CACHED, len(Y) // LANES))
         fill = loops.filler(term, step)
-        run(fill, bands, steps, *args, label="distances", at_once=LANES, sweeps=sweeps)
+        parallel_for(fill, bands, steps / LANES, *args, label="distances")
         if awkward:
             missing = np.isnan(X).any(axis=1), np.isnan(Y).any(axis=1)
             again = (step, power, weights, X, Y, *missing, later_only, out)
-            run(loops.mend, len(X), out.size * (X.shape[1] + 1), *again, label="distances")
+            parallel_for(loops.mend, len(X), out.size * (X.shape[1] + 1), *again, label="distances")
         return out
 
 
@@ -109,8 +108,8 @@ def _in_passing(
     loop = loops.passer(_quickest_term(metric, p, False), metric.step)
     args = (metric.power, _weights(metric, p), few, X, metric.units, few_first, out.reshape(-1))
     steps = len(X) * (len(few) + 16) * (p + 4) * (16 if metric.term == terms.POWER else 1)
-    run(loop, blocks, steps, *args, seen, label="distances", at_once=LANES)
-    seen[:, -1] = panels.magnitudes.pick(few.size)(few)
+    parallel_for(loop, blocks, steps / LANES, *args, seen, label="distances")
+    seen[:, -1] = panels.magnitudes(few)
     return metric.term in _HARMLESS or not _out_of_range(metric, seen[0].min(), seen[1].max())
 
 

@@ -12,20 +12,19 @@ from functools import cache
 
 import numpy as np
 
-from matclust._runtime.jit import Kernel, allocating_kernel, inlined, kernel, wide_kernel
+from matclust._runtime.jit import Kernel, allocating_kernel, inlined, kernel
 from matclust._runtime.panels import fill_panel, store_apart, to_units, widen_range
 from matclust._runtime.simd import (
     LANES,
     Vector,
     fits,
-    highest,
-    less_times,
     load,
-    lowest,
-    runs,
+    reduce_max,
+    reduce_min,
     splat,
     store,
-    store_part,
+    store_masked,
+    subtract_by_fma,
 )
 from matclust.distance import _terms as terms
 from matclust.distance._terms import add_term, last_step, two_lance_terms
@@ -67,7 +66,10 @@ def band_sums(
     for column in range(paired, p):
         y, weight = load(panels, j * p + column * LANES), weights[column]
         if term == terms.SQUARE:  # The power is 2. This evens the load on adders and multipliers.
-            u, v = less_times(x0[column], y, 0.5 * power), less_times(x1[column], y, 0.5 * power)
+            u, v = (
+                subtract_by_fma(x0[column], y, 0.5 * power),
+                subtract_by_fma(x1[column], y, 0.5 * power),
+            )
             a, b = a + u * u, b + v * v
         else:
             a = add_term(term, a, x0[column], y, weight, power)
@@ -107,7 +109,7 @@ def filler(term: int, step: int) -> Kernel:
                         at0, at1 = row_offset(i, n), row_offset(i + 1, n)
                         at2, at3 = row_offset(i + 2, n), row_offset(i + 3, n)
                         begin, whole = max(left, i // LANES * LANES), i + BAND
-                    for j in runs(begin, min(left + width, m)):
+                    for j in range(begin, min(left + width, m), LANES):
                         a, b, c, d = band_sums(term, X, i, panels, j, weights, power)
                         a, b = last_step(step, a, p, power), last_step(step, b, p, power)
                         c, d = last_step(step, c, p, power), last_step(step, d, p, power)
@@ -119,10 +121,12 @@ def filler(term: int, step: int) -> Kernel:
                             continue
                         for row in range(i, min(i + BAND, n)):
                             offset = row_offset(row, n) if later_only else row * m
-                            store_part(out, offset + j, row + 1 - j if later_only else 0, m - j, a)
+                            store_masked(
+                                out, offset + j, row + 1 - j if later_only else 0, m - j, a
+                            )
                             a, b, c = b, c, d
 
-    return wide_kernel(fill)
+    return kernel(fill)
 
 
 @cache
@@ -162,7 +166,7 @@ def passer(term: int, step: int) -> Kernel:
                         distances = last_step(step, a, p, power)
                         store_apart(out, row * down + j * across, across, n - j, distances)
                         a, b, c = b, c, d
-            seen[0, block], seen[1, block] = lowest(low), highest(high)
+            seen[0, block], seen[1, block] = reduce_min(low), reduce_max(high)
 
     return allocating_kernel(fill_in_passing)
 

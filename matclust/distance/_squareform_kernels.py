@@ -5,18 +5,16 @@ One half is turned over, a tile at a time, through a buffer that stays in the ca
 
 from __future__ import annotations
 
-from functools import partial
-
 import numpy as np
 
-from matclust._runtime.bulk import copy
-from matclust._runtime.jit import kernel, wide_kernel
+from matclust._runtime.jit import allocating_kernel, kernel
+from matclust._runtime.loops import copy
 from matclust.distance._pairwise_kernels import pair_at, row_offset
 
 TILE = 128
 
 
-@partial(wide_kernel, allocates=True)
+@allocating_kernel
 def spread(y: np.ndarray, matrix: np.ndarray, start: int, stop: int) -> None:
     """Fill some tiles' worth of rows of the symmetric matrix."""
     n = len(matrix)
@@ -35,7 +33,7 @@ def spread(y: np.ndarray, matrix: np.ndarray, start: int, stop: int) -> None:
             copy(y[row_offset(row, n) + row + 1 :], matrix[row, row + 1 :])
 
 
-@partial(wide_kernel, allocates=True)
+@allocating_kernel
 def collect(matrix: np.ndarray, upper: bool, y: np.ndarray, start: int, stop: int) -> None:
     """Copy some tiles' worth of columns of the lower triangle, or rows of the upper one."""
     n = len(matrix)

@@ -10,14 +10,13 @@ from matclust._runtime.jit import inlined
 from matclust._runtime.simd import (
     Vector,
     absolute,
+    exp2,
     exponent,
-    fused,
-    greater,
-    lesser,
-    raised,
-    root,
+    maximum,
+    minimum,
+    pow_lanes,
     splat,
-    two_to,
+    sqrt,
     where,
 )
 
@@ -56,16 +55,16 @@ def _series(x: Vector, coefficients: tuple[float, ...]) -> Vector:
 def _power(base: Vector, power: float) -> Vector:
     """`base`, which is not negative, to `power`: within 1e-15 of the C library, and much faster."""
     if power <= 64 and 2 * power == int(2 * power):
-        result = base if power == int(power) else root(base)
+        result = base if power == int(power) else sqrt(base)
         for _ in range(int(power - 0.5)):
             result = result * base
         return result
-    twos = lesser(exponent(base * 1.4142135623730951), 1022.0)
-    near_one = base * two_to(0.0 - twos)
+    twos = minimum(exponent(base * 1.4142135623730951), 1022.0)
+    near_one = base * exp2(0.0 - twos)
     ratio = (near_one - 1.0) / (near_one + 1.0)
-    log = lesser(greater((twos + ratio * _series(ratio * ratio, _LOG2)) * power, -1023.0), 1024.0)
+    log = minimum(maximum((twos + ratio * _series(ratio * ratio, _LOG2)) * power, -1023.0), 1024.0)
     whole = (log + _WHOLE) - _WHOLE
-    return where((base > 0.0) & (base < np.inf), _series(log - whole, _EXP2) * two_to(whole), base)
+    return where((base > 0.0) & (base < np.inf), _series(log - whole, _EXP2) * exp2(whole), base)
 
 
 @inlined
@@ -81,24 +80,24 @@ def add_term(term: int, sums: Vector, x: float, y: Vector, weight: float, power:
     if term == ABSOLUTE:
         return sums + weight * absolute(gap)
     if term == LARGEST:
-        return greater(weight * absolute(gap), sums)
+        return maximum(weight * absolute(gap), sums)
     if term == PRODUCT:
         return sums + x * y
     if term == FUSED_PRODUCT:
-        return fused(x, y, sums)
+        return sums + x * y
     if term == UNEQUAL:
         return sums + where(y != x, 1.0, 0.0)
     if term == JACCARD:
         return sums + where(y != x, TALLY + 1.0, where(y != 0.0, 1.0, 0.0))
     if term in (LANCE, PAIRED_LANCE):
-        return sums + absolute(gap) / greater(x + y, 5e-324)
+        return sums + absolute(gap) / maximum(x + y, 5e-324)
     return sums + where((splat(x) != 0.0) & (y != 0.0), x * y, 0.0)
 
 
 @inlined
 def two_lance_terms(x: np.ndarray, column: int, y: Vector, z: Vector) -> Vector:
     """The terms of a column and the next, over a common denominator."""
-    first, second = greater(x[column] + y, 1e-150), greater(x[column + 1] + z, 1e-150)
+    first, second = maximum(x[column] + y, 1e-150), maximum(x[column + 1] + z, 1e-150)
     return (absolute(x[column] - y) * second + absolute(x[column + 1] - z) * first) / (
         first * second
     )
@@ -108,18 +107,18 @@ def two_lance_terms(x: np.ndarray, column: int, y: Vector, z: Vector) -> Vector:
 def last_step(step: int, sums: Vector, columns: int, power: float) -> Vector:
     """The distances that `sums` stand for."""
     if step == ROOT:
-        return root(sums)
+        return sqrt(sums)
     if step == AS_IS:
         return sums
     if step == ONE_MINUS:
-        return greater(0.0, 1.0 - sums)
+        return maximum(0.0, 1.0 - sums)
     if step == MEAN:
         return sums / columns
     if step == SHARE:
         unequal = (sums * (1 / TALLY) + _WHOLE) - _WHOLE
         return unequal / (sums - unequal * TALLY)
     if step == ONE_MINUS_ABSOLUTE:
-        return greater(0.0, 1.0 - absolute(sums))
+        return maximum(0.0, 1.0 - absolute(sums))
     if step == FLOOR:
-        return greater(0.0, sums)
-    return raised(sums, 1 / power)
+        return maximum(0.0, sums)
+    return pow_lanes(sums, 1 / power)

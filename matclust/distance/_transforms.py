@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from matclust._runtime import panels
-from matclust._runtime.parallel import run
+from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES
 from matclust.distance import _pairwise_kernels as loops
 from matclust.distance import _terms as terms
@@ -17,14 +17,16 @@ from matclust.distance._pairwise import EUCLIDEAN, Metric, Targets
 def unit_rows(X: np.ndarray, centre: bool) -> tuple[np.ndarray, np.ndarray]:
     """The rows of X at unit length, centred first if asked, and the lengths that they had."""
     X, units, norms = np.ascontiguousarray(X), np.empty(X.shape), np.empty(len(X))
-    run(panels.unit_rows, -(-len(X) // LANES), 4 * X.size, X, centre, units.reshape(-1), norms)
+    parallel_for(
+        panels.unit_rows, -(-len(X) // LANES), 4 * X.size, X, centre, units.reshape(-1), norms
+    )
     return units, norms
 
 
 def flat_rows(X: np.ndarray, centre: bool) -> np.ndarray:
     """The numbers of the rows that have no length, once centred if asked."""
     flat = np.empty(len(X), bool)
-    count = X.size and panels.count_flat.pick(2 * len(X))(X, centre, flat)
+    count = X.size and panels.count_flat(X, centre, flat)
     return flat.nonzero()[0] if count else np.empty(0, np.int64)
 
 

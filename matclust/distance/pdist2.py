@@ -10,7 +10,6 @@ from matclust._compat.arrays import is_tall
 from matclust._compat.options import Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import whole_number
-from matclust._runtime.jit import WIDE_STEP, expect
 from matclust._runtime.resources import require_memory
 from matclust.distance._arguments import EXTRA_OPTIONS, Distance, Handle, fit, read_distance
 from matclust.distance._extremes import extremes, extremes_by_rows
@@ -72,7 +71,6 @@ def _measure(
 ) -> tuple[np.ndarray, ...]:
     metric, (X, Y) = fit("pdist2", distance, X=X, Y=Y)
     dtype = X.dtype if X.itemsize < Y.itemsize else Y.dtype
-    expect(len(X) * len(Y) * (X.shape[1] + 4) * WIDE_STEP)
     rows = len(X) if k is None else min(k, len(X))
     require_memory(
         rows * len(Y) * (dtype.itemsize if k is None else 24),

@@ -12,7 +12,7 @@ from matclust._compat.arrays import is_pandas, real_array
 from matclust._compat.groups import Groups, label_array, read_groups
 from matclust._compat.options import Choices
 from matclust._compat.scalars import shown
-from matclust._runtime.scaling import rescaled, safe_twos
+from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.distance._arguments import Distance
 from matclust.errors import InputError
 from matclust.evaluation._distance import Measure, spelling
@@ -62,7 +62,7 @@ def clusterer(clust: Any, measure: Measure, X: np.ndarray) -> Callable[[int], Gr
     if clust == "kmeans":
         way = _KMEANS_MEASURES[_name(measure)]
         ready, _, largest = screen(X, way)
-        rows = Rows(way, rescaled(ready, safe_twos(largest)))
+        rows = Rows(way, rescaled(ready, scale_exponent(largest)))
         return lambda k: _numbered(Request(k, way, replicates=_REPLICATES).run(rows).labels, k)
     if len(X) == 1:
         return lambda k: _numbered(np.zeros(1), 1)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust._runtime.panels import magnitudes
-from matclust._runtime.parallel import run
-from matclust._runtime.scaling import rescaled, safe_twos
+from matclust._runtime.parallel import parallel_for
+from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.distance._terms import SQUARE
 from matclust.evaluation import _scatter_kernels as loops
 from matclust.partition._kmeans.centres import own_distances
@@ -29,9 +29,9 @@ def scatter(X: np.ndarray, codes: np.ndarray, k: int) -> Scatter:
     array([4., 4., 0.])
     """
     found = Scatter(np.zeros(k, np.int64), np.zeros((k, X.shape[1])), np.empty(len(X)))
-    loops.centre_clusters.pick(2 * X.size)(X, codes, np.zeros(k, np.int64), *found[:2])
+    loops.centre_clusters(X, codes, np.zeros(k, np.int64), *found[:2])
     args = (SQUARE, X, found.centres, codes, np.zeros(k, bool), found.squares)
-    run(own_distances, len(X), 2 * X.size, *args)
+    parallel_for(own_distances, len(X), 2 * X.size, *args)
     return found
 
 
@@ -40,8 +40,8 @@ def within_range(X: np.ndarray) -> tuple[np.ndarray, int]:
 
     Returns the new float64 rows, and the power of two that distances were multiplied by.
     """
-    least, most = magnitudes.pick(X.size)(X)
-    twos = safe_twos(most, least, 400)
+    least, most = magnitudes(X)
+    twos = scale_exponent(most, least, 400)
     X = rescaled(X, twos).astype(np.float64, copy=False)
     return X - middle_row(X), twos
 

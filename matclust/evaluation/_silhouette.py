@@ -10,15 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matclust._runtime.jit import WIDE_STEP, expect
 from matclust._runtime.panels import pack
-from matclust._runtime.parallel import run
+from matclust._runtime.parallel import parallel_for
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import require_memory, single_threaded
 from matclust._runtime.simd import LANES
 from matclust.distance import _terms as terms
 from matclust.distance._pairwise import Metric, Targets
-from matclust.distance._pairwise_kernels import BAND
 from matclust.distance._transforms import CITYBLOCK, HAMMING, JACCARD, SQUARED_EUCLIDEAN
 from matclust.evaluation import _silhouette_kernels as loops
 from matclust.evaluation._scatter import scatter, within_range
@@ -94,7 +92,7 @@ def _by_sweeps(X: np.ndarray, codes: np.ndarray, k: int, twos: int) -> Reach:
     """City-block distances add up over columns, and in a sorted column they are running sums."""
     (n, p), width = X.shape, -(-k // LANES) * LANES
     require_memory(16 * n * width, f"Summing over {k} clusters", "Use a sample of the rows.")
-    sums, sweep = np.zeros((n, width)), loops.sweep.pick(8 * n * p * width)
+    sums, sweep = np.zeros((n, width)), loops.sweep
     with Progress("silhouette", p) as progress:
         for column in range(p):
             values = X[:, column].copy()
@@ -124,20 +122,19 @@ def _by_runs(metric: Metric, X: np.ndarray, codes: np.ndarray, twos: int) -> Rea
     own, other, weights = np.zeros(n), np.full(n, np.inf), np.ones(p)
     lengths = np.append(np.einsum("ij,ij->i", X, X), np.zeros(LANES))
     by_products = metric.term == terms.SQUARE and p > 4 and n > 2000
-    expect(n * n * (p + 4) / 2 * (1 if by_products else WIDE_STEP))
     add = loops.adder(metric.term, metric.step, by_products)
     with Progress("silhouette", n * n) as progress:
         for cluster, end in enumerate(ends):
             for number, start in enumerate(runs[cluster], firsts[cluster]):
                 size = min(height, end - start)
                 panels = np.empty((-(-size // LANES), p, LANES))
-                run(pack, len(panels), size * p, X[start : start + size], panels)
+                parallel_for(pack, len(panels), size * p, X[start : start + size], panels)
                 by_run = np.empty((len(edges) - 1 - number, len(panels) * LANES))
                 if by_products:
                     panels = np.concatenate([panels, -2 * panels])
                 args = (weights, X, lengths, edges[number:], panels, own, by_run)
-                steps, sweeps = (n - start) * size * (p + 4), (n - start) / BAND * (p + 4)
-                run(add, len(by_run), steps, *args, at_once=LANES, sweeps=sweeps)
+                steps = (n - start) * size * (p + 4)
+                parallel_for(add, len(by_run), steps / LANES, *args)
                 by_run[0] = 0  # `own` has the run's distances to itself already.
                 cuts = np.maximum(firsts[cluster:-1] - number, 0)
                 sums = np.add.reduceat(by_run[:, :size], cuts)
@@ -176,7 +173,9 @@ def of_pairs(y: np.ndarray, codes: np.ndarray) -> Reach:
     for twos in (0, -64):  # The second round is for sums beyond a double's range.
         sums = np.zeros((k + 1, n))
         with single_threaded():
-            run(loops.add_pairs, n, len(y), y, 2.0**twos, codes + 1, sums, label="silhouette")
+            parallel_for(
+                loops.add_pairs, n, len(y), y, 2.0**twos, codes + 1, sums, label="silhouette"
+            )
         sums = sums[1:, kept]
         if not np.isinf(sums).any():
             break

@@ -6,21 +6,19 @@ from functools import cache
 
 import numpy as np
 
-from matclust._runtime.jit import Kernel, inlined, kernel, wide_kernel
+from matclust._runtime.jit import Kernel, inlined, kernel
 from matclust._runtime.simd import (
     LANES,
     Vector,
-    add_up,
     any_lane,
     fits,
-    greater,
     lane_numbers,
-    lesser,
     load,
-    runs,
+    maximum,
+    minimum,
+    reduce_sum,
     splat,
     store,
-    total,
     where,
 )
 from matclust.distance import _terms as terms
@@ -35,7 +33,7 @@ _NEAR = 2.0**-11
 def _distances(step: int, sums: Vector, columns: int) -> Vector:
     distances = last_step(step, sums, columns, 2.0)
     # Jaccard's share is 0/0 between rows of zeros, which are equal.
-    return greater(distances, 0.0) if step == terms.SHARE else distances
+    return maximum(distances, 0.0) if step == terms.SHARE else distances
 
 
 @cache
@@ -65,18 +63,18 @@ def adder(term: int, step: int, by_products: bool) -> Kernel:
         """
         p, size, width = X.shape[1], edges[1] - edges[0], by_run.shape[1]
         for run in range(start, stop):
-            for j in runs(0, width):
+            for j in range(0, width, LANES):
                 store(by_run, run * width + j, splat(0.0))
             for i in range(edges[run], edges[run + 1], BAND):
                 rows = min(edges[run + 1] - i, BAND)
                 t0 = t1 = t2 = t3 = splat(0.0)
-                for j in range(0, size, LANES) if by_products else runs(0, size):
+                for j in range(0, size, LANES):
                     if by_products:
                         a, b, c, d = band_sums(FUSED_PRODUCT, X, i, panels, width + j, weights, 2.0)
                         far = load(lengths, edges[0] + j)
                         a, b = (far + lengths[i]) + a, (far + lengths[i + 1]) + b
                         c, d = (far + lengths[i + 2]) + c, (far + lengths[i + 3]) + d
-                        if any_lane(lesser(lesser(a, b), lesser(c, d)) < far * _NEAR):
+                        if any_lane(minimum(minimum(a, b), minimum(c, d)) < far * _NEAR):
                             a, b, c, d = band_sums(term, X, i, panels, j, weights, 2.0)
                     else:
                         a, b, c, d = band_sums(term, X, i, panels, j, weights, 2.0)
@@ -86,17 +84,17 @@ def adder(term: int, step: int, by_products: bool) -> Kernel:
                         real = lane_numbers() < size - j
                         a, b = where(real, a, 0.0), where(real, b, 0.0)
                         c, d = where(real, c, 0.0), where(real, d, 0.0)
-                    t0, t1, t2, t3 = add_up(t0, a), add_up(t1, b), add_up(t2, c), add_up(t3, d)
+                    t0, t1, t2, t3 = t0 + a, t1 + b, t2 + c, t3 + d
                     if rows == BAND:
                         a = (a + b) + (c + d)
                     elif rows > 1:
                         a = a + b if rows == 2 else a + b + c
                     store(by_run, run * width + j, load(by_run, run * width + j) + a)
                 for row in range(i, i + rows):
-                    by_row[row] += total(t0)
+                    by_row[row] += reduce_sum(t0)
                     t0, t1, t2 = t1, t2, t3
 
-    return kernel(add) if by_products else wide_kernel(add)
+    return kernel(add)
 
 
 @kernel

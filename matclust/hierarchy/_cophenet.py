@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from matclust._runtime.parallel import run
+from matclust._runtime.parallel import parallel_for
 from matclust.hierarchy import _link_statistics as link_statistics
 from matclust.hierarchy._tree import Tree, line_up
 
@@ -19,13 +19,12 @@ def cophenetic_correlation(tree: Tree, y: np.ndarray, out: np.ndarray | None = N
     frame = np.array([*_frame(y[: n - 1]), *_frame(tree.heights[joins])])
     sums = np.zeros((5, n))
     args = (y, frame, tree.heights, place[:n], joins, np.empty(0) if out is None else out, sums)
-    run(
+    parallel_for(
         link_statistics.cophenetic,
         n - 1,
         4 * len(y) + 100 * n,
         *args,
         label="cophenet",
-        sweeps=5 * n,
     )
     with np.errstate(invalid="ignore"):
         u, v, uu, vv, uv = sums.sum(axis=1).tolist()

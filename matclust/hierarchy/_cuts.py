@@ -14,7 +14,7 @@ _NO_MARKS = np.empty(0, bool)
 def _labels(tree: Tree, undone: np.ndarray, first: int, by_column: bool) -> np.ndarray:
     n = tree.leaves
     labels = np.empty(2 * n - 1, np.int64)
-    walks.number_clusters.pick(6 * n)(tree.children, undone, first, by_column, labels)
+    walks.number_clusters(tree.children, undone, first, by_column, labels)
     return labels[:n]
 
 
@@ -34,7 +34,7 @@ def cut_at(tree: Tree, highest: np.ndarray, cutoff: float) -> np.ndarray:
 def highest_below(tree: Tree, scores: np.ndarray) -> np.ndarray:
     """For each link, the highest of its own score and those under it."""
     highest = scores.copy()
-    walks.raise_to_highest.pick(6 * tree.leaves)(tree.children, highest)
+    walks.raise_to_highest(tree.children, highest)
     return highest
 
 
@@ -43,14 +43,14 @@ def inconsistency(tree: Tree, depth: int) -> np.ndarray:
     links = len(tree.heights)
     table = np.empty((links, 4))
     passes = max(depth - 1, 0)
-    scale, levels = link_statistics.begin.pick(8 * links)(*tree, table)
-    deepen = link_statistics.deepen.pick(24 * links * min(passes, levels))
+    scale, levels = link_statistics.begin(*tree, table)
+    deepen = link_statistics.deepen
     if depth >= levels:
         deepen(*tree, scale, table, True)
     else:
         for _ in range(passes):
             deepen(*tree, scale, table, False)
-    link_statistics.finish.pick(8 * links)(tree.heights, scale, table)
+    link_statistics.finish(tree.heights, scale, table)
     return table
 
 

@@ -24,7 +24,7 @@ class Layout(NamedTuple):
         """Each node's place along the leaf axis, on which the leaves stand at 1, 2, ..."""
         position = np.empty(len(self.nodes))
         position[self.order] = np.arange(1, len(self.order) + 1)
-        walks.midpoints.pick(2 * len(position))(self.tree.children, position)
+        walks.midpoints(self.tree.children, position)
         return position
 
     def reordered(self, observations: np.ndarray) -> Layout:
@@ -75,7 +75,7 @@ def lay_out(tree: Tree, most: int) -> Layout:
     drawn = np.empty(2 * n - 1, np.int64)
     drawn[nodes] = np.arange(len(nodes))
     children, labels = drawn[kept], cut_into(tree, shown)
-    walks.face_first_link.pick(8 * shown)(children, lowest[nodes])
+    walks.face_first_link(children, lowest[nodes])
     leaf_of_label = np.empty(shown + 1, np.int64)
     leaf_of_label[labels[lowest[tips]]] = numbers
     order = np.argsort(line_up(children).place[:shown])

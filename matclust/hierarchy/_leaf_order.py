@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust._runtime.jit import expect
-from matclust._runtime.parallel import WORTH_SHARING, run
+from matclust._runtime.parallel import WORTH_SHARING, parallel_for
 from matclust._runtime.progress import Progress
 from matclust._runtime.simd import LANES
 from matclust.distance._squareform_kernels import spread_in_order
@@ -20,7 +19,6 @@ def best_order(tree: Tree, costs: np.ndarray, by_group: bool) -> np.ndarray:
     with all of the cluster beside it. The root's first child goes first.
     """
     n = tree.leaves
-    expect(n**3 / 4)
     sizes = line_up(tree.children).size[tree.children]
     # The longer run goes on the right, where the vectors lie along it.
     children = np.where(sizes[:, :1] > sizes[:, 1:], tree.children[:, ::-1], tree.children)
@@ -31,7 +29,7 @@ def best_order(tree: Tree, costs: np.ndarray, by_group: bool) -> np.ndarray:
     spans = np.column_stack([place[left], divide[left], place[right], divide[right], ends])
     leaves = np.argsort(place[:n])
     cost, best = np.zeros((2, n, n + LANES))
-    run(spread_in_order, n, 4 * n * n, costs, leaves, cost)
+    parallel_for(spread_in_order, n, 4 * n * n, costs, leaves, cost)
     for begin, _, split, _, end in spans.tolist() if by_group else ():
         block = cost[begin:split, split:end]
         block[:] = block.mean(axis=1, keepdims=True) + block.mean(axis=0)
@@ -40,7 +38,7 @@ def best_order(tree: Tree, costs: np.ndarray, by_group: bool) -> np.ndarray:
     i, j = np.unravel_index(best[:split, split:n].argmin(), (split, n - split))
     tips = np.empty((2 * n - 1, 2), np.int64)
     tips[-1] = (i, split + j) if children[-1, 0] == tree.children[-1, 0] else (split + j, i)
-    loops.trace.pick(n * n)(spans, children, cost, best, tips)
+    loops.trace(spans, children, cost, best, tips)
     return np.argsort(line_up(children).place[:n])
 
 
@@ -54,9 +52,9 @@ def _join_all(
         while link < len(spans):
             stop = int(np.searchsorted(done, done[link] - steps[link] + LANES * WORTH_SHARING))
             if stop > link:
-                loops.join.pick(done[-1])(spans[link:stop], cost, best, 0, len(cost))
+                loops.join(spans[link:stop], cost, best, 0, len(cost))
             else:
                 stop = link + 1
-                run(loops.join, left[link], steps[link], spans[link:stop], cost, best, at_once=8)
+                parallel_for(loops.join, left[link], steps[link] / 8, spans[link:stop], cost, best)
             link = stop
             progress.reach(done[link - 1])

@@ -10,7 +10,7 @@ from __future__ import annotations
 import numpy as np
 
 from matclust._runtime.jit import allocating_kernel, helper, inlined, kernel
-from matclust._runtime.simd import lesser, load, runs, splat, store_part
+from matclust._runtime.simd import LANES, load, minimum, splat, store_masked
 from matclust.distance._pairwise_kernels import BAND
 
 
@@ -29,14 +29,14 @@ def _min_plus(
     """For up to four rows, `out[i, j]` is the least `A[i, k] + B[k, j]` over the inner range."""
     last, width = len(A) - 1, B.shape[1]
     x0, x1, x2, x3 = A[0], A[min(1, last)], A[min(2, last)], A[min(3, last)]
-    for j in runs(outer[0], outer[1]):
+    for j in range(outer[0], outer[1], LANES):
         a = b = c = d = splat(np.inf)
         for k in range(inner[0], inner[1]):
             y, at = load(B, k * width + j), np.uint64(k)
-            a, b = lesser(x0[at] + y, a), lesser(x1[at] + y, b)
-            c, d = lesser(x2[at] + y, c), lesser(x3[at] + y, d)
+            a, b = minimum(x0[at] + y, a), minimum(x1[at] + y, b)
+            c, d = minimum(x2[at] + y, c), minimum(x3[at] + y, d)
         for row in range(len(A)):
-            store_part(out, row * width + j, 0, outer[1] - j, a)
+            store_masked(out, row * width + j, 0, outer[1] - j, a)
             a, b, c = b, c, d
 
 

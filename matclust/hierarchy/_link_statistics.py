@@ -7,13 +7,12 @@ sum of squares about the mean, and the count. So no digits are lost to a large o
 from __future__ import annotations
 
 import math
-from functools import partial
 
 import numpy as np
 
-from matclust._runtime.bulk import copy, take
-from matclust._runtime.jit import kernel, wide_kernel
-from matclust._runtime.simd import LANES, add_up, load, load_before, runs, splat, total
+from matclust._runtime.jit import allocating_kernel, kernel
+from matclust._runtime.loops import copy, take
+from matclust._runtime.simd import LANES, load, load_before, reduce_sum, splat
 from matclust.distance._pairwise_kernels import row_offset
 from matclust.hierarchy._walks import links_from
 
@@ -63,7 +62,7 @@ def finish(heights: np.ndarray, scale: float, table: np.ndarray) -> None:
             table[link, 3] = np.nan
 
 
-@partial(wide_kernel, allocates=True)
+@allocating_kernel
 def cophenetic(
     y: np.ndarray,
     frame: np.ndarray,
@@ -90,10 +89,14 @@ def cophenetic(
             copy(row, out[offset : offset + len(later)])
         row[len(later) : len(later) + LANES] = frame[2]
         su = sv = suu = svv = suv = splat(0.0)
-        for at in runs(0, len(later)):
+        for at in range(0, len(later), LANES):
             u = (load_before(y, offset, at, len(later), frame[0]) - frame[0]) * frame[1]
             v = (load(row, at) - frame[2]) * frame[3]
-            su, sv, suv = add_up(su, u), add_up(sv, v), add_up(suv, u * v)
-            suu, svv = add_up(suu, u * u), add_up(svv, v * v)
-        sums[0, leaf], sums[1, leaf], sums[2, leaf] = total(su), total(sv), total(suu)
-        sums[3, leaf], sums[4, leaf] = total(svv), total(suv)
+            su, sv, suv = su + u, sv + v, suv + (u * v)
+            suu, svv = suu + (u * u), svv + (v * v)
+        sums[0, leaf], sums[1, leaf], sums[2, leaf] = (
+            reduce_sum(su),
+            reduce_sum(sv),
+            reduce_sum(suu),
+        )
+        sums[3, leaf], sums[4, leaf] = reduce_sum(svv), reduce_sum(suv)

@@ -10,9 +10,8 @@ import numpy as np
 from matclust._compat.arrays import is_pandas, real_array, rows_behind
 from matclust._compat.options import Choices, Options
 from matclust._compat.scalars import is_default, switch
-from matclust._runtime.jit import expect, is_compiling
 from matclust._runtime.panels import magnitudes
-from matclust._runtime.scaling import rescaled, safe_twos
+from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.distance._arguments import Distance, all_pairs, fit, read_distance
 from matclust.distance._pairwise import EUCLIDEAN
 from matclust.distance._square_arguments import looks_like_distances
@@ -84,7 +83,7 @@ def _could_be_euclidean(y: np.ndarray, n: int) -> bool:
     """A full test up to 200 leaves. Beyond, each leaf is tested against 64 far-flung ones."""
     room = np.empty(((n if n <= 200 else 64) + 3, n))
     slack = 1e-9 if y.itemsize == 8 else 1e-4
-    return embedding.embeds.pick(2 * n * min(n, 200))(y, room[3:], room, slack, min(n, 200))
+    return embedding.embeds(y, room[3:], room, slack, min(n, 200))
 
 
 def link_table(value: Any, method: Method, distance: Distance) -> tuple[Tree, np.dtype]:
@@ -117,8 +116,8 @@ def link_table(value: Any, method: Method, distance: Distance) -> tuple[Tree, np
             "stats:linkage:BadSaveMemory",
             "SaveMemory is only for single, centroid, median and ward with Euclidean distance.",
         )
-    # Single linkage has the same bits by every route, and the matrix's is quickest uncompiled.
-    early = method.name == "single" and n >= 500 + 100 * p and is_compiling(0)
+    # Single linkage has the same bits by every route.
+    early = method.name == "single" and n >= 500 + 100 * p
     tree, pays = None, early or n >= _FEWEST_WITHOUT_MATRIX
     if has_route and (saving or (saving is None and pays)):
         tree = _link_without_matrix(X, method, saving or n > MOST_ROWS_BY_TIE_RULE)
@@ -132,14 +131,13 @@ def _link_without_matrix(X: np.ndarray, method: Method, any_order: bool) -> Tree
     """None if the rows need the matrix: for a tie that may matter, or a value out of range."""
     from matclust.hierarchy._linkage.row_linkage import link_rows
 
-    expect(len(X) * X.size)
-    least, most = magnitudes.pick(X.size)(X)
+    least, most = magnitudes(X)
     if most == np.inf and any_order:
         return _link_incomplete(X, method)
     # Ties are those of pdist, which rounds singles and denormal distances, and may overflow.
     if most == np.inf or (not any_order and (X.itemsize == 4 or least < 1e-280 or most > 1e300)):
         return None
-    twos = safe_twos(most, least, 450)
+    twos = scale_exponent(most, least, 450)
     if twos < 0 and math.ldexp(least, twos) < 1e-300:
         return None
     rows = rescaled(X, twos).astype(np.float64, copy=False)

@@ -35,21 +35,21 @@ def line_up(children: np.ndarray) -> Line:
     links = len(children)
     size, place = np.empty((2, 2 * links + 1), np.int64)
     line = Line(size, place, np.empty(links, np.int64))
-    walks.lay_out.pick(8 * links)(children, *line)
+    walks.lay_out(children, *line)
     return line
 
 
 def lowest_leaves(children: np.ndarray) -> np.ndarray:
     """The lowest leaf under each node."""
     lowest = np.empty(2 * len(children) + 1, np.int64)
-    walks.lowest_leaves.pick(4 * len(children))(children, lowest)
+    walks.lowest_leaves(children, lowest)
     return lowest
 
 
 def from_edges(ends: np.ndarray, heights: np.ndarray) -> Tree:
     """The tree that joins, for each row of `ends` in turn, the clusters of those two leaves."""
     children, parent = np.empty_like(ends), np.arange(2 * len(ends) + 1, dtype=np.int64)
-    spanning.join_edges.pick(16 * len(ends))(ends, parent, children)
+    spanning.join_edges(ends, parent, children)
     return Tree(children, heights)
 
 

@@ -32,7 +32,7 @@ def read_tree(value: Any, name: str = "Z") -> tuple[Tree, np.dtype]:
             + advice * (Z.ndim == 2 and Z.shape[1] == 4),
         )
     tree = Tree(np.empty((len(Z), 2), np.int64), np.empty(len(Z)))
-    read = tree_check.read_links.pick(8 * len(Z))
+    read = tree_check.read_links
     fault, row, column = read(np.ascontiguousarray(Z, np.float64), *tree)
     if fault:
         raise InputError(_BAD, _complaint(Z, name, fault, row, column))
@@ -56,7 +56,7 @@ def _complaint(Z: np.ndarray, name: str, fault: int, row: int, column: int) -> s
 def write_tree(tree: Tree, dtype: Any = np.float64) -> np.ndarray:
     """Z for `tree`. It is float32 only on request, and only while node numbers stay exact."""
     Z = np.empty((len(tree.heights), 3))
-    tree_check.write_links.pick(Z.size)(tree.children, tree.heights, Z)
+    tree_check.write_links(tree.children, tree.heights, Z)
     return Z.astype(dtype, copy=False) if len(Z) < 1 << 23 else Z
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust._runtime.bulk import running_highest
 from matclust._runtime.jit import helper, kernel
+from matclust._runtime.loops import running_highest
 
 
 @kernel

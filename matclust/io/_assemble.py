@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust._runtime.parallel import WORTH_SHARING, share
+from matclust._runtime.parallel import WORTH_SHARING, parallel_tasks
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import thread_count
 from matclust.errors import InputError, warn
@@ -188,5 +188,5 @@ def _numeric_parts(
                 target[:, column] = part
 
     threads = thread_count() if matrix.size > WORTH_SHARING else 1
-    share(copy, len(blocks), f"Reading {name}", threads)
+    parallel_tasks(copy, len(blocks), f"Reading {name}", threads)
     return matrix

@@ -15,7 +15,7 @@ from unicodedata import is_normalized
 
 import numpy as np
 
-from matclust._runtime.parallel import share
+from matclust._runtime.parallel import parallel_tasks
 from matclust._runtime.resources import thread_count
 from matclust.io._access import Bytes
 from matclust.io._cells import DATE, NUMBER, PADDING, WORD, classify, proven_decimal
@@ -73,7 +73,7 @@ def read_rest(
     with warnings.catch_warnings():
         # A column in which pandas finds mixed types is read again, as text.
         warnings.filterwarnings("ignore", "Columns .* have mixed types")
-        share(task, len(spans), f"Reading {request.name}", thread_count())
+        parallel_tasks(task, len(spans), f"Reading {request.name}", thread_count())
     rows, blocks, comments = list(head.rows), [], list(head.comments)
     for span, columns in zip(spans, read, strict=True):
         if columns is None:

@@ -11,7 +11,7 @@ def first_copies(X: np.ndarray) -> np.ndarray:
     """For each row of finite doubles, the first that equals it."""
     n, p = X.shape
     table, first = np.full(2 << n.bit_length(), -1, np.int32), np.empty(n, np.int64)
-    find, batch = duplicates.first_copies.pick(8 * X.size), 5_000_000 // (p + 8) + 1
+    find, batch = duplicates.first_copies, 5_000_000 // (p + 8) + 1
     for start in range(0, n, batch):
         find(X, X.view(np.uint64), table, first, start, min(start + batch, n))
     return first

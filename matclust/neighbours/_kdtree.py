@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from matclust._runtime.parallel import run
+from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES
 from matclust.neighbours import _kdtree_kernels as kdtree
 from matclust.neighbours import _nearest as nearest
@@ -36,7 +36,7 @@ class KdTree:
         while span > LEAF:
             least = span // 2 if span > _BLOCK else LEAF
             steps = n * (16 + p // 4) * (span // least).bit_length()
-            run(kdtree.split, -(-n // span), steps, X, order, keys, span, least)
+            parallel_for(kdtree.split, -(-n // span), steps, X, order, keys, span, least)
             span = least
         count, first_leaf, level = -(-n // LEAF), 0, LANES
         while level < count:
@@ -49,7 +49,7 @@ class KdTree:
             _aligned((count * (p in _SCREENED), p + 2, LEAF), np.float32),
             np.zeros(p + 1),
         )
-        run(kdtree.fill, count, 4 * X.size, X, order, self.points, self.nodes.leaves)
+        parallel_for(kdtree.fill, count, 4 * X.size, X, order, self.points, self.nodes.leaves)
         self.fit()
         if p in _SCREENED:
             frame, root = self.nodes.frame, self.nodes.boxes[0, :p]
@@ -61,11 +61,11 @@ class KdTree:
 
     def _roughen(self) -> None:
         rough = self.nodes.rough
-        run(kdtree.roughen_all, len(rough), rough.size, self.nodes, at_once=4)
+        parallel_for(kdtree.roughen_all, len(rough), rough.size / 4, self.nodes)
 
     def fit(self, first_column: int = 0) -> None:
         """Tighten the boxes, after points have moved or left."""
-        kdtree.fit_boxes.pick(4 * self.points.size)(self.nodes, first_column)
+        kdtree.fit_boxes(self.nodes, first_column)
 
     def tag(self, tags: np.ndarray) -> None:
         """Give each point the number that weighted and foreign searches go by."""
@@ -82,7 +82,7 @@ class KdTree:
         """The share of the leaves that a search takes, by a sample of `queries`."""
         sample = slice(None, None, -(-len(queries) // _PROBES))
         queries, costs = queries[sample].copy(), costs[sample].copy()
-        scanned = nearest.search.pick(len(queries) * self.points.size)(
+        scanned = nearest.search(
             self.nodes, goal, Q, queries, costs, np.empty(costs.shape, np.int64), 0, len(queries)
         )
         return float(scanned) / len(queries) / len(self.nodes.leaves)
@@ -112,7 +112,7 @@ class KdTree:
         for start in range(0, len(queries), batch):
             some = [array[start : start + batch] for array in (queries, costs, ends)]
             count = len(some[0])
-            run(loop, count, count * each, self.nodes, goal, Q, *some, at_once=2 * LANES)
+            parallel_for(loop, count, count * each / (2 * LANES), self.nodes, goal, Q, *some)
             report(start + count)
         return ends
 

@@ -18,11 +18,11 @@ import numpy as np
 from matclust._runtime.jit import helper, inlined, kernel
 from matclust._runtime.simd import (
     LANES,
-    greater,
-    highest,
-    lesser,
     load,
-    lowest,
+    maximum,
+    minimum,
+    reduce_max,
+    reduce_min,
     splat,
     store,
     where,
@@ -144,10 +144,10 @@ def fit_boxes(nodes: Nodes, first_column: int) -> None:
                 at = ((entry - first_leaf) * columns + column) * LEAF
                 for quarter in range(4):
                     values = load(leaves, at + quarter * LANES)
-                    low = lesser(values, low)
-                    high = greater(where(values < np.inf, values, -np.inf), high)
-            boxes[entry >> 3, column, 0, entry & 7] = lowest(low)
-            boxes[entry >> 3, column, 1, entry & 7] = highest(high)
+                    low = minimum(values, low)
+                    high = maximum(where(values < np.inf, values, -np.inf), high)
+            boxes[entry >> 3, column, 0, entry & 7] = reduce_min(low)
+            boxes[entry >> 3, column, 1, entry & 7] = reduce_max(high)
 
 
 @helper

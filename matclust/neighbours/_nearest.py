@@ -14,11 +14,11 @@ from matclust._runtime.simd import (
     Vector,
     any_lane,
     first_lane,
-    greater,
     lane_numbers,
-    lesser,
     load,
-    lowest,
+    maximum,
+    minimum,
+    reduce_min,
     splat,
     store,
     where,
@@ -55,11 +55,11 @@ def box_bounds(
     at, total = group * (p + 1) * 2 * LANES, splat(0.0)
     for column in range(np.uint64(p)):
         x = Q[np.uint64(query), column]
-        gap = lesser(greater(x, load(boxes, at)), load(boxes, at + LANES)) - x
+        gap = minimum(maximum(x, load(boxes, at)), load(boxes, at + LANES)) - x
         total = total + gap * gap
         at += 2 * LANES
     if goal == WEIGHTED:
-        return lesser(total / (tag + load(boxes, at + LANES)), np.inf)
+        return minimum(total / (tag + load(boxes, at + LANES)), np.inf)
     if goal == FOREIGN:
         return where((load(boxes, at) == tag) & (load(boxes, at + LANES) == tag), np.inf, total)
     return total
@@ -86,7 +86,7 @@ def leaf_squares(
 @inlined
 def _priced(goal: int, squares: Vector, tag: float, tags: Vector) -> Vector:
     if goal == WEIGHTED:
-        return lesser(squares / (tag + tags), np.inf)
+        return minimum(squares / (tag + tags), np.inf)
     return where(tags == tag, np.inf, squares)
 
 
@@ -112,19 +112,19 @@ def _scan(
         c = _priced(goal, c, tag, load(leaves, at + 2 * LANES))
         d = _priced(goal, d, tag, load(leaves, at + 3 * LANES))
     bar = costs[row, last]
-    if not any_lane(lesser(lesser(a, b), lesser(c, d)) < bar):
+    if not any_lane(minimum(minimum(a, b), minimum(c, d)) < bar):
         return bar
     lanes, taken = lane_numbers(), float(-1 if goal == ANY else query - leaf * LEAF)
     while True:
         a, b = where(lanes == taken, np.inf, a), where(lanes + 8.0 == taken, np.inf, b)
         c, d = where(lanes + 16.0 == taken, np.inf, c), where(lanes + 24.0 == taken, np.inf, d)
-        ab, cd = lesser(b, a), lesser(d, c)
-        both = lesser(cd, ab)
-        cost = lowest(both)
+        ab, cd = minimum(b, a), minimum(d, c)
+        both = minimum(cd, ab)
+        cost = reduce_min(both)
         if not cost < bar:
             return bar
         quarter = where(cd < ab, where(d < c, 24.0, 16.0), where(b < a, 8.0, 0.0))
-        taken = lowest(where(both == cost, lanes + quarter, np.inf))
+        taken = reduce_min(where(both == cost, lanes + quarter, np.inf))
         place = last
         while place and cost < costs[row, place - 1]:
             costs[row, place], ends[row, place] = costs[row, place - 1], ends[row, place - 1]
@@ -189,7 +189,7 @@ def descend(
                 top = group - 1
             else:
                 return scanned
-        lane = first_lane(bounds == lowest(bounds))
+        lane = first_lane(bounds == reduce_min(bounds))
         bounds, entry = without(lane, bounds), group * LANES + lane
 
 

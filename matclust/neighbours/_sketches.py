@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from matclust._runtime.jit import inlined
-from matclust._runtime.simd import Singles, add_product, all_less, load_singles, splat_singles
+from matclust._runtime.simd import Singles, all_less, load_singles, multiply_add, splat_singles
 from matclust.distance._estimates import WIDE, error_share
 from matclust.neighbours._kdtree_kernels import LEAF, Nodes
 
@@ -32,8 +32,8 @@ def estimates(nodes: Nodes, leaf: int, sketches: np.ndarray) -> tuple[Singles, S
     a, b = load_singles(rough, at + (p + 1) * LEAF), load_singles(rough, at + (p + 1) * LEAF + WIDE)
     for column in range(np.uint64(p)):
         x = splat_singles(sketches[0, column])
-        a = add_product(a, x, load_singles(rough, at))
-        b = add_product(b, x, load_singles(rough, at + WIDE))
+        a = multiply_add(a, x, load_singles(rough, at))
+        b = multiply_add(b, x, load_singles(rough, at + WIDE))
         at += LEAF
     return a, b
 
@@ -48,10 +48,10 @@ def band_estimates(
     a = b = c = d = load_singles(rough, at + (p + 1) * LEAF)
     for column in range(np.uint64(p)):
         y = load_singles(rough, at)
-        a = add_product(a, splat_singles(sketches[band, column]), y)
-        b = add_product(b, splat_singles(sketches[band + 1, column]), y)
-        c = add_product(c, splat_singles(sketches[band + 2, column]), y)
-        d = add_product(d, splat_singles(sketches[band + 3, column]), y)
+        a = multiply_add(a, splat_singles(sketches[band, column]), y)
+        b = multiply_add(b, splat_singles(sketches[band + 1, column]), y)
+        c = multiply_add(c, splat_singles(sketches[band + 2, column]), y)
+        d = multiply_add(d, splat_singles(sketches[band + 3, column]), y)
         at += LEAF
     return a, b, c, d
 
@@ -73,8 +73,8 @@ def rule_out(
     bar = bar * nodes.frame[p] * nodes.frame[p] * (1 + error_share(p))
     if weighted:
         at = (leaf * (p + 2) + p) * LEAF
-        a = add_product(a, splat_singles(-bar), load_singles(nodes.rough, at))
-        b = add_product(b, splat_singles(-bar), load_singles(nodes.rough, at + WIDE))
+        a = multiply_add(a, splat_singles(-bar), load_singles(nodes.rough, at))
+        b = multiply_add(b, splat_singles(-bar), load_singles(nodes.rough, at + WIDE))
         bar *= tag
     limit = splat_singles(bar - np.float64(sketches[row, p]))
     return all_less(limit, a) & all_less(limit, b)

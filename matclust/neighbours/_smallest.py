@@ -9,10 +9,10 @@ from __future__ import annotations
 import numpy as np
 
 from matclust._runtime.panels import magnitudes
-from matclust._runtime.parallel import run
+from matclust._runtime.parallel import parallel_for
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import fits_in_memory
-from matclust._runtime.scaling import safe_twos
+from matclust._runtime.scaling import scale_exponent
 from matclust.distance import _selection as selection
 from matclust.neighbours._duplicates import early_copies
 from matclust.neighbours._kdtree import KdTree
@@ -28,8 +28,8 @@ def suits(X: np.ndarray, Y: np.ndarray, k: int) -> bool:
         return False
     if not fits_in_memory(32 * (X.size + Y.size)):
         return False
-    ranges = [magnitudes.pick(table.size)(table) for table in (X, Y)]
-    return not any(most == np.inf or safe_twos(most, least) for least, most in ranges)
+    ranges = [magnitudes(table) for table in (X, Y)]
+    return not any(most == np.inf or scale_exponent(most, least) for least, most in ranges)
 
 
 def fill_smallest(X: np.ndarray, Y: np.ndarray, D: np.ndarray, I: np.ndarray) -> np.ndarray:
@@ -47,7 +47,7 @@ def fill_smallest(X: np.ndarray, Y: np.ndarray, D: np.ndarray, I: np.ndarray) ->
                 ANY, asking.points, queries, costs, lambda count: progress.reach(before + count)
             )
             lists = (costs, ends, row_of, asking.order[queries])
-            run(selection.rank, len(queries), 8 * costs.size, *lists, D, I, done)
+            parallel_for(selection.rank, len(queries), 8 * costs.size, *lists, D, I, done)
 
         while listed <= _LONGEST and not done.all():
             pending, batch = np.flatnonzero(~done[asking.order]), _CELLS // listed

@@ -10,9 +10,8 @@ from matclust._compat.arrays import is_pandas, is_tall, observations
 from matclust._compat.options import Options
 from matclust._compat.outputs import outputs
 from matclust._compat.statset import DISPLAYS, fields, iteration_limit
-from matclust._runtime.jit import expect
 from matclust._runtime.resources import require_memory
-from matclust._runtime.scaling import rescaled, safe_twos
+from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.errors import InputError, listed
 from matclust.partition._kmeans.data import screen, warn_of_missing, with_gaps
 from matclust.partition._kmeans.request import Request, in_given_units, read_request
@@ -75,13 +74,12 @@ def kmeans(X: Any, k: Any = None, *args: Any, nargout: int | None = None, **opti
 
 
 def _in_memory(X: np.ndarray, request: Request, count: int) -> list[np.ndarray]:
-    expect(8 * X.size * request.k)
     if count > 3:
         require_memory(12 * len(X) * min(request.k, len(X)), "D", "Ask for [idx, C, sumd] only.")
     complete, kept, largest = screen(X, request.measure)
     if kept is not None:
         warn_of_missing(listed("row", np.flatnonzero(~kept)))
-    twos = safe_twos(max(largest, request.largest_start()))
+    twos = scale_exponent(max(largest, request.largest_start()))
     rows = Rows(request.measure, rescaled(complete, twos))
     best, far = request.run(rows, twos), request.twos_of_distance(twos)
     results = [with_gaps(np.add(best.labels, 1, dtype=np.int64), kept)]

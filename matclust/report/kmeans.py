@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust._runtime.jit import expect
 from matclust._runtime.progress import Progress
 from matclust.errors import InputError
 from matclust.partition.kmeans import kmeans
@@ -110,7 +109,6 @@ def scan_k(X: np.ndarray, search: Search, also: int = 2) -> Scan:
     # An item alone in its cluster scores a perfect silhouette, so few items allow few clusters.
     most = _distinct(X, min(USUAL_K, max(len(X) // 4, min(len(X) // 2, 4), 2)))
     ks = sorted({*range(2, max(most, 2) + 1), min(max(also, 2), len(X))})
-    expect(8 * search.replicates * X.size * sum(k + 4 for k in ks))
     fits, scores = {}, {}
     with Progress("choosing k", sum(ks)) as progress:
         for k in ks:

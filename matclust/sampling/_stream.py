@@ -98,7 +98,7 @@ def permutation(n: int) -> np.ndarray:
 def sample(n: int, k: int) -> np.ndarray:
     """`k` different numbers below `n`, in random order. It takes 2k uniforms."""
     chosen = np.zeros(k, np.int64)
-    choose = sampling.choose.pick(min(n, 100 * k) + 8 * k)
+    choose = sampling.choose
     passed = 0
     with _lock:
         for first in range(0, k, _PIECE):

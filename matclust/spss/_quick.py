@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matclust._runtime.parallel import run
+from matclust._runtime.parallel import parallel_for
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import require_memory, single_threaded
 from matclust._runtime.simd import LANES
@@ -38,7 +38,7 @@ def well_separated(X: np.ndarray, k: int) -> np.ndarray:
         apart = _padded(squares_between(X[:k], np.inf))
         state = (chosen, _padded(X[:k].T), apart, np.empty(k), np.empty(apart.shape[1]))
         with single_threaded():
-            run(loops.spread_out, len(X), X.size * apart.shape[1], X, *state, at_once=4)
+            parallel_for(loops.spread_out, len(X), X.size * apart.shape[1] / 4, X, *state)
     return chosen
 
 
@@ -58,7 +58,7 @@ class Passes:
             sums, counts = np.zeros((2, *C.shape))
             state = (running, centres, np.empty(centres.shape[1]), self.labels, sums, counts)
             with single_threaded():
-                run(loops.assign_known, len(X), len(X) * centres.size, X, *state, at_once=4)
+                parallel_for(loops.assign_known, len(X), len(X) * centres.size / 4, X, *state)
             if running:
                 return centres[:, : len(C)].T.copy()
         else:
@@ -108,7 +108,7 @@ def variance(X: np.ndarray, labels: np.ndarray, C: np.ndarray) -> Variance:
     """Split each variable's sum of squares, where C holds the clusters' means."""
     by_case, within, counts = np.empty(len(X)), np.zeros(X.shape[1]), np.zeros(C.shape)
     with single_threaded():
-        run(loops.add_squares, len(X), 2 * X.size, X, labels, C, by_case, within, counts)
+        parallel_for(loops.add_squares, len(X), 2 * X.size, X, labels, C, by_case, within, counts)
     cases, origin = counts.sum(axis=0), C[counts.argmax(axis=0), np.arange(X.shape[1])]
     mean = origin + (counts * (C - origin)).sum(axis=0) / np.maximum(cases, 1)
     between = (counts * (C - mean) ** 2).sum(axis=0)

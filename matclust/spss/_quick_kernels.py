@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from matclust._runtime.jit import helper, inlined, kernel
-from matclust._runtime.simd import LANES, first_lane, load, lowest, splat, store
+from matclust._runtime.simd import LANES, first_lane, load, reduce_min, splat, store
 
 
 @inlined
@@ -23,8 +23,8 @@ def _measure(x: np.ndarray, centres: np.ndarray, squares: np.ndarray) -> int:
                 gap = load(centres, column * width + left) - x[column]
                 sums = sums + gap * gap
         store(squares, left, sums)
-        if lowest(sums) < least:
-            least = lowest(sums)
+        if reduce_min(sums) < least:
+            least = reduce_min(sums)
             nearest = left + first_lane(sums == least)
     return nearest
 
@@ -33,7 +33,7 @@ def _measure(x: np.ndarray, centres: np.ndarray, squares: np.ndarray) -> int:
 def _least(squares: np.ndarray) -> float:
     least = np.inf
     for left in range(0, len(squares), LANES):
-        least = min(least, lowest(load(squares, left)))
+        least = min(least, reduce_min(load(squares, left)))
     return least
 
 

@@ -28,5 +28,5 @@ def schedule(tree: Tree) -> Schedule:
     stages = len(tree.heights)
     combined, first_appears = np.empty((2, stages, 2), np.int64)
     next_stage = np.full(stages, -1, np.int64)
-    trace_stages.pick(8 * stages)(tree.children, combined, first_appears, next_stage)
+    trace_stages(tree.children, combined, first_appears, next_stage)
     return Schedule(combined, tree.heights, first_appears, next_stage)

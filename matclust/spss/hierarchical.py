@@ -136,7 +136,7 @@ def _read_measure(given: Mapping[str, Any]) -> tuple[Metric, str]:
 def _link(X: np.ndarray, method: Method, metric: Metric) -> tuple[Tree, np.ndarray]:
     """The tree, whose heights rise as clusters grow apart, and SPSS's coefficients."""
     squared, similarity = metric is metrics.SQUARED_EUCLIDEAN, metric.transform is not None
-    most = magnitudes.pick(X.size)(X)[1]
+    most = magnitudes(X)[1]
     if (squared and 0 < most < 1e-130) or (not similarity and most > (1e130 if squared else 1e280)):
         raise InputError(
             "matclust:Overflow",

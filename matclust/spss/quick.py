@@ -10,9 +10,8 @@ from matclust._compat.arrays import observations
 from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import is_default, number, shown, whole_number
-from matclust._runtime.jit import expect
 from matclust._runtime.panels import magnitudes
-from matclust._runtime.scaling import rescaled, safe_twos
+from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.errors import InputError, listed, warn
 from matclust.spss._quick import Passes, iterate, variance, well_separated
 from matclust.spss.cases import OPTION_NAMES, read_cases
@@ -66,11 +65,10 @@ def quick_cluster(
         raise InputError("matclust:BadConverge", f"Converge must be 0 to 1; it is {tolerance:g}.")
     pairwise = _MISSING.match(given.get("Missing", "listwise")) == "pairwise"
     cases = read_cases(X, given, pairwise=pairwise)
-    expect(16 * cases.X.size * ((k or 2) + 4))
     whole = ~np.isnan(cases.X).any(axis=1) if pairwise else np.ones(1, bool)
     start = _read_initial(given.get("Initial", "separated"), k, cases.X.shape[1])
-    largest = magnitudes.pick(cases.X.size)(np.nan_to_num(cases.X) if pairwise else cases.X)[1]
-    twos = safe_twos(largest if isinstance(start, str) else max(largest, np.abs(start).max()))
+    largest = magnitudes(np.nan_to_num(cases.X) if pairwise else cases.X)[1]
+    twos = scale_exponent(largest if isinstance(start, str) else max(largest, np.abs(start).max()))
     X = rescaled(cases.X, twos)
     if isinstance(start, str):
         C = _chosen(X if whole.all() else X[whole], k or 2, start)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust._runtime.parallel import run
+from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES
 from matclust.evaluation._scatter import middle_row
 from matclust.stats._mahal_kernels import BLOCK, cross_products, square_scores
@@ -22,7 +22,7 @@ def in_one_pass(X: np.ndarray) -> tuple[np.ndarray, Form] | None:
     parts = np.zeros((16, width, width))
     for rows in np.array_split(X, 1 + n * width * width // _MOST_STEPS):
         steps = len(rows) * width * width / 2
-        run(cross_products, len(parts), steps, rows, origin, parts, at_once=LANES)
+        parallel_for(cross_products, len(parts), steps / LANES, rows, origin, parts)
     with np.errstate(all="ignore"):
         sums = parts.sum(axis=0)
         shift = sums[p, :p] / n
@@ -38,4 +38,4 @@ def squared_distances(Y: np.ndarray, mean: np.ndarray, covariance: Form, out: np
     """Write the squared distance of each row of Y from `mean` to `out`."""
     m, p = Y.shape
     args = (Y, mean, np.ascontiguousarray(covariance.inverse_axes()), out)
-    run(square_scores, -(-m // BLOCK), m * p * (p + 16) / 2, *args, label="mahal", at_once=LANES)
+    parallel_for(square_scores, -(-m // BLOCK), m * p * (p + 16) / 2 / LANES, *args, label="mahal")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from matclust._runtime.jit import allocating_kernel
-from matclust._runtime.simd import LANES, load, splat, store, store_part
+from matclust._runtime.simd import LANES, load, splat, store, store_masked
 
 BLOCK = 4 * LANES  # The rows that are scored together.
 
@@ -60,5 +60,5 @@ def square_scores(
                 d = d + weight * load(panel, at + 3 * LANES)
             s0, s1, s2, s3 = s0 + a * a, s1 + b * b, s2 + c * c, s3 + d * d
         for at in range(first, min(first + BLOCK, m), LANES):
-            store_part(out, at, 0, m - at, s0)
+            store_masked(out, at, 0, m - at, s0)
             s0, s1, s2 = s1, s2, s3

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from matclust._runtime.parallel import run
+from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES
 from matclust.stats import _moments_kernels as loops
 
@@ -27,7 +27,7 @@ def _moments(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     blocks = -(-n // rows)
     means, squares = np.empty((pages, blocks, p)), np.empty((pages, blocks, p))
     steps = 4 * pages * n * (p + LANES)
-    run(loops.block_moments, pages * blocks, steps, X, rows, means, squares, at_once=LANES)
+    parallel_for(loops.block_moments, pages * blocks, steps / LANES, X, rows, means, squares)
     if blocks == 1:
         return means, squares
     return pooled(np.minimum(n - rows * np.arange(blocks), rows), means, squares)
@@ -51,7 +51,7 @@ def standardise_pages(
         finite = bool(np.isfinite(squares).all())
     out = np.empty(X.shape, dtype)
     steps = 4 * pages * n * (p + LANES)
-    run(loops.scores, pages * n, steps, X, means, squares, divisor, out, at_once=LANES)
+    parallel_for(loops.scores, pages * n, steps / LANES, X, means, squares, divisor, out)
     deviations = np.sqrt(squares / divisor)
     if twos is not None:
         with np.errstate(over="ignore"):

@@ -13,12 +13,12 @@ from matclust._runtime.simd import (
     lane_numbers,
     load,
     load_before,
-    load_part,
-    root,
+    load_masked,
+    reduce_sum,
     splat,
+    sqrt,
     store,
-    store_part,
-    total,
+    store_masked,
     where,
 )
 
@@ -28,7 +28,7 @@ def read_lanes(values: np.ndarray, at: int) -> Vector:
     """Eight values. Those past the end of a row are read too, since that is quicker, and unused."""
     if at + LANES <= values.size:
         return load(values, at)
-    return load_part(values, at, 0, values.size - at, 0.0)
+    return load_masked(values, at, 0, values.size - at, 0.0)
 
 
 @inlined
@@ -37,7 +37,7 @@ def write_lanes(values: np.ndarray, at: int, count: int, room: int, lanes: Vecto
     if at + LANES <= room:
         store(values, at, lanes)
     else:
-        store_part(values, at, 0, count, lanes)
+        store_masked(values, at, 0, count, lanes)
 
 
 @inlined
@@ -65,11 +65,11 @@ def _along_a_column(
     for at in range(0, count, LANES):
         sums = sums + load_before(X, origin, at, count, 0.0)
         varies = varies + absolute(load_before(X, origin, at, count, head) - head)
-    mean, sums = head if total(varies) == 0 else total(sums) / count, splat(0.0)
+    mean, sums = head if reduce_sum(varies) == 0 else reduce_sum(sums) / count, splat(0.0)
     for at in range(0, count, LANES):
         gap = where(lane_numbers() < count - at, load_before(X, origin, at, count, 0.0) - mean, 0.0)
         sums = sums + gap * gap
-    return splat(mean), splat(total(sums)), splat(total(varies))
+    return splat(mean), splat(reduce_sum(sums)), splat(reduce_sum(varies))
 
 
 @kernel
@@ -117,7 +117,7 @@ def scores(
             # The last columns go first: what they write past a row's end is then covered.
             for left in range((p - 1) // LANES * LANES, -1, -LANES):
                 mean = read_lanes(means, page * p + left)
-                scale = root(read_lanes(squares, page * p + left) / divisor)
+                scale = sqrt(read_lanes(squares, page * p + left) / divisor)
                 scale, step = where(scale == 0.0, 1.0, scale), p
                 if p == 1:  # The lanes then run along the column.
                     mean, scale, step = splat(lane(mean, 0)), splat(lane(scale, 0)), LANES

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from matclust._runtime.parallel import run, share
+from matclust._runtime.parallel import parallel_for, parallel_tasks
 from matclust._runtime.resources import thread_count
 from matclust._runtime.simd import LANES
 from matclust.stats import _summaries_kernels as loops
@@ -24,13 +24,13 @@ class Summaries:
         pages, n, p = X.shape
         self._X, self._rows = X, max(16_384 // p, 64)
         self._blocks = (pages, -(-n // self._rows), p)
-        self._work = (pages * self._blocks[1], 4 * pages * n * (p + LANES))
+        self._work = (pages * self._blocks[1], 4 * pages * n * (p + LANES) / LANES)
 
     @cached_property
     def extremes(self) -> tuple[np.ndarray, np.ndarray]:
         """The least and the greatest value."""
         lows, highs = np.empty((2, *self._blocks))
-        run(loops.block_extremes, *self._work, self._X, self._rows, lows, highs, at_once=LANES)
+        parallel_for(loops.block_extremes, *self._work, self._X, self._rows, lows, highs)
         low, high = lows.min(axis=1, keepdims=True), highs.max(axis=1, keepdims=True)
         return np.where(low > high, np.nan, low), np.where(low > high, np.nan, high)
 
@@ -42,7 +42,7 @@ class Summaries:
     def _sums(self, origins: np.ndarray) -> np.ndarray:
         out = np.empty((4, *self._blocks))
         args = (self._X, self._rows, self._factors, origins, out)
-        run(loops.block_sums, *self._work, *args, at_once=LANES)
+        parallel_for(loops.block_sums, *self._work, *args)
         return out.sum(axis=2, keepdims=True)
 
     @cached_property
@@ -81,7 +81,7 @@ class Summaries:
             part = slice(number * rows, (number + 1) * rows)
             slices[:, :, part] = self._X[:, part].transpose(0, 2, 1)
 
-        share(turn, -(-n // rows), "normalize", thread_count())
+        parallel_tasks(turn, -(-n // rows), "normalize", thread_count())
         return _sort_rows(slices.reshape(-1, n))
 
     def quantile(self, fraction: float) -> np.ndarray:
@@ -100,7 +100,7 @@ def _sort_rows(table: np.ndarray) -> np.ndarray:
     def sort(number: int) -> None:
         table[number * rows : (number + 1) * rows].sort()
 
-    share(sort, -(-len(table) // rows), "normalize", thread_count())
+    parallel_tasks(sort, -(-len(table) // rows), "normalize", thread_count())
     return table
 
 
@@ -117,5 +117,5 @@ def shifted_and_divided(X: np.ndarray, centres: np.ndarray, scales: np.ndarray) 
     """`(X - centres) / scales`, for statistics as `Summaries` gives them, in the type of X."""
     pages, n, p = X.shape
     out, steps = np.empty(X.shape, X.dtype), 4 * pages * n * (p + LANES)
-    run(loops.shift_and_divide, pages * n, steps, X, centres, scales, out, at_once=LANES)
+    parallel_for(loops.shift_and_divide, pages * n, steps / LANES, X, centres, scales, out)
     return out

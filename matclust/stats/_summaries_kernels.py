@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from matclust._runtime.jit import kernel
-from matclust._runtime.simd import LANES, absolute, greater, lesser, splat, where
+from matclust._runtime.simd import LANES, absolute, maximum, minimum, splat, where
 from matclust.stats._moments_kernels import read_lanes, write_lanes
 
 
@@ -22,7 +22,7 @@ def block_extremes(
             low, high = splat(np.inf), splat(-np.inf)
             for row in range(page * n + first, page * n + min(first + rows, n)):
                 lanes = read_lanes(X, row * p + left)
-                low, high = lesser(lanes, low), greater(lanes, high)
+                low, high = minimum(lanes, low), maximum(lanes, high)
             write_lanes(lows, item * p + left, p - left, stop * p, low)
             write_lanes(highs, item * p + left, p - left, stop * p, high)
 

@@ -80,7 +80,7 @@ def _of_array(
     if not X.size:
         unknown = pages.restore_statistic(np.full(shape, np.nan))
         return A.copy(), unknown, unknown.copy()
-    if method is ZSCORE and magnitudes.pick(X.size)(X)[1] < np.inf:
+    if method is ZSCORE and magnitudes(X)[1] < np.inf:
         N, C, S, finite = standardise_pages(X)
         if finite and S.all():
             return pages.restore(N), pages.restore_statistic(C), pages.restore_statistic(S)

@@ -36,7 +36,7 @@ def test_mahalanobis_is_unchanged_by_a_nonsingular_transform():
 
 
 @pytest.mark.parametrize("scale", [1, 1e100, 1e-100, 1e200, 1e-200])
-def test_lance_counts_zero_over_zero_as_zero(scale, both_ways):
+def test_lance_counts_zero_over_zero_as_zero(scale):
     pair = np.array([[1, 0, 0, 0, 2], [3, 0, 0, 0, 0]]) * scale
     assert_allclose(pdist(pair, "lance"), (0.5 + 1) / 5, 1e-15)
 
@@ -123,7 +123,7 @@ def test_ismetric_tries_every_triangle(y):
     assert ismetric(y) == all(D[i, j] <= D[i, k] + D[k, j] for i, j, k in permutations(range(5), 3))
 
 
-def test_ismetric_forgives_rounding(both_ways):
+def test_ismetric_forgives_rounding():
     assert ismetric(pdist(np.outer(np.arange(30) * 0.1, [1, 0.3])))
 
 

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from matclust import InputError, MatclustWarning, TooLargeError, pdist, pdist2, squareform
-from matclust._runtime import jit
 from matclust.distance import _pairwise as distances
 from matclust.distance._metrics import MATLAB_METRICS
 from tests.oracles.distances import naive_table
@@ -24,7 +23,7 @@ def table(n, p, seed=0):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_each_metric_is_its_definition(name, both_ways):
+def test_each_metric_is_its_definition(name):
     X, Y = table(19, 5), table(9, 5, 1)
     assert_allclose(pdist(X, name), naive_table(X, X, name)[np.triu_indices(19, 1)], atol=1e-13)
     assert_allclose(pdist2(X, Y, name), naive_table(X, Y, name), atol=1e-13)
@@ -54,19 +53,10 @@ def test_a_few_rows_against_many_keep_their_bits(name, odd, monkeypatch):
 
 
 @pytest.mark.parametrize("power", [0.6, 1, 2, 3, 5.8, np.inf])
-def test_minkowski(power, both_ways):
+def test_minkowski(power):
     X = table(11, 4)
     expected = np.linalg.norm(X[:, None] - X, power, axis=2)
     assert_allclose(squareform(pdist(X, "mink", power)), expected, 1e-14)
-
-
-@pytest.mark.parametrize("name", ["cosine", "abscorrelation", "euclidean", "lance", "mahalanobis"])
-def test_compiling_changes_no_bit(name, monkeypatch):
-    X, results = np.random.default_rng(0).random((40, 17)) ** 9, []
-    for mode in ("never", "always"):
-        monkeypatch.setattr(jit, "mode", mode)
-        results.append(pdist(X, name))
-    assert_array_equal(*results)
 
 
 def test_jaccard_compares_values():
@@ -83,7 +73,7 @@ def test_a_nan_spoils_only_its_own_pairs(name):
 
 
 @pytest.mark.parametrize("scale", [1e200, 1e-200])
-def test_scale_does_not_overflow(scale, both_ways):
+def test_scale_does_not_overflow(scale):
     for args in [(), ("cityblock",), ("minkowski", 3)]:
         assert_allclose(pdist(B * scale, *args), pdist(B, *args) * scale, 1e-13)
     for name in ["cosine", "seuclidean", "mahalanobis"]:
@@ -142,7 +132,11 @@ def test_a_function():
 
 @pytest.mark.parametrize("k", [1, 3, 280, 999])
 @pytest.mark.parametrize(("end", "sign"), [("Smallest", 1), ("Largest", -1)])
-def test_the_extremes_are_the_head_of_a_stable_sort(k, end, sign, compiled):
+def test_the_extremes_are_the_head_of_a_stable_sort(
+    k,
+    end,
+    sign,
+):
     X, Y = table(300, 2), table(7, 2, 1)
     D, I = pdist2(X, Y, "euclidean", end, k)
     order = (sign * pdist2(X, Y)).argsort(axis=0, kind="stable")[:k]

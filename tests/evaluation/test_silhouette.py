@@ -9,7 +9,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
 from matclust import InputError, MatclustWarning, pdist, silhouette, squareform
-from matclust._runtime import jit
 from tests.oracles import course as naive
 
 B = np.array([[1, 2], [2, 2.5], [1.5, 4], [10, 11], [11, 13], [13, 10.5]])
@@ -38,7 +37,7 @@ def test_any_sizes_of_cluster(n, k, seed, name):
     assert_allclose(silhouette(X, labels, name), expected, atol=1e-12)
 
 
-def test_clusters_of_several_runs_on_any_number_of_threads(compiled, monkeypatch):
+def test_clusters_of_several_runs_on_any_number_of_threads(monkeypatch):
     X, labels = sample(1900, 7, p=8)
     labels = np.minimum(labels, 3)
     labels[5] = 9
@@ -50,16 +49,7 @@ def test_clusters_of_several_runs_on_any_number_of_threads(compiled, monkeypatch
     assert_allclose(results[0], naive.silhouette(cdist(X, X), labels), atol=1e-13)
 
 
-@pytest.mark.parametrize("distance", ["sqEuclidean", "Euclidean", pdist(sample(21, 3)[0])])
-def test_compiling_changes_no_bit(distance, monkeypatch):
-    results = []
-    for mode in ("never", "always"):
-        monkeypatch.setattr(jit, "mode", mode)
-        results.append(silhouette(*sample(21, 3), distance))
-    assert_array_equal(*results)
-
-
-def test_no_matrix_of_distances_is_held(compiled):
+def test_no_matrix_of_distances_is_held():
     X, labels = sample(4000, 1000, p=2)
     for name in NAMES[:2]:
         silhouette(X[:9], labels[:9], name, nargout=1)
@@ -201,7 +191,7 @@ def test_the_call_site_decides_whether_to_draw():
 
 
 @pytest.mark.parametrize("spread", [1, 0.05, 1e-7, 0])
-def test_many_columns_lose_no_digits_between_near_rows(spread, both_ways):
+def test_many_columns_lose_no_digits_between_near_rows(spread):
     X, labels = sample(30, 3, p=9)
     X = X * spread + sample(4, 1, seed=1, p=9)[0][np.maximum(labels, 2 - (spread == 0))]
     expected = naive.silhouette(cdist(X, X), labels)
@@ -210,7 +200,11 @@ def test_many_columns_lose_no_digits_between_near_rows(spread, both_ways):
 
 @pytest.mark.parametrize(("n", "k"), [(400, 2), (2300, 11)])
 @pytest.mark.parametrize("tied", [False, True])
-def test_cityblock_by_sorted_columns(n, k, tied, compiled):
+def test_cityblock_by_sorted_columns(
+    n,
+    k,
+    tied,
+):
     X, labels = sample(n, k, p=3)
     X = X.round() if tied else X
     s = silhouette(X, labels, "cityblock")

@@ -31,14 +31,14 @@ TREE_FUNCTIONS = [
 
 
 @given(naive.trees())
-def test_maxclust_undoes_the_last_rows(both_ways, Z):
+def test_maxclust_undoes_the_last_rows(Z):
     counts = list(range(1, len(Z) + 1))
     expected = [naive.labelled(Z, naive.survivors(Z, k)) for k in counts]
     assert_array_equal(cluster(Z, MaxClust=[*counts, 99]).T, [*expected, np.arange(len(Z) + 1) + 1])
 
 
 @given(naive.trees(), st.sampled_from([0, 0.5, 0.8, 1.1, 2.5]))
-def test_a_cutoff_keeps_the_nodes_that_pass_all_the_way_down(both_ways, Z, cutoff):
+def test_a_cutoff_keeps_the_nodes_that_pass_all_the_way_down(Z, cutoff):
     by_height = cluster(Z, "cutoff", cutoff, "crit", "dist")
     assert_array_equal(by_height, naive.labelled(Z, naive.passing(Z, Z[:, 2], cutoff)))
     expected = naive.labelled(Z, naive.passing(Z, inconsistent(Z, 3)[:, 3], cutoff))
@@ -66,7 +66,7 @@ def test_a_bad_cut_is_refused(args):
 
 
 @given(naive.trees(), st.integers(0, 15))
-def test_inconsistent_is_its_definition(both_ways, Z, depth):
+def test_inconsistent_is_its_definition(Z, depth):
     assert_allclose(inconsistent(Z, depth), naive.naive_inconsistent(Z, depth), atol=1e-12)
 
 
@@ -80,7 +80,7 @@ def test_coefficients_hold_at_any_scale(scale, offset):
 
 @pytest.mark.filterwarnings("ignore::matclust.MatclustWarning")
 @given(naive.trees())
-def test_cophenet_is_its_definition(both_ways, Z):
+def test_cophenet_is_its_definition(Z):
     under = [naive.leaves(Z, len(Z) + 2 + row) for row in range(len(Z))]
     heights = [
         next(h for h, own in zip(Z[:, 2], under, strict=True) if i in own and j in own)
@@ -113,7 +113,7 @@ def test_scipys_tree_is_recognised(function):
 
 
 @given(naive.trees(), st.data())
-def test_a_damaged_tree_is_refused_or_still_cuts(compiled, Z, data):
+def test_a_damaged_tree_is_refused_or_still_cuts(Z, data):
     Z.flat[data.draw(st.integers(0, Z.size - 1))] = data.draw(st.floats() | st.integers(-1, 30))
     try:
         assert set(cluster(Z, 2)) == {1, 2}

@@ -36,7 +36,7 @@ def colours(H):
 
 
 @given(naive.trees(), st.integers(1, 15))
-def test_folding_and_order_follow_the_rules(both_ways, tree, most):
+def test_folding_and_order_follow_the_rules(tree, most):
     H, T, outperm = dendrogram(tree, most, Draw=False)
     assert H == [] and not plt.get_fignums()
     assert_array_equal(T, naive.naive_dendrogram(tree, min(most, len(tree) + 1))[0])
@@ -111,7 +111,12 @@ def test_a_character_that_no_font_has_gets_one_message():
 @pytest.mark.parametrize("criteria", ["adjacent", "group"])
 @pytest.mark.parametrize("transformation", ["linear", "inverse", np.cos])
 @given(tree=naive.trees(9), seed=st.integers(0, 999))
-def test_the_order_is_the_best_of_all_flips(criteria, transformation, tree, seed, both_ways):
+def test_the_order_is_the_best_of_all_flips(
+    criteria,
+    transformation,
+    tree,
+    seed,
+):
     n = len(tree) + 1
     y = np.random.default_rng(seed).integers(1, 9, n * (n - 1) // 2) / 3
     function = {"linear": np.negative, "inverse": np.reciprocal}.get(transformation, transformation)
@@ -126,7 +131,7 @@ def test_the_order_is_the_best_of_all_flips(criteria, transformation, tree, seed
     assert order[0] in naive.leaves(tree, int(tree[-1, 0]))
 
 
-def test_a_large_order_is_no_worse_than_scipys(compiled):
+def test_a_large_order_is_no_worse_than_scipys():
     from scipy.cluster import hierarchy
 
     y = pdist(rand(500, 3))

@@ -29,7 +29,12 @@ def tied_rows(seed, n, levels):
 
 @pytest.mark.parametrize("method", METHODS)
 @given(seed=st.integers(0, 10**6), n=st.integers(2, 26), levels=st.sampled_from([1, 2, 4, 10**6]))
-def test_the_merges_and_bits_are_the_naive_tie_rules(method, seed, n, levels, both_ways):
+def test_the_merges_and_bits_are_the_naive_tie_rules(
+    method,
+    seed,
+    n,
+    levels,
+):
     X = tied_rows(seed, n, levels)
     y = pdist(X)
     y.flags.writeable = False
@@ -39,7 +44,12 @@ def test_the_merges_and_bits_are_the_naive_tie_rules(method, seed, n, levels, bo
 
 @pytest.mark.parametrize("cached", [0, 99])
 @given(seed=st.integers(0, 10**6), n=st.integers(2, 30), levels=st.sampled_from([1, 3, 6, 40]))
-def test_single_linkage_by_spanning_tree_is_the_naive_tie_rules(cached, seed, n, levels, both_ways):
+def test_single_linkage_by_spanning_tree_is_the_naive_tie_rules(
+    cached,
+    seed,
+    n,
+    levels,
+):
     y = pdist(tied_rows(seed, n, levels))
     if seed % 2:  # Not a metric: leaves at 0 from each other are no copies.
         y = np.random.default_rng(seed).integers(levels, size=len(y)) * 1.0
@@ -51,7 +61,7 @@ def test_single_linkage_by_spanning_tree_is_the_naive_tie_rules(cached, seed, n,
 @pytest.mark.parametrize("levels", [1, 2, 5, 12, 40, 10**6])
 @pytest.mark.parametrize("metric", ["euclidean", "chebychev", "hamming"])
 @pytest.mark.parametrize("changed", [0, 0.05, 9])
-def test_large_single_linkage_keeps_the_tie_rule(levels, metric, changed, compiled, monkeypatch):
+def test_large_single_linkage_keeps_the_tie_rule(levels, metric, changed, monkeypatch):
     y = pdist(tied_rows(levels, 1300, levels), metric)
     y[77] = changed or y[77]  # Two rows at 0 from each other are then no longer copies.
     by_spanning = linkage(y)
@@ -62,7 +72,12 @@ def test_large_single_linkage_keeps_the_tie_rule(levels, metric, changed, compil
 @pytest.mark.filterwarnings("ignore:.*meant for Euclidean")
 @pytest.mark.parametrize("method", METHODS)
 @given(seed=st.integers(0, 10**6), n=st.integers(2, 30), levels=st.sampled_from([1, 2, 3]))
-def test_setting_copies_aside_keeps_the_bits(method, seed, n, levels, both_ways):
+def test_setting_copies_aside_keeps_the_bits(
+    method,
+    seed,
+    n,
+    levels,
+):
     y = pdist(tied_rows(seed, n, levels))
     if seed % 4 == 0:
         y[seed % len(y)] += 0.3
@@ -72,7 +87,7 @@ def test_setting_copies_aside_keeps_the_bits(method, seed, n, levels, both_ways)
 
 @pytest.mark.parametrize("method", ["average", "centroid"])
 @pytest.mark.parametrize("levels", [4, 12, 10**6])
-def test_the_number_of_threads_changes_nothing(method, levels, compiled, monkeypatch):
+def test_the_number_of_threads_changes_nothing(method, levels, monkeypatch):
     y = pdist(tied_rows(levels, 500, levels))
     alone = linkage(y, method)
     monkeypatch.setattr(exact, "_LEAVES_A_THREAD", 20)
@@ -82,7 +97,7 @@ def test_the_number_of_threads_changes_nothing(method, levels, compiled, monkeyp
 
 
 @pytest.mark.parametrize("method", ["complete", "average", "weighted", "ward"])
-def test_rounds_give_the_tie_rules_merges_or_give_way(method, both_ways):
+def test_rounds_give_the_tie_rules_merges_or_give_way(method):
     taken, way = 0, METHODS[method]
     for seed in range(48):
         X = tied_rows(seed, 30, [6, 20, 60, 10**6][seed % 4])
@@ -97,14 +112,14 @@ def test_rounds_give_the_tie_rules_merges_or_give_way(method, both_ways):
 
 
 @pytest.mark.parametrize("value", [np.nan, -1, 1e200, 1e-200])
-def test_rounds_leave_awkward_values_to_the_exact_order(value, both_ways):
+def test_rounds_leave_awkward_values_to_the_exact_order(value):
     y = pdist(tied_rows(0, 20, 10**6))
     y[50] = value
     assert link_by_rounds(y, 20, METHODS["ward"].rule, True) is None
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_heights_agree_with_scipy_where_nothing_ties(method, compiled):
+def test_heights_agree_with_scipy_where_nothing_ties(method):
     from scipy.cluster import hierarchy
 
     y = pdist(np.random.default_rng(0).normal(size=(2500, 4)))

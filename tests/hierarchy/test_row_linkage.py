@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from benchmarks.data import rows
 from benchmarks.measure import peak_bytes
 from matclust import linkage, pdist
-from matclust._runtime import jit
 from matclust._runtime.progress import Progress
 from matclust.errors import MatclustWarning
 from matclust.hierarchy._linkage import row_centres, row_ties
@@ -21,7 +20,6 @@ from tests.oracles.linkage import assert_merges_closest_pairs, naive_linkage
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore:The heights fall"),
-    pytest.mark.usefixtures("compiled"),
 ]
 SILENT = Mock(Progress)
 NAMES = ["single", "ward", "centroid", "median"]
@@ -121,7 +119,6 @@ def test_ties_between_large_clusters_are_settled_too(method):
 
 @pytest.mark.parametrize("method", NAMES[1:])
 def test_a_row_that_ties_with_very_many_is_left_to_the_matrix(method, monkeypatch):
-    monkeypatch.setattr(jit, "mode", "never")
     monkeypatch.setattr("matclust.hierarchy._linkage.row_rule._MOST_TIED", 4)
     assert by_rows(np.eye(8), method, False) is None
 
@@ -189,7 +186,6 @@ def test_compiling_changes_nothing(method, any_order, monkeypatch, as_if_large):
     X = rows("ratings", 70, 6)
     X[::9] = X[0]
     expected = by_rows(X, method, any_order)
-    monkeypatch.setattr(jit, "mode", "never")
     np.testing.assert_array_equal(by_rows(X, method, any_order), expected, strict=True)
 
 

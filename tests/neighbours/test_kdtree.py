@@ -7,8 +7,6 @@ from matclust.neighbours import _smallest as smallest
 from matclust.neighbours._kdtree import KdTree
 from matclust.neighbours._nearest import ANY, FOREIGN, OTHER, WEIGHTED
 
-pytestmark = pytest.mark.usefixtures("compiled")
-
 
 def far_apart(n, p):
     """Tight groups whose own distances are lost in single precision."""

@@ -27,7 +27,7 @@ def iterations(capsys):
 
 
 @pytest.mark.parametrize("distance", DISTANCES)
-def test_every_output_is_the_plain_loops(distance, both_ways, capsys):
+def test_every_output_is_the_plain_loops(distance, capsys):
     X = data(distance, 70, 11)
     start = naive.naive_plus(X, rand(4, 1).ravel(), distance)
     rng("default")
@@ -41,7 +41,7 @@ def test_every_output_is_the_plain_loops(distance, both_ways, capsys):
 
 
 @pytest.mark.parametrize("distance", DISTANCES)
-def test_bounds_and_running_sums_change_nothing(distance, compiled, capsys, monkeypatch):
+def test_bounds_and_running_sums_change_nothing(distance, capsys, monkeypatch):
     X = data(distance, 5000, 9)
     labels, _, count = naive.naive_batch(X, X[:13], distance, 300)
     found = []
@@ -63,7 +63,7 @@ def test_ties_and_empty_clusters_follow_the_rules(seed, p, k, distance):
 
 
 @pytest.mark.parametrize("distance", DISTANCES)
-def test_the_online_phase_makes_each_move_that_lowers_the_total(distance, both_ways):
+def test_the_online_phase_makes_each_move_that_lowers_the_total(distance):
     moved = 0
     for seed in range(3):
         X = data(distance, 24, 9, seed)
@@ -75,7 +75,11 @@ def test_the_online_phase_makes_each_move_that_lowers_the_total(distance, both_w
 
 
 @pytest.mark.parametrize(("n", "p", "k"), [(3003, 3, 8), (12_001, 45, 17)])
-def test_seeding_across_blocks_takes_k_uniforms(n, p, k, compiled):
+def test_seeding_across_blocks_takes_k_uniforms(
+    n,
+    p,
+    k,
+):
     X = data("sqeuclidean", n, p) + 1e6
     *uniforms, following = rand(k + 1, 1).ravel()
     rng("default")
@@ -85,7 +89,7 @@ def test_seeding_across_blocks_takes_k_uniforms(n, p, k, compiled):
 
 
 @pytest.mark.parametrize("kind", ["ratings", "far groups", "outlier", "tiny"])
-def test_estimates_in_single_precision_decide_nothing_wrongly(kind, compiled):
+def test_estimates_in_single_precision_decide_nothing_wrongly(kind):
     X = np.random.default_rng(0).integers(0, 3, (2500, 9)).astype(float)
     X[::2] += 1e4 * (kind == "far groups")
     X[-1] += 1e30 * (kind == "outlier")
@@ -148,7 +152,7 @@ def test_a_total_that_overflows_is_reported():
         kmeans(B * 1e200, 2, nargout=3)
 
 
-def test_a_huge_row_that_leaves_a_cluster_leaves_no_trace(compiled):
+def test_a_huge_row_that_leaves_a_cluster_leaves_no_trace():
     X = np.vstack([data("sqeuclidean", 9000, 3), [[1e18, 0, 0], [1.1e18, 0, 0]]])
     start = np.vstack([X[:4], [[2.05e18, 0, 0]]])
     idx = kmeans(X, 5, Start=start, MaxIter=300)
@@ -189,7 +193,7 @@ def test_bad_input_names_its_cause(args, identifier, words):
 
 
 @pytest.mark.parametrize(("n", "p", "k"), [(4000, 2, 9), (2000, 6, 40), (600, 3, 200)])
-def test_passing_over_safe_rows_changes_no_online_move(n, p, k, compiled, monkeypatch):
+def test_passing_over_safe_rows_changes_no_online_move(n, p, k, monkeypatch):
     X = np.random.default_rng(n).random((n, p))
     idx = kmeans(X, k, Start=X[:k], OnlinePhase="on", MaxIter=999, nargout=1)
     assert (idx != kmeans(X, k, Start=X[:k], MaxIter=999, nargout=1)).any()
@@ -197,7 +201,7 @@ def test_passing_over_safe_rows_changes_no_online_move(n, p, k, compiled, monkey
     assert_array_equal(kmeans(X, k, Start=X[:k], OnlinePhase="on", MaxIter=999, nargout=1), idx)
 
 
-def test_replicates_side_by_side_are_those_in_turn(compiled, capsys, monkeypatch):
+def test_replicates_side_by_side_are_those_in_turn(capsys, monkeypatch):
     X, results = np.random.default_rng(0).random((9000, 3)), []
     for least in (0, np.inf):
         monkeypatch.setattr("matclust.partition._kmeans.replicates._LEAST_PASS", least)

@@ -27,7 +27,7 @@ def results(_=None):
     return np.concatenate([y, Z, m.linkage(y), m.cophenet(Z, y), C], axis=None)
 
 
-def test_the_number_of_threads_changes_nothing(compiled, monkeypatch):
+def test_the_number_of_threads_changes_nothing(monkeypatch):
     expected = results()
     for threads in "15":
         monkeypatch.setenv("MATCLUST_NUM_THREADS", threads)
@@ -37,7 +37,7 @@ def test_the_number_of_threads_changes_nothing(compiled, monkeypatch):
         results()
 
 
-def test_calls_from_several_threads(compiled):
+def test_calls_from_several_threads():
     with ThreadPoolExecutor(4) as pool:
         for found in pool.map(results, range(4)):
             assert_array_equal(found, results())
@@ -45,7 +45,7 @@ def test_calls_from_several_threads(compiled):
 
 @on_linux
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_forked_child(compiled):
+def test_a_forked_child():
     expected = results()
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert_array_equal(pool.apply_async(results).get(120), expected)
@@ -95,7 +95,7 @@ LONG_JOBS = {
 
 
 @pytest.mark.parametrize("name", LONG_JOBS)
-def test_ctrl_c_stops_long_work_and_leaves_the_input_alone(name, compiled):
+def test_ctrl_c_stops_long_work_and_leaves_the_input_alone(name):
     shape, job = LONG_JOBS[name]
     rows = np.random.default_rng(0).random(shape)
     job(rows[: 3000 if shape[1] < 99 else 10])  # Compiles.
@@ -121,7 +121,11 @@ def test_ctrl_c_stops_long_work_and_leaves_the_input_alone(name, compiled):
 
 
 @pytest.mark.parametrize(("terminal", "delay"), [(True, 0), (True, 99), (False, 0)])
-def test_a_bar_shows_only_on_a_terminal_and_after_the_delay(terminal, delay, monkeypatch, compiled):
+def test_a_bar_shows_only_on_a_terminal_and_after_the_delay(
+    terminal,
+    delay,
+    monkeypatch,
+):
     screen = io.StringIO()
     screen.isatty = lambda: terminal
     monkeypatch.setattr(sys, "stderr", screen)

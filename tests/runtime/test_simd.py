@@ -14,20 +14,20 @@ def mixed(a, b):
 def every_operation(values, narrow, whole, out):
     a, b = simd.load(values, 1), simd.load(narrow, 0)
     simd.store(out, 0, mixed(a, b))
-    simd.store(out, 8, simd.root(simd.greater(a, b)) + simd.lesser(a, 0.25))
-    simd.store(out, 16, simd.load_part(values, -2, 2, 5, -1.0) + simd.load(whole, 0))
-    simd.store_part(out, 22, 2, 6, simd.lane_numbers() * simd.splat(3))
-    out[28], out[29], out[30] = simd.lowest(b), simd.highest(b), simd.total(b / 3)
-    out[31] = simd.lane(b, simd.first_lane(b >= simd.highest(b)))
+    simd.store(out, 8, simd.sqrt(simd.maximum(a, b)) + simd.minimum(a, 0.25))
+    simd.store(out, 16, simd.load_masked(values, -2, 2, 5, -1.0) + simd.load(whole, 0))
+    simd.store_masked(out, 22, 2, 6, simd.lane_numbers() * simd.splat(3))
+    out[28], out[29], out[30] = simd.reduce_min(b), simd.reduce_max(b), simd.reduce_sum(b / 3)
+    out[31] = simd.lane(b, simd.first_lane(b >= simd.reduce_max(b)))
     out[32] = 1.0 if simd.any_lane(b > 5) else 2.0
-    simd.store_part(narrow, 0, 0, 3, b / 3)
+    simd.store_masked(narrow, 0, 0, 3, b / 3)
     simd.store(whole, 0, simd.lane_numbers())
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_machine_vectors_give_the_bits_of_the_interpreted_ones(seed, compiled):
+def test_machine_vectors_give_the_bits_of_the_interpreted_ones(seed):
     results = []
-    for function in every_operation.interpret, every_operation.pick(1):
+    for function in every_operation.source, every_operation:
         draw = np.random.default_rng(seed)
         values = draw.normal(size=9)
         values[3] = np.nan

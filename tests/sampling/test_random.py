@@ -80,7 +80,7 @@ def test_classes():
 @pytest.mark.parametrize(
     ("n", "k"), [(1, 1), (9, 9), (50, 0), (300, 2), (3000, 20), (100_000, 300)]
 )
-def test_a_sample_is_the_plain_walk(both_ways, n, k):
+def test_a_sample_is_the_plain_walk(n, k):
     for seed in range(1, 6):
         rng(seed)
         expected = walked_sample(n, k)

@@ -128,7 +128,7 @@ def test_a_dropped_result_prints(capsys):
     ]
 
 
-def test_a_notebook_gets_html_and_a_long_table_is_abridged(compiled):
+def test_a_notebook_gets_html_and_a_long_table_is_abridged():
     result = spss.cluster(np.arange(250.0) ** 2, Clusters=2, Names=["<b>"] * 250)
     page = result._repr_html_()
     assert (page.count("<table>"), page.count("<tr>"), "<b><" in page) == (2, 84, False)

@@ -31,7 +31,10 @@ def test_initial_centres_follow_the_rule(k, seed, tied):
 
 @pytest.mark.parametrize("method", ["kmeans", "update"])
 @pytest.mark.parametrize("gaps", [False, True])
-def test_each_iteration_and_the_last_assignment(method, gaps, both_ways):
+def test_each_iteration_and_the_last_assignment(
+    method,
+    gaps,
+):
     rows = ROWS.copy()
     if gaps:
         rows[[1, 7, 8], [0, 2, 1]] = np.nan

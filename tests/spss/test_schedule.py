@@ -5,7 +5,7 @@ from matclust.hierarchy._tree import Tree
 from matclust.spss._schedule import schedule
 
 
-def test_every_column_against_its_definition(both_ways):
+def test_every_column_against_its_definition():
     Z = linkage(np.random.default_rng(0).random((30, 2)), "average")
     found = schedule(Tree(Z[:, :2].astype(np.int64), Z[:, 2]))
     leaves = [[leaf] for leaf in range(30)]

@@ -8,7 +8,7 @@ DRAW = np.random.default_rng(0)
 X, Y = DRAW.normal(size=(12, 3)), DRAW.normal(size=(43, 3))
 
 
-def test_it_follows_the_definition(both_ways):
+def test_it_follows_the_definition():
     gaps = Y - X.mean(axis=0)
     assert_allclose(mahal(Y, X), (gaps @ np.linalg.inv(np.cov(X.T)) * gaps).sum(axis=1))
     assert_allclose(mahal(X, X).sum(), 11 * 3)
@@ -58,7 +58,11 @@ def test_wrong_sizes(args, identifier):
 
 @pytest.mark.parametrize("p", [1, 3, 7, 8, 13])
 @pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1, 1e9), (1e200, 0), (1e-200, 0)])
-def test_a_long_sample(p, scale, offset, compiled):
+def test_a_long_sample(
+    p,
+    scale,
+    offset,
+):
     sample = DRAW.exponential(size=(2345, p)).cumsum(axis=1)
     gaps = sample - sample.mean(axis=0)
     expected = (gaps @ np.linalg.inv(gaps.T @ gaps / 2344) * gaps).sum(axis=1)
@@ -67,7 +71,7 @@ def test_a_long_sample(p, scale, offset, compiled):
 
 
 @pytest.mark.parametrize("last", [lambda x: 0.1 + 0 * x, lambda x: x / 3, lambda x: x + np.inf])
-def test_a_long_sample_without_a_covariance(last, compiled):
+def test_a_long_sample_without_a_covariance(last):
     x = DRAW.normal(size=2345)
     with pytest.warns(MatclustWarning, match="2"):
         assert np.isnan(mahal([[0, 0]], np.c_[x, last(x)])).all()

@@ -68,7 +68,7 @@ def test_any_shape_and_order(n, p, fortran, args):
 
 
 @pytest.mark.parametrize("args", [(), ("range",), ("zscore", "robust")])
-def test_many_blocks_on_any_number_of_threads(args, compiled, monkeypatch):
+def test_many_blocks_on_any_number_of_threads(args, monkeypatch):
     X = np.random.default_rng(2).normal(size=(30_001, 11))
     X[::7, 3] = np.nan
     results = []

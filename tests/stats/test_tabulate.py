@@ -10,7 +10,7 @@ from matclust import TooLargeError, tabulate
 
 
 @given(st.lists(st.sampled_from([1, 2, 5, 1023, 1024, 0, -1, 2.5, np.inf, np.nan]), min_size=1))
-def test_counts_match_a_counter(both_ways, values):
+def test_counts_match_a_counter(values):
     counts = Counter(value for value in values if value == value)
     listed = sorted(counts)
     if listed and all(value >= 1 and value in (1, 2, 5, 1023, 1024) for value in listed):
@@ -20,7 +20,7 @@ def test_counts_match_a_counter(both_ways, values):
         np.testing.assert_allclose(tabulate(x), np.reshape(expected, (-1, 3)))
 
 
-def test_long_and_strided_labels(compiled):
+def test_long_and_strided_labels():
     x = np.random.default_rng(0).integers(1, 9, (350_001, 2))[:, 0]
     assert tabulate(x)[:, 1].tolist() == np.bincount(x)[1:].tolist()
 

@@ -16,7 +16,12 @@ B = np.array([[1, 2], [2, 2.5], [1.5, 4], [10, 11], [11, 13], [13, 10.5]])
 @pytest.mark.parametrize(
     ("dim", "axis"), [([], 0), (2, 1), (3, 2), ([1, 3], (0, 2)), ("all", None)]
 )
-def test_every_direction(order, flag, dim, axis, both_ways):
+def test_every_direction(
+    order,
+    flag,
+    dim,
+    axis,
+):
     X = np.asarray(np.random.default_rng(0).normal(size=(5, 11, 3)), order=order)
     Z, mu, sigma = zscore(X, flag, dim)
     assert_allclose(mu, X.mean(axis, keepdims=True), atol=1e-15)
@@ -25,7 +30,7 @@ def test_every_direction(order, flag, dim, axis, both_ways):
 
 
 @pytest.mark.parametrize("order", "CF")
-def test_many_blocks(order, compiled):
+def test_many_blocks(order):
     X = np.asarray(np.random.default_rng(0).normal(1e6, 1, (40_003, 9)), order=order)
     assert not zscore(X * 0 + 0.1).any()
     assert_allclose(zscore(X * 2.0**-700), zscore(X), atol=1e-7)
@@ -43,7 +48,7 @@ def test_a_row_is_scored_along_itself_and_three_rows_unpack_as_outputs():
 
 
 @pytest.mark.parametrize("X", [B * 1e200, B * 1e-200, B * 1e307, B + 1e9, (B + 1e5).astype("f4")])
-def test_scale_and_offset(X, both_ways):
+def test_scale_and_offset(X):
     assert_allclose(zscore(X), zscore(B), atol=2e-7)
     assert zscore(X).dtype == X.dtype
 

@@ -57,15 +57,15 @@ def spanning_edges(
     asking, bars, room = np.empty(n, np.int64), np.empty((n, 1)), np.empty((2, n), np.int32)
     parts = informed = n
     while parts > 1:
-        informed = foreign.recall.pick(32 * n)(forest, parts, informed)
+        informed = foreign.recall(forest, parts, informed)
         forest.best[forest.size[:parts].argmax()] = -1.0
         if parts < n:
             index.tag(forest.part)
         for stride in (stride for stride in _STRIDES if parts * stride < n):
-            asked = foreign.in_doubt.pick(8 * n)(forest, stride, asking, bars[:, 0])
+            asked = foreign.in_doubt(forest, stride, asking, bars[:, 0])
             found = index.search(FOREIGN, points, asking[:asked], bars[:asked])
-            informed = foreign.learn.pick(8 * n)(forest, informed, asking[:asked], bars, found)
-        parts = foreign.join.pick(32 * n)(forest, parts, informed, room, edges, lengths)
+            informed = foreign.learn(forest, informed, asking[:asked], bars, found)
+        parts = foreign.join(forest, parts, informed, room, edges, lengths)
         progress.reach(1 - math.log(parts, n) / 2)
     order = rising(lengths)
     return edges.take(order, axis=0), lengths.take(order)

@@ -6,7 +6,7 @@ import numpy as np
 
 from matclust._runtime.jit import allocating_kernel, kernel
 from matclust._runtime.panels import store_apart
-from matclust._runtime.simd import LANES, highest, load, load_before, splat, where
+from matclust._runtime.simd import LANES, load, load_before, reduce_max, splat, where
 from matclust.distance._pairwise_kernels import pair_at, row_offset
 from matclust.hierarchy._linkage.lance_williams import updated
 from matclust.hierarchy._linkage.pair_rows import in_units
@@ -66,7 +66,7 @@ def grow(
         for at in range(own + 1, m, LANES):
             lanes = given = in_units(load_before(y, offset, at, m, 0.0), scale, squared)
             sizes = load(size, at)
-            for p in range(1, int(highest(sizes))):
+            for p in range(1, int(reduce_max(sizes))):
                 more = updated(rule, lanes, given, 0.0, float(p), 1.0, splat(1.0), none)
                 lanes = where(sizes > p, more, lanes)
             given = lanes

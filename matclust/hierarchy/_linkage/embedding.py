@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust._runtime.bulk import subtract_times
 from matclust._runtime.jit import inlined, kernel
+from matclust._runtime.loops import subtract_times
 from matclust.distance._pairwise_kernels import row_offset
 
 

@@ -7,8 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from matclust._runtime.jit import is_compiling
-from matclust._runtime.parallel import beside, run
+from matclust._runtime.parallel import parallel_for, submit
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import thread_count
 from matclust._runtime.simd import LANES
@@ -25,19 +24,14 @@ _RUN = 512  # Slots.
 _REST = 5  # The stints done alone after assistants were found to have no cores.
 
 
-def interpreted_steps(n: int) -> float:
-    """What linking n leaves costs uncompiled."""
-    return n * (1500 + n / 4)
-
-
 class Merger:
     """The n leaves of a vector of distances, surveyed, and ready to be linked once."""
 
     def __init__(self, y: np.ndarray, n: int) -> None:
         self._y, self._n = y, n
         self._found = found = np.empty((of.SURVEY_ROWS, n))
-        run(of.survey, n, len(y) + 32 * n, y, found, at_once=4)
-        self.least, self.largest, self.any_unknown, self._copies = of.sum_up.pick(4 * n)(found)
+        parallel_for(of.survey, n, (len(y) + 32 * n) / 4, y, found)
+        self.least, self.largest, self.any_unknown, self._copies = of.sum_up(found)
 
     def link(self, rule: int, scale: float, squared: bool) -> tuple[Tree, np.ndarray]:
         """The links at a finite distance, and the nodes that they leave, in list order.
@@ -47,14 +41,14 @@ class Merger:
         n = self._n
         # With fewer copies, the distances between kinds and their pool would outgrow y.
         many = n >= _FEWEST_FOR_COPIES and self._copies >= 0.3 * n and self.least == 0
-        if many and is_compiling(0) and (found := self._link_kinds(rule, scale, squared)):
+        if many and (found := self._link_kinds(rule, scale, squared)):
             return found
         return self._merge(rule, scale, squared)
 
     def _link_kinds(self, rule: int, scale: float, squared: bool) -> tuple[Tree, np.ndarray] | None:
         """Merge the copies, and then link one leaf of each kind. None unless they are copies."""
         n, last = self._n, np.empty(self._n, np.int64)
-        copies.follow_zeros.pick(4 * n)(self._found[of.NEAREST], self._found[of.NEIGHBOUR], last)
+        copies.follow_zeros(self._found[of.NEAREST], self._found[of.NEIGHBOUR], last)
         _, kept, kind = np.unique(last, return_index=True, return_inverse=True)
         equal, listed = merge_copies(kept[kind])
         # Number the kinds newest node first, which is the order of ownership.
@@ -65,7 +59,7 @@ class Merger:
         if (between := distances_between(self._y, kind, m)) is None:
             return None
         size = np.bincount(kind, minlength=m + LANES).astype(np.float64)
-        run(copies.grow, m, n * m, between, size, rule, scale, squared, at_once=2)
+        parallel_for(copies.grow, m, n * m / 2, between, size, rule, scale, squared)
         rest = Merger(between, m)
         rest._found[of.WEIGHT], rest._found[of.STANDING] = size[:m], order
         tree, apart = rest._merge(rule, 1.0, False)
@@ -75,8 +69,8 @@ class Merger:
 
     def _merge(self, rule: int, scale: float, squared: bool) -> tuple[Tree, np.ndarray]:
         n, parts = self._n, 1
-        merge = agglomerate.merge.pick(interpreted_steps(n))
-        if n >= 2 * _LEAVES_A_THREAD and merge != agglomerate.merge.interpret:
+        merge = agglomerate.merge
+        if n >= 2 * _LEAVES_A_THREAD:
             parts = min(thread_count(), n // _LEAVES_A_THREAD, _MOST_THREADS)
         runs = max(n // (parts * _RUN), 3) if parts > 1 else 1
         length = -(-n // (parts * runs * LANES)) * LANES
@@ -104,7 +98,7 @@ def _carry_on(stint: Callable[[], tuple[int, bool]], state: of.State, n: int) ->
             lines[:, [of.CLOSED, of.HELPED, of.MISSED]], assistants = 0, []
             try:
                 for part in range(1, 1 + len(lines) * (resting <= 0)):
-                    assistants.append(beside(crew.assist.pick(interpreted_steps(n)), state, part))
+                    assistants.append(submit(crew.assist, state, part))
                 links, finished = stint()
             finally:
                 lines[:, of.CLOSED] = True

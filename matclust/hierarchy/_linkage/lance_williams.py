@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from matclust._runtime.jit import inlined
-from matclust._runtime.simd import Vector, greater, lesser
+from matclust._runtime.simd import Vector, maximum, minimum
 
 SINGLE, COMPLETE, AVERAGE, WEIGHTED, CENTROID, MEDIAN, WARD, WITHIN_GROUPS = range(8)
 
@@ -35,9 +35,9 @@ def updated(
     Only WITHIN_GROUPS uses `inside`: the sum of the distances inside each of the three clusters.
     """
     if rule == SINGLE:
-        return lesser(a, b)
+        return minimum(a, b)
     if rule == COMPLETE:
-        return greater(a, b)
+        return maximum(a, b)
     if rule == AVERAGE:
         return (p * a + q * b) / (p + q)
     if rule == WEIGHTED:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust._runtime.parallel import share, stripes
+from matclust._runtime.parallel import parallel_tasks, triangle_stripes
 from matclust._runtime.resources import thread_count
 from matclust._runtime.simd import LANES
 from matclust.distance._pairwise_kernels import row_offset
@@ -45,7 +45,7 @@ def link_single(y: np.ndarray, n: int) -> Tree | None:
 
 def _spanning_edges(y: np.ndarray, n: int) -> Edges | None:
     ends, lengths = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
-    grow = spanning.grow_tree.pick(4 * len(y)) if n <= _MOST_CACHED else _join_by_rounds
+    grow = spanning.grow_tree if n <= _MOST_CACHED else _join_by_rounds
     if not grow(y, ends, lengths):
         return None
     order = lengths.argsort()
@@ -56,7 +56,7 @@ def _join_by_rounds(y: np.ndarray, ends: np.ndarray, lengths: np.ndarray) -> boo
     """Boruvka's method, which reads y in order."""
     n, edges = len(lengths) + 1, 0
     part, parent = np.arange(float(n + LANES)), np.arange(n, dtype=np.int64)
-    join, chosen = spanning.join_parts.pick(64 * n), np.empty(n, np.int64)
+    join, chosen = spanning.join_parts, np.empty(n, np.int64)
     while edges < n - 1:
         if (found := _cheapest_edges(y, n, part)) is None:
             return False
@@ -70,14 +70,14 @@ def _cheapest_edges(
     y: np.ndarray, n: int, part: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """The cost and far end of each leaf's cheapest edge to another part. None if y has a NaN."""
-    runs, scan = stripes(n), spanning.cheapest_edges.pick(8 * len(y))
+    runs, scan = triangle_stripes(n), spanning.cheapest_edges
     cost, end = np.full((2, len(runs), n + LANES), np.inf)
     sound = []
 
     def task(k: int) -> None:
         sound.append(scan(y, part, cost[k], end[k], *runs[k]))
 
-    share(task, len(runs), "linkage", thread_count())
+    parallel_tasks(task, len(runs), "linkage", thread_count())
     best = cost.argmin(axis=0), np.arange(n + LANES)
     return (cost[best], end[best]) if all(sound) else None
 
@@ -97,7 +97,7 @@ def flood_after_copies(
 
 def _flood(n: int, ends: np.ndarray, lengths: np.ndarray, lookup: flood.Lookup) -> np.ndarray:
     children = np.empty((n - 1, 2), np.int64)
-    flood.flood.pick(n * n / 8 + 32 * len(ends))(ends, lengths, lookup, children)
+    flood.flood(ends, lengths, lookup, children)
     return children
 
 
@@ -140,7 +140,7 @@ def _tight_pairs(
 def _pairs_at(y: np.ndarray, line: Line, heights: np.ndarray, most: int) -> tuple[np.ndarray, bool]:
     """About `most` tight pairs of the links whose height is not NaN, and whether that is all."""
     n, ceiling, (_, place, joins) = len(heights) + 1, np.nanmax(heights), line
-    parts, scan = stripes(n), flood.tight_pairs.pick(2 * len(y))
+    parts, scan = triangle_stripes(n), flood.tight_pairs
     room = most // len(parts) + n
     found = [np.empty((room, 2), np.int32) for _ in parts]
 
@@ -150,5 +150,5 @@ def _pairs_at(y: np.ndarray, line: Line, heights: np.ndarray, most: int) -> tupl
             : scan(y, ceiling, heights, place[:n], joins, links, found[k], *parts[k])
         ]
 
-    share(task, len(parts), "linkage", thread_count())
+    parallel_tasks(task, len(parts), "linkage", thread_count())
     return np.vstack(found, dtype=np.int64), all(len(part) < room for part in found)

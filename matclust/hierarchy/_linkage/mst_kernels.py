@@ -8,13 +8,13 @@ from matclust._runtime.jit import allocating_kernel, inlined, kernel
 from matclust._runtime.simd import (
     LANES,
     any_lane,
+    argmin_lanes,
     first_lane,
-    greater,
-    least_lane,
-    lesser,
     load,
     load_before,
-    lowest,
+    maximum,
+    minimum,
+    reduce_min,
     splat,
     store,
     where,
@@ -55,10 +55,10 @@ def grow_tree(y: np.ndarray, ends: np.ndarray, lengths: np.ndarray) -> bool:
         for at in range(0, count, LANES):
             lanes, known = load(row, at), load(cost, at)
             store(end, at, where(lanes < known, np.float64(leaf), load(end, at)))
-            known, unknown = lesser(lanes, known), where(lanes != lanes, 1.0, unknown)
+            known, unknown = minimum(lanes, known), where(lanes != lanes, 1.0, unknown)
             store(cost, at, known)
-            starts, best = where(known < best, at, starts), lesser(known, best)
-        lengths[edge], place = least_lane(best, starts)
+            starts, best = where(known < best, at, starts), minimum(known, best)
+        lengths[edge], place = argmin_lanes(best, starts)
         if place < 0:
             return False
         leaf = outside[place]
@@ -80,14 +80,14 @@ def cheapest_edges(
         for at in range(leaf + 1, n, LANES):
             lanes, costs = load_before(y, offset, at, n, np.inf), load(cost, at)
             apart = load(part, at) != own
-            if any_lane(apart & ~(lanes >= greater(costs, best))):
+            if any_lane(apart & ~(lanes >= maximum(costs, best))):
                 if any_lane(lanes != lanes):
                     return False
                 lanes = where(apart, lanes, np.inf)
                 store(end, at, where(lanes < costs, np.float64(leaf), load(end, at)))
                 store(cost, at, where(lanes < costs, lanes, costs))
                 if any_lane(lanes < best):
-                    best = lowest(lanes)
+                    best = reduce_min(lanes)
                     place = at + first_lane(lanes == best)
         cost[leaf], end[leaf] = best, place
     return True

@@ -15,16 +15,16 @@ from typing import Any
 
 import numpy as np
 
-from matclust._runtime.jit import inlined, kernel, wide_kernel
+from matclust._runtime.jit import inlined, kernel
 from matclust._runtime.simd import (
+    LANES,
     Vector,
     absolute,
-    greater,
-    highest,
-    least_lane,
-    lesser,
+    argmin_lanes,
     load_before,
-    runs,
+    maximum,
+    minimum,
+    reduce_max,
     splat,
     where,
 )
@@ -57,20 +57,20 @@ def in_units(distances: Vector, scale: float, squared: bool) -> Vector:
     return scaled * scaled if squared else scaled
 
 
-@wide_kernel
+@kernel
 def survey(y: np.ndarray, found: np.ndarray, start: int, stop: int) -> None:
     """For each leaf: its nearest later leaf, that distance, its largest finite one, and any NaN."""
     n = found.shape[1]
     for leaf in range(start, stop):
         offset, best = row_offset(leaf, n), splat(np.inf)
         starts = largest = unknown = splat(0.0)
-        for at in runs(leaf + 1, n):
+        for at in range(leaf + 1, n, LANES):
             lanes = load_before(y, offset, at, n, np.inf)
-            largest = greater(absolute(lanes) + lanes * 0.0, largest)
+            largest = maximum(absolute(lanes) + lanes * 0.0, largest)
             unknown = where(lanes != lanes, 1.0, unknown)
-            starts, best = where(lanes < best, at, starts), lesser(lanes, best)
-        found[NEAREST, leaf], found[NEIGHBOUR, leaf] = least_lane(best, starts)
-        found[LARGEST, leaf], found[UNKNOWN, leaf] = highest(largest), highest(unknown)
+            starts, best = where(lanes < best, at, starts), minimum(lanes, best)
+        found[NEAREST, leaf], found[NEIGHBOUR, leaf] = argmin_lanes(best, starts)
+        found[LARGEST, leaf], found[UNKNOWN, leaf] = reduce_max(largest), reduce_max(unknown)
         found[WEIGHT, leaf], found[STANDING, leaf] = 1.0, leaf
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust._runtime.parallel import share, stripes
+from matclust._runtime.parallel import parallel_tasks, triangle_stripes
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import thread_count
 from matclust._runtime.simd import LANES
@@ -28,18 +28,20 @@ def link_by_rounds(y: np.ndarray, n: int, rule: int, squared: bool) -> Tree | No
         return None
     ints, reals = np.zeros((7, n + LANES), np.int64), np.ones((5, n + LANES))
     ints[loops.BASE, :n] = row_offset(np.arange(n), n)  # type: ignore[arg-type]
-    near = np.full((len(stripes(n)), 3, n + LANES), np.inf)
+    near = np.full((len(triangle_stripes(n)), 3, n + LANES), np.inf)
     names, ends, heights = np.arange(n), np.empty((n - 1, 2), np.int64), np.empty(n - 1)
 
     def over_rows(m: int, loop: Callable[..., Any], *args: Any) -> np.ndarray:
-        parts = stripes(m)
-        share(lambda k: loop(*args, near[k], *parts[k]), len(parts), "linkage", thread_count())
+        parts = triangle_stripes(m)
+        parallel_tasks(
+            lambda k: loop(*args, near[k], *parts[k]), len(parts), "linkage", thread_count()
+        )
         return near[: len(parts)]
 
-    plan, contract = loops.pair_up.pick(len(y)), loops.contractor(rule).pick(8 * len(y))
+    plan, contract = loops.pair_up, loops.contractor(rule)
     m, old, first_pairs = n, y, 0
     with Progress("linkage", n * n) as progress:
-        found = over_rows(n, loops.survey.pick(len(y)), y, n)
+        found = over_rows(n, loops.survey, y, n)
         while pairs := plan(found, m, m == n, squared, ints, reals, names, ends, heights):
             first, m, first_pairs = m == n, m - pairs, first_pairs or pairs
             if m == 1:
@@ -67,6 +69,6 @@ def _in_order(ends: np.ndarray, heights: np.ndarray, exact: int, squared: bool) 
     if (close & (np.maximum(order[1:], order[:-1]) >= exact)).any() or heights[-1] == np.inf:
         return None
     if close.any():
-        loops.order_ties.pick(32 * len(ends))(ends, heights, order)
+        loops.order_ties(ends, heights, order)
         ends = ends[order]
     return from_edges(ends, np.sqrt(heights) if squared else heights)

@@ -17,12 +17,12 @@ from matclust._runtime.simd import (
     any_lane,
     first_lane,
     gather,
-    greater,
     lane_numbers,
-    lesser,
     load,
     load_before,
-    lowest,
+    maximum,
+    minimum,
+    reduce_min,
     splat,
     store,
     where,
@@ -50,15 +50,15 @@ def _offer(values: np.ndarray, offset: int, row: int, m: int, near: np.ndarray) 
     best, second, who = near[BEST, row], near[SECOND, row], near[WHO, row]
     for at in range(row + 1, m, LANES):
         lanes, seconds = load_before(values, offset, at, m, np.inf), load(near, SECOND * room + at)
-        if any_lane(~(lanes >= greater(seconds, second))):
-            lanes, bests = greater(lanes, -1.0), load(near, at)
+        if any_lane(~(lanes >= maximum(seconds, second))):
+            lanes, bests = maximum(lanes, -1.0), load(near, at)
             store(near, WHO * room + at, where(lanes < bests, row, load(near, WHO * room + at)))
-            store(near, SECOND * room + at, lesser(greater(lanes, bests), seconds))
-            store(near, at, lesser(lanes, bests))
-            least = lowest(lanes)
+            store(near, SECOND * room + at, minimum(maximum(lanes, bests), seconds))
+            store(near, at, minimum(lanes, bests))
+            least = reduce_min(lanes)
             if least < second:
                 place = first_lane(lanes == least)
-                runner_up = lowest(where(lane_numbers() == place, np.inf, lanes))
+                runner_up = reduce_min(where(lane_numbers() == place, np.inf, lanes))
                 second = min(second, runner_up, max(least, best))
                 if least < best:
                     best, who = least, np.float64(at + place)

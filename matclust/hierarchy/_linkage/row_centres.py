@@ -98,7 +98,7 @@ class _Agglomeration:
             lambda done: self._report(1.0 if self.links else done / len(stale)),
         )
         self.costly = self.index.effort * clusters.centre.shape[1] > _COSTLY
-        return bool(row_merges.adopt.pick(8 * len(stale))(self.job, clusters, stale, costs, ends))
+        return bool(row_merges.adopt(self.job, clusters, stale, costs, ends))
 
     def _by_rounds(self, stop: int) -> bool:
         while self.links < stop:
@@ -106,7 +106,7 @@ class _Agglomeration:
                 return False
             if self.job.rule != WARD or self.history or self.live <= _FEW:
                 break
-            merge, before = row_merges.merge_mutual.pick(8 * self.index.points.size), self.links
+            merge, before = row_merges.merge_mutual, self.links
             self.links = merge(self.job, self.clusters, self.index.nodes, before)
             if self.links == TIED:
                 return False
@@ -126,7 +126,7 @@ class _Agglomeration:
         aid = self.history or (*room, np.empty((1, p + 1), np.float32))
         state = (self.job, clusters, self.index.nodes, keys, slots, aid)
         loop = row_rule.merge_by_rule if self.history else row_merges.merge_in_order
-        merge = loop.pick(1000 * n * p)
+        merge = loop
         while TIED < self.links < stop:
             self.links = merge(*state, self.links, stop, _BETWEEN_LOOKS // (LEAF * (p + 32)) + 1)
             self._report()

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust._runtime.parallel import share
+from matclust._runtime.parallel import parallel_tasks
 from matclust._runtime.resources import thread_count
 from matclust.hierarchy._linkage import row_ties_kernels as row_ties
 from matclust.hierarchy._linkage.boruvka import Lists
@@ -76,7 +76,7 @@ def _ask_tree(
 ) -> np.ndarray | None:
     """Each point at an ask's height, outside its range of places, with the number of the ask."""
     index.tag(place)
-    find = row_ties.pairs_at.pick(len(asks) * index.points.size)
+    find = row_ties.pairs_at
     found = [np.empty((0, 2), np.int64)]
 
     def task(number: int) -> None:
@@ -89,5 +89,5 @@ def _ask_tree(
                 found.append(pairs[:count])
                 return
 
-    share(task, -(-len(asks) // _ASKS), "linkage", thread_count())
+    parallel_tasks(task, -(-len(asks) // _ASKS), "linkage", thread_count())
     return np.vstack(found) if sum(len(part) for part in found) <= _MOST_PAIRS else None

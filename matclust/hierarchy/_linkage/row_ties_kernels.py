@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from matclust._runtime.jit import allocating_kernel
-from matclust._runtime.simd import LANES, any_lane, first_lane, load, root, where
+from matclust._runtime.simd import LANES, any_lane, first_lane, load, sqrt, where
 from matclust.neighbours._kdtree_kernels import LEAF, Nodes
 from matclust.neighbours._nearest import ANY, TRAIL, box_bounds, leaf_squares, without
 from matclust.neighbours._sketches import estimates, rule_out, sketch
@@ -46,7 +46,7 @@ def pairs_at(
             for left in range(0, LEAF, LANES):
                 if any_lane(a <= reach):
                     tags = load(nodes.leaves, (leaf * (p + 1) + p) * LEAF + left)
-                    a = where((tags < first) | (tags >= stop), root(a), np.inf)
+                    a = where((tags < first) | (tags >= stop), sqrt(a), np.inf)
                     while any_lane(a == height):
                         lane = first_lane(a == height)
                         a = without(lane, a)

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matclust._runtime.jit import expect, is_compiling
 from matclust._runtime.resources import require_memory
 from matclust._runtime.scaling import rescaled
 from matclust.distance._pairwise_kernels import row_offset
 from matclust.errors import InputError, listed, warn
 from matclust.hierarchy._linkage import lance_williams as updates
-from matclust.hierarchy._linkage.generic import Merger, interpreted_steps
+from matclust.hierarchy._linkage.generic import Merger
 from matclust.hierarchy._linkage.mst import link_single
 from matclust.hierarchy._linkage.reciprocal import link_by_rounds
 from matclust.hierarchy._tree import Tree
@@ -51,8 +50,7 @@ def link_distances(y: np.ndarray, n: int, method: Method, *, signed: bool = Fals
 
     NaN counts as infinitely far. Negative values are refused unless `signed`.
     """
-    expect(steps := interpreted_steps(n))
-    if method.rule == updates.SINGLE and n >= _FEWEST_FOR_SPANNING and is_compiling(steps):
+    if method.rule == updates.SINGLE and n >= _FEWEST_FOR_SPANNING:
         tree = link_single(y, n)
         if tree and (signed or tree.heights[0] >= 0):
             return tree

@@ -6,28 +6,24 @@ a cache miss each, go by the lists of the living.
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
-from matclust._runtime.bulk import copy
-from matclust._runtime.jit import inlined, interpreted_as
+from matclust._runtime.jit import inlined
+from matclust._runtime.loops import copy
 from matclust._runtime.simd import (
     LANES,
-    add_up,
     any_lane,
+    argmin_lanes,
     fits,
-    greater,
-    highest,
-    least_lane,
-    lesser,
     load,
-    load_part,
+    load_masked,
+    maximum,
+    minimum,
     prefetch,
-    runs,
+    reduce_max,
+    reduce_sum,
     splat,
     store,
-    total,
     where,
 )
 from matclust.hierarchy._linkage import pair_rows as of
@@ -51,10 +47,10 @@ def _nearest(
     pool: np.ndarray, row: int, age: np.ndarray, own: float, first: int, stop: int
 ) -> tuple[float, int]:
     best, starts = splat(np.inf), splat(0.0)
-    for at in runs(first, stop):
+    for at in range(first, stop, LANES):
         lanes = where(load(age, at) < own, load(pool, row + at), np.inf)
-        starts, best = where(lanes < best, at, starts), lesser(lanes, best)
-    return least_lane(best, starts)
+        starts, best = where(lanes < best, at, starts), minimum(lanes, best)
+    return argmin_lanes(best, starts)
 
 
 @inlined
@@ -63,12 +59,12 @@ def _latest(
 ) -> float:
     """The last position of those whose value is from `low` to `high`, or -1."""
     latest, position = splat(-1.0), short[of.POSITION]
-    for at in runs(first, stop):
+    for at in range(first, stop, LANES):
         lanes = load(values, row + at)
         within = (lanes >= low) & (lanes <= high)
         if any_lane(within):
-            latest = greater(where(within, load(position, at), -1.0), latest)
-    return highest(latest)
+            latest = maximum(where(within, load(position, at), -1.0), latest)
+    return reduce_max(latest)
 
 
 @inlined
@@ -80,21 +76,17 @@ def _copy_row(state: State, leaf: int, offset: int, row: int, part: int) -> int:
     scale, squared, first = notes[of.SCALE], notes[of.SQUARED] > 0, slot
     for begin in range(part * run, n, parts * run):
         skipped = min(max(leaf // LANES * LANES - begin, 0), run)
-        for at in runs(begin + skipped, min(begin + run, n)):
+        for at in range(begin + skipped, min(begin + run, n), LANES):
             if fits(at, leaf + 1, n):
                 lanes = load(y, offset + at)
             else:
-                lanes = load_part(y, offset + at, leaf + 1 - at, n - at, np.inf)
+                lanes = load_masked(y, offset + at, leaf + 1 - at, n - at, np.inf)
             store(pool, row + slot + at - begin, in_units(lanes, scale, squared))
         slot, first = slot + run, first + skipped
     return first
 
 
-def _down_at_once(values: Any, base: Any, column: int, owners: Any, out: Any, *units: Any) -> None:
-    out[owners] = in_units(values[base[owners] + column].astype(np.float64), *units)
-
-
-@interpreted_as(_down_at_once)
+@inlined
 def _down(
     values: np.ndarray,
     base: np.ndarray,
@@ -136,14 +128,14 @@ def _recount(
     _, pool, reals, _, short, desk = state
     age, waiting, position = reals[of.AGE], reals[of.WAITING], short[of.POSITION]
     level, later = desk[of.JOB, of.LEVEL], splat(0.0)
-    for at in runs(first, stop):
+    for at in range(first, stop, LANES):
         tied = load(pool, row + at) == level
         if any_lane(tied):
             ones = where(tied & (load(age, at) < own), 1.0, 0.0)
             earlier = where(load(position, at) < place, ones, 0.0)
             store(waiting, at, load(waiting, at) + earlier * change)
-            later = add_up(later, ones - earlier)
-    return total(later)
+            later = later + (ones - earlier)
+    return reduce_sum(later)
 
 
 @inlined
@@ -154,14 +146,14 @@ def _unite(state: State, a: int, b: int, row_b: int, first: int, stop: int) -> t
     h, p, q = job[of.HEIGHT], job[of.SIZE_A], job[of.SIZE_B]
     size, inside = reals[of.SIZE], reals[of.INSIDE]
     both, best, starts = splat(inside[a] + inside[b]), splat(np.inf), splat(0.0)
-    for at in runs(first, stop):
+    for at in range(first, stop, LANES):
         s, sums = load(size, at), both + load(inside, at) if rule == WITHIN_GROUPS else both
         from_a, from_b = load(pool, row_a + at), load(pool, row_b + at)
-        new = updated(rule, lesser(from_a, np.inf), lesser(from_b, np.inf), h, p, q, s, sums)
+        new = updated(rule, minimum(from_a, np.inf), minimum(from_b, np.inf), h, p, q, s, sums)
         new = where(s > 0.0, new, np.inf)
         store(pool, row_a + at, new)
-        starts, best = where(new < best, at, starts), lesser(new, best)
-    return least_lane(best, starts)
+        starts, best = where(new < best, at, starts), minimum(new, best)
+    return argmin_lanes(best, starts)
 
 
 @inlined

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from matclust._runtime.jit import inlined, kernel
-from matclust._runtime.simd import LANES, absolute, load, splat, total
+from matclust._runtime.simd import LANES, absolute, load, reduce_sum, splat
 from matclust.distance._terms import SQUARE
 
 BLOCK = 1024  # The rows that are looked at together.
@@ -27,7 +27,7 @@ def between(term: int, X: np.ndarray, row: int, C: np.ndarray, centre: int) -> f
         for column in range(0, whole, LANES):
             gaps = load(X, row * p + column) - load(C, centre * p + column)
             sums = sums + (gaps * gaps if term == SQUARE else absolute(gaps))
-        result = total(sums)
+        result = reduce_sum(sums)
     i, c = np.uint64(row), np.uint64(centre)
     for column in range(whole, p):
         gap = np.float64(X[i, np.uint64(column)]) - C[c, np.uint64(column)]

@@ -19,7 +19,7 @@ from matclust._runtime.dask_blocks import (
     stack,
     task,
 )
-from matclust._runtime.scaling import rescaled, safe_twos
+from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.errors import InputError
 from matclust.partition._kmeans.dask_rows import TallRows
 from matclust.partition._kmeans.data import screen, warn_of_missing, with_gaps
@@ -84,7 +84,7 @@ def tall_kmeans(value: Any, request_for: Callable[[int], Request], count: int) -
     if gaps := [survey.first_gap for survey in surveys if survey.first_gap >= 0]:
         missing = len(X) - sum(survey.complete for survey in surveys)
         warn_of_missing(f"{missing:,} of its rows, first in row {gaps[0] + 1}")
-    twos = safe_twos(max([request.largest_start(), *(survey.largest for survey in surveys)]))
+    twos = scale_exponent(max([request.largest_start(), *(survey.largest for survey in surveys)]))
     live = [block.rows for block, survey in zip(blocks, surveys, strict=True) if survey.complete]
     screened = bool(gaps) or measure.centre == DIRECTION
     load: Any = partial(_prepare, measure if screened else None, twos)

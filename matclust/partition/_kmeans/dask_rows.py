@@ -11,7 +11,6 @@ import dask
 import numpy as np
 
 from matclust._runtime.dask_blocks import task
-from matclust._runtime.jit import expect
 from matclust.partition._kmeans.metrics import Guide, Measure
 from matclust.partition._kmeans.rows import Rows
 
@@ -37,7 +36,6 @@ def _advance(
     A step that Dask repeats on the same state is not taken twice.
     """
     if state is None or state.step < step:
-        expect(work)
         X = load(block)
         state = state or _State(Rows(measure, X))
         state.rows.X = X

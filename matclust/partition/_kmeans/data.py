@@ -34,7 +34,7 @@ def screen(X: np.ndarray, measure: Measure, name: str = "X", before: int = 0) ->
             at = f"row {before + row + 1}" + "".join(f", column {c + 1}" for c in column)
             raise InputError(f"stats:kmeans:{identifier}", f"{name} {fault} at {at}.")
 
-    kept, largest = None, magnitudes.pick(X.size)(X)[1]
+    kept, largest = None, magnitudes(X)[1]
     if largest == np.inf:
         kept = ~np.isnan(X).any(axis=1)
         refuse("InfiniteData", np.isinf(X), "has no finite centre, because of Inf")
@@ -51,7 +51,7 @@ def screen(X: np.ndarray, measure: Measure, name: str = "X", before: int = 0) ->
         X, largest = units, 1.0
     if kept is not None:
         X = X[kept]
-        largest = magnitudes.pick(X.size)(X)[1]
+        largest = magnitudes(X)[1]
     return Screened(X, kept, largest)
 
 

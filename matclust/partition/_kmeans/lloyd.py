@@ -19,13 +19,13 @@ from matclust._runtime.simd import (
     absolute,
     any_lane,
     gather,
-    greater,
     lane_numbers,
-    lesser,
     load,
     load_before,
-    root,
+    maximum,
+    minimum,
     splat,
+    sqrt,
     store,
     where,
 )
@@ -123,8 +123,8 @@ def _estimate(
         for half in (0, LANES):
             squares = load(panel, p * WIDE + half)
             error = (squares + greatest) * error_share(p)
-            upper = root(load(out, WIDE + half) + squares + error) * unit
-            lower = root(load(out, 2 * WIDE + half) + squares - error) * unit
+            upper = sqrt(load(out, WIDE + half) + squares + error) * unit
+            lower = sqrt(load(out, 2 * WIDE + half) + squares - error) * unit
             _note(load(out, half), upper, lower, guide, found, at + half)
             sure = (lower > upper) & (squares < 1e30)
             store(found, at + half, where(sure, load(out, half), -1.0))
@@ -134,7 +134,7 @@ def _estimate(
 def _rank(
     new: Vector, centre: int, best: Vector, second: Vector, label: Vector
 ) -> tuple[Vector, Vector, Vector]:
-    return lesser(new, best), lesser(greater(new, best), second), where(new < best, centre, label)
+    return minimum(new, best), minimum(maximum(new, best), second), where(new < best, centre, label)
 
 
 @inlined
@@ -168,11 +168,11 @@ def _measure(
         if any_lane(best == second):
             old, own = gather(labels, first, places), splat(0.0)
             for column in range(p):
-                gaps = load(panel, column * LANES) - gather(C, column, greater(old, 0.0) * p)
+                gaps = load(panel, column * LANES) - gather(C, column, maximum(old, 0.0) * p)
                 own = own + (gaps * gaps if term == SQUARE else absolute(gaps))
             label = where((own == best) & (old >= 0.0), old, label)
         if term == SQUARE:
-            best, second = root(best), root(second)
+            best, second = sqrt(best), sqrt(second)
         _note(label, best, second, guide, found, at)
 
 

@@ -95,12 +95,12 @@ class Guide:
 
     def move(self, C: np.ndarray) -> None:
         """Go on to the centres C."""
-        steer = centres.steer.pick(C.size * (2 + len(C) * self._spaced))
+        steer = centres.steer
         steer(self._measure.term, self._measure.aimed(C), self.centres, self.paths, self._spaced)
         self._reframe()
 
     def _reframe(self) -> None:
         if self.estimated:
             frame, rough, _ = self.estimator
-            greatest = frame_centres.pick(4 * rough.size)(self.centres, frame, rough, True)
+            greatest = frame_centres(self.centres, frame, rough, True)
             self.estimator = (frame, rough, greatest)

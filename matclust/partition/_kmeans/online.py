@@ -20,8 +20,8 @@ class Sweeper:
         self._rows, self._sums = rows, rows.sums(k).copy()
         self._low, self._high = np.full((2, p, width), np.nan)
         self._sizes, self._safe, self._drift = np.zeros(width), np.zeros(n), 0.0
-        self._diameter = 2 * p**0.5 * magnitudes.pick(n * p)(rows.X)[1]
-        self._find = move_finder(rows.measure.centre).pick(4 * n * width * p)
+        self._diameter = 2 * p**0.5 * magnitudes(rows.X)[1]
+        self._find = move_finder(rows.measure.centre)
         self._stride = 100_000_000 // (width * (p + 8)) + 1
         for cluster in np.flatnonzero(self._sums[:, -1]).tolist():
             self._refresh(cluster)

@@ -12,14 +12,14 @@ from matclust._runtime.simd import (
     absolute,
     any_lane,
     first_lane,
-    greater,
     lane,
     lane_numbers,
-    lesser,
     load,
-    lowest,
-    root,
+    maximum,
+    minimum,
+    reduce_min,
     splat,
+    sqrt,
     where,
 )
 from matclust.partition._kmeans.centres import DOWN, UP
@@ -65,22 +65,22 @@ def move_finder(centre: int) -> Kernel:
                         first, second = first + value * x, second + value * value
                     else:
                         under, over = value - x, x - load(high, column * width + left)
-                        first = first + greater(0.0, greater(under, over))
-                        second = second - lesser(under, over)
+                        first = first + maximum(0.0, maximum(under, over))
+                        second = second - minimum(under, over)
                 size = load(sizes, left)
                 if centre == MEAN:
                     join, leave = first * size / (size + 1.0), first * size / (size - 1.0)
                 elif centre == DIRECTION:
-                    join = 1.0 + root(second) - root(absolute(second + 2.0 * first + 1.0))
-                    leave = 1.0 - root(second) + root(absolute(second - 2.0 * first + 1.0))
+                    join = 1.0 + sqrt(second) - sqrt(absolute(second + 2.0 * first + 1.0))
+                    leave = 1.0 - sqrt(second) + sqrt(absolute(second - 2.0 * first + 1.0))
                     join = join + 1e-14 * size
                 else:
                     join, leave = first, second
                 if left <= own < left + LANES:
                     saved = lane(leave, own - left)
-                join = where(lane_numbers() == own - left, np.inf, lesser(join, np.inf))
+                join = where(lane_numbers() == own - left, np.inf, minimum(join, np.inf))
                 if any_lane(join < best):
-                    best = lowest(join)
+                    best = reduce_min(join)
                     target = left + first_lane(join == best)
             if best < saved * (1 - 1e-12):  # A gain that is only rounding could go round forever.
                 return row, target

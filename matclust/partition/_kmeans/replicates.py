@@ -7,7 +7,7 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from matclust._runtime.parallel import share
+from matclust._runtime.parallel import parallel_tasks
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import thread_count
 from matclust.errors import InputError, warn
@@ -70,5 +70,5 @@ def _solve_all(rows: AnyRows, starts: list[np.ndarray], plan: Plan) -> list[Solu
     if len(starts) == 1:
         attempt(0)
     else:
-        share(attempt, len(starts), "kmeans", thread_count())
+        parallel_tasks(attempt, len(starts), "kmeans", thread_count())
     return [outcomes[number] for number in range(len(starts))]

@@ -10,7 +10,6 @@ import numpy as np
 from matclust._compat.arrays import real_array
 from matclust._compat.options import Choices
 from matclust._compat.scalars import is_default, shown, switch, whole_number
-from matclust._runtime.jit import expect
 from matclust._runtime.scaling import rescaled
 from matclust.distance._terms import SQUARE
 from matclust.errors import InputError, InputTypeError, warn
@@ -52,13 +51,12 @@ class Request(NamedTuple):
 
     def run(self, rows: AnyRows, twos: int = 0) -> Solution:
         """The best replicate, on rows that were scaled by `twos`, and in their units."""
-        n, p = rows.shape
+        n, _ = rows.shape
         if self.k > n:
             raise InputError(
                 "stats:kmeans:TooManyClusters",
                 f"k is {self.k}, but X has only {n} complete row{'s' * (n != 1)}.",
             )
-        expect(8 * self.replicates * n * (self.k + 4) * (p + 4))
 
         def shown_total(total: float) -> str:
             return f"{rescaled(np.asarray(total), -self.twos_of_distance(twos)):g}"

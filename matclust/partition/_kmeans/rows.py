@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from matclust._runtime.parallel import run, share
+from matclust._runtime.parallel import parallel_for, parallel_tasks
 from matclust._runtime.resources import fits_in_memory, thread_count
 from matclust._runtime.simd import LANES
 from matclust.distance._terms import SQUARE
@@ -92,13 +92,13 @@ class Rows:
         moves, counts = np.empty((n, 2), np.int32), np.empty(self._blocks, np.int64)
         args = (self.X, guide.bands, guide.paths, guide.estimator, fresh, self.labels, self._bounds)
         loop, steps = assigner(self.measure.term, guide.estimated), n * (k + 4) * (p + 4)
-        run(loop, self._blocks, steps, *args, moves, counts, at_once=LANES)
+        parallel_for(loop, self._blocks, steps / LANES, *args, moves, counts)
         moved = n if fresh else int(np.add.reduce(counts))
         if moved > n // 8 or (moved and self.X.size < 20_000):
             return moved, self.sums(k)
         if moved:
             before, self._sums = self._sums, self._sums.copy()
-            centres.add_moves.pick(2 * moved * p)(self.X, self.labels, moves, counts, self._sums)
+            centres.add_moves(self.X, self.labels, moves, counts, self._sums)
             # Taking a huge row out of a sum leaves its rounding behind.
             if (np.abs(before).max(axis=1) > 1e3 * np.abs(self._sums).max(axis=1)).any():
                 return moved, self.sums(k)
@@ -112,14 +112,16 @@ class Rows:
         else:
             self._parts[0][:, ~self._parts[1]] = 0
         parts, known = self._parts
-        run(centres.add_rows, len(parts), n * (p + 4), self.X, self.labels, known, parts, at_once=2)
+        parallel_for(
+            centres.add_rows, len(parts), n * (p + 4) / 2, self.X, self.labels, known, parts
+        )
         known.fill(True)
         self._sums = parts.sum(axis=0) if len(parts) > 1 else parts[0].copy()
         return self._sums
 
     def _measure(self, C: np.ndarray, known: np.ndarray, own: np.ndarray) -> np.ndarray:
         (n, p), args = self.shape, (self.measure.term, self.X, self.measure.aimed(C), self.labels)
-        run(centres.own_distances, n, n * (p + 4), *args, known, own, at_once=2)
+        parallel_for(centres.own_distances, n, n * (p + 4) / 2, *args, known, own)
         return own
 
     def totals(self, C: np.ndarray) -> np.ndarray:
@@ -131,7 +133,7 @@ class Rows:
     def farthest(self, C: np.ndarray, movable: np.ndarray) -> tuple[float, int]:
         own, before = self._own or (np.empty(len(self.X)), np.nan)
         self._own = self._measure(C, np.equal(before, C).all(axis=1), own), C
-        return centres.farthest.pick(len(own))(own, self.labels, movable)
+        return centres.farthest(own, self.labels, movable)
 
     def move(self, row: int, label: int) -> None:
         if self._parts:
@@ -161,5 +163,7 @@ class Rows:
             low, high = self.middles(clusters[number])
             C[clusters[number]] = low + (high - low) / 2
 
-        share(find, len(clusters), "kmeans", thread_count() if self.X.size > 200_000 else 1)
+        parallel_tasks(
+            find, len(clusters), "kmeans", thread_count() if self.X.size > 200_000 else 1
+        )
         return C

@@ -13,13 +13,13 @@ from matclust._runtime.simd import (
     absolute,
     gather,
     lane_numbers,
-    lesser,
     load,
     load_before,
+    minimum,
+    reduce_sum,
     splat,
     store,
     store_singles,
-    total,
 )
 from matclust.distance._estimates import WIDE, at_least, fill_half
 from matclust.distance._terms import SQUARE
@@ -31,7 +31,7 @@ def _total(values: np.ndarray, first: int, last: int) -> float:
     sums = splat(0.0)
     for at in range(first, last, LANES):
         sums = sums + load_before(values, 0, at, last, 0.0)
-    return total(sums)
+    return reduce_sum(sums)
 
 
 @cache
@@ -57,7 +57,7 @@ def approacher(term: int) -> Kernel:
                 for column in range(p):
                     gaps = gather(X, at * p + column, lane_numbers() * p) - seed[0, column]
                     sums = sums + (gaps * gaps if term == SQUARE else absolute(gaps))
-                store(nearest, at, lesser(sums, load(nearest, at)))
+                store(nearest, at, minimum(sums, load(nearest, at)))
             for row in range(whole, last):
                 i = np.uint64(row)
                 nearest[i] = min(nearest[i], between(term, X, row, seed, 0))
@@ -71,7 +71,7 @@ def sketch(X: np.ndarray, frame: np.ndarray, panels: np.ndarray, start: int, sto
     """Copy rows into panels of singles."""
     for at in range(start * WIDE, stop * WIDE, LANES):
         first = min(at, len(X) - 1)
-        rows = lesser(lane_numbers(), len(X) - 1 - first)
+        rows = minimum(lane_numbers(), len(X) - 1 - first)
         fill_half(X, first, rows, frame, panels[at // WIDE], at % WIDE)
 
 

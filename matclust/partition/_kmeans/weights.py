@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust._runtime.parallel import run
+from matclust._runtime.parallel import parallel_for
 from matclust.distance._estimates import WIDE, frame_centres
 from matclust.partition._kmeans import seeding
 from matclust.partition._kmeans.centres import BLOCK
@@ -21,21 +21,23 @@ class Weights:
         """Keep a copy of X in single precision, half its size, to make later seeds quicker."""
         n, p = X.shape
         frame, panels = np.empty(p + 1), np.empty((-(-n // WIDE), p + 1, WIDE), np.float32)
-        frame_centres.pick(X.size)(seeds, frame, np.empty((len(seeds), p + 1), np.float32), True)
-        run(seeding.sketch, len(panels), X.size, X, frame, panels)
+        frame_centres(seeds, frame, np.empty((len(seeds), p + 1), np.float32), True)
+        parallel_for(seeding.sketch, len(panels), X.size, X, frame, panels)
         self._sketch = frame, panels
 
     def approach(self, term: int, X: np.ndarray, seed: np.ndarray) -> float:
         """Take in a 1-by-p seed, and give the total weight."""
         blocks, state = len(self._totals), (self._nearest, self._totals)
         if self._sketch is None:
-            run(seeding.approacher(term), blocks, X.size + 4 * len(X), X, seed, *state, at_once=4)
+            parallel_for(
+                seeding.approacher(term), blocks, (X.size + 4 * len(X)) / 4, X, seed, *state
+            )
         else:
             frame, panels = self._sketch
             rough = np.empty((1, len(frame)), np.float32)
-            frame_centres.pick(X.size)(seed, frame, rough, False)
+            frame_centres(seed, frame, rough, False)
             args = (X, seed, panels, rough[0], frame[-1] ** 2, *state)
-            run(seeding.approach_by_sketch, blocks, panels.size, *args, at_once=8)
+            parallel_for(seeding.approach_by_sketch, blocks, panels.size / 8, *args)
         return float(self._totals.cumsum()[-1])
 
     def locate(self, weight: float) -> int:
