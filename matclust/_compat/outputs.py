@@ -1,20 +1,14 @@
-"""MATLAB's `nargout`: how many outputs the calling line takes, read from its bytecode."""
+"""MATLAB's `nargout`: how many outputs the calling line takes."""
 
 from __future__ import annotations
 
-import dis
 import sys
-from bisect import bisect_right
-from functools import lru_cache
-from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, ModuleType
+from types import CodeType, FrameType
 from typing import Any
 
+from matclust._compat.call_site import Use, UseKind, result_use
 from matclust._compat.scalars import whole_number
 from matclust.errors import InputTypeError
-
-_CALLS = ("CALL", "CALL_KW", "CALL_FUNCTION_EX")
-_JUMPS = ("JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT")
-_FILLERS = ("NOP", "EXTENDED_ARG", "NOT_TAKEN", "PUSH_NULL", "PRECALL", "KW_NAMES")
 
 
 class Outputs:
@@ -37,9 +31,11 @@ class Outputs:
 
 
 _ONE = Outputs(1, "first")
+_DROPPED = Outputs(0, "first")
 
-# By code object and place in it. The code is kept, so that its id is not used again.
-_sites: dict[tuple[int, int, str], tuple[Outputs, CodeType]] = {}
+# By caller, place in it and callee. The code objects are kept, so that their ids are not reused.
+_uses: dict[tuple[int, int, int], tuple[Use, CodeType, CodeType]] = {}
+_MOST_CACHED = 4096
 
 
 def outputs(function: str, most: int, nargout: Any) -> Outputs:
@@ -47,21 +43,11 @@ def outputs(function: str, most: int, nargout: Any) -> Outputs:
 
     Call this straight from that function: it looks two frames up.
     """
-    if nargout is not None:
+    if nargout is None:
+        wanted = _from_call_site(sys._getframe(1), most)
+    else:
         count = whole_number(nargout, "nargout", least=0)
         wanted = Outputs(count, ("nothing", "first", "tuple")[min(count, 2)])
-    else:
-        own = sys._getframe(1)
-        caller = own.f_back
-        if caller is None:
-            return _ONE
-        key = (id(caller.f_code), caller.f_lasti, function)
-        site = _sites.get(key)
-        if site is None:
-            if len(_sites) > 4096:
-                _sites.clear()
-            site = _sites[key] = (_read_site(caller, own.f_code, most), caller.f_code)
-        wanted = site[0]
     if wanted.count > most:
         raise InputTypeError(
             "MATLAB:TooManyOutputs",
@@ -71,60 +57,25 @@ def outputs(function: str, most: int, nargout: Any) -> Outputs:
     return wanted
 
 
-@lru_cache(maxsize=32)
-def _listing(code: CodeType) -> tuple[list[dis.Instruction], list[int]]:
-    instructions = list(dis.get_instructions(code))
-    return instructions, [instruction.offset for instruction in instructions]
-
-
-def _read_site(caller: FrameType, own: CodeType, most: int) -> Outputs:
-    instructions, offsets = _listing(caller.f_code)
-    call = bisect_right(offsets, caller.f_lasti) - 1
-    if instructions[call].opname not in _CALLS:
-        return _ONE
-    place = call + 1
-    while (use := instructions[place]).opname in _JUMPS + _FILLERS:
-        place = offsets.index(use.argval) if use.opname in _JUMPS else place + 1
-    if use.opname == "UNPACK_SEQUENCE":
-        wanted = Outputs(use.argval, "tuple")
-    elif use.opname == "UNPACK_EX":
-        wanted = Outputs(most, "tuple")
-    elif use.opname in ("POP_TOP", "PRINT_EXPR") or use.argrepr == "INTRINSIC_PRINT":
-        wanted = Outputs(0, "first")
-    else:
-        return _ONE
-    # In `a, b = list(map(zscore, xs))` the unpacking is of another function's result.
-    callee = _callee(caller, instructions, call)
-    if isinstance(callee, FunctionType):
-        return wanted if callee.__code__ is own else _ONE
-    return _ONE if isinstance(callee, (type, BuiltinFunctionType)) else wanted
-
-
-def _callee(caller: FrameType, instructions: list[dis.Instruction], call: int) -> object:
-    """The global or module attribute that the call names, or None if it is anything else."""
-    # Walk back to where the call's expression began, counting depth from the slot of its result.
-    depths: dict[int, int] = {}
-    depth, start, ends = 1, call, []
-    while True:
-        step = instructions[start]
-        jumps = step.opname == "JUMP_FORWARD"
-        after = depths.get(step.argval, depth) if jumps else depth
-        if start < call and step.opname not in _FILLERS:
-            ends.append((step, after))
-        depth = depths[step.offset] = after - dis.stack_effect(step.opcode, step.arg, jump=jumps)
-        if depth <= 0 or start == 0:
-            break
-        start -= 1
-    # The callee fills the two lowest slots; the arguments lie above them.
-    written = [step for step, after in reversed(ends) if after <= 2]
-    if not written or written[0].opname not in ("LOAD_GLOBAL", "LOAD_NAME"):
-        return None
-    name = written[0].argval
-    callee = caller.f_globals.get(name, caller.f_builtins.get(name))
-    for step in written[1:]:
-        if "JUMP" in step.opname or step.opname in ("POP_TOP", "END_FOR"):
-            continue  # A condition among the arguments.
-        if step.opname not in ("LOAD_ATTR", "LOAD_METHOD") or not isinstance(callee, ModuleType):
-            return None
-        callee = getattr(callee, step.argval, None)
-    return callee
+def _from_call_site(frame: FrameType, most: int) -> Outputs:
+    """A call that a function returns takes that function's count, as with `varargout`."""
+    returned = False
+    while (caller := frame.f_back) is not None:
+        key = (id(caller.f_code), caller.f_lasti, id(frame.f_code))
+        cached = _uses.get(key)
+        if cached is None:
+            if len(_uses) > _MOST_CACHED:
+                _uses.clear()
+            cached = _uses[key] = (result_use(caller, frame.f_code), caller.f_code, frame.f_code)
+        kind, targets = cached[0]
+        if kind is UseKind.VALUE:
+            return _ONE
+        if kind is UseKind.DROPPED:
+            return _DROPPED
+        if kind is UseKind.UNPACKED:
+            # `a, b = draw()`, where draw returns `rand(2, 1)`, can only mean the two elements.
+            if returned and (most == 1 or (targets or 0) > most):
+                return _ONE
+            return Outputs(most if targets is None else targets, "tuple")
+        frame, returned = caller, True
+    return _ONE

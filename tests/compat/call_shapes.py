@@ -1,5 +1,6 @@
 """Every shape of call, with the outputs it takes. Runs as a script, so any Python can try it."""
 
+import contextlib
 import functools
 import sys
 
@@ -16,6 +17,41 @@ def f(*args, nargout=None, **keywords):
 
 def pair(*values):
     return values
+
+
+def from_loop():
+    for _ in range(2):
+        return f()
+
+
+def from_with():
+    with contextlib.nullcontext():
+        return f()
+
+
+def from_handler():
+    try:
+        raise KeyError
+    except KeyError:
+        return f()
+
+
+def from_finally():
+    try:
+        return f()
+    finally:
+        if seen:
+            pair(1)
+
+
+def by_name():
+    result = f()
+    return result
+
+
+class Holder:
+    def method(self):
+        return f() if seen is not None else None
 
 
 NAMES = {
@@ -59,7 +95,31 @@ SHAPES = {
     "a, b = sorted(xs, key=f)": [1, 1],
     "a, b = pair(*map(f, xs))": [1, 1],
     "a, b = functools.reduce(f, xs)": [1],
-    "a, b = (lambda: f())()": [1],
+    "r = a, b, c = f()": [3],
+    "a, b = r = f()": [2],
+    "r = s = a, b = f()": [2],
+    "r = s = f()": [1],
+    "a, b = (r := f())": [2],
+    "(r := f())": [1],
+    "f() or 1": [1],
+    "from collections import deque; a, b = deque(map(f, xs))": [1, 1],
+    "out = []; out.extend(map(f, xs))": [1, 1],
+    "a, b = (lambda: f())()": [2],
+    "a, b = (lambda: (lambda: f())())()": [2],
+    "a = (lambda: f())()": [1],
+    "(lambda: f())()": [0],
+    "a, b = (lambda: f() + '')()": [1],
+    "a, b = (lambda: f().upper())()": [1],
+    "a, b = (lambda: f()[0 if yes else 1 :])()": [1],
+    "a, b = list(map(lambda x: f(x), xs))": [1, 1],
+    "a, b = eval('f()')": [1],
+    "a, b = module.from_loop()": [2],
+    "a, b = module.from_with()": [2],
+    "a, b = module.from_handler()": [2],
+    "a, b = module.from_finally()": [2],
+    "a, b = module.Holder().method()": [2],
+    "h = module.Holder(); a, b = h.method()": [2],
+    "a, b = module.by_name()": [1],
 }
 
 
