@@ -363,7 +363,7 @@ def rebuilt(value: Value, data: np.ndarray) -> Value:
 
 
 def to_numeric(value: Value) -> np.ndarray:
-    """A value as an array of numbers. Logicals and char become double; the rest keep their class."""
+    """A value as an array of numbers. Logicals and char become double; others keep their class."""
     if type(value) not in (np.ndarray, float, bool, str):
         raise wrong_class(value, "numbers", "数值")
     array = elements(value)
