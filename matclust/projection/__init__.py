@@ -1,0 +1,1 @@
+"""Projections to few dimensions: principal components and multidimensional scaling."""
