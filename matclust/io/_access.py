@@ -1,10 +1,12 @@
-"""Opening a user's file, and saying why it cannot be read."""
+"""Opening a user's file, replacing one whole or not at all, and saying why either fails."""
 
 from __future__ import annotations
 
 import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from errno import EINVAL
 from mmap import ACCESS_READ, mmap
 from typing import BinaryIO
 
@@ -14,6 +16,7 @@ from matclust.io._limits import require_room
 Bytes = bytes | mmap
 
 _MAPPED = 1 << 22
+_BACKSLASHES = r"in Python, write a Windows path as r'C:\new\a.csv'."
 
 
 @contextmanager
@@ -23,9 +26,10 @@ def _opened(path: str) -> Iterator[BinaryIO]:
         raise InputError("matclust:UnreadableFile", f"{path} is {kind}, not a file.")
     try:
         file = open(path, "rb")  # noqa: SIM115
-    except FileNotFoundError:
-        raise NoSuchFileError("matclust:FileNotFound", _not_found(path)) from None
     except (OSError, ValueError) as error:
+        # Windows raises EINVAL for a name with a control character, as 'C:\new' has.
+        if isinstance(error, FileNotFoundError) or getattr(error, "errno", EINVAL) == EINVAL:
+            raise NoSuchFileError("matclust:FileNotFound", _not_found(path)) from None
         cause = getattr(error, "strerror", None) or str(error)
         raise InputError("matclust:UnreadableFile", f"{path} cannot be read: {cause}.") from None
     with file:
@@ -62,10 +66,10 @@ def _not_found(path: str) -> str:
 
     folder, name = os.path.split(path)
     if not path.isprintable():
-        return rf"There is no file {path!r}. In Python, write a Windows path as r'C:\new\a.csv'."
+        return f"There is no file {path!r}: {_BACKSLASHES}"
     try:
         names = os.listdir(folder or ".")[:2000]
-    except OSError:
+    except (OSError, ValueError):
         return f"There is no file {path}: the folder {folder} does not exist."
     close = [own for own in names if os.path.splitext(own)[0] == name]  # Windows hides suffixes.
     close = close or get_close_matches(name, names, 1, 0.7)
@@ -90,3 +94,50 @@ def reading(name: str, what: str) -> Iterator[None]:
             "matclust:UnreadableFile",
             f"{name} cannot be read as {what}: it is damaged, or of another kind ({cause}).",
         ) from None
+
+
+@contextmanager
+def whole_file(path: str | os.PathLike[str]) -> Iterator[str]:
+    """A scratch path to write to, which takes the place of `path` only if all goes well."""
+    target = os.path.realpath(path)
+    folder, name = os.path.split(target)
+    prefix = f".{name[:40]}.matclust-"
+    scratch = os.path.join(folder, f"{prefix}{os.getpid()}-{os.urandom(4).hex()}")
+    try:
+        _clear_leftovers(folder, prefix)
+        if os.path.exists(target):
+            # Renaming would get round a read-only file's protection.
+            open(target, "ab").close()
+        open(scratch, "xb").close()
+        if os.path.exists(target):
+            shutil.copymode(target, scratch)
+        yield scratch
+        os.replace(scratch, target)
+    except (OSError, OverflowError) as error:
+        if not target.isprintable():
+            cause = _BACKSLASHES.rstrip(".")
+        elif os.path.isdir(target):
+            cause = "it is a folder"
+        elif not os.path.isdir(folder):
+            cause = f"there is no folder {folder}"
+        elif isinstance(error, PermissionError):
+            cause = "it is read-only, or open in a program such as Excel"
+        else:
+            cause = getattr(error, "strerror", None) or str(error)
+        raise InputError(
+            "matclust:CannotWrite", f"{os.fspath(path)} cannot be written: {cause}."
+        ) from None
+    finally:
+        with suppress(OSError):
+            os.remove(scratch)
+
+
+def _clear_leftovers(folder: str, prefix: str) -> None:
+    """Remove the scratch files of writers that were killed."""
+    with suppress(OSError, ValueError):
+        for name in os.listdir(folder):
+            if name.startswith(prefix):
+                from psutil import pid_exists
+
+                if not pid_exists(int(name.removeprefix(prefix).partition("-")[0])):
+                    os.remove(os.path.join(folder, name))

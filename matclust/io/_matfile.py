@@ -4,42 +4,23 @@ from __future__ import annotations
 
 import os
 import re
-import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from datetime import date
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from matclust._runtime.resources import fits_in_memory
 from matclust.errors import InputError, InputTypeError
-from matclust.io._access import first_bytes, reading
-from matclust.io._matsize import check_matfile, check_npz
-from matclust.io._write import whole_file
+from matclust.io._access import contents, first_bytes, reading, whole_file
+from matclust.io._limits import require_room
+from matclust.io._mat import classes, level5
+from matclust.io._mat.subsystem import SubsystemReader, SubsystemWriter
+from matclust.io._mat.values import Struct, Unreadable, char_array, map_cells
+
+__all__ = ["Struct", "Unreadable", "as_doubles", "read_workspace", "write_workspace"]
 
 VARIABLE_NAME = r"[A-Za-z][A-Za-z0-9_]{0,62}"
-
-
-@dataclass(frozen=True)
-class Unreadable:
-    """Stands for a variable that has no Python form, such as a function handle."""
-
-    what: str
-
-
-class Struct(dict[str, Any]):
-    """A dict whose items can also be reached as MATLAB's fields are: `S.X` is `S['X']`."""
-
-    def __getattribute__(self, name: str) -> Any:
-        # A field called 'values' is commoner than a need for the method.
-        if not name.startswith("_") and name in self:
-            return self[name]
-        if not hasattr(type(self), name):
-            raise AttributeError(f"There is no field {name!r}; there are {', '.join(self)[:200]}.")
-        return super().__getattribute__(name)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        self[name] = value
 
 
 def read_workspace(
@@ -52,25 +33,35 @@ def read_workspace(
     DataFrame, and anything else `Unreadable`.
     """
     path = os.fspath(path)
-    name, start = os.path.basename(path), first_bytes(path, 20)
-    if start.startswith((b"# Created by Octave", b"Octave-1")):
+    name, header = os.path.basename(path), first_bytes(path, 128)
+    if header.startswith((b"# Created by Octave", b"Octave-1")):
         raise InputError(
             "matclust:UnreadableFile",
             f"{name} is in Octave's own format. Save it again there, with save -v7.",
         )
-    if start.startswith(b"PK"):
+    if header.startswith(b"PK"):
         with reading(name, "an .npz file"):
             return _read_npz(path, names)
-    with reading(name, "a MAT-file"), warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # The library's, on how it converts dates.
-        check_matfile(path)
-        return {key: _native(value) for key, value in _read_mat(path, names).items()}
+    with reading(name, "a MAT-file"):
+        if b"\0" in header[:4]:  # Version 4 has no header.
+            return _read_level4(path, names)
+        if header[124:] in (b"\0\2IM", b"\2\0MI"):
+            from matclust.io._mat import hdf5
+
+            variables, subsystem = hdf5.read(path, names, partial(require_room, name))
+        elif header[126:] in (b"IM", b"MI"):
+            with contents(path) as data:
+                variables, subsystem = level5.read(data[:], names, partial(require_room, name))
+        else:
+            raise ValueError("it has no MAT-file header")
+        variables = SubsystemReader(subsystem, classes.CONVERTERS).resolve(variables)
+        return {key: classes.plain(variables[key]) for key in variables}
 
 
 def _read_npz(path: str, names: Sequence[str] | None) -> dict[str, Any]:
     variables: dict[str, Any] = {}
-    check_npz(path)
     with np.load(path, allow_pickle=False) as archive:
+        require_room(os.path.basename(path), sum(item.file_size for item in archive.zip.infolist()))
         for key in (key for key in archive.files if names is None or key in names):
             try:
                 variables[key] = _native_order(np.asarray(archive[key]))
@@ -81,108 +72,62 @@ def _read_npz(path: str, names: Sequence[str] | None) -> dict[str, Any]:
     return variables
 
 
-def _read_mat(path: str, names: Sequence[str] | None) -> dict[str, Any]:
-    from matio import load_from_mat, whosmat
+def _read_level4(path: str, names: Sequence[str] | None) -> dict[str, Any]:
+    from scipy.io import loadmat
 
-    try:
-        variables = load_from_mat(path, variable_names=None if names is None else list(names))
-    except (UnicodeError, NotImplementedError):
-        # One variable that the library cannot convert should not cost the others.
-        if names is not None and len(names) == 1:
-            return {names[0]: Unreadable("text or object in an unknown form")}
-        wanted = [key for key in whosmat(path) if names is None or key in names]
-        return {key: _read_mat(path, [key])[key] for key in wanted}
-    return {key: value for key, value in variables.items() if not key.startswith("__")}
+    variables = loadmat(path, variable_names=names, chars_as_strings=False)
+    for name, value in variables.items():
+        if not isinstance(value, np.ndarray):
+            require_room(os.path.basename(path), 16 * value.shape[0] * value.shape[1])
+            value = value.toarray()
+        is_text = value.dtype.kind == "U"
+        variables[name] = char_array(value.view(np.uint32)) if is_text else _native_order(value)
+    return variables
 
 
 def _native_order(array: np.ndarray) -> np.ndarray:
-    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
-
-
-def _native(value: Any) -> Any:
-    """One of the library's values in the form that `read_workspace` promises."""
-    import pandas as pd
-    from scipy.sparse import issparse
-
-    kind = type(value).__name__
-    if isinstance(value, pd.DataFrame):
-        for at in np.flatnonzero(value.dtypes == np.dtype(object)).tolist():
-            value.isetitem(at, _each(value.iloc[:, at].to_numpy(), _native))
-        return value
-    if isinstance(value, pd.Categorical):
-        return np.array([*value.categories, ""], object)[value.codes]
-    if issparse(value):
-        fits = fits_in_memory(8 * value.shape[0] * value.shape[1])
-        return value.toarray() if fits else Unreadable("sparse matrix too large to make full")
-    if kind == "MatlabCanonicalEmpty":
-        return np.empty((0, 0))
-    if kind == "EmptyMatStruct":
-        return Struct()
-    if isinstance(value, str) and not value.startswith("Read error: "):
-        return str(value)
-    if type(value) is not np.ndarray:
-        unnamed = "function handle" if kind == "MatlabFunction" else "object"
-        return Unreadable(str(getattr(value, "classname", None) or unnamed))
-    if fields := value.dtype.names:
-        structs = _each(value, lambda item: Struct({key: _native(item[key]) for key in fields}))
-        return structs.item() if structs.size == 1 else structs
-    if value.dtype.kind == "U" and value.size < 2:
-        return "".join(value.ravel().tolist())
-    if value.dtype.kind in "UT":
-        return value.astype(object) if value.size != 1 else value.item()
-    return _each(value, _native) if value.dtype == object else _native_order(value)
-
-
-def _each(array: np.ndarray, convert: Any) -> np.ndarray:
-    return np.fromiter(map(convert, array.flat), object, array.size).reshape(array.shape)
+    return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 
 def write_workspace(
     path: str | os.PathLike[str], variables: Mapping[str, Any], version: str = "v7"
 ) -> None:
     """Write a MAT-file. Vectors become columns, integers doubles, and lists of text cell arrays."""
-    from matio import save_to_mat
-    from matio.utils.matclass import MatWriteError
-
-    ready = _fields(variables, "")
-    with whole_file(path) as scratch, warnings.catch_warnings():
-        warnings.simplefilter("error", UserWarning)  # The library warns of what it leaves out.
-        try:
-            # Measurements barely shrink, and trying takes far longer than writing them.
-            save_to_mat(scratch, ready, version=version, do_compression=False)
-        except (MatWriteError, UserWarning, TypeError, ValueError, NotImplementedError) as error:
-            raise InputError(
-                "matclust:CannotWrite", f"{os.fspath(path)} cannot be written: {error}"
-            ) from None
+    write = level5.write
+    if version == "v7.3":
+        from matclust.io._mat.hdf5 import write
+    objects = SubsystemWriter()
+    stored = objects.store(_fields(variables, ""))
+    with whole_file(path) as scratch, open(scratch, "wb") as file:
+        write(file, stored, objects.cells())
 
 
 def _fields(values: Mapping[Any, Any], within: str) -> dict[str, Any]:
-    ready = {}
-    for name, value in dict.items(values if isinstance(values, dict) else dict(values)):
+    for name in values:
         if not isinstance(name, str) or not re.fullmatch(VARIABLE_NAME, name):
             raise InputError(
                 "matclust:BadVariableName",
                 f"{within}{name} is not a name in MATLAB, which takes a letter and then up to 62 "
                 "letters, digits and underscores.",
             )
-        ready[name] = _matlab(value, within + name)
-    return ready
+    return {name: _storable(values[name], within + name) for name in values}
 
 
-def _matlab(value: Any, name: str) -> Any:
-    """`value` in the form that the library writes as MATLAB would hold it."""
-    import pandas as pd
-    from scipy.sparse import issparse
-
-    if isinstance(value, str) or issparse(value):
+def _storable(value: Any, name: str) -> Any:
+    """`value` as MATLAB would hold it."""
+    if isinstance(value, str):
         return value
     if isinstance(value, Mapping):
         return _fields(value, name + ".")
-    if isinstance(value, pd.DataFrame):
-        whole = {title: np.float64 for title, kind in value.dtypes.items() if kind.kind in "iu"}
-        return value.astype(whole).rename(columns=str)
+    if hasattr(value, "tocsc"):
+        dtype = {"b": bool, "c": np.complex128}.get(value.dtype.kind, np.float64)
+        return value.tocoo().tocsc().astype(dtype)  # By way of COO, which sorts a copy's indices.
+    if hasattr(value, "iloc") and value.ndim == 2:
+        return classes.from_frame(value, lambda column: _storable(column, name))
     if value is None:
         return np.empty((0, 0))
+    if isinstance(value, date):
+        value = np.datetime64(value.isoformat()[:26].partition("+")[0])
     if isinstance(value, np.ma.MaskedArray):
         value = np.ma.filled(value.astype(np.float64), np.nan)
     try:
@@ -199,8 +144,13 @@ def _matlab(value: Any, name: str) -> Any:
         )
     array = array.reshape(-1, 1) if array.ndim < 2 and array.size else np.atleast_2d(array)
     if array.dtype == object:
-        return _each(array, lambda item: _matlab(item, f"An item of {name}"))
-    return as_doubles(array) if array.dtype != np.float16 else array.astype(np.float32)
+        return map_cells(lambda item: _storable(item, f"An item of {name}"), array)
+    if array.dtype.kind in "Mm":
+        return classes.from_times(array)
+    wider_or_narrower = {"e": np.float32, "g": np.float64, "G": np.complex128}
+    if array.dtype.char in wider_or_narrower:
+        return array.astype(wider_or_narrower[array.dtype.char])
+    return as_doubles(_native_order(array))
 
 
 def as_doubles(array: np.ndarray) -> np.ndarray:

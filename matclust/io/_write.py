@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import date, datetime, time
 from math import isfinite
 from pathlib import Path
@@ -17,44 +17,13 @@ import numpy as np
 
 from matclust._runtime.progress import Progress
 from matclust.errors import InputError, TooLargeError
+from matclust.io._access import whole_file
 from matclust.io._table import as_text
 
 SHEET_ROWS, SHEET_COLUMNS = 1 << 20, 1 << 14
 _CELL_LETTERS = 32_767
 _BOOK = {"constant_memory": True, "remove_timezone": True}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-
-
-@contextmanager
-def whole_file(path: str | os.PathLike[str]) -> Iterator[str]:
-    """A scratch path to write to, which takes the place of `path` only if all goes well."""
-    target = os.path.realpath(path)
-    folder, name = os.path.split(target)
-    scratch = os.path.join(folder, f".{os.urandom(6).hex()}{os.path.splitext(name)[1]}")
-    try:
-        if os.path.exists(target):
-            # Renaming would get round a read-only file's protection.
-            open(target, "ab").close()
-        open(scratch, "xb").close()
-        if os.path.exists(target):
-            shutil.copymode(target, scratch)
-        yield scratch
-        os.replace(scratch, target)
-    except OSError as error:
-        if os.path.isdir(target):
-            cause = "it is a folder"
-        elif not os.path.isdir(folder):
-            cause = f"there is no folder {folder}"
-        elif isinstance(error, PermissionError):
-            cause = "it is read-only, or open in a program such as Excel"
-        else:
-            cause = error.strerror or str(error)
-        raise InputError(
-            "matclust:CannotWrite", f"{os.fspath(path)} cannot be written: {cause}."
-        ) from None
-    finally:
-        with suppress(OSError):
-            os.remove(scratch)
 
 
 @contextmanager
