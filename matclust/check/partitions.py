@@ -17,7 +17,7 @@ from matclust.partition._kmeans.data import screen
 from matclust.partition._kmeans.metrics import MEASURES, Measure
 from matclust.partition._kmeans.online_kernels import MEDIAN
 from matclust.partition.kmeans import kmeans
-from matclust.sampling.random import rng
+from matclust.sampling.seeding import rng
 from matclust.stats._agreement import Overlap
 
 _MOST_CLUSTERS = 256

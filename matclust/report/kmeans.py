@@ -22,7 +22,7 @@ from matclust.report.clustering import (
 )
 from matclust.report.data import Data
 from matclust.report.pairs import AS_DATA
-from matclust.sampling.random import rng
+from matclust.sampling.seeding import rng
 
 REPLICATES = 10
 MOST_ITERATIONS = 1000

@@ -1,0 +1,53 @@
+"""Ways of choosing items that several functions share. Indices are 0-based."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from matclust.sampling import _stream as stream
+from matclust.sampling._selection import sum_tree_sample
+
+
+def by_weight(weights: np.ndarray, count: int) -> np.ndarray:
+    """For each of `count` uniforms, the first item whose cumulative share exceeds it."""
+    shares = np.cumsum(weights, dtype=np.float64)
+    shares /= shares[-1]
+    return shares.searchsorted(stream.uniforms(count), side="right")
+
+
+def by_weight_without_replacement(weights: np.ndarray, count: int) -> np.ndarray:
+    """As `by_weight`, but an item that is drawn has no weight from then on."""
+    first_leaf = 1 << (len(weights) - 1).bit_length()
+    tree, chosen = np.zeros(2 * first_leaf), np.empty(count, np.int64)
+    tree[first_leaf : first_leaf + len(weights)] = weights
+    sum_tree_sample.pick(first_leaf + 40 * count)(tree, stream.uniforms(count), chosen)
+    return chosen
+
+
+def without_replacement(n: int, k: int) -> np.ndarray:
+    """`k` different numbers below `n`, as `randsample(n, k)` draws them."""
+    if 4 * k > n:
+        return stream.permutation(n)[:k]
+    chosen: set[int] = set()
+    while len(chosen) < k:
+        chosen.update(stream.integers(n, k - len(chosen)).tolist())
+    return np.sort(np.fromiter(chosen, np.int64, k))[stream.permutation(k)]
+
+
+def plus_plus(n: int, k: int, distances_from: Callable[[int], np.ndarray]) -> np.ndarray:
+    """k-means++ seeding (Arthur and Vassilvitskii 2007), which takes exactly k uniforms.
+
+    After the first, an item's weight is its distance from the nearest one chosen so far.
+    """
+    chosen, nearest = [stream.integers(n, 1).item()], np.full(n, np.inf)
+    while len(chosen) < k:
+        np.minimum(nearest, distances_from(chosen[-1]), out=nearest)
+        nearest[chosen] = 0
+        if nearest.any():
+            chosen.append(by_weight(nearest, 1).item())
+        else:  # Every item is a copy of one that is chosen.
+            others = np.delete(np.arange(n), chosen)
+            chosen.append(others[stream.integers(len(others), 1)].item())
+    return np.array(chosen)
