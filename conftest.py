@@ -14,7 +14,7 @@ def fresh_start(request):
     if isinstance(request.node, pytest.DoctestItem):
         request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
     yield
-    if "matclust.sampling.random" in sys.modules:
-        sys.modules["matclust.sampling.random"].rng("default")
+    if "matclust.sampling.seeding" in sys.modules:
+        sys.modules["matclust.sampling.seeding"].rng("default")
     if "matplotlib.pyplot" in sys.modules:
         sys.modules["matplotlib.pyplot"].close("all")

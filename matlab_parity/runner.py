@@ -6,6 +6,7 @@ import io
 import json
 import re
 import warnings
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
@@ -21,9 +22,31 @@ HOME = Path(__file__).parent
 CASES = HOME / "cases"
 
 _DISPLAYS = {
-    "iter": re.compile(r"^ *(\d+)\t *(\d+)\t *(\d+)\t *(\S+)$", re.MULTILINE),
+    "iter": re.compile(r"^ *(\d+)\t *(\d+)\t(?: *(\d+)\t)? *(\S+)$", re.MULTILINE),
     "final": re.compile(r"^Replicate (\d+), (\d+) iterations, .* = (\S+)\.$", re.MULTILINE),
 }
+
+# MATLAB's operators, with which a case builds its inputs.
+_OPERATORS: dict[str, Callable[..., Any]] = {
+    "vertcat": lambda *parts: np.vstack(parts),
+    "horzcat": lambda *parts: np.column_stack(parts),
+    "cat": lambda dim, *parts: np.concatenate([np.atleast_3d(part) for part in parts], dim - 1),
+    "plus": np.add,
+    "times": np.multiply,
+    "mtimes": np.dot,
+    "transpose": np.transpose,
+    "cov": lambda X: np.cov(X, rowvar=False),
+}
+_WRITERS = ("save", "writecell", "writematrix", "writetable")
+
+
+def _call(name: str, args: list[Any], nargout: int) -> Any:
+    if name in _OPERATORS:
+        return _OPERATORS[name](*args)
+    if name not in (*matclust.__all__, "random") or name in _WRITERS:
+        raise ValueError(f"a case cannot call {name}")
+    undrawn = ["Draw", False] if name == "dendrogram" else []
+    return getattr(matclust, name)(*args, *undrawn, nargout=nargout)
 
 
 class Case:
@@ -68,20 +91,13 @@ class Case:
         matclust.rng("default")
         with redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings(action="ignore"):
             for step in self._record["steps"]:
-                if step["call"] not in matclust.__all__ or step["call"] in (
-                    "save",
-                    "writematrix",
-                    "writetable",
-                ):
-                    raise ValueError(f"a case cannot call {step['call']}")
-                names, undrawn = (
-                    step.get("out", []),
-                    ["Draw", False] * (step["call"] == "dendrogram"),
-                )
-                call = getattr(matclust, step["call"])
-                results = call(*map(argument, step["args"]), *undrawn, nargout=len(names))
+                names = step.get("out", [])
+                results = _call(step["call"], [*map(argument, step["args"])], len(names))
                 variables.update(zip(names, results if len(names) > 1 else [results], strict=False))
-        shown = {name: line.findall(printed.getvalue()) for name, line in _DISPLAYS.items()}
+        shown = {
+            name: [[field for field in row if field] for row in line.findall(printed.getvalue())]
+            for name, line in _DISPLAYS.items()
+        }
         return variables | {"display": SimpleNamespace(**shown)}
 
     def differences(self) -> list[str]:

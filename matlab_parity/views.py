@@ -25,6 +25,10 @@ def _collapsed_merges(Z: np.ndarray, leaves: np.ndarray) -> np.ndarray:
     return np.array(merges[1 - leaves.max() :])
 
 
+def _up_to_column_sign(x: np.ndarray, expected: list[list[float]]) -> np.ndarray:
+    return x * np.sign((x * expected).sum(axis=0))
+
+
 def _up_to_reversal(order: np.ndarray, expected: list[int]) -> np.ndarray:
     return order if order[0] == expected[0] else order[::-1]
 
@@ -39,6 +43,8 @@ _VIEWS: dict[str, Callable[[np.ndarray, Expectation, Variables], Any]] = {
     "find": lambda x, e, _: np.flatnonzero(x.ravel("F") == e["equals"]) + 1,
     "mismatches": lambda x, e, _: np.sum(x.ravel() != np.ravel(e["against"])),
     "crosstab-species": lambda x, *_: _by_species(x),
+    "counts-species": lambda x, *_: np.bincount((x.ravel().astype(int) - 1) // 50, minlength=3),
+    "up-to-column-sign": lambda x, e, _: _up_to_column_sign(x, e["value"]),
     "up-to-reversal": lambda x, e, _: _up_to_reversal(x, e["value"]),
     "collapsed-merges": lambda x, e, variables: _collapsed_merges(x, variables[e["leaves"]]),
 }
@@ -47,7 +53,8 @@ _VIEWS: dict[str, Callable[[np.ndarray, Expectation, Variables], Any]] = {
 def narrowed(expectation: Expectation, variables: Variables) -> np.ndarray:
     """The figures that `expectation` is about."""
     name, _, field = expectation["var"].partition(".")
-    x = np.asarray(getattr(variables[name], field) if field else variables[name], float)
+    x = getattr(variables[name], field) if field else variables[name]
+    x = np.asarray(x[expectation["cell"] - 1] if "cell" in expectation else x, float)
     if "relabel" in expectation:
         order = np.array(list(dict.fromkeys(variables[expectation["relabel"]]))) - 1
         if expectation["relabel"] == name:

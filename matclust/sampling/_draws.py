@@ -22,7 +22,7 @@ def by_weight_without_replacement(weights: np.ndarray, count: int) -> np.ndarray
     first_leaf = 1 << (len(weights) - 1).bit_length()
     tree, chosen = np.zeros(2 * first_leaf), np.empty(count, np.int64)
     tree[first_leaf : first_leaf + len(weights)] = weights
-    sum_tree_sample.pick(first_leaf + 40 * count)(tree, stream.uniforms(count), chosen)
+    sum_tree_sample(tree, stream.uniforms(count), chosen)
     return chosen
 
 

@@ -89,7 +89,7 @@ class SubtractWithBorrow:
 
     def uniforms(self, count: int) -> np.ndarray:
         fractions, masks = np.empty((2, count), np.int64)
-        _subtract_with_borrow.pick(8 * count)(self._state, fractions, masks)
+        _subtract_with_borrow(self._state, fractions, masks)
         return ((fractions * 2.0**-53).view(np.int64) ^ masks).view(np.float64)
 
 

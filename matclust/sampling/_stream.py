@@ -146,12 +146,11 @@ def permutation(n: int) -> np.ndarray:
 def sample(n: int, k: int) -> np.ndarray:
     """`k` different numbers below `n`, as `randperm(n, k)` draws them. It takes 2k uniforms."""
     chosen = np.zeros(k, np.int64)
-    choose = sequential_sample.pick(min(n, 100 * k) + 8 * k)
     visited = 0
     with _lock:
         for start in range(0, k, _CHUNK):
             draws = _generator("rand").uniforms(2 * min(_CHUNK, k - start))
-            visited = choose(draws, n, visited, start, chosen)
+            visited = sequential_sample(draws, n, visited, start, chosen)
     return chosen
 
 

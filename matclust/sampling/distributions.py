@@ -68,6 +68,7 @@ def normrnd(mu: Any, sigma: Any, *size: Any, nargout: int | None = None) -> Any:
 
     Examples
     --------
+    >>> from matclust import rng
     >>> rng('default')
     >>> normrnd(3, 10, [1, 3]).round(4)
     array([[  8.3767,  21.3389, -19.5885]])
@@ -105,6 +106,7 @@ def unifrnd(a: Any, b: Any, *size: Any, nargout: int | None = None) -> Any:
 
     Examples
     --------
+    >>> from matclust import rng
     >>> rng('default')
     >>> unifrnd(0, [10, 100]).round(3)
     array([ 8.147, 90.579])
@@ -151,6 +153,7 @@ def mvnrnd(mu: Any, Sigma: Any, n: Any = None, *, nargout: int | None = None) ->
 
     Examples
     --------
+    >>> from matclust import rng
     >>> rng('default')
     >>> mvnrnd([1, 2], [[4, 0], [0, 1]], 2).round(4)
     array([[ 2.0753, -0.2588],

@@ -70,6 +70,7 @@ def rand(*size: Any, nargout: int | None = None, **options: Any) -> Any:
 
     Examples
     --------
+    >>> from matclust import rng
     >>> rng('default')
     >>> rand(2, 2).round(4)
     array([[0.8147, 0.127 ],
@@ -116,6 +117,7 @@ def randn(*size: Any, nargout: int | None = None, **options: Any) -> Any:
 
     Examples
     --------
+    >>> from matclust import rng
     >>> rng('default')
     >>> randn(1, 3).round(4)
     array([[ 0.5377,  1.8339, -2.2588]])
@@ -157,6 +159,7 @@ def randi(imax: Any, *size: Any, nargout: int | None = None, **options: Any) -> 
 
     Examples
     --------
+    >>> from matclust import rng
     >>> rng('default')
     >>> randi(10, 1, 5)
     array([[ 9, 10,  2, 10,  7]])
@@ -230,6 +233,7 @@ def randperm(n: Any, k: Any = None, *, nargout: int | None = None) -> Any:
 
     Examples
     --------
+    >>> from matclust import rng
     >>> rng('default')
     >>> randperm(6)
     array([6, 3, 5, 1, 2, 4])

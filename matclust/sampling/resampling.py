@@ -90,6 +90,7 @@ def randsample(
 
     Examples
     --------
+    >>> from matclust import rng
     >>> rng(1)
     >>> sorted(randsample(150, 5).tolist())
     [1, 23, 46, 63, 109]
@@ -155,6 +156,7 @@ def datasample(data: Any, k: Any, *args: Any, nargout: int | None = None, **opti
 
     Examples
     --------
+    >>> from matclust import rng
     >>> rng('default')
     >>> [y, idx] = datasample([[1, 10], [2, 20], [3, 30]], 2)
     >>> y.tolist(), idx.tolist()

@@ -64,6 +64,7 @@ def rng(seed: Any = None, generator: Any = None, *, nargout: int | None = None) 
 
     Examples
     --------
+    >>> from matclust import rand
     >>> rng(1)
     >>> s = rng()
     >>> first = rand()
