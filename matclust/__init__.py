@@ -17,6 +17,12 @@ _HOMES = {
     "distance.ismetric": "ismetric",
     "distance.kldiv": "kldiv",
     "partition.kmeans": "kmeans",
+    "partition.fcm": "fcm",
+    "partition.fcm_options": "fcmOptions",
+    "partition.subclust": "subclust",
+    "mixture.fitgmdist": "fitgmdist",
+    "mixture.gmdistribution": "gmdistribution",
+    "mixture.methods": "pdf posterior random",
     "hierarchy.linkage": "linkage",
     "io.load": "load",
     "stats.mahal": "mahal",
@@ -57,6 +63,7 @@ _HOMES = {
 }
 _MODULES = {name: home for home, names in _HOMES.items() for name in names.split()}
 __all__ = ["InputError", "MatclustError", "MatclustWarning", "TooLargeError", *_MODULES]
+__all__.remove("random")  # `from matclust import *` must not hide Python's module of that name.
 __version__ = "0.1.0"
 
 

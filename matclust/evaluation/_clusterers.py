@@ -33,15 +33,8 @@ _KMEANS_MEASURES = MEASURES | dict.fromkeys(_EUCLIDEAN, MEASURES["sqeuclidean"])
 
 
 def read_algorithm(clust: str, measure: Measure) -> str:
-    """'kmeans' or 'linkage', if it can work with that distance."""
+    """The algorithm's full name, if it can work with that distance."""
     name = _ALGORITHMS.match(clust)
-    if name == "gmdistribution":
-        raise InputError(
-            "matclust:NoMixtures",
-            "'gmdistribution' is not part of matclust. Pass a function instead, such as lambda X, "
-            "k: GaussianMixture(k, covariance_type='tied', n_init=5).fit_predict(X), with "
-            "GaussianMixture from sklearn.mixture.",
-        )
     if name == "kmeans" and _name(measure) not in _KMEANS_MEASURES:
         raise InputError(
             "stats:evalclusters:BadDistance",
@@ -59,6 +52,8 @@ def clusterer(clust: Any, measure: Measure, X: np.ndarray) -> Callable[[int], Gr
     """A function from k to a solution for the complete rows X. What all k share is done once."""
     if callable(clust):
         return partial(_by_function, clust, X)
+    if clust == "gmdistribution":
+        return partial(_by_mixture, X)
     if clust == "kmeans":
         way = _KMEANS_MEASURES[_name(measure)]
         ready, _, largest = screen(X, way)
@@ -77,6 +72,14 @@ def clusterer(clust: Any, measure: Measure, X: np.ndarray) -> Callable[[int], Gr
 
 def _numbered(codes: np.ndarray, k: int) -> Groups:
     return Groups(codes.astype(np.int64), np.arange(1, k + 1, dtype=np.int64)).used()
+
+
+def _by_mixture(X: np.ndarray, k: int) -> Groups:
+    from matclust.mixture.fitgmdist import fitgmdist
+
+    gm = fitgmdist(X, k, SharedCovariance=True, Replicates=_REPLICATES)
+    labels = gm.cluster(X)
+    return _numbered(labels - 1, k)
 
 
 def _by_function(function: Callable[..., Any], X: np.ndarray, k: int) -> Groups:

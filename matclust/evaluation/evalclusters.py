@@ -48,7 +48,8 @@ def evalclusters(
     X: n-by-p. Rows with a NaN are left out. A 1-D array is one variable.
     clust: 'kmeans', with 5 replicates; 'linkage', by ward, or by average if Distance is not
         Euclidean; a function f(X, k) that gives n labels, or n-by-k scores whose highest decides;
-        or a matrix with a solution in each column. MATLAB's 'gmdistribution' is not offered.
+        a matrix with a solution in each column; or 'gmdistribution', a mixture with a shared
+        covariance and 5 replicates.
     criterion: 'CalinskiHarabasz', 'DaviesBouldin', 'silhouette' or 'gap'.
     KList: the numbers of clusters to try. A matrix needs none.
     Distance: for 'silhouette' and 'gap', as for `silhouette`. 'kmeans' and 'linkage' use it too.

@@ -19,6 +19,7 @@ def cluster(Z: Any, *args: Any, nargout: int | None = None, **options: Any) -> A
     T = cluster(Z, 'Cutoff', c)
     T = cluster(Z, 'Cutoff', c, 'Criterion', 'distance')
     T = cluster(Z, c)
+    [idx, nlogL, P, logpdf, d2] = cluster(gm, X), for a `gmdistribution`
 
     MaxClust: undo the last k - 1 links, which leaves exactly k clusters.
     Cutoff: keep the largest clusters in which no link scores above c.
@@ -30,6 +31,10 @@ def cluster(Z: Any, *args: Any, nargout: int | None = None, **options: Any) -> A
     >>> cluster([[1, 2, 1], [3, 4, 4.5]], 'maxclust', 2)
     array([2, 2, 1])
     """
+    if hasattr(type(Z), "posterior"):  # A Gaussian mixture.
+        wanted = outputs("cluster", 5, nargout)
+        results = Z.cluster(*args, **options, nargout=max(wanted.count, 1))
+        return wanted.give(*results) if wanted.count > 1 else wanted.give(results)
     wanted = outputs("cluster", 1, nargout)
     cuts = read_cuts(OPTIONS.parse(positional_cut(args), options))
     return wanted.give(cuts.apply(*read_tree(Z)))

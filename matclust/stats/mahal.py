@@ -17,6 +17,7 @@ def mahal(Y: Any, X: Any, *, nargout: int | None = None) -> Any:
     """The squared Mahalanobis distance from each row of Y to the mean of the sample X.
 
     d2 = mahal(Y, X)
+    d2 = mahal(gm, X), from each row of X to each component of a `gmdistribution`
 
     Y: m-by-p. A 1-D array is one row if X has that many columns, and otherwise one variable.
     X: n-by-p, with more rows than columns. Its covariance has the divisor n - 1.
@@ -27,6 +28,8 @@ def mahal(Y: Any, X: Any, *, nargout: int | None = None) -> Any:
     array([6.75, 0.  ])
     """
     wanted = outputs("mahal", 1, nargout)
+    if hasattr(type(Y), "posterior"):  # A Gaussian mixture.
+        return wanted.give(Y.mahal(X, nargout=1))
     X, points = observations(X, "X"), real_array(Y, "Y")
     n, p = X.shape
     Y = observations(points[None] if points.shape == (p,) else points, "Y")

@@ -185,7 +185,6 @@ def test_the_plot():
 @pytest.mark.parametrize(
     ("args", "message"),
     [
-        (("gmdistribution", "gap", "KList", 2), "Pass a function"),
         (("dbscan", "gap", "KList", 2), "'kmeans'"),
         (("kmeans", "elbow", "KList", 2), "'gap'"),
         (("kmeans", "gap"), "KList"),

@@ -29,7 +29,7 @@ def seeded(draw):
         (lambda: normrnd(3, 2), lambda: 3 + 2 * randn()),
         (lambda: normrnd(3, 2, 4), lambda: 3 + 2 * randn(4)),
         (lambda: normrnd(np.eye(2, 3), 2), lambda: np.eye(2, 3) + 2 * randn(2, 3)),
-        (lambda: normrnd([1, 2], [1, -1], 2, 1), lambda: [[1], [np.nan]] + randn(2, 1)),
+        (lambda: normrnd([1, 2], [1, -1], 2, 1), lambda: randn(2, 1) + np.c_[[1, np.nan]]),
         (lambda: unifrnd(2, 5, [2, 3]), lambda: 2 + 3 * rand(2, 3)),
         (lambda: unifrnd([0, 9], 5), lambda: [5, np.nan] * rand(1, 2)[0]),
         (lambda: mvnrnd([1, 2], [4, 9], 5), lambda: randn(5, 2) * [2, 3] + [1, 2]),

@@ -1,0 +1,1 @@
+"""Clustering by graphs of neighbours."""

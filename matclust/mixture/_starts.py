@@ -1,0 +1,102 @@
+"""Where EM starts: the option Start of fitgmdist."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from matclust._compat.arrays import vector
+from matclust._compat.options import Choices
+from matclust.errors import InputError
+from matclust.mixture._arguments import read_mixture
+from matclust.mixture._em import EMOptions, covariances_from_scatter
+from matclust.mixture._model import Mixture
+from matclust.sampling._draws import plus_plus, without_replacement
+
+_BAD_START = "stats:gmdistribution:BadStart"
+_RANDOM_STARTS = Choices.of("Start", _BAD_START, "plus", "randSample")
+
+
+def read_start(
+    start: Any, X: np.ndarray, complete: np.ndarray, k: int, options: EMOptions
+) -> Callable[[], Mixture]:
+    """A function that gives each replicate's start. X holds the rows that `complete` marks."""
+    if isinstance(start, str):
+        return _random_start(_RANDOM_STARTS.match(start), X, k, options)
+    if isinstance(start, Mapping) or hasattr(start, "mu"):
+        mixture = _from_structure(start, (k, X.shape[1]), options)
+    else:
+        mixture = _from_labels(_read_labels(start, complete, k), X, k, options)
+    return lambda: mixture
+
+
+def _random_start(name: str, X: np.ndarray, k: int, options: EMOptions) -> Callable[[], Mixture]:
+    variances = X.var(axis=0, ddof=1) + options.regularization
+    covariance = variances[None] if options.diagonal else np.diag(variances)
+    covariances = np.repeat(covariance[None], 1 if options.shared else k, axis=0)
+
+    def distances_from(row: int) -> np.ndarray:
+        differences = X - X[row]
+        return np.square(differences, out=differences) @ (1 / variances)
+
+    def start() -> Mixture:
+        n = len(X)
+        rows = plus_plus(n, k, distances_from) if name == "plus" else without_replacement(n, k)
+        return Mixture(np.full(k, 1 / k), X[rows], covariances)
+
+    return start
+
+
+def _from_structure(start: Any, shape: tuple[int, int], options: EMOptions) -> Mixture:
+    field = start.get if isinstance(start, Mapping) else lambda name: getattr(start, name, None)
+    if field("mu") is None or field("Sigma") is None:
+        raise InputError(_BAD_START, "A structure given as Start needs the fields mu and Sigma.")
+    proportions = field("ComponentProportion")
+    if proportions is None:
+        proportions = field("PComponents")
+    mixture = read_mixture(field("mu"), field("Sigma"), proportions)
+    (k, d), covariances = shape, mixture.covariances
+    if mixture.means.shape != shape:
+        raise InputError(
+            "stats:gmdistribution:MisshapedInitMu",
+            f"Start.mu must be {k}-by-{d}; its size is {mixture.means.shape}.",
+        )
+    pages, height = 1 if options.shared else k, 1 if options.diagonal else d
+    if covariances.shape[:2] not in ((pages, height), (1, height)):
+        raise InputError(
+            "stats:gmdistribution:MisshapedInitCov",
+            f"For this CovarianceType and SharedCovariance, Start.Sigma must be "
+            f"{height}-by-{d}{f'-by-{k}' * (pages > 1)}; its size is {np.shape(field('Sigma'))}.",
+        )
+    return mixture._replace(covariances=np.repeat(covariances, pages // len(covariances), axis=0))
+
+
+def _read_labels(start: Any, complete: np.ndarray, k: int) -> np.ndarray:
+    labels = vector(start, "Start, unless it is a name or a structure,")
+    if len(labels) != len(complete):
+        raise InputError(
+            "stats:gmdistribution:MisshapedInitIdx",
+            f"Start needs a label for each of the {len(complete)} rows; it has {len(labels)}.",
+        )
+    labels = labels[complete]
+    if not np.array_equal(np.unique(labels), np.arange(1, k + 1)):
+        raise InputError(
+            "stats:gmdistribution:WrongInitIdx",
+            f"The labels in Start must be the numbers 1 to {k}, each at least once.",
+        )
+    return labels.astype(np.int64) - 1
+
+
+def _from_labels(labels: np.ndarray, X: np.ndarray, k: int, options: EMOptions) -> Mixture:
+    means, scatter = [], []
+    for j in range(k):
+        members = X[labels == j]
+        means.append(members.mean(axis=0))
+        members -= means[-1]
+        squares = (members * members).sum(axis=0)[None] if options.diagonal else members.T @ members
+        scatter.append(squares)
+    sizes = np.bincount(labels)
+    covariances = covariances_from_scatter(np.array(scatter), sizes, len(X), options)
+    return Mixture(sizes / len(X), np.array(means), covariances)
