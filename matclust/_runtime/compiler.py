@@ -1,59 +1,85 @@
-"""Hands a kernel's source to numba. Imported only once a compile would pay."""
+"""Compiles a kernel to object code that runs without numba. Imported only on a miss."""
 
 from __future__ import annotations
 
-import hashlib
-import inspect
-import sys
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
-from types import FunctionType
 from typing import Any
 
 import numba
+import numpy as np
+from llvmlite import binding as llvm
+from numba import types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 from numba.extending import overload
 
-from matclust._runtime import jit, simd_llvm
+from matclust._runtime import simd_llvm  # noqa: F401  (It teaches numba the vector type.)
+from matclust._runtime.allocator import define_allocator
+from matclust._runtime.entry_point import entry_point
+from matclust._runtime.loader import target_machine
+from matclust._runtime.progress import tell_once
+from matclust._runtime.signatures import ArgumentType, ArrayType, Signature, TupleType
+
+_OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_SCALARS = {bool: types.boolean, int: types.int64, float: types.float64}
+# What numba only passes on to the C library.
+_C_FUNCTIONS = {f"numba_{name}": name for name in ("nextafter", "nextafterf", "frexp", "ldexp")}
+
+_registered: set[Callable[..., Any]] = set()
 
 
-@cache
-def _fingerprint(module_name: str) -> str:
-    """A digest of a module and of every kernel module that it draws on.
+def compile_kernel(
+    source: Callable[..., Any],
+    signature: Signature,
+    allocates: bool,
+    helpers: dict[Callable[..., Any], bool],
+    name: str,
+) -> bytes:
+    """An object file whose one export, `name`, is the kernel's entry point."""
+    tell_once("matclust: compiling for this job, which takes some seconds the first time.")
+    with global_compiler_lock:
+        for function in helpers.copy().keys() - _registered:
+            _register(function, helpers[function])
+        # Not `njit`, which NUMBA_DISABLE_JIT turns off.
+        options = {"nopython": True, "_nrt": allocates, **_OPTIONS}
+        dispatcher = CPUDispatcher(source, targetoptions=options)
+        arguments = tuple(map(_numba_type, signature))
+        dispatcher.compile(arguments)
+        compiled: Any = dispatcher.overloads[arguments]
 
-    numba's cache watches only the file that a kernel is defined in. With this in the kernel's
-    name, an edit to a helper elsewhere, or switching bounds checks on, starts a new entry.
-    """
-    names = [module_name, simd_llvm.__name__]
-    for name in names:
-        homes = (inspect.getmodule(value) for value in vars(sys.modules[name]).values())
-        used = {home.__name__ for home in homes if home is not None}
-        names += sorted(n for n in used if n.startswith("matclust.") and n not in names)
-    digest = hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode())  # type: ignore[attr-defined]
-    for name in names:
-        digest.update(Path(inspect.getfile(sys.modules[name])).read_bytes())
-    return digest.hexdigest()[:10]
+        glue = entry_point(compiled, name)
+        define_allocator(glue)
+        module = llvm.parse_assembly(compiled.library.get_llvm_str())
+        module.link_in(llvm.parse_assembly(str(glue)))
+        machine = target_machine()
+        _optimise(module, name, machine)
+        return bytes(machine.emit_object(module))
 
 
-def _register(source: Callable[..., Any], inline: bool) -> None:
-    options: Any = {"forceinline": inline, "error_model": "numpy", "_nrt": False}
-    overload(source, jit_options=options, strict=False)(lambda *_: source)
+def _register(function: Callable[..., Any], inline: bool) -> None:
+    options: Any = {"forceinline": inline, "_nrt": False, **_OPTIONS}
+    overload(function, jit_options=options, strict=False)(lambda *args, **keywords: function)
+    _registered.add(function)
 
 
-def dispatcher(source: Any, allocates: bool) -> tuple[Callable[..., Any], bool]:
-    """numba's version of `source`, and whether a compiled copy is already on disk."""
-    while jit.new_helpers:
-        _register(*jit.new_helpers.pop())
+def _numba_type(kind: ArgumentType) -> Any:
+    if isinstance(kind, ArrayType):
+        dtype, ndim, contiguous = kind
+        return types.Array(numba.from_dtype(np.dtype(dtype)), ndim, "C" if contiguous else "A")
+    if isinstance(kind, TupleType):
+        tuple_class, items = kind
+        return types.BaseTuple.from_types([*map(_numba_type, items)], tuple_class)
+    return _SCALARS[kind]
 
-    # A closure's numbers are constants to numba, and each set of them gets an entry of its own.
-    constants = [str(cell.cell_contents) for cell in source.__closure__ or ()]
-    name = "_".join([source.__name__, *constants, _fingerprint(source.__module__)])
-    twin = FunctionType(source.__code__, source.__globals__, name, None, source.__closure__)
-    twin.__qualname__ = name
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": allocates}
-    try:
-        compiled = numba.njit(cache=True, **options)(twin)
-    except RuntimeError:  # Neither the install folder nor the user's cache folder is writable.
-        return numba.njit(**options)(twin), False
-    version = "py{}{}".format(*sys.version_info)
-    return compiled, any(Path(compiled.stats.cache_path).glob(f"*.{name}-*.{version}*.nbi"))
+
+def _optimise(module: Any, export: str, machine: Any) -> None:
+    """Make all but `export` private, so that what is unused goes, and optimise the whole."""
+    for value in (*module.functions, *module.global_variables):
+        if value.name in _C_FUNCTIONS:
+            value.name = _C_FUNCTIONS[value.name]
+        elif not value.is_declaration and value.name != export:
+            value.linkage = "internal"
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_vectorization, tuning.slp_vectorization = True, False
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)

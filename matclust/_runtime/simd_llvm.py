@@ -52,7 +52,7 @@ _ACCEPTS: dict[int, tuple[type, ...]] = {
 }
 
 
-def _spread(builder: Any, value: Any, count: int = LANES) -> Any:
+def _broadcast(builder: Any, value: Any, count: int = LANES) -> Any:
     blank = ir.Constant(ir.VectorType(value.type, count), ir.Undefined)
     first = builder.insert_element(blank, value, _I32(0))
     return builder.shuffle_vector(first, blank, ir.Constant(ir.VectorType(_I32, count), None))
@@ -78,7 +78,7 @@ def _define(function: Any, result: Any, *kinds: int) -> Callable[[Any], Any]:
         if given in (VECTOR, MASK, SINGLES):
             return value
         value = context.cast(builder, value, given, types.int64 if kind == _INDEX else types.double)
-        return _spread(builder, value) if kind == _VECTOR else value
+        return _broadcast(builder, value) if kind == _VECTOR else value
 
     def register(emit: Any) -> Any:
         def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -137,8 +137,8 @@ def _recast(builder: Any, lanes: Any, target: Any) -> Any:
 def _between(builder: Any, first: Any, stop: Any) -> Any:
     numbers = ir.Constant(_WORDS, list(range(LANES)))
     return builder.and_(
-        builder.icmp_signed(">=", numbers, _spread(builder, first)),
-        builder.icmp_signed("<", numbers, _spread(builder, stop)),
+        builder.icmp_signed(">=", numbers, _broadcast(builder, first)),
+        builder.icmp_signed("<", numbers, _broadcast(builder, stop)),
     )
 
 
@@ -155,7 +155,7 @@ def _store(builder: Any, array: Any, index: Any, values: Any) -> None:
 
 
 @_define(simd.load_masked, VECTOR, _ARRAY, _INDEX, _INDEX, _INDEX, _VECTOR)
-def _load_part(builder: Any, array: Any, index: Any, first: Any, stop: Any, fill: Any) -> Any:
+def _load_masked(builder: Any, array: Any, index: Any, first: Any, stop: Any, fill: Any) -> Any:
     pointer, lanes, size = _address(builder, array, index, first, stop)
     mask = _between(builder, first, stop)
     name = f"llvm.masked.load.v{LANES}{lanes.element.intrinsic_name}.p0"
@@ -164,7 +164,7 @@ def _load_part(builder: Any, array: Any, index: Any, first: Any, stop: Any, fill
 
 
 @_define(simd.store_masked, types.none, _ARRAY, _INDEX, _INDEX, _INDEX, _VECTOR)
-def _store_part(builder: Any, array: Any, index: Any, first: Any, stop: Any, values: Any) -> None:
+def _store_masked(builder: Any, array: Any, index: Any, first: Any, stop: Any, values: Any) -> None:
     pointer, lanes, size = _address(builder, array, index, first, stop)
     name = f"llvm.masked.store.v{LANES}{lanes.element.intrinsic_name}.p0"
     values, mask = _recast(builder, values, lanes), _between(builder, first, stop)
@@ -203,11 +203,11 @@ def _store_singles(builder: Any, array: Any, index: Any, values: Any) -> None:
 
 @_define(simd.splat_singles, SINGLES, _NUMBER)
 def _splat_singles(builder: Any, value: Any) -> Any:
-    return _spread(builder, builder.fptrunc(value, ir.FloatType()), 2 * LANES)
+    return _broadcast(builder, builder.fptrunc(value, ir.FloatType()), 2 * LANES)
 
 
 @_define(simd.multiply_add, SINGLES, _SINGLES, _SINGLES, _SINGLES)
-def _add_product(builder: Any, sums: Any, a: Any, b: Any) -> Any:
+def _multiply_add(builder: Any, sums: Any, a: Any, b: Any) -> Any:
     return _intrinsic(builder, f"llvm.fmuladd.v{2 * LANES}f32", _FLOATS, a, b, sums)
 
 
@@ -237,11 +237,6 @@ def _swap_shared(builder: Any, array: Any, index: Any, value: Any) -> Any:
     return builder.atomic_rmw("xchg", builder.gep(array[2].data, [index]), value, "acq_rel")
 
 
-def _fused(builder: Any, a: Any, b: Any, c: Any) -> Any:
-    # On a processor with no such instruction this rounds twice, which is far quicker than a call.
-    return _intrinsic(builder, f"llvm.fmuladd.v{LANES}f64", _DOUBLES, a, b, c)
-
-
 @_define(simd.prefetch, types.none, _ARRAY, _INDEX)
 def _prefetch(builder: Any, array: Any, index: Any) -> None:
     address = builder.bitcast(builder.gep(array[2].data, [index]), cgutils.voidptr_t)
@@ -249,22 +244,23 @@ def _prefetch(builder: Any, array: Any, index: Any) -> None:
 
 
 @_define(simd.subtract_by_fma, VECTOR, _VECTOR, _VECTOR, _VECTOR)
-def _less_times(builder: Any, a: Any, b: Any, one: Any) -> Any:
-    return _fused(builder, b, builder.fneg(one), a)
+def _subtract_by_fma(builder: Any, a: Any, b: Any, one: Any) -> Any:
+    # The product is exact, so the bits are the same whether or not it is fused.
+    return _intrinsic(builder, f"llvm.fmuladd.v{LANES}f64", _DOUBLES, b, builder.fneg(one), a)
 
 
 @_define(simd.minimum, VECTOR, _VECTOR, _VECTOR)
-def _lesser(builder: Any, a: Any, b: Any) -> Any:
+def _minimum(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), a, b)
 
 
 @_define(simd.maximum, VECTOR, _VECTOR, _VECTOR)
-def _greater(builder: Any, a: Any, b: Any) -> Any:
+def _maximum(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
 @_define(simd.pow_lanes, VECTOR, _VECTOR, _VECTOR)
-def _raised(builder: Any, lanes: Any, power: Any) -> Any:
+def _pow_lanes(builder: Any, lanes: Any, power: Any) -> Any:
     return _intrinsic(builder, f"llvm.pow.v{LANES}f64", _DOUBLES, lanes, power)
 
 
@@ -277,12 +273,12 @@ def _exponent(builder: Any, lanes: Any) -> Any:
 
 
 @_define(simd.exp2, VECTOR, _VECTOR)
-def _two_to(builder: Any, lanes: Any) -> Any:
+def _exp2(builder: Any, lanes: Any) -> Any:
     field = builder.bitcast(builder.fadd(lanes, _DOUBLES(2.0**52 + 1023)), _WORDS)
     return builder.bitcast(builder.shl(field, _WORDS(52)), _DOUBLES)
 
 
-def _fold(combine: Any) -> Any:
+def _reduce(combine: Any) -> Any:
     def emit(builder: Any, lanes: Any) -> Any:
         for half in (4, 2, 1):
             order = ir.Constant(ir.VectorType(_I32, LANES), [i ^ half for i in range(LANES)])
@@ -305,14 +301,14 @@ def _compare(sign: str) -> Any:
     return lambda builder, a, b: test(builder, sign, a, b)
 
 
-_define(simd.splat, VECTOR, _NUMBER)(_spread)
+_define(simd.splat, VECTOR, _NUMBER)(_broadcast)
 _define(simd.lane_numbers, VECTOR)(lambda _: ir.Constant(_DOUBLES, [*map(float, range(LANES))]))
 _define(simd.where, VECTOR, _MASK, _VECTOR, _VECTOR)(ir.IRBuilder.select)
 _define(simd.absolute, VECTOR, _VECTOR)(_each_lane("fabs"))
 _define(simd.sqrt, VECTOR, _VECTOR)(_each_lane("sqrt"))
-_define(simd.reduce_min, types.double, _VECTOR)(_fold(_lesser))
-_define(simd.reduce_max, types.double, _VECTOR)(_fold(_greater))
-_define(simd.reduce_sum, types.double, _VECTOR)(_fold(ir.IRBuilder.fadd))
+_define(simd.reduce_min, types.double, _VECTOR)(_reduce(_minimum))
+_define(simd.reduce_max, types.double, _VECTOR)(_reduce(_maximum))
+_define(simd.reduce_sum, types.double, _VECTOR)(_reduce(ir.IRBuilder.fadd))
 _define(simd.lane, types.double, _VECTOR, _INDEX)(ir.IRBuilder.extract_element)
 _define(simd.any_lane, types.boolean, _MASK)(
     lambda builder, mask: builder.icmp_unsigned("!=", _packed(builder, mask), _I64(0))
