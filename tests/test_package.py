@@ -22,7 +22,7 @@ LEVELS = [
     "evaluation",
     "spss report matlab mscript check",
     "cli",
-    "__init__ __main__",
+    "__init__ __main__ _warm_up",
 ]
 LEVEL = {room: level for level, rooms in enumerate(LEVELS) for room in rooms.split()}
 OWNERS = {"numba": "_runtime", "llvmlite": "_runtime"}
@@ -61,8 +61,10 @@ Z = linkage(pdist(X), 'average')
 results = cluster(Z, 3), inconsistent(Z), kmeans(X, 2), dendrogram(Z, Draw=False)
 print(*{'numba', 'scipy', 'pandas', 'matplotlib', 'dask'} & set(sys.modules), end='')
 """
-    settings = {"PYTHONPATH": str(ROOT.parent)} | {"SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
-    assert subprocess.check_output([sys.executable, "-c", script], env=settings, text=True) == ""
+    settings = os.environ | {"PYTHONPATH": str(ROOT.parent)}
+    command = [sys.executable, "-c", script]
+    subprocess.run(command, env=settings, check=True)  # In a checkout, this may have to compile.
+    assert subprocess.check_output(command, env=settings, text=True) == ""
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
