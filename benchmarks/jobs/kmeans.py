@@ -11,7 +11,7 @@ from benchmarks.data import SMOOTH, rows
 from benchmarks.job import Contest, Job
 from matclust import kmeans, pdist2, rng
 from matclust.partition._kmeans import starts
-from matclust.partition._kmeans.metrics import MEASURES
+from matclust.partition._kmeans.metrics import KMEANS_METRICS
 from matclust.partition._kmeans.rows import Rows
 
 _ITERATIONS = 50
@@ -47,7 +47,7 @@ def _fit(estimator: Any, X: np.ndarray) -> np.ndarray:
 def _from_start(p: int, k: int, dtype: str, kind: str, n: int) -> Contest:
     X = rows(kind, n, p, k).astype(dtype)
     rng(1)
-    start = starts.plus(Rows(MEASURES["sqeuclidean"], X), k).astype(dtype)
+    start = starts.plus(Rows(KMEANS_METRICS["sqeuclidean"], X), k).astype(dtype)
     peers = _estimators(n_clusters=k, init=start, n_init=1, tol=0, max_iter=_ITERATIONS)
     return Contest(
         lambda: kmeans(X, k, Start=start, MaxIter=_ITERATIONS, nargout=2)[1],
@@ -81,7 +81,7 @@ def _seeding(p: int, k: int, kind: str, n: int) -> Contest:
         peers["scikit-learn-intelex"] = lambda: seeder().compute(X).centroids
     rng(1)
     agree = partial(_as_good, X, 2, "squaredeuclidean")
-    return Contest(lambda: starts.plus(Rows(MEASURES["sqeuclidean"], X), k), peers, agree)
+    return Contest(lambda: starts.plus(Rows(KMEANS_METRICS["sqeuclidean"], X), k), peers, agree)
 
 
 def _replicates(calls: int, p: int, k: int, replicates: int, kind: str, n: int) -> Contest:

@@ -172,7 +172,7 @@ def vector(value: Any, name: str) -> np.ndarray:
     return array.ravel()
 
 
-def rows_behind(distances: int) -> int | None:
+def n_from_condensed(distances: int) -> int | None:
     """The n for which `distances` is n(n-1)/2, or None."""
     n = (1 + isqrt(1 + 8 * distances)) // 2
     return n if n * (n - 1) // 2 == distances else None

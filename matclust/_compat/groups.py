@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from matclust._compat.arrays import is_pandas, is_tall, rows_behind
+from matclust._compat.arrays import is_pandas, is_tall, n_from_condensed
 from matclust._compat.counting import distinct
 from matclust._compat.scalars import shown
 from matclust.errors import InputError, InputTypeError
@@ -104,7 +104,7 @@ def _check_length(length: int, rows: int, name: str) -> None:
         raise InputError(
             "matclust:InputSizeMismatch",
             f"{name} must have one entry for each of the {rows} observations; it has {length}."
-            + advice * (rows_behind(length) == rows > 3),
+            + advice * (n_from_condensed(length) == rows > 3),
         )
 
 

@@ -14,8 +14,7 @@ from matclust.check.tolerance import is_round
 from matclust.check.workspace import Attempt, outcome
 from matclust.errors import InputError
 from matclust.partition._kmeans.data import screen
-from matclust.partition._kmeans.metrics import MEASURES, Measure
-from matclust.partition._kmeans.online_kernels import MEDIAN
+from matclust.partition._kmeans.metrics import KMEANS_METRICS, Centre, KMeansMetric
 from matclust.partition.kmeans import kmeans
 from matclust.sampling.seeding import rng
 from matclust.stats._agreement import Overlap
@@ -36,7 +35,7 @@ class Reruns(NamedTuple):
 class Partition:
     """One labelling of one table, under one of k-means' distances."""
 
-    def __init__(self, name: str, labels: np.ndarray, table: Table, measure: Measure) -> None:
+    def __init__(self, name: str, labels: np.ndarray, table: Table, measure: KMeansMetric) -> None:
         self.name, self.labels, self.table, self.measure = name, labels, table, measure
         if table.X.shape[1] < _FEWEST_COLUMNS.get(measure.name, 1):
             raise InputError("matclust:Undecided", "With so few columns, rows differ only in sign.")
@@ -47,9 +46,9 @@ class Partition:
             raise InputError("matclust:MissingData", "The labels skip other rows than the data.")
         self.rows, self.codes = rows.astype(np.float64), labels[self.kept].astype(np.int64) - 1
         self.k = int(self.codes.max()) + 1
-        middle = np.median if measure.centre == MEDIAN else np.mean
+        middle = np.median if measure.centre is Centre.MEDIAN else np.mean
         self.centres = np.array([middle(self.rows[self.codes == j], 0) for j in range(self.k)])
-        D = measure.table(self.rows, self.centres)
+        D = measure.distances(self.rows, self.centres)
         own = D[np.arange(len(D)), self.codes]
         self.totals = np.bincount(self.codes, own)
         # The rows that are nearer to another centre. At a fixed point there is none.
@@ -93,7 +92,7 @@ class Partition:
 
     def _distances(self) -> np.ndarray:
         D = np.full((len(self.labels), self.k), np.nan)
-        D[self.kept] = self.measure.table(self.rows, self.centres)
+        D[self.kept] = self.measure.distances(self.rows, self.centres)
         return D
 
     def gap_to(self, C: np.ndarray) -> float:
@@ -138,7 +137,7 @@ def partitions(sources: Sources, name: str) -> list[Partition]:
         if table.inputs[0] not in sources.workspace.labels and table.X.shape[1] < 10 * len(labels)
         if not _decides(sources.workspace.arrays[table.inputs[0]], labels, k)
     ]
-    each = product(MEASURES.values(), tables)
+    each = product(KMEANS_METRICS.values(), tables)
     found = (outcome(partial(Partition, name, labels, table, measure)) for measure, table in each)
     return [partition for partition in found if partition]
 
@@ -147,21 +146,21 @@ def implied_partitions(sources: Sources, name: str) -> Iterator[Partition]:
     """The labels that `name`, taken for centroids, gives the rows of each saved table."""
     C = sources.workspace.arrays[name].astype(np.float64)
 
-    def implied(table: Table, measure: Measure) -> Partition | None:
+    def implied(table: Table, measure: KMeansMetric) -> Partition | None:
         rows, kept, _ = screen(np.ascontiguousarray(table.X), measure)
-        labels, nearest = np.full(len(table.X), np.nan), measure.table(rows, C).argmin(axis=1)
+        labels, nearest = np.full(len(table.X), np.nan), measure.distances(rows, C).argmin(axis=1)
         labels[slice(None) if kept is None else kept] = nearest + 1
         return Partition(name, labels, table, measure) if len(set(nearest)) == len(C) else None
 
     if not 1 < len(C) <= _MOST_CLUSTERS:
         return
-    for measure, table in product(MEASURES.values(), sources.parts(name, C.shape[1], axis=1)):
+    for measure, table in product(KMEANS_METRICS.values(), sources.parts(name, C.shape[1], axis=1)):
         suits = table.saved and len(table.X) >= 2 * len(C)
         if suits and (partition := outcome(partial(implied, table, measure))):
             yield partition
 
 
-def _distance(measure: Measure) -> tuple[str, ...]:
+def _distance(measure: KMeansMetric) -> tuple[str, ...]:
     return ("Distance", measure.name) * (measure.name != "sqeuclidean")
 
 

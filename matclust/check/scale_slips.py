@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust._compat.arrays import rows_behind
+from matclust._compat.arrays import n_from_condensed
 from matclust.check.comparison import Comparison
 from matclust.check.tolerance import Reference
 
@@ -41,7 +41,7 @@ def _divisor(theirs: Reference, ours: np.ndarray, what: str, n: int | None) -> C
     def fits(count: float, power: float) -> bool:
         return theirs.fits(ours * ((count - 1) / count) ** (sign * power))
 
-    counts = [n] if n else [*ours.shape, rows_behind(ours.size) or 0]
+    counts = [n] if n else [*ours.shape, n_from_condensed(ours.size) or 0]
     guesses = [(count, power) for count in counts for power in (0.5, 1) if count > 2 * power]
     # Centroids do not show their n. The ratio does, if it is precise enough to single one out.
     implied = round(1 / (1 - min(found, 1 / found) ** 2))

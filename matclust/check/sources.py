@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust._compat.arrays import rows_behind
+from matclust._compat.arrays import n_from_condensed
 from matclust.check.tolerance import is_square_form
 from matclust.check.workspace import Workspace, outcome
 from matclust.distance._arguments import all_pairs, fit, read_distance
+from matclust.distance._condensed import condensed_offset
 from matclust.distance._metrics import MATLAB_METRICS
-from matclust.distance._pairwise_kernels import row_offset
 from matclust.distance.pdist import OPTIONS, pdist
 from matclust.distance.squareform import squareform
 from matclust.hierarchy.linkage import linkage
@@ -148,13 +148,13 @@ def are_scores(table: np.ndarray) -> bool:
 def leaves_behind(array: np.ndarray) -> int | None:
     """The rows that `array` could hold the distances of, as a vector or as a square."""
     if array.size in array.shape:
-        return rows_behind(array.size)
+        return n_from_condensed(array.size)
     return len(array) if is_square_form(array) else None
 
 
 def distances_at(y: np.ndarray, n: int, pairs: np.ndarray) -> np.ndarray:
     """The distances between some pairs of rows, each with the lower first."""
-    return np.asarray(y[row_offset(pairs[:, 0], n) + pairs[:, 1]])  # type: ignore[arg-type]
+    return np.asarray(y[condensed_offset(pairs[:, 0], n) + pairs[:, 1]])  # type: ignore[arg-type]
 
 
 def pairs_among(leaves: np.ndarray) -> np.ndarray:
@@ -217,7 +217,7 @@ class Saved(NamedTuple):
     y: np.ndarray
 
     def among(self, leaves: np.ndarray) -> np.ndarray:
-        return distances_at(self.y, rows_behind(len(self.y)) or 0, pairs_among(leaves))
+        return distances_at(self.y, n_from_condensed(len(self.y)) or 0, pairs_among(leaves))
 
     def whole(self) -> np.ndarray:
         return self.y

@@ -8,13 +8,13 @@ from argparse import ArgumentParser, Namespace
 from matclust._compat.options import Choices
 from matclust.cli import options
 from matclust.cli.deliver import deliver
-from matclust.partition._kmeans.metrics import MEASURES
+from matclust.partition._kmeans.metrics import KMEANS_METRICS
 from matclust.report.kmeans import REPLICATES, Partition, run_kmeans
 
 _METRICS = Choices(
     "--metric",
     "stats:kmeans:UnknownDistance",
-    {name: name for name in MEASURES},
+    {name: name for name in KMEANS_METRICS},
     {"euclidean": "sqeuclidean", "squaredeuclidean": "sqeuclidean", "manhattan": "cityblock"},
 )
 
@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--metric",
         type=options.one_of(_METRICS),
         default="sqeuclidean",
-        help=f"{', '.join(MEASURES)} (default: sqeuclidean)",
+        help=f"{', '.join(KMEANS_METRICS)} (default: sqeuclidean)",
     )
     add(
         "--replicates",

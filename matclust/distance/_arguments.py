@@ -12,7 +12,8 @@ from matclust._compat.options import Choices, Options
 from matclust._compat.scalars import is_default, number, shown
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import require_memory
-from matclust.distance._metrics import COURSE_METRICS, MATLAB_METRICS, METRICS
+from matclust.distance._domains import Domain, check_domain
+from matclust.distance._metrics import EXTRA_METRICS, MATLAB_METRICS, METRICS
 from matclust.distance._pairwise import Metric, Targets
 from matclust.errors import InputError, InputTypeError, MatclustError, warn
 
@@ -21,12 +22,16 @@ EXTRA_OPTIONS = ("Weights", "Labels", "Categorical")
 
 _NAMES = {
     call: Choices.of(
-        "Distance", f"stats:{call}:DistanceFunctionNotFound", *MATLAB_METRICS, extra=COURSE_METRICS
+        "Distance", f"stats:{call}:DistanceFunctionNotFound", *MATLAB_METRICS, extra=EXTRA_METRICS
     )
     for call in ("pdist", "pdist2")
 }
 # Names from kmeans and SciPy. The nearest spelling to 'sqeuclidean' is quite another distance.
-_ELSEWHERE = {"sqeuclidean": "squaredeuclidean", "manhattan": "cityblock", "chebyshev": "chebychev"}
+_OTHER_SPELLINGS = {
+    "sqeuclidean": "squaredeuclidean",
+    "manhattan": "cityblock",
+    "chebyshev": "chebychev",
+}
 
 
 class Handle(NamedTuple):
@@ -85,21 +90,18 @@ def read_distance(
     if is_default(parameter):
         parameter = None
     if callable(name):
-        name, takes, its_options = (
-            Handle(name, call, [parameter][: parameter is not None]),
-            True,
-            (),
-        )
+        name = Handle(name, call, () if parameter is None else (parameter,))
+        takes_parameter, its_options = True, tuple[str, ...]()
     else:
         name = "euclidean" if is_default(name) else _match(call, name)
-        _, takes, its_options = METRICS[name]  # type: ignore[assignment]
-    if parameter is not None and not takes:
+        takes_parameter, its_options = METRICS[name].takes_parameter, METRICS[name].options
+    if parameter is not None and not takes_parameter:
         raise InputTypeError(
             "matclust:UnusedParameter", f"{name!r} takes no parameter; it got {shown(parameter)}."
         )
     for option in EXTRA_OPTIONS:
         if option in given and option not in its_options:
-            owners = " and ".join(repr(n) for n, row in METRICS.items() if option in row.options)
+            owners = " and ".join(repr(n) for n, spec in METRICS.items() if option in spec.options)
             raise InputTypeError("matclust:UnusedParameter", f"{option} is only for {owners}.")
     return Distance(name, parameter, given)
 
@@ -111,7 +113,7 @@ def _match(call: str, name: Any) -> str:
     try:
         return _NAMES[call].match(name)
     except MatclustError as error:
-        if isinstance(name, str) and (meant := _ELSEWHERE.get(name.lower())):
+        if isinstance(name, str) and (meant := _OTHER_SPELLINGS.get(name.lower())):
             raise InputError(
                 error.identifier, f"In {call}, {name!r} is called {meant!r}."
             ) from None
@@ -120,8 +122,13 @@ def _match(call: str, name: Any) -> str:
         raise
 
 
-def fit(call: str, distance: Distance, **data: Any) -> tuple[Any, list[np.ndarray]]:
-    """The `Metric` or `Handle` for the table X, or X and Y, and those tables as numbers."""
+def fit(
+    call: str, distance: Distance, *, check_rows: bool = True, **data: Any
+) -> tuple[Any, list[np.ndarray]]:
+    """The `Metric` or `Handle` for the table X, or X and Y, and those tables as numbers.
+
+    A caller that deals with rows outside the metric's domain itself turns `check_rows` off.
+    """
     weights = distance.given.get("Weights")
     if distance.name == "minkovdm":
         from matclust.distance._minkovdm import expand
@@ -133,8 +140,16 @@ def fit(call: str, distance: Distance, **data: Any) -> tuple[Any, list[np.ndarra
         tables = {"X": observations(data["X"], "X")}
     if isinstance(distance.name, Handle):
         return distance.name, list(tables.values())
-    metric = METRICS[distance.name].build(call, tables, distance.parameter, weights)
-    return metric, list(tables.values())
+    spec = METRICS[distance.name]
+    if not spec.symmetric and len(tables) == 1:
+        raise InputError(
+            "matclust:NotSymmetric",
+            f"{distance.name!r} is not symmetric, so one value cannot stand for a pair. "
+            f"pdist2(X, X, {distance.name!r}) gives both directions.",
+        )
+    if check_rows and spec.domain is not Domain.ANY:
+        check_domain(call, distance.name, spec.domain, tables)
+    return spec.fit(call, tables, distance.parameter, weights), list(tables.values())
 
 
 def _paired(X: Any, Y: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -161,7 +176,7 @@ def _paired(X: Any, Y: Any) -> tuple[np.ndarray, np.ndarray]:
 
 
 def all_pairs(metric: Metric | Handle, X: np.ndarray, dtype: Any, copies: int = 1) -> np.ndarray:
-    """The distances between the rows of X, if there is room for that many `copies` of them."""
+    """The condensed distances between the rows of X, if that many `copies` of them fit."""
     n = len(X)
     count = n * (n - 1) // 2
     if count > 1 << 20:
@@ -176,6 +191,8 @@ def all_pairs(metric: Metric | Handle, X: np.ndarray, dtype: Any, copies: int = 
     distances, done = np.empty(count, dtype), 0
     with Progress("distances", count) as progress:
         for row in range(n - 1):
-            distances[done : (done := done + n - 1 - row)] = metric(X, row, X[row + 1 :])
+            later = X[row + 1 :]
+            distances[done : done + len(later)] = metric(X, row, later)
+            done += len(later)
             progress.reach(done)
     return distances

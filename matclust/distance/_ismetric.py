@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust._runtime.jit import kernel
 from matclust._runtime.parallel import parallel_for
-from matclust.distance import _ismetric_kernels as triangles
+from matclust._runtime.simd import LANES, load_before, minimum, reduce_min, splat
 
 
 def broken_axiom(D: np.ndarray, slack: float) -> str:
@@ -31,7 +32,7 @@ def broken_axiom(D: np.ndarray, slack: float) -> str:
         i, j = sorted(at)
         return f"Symmetry fails for rows {i + 1} and {j + 1}: {d(i, j)}, but {d(j, i)}."
     n, found = len(D), np.empty(len(D), np.int64)
-    parallel_for(triangles.shortcuts, n, n**3 / 2 / 8, D, 1 + slack, found, label="ismetric")
+    parallel_for(_find_shortcuts, n, n**3 / 2 / 8, D, 1 + slack, found, label="ismetric")
     if (found < 0).all():
         return ""
     i = int((found >= 0).argmax())
@@ -41,3 +42,21 @@ def broken_axiom(D: np.ndarray, slack: float) -> str:
         f"The triangle inequality fails for rows {i + 1}, {k + 1} and {j + 1}: {d(i, j)} is more "
         f"than {d(i, k)} plus {d(k, j)}."
     )
+
+
+@kernel
+def _find_shortcuts(
+    D: np.ndarray, stretch: float, found: np.ndarray, start: int, stop: int
+) -> None:
+    """For each row, the first later one that is nearer by way of a third, or -1."""
+    n = len(D)
+    for i in range(start, stop):
+        found[i] = -1
+        for j in range(i + 1, n):
+            shortest = splat(np.inf)
+            for at in range(0, n, LANES):
+                legs = load_before(D, i * n, at, n, np.inf) + load_before(D, j * n, at, n, np.inf)
+                shortest = minimum(legs, shortest)
+            if reduce_min(shortest) * stretch < D[i, j]:
+                found[i] = j
+                break

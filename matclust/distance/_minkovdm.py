@@ -11,8 +11,8 @@ from matclust._compat.arrays import is_pandas, observations, vector
 from matclust._compat.columns import column_places
 from matclust._compat.groups import label_array, read_groups
 from matclust._runtime.resources import require_memory
-from matclust.distance._metrics import read_weights
-from matclust.distance._transforms import class_shares
+from matclust.distance._minkowski import read_weights
+from matclust.distance._transforms import class_proportions
 from matclust.errors import InputError
 
 _BAD = "matclust:BadCategorical"
@@ -64,7 +64,7 @@ def expand(tables: Mapping[str, Any], given: Mapping[str, Any]) -> tuple[dict[st
             continue
         values = read_groups(np.concatenate(list(pieces.values()), dtype=object), what)
         shape = (len(values.levels), len(classes.levels))
-        shares = class_shares(values.codes[:n], classes.codes, shape)
+        shares = class_proportions(values.codes[:n], classes.codes, shape)
         if len(unseen := np.flatnonzero(np.isnan(shares).any(axis=1))):
             raise InputError(
                 _BAD,

@@ -7,131 +7,151 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust._runtime import panels
+from matclust._runtime.panels import magnitudes, pack
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES
-from matclust.distance import _pairwise_kernels as loops
-from matclust.distance import _terms as terms
+from matclust.distance._pairwise_kernels import (
+    BAND,
+    STREAM_BLOCK,
+    Stream,
+    fix_nonfinite,
+    pairwise_kernel,
+    streaming_kernel,
+)
+from matclust.distance._terms import NAN_PROPAGATING_TERMS, POWER_TERMS, Finish, Term
+from matclust.distance._unit_rows import UnitRows
 
 Transform = Callable[[np.ndarray], np.ndarray]
 
-_FEW, _MANY = 16, 1000  # Rows. Against so few, copying so many would be most of the work.
-_ONES = np.ones(1024)
-_HARMLESS = (terms.PRODUCT, terms.ABSOLUTE)  # Terms whose sums never need mending.
+# Against so few rows, copying so many into panels would be most of the work.
+_FEW_ROWS, _MANY_ROWS = 16, 1000
+_STREAMED_TERMS = (Term.SQUARE, Term.ABSOLUTE, Term.PRODUCT)  # Those that memory speed limits.
+_UNIT_WEIGHTS = np.ones(1024)
 
 
 class Metric(NamedTuple):
-    """A term and a last step from `kernels.terms`, applied to rows that may be transformed first.
+    """A distance as the kernels compute it, with its parameters fitted to the data.
 
     The transforms work row by row, so a table may be measured in parts.
     """
 
-    term: int
-    step: int
+    term: Term
+    finish: Finish
     power: float = 2.0
     weights: np.ndarray | None = None  # One for each transformed column.
     transform: Transform | None = None
-    transform_targets: Transform | None = None  # For a metric that is not symmetric.
-    units: int = loops.AS_GIVEN  # Which unit rows `transform` makes, if it does only that.
+    transform_targets: Transform | None = None  # If the second table's differs.
 
 
-EUCLIDEAN = Metric(terms.SQUARE, terms.ROOT)
+EUCLIDEAN = Metric(Term.SQUARE, Finish.SQRT)
 
 
 class Targets:
-    """The rows that distances are measured to, made ready once."""
+    """The rows that distances are measured to, transformed and packed into panels once."""
 
-    __slots__ = ("_awkward", "_panels", "_rows", "_weights", "metric")
+    __slots__ = ("_needs_fixing", "_panels", "_rows", "_source", "_weights", "metric")
 
     def __init__(self, metric: Metric, Y: np.ndarray) -> None:
         self.metric = metric
-        self._rows = Y = _ready(Y, metric.transform_targets or metric.transform)
+        self._source = Y
+        self._rows = Y = _transformed(Y, metric.transform_targets or metric.transform)
         m, p = Y.shape
-        self._weights = _weights(metric, p)
+        self._weights = _column_weights(metric, p)
         self._panels = np.empty((-(-m // LANES), p, LANES))
-        parallel_for(panels.pack, len(self._panels), 2 * Y.size, Y, self._panels)
-        self._awkward = self._is_awkward(Y)
+        parallel_for(pack, len(self._panels), 2 * Y.size, Y, self._panels)
+        self._needs_fixing = _needs_fixing(metric, Y)
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def pairs(self, dtype: Any = np.float64) -> np.ndarray:
-        """The distance between each two of these rows, in `pdist` order."""
-        m = len(self._rows)
-        return self._fill(self._rows, self._awkward, True, np.empty(m * (m - 1) // 2, dtype))
+        """The condensed matrix of the distances between these rows."""
+        X = self._rows
+        if self.metric.transform_targets is not None:
+            X = _transformed(self._source, self.metric.transform)
+        out = np.empty(len(X) * (len(X) - 1) // 2, dtype)
+        self._fill(X, out, condensed=True, fix=self._needs_fixing)
+        return out
 
     def from_rows(self, X: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         """The distance from each row of X to each of these. `out` must be contiguous."""
-        X = _ready(X, self.metric.transform)
+        X = _transformed(X, self.metric.transform)
         if out is None:
             out = np.empty((len(X), len(self._rows)))
-        self._fill(X, self._awkward or self._is_awkward(X), False, out.reshape(-1))
+        fix = self._needs_fixing or _needs_fixing(self.metric, X)
+        self._fill(X, out.reshape(-1), condensed=False, fix=fix)
         return out
 
-    def _is_awkward(self, X: np.ndarray) -> bool:
-        harmless = self.metric.term in _HARMLESS
-        return not harmless and _out_of_range(self.metric, *panels.magnitudes(X))
-
-    def _fill(self, X: np.ndarray, awkward: bool, later_only: bool, out: np.ndarray) -> np.ndarray:
-        term, (step, power) = _quickest_term(self.metric, X.shape[1], awkward), self.metric[1:3]
-        Y, weights = self._rows, self._weights
-        steps = out.size * (X.shape[1] + 4) * (16 if term == terms.POWER else 1)
-        args = (power, weights, X, self._panels, len(Y), later_only, out)
-        bands = -(-len(X) // loops.BAND)
-        fill = loops.filler(term, step)
-        parallel_for(fill, bands, steps / LANES, *args, label="distances")
-        if awkward:
-            missing = np.isnan(X).any(axis=1), np.isnan(Y).any(axis=1)
-            again = (step, power, weights, X, Y, *missing, later_only, out)
-            parallel_for(loops.mend, len(X), out.size * (X.shape[1] + 1), *again, label="distances")
-        return out
+    def _fill(self, X: np.ndarray, out: np.ndarray, *, condensed: bool, fix: bool) -> None:
+        metric, Y = self.metric, self._rows
+        n, p = X.shape
+        steps = out.size * (p + 4) * (16 if metric.term is Term.POWER else 1) / LANES
+        args = (metric.power, self._weights, X, self._panels, len(Y), condensed, out)
+        fill = pairwise_kernel(metric.term, metric.finish)
+        parallel_for(fill, -(-n // BAND), steps, *args, label="distances")
+        if fix:
+            takes_root = metric.finish in (Finish.SQRT, Finish.POWER_ROOT)
+            has_nan = np.isnan(X).any(axis=1), np.isnan(Y).any(axis=1)
+            again = (takes_root, metric.power, self._weights, X, Y, *has_nan, condensed, out)
+            parallel_for(fix_nonfinite, n, out.size * (p + 1), *again, label="distances")
 
 
 def between_tables(metric: Metric, X: np.ndarray, Y: np.ndarray, dtype: Any) -> np.ndarray:
     """The distance from each row of X to each row of Y."""
     out = np.empty((len(X), len(Y)), dtype)
-    few, many = (X, Y) if len(X) < len(Y) else (Y, X)
-    lopsided = 0 < len(few) <= _FEW and len(many) >= _MANY and metric.transform_targets is None
-    if lopsided and _in_passing(metric, few, many, few is X, out):
-        return out
+    if metric.term in _STREAMED_TERMS and metric.transform_targets is None:
+        if 0 < len(X) <= _FEW_ROWS and len(Y) >= _MANY_ROWS and _stream(metric, X, Y, out):
+            return out
+        if 0 < len(Y) <= _FEW_ROWS and len(X) >= _MANY_ROWS and _stream(metric, Y, X, out.T):
+            return out
     return Targets(metric, Y).from_rows(X, out)
 
 
-def _in_passing(
-    metric: Metric, few: np.ndarray, X: np.ndarray, few_first: bool, out: np.ndarray
-) -> bool:
-    """Fill `out` in one pass over X. False if a table turns out to be awkward."""
-    few, blocks = _ready(few, metric.transform), -(-len(X) // loops.PASSED)
-    if metric.transform and not metric.units:
-        X = _ready(X, metric.transform)
-    p, seen = X.shape[1], np.empty((2, blocks + 1))
-    loop = loops.passer(_quickest_term(metric, p, False), metric.step)
-    args = (metric.power, _weights(metric, p), few, X, metric.units, few_first, out.reshape(-1))
-    steps = len(X) * (len(few) + 16) * (p + 4) * (16 if metric.term == terms.POWER else 1)
-    parallel_for(loop, blocks, steps / LANES, *args, seen, label="distances")
-    seen[:, -1] = panels.magnitudes(few)
-    return metric.term in _HARMLESS or not _out_of_range(metric, seen[0].min(), seen[1].max())
+def _stream(metric: Metric, queries: np.ndarray, X: np.ndarray, out: np.ndarray) -> bool:
+    """Fill a row of `out` for each query, in one pass over X. False if the result needs fixing."""
+    transform = metric.transform
+    queries = _transformed(queries, transform)
+    if transform is not None and not isinstance(transform, UnitRows):
+        X = _transformed(X, transform)
+    n, p = X.shape
+    n_blocks = -(-n // STREAM_BLOCK)
+    stream = Stream(
+        rows=X,
+        normalise=isinstance(transform, UnitRows),
+        centre=transform == UnitRows(centre=True),
+        stride=out.strides[1] // out.itemsize,
+        query_stride=out.strides[0] // out.itemsize,
+        block_min=np.empty(n_blocks),
+        block_max=np.empty(n_blocks),
+    )
+    args = (metric.power, _column_weights(metric, p), queries, stream, out.ravel("K"))
+    steps = n * (len(queries) + 16) * (p + 4) / LANES
+    fill = streaming_kernel(metric.term, metric.finish)
+    parallel_for(fill, n_blocks, steps, *args, label="distances")
+    if metric.term in NAN_PROPAGATING_TERMS:
+        return True
+    out_of_range = _out_of_range(metric, stream.block_min.min(), stream.block_max.max())
+    return not (out_of_range or _needs_fixing(metric, queries))
+
+
+def _needs_fixing(metric: Metric, X: np.ndarray) -> bool:
+    """Whether distances from the transformed rows X must go through `fix_nonfinite`."""
+    return metric.term not in NAN_PROPAGATING_TERMS and _out_of_range(metric, *magnitudes(X))
 
 
 def _out_of_range(metric: Metric, least: float, most: float) -> bool:
     """Whether such magnitudes hold a NaN, or differences whose powers may not fit in a double."""
-    if metric.term > terms.POWER and metric.term != terms.LANCE:
+    if metric.term not in POWER_TERMS:
         return most == np.inf
-    reach = 10.0 ** min(250 / metric.power, 300)
-    return not (most < reach / 2 and least * 1e-16 > 1 / reach)
+    limit = 10.0 ** min(250 / metric.power, 300)
+    return not (most < limit / 2 and least * 1e-16 > 1 / limit)
 
 
-def _quickest_term(metric: Metric, columns: int, awkward: bool) -> int:
-    if metric.term == terms.PRODUCT and metric.step != terms.AS_IS and columns >= 16:
-        return terms.FUSED_PRODUCT  # Long unit rows.
-    return terms.PAIRED_LANCE if metric.term == terms.LANCE and not awkward else metric.term
-
-
-def _weights(metric: Metric, columns: int) -> np.ndarray:
+def _column_weights(metric: Metric, n_columns: int) -> np.ndarray:
     if metric.weights is not None:
         return metric.weights
-    return _ONES if columns <= len(_ONES) else np.ones(columns)
+    return _UNIT_WEIGHTS if n_columns <= len(_UNIT_WEIGHTS) else np.ones(n_columns)
 
 
-def _ready(X: np.ndarray, transform: Transform | None) -> np.ndarray:
+def _transformed(X: np.ndarray, transform: Transform | None) -> np.ndarray:
     return np.ascontiguousarray(X if transform is None else transform(X), np.float64)

@@ -1,19 +1,19 @@
-"""Distances between rows, four rows against eight at a time.
+"""The distance kernels, which measure a band of four rows against a panel of eight at a time.
 
-The lanes of a vector are different pairs, so each pair's terms are summed left to right, and a
-distance has the bits of the direct formula. The eight rows come from a panel, which holds them
-column by column.
+A panel holds its eight rows column by column, so the lanes of a vector are different pairs. Each
+pair's terms are summed left to right, and a distance has the bits of the direct formula.
 """
 
 from __future__ import annotations
 
 import math
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from matclust._runtime.jit import Kernel, allocating_kernel, inlined, kernel
-from matclust._runtime.panels import fill_panel, store_apart, to_units, widen_range
+from matclust._runtime.panels import fill_panel, store_apart, widen_range
 from matclust._runtime.simd import (
     LANES,
     Vector,
@@ -26,51 +26,37 @@ from matclust._runtime.simd import (
     store_masked,
     subtract_by_fma,
 )
-from matclust.distance import _terms as terms
-from matclust.distance._terms import add_term, last_step, two_lance_terms
+from matclust.distance._condensed import condensed_offset
+from matclust.distance._terms import Finish, Term, add_term, finish_sums
+from matclust.distance._unit_rows import normalise_panel
 
-BAND = 4  # The rows that go against a panel together.
-PASSED = 64  # The rows in a block of `fill_in_passing`.
+BAND = 4  # Rows that are measured against a panel together.
+STREAM_BLOCK = 64  # Rows in a block of the streaming kernel.
 
-AS_GIVEN, UNITS, CENTRED_UNITS = range(3)  # What is made of rows as they pass.
-
-CACHED = 16_384  # The doubles that stay in a core's cache while many bands go against them.
-_BANDS_A_TILE = 32
-
-
-@inlined
-def row_offset(row: int, n: int) -> int:
-    """In a vector of all pairs of n rows, the pair (row, j), with j later, is at this plus j."""
-    return (row * (2 * n - row - 3) >> 1) - 1
-
-
-@inlined
-def pair_at(i: int, j: int, n: int) -> int:
-    """Where the pair of two different rows is in that vector, whichever is given first."""
-    return row_offset(min(i, j), n) + max(i, j)
+# A tile of rows goes against as many panels as stay in a core's cache.
+_TILE_ROWS = 32 * BAND
+_CACHED_DOUBLES = 16_384
 
 
 @inlined
 def band_sums(
-    term: int, X: np.ndarray, i: int, panels: np.ndarray, j: int, weights: np.ndarray, power: float
+    term: Term, X: np.ndarray, i: int, panels: np.ndarray, j: int, weights: np.ndarray, power: float
 ) -> tuple[Vector, Vector, Vector, Vector]:
     """The sums of terms from the four rows of X at i to the eight in `panels` at j."""
-    last, p = len(X) - 1, X.shape[1]
+    last = len(X) - 1
+    p = X.shape[1]
     x0, x1, x2, x3 = X[i], X[min(i + 1, last)], X[min(i + 2, last)], X[min(i + 3, last)]
     a = b = c = d = splat(0.0)
-    paired = p - p % 2 if term == terms.PAIRED_LANCE else 0
-    for column in range(0, paired, 2):
-        y, z = load(panels, j * p + column * LANES), load(panels, j * p + (column + 1) * LANES)
-        a, b = a + two_lance_terms(x0, column, y, z), b + two_lance_terms(x1, column, y, z)
-        c, d = c + two_lance_terms(x2, column, y, z), d + two_lance_terms(x3, column, y, z)
-    for column in range(paired, p):
-        y, weight = load(panels, j * p + column * LANES), weights[column]
-        if term == terms.SQUARE:  # The power is 2. This evens the load on adders and multipliers.
-            u, v = (
-                subtract_by_fma(x0[column], y, 0.5 * power),
-                subtract_by_fma(x1[column], y, 0.5 * power),
-            )
-            a, b = a + u * u, b + v * v
+    for column in range(p):
+        y = load(panels, j * p + column * LANES)
+        weight = weights[column]
+        if term == Term.SQUARE:
+            # Half the subtractions go to the multipliers, to even the load on the adders.
+            one = 0.5 * power
+            difference0 = subtract_by_fma(x0[column], y, one)
+            difference1 = subtract_by_fma(x1[column], y, one)
+            a = a + difference0 * difference0
+            b = b + difference1 * difference1
         else:
             a = add_term(term, a, x0[column], y, weight, power)
             b = add_term(term, b, x1[column], y, weight, power)
@@ -79,137 +65,161 @@ def band_sums(
     return a, b, c, d
 
 
+@inlined
+def _row_offset(row: int, m: int, condensed: bool) -> int:
+    """Where a row's distances to m targets are counted from, in the flat output."""
+    return condensed_offset(row, m) if condensed else row * m
+
+
 @cache
-def filler(term: int, step: int) -> Kernel:
+def pairwise_kernel(term: Term, finish: Finish) -> Kernel:
     """The kernel that writes distances, with one metric's term and last step compiled in."""
 
-    def fill(
+    def fill_distances(
         power: float,
         weights: np.ndarray,
         X: np.ndarray,
         panels: np.ndarray,
         m: int,
-        later_only: bool,
+        condensed: bool,
         out: np.ndarray,
         start: int,
         stop: int,
     ) -> None:
         """Write the distances from some bands of X to the m rows in `panels`.
 
-        `out` is flat: a matrix, or with `later_only` the vector of all pairs of X.
+        `out` is a flat n-by-m matrix, or the condensed matrix if the panels hold X itself.
         """
         n, p = X.shape
-        width = LANES * max(CACHED // (LANES * max(p, 1)), 1)
-        for tile in range(start * BAND, stop * BAND, BAND * _BANDS_A_TILE):
-            for left in range(0, m, width):
-                for i in range(tile, min(tile + BAND * _BANDS_A_TILE, stop * BAND), BAND):
-                    at0, at1, at2, at3 = i * m, (i + 1) * m, (i + 2) * m, (i + 3) * m
-                    begin, whole = left, 0 if i + BAND <= n else m
-                    if later_only:
-                        at0, at1 = row_offset(i, n), row_offset(i + 1, n)
-                        at2, at3 = row_offset(i + 2, n), row_offset(i + 3, n)
-                        begin, whole = max(left, i // LANES * LANES), i + BAND
-                    for j in range(begin, min(left + width, m), LANES):
+        tile_width = LANES * max(_CACHED_DOUBLES // (LANES * max(p, 1)), 1)
+        for top in range(start * BAND, stop * BAND, _TILE_ROWS):
+            for left in range(0, m, tile_width):
+                for i in range(top, min(top + _TILE_ROWS, stop * BAND), BAND):
+                    offset0 = _row_offset(i, m, condensed)
+                    offset1 = _row_offset(i + 1, m, condensed)
+                    offset2 = _row_offset(i + 2, m, condensed)
+                    offset3 = _row_offset(i + 3, m, condensed)
+                    # All four rows want every target from `unmasked_from` on.
+                    if condensed:
+                        first_target = max(left, i // LANES * LANES)
+                        unmasked_from = i + BAND
+                    else:
+                        first_target = left
+                        unmasked_from = 0 if i + BAND <= n else m
+                    for j in range(first_target, min(left + tile_width, m), LANES):
                         a, b, c, d = band_sums(term, X, i, panels, j, weights, power)
-                        a, b = last_step(step, a, p, power), last_step(step, b, p, power)
-                        c, d = last_step(step, c, p, power), last_step(step, d, p, power)
-                        if fits(j, whole, m):
-                            store(out, at0 + j, a)
-                            store(out, at1 + j, b)
-                            store(out, at2 + j, c)
-                            store(out, at3 + j, d)
+                        a = finish_sums(finish, a, p, power)
+                        b = finish_sums(finish, b, p, power)
+                        c = finish_sums(finish, c, p, power)
+                        d = finish_sums(finish, d, p, power)
+                        if fits(j, unmasked_from, m):
+                            store(out, offset0 + j, a)
+                            store(out, offset1 + j, b)
+                            store(out, offset2 + j, c)
+                            store(out, offset3 + j, d)
                             continue
                         for row in range(i, min(i + BAND, n)):
-                            offset = row_offset(row, n) if later_only else row * m
-                            store_masked(
-                                out, offset + j, row + 1 - j if later_only else 0, m - j, a
-                            )
-                            a, b, c = b, c, d
+                            offset = _row_offset(row, m, condensed)
+                            first_lane = row + 1 - j if condensed else 0
+                            store_masked(out, offset + j, first_lane, m - j, a)
+                            a, b, c = b, c, d  # The next row's distances move up.
 
-    return kernel(fill)
+    return kernel(fill_distances)
+
+
+class Stream(NamedTuple):
+    """A long table that is measured against a few rows while it is read, and never copied."""
+
+    rows: np.ndarray
+    normalise: bool  # Whether rows are scaled to unit length as they are read,
+    centre: bool  # and whether they are centred first.
+    stride: int  # In the flat output: the step between these rows,
+    query_stride: int  # and between the few.
+    block_min: np.ndarray  # Written for each block: its least magnitude above zero,
+    block_max: np.ndarray  # and its greatest.
 
 
 @cache
-def passer(term: int, step: int) -> Kernel:
-    """As `filler`, for a few rows against a table that is read once, and never copied whole."""
+def streaming_kernel(term: Term, finish: Finish) -> Kernel:
+    """As `pairwise_kernel`, for a few rows against a `Stream`."""
 
-    def fill_in_passing(
+    def stream_distances(
         power: float,
         weights: np.ndarray,
-        few: np.ndarray,
-        X: np.ndarray,
-        units: int,
-        few_first: bool,
+        queries: np.ndarray,
+        stream: Stream,
         out: np.ndarray,
-        seen: np.ndarray,
         start: int,
         stop: int,
     ) -> None:
-        """Write the distances from some blocks of X, and in `seen` each block's `magnitudes`.
-
-        `out` is a flat matrix, with a row or else a column for each of `few`.
-        """
-        (n, p), m, panel = X.shape, len(few), np.empty((X.shape[1], LANES))
-        down, across = (n, 1) if few_first else (1, m)
+        n, p = stream.rows.shape
+        panel = np.empty((p, LANES))
         for block in range(start, stop):
             low, high = splat(np.inf), splat(0.0)
-            for j in range(block * PASSED, min((block + 1) * PASSED, n), LANES):
-                fill_panel(X, j, panel)
-                if units:
-                    to_units(panel, units == CENTRED_UNITS)
+            for j in range(block * STREAM_BLOCK, min((block + 1) * STREAM_BLOCK, n), LANES):
+                fill_panel(stream.rows, j, panel)
+                if stream.normalise:
+                    normalise_panel(panel, stream.centre)
                 else:
                     for at in range(0, panel.size, LANES):
                         low, high = widen_range(load(panel, at), low, high)
-                for i in range(0, m, BAND):
-                    a, b, c, d = band_sums(term, few, i, panel, 0, weights, power)
-                    for row in range(i, min(i + BAND, m)):
-                        distances = last_step(step, a, p, power)
-                        store_apart(out, row * down + j * across, across, n - j, distances)
+                for i in range(0, len(queries), BAND):
+                    a, b, c, d = band_sums(term, queries, i, panel, 0, weights, power)
+                    for query in range(i, min(i + BAND, len(queries))):
+                        offset = query * stream.query_stride + j * stream.stride
+                        distances = finish_sums(finish, a, p, power)
+                        store_apart(out, offset, stream.stride, n - j, distances)
                         a, b, c = b, c, d
-            seen[0, block], seen[1, block] = reduce_min(low), reduce_max(high)
+            stream.block_min[block] = reduce_min(low)
+            stream.block_max[block] = reduce_max(high)
 
-    return allocating_kernel(fill_in_passing)
+    return allocating_kernel(stream_distances)
+
+
+@inlined
+def _scaled_minkowski(
+    x: np.ndarray, y: np.ndarray, weights: np.ndarray, power: float, plain: float
+) -> float:
+    """The distance, summed in units of the largest difference; `plain` if that is 0 or Inf."""
+    unit = 0.0
+    for column in range(len(x)):
+        if weights[column] > 0:
+            unit = max(unit, abs(x[column] - y[column]))
+    if not 0 < unit < np.inf:
+        return plain
+    if power == 2:  # A power of two keeps the bits, and so the ties.
+        unit = math.ldexp(0.5, math.frexp(unit)[1])
+    total = 0.0
+    for column in range(len(x)):
+        if weights[column] > 0:
+            difference = abs(x[column] - y[column]) / unit
+            total += weights[column] * (
+                difference * difference if power == 2 else difference**power
+            )
+    return unit * (np.sqrt(total) if power == 2 else total ** (1 / power))
 
 
 @kernel
-def mend(
-    step: int,
+def fix_nonfinite(
+    takes_root: bool,
     power: float,
     weights: np.ndarray,
     X: np.ndarray,
     Y: np.ndarray,
-    missing_x: np.ndarray,
-    missing_y: np.ndarray,
-    later_only: bool,
+    x_has_nan: np.ndarray,
+    y_has_nan: np.ndarray,
+    condensed: bool,
     out: np.ndarray,
     start: int,
     stop: int,
 ) -> None:
-    """Put right what `fill` wrote for awkward rows.
-
-    A pair with a NaN becomes NaN. If `step` takes a root, a sum that left a double's range is
-    done again in units of its largest difference.
-    """
-    rooted = step == terms.ROOT or step == terms.POWER_ROOT
-    floor = 1e-290 ** (1 / power)
+    """Set pairs with a NaN to NaN, and redo the roots of sums that overflowed or underflowed."""
+    underflow = 1e-290 ** (1 / power)
     for i in range(start, stop):
-        offset = row_offset(i, len(X)) if later_only else i * len(Y)
-        for j in range(i + 1 if later_only else 0, len(Y)):
-            if missing_x[i] or missing_y[j]:
+        offset = _row_offset(i, len(Y), condensed)
+        for j in range(i + 1 if condensed else 0, len(Y)):
+            distance = np.float64(out[offset + j])
+            if x_has_nan[i] or y_has_nan[j]:
                 out[offset + j] = np.nan
-            elif rooted and not floor < np.float64(out[offset + j]) < np.inf:
-                unit = 0.0
-                for column in range(X.shape[1]):
-                    if weights[column] > 0:
-                        unit = max(unit, abs(X[i, column] - Y[j, column]))
-                if 0 < unit < np.inf:
-                    if step == terms.ROOT:  # A power of two keeps the bits, and so the ties.
-                        unit = math.ldexp(0.5, math.frexp(unit)[1])
-                    total = np.float64(0.0)
-                    for column in range(X.shape[1]):
-                        if weights[column] > 0:
-                            gap = abs(X[i, column] - Y[j, column]) / unit
-                            total += weights[column] * (gap * gap if power == 2 else gap**power)
-                    out[offset + j] = unit * (
-                        np.sqrt(total) if power == 2 else total ** (1 / power)
-                    )
+            elif takes_root and not underflow < distance < np.inf:
+                out[offset + j] = _scaled_minkowski(X[i], Y[j], weights, power, distance)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.distance._squareform import to_vector
+from matclust.distance._condensed import condensed_pair
+from matclust.distance._squareform import condense, to_vector
 from matclust.errors import InputError, warn
 
 
@@ -29,14 +30,34 @@ def lower_triangle(Y: np.ndarray, name: str) -> np.ndarray:
                 "similarities into distances first, as with 1 - r. If these are distances, "
                 f"numpy.fill_diagonal({name}, 0) clears it.",
             )
-    y = to_vector(Y)
-    if not (len(y) and y[0] > 0) and _blank(y) and not _blank(to_vector(Y.T)):
+    lower, symmetric = condense(Y)
+    if not symmetric:
+        _warn_of_upper_triangle(lower, to_vector(Y.T), name)
+    return lower
+
+
+def _warn_of_upper_triangle(lower: np.ndarray, upper: np.ndarray, name: str) -> None:
+    """Say so if the triangle that is not read holds other distances, beyond rounding."""
+    if _blank(upper):
+        return
+    if _blank(lower):
         warn(
             "matclust:UpperTriangle",
             f"Only the lower triangle of {name} is read, and it is empty. For the distances above "
             f"the diagonal, pass {name}.T.",
         )
-    return y
+        return
+    tolerance = 1e-4 if lower.dtype == np.float32 else 1e-8
+    largest = float(np.abs(lower[np.isfinite(lower)]).max(initial=0))
+    differs = ~np.isclose(lower, upper, rtol=0, atol=tolerance * largest, equal_nan=True)
+    if differs.any():
+        at = int(differs.argmax())
+        column, row = condensed_pair(at, len(lower))
+        warn(
+            "matclust:NotSymmetric",
+            f"{name} is not symmetric: ({row + 1},{column + 1}) is {lower[at]:g}, but "
+            f"({column + 1},{row + 1}) is {upper[at]:g}. Only the lower triangle is read.",
+        )
 
 
 def looks_like_distances(X: np.ndarray) -> bool:

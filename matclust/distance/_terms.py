@@ -1,124 +1,105 @@
-"""What a metric is to a kernel: a term summed over the columns, and a last step."""
+"""What a metric is to a kernel: a term that is accumulated over the columns, and a last step.
+
+A new metric needs a new `Term` or `Finish` only if no pair of these, with a transform of the rows,
+gives it. Kernels cannot raise, so an unknown code gives NaN.
+"""
 
 from __future__ import annotations
 
-import math
+from enum import IntEnum, auto
 
 import numpy as np
 
 from matclust._runtime.jit import inlined
-from matclust._runtime.simd import (
-    Vector,
-    absolute,
-    exp2,
-    exponent,
-    maximum,
-    minimum,
-    pow_lanes,
-    splat,
-    sqrt,
-    where,
-)
-
-# Terms. Those up to POWER are sums of powers of the difference, which can leave a double's range.
-SQUARE, WEIGHTED_SQUARE, POWER, ABSOLUTE, LARGEST, PRODUCT, UNEQUAL, JACCARD, LANCE, SURPRISE = (
-    range(10)
-)
-FUSED_PRODUCT = 10  # Quicker than PRODUCT when compiled, and much slower when interpreted.
-PAIRED_LANCE = 11  # LANCE with one division for two columns, for values from 1e-125 to 1e125.
-
-# Last steps.
-AS_IS, ROOT, POWER_ROOT, MEAN, SHARE, ONE_MINUS, ONE_MINUS_ABSOLUTE, FLOOR = range(8)
-
-# JACCARD keeps two counts in one sum: unequal columns in units of this, and non-zero ones below.
-TALLY = 2.0**26
-
-_WHOLE = 1.5 * 2.0**52  # Adding this and taking it away rounds to a whole number.
-_LOG2 = tuple(2 / math.log(2) / k for k in range(23, 0, -2))
-_EXP2 = tuple(math.log(2) ** k / math.factorial(k) for k in range(15, -1, -1))
+from matclust._runtime.simd import Vector, absolute, maximum, pow_lanes, splat, sqrt, where
+from matclust.distance._power import rounded, vector_power
 
 
-@inlined
-def _series(x: Vector, coefficients: tuple[float, ...]) -> Vector:
-    """A polynomial, highest power first, in four chains that do not wait for each other."""
-    square = x * x
-    fourth = square * square
-    a, b = splat(coefficients[0]), splat(coefficients[1])
-    c, d = splat(coefficients[2]), splat(coefficients[3])
-    for k in range(4, len(coefficients), 4):
-        a, b = a * fourth + coefficients[k], b * fourth + coefficients[k + 1]
-        c, d = c * fourth + coefficients[k + 2], d * fourth + coefficients[k + 3]
-    return (a * x + b) * square + (c * x + d)
+class Term(IntEnum):
+    """What each column contributes, for values x and y with the weight w."""
+
+    SQUARE = auto()  # (x - y)^2
+    WEIGHTED_SQUARE = auto()  # w (x - y)^2
+    POWER = auto()  # w |x - y|^power
+    ABSOLUTE = auto()  # w |x - y|
+    MAXIMUM = auto()  # The greatest w |x - y|, and not a sum.
+    PRODUCT = auto()  # x y
+    NONZERO_PRODUCT = auto()  # x y, where 0 times Inf is 0.
+    UNEQUAL = auto()  # 1 if x and y differ.
+    JACCARD = auto()  # Two counts in one sum: see JACCARD_UNIT.
+    CANBERRA = auto()  # |x - y| / (x + y), where 0 / 0 is 0.
+
+
+class Finish(IntEnum):
+    """How the accumulated terms s of p columns become a distance."""
+
+    IDENTITY = auto()  # s
+    SQRT = auto()  # s^(1/2)
+    POWER_ROOT = auto()  # s^(1/power)
+    MEAN = auto()  # s / p
+    JACCARD = auto()  # Unequal columns over non-zero columns.
+    ONE_MINUS = auto()  # max(1 - s, 0)
+    ONE_MINUS_ABSOLUTE = auto()  # max(1 - |s|, 0)
+    NONNEGATIVE = auto()  # max(s, 0)
+    NONNEGATIVE_SQRT = auto()  # max(s, 0)^(1/2)
+
+
+# Sums of these can overflow or underflow, though the distance itself would not.
+POWER_TERMS = (Term.SQUARE, Term.WEIGHTED_SQUARE, Term.POWER)
+# These pass a NaN on by themselves. Under the other terms, pairs with a NaN are set afterwards.
+NAN_PROPAGATING_TERMS = (Term.PRODUCT, Term.ABSOLUTE)
+
+# Jaccard's sum counts unequal columns in this unit, and non-zero columns in ones.
+JACCARD_UNIT = 2.0**26
 
 
 @inlined
-def _power(base: Vector, power: float) -> Vector:
-    """`base`, which is not negative, to `power`: within 1e-15 of the C library, and much faster."""
-    if power <= 64 and 2 * power == int(2 * power):
-        result = base if power == int(power) else sqrt(base)
-        for _ in range(int(power - 0.5)):
-            result = result * base
-        return result
-    twos = minimum(exponent(base * 1.4142135623730951), 1022.0)
-    near_one = base * exp2(0.0 - twos)
-    ratio = (near_one - 1.0) / (near_one + 1.0)
-    log = minimum(maximum((twos + ratio * _series(ratio * ratio, _LOG2)) * power, -1023.0), 1024.0)
-    whole = (log + _WHOLE) - _WHOLE
-    return where((base > 0.0) & (base < np.inf), _series(log - whole, _EXP2) * exp2(whole), base)
-
-
-@inlined
-def add_term(term: int, sums: Vector, x: float, y: Vector, weight: float, power: float) -> Vector:
+def add_term(term: Term, sums: Vector, x: float, y: Vector, weight: float, power: float) -> Vector:
     """`sums` with one column's term added, for one row against eight."""
-    gap = x - y
-    if term == SQUARE:
-        return sums + gap * gap
-    if term == WEIGHTED_SQUARE:
-        return sums + weight * (gap * gap)
-    if term == POWER:
-        return sums + weight * _power(absolute(gap), power)
-    if term == ABSOLUTE:
-        return sums + weight * absolute(gap)
-    if term == LARGEST:
-        return maximum(weight * absolute(gap), sums)
-    if term == PRODUCT:
+    difference = x - y
+    if term == Term.SQUARE:
+        return sums + difference * difference
+    if term == Term.WEIGHTED_SQUARE:
+        return sums + weight * (difference * difference)
+    if term == Term.POWER:
+        return sums + weight * vector_power(absolute(difference), power)
+    if term == Term.ABSOLUTE:
+        return sums + weight * absolute(difference)
+    if term == Term.MAXIMUM:
+        return maximum(weight * absolute(difference), sums)
+    if term == Term.PRODUCT:
         return sums + x * y
-    if term == FUSED_PRODUCT:
-        return sums + x * y
-    if term == UNEQUAL:
+    if term == Term.NONZERO_PRODUCT:
+        return sums + where((splat(x) != 0.0) & (y != 0.0), x * y, 0.0)
+    if term == Term.UNEQUAL:
         return sums + where(y != x, 1.0, 0.0)
-    if term == JACCARD:
-        return sums + where(y != x, TALLY + 1.0, where(y != 0.0, 1.0, 0.0))
-    if term in (LANCE, PAIRED_LANCE):
-        return sums + absolute(gap) / maximum(x + y, 5e-324)
-    return sums + where((splat(x) != 0.0) & (y != 0.0), x * y, 0.0)
+    if term == Term.JACCARD:
+        return sums + where(y != x, JACCARD_UNIT + 1.0, where(y != 0.0, 1.0, 0.0))
+    if term == Term.CANBERRA:
+        return sums + absolute(difference) / maximum(x + y, 5e-324)
+    return splat(np.nan)
 
 
 @inlined
-def two_lance_terms(x: np.ndarray, column: int, y: Vector, z: Vector) -> Vector:
-    """The terms of a column and the next, over a common denominator."""
-    first, second = maximum(x[column] + y, 1e-150), maximum(x[column + 1] + z, 1e-150)
-    return (absolute(x[column] - y) * second + absolute(x[column + 1] - z) * first) / (
-        first * second
-    )
-
-
-@inlined
-def last_step(step: int, sums: Vector, columns: int, power: float) -> Vector:
+def finish_sums(finish: Finish, sums: Vector, n_columns: int, power: float) -> Vector:
     """The distances that `sums` stand for."""
-    if step == ROOT:
-        return sqrt(sums)
-    if step == AS_IS:
+    if finish == Finish.IDENTITY:
         return sums
-    if step == ONE_MINUS:
+    if finish == Finish.SQRT:
+        return sqrt(sums)
+    if finish == Finish.POWER_ROOT:
+        return pow_lanes(sums, 1 / power)
+    if finish == Finish.MEAN:
+        return sums / n_columns
+    if finish == Finish.JACCARD:
+        unequal = rounded(sums * (1 / JACCARD_UNIT))
+        return unequal / (sums - unequal * JACCARD_UNIT)
+    if finish == Finish.ONE_MINUS:
         return maximum(0.0, 1.0 - sums)
-    if step == MEAN:
-        return sums / columns
-    if step == SHARE:
-        unequal = (sums * (1 / TALLY) + _WHOLE) - _WHOLE
-        return unequal / (sums - unequal * TALLY)
-    if step == ONE_MINUS_ABSOLUTE:
+    if finish == Finish.ONE_MINUS_ABSOLUTE:
         return maximum(0.0, 1.0 - absolute(sums))
-    if step == FLOOR:
+    if finish == Finish.NONNEGATIVE:
         return maximum(0.0, sums)
-    return pow_lanes(sums, 1 / power)
+    if finish == Finish.NONNEGATIVE_SQRT:
+        return sqrt(maximum(0.0, sums))
+    return splat(np.nan)

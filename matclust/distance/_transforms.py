@@ -1,33 +1,12 @@
-"""Each metric in terms of the distance kernel, and the row transforms that they need."""
+"""Transforms of rows, which turn a metric into a plain sum over the columns."""
 
 from __future__ import annotations
 
-from functools import partial
-
 import numpy as np
 
-from matclust._runtime import panels
-from matclust._runtime.parallel import parallel_for
-from matclust._runtime.simd import LANES
-from matclust.distance import _pairwise_kernels as loops
-from matclust.distance import _terms as terms
-from matclust.distance._pairwise import EUCLIDEAN, Metric, Targets
-
-
-def unit_rows(X: np.ndarray, centre: bool) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of X at unit length, centred first if asked, and the lengths that they had."""
-    X, units, norms = np.ascontiguousarray(X), np.empty(X.shape), np.empty(len(X))
-    parallel_for(
-        panels.unit_rows, -(-len(X) // LANES), 4 * X.size, X, centre, units.reshape(-1), norms
-    )
-    return units, norms
-
-
-def flat_rows(X: np.ndarray, centre: bool) -> np.ndarray:
-    """The numbers of the rows that have no length, once centred if asked."""
-    flat = np.empty(len(X), bool)
-    count = X.size and panels.count_flat(X, centre, flat)
-    return flat.nonzero()[0] if count else np.empty(0, np.int64)
+from matclust.distance._pairwise import Metric, Targets
+from matclust.distance._terms import Finish, Term
+from matclust.distance._unit_rows import unit_rows
 
 
 def row_ranks(X: np.ndarray) -> np.ndarray:
@@ -49,94 +28,64 @@ def row_ranks(X: np.ndarray) -> np.ndarray:
     return ranks
 
 
-def _directions(X: np.ndarray, centre: bool, ranked: bool = False) -> np.ndarray:
-    return unit_rows(row_ranks(X) if ranked else X, centre)[0]
+def unit_ranks(X: np.ndarray) -> np.ndarray:
+    """Each row's ranks, centred and at unit length."""
+    return unit_rows(row_ranks(X), centre=True)[0]
 
 
-def shares(X: np.ndarray) -> np.ndarray:
+def scale_columns(X: np.ndarray, exponents: np.ndarray) -> np.ndarray:
+    """Each column times a power of two, which changes no digit."""
+    return np.ldexp(X, exponents, dtype=np.float64)
+
+
+def project(X: np.ndarray, origin: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    """The rows' scores on the rows of `axes`."""
+    # BLAS may round a row by its place in the matrix, and so separate rows that are equal.
+    return Targets(Metric(Term.PRODUCT, Finish.IDENTITY), axes).from_rows(X - origin)
+
+
+def with_squared_norms(
+    X: np.ndarray, origin: np.ndarray, scales: np.ndarray, factor: float
+) -> np.ndarray:
+    """[x, |x|^2, 1] for a `factor` of 1, or [-2 y, 1, |y|^2] for -2: their product is |x - y|^2."""
+    n, p = X.shape
+    rows = np.empty((n, p + 2))
+    values = rows[:, :p]
+    np.subtract(X, origin, out=values)
+    values /= scales
+    # Summed in the kernel's order, so that equal rows are exactly 0 apart.
+    squares = np.cumsum(values * values, axis=1)[:, -1]
+    values *= factor
+    rows[:, p:] = 1
+    rows[:, p if factor == 1 else p + 1] = squares
+    return rows
+
+
+def proportions(X: np.ndarray) -> np.ndarray:
     """Each row scaled to sum to 1."""
     with np.errstate(all="ignore"):
         scaled = np.ldexp(X.astype(np.float64), -np.frexp(X.max(axis=1, keepdims=True))[1])
         return scaled / scaled.sum(axis=1, keepdims=True)
 
 
-def _with_entropy(X: np.ndarray) -> np.ndarray:
-    """The shares, then sum(p ln p), summed in the kernel's order so that equal rows give 0."""
-    P = shares(X)
-    return np.hstack([P, np.cumsum(P * np.log(np.where(P > 0, P, 1)), axis=1)[:, -1:]])
+def with_negentropy(X: np.ndarray) -> np.ndarray:
+    """[p, sum(p ln p)], whose product with `log_loss` is the Kullback-Leibler divergence."""
+    P = proportions(X)
+    # Summed in the kernel's order, so that equal rows give exactly 0.
+    negentropy = np.cumsum(P * np.log(np.where(P > 0, P, 1)), axis=1)[:, -1:]
+    return np.hstack([P, negentropy])
 
 
-def _surprises(Y: np.ndarray) -> np.ndarray:
+def log_loss(Y: np.ndarray) -> np.ndarray:
+    """[-ln q, 1], for each row's proportions q."""
     with np.errstate(divide="ignore"):
-        return np.hstack([-np.log(shares(Y)), np.ones((len(Y), 1))])
+        return np.hstack([-np.log(proportions(Y)), np.ones((len(Y), 1))])
 
 
-SQUARED_EUCLIDEAN = Metric(terms.SQUARE, terms.AS_IS)
-CITYBLOCK = Metric(terms.ABSOLUTE, terms.AS_IS)
-CHEBYCHEV = Metric(terms.LARGEST, terms.AS_IS)
-HAMMING = Metric(terms.UNEQUAL, terms.MEAN)
-JACCARD = Metric(terms.JACCARD, terms.SHARE)
-LANCE = Metric(terms.LANCE, terms.MEAN)
-COSINE = Metric(
-    terms.PRODUCT, terms.ONE_MINUS, transform=partial(_directions, centre=False), units=loops.UNITS
-)
-CORRELATION = COSINE._replace(
-    transform=partial(_directions, centre=True), units=loops.CENTRED_UNITS
-)
-SPEARMAN = COSINE._replace(
-    transform=partial(_directions, centre=True, ranked=True), units=loops.AS_GIVEN
-)
-ABSOLUTE_CORRELATION = CORRELATION._replace(step=terms.ONE_MINUS_ABSOLUTE)
-KULLBACK_LEIBLER = Metric(terms.SURPRISE, terms.FLOOR, 2.0, None, _with_entropy, _surprises)
-
-# Jaccard's two counts share one double, which holds them exactly up to here.
-MOST_JACCARD_COLUMNS = int(terms.TALLY) // 2 - 1
-
-
-def minkowski(power: float, weights: np.ndarray | None = None) -> Metric:
-    """The `power`-th root of the weighted sum of the differences to that power."""
-    if power == np.inf:
-        return CHEBYCHEV._replace(weights=None if weights is None else np.sign(weights))
-    if power == 1:
-        return CITYBLOCK._replace(weights=weights)
-    if power != 2:
-        return Metric(terms.POWER, terms.POWER_ROOT, power, weights)
-    return EUCLIDEAN if weights is None else Metric(terms.WEIGHTED_SQUARE, terms.ROOT, 2.0, weights)
-
-
-def power_sum(power: float) -> Metric:
-    """The sum of the differences to a finite power, with no root taken."""
-    return minkowski(power)._replace(step=terms.AS_IS)
-
-
-def standardised(scales: np.ndarray) -> Metric:
-    """Euclidean distance with each difference divided by its column's scale.
-
-    The differences are weighted, and the columns only shifted by powers of two, so equal
-    differences give exactly equal distances.
-    """
-    fractions, twos = np.frexp(scales)
-    with np.errstate(divide="ignore"):
-        weights = 1 / (fractions * fractions)
-    return minkowski(2, weights)._replace(transform=partial(_shifted, twos=-twos))
-
-
-def _shifted(X: np.ndarray, twos: np.ndarray) -> np.ndarray:
-    return np.ldexp(X, twos, dtype=np.float64)
-
-
-def projected(origin: np.ndarray, axes: np.ndarray) -> Metric:
-    """Euclidean distance between the rows' scores on the rows of `axes`."""
-    return EUCLIDEAN._replace(transform=partial(_scores, origin=origin, axes=axes))
-
-
-def _scores(X: np.ndarray, origin: np.ndarray, axes: np.ndarray) -> np.ndarray:
-    # BLAS may round a row by its place in the matrix, and so part rows that are equal.
-    return Targets(Metric(terms.PRODUCT, terms.AS_IS), axes).from_rows(X - origin)
-
-
-def class_shares(values: np.ndarray, classes: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    """For each value of an unordered attribute, the share of its samples in each class.
+def class_proportions(
+    values: np.ndarray, classes: np.ndarray, shape: tuple[int, int]
+) -> np.ndarray:
+    """For each value of an unordered attribute, the proportion of its samples in each class.
 
     Both are given as codes from 0, with -1 where missing. A value with no labelled sample has NaN.
     """

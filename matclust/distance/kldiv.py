@@ -14,8 +14,8 @@ from matclust._compat.options import Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import number, shown
 from matclust.distance import _kldiv as divergence
-from matclust.distance._metrics import require_amounts
-from matclust.distance._transforms import shares
+from matclust.distance._domains import require_distributions
+from matclust.distance._transforms import proportions
 from matclust.errors import InputError, InputTypeError, warn
 
 OPTIONS = Options("kldiv", "Support")
@@ -54,8 +54,8 @@ def kldiv(p: Any, q: Any, *args: Any, nargout: int | None = None, **options: Any
             "matclust:InputSizeMismatch",
             f"p and q differ in length: they have {rows['p'].size} and {rows['q'].size} values.",
         )
-    require_amounts(rows, "The Kullback-Leibler divergence", shares=True)
-    p, q = shares(rows["p"]), shares(rows["q"])
+    require_distributions(rows)
+    p, q = proportions(rows["p"]), proportions(rows["q"])
     with np.errstate(all="ignore"):
         total = np.where(p == 0, 0, p * (np.log(p) - np.log(q))).sum()
     return wanted.give(float(np.maximum(total, 0)))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust._compat.arrays import real_array, rows_behind
+from matclust._compat.arrays import n_from_condensed, real_array
 from matclust._compat.options import Choices
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import is_default, shown
@@ -39,7 +39,7 @@ def squareform(Y: Any, direction: Any = None, *, nargout: int | None = None) -> 
         Y = real_array(Y, "Y")
     is_vector = Y.ndim < 2 or (Y.ndim == 2 and 1 in Y.shape)
     if is_vector if is_default(direction) else _DIRECTIONS.match(direction) == "tomatrix":
-        n = rows_behind(Y.size) if is_vector else None
+        n = n_from_condensed(Y.size) if is_vector else None
         if n is None:
             raise InputError(
                 "stats:squareform:BadVectorSize",

@@ -9,9 +9,10 @@ import numpy as np
 from matclust._compat.groups import read_groups
 from matclust._compat.outputs import outputs
 from matclust._runtime.resources import require_memory
-from matclust.distance import _transforms as metrics
-from matclust.distance._metrics import read_exponent
+from matclust.distance._minkowski import minkowski, read_exponent
 from matclust.distance._pairwise import Targets
+from matclust.distance._terms import Finish
+from matclust.distance._transforms import class_proportions
 from matclust.errors import InputError
 
 
@@ -42,8 +43,9 @@ def vdm(column: Any, labels: Any, p: Any = None, *, nargout: int | None = None) 
     classes = read_groups(labels, "labels", len(values.codes))
     count, kinds = shape = len(values.levels), len(classes.levels)
     require_memory(8 * count * (count + 3 * kinds), "The VDM table", "Group rare values first.")
-    shares = metrics.class_shares(values.codes, classes.codes, shape)
+    shares = class_proportions(values.codes, classes.codes, shape)
     order = np.argsort(values.levels, kind="stable")
     order = order[np.isfinite(shares[order]).any(axis=1)]
-    D = Targets(metrics.power_sum(power), shares[order]).from_rows(shares[order])
+    power_sum = minkowski(power)._replace(finish=Finish.IDENTITY)
+    D = Targets(power_sum, shares[order]).from_rows(shares[order])
     return wanted.give(D, values.levels[order])

@@ -20,7 +20,7 @@ from matclust.hierarchy._cuts import cut_into
 from matclust.hierarchy._linkage.select import METHODS
 from matclust.hierarchy._linkage_arguments import link_table, link_vector
 from matclust.partition._kmeans.data import screen
-from matclust.partition._kmeans.metrics import MEASURES
+from matclust.partition._kmeans.metrics import KMEANS_METRICS
 from matclust.partition._kmeans.request import Request
 from matclust.partition._kmeans.rows import Rows
 
@@ -29,7 +29,7 @@ BAD_CLUST = "stats:evalclusters:BadClust"
 _REPLICATES = 5
 _ALGORITHMS = Choices.of("clust, as text,", BAD_CLUST, "kmeans", "linkage", "gmdistribution")
 _EUCLIDEAN = ("squaredeuclidean", "euclidean")
-_KMEANS_MEASURES = MEASURES | dict.fromkeys(_EUCLIDEAN, MEASURES["sqeuclidean"])
+_KMEANS_MEASURES = KMEANS_METRICS | dict.fromkeys(_EUCLIDEAN, KMEANS_METRICS["sqeuclidean"])
 
 
 def read_algorithm(clust: str, measure: Measure) -> str:

@@ -10,10 +10,12 @@ import numpy as np
 from matclust._compat.arrays import place, real_array
 from matclust._compat.options import Choices
 from matclust._compat.scalars import is_default, shown
-from matclust.distance import _transforms as metrics
 from matclust.distance._arguments import Distance, Handle, fit
-from matclust.distance._metrics import METRICS
+from matclust.distance._domains import Domain
+from matclust.distance._metrics import COSINE, METRICS
 from matclust.distance._pairwise import Metric
+from matclust.distance._terms import Finish
+from matclust.distance._unit_rows import zero_norm_rows
 from matclust.errors import InputError, InputTypeError, listed
 from matclust.evaluation import _silhouette as silhouette
 
@@ -31,7 +33,11 @@ _NAMES = Choices(
     "Distance",
     "stats:silhouette:UnknownDistance",
     _MATLAB_NAMES,
-    {name: name for name in METRICS if name not in (*map(str.lower, _MATLAB_NAMES), "kl")},
+    {
+        name: name
+        for name, spec in METRICS.items()
+        if spec.symmetric and name not in map(str.lower, _MATLAB_NAMES)
+    },
 )
 
 Measure = Distance | np.ndarray  # An array is a vector of distances.
@@ -44,7 +50,7 @@ def read_measure(distance: Any, parameters: Sequence[Any] = (), given: Any = Non
     if is_default(distance) or isinstance(distance, str):
         name = "squaredeuclidean" if is_default(distance) else _NAMES.match(distance)
         row = METRICS[name]
-        spare = [*parameters[row.parameter :], *(set(given or ()) - set(row.options))]
+        spare = [*parameters[row.takes_parameter :], *(set(given or ()) - set(row.options))]
         measure: Measure = Distance(name, next(iter(parameters), None), given or {})
     else:
         measure, spare = _read_vector(distance), [*parameters, *(given or ())]
@@ -111,25 +117,14 @@ def incomplete_rows(X: np.ndarray) -> np.ndarray:
 
 def fit_rows(distance: Distance, X: Any) -> tuple[Metric | Handle, np.ndarray]:
     """As `fit`, but silent on rows that have no direction: see `check_directions`."""
-    quiet = {
-        "cosine": metrics.COSINE,
-        "correlation": metrics.CORRELATION,
-        "jaccard": metrics.JACCARD,
-    }.get(distance.name if isinstance(distance.name, str) else "")
-    metric, (rows,) = fit("pdist", distance._replace(name="euclidean") if quiet else distance, X=X)
-    return quiet or metric, rows
+    domain = METRICS[distance.name].domain if isinstance(distance.name, str) else Domain.ANY
+    metric, (rows,) = fit("pdist", distance, check_rows=domain is Domain.NONNEGATIVE, X=X)
+    return metric, rows
 
 
 def metric_for(measure: Measure, X: np.ndarray) -> Metric | Handle | np.ndarray:
     """What `reach` takes, for rows that are numbers already."""
     return measure if isinstance(measure, np.ndarray) else fit_rows(measure, X)[0]
-
-
-def without_direction(metric: Metric, X: np.ndarray) -> np.ndarray:
-    """Which rows a cosine or a correlation cannot place. Other metrics place them all."""
-    if metric.term != metrics.COSINE.term:
-        return np.zeros(len(X), bool)
-    return ~np.any((0 if metric is metrics.COSINE else X[:, :1]) != X, axis=1)
 
 
 def check_directions(metric: Metric | Handle | np.ndarray, X: np.ndarray, kept: np.ndarray) -> None:
@@ -139,8 +134,11 @@ def check_directions(metric: Metric | Handle | np.ndarray, X: np.ndarray, kept: 
     if metric.weights is not None and np.isinf(metric.weights).any():
         columns = listed("column", np.flatnonzero(np.isinf(metric.weights)))
         raise InputError("matclust:MissingDistances", f"X has no scale in {columns}.")
-    if (lost := without_direction(metric, X) & kept).any():
-        cause = "is all zeros in" if metric is metrics.COSINE else "is constant along"
+    if metric.finish not in (Finish.ONE_MINUS, Finish.ONE_MINUS_ABSOLUTE):
+        return
+    centred = metric is not COSINE
+    if (lost := zero_norm_rows(X, centred) & kept).any():
+        cause = "is constant along" if centred else "is all zeros in"
         raise InputError(
             "stats:silhouette:InappropriateDistance",
             f"X {cause} {listed('row', np.flatnonzero(lost))}. Such a row has no direction, so "

@@ -9,9 +9,10 @@ import numpy as np
 from matclust._runtime.panels import magnitudes
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.scaling import rescaled, scale_exponent
-from matclust.distance._terms import SQUARE
+from matclust.distance._terms import Term
 from matclust.evaluation import _scatter_kernels as loops
 from matclust.partition._kmeans.centres import own_distances
+from matclust.stats._moments import middle_row
 
 
 class Scatter(NamedTuple):
@@ -30,7 +31,7 @@ def scatter(X: np.ndarray, codes: np.ndarray, k: int) -> Scatter:
     """
     found = Scatter(np.zeros(k, np.int64), np.zeros((k, X.shape[1])), np.empty(len(X)))
     loops.centre_clusters(X, codes, np.zeros(k, np.int64), *found[:2])
-    args = (SQUARE, X, found.centres, codes, np.zeros(k, bool), found.squares)
+    args = (Term.SQUARE, X, found.centres, codes, np.zeros(k, bool), found.squares)
     parallel_for(own_distances, len(X), 2 * X.size, *args)
     return found
 
@@ -44,9 +45,3 @@ def within_range(X: np.ndarray) -> tuple[np.ndarray, int]:
     twos = scale_exponent(most, least, 400)
     X = rescaled(X, twos).astype(np.float64, copy=False)
     return X - middle_row(X), twos
-
-
-def middle_row(X: np.ndarray) -> np.ndarray:
-    """A point among the rows, which no outlier pulls away: the median of a few of them."""
-    sample = np.sort(X[:: len(X) // 32 + 1], axis=0)
-    return sample[len(sample) // 2]

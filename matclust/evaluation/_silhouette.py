@@ -15,9 +15,10 @@ from matclust._runtime.parallel import parallel_for
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import require_memory, single_threaded
 from matclust._runtime.simd import LANES
-from matclust.distance import _terms as terms
+from matclust.distance._metrics import HAMMING, JACCARD
+from matclust.distance._minkowski import CITYBLOCK, SQUARED_EUCLIDEAN
 from matclust.distance._pairwise import Metric, Targets
-from matclust.distance._transforms import CITYBLOCK, HAMMING, JACCARD, SQUARED_EUCLIDEAN
+from matclust.distance._terms import Finish, Term
 from matclust.evaluation import _silhouette_kernels as loops
 from matclust.evaluation._scatter import scatter, within_range
 
@@ -48,14 +49,14 @@ class Reach(NamedTuple):
 
 def of_rows(metric: Metric, X: np.ndarray, codes: np.ndarray) -> Reach:
     """The reach of finite rows under a symmetric metric."""
-    if metric.term == terms.SQUARE or metric is CITYBLOCK:
+    if metric.term == Term.SQUARE or metric is CITYBLOCK:
         rows, twos = within_range(metric.transform(X) if metric.transform else X)
         if metric is SQUARED_EUCLIDEAN:
             return _by_centres(rows, codes, 2 * twos)
         if metric is CITYBLOCK and (k := int(codes.max()) + 1) <= min(len(X) // 200, _MOST_SWEPT):
             return _by_sweeps(rows, codes, k, twos)
         return _by_runs(metric, rows, codes, twos)
-    if metric.step == terms.ONE_MINUS and metric.transform:
+    if metric.finish == Finish.ONE_MINUS and metric.transform:
         # Between rows of unit length, 1 minus the product is half the squared distance.
         return _by_centres(metric.transform(X), codes, 1)
     if metric is HAMMING or metric is JACCARD:
@@ -121,8 +122,8 @@ def _by_runs(metric: Metric, X: np.ndarray, codes: np.ndarray, twos: int) -> Rea
     firsts = np.cumsum([0, *map(len, runs)])  # Each cluster's first run.
     own, other, weights = np.zeros(n), np.full(n, np.inf), np.ones(p)
     lengths = np.append(np.einsum("ij,ij->i", X, X), np.zeros(LANES))
-    by_products = metric.term == terms.SQUARE and p > 4 and n > 2000
-    add = loops.adder(metric.term, metric.step, by_products)
+    by_products = metric.term == Term.SQUARE and p > 4 and n > 2000
+    add = loops.adder(metric.term, metric.finish, by_products)
     with Progress("silhouette", n * n) as progress:
         for cluster, end in enumerate(ends):
             for number, start in enumerate(runs[cluster], firsts[cluster]):

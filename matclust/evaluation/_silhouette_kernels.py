@@ -21,23 +21,23 @@ from matclust._runtime.simd import (
     store,
     where,
 )
-from matclust.distance import _terms as terms
-from matclust.distance._pairwise_kernels import BAND, band_sums, row_offset
-from matclust.distance._terms import FUSED_PRODUCT, last_step
+from matclust.distance._condensed import condensed_offset
+from matclust.distance._pairwise_kernels import BAND, band_sums
+from matclust.distance._terms import Finish, Term, finish_sums
 
 # A squared distance below this share of a row's squared length loses too many digits to products.
 _NEAR = 2.0**-11
 
 
 @inlined
-def _distances(step: int, sums: Vector, columns: int) -> Vector:
-    distances = last_step(step, sums, columns, 2.0)
+def _distances(step: Finish, sums: Vector, columns: int) -> Vector:
+    distances = finish_sums(step, sums, columns, 2.0)
     # Jaccard's share is 0/0 between rows of zeros, which are equal.
-    return maximum(distances, 0.0) if step == terms.SHARE else distances
+    return maximum(distances, 0.0) if step == Finish.JACCARD else distances
 
 
 @cache
-def adder(term: int, step: int, by_products: bool) -> Kernel:
+def adder(term: Term, step: Finish, by_products: bool) -> Kernel:
     """The kernel that adds up distances, with one metric's term and last step compiled in.
 
     `by_products` takes squared distances from products and the rows' squared `lengths`, at half
@@ -70,7 +70,7 @@ def adder(term: int, step: int, by_products: bool) -> Kernel:
                 t0 = t1 = t2 = t3 = splat(0.0)
                 for j in range(0, size, LANES):
                     if by_products:
-                        a, b, c, d = band_sums(FUSED_PRODUCT, X, i, panels, width + j, weights, 2.0)
+                        a, b, c, d = band_sums(Term.PRODUCT, X, i, panels, width + j, weights, 2.0)
                         far = load(lengths, edges[0] + j)
                         a, b = (far + lengths[i]) + a, (far + lengths[i + 1]) + b
                         c, d = (far + lengths[i + 2]) + c, (far + lengths[i + 3]) + d
@@ -125,7 +125,7 @@ def add_pairs(
     """
     n = len(codes)
     for i in range(start, stop):
-        distances = y[row_offset(i, n) + i + 1 : row_offset(i, n) + n]
+        distances = y[condensed_offset(i, n) + i + 1 : condensed_offset(i, n) + n]
         later, to_own, from_here = codes[i + 1 :], sums[codes[i], i + 1 :], sums[:, i]
         for j in range(len(later)):
             to_own[j] += np.float64(distances[j]) * scale

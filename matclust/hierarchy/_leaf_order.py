@@ -7,7 +7,7 @@ import numpy as np
 from matclust._runtime.parallel import WORTH_SHARING, parallel_for
 from matclust._runtime.progress import Progress
 from matclust._runtime.simd import LANES
-from matclust.distance._squareform_kernels import spread_in_order
+from matclust.distance._squareform import spread_in_order
 from matclust.hierarchy import _leaf_order_kernels as loops
 from matclust.hierarchy._tree import Tree, line_up
 

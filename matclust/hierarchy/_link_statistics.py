@@ -13,7 +13,7 @@ import numpy as np
 from matclust._runtime.jit import allocating_kernel, kernel
 from matclust._runtime.loops import copy, take
 from matclust._runtime.simd import LANES, load, load_before, reduce_sum, splat
-from matclust.distance._pairwise_kernels import row_offset
+from matclust.distance._condensed import condensed_offset
 from matclust.hierarchy._walks import links_from
 
 
@@ -82,7 +82,7 @@ def cophenetic(
     links, joined, row = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n + LANES)
     for leaf in range(start, stop):
         links_from(place[leaf], joins, links)
-        later, offset = place[leaf + 1 :], row_offset(leaf, n) + leaf + 1
+        later, offset = place[leaf + 1 :], condensed_offset(leaf, n) + leaf + 1
         take(links, later, joined)
         take(heights, joined[: len(later)], row)
         if len(out):

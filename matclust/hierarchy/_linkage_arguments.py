@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust._compat.arrays import is_pandas, real_array, rows_behind
+from matclust._compat.arrays import is_pandas, n_from_condensed, real_array
 from matclust._compat.options import Choices, Options
 from matclust._compat.scalars import is_default, switch
 from matclust._runtime.panels import magnitudes
@@ -57,7 +57,7 @@ def distance_vector(value: Any) -> tuple[np.ndarray, int] | None:
         raise InputError(
             "stats:linkage:TooFewDistances", "There are no distances: 2 rows are needed."
         )
-    n = rows_behind(y.size)
+    n = n_from_condensed(y.size)
     if n is None:
         raise InputError(
             "stats:linkage:BadSize",

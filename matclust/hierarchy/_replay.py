@@ -9,7 +9,7 @@ import numpy as np
 
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import require_memory
-from matclust.distance._pairwise_kernels import row_offset
+from matclust.distance._condensed import condensed_offset
 from matclust.hierarchy._linkage.lance_williams import updated
 from matclust.hierarchy._linkage.select import Method
 from matclust.hierarchy._tree import Tree
@@ -51,7 +51,7 @@ def replay(y: np.ndarray, tree: Tree, method: Method, slack: float = TIED) -> Re
     n = tree.leaves
     work, twos = working_copy(y, method)
     live = np.arange(n)  # A cluster goes by one of its leaves.
-    offsets = np.asarray(row_offset(live, n))  # type: ignore[arg-type]
+    offsets = np.asarray(condensed_offset(live, n))  # type: ignore[arg-type]
     leaf_of, born = list(range(n)), np.zeros(n, np.int64)
     size, peak = np.ones(n), np.zeros(n)
     heights, (tied, contested), closest = np.empty(n - 1), np.zeros((2, n - 1), bool), True

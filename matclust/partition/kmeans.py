@@ -60,14 +60,16 @@ def kmeans(X: Any, k: Any = None, *args: Any, nargout: int | None = None, **opti
 
     def request_for(columns: int) -> Request:
         request = read_request(k, columns, given, limit, display)
-        totalled = wanted.count > 2 or request.replicates > 1 or display != "off"
-        return request._replace(plan=request.plan._replace(totalled=totalled))
+        needs_totals = wanted.count > 2 or request.replicates > 1 or display != "off"
+        return request._replace(settings=request.settings._replace(needs_totals=needs_totals))
 
     if is_tall(X):
         from matclust.partition._kmeans.dask_kmeans import tall_kmeans
 
         return wanted.give(*tall_kmeans(X, request_for, wanted.count))
     table = observations(X, "X")
+    if not len(table):
+        raise InputError("stats:kmeans:TooManyClusters", "X is empty: it has no rows.")
     if len(table) == 1 and not is_pandas(X, "DataFrame"):
         table = table.reshape(-1, 1)
     return wanted.give(*_in_memory(table, request_for(table.shape[1]), wanted.count))
@@ -76,18 +78,19 @@ def kmeans(X: Any, k: Any = None, *args: Any, nargout: int | None = None, **opti
 def _in_memory(X: np.ndarray, request: Request, count: int) -> list[np.ndarray]:
     if count > 3:
         require_memory(12 * len(X) * min(request.k, len(X)), "D", "Ask for [idx, C, sumd] only.")
-    complete, kept, largest = screen(X, request.measure)
+    complete, kept, largest = screen(X, request.metric)
     if kept is not None:
         warn_of_missing(listed("row", np.flatnonzero(~kept)))
-    twos = scale_exponent(max(largest, request.largest_start()))
-    rows = Rows(request.measure, rescaled(complete, twos))
-    best, far = request.run(rows, twos), request.twos_of_distance(twos)
+    exponent = scale_exponent(max(largest, request.largest_start()))
+    rows = Rows(request.metric, rescaled(complete, exponent))
+    best = request.run(rows, exponent)
+    distance_exponent = request.distance_exponent(exponent)
     results = [with_gaps(np.add(best.labels, 1, dtype=np.int64), kept)]
     if count > 1:
-        results.append(rescaled(best.centres, -twos).astype(X.dtype, copy=False))
+        results.append(rescaled(best.centres, -exponent).astype(X.dtype, copy=False))
     if count > 2:
-        results.append(in_given_units(best.totals, far, X.dtype, "sumd"))
+        results.append(in_given_units(best.totals, distance_exponent, X.dtype, "sumd"))
     if count > 3:
-        D = request.measure.table(rows.X, best.centres)
-        results.append(with_gaps(in_given_units(D, far, X.dtype, "D"), kept))
+        D = request.metric.distances(rows.X, best.centres)
+        results.append(with_gaps(in_given_units(D, distance_exponent, X.dtype, "D"), kept))
     return results

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from matclust.evaluation._scatter import within_range
-from matclust.partition._kmeans.metrics import MEASURES
+from matclust.partition._kmeans.metrics import KMEANS_METRICS
 from matclust.report import figures as pictures
 from matclust.report import story
 from matclust.report.blocks import Block, Cell, Grid, Paragraph, Picture, Section, Swatch, narrowed
@@ -72,8 +72,8 @@ class KmeansSections(Sections):
         caption = say("caption.counts", metric=story.metric_name(result, say))
         yield Grid(caption, self.heads("cluster", "size", "total", "mean_distance"), counts)
         if 1 < shown <= 16:
-            measure = MEASURES[result.metric]
-            apart = self._lengths(measure.table(measure.prepared(C), C))
+            measure = KMEANS_METRICS[result.metric]
+            apart = self._lengths(measure.distances(measure.prepared(C), C))
             np.fill_diagonal(apart, np.nan)
             cells = np.reshape(figures(apart.ravel()), apart.shape).tolist()
             between = [[Swatch(c), *row] for c, row in zip(self.clusters, cells, strict=True)]
@@ -83,7 +83,9 @@ class KmeansSections(Sections):
     def _scatter(self) -> Picture:
         say, labels = self.say, self.result.labels
         items = sample(len(labels), np.unique(labels, return_index=True)[1])
-        points, shares = principal_plane(MEASURES[self.result.metric].prepared(self.data.X[items]))
+        points, shares = principal_plane(
+            KMEANS_METRICS[self.result.metric].prepared(self.data.X[items])
+        )
         across, up = (say("axis.component", number=n + 1, share=shares[n]) for n in range(2))
         caption = say("caption.scatter", share=shares.sum())
         if not shares[1]:

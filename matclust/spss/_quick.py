@@ -10,9 +10,10 @@ from matclust._runtime.parallel import parallel_for
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import require_memory, single_threaded
 from matclust._runtime.simd import LANES
+from matclust.distance._minkowski import SQUARED_EUCLIDEAN
 from matclust.distance._pairwise import Targets
-from matclust.distance._transforms import SQUARED_EUCLIDEAN
-from matclust.partition._kmeans.metrics import MEASURES, Guide
+from matclust.partition._kmeans.bounds import HamerlyBounds
+from matclust.partition._kmeans.metrics import KMEANS_METRICS
 from matclust.partition._kmeans.rows import Rows
 from matclust.spss import _quick_kernels as loops
 
@@ -46,8 +47,8 @@ class Passes:
     """Assigns the cases to centres, again and again. Cases may have NaN if `gapped`."""
 
     def __init__(self, X: np.ndarray, C: np.ndarray, gapped: bool) -> None:
-        self._rows = Rows(MEASURES["sqeuclidean"], X)
-        self._guide, self._gapped = Guide(self._rows.measure, C, len(X)), gapped
+        self._rows = Rows(KMEANS_METRICS["sqeuclidean"], X)
+        self._guide, self._gapped = HamerlyBounds(self._rows.metric, C, len(X)), gapped
         self.labels = np.empty(0, np.int32)
 
     def means(self, C: np.ndarray, running: bool = False) -> np.ndarray:

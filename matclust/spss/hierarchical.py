@@ -10,12 +10,18 @@ import numpy as np
 from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
 from matclust._runtime.panels import magnitudes
-from matclust.distance import _transforms as metrics
 from matclust.distance._arguments import Distance, all_pairs
-from matclust.distance._metrics import read_exponent
+from matclust.distance._metrics import ABSOLUTE_CORRELATION, CORRELATION, COSINE
+from matclust.distance._minkowski import (
+    CHEBYCHEV,
+    CITYBLOCK,
+    SQUARED_EUCLIDEAN,
+    minkowski,
+    read_exponent,
+)
 from matclust.distance._pairwise import EUCLIDEAN, Metric
+from matclust.distance._unit_rows import UnitRows, zero_norm_rows
 from matclust.errors import InputError, InputTypeError, listed, warn
-from matclust.evaluation import _distance as judging
 from matclust.hierarchy._linkage.select import METHODS, WITHIN_GROUPS, Method, link_distances
 from matclust.hierarchy._linkage_arguments import MOST_ROWS_BY_TIE_RULE, link_table
 from matclust.hierarchy._tree import Tree
@@ -45,14 +51,14 @@ _METHOD_NAMES = Choices(
     "Method", "matclust:UnknownMethod", _METHODS, {w: _METHODS[n] for w, n in _SYNONYMS.items()}
 )
 _MEASURES = {
-    "seuclid": (metrics.SQUARED_EUCLIDEAN, "squared Euclidean distance"),
+    "seuclid": (SQUARED_EUCLIDEAN, "squared Euclidean distance"),
     "euclid": (EUCLIDEAN, "Euclidean distance"),
-    "cosine": (metrics.COSINE, "cosine"),
-    "correlation": (metrics.CORRELATION, "Pearson correlation"),
-    "chebychev": (metrics.CHEBYCHEV, "Chebychev distance"),
-    "block": (metrics.CITYBLOCK, "block distance"),
+    "cosine": (COSINE, "cosine"),
+    "correlation": (CORRELATION, "Pearson correlation"),
+    "chebychev": (CHEBYCHEV, "Chebychev distance"),
+    "block": (CITYBLOCK, "block distance"),
     "minkowski": (EUCLIDEAN, "Minkowski distance"),
-    "abscorrelation": (metrics.ABSOLUTE_CORRELATION, "absolute Pearson correlation"),
+    "abscorrelation": (ABSOLUTE_CORRELATION, "absolute Pearson correlation"),
 }
 _MEASURE_NAMES = Choices(
     "Measure",
@@ -103,13 +109,14 @@ def cluster(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> A
         raise InputError("matclust:TooFewCases", f"Clustering needs 2 {noun}s or more; X has 1.")
     counts = read_counts(given["Clusters"], len(X)) if "Clusters" in given else []
     numbers = np.arange(len(X)) if kept is None else np.flatnonzero(kept)
-    if len(lost := numbers[judging.without_direction(metric, X)]):
+    unit = metric.transform
+    if isinstance(unit, UnitRows) and len(lost := numbers[zero_norm_rows(X, unit.centre)]):
         raise InputError(
             "matclust:NoDirection",
             f"There is no {measure} with {listed(noun, lost)}, whose values are all "
-            f"{'0' if metric is metrics.COSINE else 'equal'}.",
+            f"{'equal' if unit.centre else '0'}.",
         )
-    if method.squared and metric is not metrics.SQUARED_EUCLIDEAN:
+    if method.squared and metric is not SQUARED_EUCLIDEAN:
         warn("matclust:NotSquaredEuclidean", f"{title} is meant for the Measure 'seuclid'.")
     tree, coefficients = _link(X, method, metric)
     result = Hierarchy(tree, coefficients, kept, names, noun.title(), title, measure, counts)
@@ -127,7 +134,7 @@ def _read_measure(given: Mapping[str, Any]) -> tuple[Metric, str]:
     metric, words = _MEASURES[name := _MEASURE_NAMES.match(name)]
     if name == "minkowski":
         power = read_exponent(given.get("Power"), "matclust:InvalidExponent")
-        return metrics.minkowski(power), f"{words} of power {power:g}"
+        return minkowski(power), f"{words} of power {power:g}"
     if "Power" in given:
         raise InputTypeError("matclust:UnusedParameter", "Power is only for 'minkowski'.")
     return metric, words
@@ -135,7 +142,7 @@ def _read_measure(given: Mapping[str, Any]) -> tuple[Metric, str]:
 
 def _link(X: np.ndarray, method: Method, metric: Metric) -> tuple[Tree, np.ndarray]:
     """The tree, whose heights rise as clusters grow apart, and SPSS's coefficients."""
-    squared, similarity = metric is metrics.SQUARED_EUCLIDEAN, metric.transform is not None
+    squared, similarity = metric is SQUARED_EUCLIDEAN, metric.transform is not None
     most = magnitudes(X)[1]
     if (squared and 0 < most < 1e-130) or (not similarity and most > (1e130 if squared else 1e280)):
         raise InputError(

@@ -6,8 +6,8 @@ import numpy as np
 
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES
-from matclust.evaluation._scatter import middle_row
 from matclust.stats._mahal_kernels import BLOCK, cross_products, square_scores
+from matclust.stats._moments import middle_row
 from matclust.stats._quadratic import Form, NotDefinite, of_matrix
 
 _MOST_STEPS = 10**10  # In one round of the parts, so that Ctrl-C gets through.

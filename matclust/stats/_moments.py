@@ -77,3 +77,9 @@ def moments_skipping_nan(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if len(known):
             _, (means[column],), (deviations[column],) = standardise(known)
     return means, deviations
+
+
+def middle_row(X: np.ndarray) -> np.ndarray:
+    """A point among the rows, which no outlier pulls away: the median of a few of them."""
+    sample = np.sort(X[:: len(X) // 32 + 1], axis=0)
+    return sample[len(sample) // 2]

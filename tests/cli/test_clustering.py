@@ -9,7 +9,7 @@ from matclust._runtime import resources
 from matclust.cli.hier import USABLE_METRICS
 from matclust.datasets import BEER_FILE, beers
 from matclust.hierarchy._linkage.select import METHODS
-from matclust.partition._kmeans.metrics import MEASURES
+from matclust.partition._kmeans.metrics import KMEANS_METRICS
 from matclust.report import clustering
 from tests.cli.running import (
     awkward_table,
@@ -66,7 +66,7 @@ def test_the_cutoff_is_a_height():
     assert found["k"] == 1 + sum(height > 1.5 for *_, height in found["Z"])
 
 
-@pytest.mark.parametrize("metric", [name for name in MEASURES if name != "hamming"])
+@pytest.mark.parametrize("metric", [name for name in KMEANS_METRICS if name != "hamming"])
 def test_kmeans_is_the_seeded_call(metric):
     found = result("kmeans", BEER_FILE, "--metric", metric, "--seed", 7, "--replicates", 3, "-k", 3)
     rng(7)

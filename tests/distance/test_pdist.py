@@ -47,7 +47,7 @@ def test_a_few_rows_against_many_keep_their_bits(name, odd, monkeypatch):
     X[70] = odd
     given = [np.eye(17)] if name == "mahalanobis" else []
     expected = pdist2(X, Y, name, *given), pdist2(Y[:1], X, name, *given)
-    monkeypatch.setattr(distances, "_MANY", 1)
+    monkeypatch.setattr(distances, "_MANY_ROWS", 1)
     assert_array_equal(pdist2(X, Y, name, *given), expected[0])
     assert_array_equal(pdist2(Y[:1], X, name, *given), expected[1])
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from matclust import InputError, MatclustWarning, kmeans, rand, randperm, rng, statset
 from matclust.partition._kmeans import starts
-from matclust.partition._kmeans.metrics import MEASURES
+from matclust.partition._kmeans.metrics import KMEANS_METRICS
 from matclust.partition._kmeans.rows import Rows
 from tests.oracles import kmeans as naive
 
@@ -83,7 +83,7 @@ def test_seeding_across_blocks_takes_k_uniforms(
     X = data("sqeuclidean", n, p) + 1e6
     *uniforms, following = rand(k + 1, 1).ravel()
     rng("default")
-    seeds = starts.plus(Rows(MEASURES["sqeuclidean"], X), k)
+    seeds = starts.plus(Rows(KMEANS_METRICS["sqeuclidean"], X), k)
     assert rand() == following
     assert_array_equal(seeds, naive.naive_plus(X, uniforms, "sqeuclidean"))
 
@@ -171,7 +171,7 @@ def test_one_iteration_assigns_to_the_given_centres_and_warns():
     ("args", "identifier", "words"),
     [
         ((B, 7), "TooManyClusters", "only 6"),
-        ((np.empty((0, 2)), 1), "TooManyClusters", "only 0"),
+        ((np.empty((0, 2)), 1), "TooManyClusters", "X is empty"),
         ((np.empty((4, 0)), 1), "InvalidData", "1 column"),
         ((B, 2.5), "InvalidK", "whole"),
         ((B, 0), "InvalidK", "whole"),

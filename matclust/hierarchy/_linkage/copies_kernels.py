@@ -7,7 +7,7 @@ import numpy as np
 from matclust._runtime.jit import allocating_kernel, kernel
 from matclust._runtime.panels import store_apart
 from matclust._runtime.simd import LANES, load, load_before, reduce_max, splat, where
-from matclust.distance._pairwise_kernels import pair_at, row_offset
+from matclust.distance._condensed import condensed_index, condensed_offset
 from matclust.hierarchy._linkage.lance_williams import updated
 from matclust.hierarchy._linkage.pair_rows import in_units
 from matclust.hierarchy._linkage.tie_break import last_marked, take_places
@@ -41,12 +41,12 @@ def between_kinds(
         one, wrong = members[begins[own]], 0
         for other in range(m):
             two = members[begins[other]]
-            expected[other] = y[np.uint64(max(pair_at(one, two, n), 0))]
+            expected[other] = y[np.uint64(max(condensed_index(one, two, n), 0))]
         expected[own] = 0
         for other in range(own + 1, m):
-            out[row_offset(own, m) + other] = expected[other]
+            out[condensed_offset(own, m) + other] = expected[other]
         for leaf in members[begins[own] : begins[own + 1]]:
-            given, later = y[row_offset(leaf, n) + leaf + 1 :], kind[leaf + 1 :]
+            given, later = y[condensed_offset(leaf, n) + leaf + 1 :], kind[leaf + 1 :]
             for k in range(len(later)):
                 wrong += given[k] != expected[np.uint64(later[k])]
         faults[own] = wrong > 0
@@ -62,7 +62,7 @@ def grow(
     """
     m, none = len(size) - LANES, splat(0.0)
     for own in range(start, stop):
-        offset = row_offset(own, m)
+        offset = condensed_offset(own, m)
         for at in range(own + 1, m, LANES):
             lanes = given = in_units(load_before(y, offset, at, m, 0.0), scale, squared)
             sizes = load(size, at)

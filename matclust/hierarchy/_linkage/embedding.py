@@ -6,15 +6,15 @@ import numpy as np
 
 from matclust._runtime.jit import inlined, kernel
 from matclust._runtime.loops import subtract_times
-from matclust.distance._pairwise_kernels import row_offset
+from matclust.distance._condensed import condensed_offset
 
 
 @inlined
 def _squares_from(y: np.ndarray, leaf: int, unit: float, out: np.ndarray) -> None:
     n = len(out)
     for other in range(leaf):
-        out[other] = np.float64(y[row_offset(other, n) + leaf]) / unit
-    out[leaf], later, row = 0.0, out[leaf + 1 :], y[row_offset(leaf, n) + leaf + 1 :]
+        out[other] = np.float64(y[condensed_offset(other, n) + leaf]) / unit
+    out[leaf], later, row = 0.0, out[leaf + 1 :], y[condensed_offset(leaf, n) + leaf + 1 :]
     for k in range(len(later)):
         later[k] = np.float64(row[k]) / unit
     for other in range(n):
@@ -55,7 +55,7 @@ def embeds(y: np.ndarray, axes: np.ndarray, scratch: np.ndarray, slack: float, e
         rank += 1
     inverse, faults = 1 / (unit or 1.0), 0
     for leaf in range(every - 1):
-        given, count = y[row_offset(leaf, n) + leaf + 1 :], every - 1 - leaf
+        given, count = y[condensed_offset(leaf, n) + leaf + 1 :], every - 1 - leaf
         firsts, lefts = from_first[leaf + 1 :], left[leaf + 1 :]
         for k in range(count):
             distance = np.float64(given[k]) * inverse

@@ -13,7 +13,7 @@ import numpy as np
 
 from matclust._runtime.jit import allocating_kernel, helper, inlined, kernel
 from matclust._runtime.simd import LANES, any_lane, load_before
-from matclust.distance._pairwise_kernels import pair_at, row_offset
+from matclust.distance._condensed import condensed_index, condensed_offset
 from matclust.hierarchy._linkage.mst_kernels import find
 from matclust.hierarchy._linkage.tie_break import last_marked, take_places
 from matclust.hierarchy._walks import links_from
@@ -37,7 +37,7 @@ def tight_pairs(
     """
     n, count = len(place), 0
     for leaf in range(start, stop):
-        offset, traced = row_offset(leaf, n), False
+        offset, traced = condensed_offset(leaf, n), False
         for at in range(leaf + 1, n, LANES):
             if any_lane(load_before(y, offset, at, n, np.inf) <= ceiling):
                 if not traced:
@@ -63,7 +63,7 @@ def _touch(lookup: Lookup, spans: np.ndarray, a: int, b: int, height: float) -> 
     y, leaves, _ = lookup
     for i in range(spans[a, 0], spans[a, 1]):
         for j in range(spans[b, 0], spans[b, 1]):
-            if y[np.uint64(pair_at(leaves[i], leaves[j], len(leaves)))] == height:
+            if y[np.uint64(condensed_index(leaves[i], leaves[j], len(leaves)))] == height:
                 return True
     return False
 

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from matclust._runtime.jit import inlined, kernel
-from matclust.distance._pairwise_kernels import row_offset
+from matclust.distance._condensed import condensed_offset
 from matclust.hierarchy._linkage import pair_rows as of
 from matclust.hierarchy._linkage.crew import carry_out
 from matclust.hierarchy._linkage.lance_williams import pairs_among
@@ -72,7 +72,7 @@ def _begin(state: State, found: np.ndarray, winners: np.ndarray) -> None:
         key[slot] = in_units(found[of.NEAREST, leaf], notes[of.SCALE], notes[of.SQUARED] > 0)
         long[of.WITNESS, slot] = _slot_of(max(int(found[of.NEIGHBOUR, leaf]), 0), run, span, parts)
         age[slot], reals[of.SIZE, slot] = -leaf, found[of.WEIGHT, leaf]
-        long[of.BASE, slot], long[of.NODE, slot] = row_offset(leaf, n), leaf
+        long[of.BASE, slot], long[of.NODE, slot] = condensed_offset(leaf, n), leaf
         short[of.AT, place], short[of.POSITION, slot] = slot, place
         line = desk[of.PARTS + slot // span]
         short[of.LISTS + 2 * (slot // span), int(line[of.OWN_LEAVES])] = slot

@@ -7,7 +7,7 @@ import numpy as np
 from matclust._runtime.parallel import parallel_tasks, triangle_stripes
 from matclust._runtime.resources import thread_count
 from matclust._runtime.simd import LANES
-from matclust.distance._pairwise_kernels import row_offset
+from matclust.distance._condensed import condensed_offset
 from matclust.hierarchy._cuts import cut_into
 from matclust.hierarchy._linkage import flood
 from matclust.hierarchy._linkage import mst_kernels as spanning
@@ -126,7 +126,7 @@ def _tight_pairs(
     n, tied = len(heights) + 1, tied_links(heights)
     while tied.any():
         pairs, whole = _pairs_at(y, line, np.where(tied, heights, np.nan), most)
-        lengths = y[row_offset(pairs[:, 0], n) + pairs[:, 1]]  # type: ignore[arg-type]
+        lengths = y[condensed_offset(pairs[:, 0], n) + pairs[:, 1]]  # type: ignore[arg-type]
         if whole:
             lengths = np.concatenate([lengths, heights[~tied]])
             order = lengths.argsort()

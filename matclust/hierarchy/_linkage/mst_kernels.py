@@ -19,7 +19,7 @@ from matclust._runtime.simd import (
     store,
     where,
 )
-from matclust.distance._pairwise_kernels import row_offset
+from matclust.distance._condensed import condensed_offset
 
 
 @inlined
@@ -38,7 +38,7 @@ def grow_tree(y: np.ndarray, ends: np.ndarray, lengths: np.ndarray) -> bool:
     outside, offsets = np.arange(n), np.empty(n, np.int64)
     cost, end, row = np.full(n + LANES, np.inf), np.zeros(n + LANES), np.zeros(n + LANES)
     for other in range(n):
-        offsets[other] = row_offset(other, n)
+        offsets[other] = condensed_offset(other, n)
     place, unknown = 0, splat(0.0)
     for edge in range(n - 1):
         count, rest, costs, nearest = n - 1 - edge, outside[place:], cost[place:], end[place:]
@@ -76,7 +76,7 @@ def cheapest_edges(
     """
     n = len(part) - LANES
     for leaf in range(start, stop):
-        offset, own, best, place = row_offset(leaf, n), part[leaf], cost[leaf], end[leaf]
+        offset, own, best, place = condensed_offset(leaf, n), part[leaf], cost[leaf], end[leaf]
         for at in range(leaf + 1, n, LANES):
             lanes, costs = load_before(y, offset, at, n, np.inf), load(cost, at)
             apart = load(part, at) != own

@@ -28,7 +28,7 @@ from matclust._runtime.simd import (
     splat,
     where,
 )
-from matclust.distance._pairwise_kernels import row_offset
+from matclust.distance._condensed import condensed_offset
 
 # The rows of the three tables, by slot. A dead slot has age NaN, size 0 and position -1.
 KEY, AGE, SIZE, INSIDE, WAITING, REAL_ROWS = range(6)
@@ -62,7 +62,7 @@ def survey(y: np.ndarray, found: np.ndarray, start: int, stop: int) -> None:
     """For each leaf: its nearest later leaf, that distance, its largest finite one, and any NaN."""
     n = found.shape[1]
     for leaf in range(start, stop):
-        offset, best = row_offset(leaf, n), splat(np.inf)
+        offset, best = condensed_offset(leaf, n), splat(np.inf)
         starts = largest = unknown = splat(0.0)
         for at in range(leaf + 1, n, LANES):
             lanes = load_before(y, offset, at, n, np.inf)

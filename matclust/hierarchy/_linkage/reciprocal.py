@@ -15,7 +15,7 @@ from matclust._runtime.parallel import parallel_tasks, triangle_stripes
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import thread_count
 from matclust._runtime.simd import LANES
-from matclust.distance._pairwise_kernels import row_offset
+from matclust.distance._condensed import condensed_offset
 from matclust.hierarchy._linkage import reciprocal_kernels as loops
 from matclust.hierarchy._tree import Tree, from_edges
 
@@ -27,7 +27,7 @@ def link_by_rounds(y: np.ndarray, n: int, rule: int, squared: bool) -> Tree | No
     if _often_tied(y, n):
         return None
     ints, reals = np.zeros((7, n + LANES), np.int64), np.ones((5, n + LANES))
-    ints[loops.BASE, :n] = row_offset(np.arange(n), n)  # type: ignore[arg-type]
+    ints[loops.BASE, :n] = condensed_offset(np.arange(n), n)  # type: ignore[arg-type]
     near = np.full((len(triangle_stripes(n)), 3, n + LANES), np.inf)
     names, ends, heights = np.arange(n), np.empty((n - 1, 2), np.int64), np.empty(n - 1)
 
@@ -57,7 +57,9 @@ def link_by_rounds(y: np.ndarray, n: int, rule: int, squared: bool) -> Tree | No
 
 def _often_tied(y: np.ndarray, n: int) -> bool:
     """Whether several of the first rows have three nearest later ones: a survey would be vain."""
-    rows = (y[row_offset(row, n) + row + 1 :][: n - 1 - row] for row in range(min(n // 100, 24)))
+    rows = (
+        y[condensed_offset(row, n) + row + 1 :][: n - 1 - row] for row in range(min(n // 100, 24))
+    )
     return sum(int(np.count_nonzero(row == row.min())) > 2 for row in rows) > 2
 
 

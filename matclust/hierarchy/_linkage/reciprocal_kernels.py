@@ -27,7 +27,7 @@ from matclust._runtime.simd import (
     store,
     where,
 )
-from matclust.distance._pairwise_kernels import row_offset
+from matclust.distance._condensed import condensed_offset
 from matclust.hierarchy._linkage.lance_williams import updated
 from matclust.hierarchy._linkage.tie_break import last_marked, take_places
 
@@ -69,7 +69,7 @@ def _offer(values: np.ndarray, offset: int, row: int, m: int, near: np.ndarray) 
 def survey(y: np.ndarray, n: int, near: np.ndarray, start: int, stop: int) -> None:
     """Find the nearest neighbours, as far as some rows of a `pdist` vector tell."""
     for row in range(start, stop):
-        _offer(y, row_offset(row, n), row, n, near)
+        _offer(y, condensed_offset(row, n), row, n, near)
 
 
 @kernel
@@ -115,7 +115,9 @@ def pair_up(
         if not mutual or near[WHO, old] < old:
             ints[PLACE, new], ints[PAIR, new], names[new] = old, -1, names[old]
             ints[OLD_BASE, new] = ints[BASE, old]
-            ints[BASE, new] = row_offset(new, m - pairs) if first else ints[BASE, old] + old - new
+            ints[BASE, new] = (
+                condensed_offset(new, m - pairs) if first else ints[BASE, old] + old - new
+            )
             reals[SIZE, new] = reals[LATER_SIZE, new] = reals[SIZE, old]
             if mutual:
                 ints[PAIR, new], ints[MERGED, pair] = pair, new

@@ -9,7 +9,7 @@ import numpy as np
 
 from matclust._runtime.resources import require_memory
 from matclust._runtime.scaling import rescaled
-from matclust.distance._pairwise_kernels import row_offset
+from matclust.distance._condensed import condensed_offset
 from matclust.errors import InputError, listed, warn
 from matclust.hierarchy._linkage import lance_williams as updates
 from matclust.hierarchy._linkage.generic import Merger
@@ -85,7 +85,7 @@ def link_distances(y: np.ndarray, n: int, method: Method, *, signed: bool = Fals
 
 
 def _first_pair(marked: np.ndarray, n: int) -> str:
-    offsets = row_offset(np.arange(n - 1), n)  # type: ignore[arg-type]
+    offsets = condensed_offset(np.arange(n - 1), n)  # type: ignore[arg-type]
     at = int(marked.argmax())
     row = int(np.searchsorted(offsets + np.arange(1, n), at, "right")) - 1
     return listed("row", (row, at - np.asarray(offsets)[row]))
@@ -114,7 +114,7 @@ def _warn_of_gaps(y: np.ndarray, n: int, links: int) -> None:
     unknown = ~np.isfinite(y)
     lone = np.ones(n, bool)
     for row in range(n - 1):
-        later = unknown[row_offset(row, n) + row + 1 : row_offset(row, n) + n]
+        later = unknown[condensed_offset(row, n) + row + 1 : condensed_offset(row, n) + n]
         lone[row] &= later.all()
         lone[row + 1 :] &= later
     if lone.any():

@@ -1,125 +1,110 @@
-"""k-means' centres: the sums that they come from, the distances to them, and their paths."""
+"""Kernels for the clusters' column sums, and for the distances from rows to their own centres."""
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 import numpy as np
 
 from matclust._runtime.jit import inlined, kernel
-from matclust._runtime.simd import LANES, absolute, load, reduce_sum, splat
-from matclust.distance._terms import SQUARE
+from matclust._runtime.simd import LANES, Vector, absolute, load, reduce_sum, splat
+from matclust.distance._terms import Term
 
-BLOCK = 1024  # The rows that are looked at together.
+BLOCK = 1024  # Rows that a thread takes together.
 
-# For each centre: its own path plus OTHERS; the sum of the longest steps of any other; and the
-# length to the nearest other.
-TRAVEL, OTHERS, APART = range(3)
+# Unsigned indices spare the compiled loops a test for negative ones.
 
-UP, DOWN = 1 + 1e-10, 1 - 1e-10  # Far more than rounding, so that a bound is never too bold.
+
+class Moves(NamedTuple):
+    """The rows that changed cluster. Block b lists its own from the index b * BLOCK on."""
+
+    rows: np.ndarray  # Counted from the start of the block.
+    old_labels: np.ndarray
+    counts: np.ndarray  # How many each block lists.
 
 
 @inlined
-def between(term: int, X: np.ndarray, row: int, C: np.ndarray, centre: int) -> float:
+def term_of(term: Term, differences: Vector) -> Vector:
+    """The squares or the magnitudes of some differences."""
+    return differences * differences if term == Term.SQUARE else absolute(differences)
+
+
+@inlined
+def row_distance(term: Term, X: np.ndarray, row: int, centres: np.ndarray, label: int) -> float:
     """The sum of squared, or of absolute, differences between a row and a centre."""
-    p, result = X.shape[1], 0.0
-    whole = p - p % LANES
-    if whole:
+    p = X.shape[1]
+    vectorised = p - p % LANES
+    distance = 0.0
+    if vectorised:
         sums = splat(0.0)
-        for column in range(0, whole, LANES):
-            gaps = load(X, row * p + column) - load(C, centre * p + column)
-            sums = sums + (gaps * gaps if term == SQUARE else absolute(gaps))
-        result = reduce_sum(sums)
-    i, c = np.uint64(row), np.uint64(centre)
-    for column in range(whole, p):
-        gap = np.float64(X[i, np.uint64(column)]) - C[c, np.uint64(column)]
-        result += gap * gap if term == SQUARE else abs(gap)
-    return result
+        for column in range(0, vectorised, LANES):
+            differences = load(X, row * p + column) - load(centres, label * p + column)
+            sums = sums + term_of(term, differences)
+        distance = reduce_sum(sums)
+    i, c = np.uint64(row), np.uint64(label)
+    for column in range(vectorised, p):
+        difference = np.float64(X[i, np.uint64(column)]) - centres[c, np.uint64(column)]
+        distance += difference * difference if term == Term.SQUARE else abs(difference)
+    return distance
 
 
 @inlined
-def length(term: int, distance: float) -> float:
-    """A distance as a length that keeps the triangle inequality."""
-    return np.sqrt(distance) if term == SQUARE else distance
-
-
-@kernel
-def steer(term: int, new: np.ndarray, used: np.ndarray, guide: np.ndarray, spaced: bool) -> None:
-    """Move the centres in `used` to `new`, and note how far. A NaN centre goes to infinity."""
-    k, longest, second, leader = len(new), 0.0, 0.0, 0
-    for c in range(k):
-        dropped = new[c, 0] != new[c, 0]
-        step = 0.0 if dropped else length(term, between(term, new, c, used, c)) * UP
-        guide[TRAVEL, c] += step
-        guide[APART, c] = np.inf if spaced else 0.0
-        second, leader = max(second, min(step, longest)), c if step > longest else leader
-        longest = max(longest, step)
-        for column in range(new.shape[1]):
-            used[c, column] = np.inf if dropped else new[c, column]
-    for c in range(k):
-        guide[TRAVEL, c] += second if c == leader else longest
-        guide[OTHERS, c] += second if c == leader else longest
-        for other in range(c if spaced else 0):
-            apart = length(term, between(term, used, c, used, other)) * DOWN
-            if apart < guide[APART, c]:
-                guide[APART, c] = apart
-            if apart < guide[APART, other]:
-                guide[APART, other] = apart
-
-
-@inlined
-def _add(X: np.ndarray, row: int, sign: float, sums: np.ndarray, label: int) -> None:
-    i, c, p = np.uint64(row), np.uint64(label), X.shape[1]
+def _add_row(X: np.ndarray, row: int, sign: float, sums: np.ndarray, label: int) -> None:
+    i, c = np.uint64(row), np.uint64(label)
+    p = X.shape[1]
     for column in range(p):
         sums[c, column] += sign * np.float64(X[i, column])
     sums[c, p] += sign
 
 
 @kernel
-def add_moves(
-    X: np.ndarray, labels: np.ndarray, moves: np.ndarray, counts: np.ndarray, sums: np.ndarray
-) -> None:
-    """Take each listed row from its old cluster's sums, and add it to its new one's."""
-    for block in range(len(counts)):
-        for move in range(block * BLOCK, block * BLOCK + counts[block]):
-            row = block * BLOCK + moves[move, 0]
-            _add(X, row, -1.0, sums, moves[move, 1])
-            _add(X, row, 1.0, sums, labels[row])
+def apply_moves(X: np.ndarray, labels: np.ndarray, moves: Moves, sums: np.ndarray) -> None:
+    """Take each moved row from its old cluster's sums, and add it to its new one's."""
+    for block in range(len(moves.counts)):
+        first = block * BLOCK
+        for move in range(first, first + moves.counts[block]):
+            row = first + moves.rows[move]
+            _add_row(X, row, -1.0, sums, moves.old_labels[move])
+            _add_row(X, row, 1.0, sums, labels[row])
 
 
 @kernel
 def add_rows(
-    X: np.ndarray, labels: np.ndarray, known: np.ndarray, sums: np.ndarray, start: int, stop: int
+    X: np.ndarray, labels: np.ndarray, skip: np.ndarray, sums: np.ndarray, start: int, stop: int
 ) -> None:
-    """Column sums, and last the size, of each cluster not `known`, in equal parts of X."""
+    """For equal parts of X: the column sums, and last the size, of each cluster not in `skip`."""
     for part in range(start, stop):
-        own = sums[part]
+        part_sums = sums[part]
         for row in range(len(X) * part // len(sums), len(X) * (part + 1) // len(sums)):
-            if not known[np.uint64(labels[np.uint64(row)])]:
-                _add(X, row, 1.0, own, labels[row])
+            if not skip[np.uint64(labels[np.uint64(row)])]:
+                _add_row(X, row, 1.0, part_sums, labels[row])
 
 
 @kernel
 def own_distances(
-    term: int,
+    term: Term,
     X: np.ndarray,
-    C: np.ndarray,
+    centres: np.ndarray,
     labels: np.ndarray,
-    known: np.ndarray,
+    skip: np.ndarray,
     out: np.ndarray,
     start: int,
     stop: int,
 ) -> None:
-    """The distance from each row to its own centre, unless its cluster is `known`."""
+    """The distance from each row to its own centre, unless its cluster is in `skip`."""
     for row in range(start, stop):
         label = labels[np.uint64(row)]
-        if not known[np.uint64(label)]:
-            out[row] = between(term, X, row, C, label)
+        if not skip[np.uint64(label)]:
+            out[row] = row_distance(term, X, row, centres, label)
 
 
 @kernel
-def farthest(own: np.ndarray, labels: np.ndarray, movable: np.ndarray) -> tuple[float, int]:
-    """The greatest of `own` in a movable cluster, and the first row that has it."""
-    most, place = -1.0, 0
-    for row in range(len(own)):
-        if own[row] > most and movable[labels[row]]:
-            most, place = own[row], row
-    return most, place
+def farthest_row(
+    distances: np.ndarray, labels: np.ndarray, movable: np.ndarray
+) -> tuple[float, int]:
+    """The greatest distance in a movable cluster, and the first row that has it."""
+    greatest, farthest = -1.0, 0
+    for row in range(len(distances)):
+        if distances[row] > greatest and movable[labels[row]]:
+            greatest, farthest = distances[row], row
+    return greatest, farthest

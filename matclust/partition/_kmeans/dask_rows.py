@@ -11,8 +11,10 @@ import dask
 import numpy as np
 
 from matclust._runtime.dask_blocks import task
-from matclust.partition._kmeans.metrics import Guide, Measure
+from matclust.partition._kmeans.bounds import HamerlyBounds
+from matclust.partition._kmeans.metrics import KMeansMetric
 from matclust.partition._kmeans.rows import Rows
+from matclust.partition._kmeans.seeding import first_above
 
 Load = Callable[[Any], np.ndarray]  # From what a block's task gives, to its prepared rows.
 
@@ -29,7 +31,7 @@ class _State:
 
 
 def _advance(
-    measure: Measure, load: Load, work: float, step: int, call: Any, block: Any, state: Any
+    metric: KMeansMetric, load: Load, step: int, call: Any, block: Any, state: Any
 ) -> _State:
     """Take a step in place, since a copy would cost more than most steps do.
 
@@ -37,7 +39,7 @@ def _advance(
     """
     if state is None or state.step < step:
         X = load(block)
-        state = state or _State(Rows(measure, X))
+        state = state or _State(Rows(metric, X))
         state.rows.X = X
         try:
             state.answer, state.step = call(state.rows), step
@@ -46,8 +48,8 @@ def _advance(
     return state
 
 
-def _pick(load: Load, places: np.ndarray, block: Any) -> np.ndarray:
-    return load(block)[places].astype(np.float64)
+def _pick(load: Load, indices: np.ndarray, block: Any) -> np.ndarray:
+    return load(block)[indices].astype(np.float64)
 
 
 def _locate(weight: float, state: _State) -> int:
@@ -55,12 +57,12 @@ def _locate(weight: float, state: _State) -> int:
 
 
 class TallRows:
-    """See `core.kmeans.rows.AnyRows`."""
+    """See `rows.AnyRows` for the methods."""
 
     def __init__(
-        self, measure: Measure, blocks: list[Any], load: Load, sizes: list[int], columns: int
+        self, metric: KMeansMetric, blocks: list[Any], load: Load, sizes: list[int], columns: int
     ) -> None:
-        self.measure, self.shape = measure, (sum(sizes), columns)
+        self.metric, self.shape = metric, (sum(sizes), columns)
         self._blocks, self._load = blocks, load
         self._firsts = np.cumsum([0, *sizes])
         self._states: list[Any] = [None] * len(blocks)
@@ -69,8 +71,7 @@ class TallRows:
 
     def _ask(self, call: Any, which: slice = slice(None)) -> Any:
         self._step += 1
-        work = 64 * self.shape[0] * self.shape[1]
-        advance = partial(_advance, self.measure, self._load, work, self._step, call)
+        advance = partial(_advance, self.metric, self._load, self._step, call)
         pairs = zip(self._blocks[which], self._states[which], strict=True)
         self._states[which] = states = dask.persist(*(task(advance, *pair) for pair in pairs))
         return dask.compute(*(task(attrgetter("answer"), state) for state in states))
@@ -78,31 +79,31 @@ class TallRows:
     def _block_of(self, rows: Any) -> Any:
         return np.searchsorted(self._firsts, rows, "right") - 1
 
-    def take(self, places: np.ndarray) -> np.ndarray:
-        homes, rows = self._block_of(places), np.empty((len(places), self.shape[1]))
+    def take(self, indices: np.ndarray) -> np.ndarray:
+        block_of_row, rows = self._block_of(indices), np.empty((len(indices), self.shape[1]))
         picks = {
-            home: task(
-                partial(_pick, self._load, places[homes == home] - self._firsts[home]),
-                self._blocks[home],
+            block: task(
+                partial(_pick, self._load, indices[block_of_row == block] - self._firsts[block]),
+                self._blocks[block],
             )
-            for home in np.unique(homes).tolist()
+            for block in np.unique(block_of_row).tolist()
         }
-        for home, picked in dask.compute(picks)[0].items():
-            rows[homes == home] = picked
+        for block, picked in dask.compute(picks)[0].items():
+            rows[block_of_row == block] = picked
         return rows
 
-    def approach(self, seeds: np.ndarray, more: int) -> float:
-        # Blocks are told of no more, so that they keep no copy of their rows.
-        self._weights = np.cumsum([0, *self._ask(methodcaller("approach", seeds, 0))])
+    def add_seed(self, seeds: np.ndarray, n_to_come: int) -> float:
+        # Blocks are told that no seeds are to come, so that they keep no copy of their rows.
+        self._weights = np.cumsum([0, *self._ask(methodcaller("add_seed", seeds, 0))])
         return float(self._weights[-1])
 
     def locate(self, weight: float) -> int:
-        home = min(np.searchsorted(self._weights, weight, "right"), self._weights.argmax()) - 1
-        found = task(_locate, weight - self._weights[home], self._states[home])
-        return int(self._firsts[home] + found.compute())
+        block = first_above(self._weights, weight) - 1
+        found = task(_locate, weight - self._weights[block], self._states[block])
+        return int(self._firsts[block] + found.compute())
 
-    def assign(self, guide: Guide, fresh: bool) -> tuple[int, np.ndarray]:
-        moved, sums = zip(*self._ask(methodcaller("assign", guide, fresh)), strict=True)
+    def assign(self, bounds: HamerlyBounds, first_pass: bool) -> tuple[int, np.ndarray]:
+        moved, sums = zip(*self._ask(methodcaller("assign", bounds, first_pass)), strict=True)
         return sum(moved, 0), np.sum(sums, axis=0)
 
     def sums(self, k: int) -> np.ndarray:
@@ -113,12 +114,12 @@ class TallRows:
 
     def farthest(self, C: np.ndarray, movable: np.ndarray) -> tuple[float, int]:
         far, rows = zip(*self._ask(methodcaller("farthest", C, movable)), strict=True)
-        home = int(np.argmax(far))
-        return far[home], int(self._firsts[home] + rows[home])
+        block = int(np.argmax(far))
+        return far[block], int(self._firsts[block] + rows[block])
 
     def move(self, row: int, label: int) -> None:
-        home = int(self._block_of(row))
-        self._ask(methodcaller("move", row - self._firsts[home], label), slice(home, home + 1))
+        block = int(self._block_of(row))
+        self._ask(methodcaller("move", row - self._firsts[block], label), slice(block, block + 1))
 
     def labelling(self) -> list[Any]:
         labels = dask.persist(*(task(attrgetter("rows.labels"), state) for state in self._states))

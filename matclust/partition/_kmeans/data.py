@@ -8,20 +8,19 @@ import numpy as np
 
 from matclust._runtime.panels import magnitudes
 from matclust.errors import InputError, warn
-from matclust.partition._kmeans.metrics import Measure
-from matclust.partition._kmeans.online_kernels import DIRECTION
+from matclust.partition._kmeans.metrics import Centre, KMeansMetric
 
 
-class Screened(NamedTuple):
-    """A table, ready for a measure."""
+class CompleteRows(NamedTuple):
+    """A table, ready for a metric."""
 
     rows: np.ndarray
     kept: np.ndarray | None  # Which rows were complete, unless all were.
     largest: float  # The greatest magnitude in `rows`.
 
 
-def screen(X: np.ndarray, measure: Measure, name: str = "X", before: int = 0) -> Screened:
-    """Leave out rows with NaN, and refuse what the measure cannot take.
+def screen(X: np.ndarray, metric: KMeansMetric, name: str = "X", before: int = 0) -> CompleteRows:
+    """Leave out rows with NaN, and refuse what the metric cannot take.
 
     `before` counts the rows that come before X, for messages.
     """
@@ -34,25 +33,26 @@ def screen(X: np.ndarray, measure: Measure, name: str = "X", before: int = 0) ->
             at = f"row {before + row + 1}" + "".join(f", column {c + 1}" for c in column)
             raise InputError(f"stats:kmeans:{identifier}", f"{name} {fault} at {at}.")
 
-    kept, largest = None, magnitudes(X)[1]
+    kept = None
+    largest = magnitudes(X)[1]
     if largest == np.inf:
         kept = ~np.isnan(X).any(axis=1)
         refuse("InfiniteData", np.isinf(X), "has no finite centre, because of Inf")
-    if measure.name == "hamming":
+    if metric.binary:
         refuse(
             "NonbinaryDataForHamm", (X != 0) & (X != 1), "must be 0 or 1 for hamming, and is not"
         )
-    elif measure.centre == DIRECTION:
-        units = measure.prepared(X)
+    elif metric.centre is Centre.DIRECTION:
+        units = metric.prepared(X)
         flat = np.isnan(units[:, 0])
-        if measure.name == "cosine":
+        if not metric.centres_rows:
             refuse("ZeroDataForCos", flat, "has no direction for cosine: it is all zeros")
         refuse("ConstantDataForCorr", flat, "has no correlation: it is constant")
         X, largest = units, 1.0
     if kept is not None:
         X = X[kept]
         largest = magnitudes(X)[1]
-    return Screened(X, kept, largest)
+    return CompleteRows(X, kept, largest)
 
 
 def warn_of_missing(rows: str) -> None:

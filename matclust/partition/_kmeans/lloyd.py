@@ -1,13 +1,14 @@
-"""k-means' batch step: each row goes to its nearest centre, unless bounds show that it stays.
+"""The assignment step of Lloyd's algorithm: each row goes to its nearest centre.
 
-The bounds are Hamerly's, in lengths that keep the triangle inequality. A row's key is how much
-nearer its own centre was than any other, plus how far the centres had travelled by then; it needs
-another look only once they have travelled further than its key.
+The rows of a block pass three filters, each dearer than the last: Hamerly's bounds (see `bounds`),
+the distance to the row's own centre, and estimates in single precision. Those still undecided are
+measured exactly. A filter decides only what is certain, so the labels are those of the plain loop.
 """
 
 from __future__ import annotations
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from matclust._runtime.listing import append, held
 from matclust._runtime.simd import (
     LANES,
     Vector,
-    absolute,
     any_lane,
     gather,
     lane_numbers,
@@ -31,219 +31,232 @@ from matclust._runtime.simd import (
 )
 from matclust.distance._estimates import WIDE, error_share, fill_half, two_nearest
 from matclust.distance._pairwise_kernels import BAND, band_sums
-from matclust.distance._terms import SQUARE
-from matclust.partition._kmeans.centres import (
-    APART,
-    BLOCK,
-    DOWN,
-    OTHERS,
-    TRAVEL,
-    UP,
-    between,
-    length,
+from matclust.distance._terms import Term
+from matclust.partition._kmeans.bounds import (
+    ROUND_DOWN,
+    ROUND_UP,
+    Drift,
+    Float32Centres,
+    metric_length,
 )
+from matclust.partition._kmeans.centres import BLOCK, Moves, row_distance, term_of
 
-# What is found for each listed row of a block: its label, its key and its lower bound.
-LABEL, KEY, LOWER = range(3)
-_ROOM = BLOCK + WIDE
+_PADDED_BLOCK = BLOCK + WIDE  # Whole vectors are written past the end of a list.
+_UNDECIDED = -1.0
+
+
+class Assignment(NamedTuple):
+    """Each row's label and bounds. A bound includes the drift at the time that it was set."""
+
+    labels: np.ndarray
+    margin: np.ndarray  # The label holds until its centre's `Drift.total` reaches this.
+    lower: np.ndarray  # Less `Drift.others`, a lower bound on the distance to any other centre.
 
 
 @inlined
-def _doubtful(keys: np.ndarray, labels: np.ndarray, travel: np.ndarray, rows: np.ndarray) -> int:
-    """List the rows of a block that their keys do not settle. Returns how many."""
+def _list_expired(margin: np.ndarray, labels: np.ndarray, drift: Drift, rows: np.ndarray) -> int:
+    """List the rows of a block whose bounds no longer hold. Returns how many."""
+    n = len(labels)
     count = 0
-    for at in range(0, len(labels), LANES):
-        limits = gather(travel, 0, load_before(labels, 0, at, len(labels), 0.0))
-        unsure = ~(load_before(keys, 0, at, len(labels), 0.0) > limits)
-        count = append(rows, count, at, unsure & (lane_numbers() < len(labels) - at))
+    for at in range(0, n, LANES):
+        total_drift = gather(drift.total, 0, load_before(labels, 0, at, n, 0.0))
+        expired = ~(load_before(margin, 0, at, n, 0.0) > total_drift)
+        count = append(rows, count, at, expired & (lane_numbers() < n - at))
     return count
 
 
 @inlined
 def _tighten(
-    term: int,
+    term: Term,
     X: np.ndarray,
-    C: np.ndarray,
-    guide: np.ndarray,
-    labels: np.ndarray,
-    bounds: np.ndarray,
     first: int,
     rows: np.ndarray,
     count: int,
-    gaps: np.ndarray,
+    centres: np.ndarray,
+    drift: Drift,
+    state: Assignment,
+    slack: np.ndarray,
 ) -> int:
-    """Strike off the rows that one distance, to their own centre, settles. Returns the rest."""
-    settled = 0
-    gaps[:count] = 0.0
+    """Drop the listed rows that the distance to their own centre decides. Returns the rest."""
+    n_decided = 0
+    slack[:count] = 0.0
     for k in range(count):
         row = first + rows[k]
-        i, c = np.uint64(row), np.uint32(labels[np.uint64(row)])
-        upper = length(term, between(term, X, row, C, int(c))) * UP
-        gaps[k] = max(bounds[1, i] - guide[OTHERS, c], guide[APART, c] - upper) - upper
-        bounds[0, i] = gaps[k] + guide[TRAVEL, c] * DOWN
-        settled += gaps[k] > 0
-        if k == 31 and settled < 16:  # It does not pay in this block.
+        i = np.uint64(row)
+        label = np.uint32(state.labels[i])
+        upper = metric_length(term, row_distance(term, X, row, centres, int(label))) * ROUND_UP
+        lower = max(state.lower[i] - drift.others[label], drift.separation[label] - upper)
+        slack[k] = lower - upper
+        state.margin[i] = slack[k] + drift.total[label] * ROUND_DOWN
+        n_decided += slack[k] > 0
+        if k == 31 and n_decided < 16:  # This filter does not pay in this block.
             break
-    kept = 0
+    n_kept = 0
     for at in range(0, count, LANES):
-        lanes, more = held(~(load(gaps, at) > 0.0) & (lane_numbers() < count - at))
-        store(rows, kept, gather(rows, at, lanes))
-        kept += more
-    return kept
+        lanes, more = held(~(load(slack, at) > 0.0) & (lane_numbers() < count - at))
+        store(rows, n_kept, gather(rows, at, lanes))
+        n_kept += more
+    return n_kept
 
 
 @inlined
-def _note(
-    label: Vector, upper: Vector, lower: Vector, guide: np.ndarray, found: np.ndarray, at: int
+def _store_found(
+    label: Vector, upper: Vector, lower: Vector, drift: Drift, found: Assignment, at: int
 ) -> None:
-    k, lower = guide.shape[1], lower * DOWN
-    store(found, LABEL * _ROOM + at, label)
-    store(found, KEY * _ROOM + at, lower - upper * UP + gather(guide, TRAVEL * k, label) * DOWN)
-    store(found, LOWER * _ROOM + at, lower + gather(guide, OTHERS * k, label) * DOWN)
+    lower = lower * ROUND_DOWN
+    store(found.labels, at, label)
+    store(found.margin, at, lower - upper * ROUND_UP + gather(drift.total, 0, label) * ROUND_DOWN)
+    store(found.lower, at, lower + gather(drift.others, 0, label) * ROUND_DOWN)
 
 
 @helper
-def _estimate(
+def _estimate_nearest(
     X: np.ndarray,
     first: int,
     rows: np.ndarray,
     count: int,
-    estimator: tuple[np.ndarray, np.ndarray, float],
-    guide: np.ndarray,
+    centres: Float32Centres,
+    drift: Drift,
     panel: np.ndarray,
-    found: np.ndarray,
+    found: Assignment,
 ) -> None:
-    """Find the listed rows' centres in single precision. The label is -1 where that is unsure."""
-    (frame, rough, greatest), p = estimator, X.shape[1]
-    out, unit = panel[p + 1 :], 1 / frame[p]
+    """Find the listed rows' nearest centres in single precision, where the error bound allows."""
+    p = X.shape[1]
+    nearest = panel[p + 1 :]  # Three rows: the label, and the two least estimates.
+    unit = 1 / centres.frame[p]
     for at in range(0, count, WIDE):
         for half in (0, LANES):
-            fill_half(X, first, load(rows, at + half), frame, panel, half)
-        two_nearest(rough, panel, out)
+            fill_half(X, first, load(rows, at + half), centres.frame, panel, half)
+        two_nearest(centres.coefficients, panel, nearest)
         for half in (0, LANES):
             squares = load(panel, p * WIDE + half)
-            error = (squares + greatest) * error_share(p)
-            upper = sqrt(load(out, WIDE + half) + squares + error) * unit
-            lower = sqrt(load(out, 2 * WIDE + half) + squares - error) * unit
-            _note(load(out, half), upper, lower, guide, found, at + half)
-            sure = (lower > upper) & (squares < 1e30)
-            store(found, at + half, where(sure, load(out, half), -1.0))
+            error = (squares + centres.greatest_square) * error_share(p)
+            label = load(nearest, half)
+            upper = sqrt(load(nearest, WIDE + half) + squares + error) * unit
+            lower = sqrt(load(nearest, 2 * WIDE + half) + squares - error) * unit
+            _store_found(label, upper, lower, drift, found, at + half)
+            certain = (lower > upper) & (squares < 1e30)
+            store(found.labels, at + half, where(certain, label, _UNDECIDED))
 
 
 @inlined
-def _rank(
+def _keep_two_least(
     new: Vector, centre: int, best: Vector, second: Vector, label: Vector
 ) -> tuple[Vector, Vector, Vector]:
     return minimum(new, best), minimum(maximum(new, best), second), where(new < best, centre, label)
 
 
 @inlined
-def _measure(
-    term: int,
+def _measure_nearest(
+    term: Term,
     X: np.ndarray,
     first: int,
     rows: np.ndarray,
     count: int,
-    C: np.ndarray,
-    guide: np.ndarray,
+    centres: np.ndarray,
+    drift: Drift,
     labels: np.ndarray,
     panel: np.ndarray,
-    ones: np.ndarray,
-    found: np.ndarray,
+    weights: np.ndarray,
+    found: Assignment,
 ) -> None:
-    """Find the listed rows' centres exactly. A row moves only to a strictly nearer one."""
+    """Find the listed rows' nearest centres exactly. A row moves only to a strictly nearer one."""
     p = X.shape[1]
     for at in range(0, count, LANES):
-        places = load(rows, at)
+        listed = load(rows, at)
         for column in range(p):
-            store(panel, column * LANES, gather(X, first * p + column, places * p))
+            store(panel, column * LANES, gather(X, first * p + column, listed * p))
         best = second = splat(np.inf)
         label = splat(0.0)
-        for band in range(0, len(C), BAND):
-            a, b, c, d = band_sums(term, C, band, panel, 0, ones, 2.0)
-            best, second, label = _rank(a, band, best, second, label)
-            best, second, label = _rank(b, band + 1, best, second, label)
-            best, second, label = _rank(c, band + 2, best, second, label)
-            best, second, label = _rank(d, band + 3, best, second, label)
+        for band in range(0, len(centres), BAND):
+            a, b, c, d = band_sums(term, centres, band, panel, 0, weights, 2.0)
+            best, second, label = _keep_two_least(a, band, best, second, label)
+            best, second, label = _keep_two_least(b, band + 1, best, second, label)
+            best, second, label = _keep_two_least(c, band + 2, best, second, label)
+            best, second, label = _keep_two_least(d, band + 3, best, second, label)
         if any_lane(best == second):
-            old, own = gather(labels, first, places), splat(0.0)
+            old_label = gather(labels, first, listed)
+            to_old = splat(0.0)
             for column in range(p):
-                gaps = load(panel, column * LANES) - gather(C, column, maximum(old, 0.0) * p)
-                own = own + (gaps * gaps if term == SQUARE else absolute(gaps))
-            label = where((own == best) & (old >= 0.0), old, label)
-        if term == SQUARE:
+                old_centre = gather(centres, column, maximum(old_label, 0.0) * p)
+                to_old = to_old + term_of(term, load(panel, column * LANES) - old_centre)
+            label = where((to_old == best) & (old_label >= 0.0), old_label, label)
+        if term == Term.SQUARE:
             best, second = sqrt(best), sqrt(second)
-        _note(label, best, second, guide, found, at)
+        _store_found(label, best, second, drift, found, at)
 
 
 @helper
-def _settle(
-    found: np.ndarray,
-    first: int,
-    rows: np.ndarray,
-    labels: np.ndarray,
-    bounds: np.ndarray,
-    moves: np.ndarray,
-    moved: int,
-) -> tuple[int, int]:
-    """Record what was found, and list the rows still open. Returns those, and the moves so far."""
-    still = 0
+def _commit(
+    found: Assignment, block: int, rows: np.ndarray, state: Assignment, moves: Moves
+) -> int:
+    """Record what was found, and keep the undecided rows listed. Returns how many those are."""
+    first = block * BLOCK
+    n_moved = moves.counts[block]
+    n_undecided = 0
     for k in range(len(rows)):
-        i, label = np.uint64(first + rows[k]), np.int32(found[LABEL, k])
+        label = np.int32(found.labels[k])
         if label < 0:
-            rows[np.uint64(still)] = rows[k]
-            still += 1
+            rows[np.uint64(n_undecided)] = rows[k]
+            n_undecided += 1
             continue
-        if label != labels[i] >= 0:
-            moves[np.uint64(first + moved), 0] = rows[k]
-            moves[np.uint64(first + moved), 1] = labels[i]
-            moved += 1
-        labels[i], bounds[0, i], bounds[1, i] = label, found[KEY, k], found[LOWER, k]
-    return still, moved
+        i = np.uint64(first + rows[k])
+        old_label = state.labels[i]
+        if old_label != label and old_label >= 0:
+            moves.rows[np.uint64(first + n_moved)] = rows[k]
+            moves.old_labels[np.uint64(first + n_moved)] = old_label
+            n_moved += 1
+        state.labels[i] = label
+        state.margin[i] = found.margin[k]
+        state.lower[i] = found.lower[k]
+    moves.counts[block] = n_moved
+    return n_undecided
 
 
 @cache
-def assigner(term: int, estimated: bool) -> Kernel:
+def assignment_kernel(term: Term) -> Kernel:
     """The kernel that reassigns blocks of rows, for squared or for absolute differences."""
 
-    def assign(
+    def assign_blocks(
         X: np.ndarray,
-        C: np.ndarray,
-        guide: np.ndarray,
-        estimator: tuple[np.ndarray, np.ndarray, float],
-        fresh: bool,
-        labels: np.ndarray,
-        bounds: np.ndarray,
-        moves: np.ndarray,
-        counts: np.ndarray,
+        centres: np.ndarray,
+        drift: Drift,
+        float32: Float32Centres,
+        use_float32: bool,
+        first_pass: bool,
+        state: Assignment,
+        moves: Moves,
         start: int,
         stop: int,
     ) -> None:
-        """Each block lists its `counts` of moves: the row, and the label that it had.
-
-        C is filled up to whole bands with centres at infinity.
-        """
+        """`centres` is padded to whole bands with centres at infinity."""
         p = X.shape[1]
-        panel, singles = np.empty((p, LANES)), np.empty((p + 4, WIDE), np.float32)
-        rows, ones, found = np.empty(_ROOM, np.int32), np.ones(p), np.empty((3, _ROOM))
+        panel = np.empty((p, LANES))
+        panel32 = np.empty((p + 4, WIDE), np.float32)
+        weights = np.ones(p)
+        rows = np.empty(_PADDED_BLOCK, np.int32)
+        scratch = np.empty((3, _PADDED_BLOCK))
+        found = Assignment(scratch[0], scratch[1], scratch[2])
         for block in range(start, stop):
-            first, moved = block * BLOCK, 0
-            own = labels[first : first + BLOCK]
-            count = len(own)
-            if fresh:
+            first = block * BLOCK
+            labels = state.labels[first : first + BLOCK]
+            moves.counts[block] = 0
+            if first_pass:
+                count = len(labels)
                 for row in range(count):
-                    rows[row], own[row] = row, -1
+                    rows[row] = row
+                    labels[row] = -1
             else:
-                count = _doubtful(bounds[0, first:], own, guide[TRAVEL], rows)
-                if C.size > 128:
-                    count = _tighten(
-                        term, X, C, guide, labels, bounds, first, rows, count, found[0]
-                    )
+                count = _list_expired(state.margin[first:], labels, drift, rows)
+                if centres.size > 128:
+                    count = _tighten(term, X, first, rows, count, centres, drift, state, scratch[0])
             rows[count : count + WIDE] = 0
-            if estimated:
-                _estimate(X, first, rows, count, estimator, guide, singles, found)
-                count, moved = _settle(found, first, rows[:count], labels, bounds, moves, moved)
-            _measure(term, X, first, rows, count, C, guide, labels, panel, ones, found)
-            counts[block] = _settle(found, first, rows[:count], labels, bounds, moves, moved)[1]
+            if term == Term.SQUARE and use_float32:
+                _estimate_nearest(X, first, rows, count, float32, drift, panel32, found)
+                count = _commit(found, block, rows[:count], state, moves)
+            _measure_nearest(
+                term, X, first, rows, count, centres, drift, state.labels, panel, weights, found
+            )
+            _commit(found, block, rows[:count], state, moves)
 
-    return allocating_kernel(assign)
+    return allocating_kernel(assign_blocks)

@@ -12,7 +12,7 @@ from matclust._runtime.progress import Progress
 from matclust._runtime.resources import thread_count
 from matclust.errors import InputError, warn
 from matclust.partition._kmeans.rows import AnyRows, Rows
-from matclust.partition._kmeans.solve import EMPTY, Plan, Solution, solve
+from matclust.partition._kmeans.solve import EMPTY, KMeansOptions, Solution, solve
 
 # Runs go side by side if a pass, in steps, outweighs the Python around it, and a whole run ends
 # soon enough for Ctrl-C. Longer ones share each pass among the threads, which is as good.
@@ -23,7 +23,7 @@ def best_of(
     replicates: int,
     rows: AnyRows,
     start: Callable[[int], np.ndarray],
-    plan: Plan,
+    settings: KMeansOptions,
     finished: Callable[[int, Solution], None],
 ) -> Solution:
     """The first run with the least total. One that fails on an empty cluster is skipped."""
@@ -31,9 +31,9 @@ def best_of(
     with Progress("kmeans", replicates) if replicates > 1 else nullcontext() as progress:
         while number < replicates:
             starts = [start(number)]
-            together = min(_at_once(rows, len(starts[0]), plan), replicates - number)
+            together = min(_at_once(rows, len(starts[0]), settings), replicates - number)
             starts += map(start, range(number + 1, number + together))
-            for outcome in _solve_all(rows, starts, plan):
+            for outcome in _solve_all(rows, starts, settings):
                 number += 1
                 if isinstance(outcome, InputError):
                     if outcome.identifier != EMPTY or replicates == 1:
@@ -50,20 +50,22 @@ def best_of(
     return best
 
 
-def _at_once(rows: AnyRows, k: int, plan: Plan) -> int:
+def _at_once(rows: AnyRows, k: int, settings: KMeansOptions) -> int:
     steps = rows.shape[0] * (rows.shape[1] + 4) * (k + 4)
-    suited = _LEAST_PASS < steps < _MOST_RUN / plan.most_iterations and not plan.online
-    apart = isinstance(rows, Rows) and rows.measure.by_sums and not plan.watch
+    suited = _LEAST_PASS < steps < _MOST_RUN / settings.max_iterations and not settings.online
+    apart = isinstance(rows, Rows) and rows.metric.by_sums and not settings.on_iteration
     return 4 * thread_count() if suited and apart else 1
 
 
-def _solve_all(rows: AnyRows, starts: list[np.ndarray], plan: Plan) -> list[Solution | InputError]:
+def _solve_all(
+    rows: AnyRows, starts: list[np.ndarray], settings: KMeansOptions
+) -> list[Solution | InputError]:
     outcomes: dict[int, Solution | InputError] = {}
 
     def attempt(number: int) -> None:
-        own = Rows(rows.measure, rows.X) if number and isinstance(rows, Rows) else rows
+        own = Rows(rows.metric, rows.X) if number and isinstance(rows, Rows) else rows
         try:
-            outcomes[number] = solve(own, starts[number], plan)
+            outcomes[number] = solve(own, starts[number], settings)
         except InputError as error:
             outcomes[number] = error
 

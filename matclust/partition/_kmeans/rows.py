@@ -1,144 +1,185 @@
-"""What k-means asks of its rows, and how rows in memory answer."""
+"""What k-means asks of its rows, and how rows in memory answer. `dask_rows` answers likewise."""
 
 from __future__ import annotations
 
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from matclust._runtime.parallel import parallel_for, parallel_tasks
-from matclust._runtime.resources import fits_in_memory, thread_count
+from matclust._runtime.resources import thread_count
 from matclust._runtime.simd import LANES
-from matclust.distance._terms import SQUARE
-from matclust.partition._kmeans import centres
-from matclust.partition._kmeans.centres import BLOCK
-from matclust.partition._kmeans.lloyd import assigner
-from matclust.partition._kmeans.metrics import Guide, Measure
-from matclust.partition._kmeans.weights import Weights
+from matclust.partition._kmeans.bounds import HamerlyBounds
+from matclust.partition._kmeans.centres import (
+    BLOCK,
+    Moves,
+    add_rows,
+    apply_moves,
+    farthest_row,
+    own_distances,
+)
+from matclust.partition._kmeans.lloyd import Assignment, assignment_kernel
+from matclust.partition._kmeans.metrics import KMeansMetric
+from matclust.partition._kmeans.seeding import SeedWeights
+
+_UNASSIGNED = Assignment(np.empty(0, np.int32), np.empty(0), np.empty(0))
 
 
 class AnyRows(Protocol):
     """Prepared rows, each with a label from 0. Only centres and sums pass in and out."""
 
-    measure: Measure
+    metric: KMeansMetric
     shape: tuple[int, int]
 
-    def take(self, places: np.ndarray) -> np.ndarray:
+    def take(self, indices: np.ndarray) -> np.ndarray:
         """Some of the rows, as doubles."""
 
-    def approach(self, seeds: np.ndarray, more: int) -> float:
-        """Weigh each row by its distance to the nearest seed, and give the total.
+    def add_seed(self, seeds: np.ndarray, n_to_come: int) -> float:
+        """Weigh each row by its distance to the nearest seed, of which the last is new.
 
-        The last seed is new, and `more` are to come.
+        Returns the total weight.
         """
 
     def locate(self, weight: float) -> int:
         """The first row at which the running total of the weights passes `weight`."""
 
-    def assign(self, guide: Guide, fresh: bool) -> tuple[int, np.ndarray]:
-        """Give each row its nearest centre. The rows that moved, and then what `sums` gives."""
+    def assign(self, bounds: HamerlyBounds, first_pass: bool) -> tuple[int, np.ndarray]:
+        """Give each row its nearest centre. Returns how many moved, and what `sums` gives."""
 
     def sums(self, k: int) -> np.ndarray:
         """Each cluster's column sums and, in a last column, its size."""
 
-    def totals(self, C: np.ndarray) -> np.ndarray:
+    def totals(self, centres: np.ndarray) -> np.ndarray:
         """Each cluster's total distance."""
 
-    def farthest(self, C: np.ndarray, movable: np.ndarray) -> tuple[float, int]:
-        """How far the row of a `movable` cluster that is furthest from its centre is, and which."""
+    def farthest(self, centres: np.ndarray, movable: np.ndarray) -> tuple[float, int]:
+        """The greatest distance of a row from its centre in a `movable` cluster, and that row."""
 
     def move(self, row: int, label: int) -> None:
         """Put a row in a cluster."""
 
     def labelling(self) -> Any:
-        """The labels as they stand, safe from a later fresh start."""
+        """The labels as they stand, safe from a later first pass."""
+
+
+class _PartialSums(NamedTuple):
+    sums: np.ndarray  # For equal parts of the rows, so that no sum depends on the threads.
+    valid: np.ndarray  # For each cluster.
+
+
+class _OwnDistances(NamedTuple):
+    distances: np.ndarray
+    centres: np.ndarray  # What they were measured to.
+
+
+class Medians(NamedTuple):
+    """Each cluster's medians, and the labels that they were found for."""
+
+    centres: np.ndarray
+    labels: np.ndarray
 
 
 class Rows:
     """Prepared rows in memory. See `AnyRows` for the methods."""
 
-    def __init__(self, measure: Measure, X: np.ndarray) -> None:
-        self.measure, self.X = measure, X
+    def __init__(self, metric: KMeansMetric, X: np.ndarray) -> None:
+        self.metric = metric
+        self.X = X
         self.shape = (len(X), X.shape[1])
-        self._blocks = -(-len(X) // BLOCK)
-        self.labels = np.empty(0, np.int32)
-        self._bounds = self._sums = np.empty(0)
-        self._weights: Weights | None = None
-        # Between assignments, `move` changes few clusters, so the others' figures are kept: sums by
-        # parts of the rows, with the clusters still right; and distances, with their centres.
-        self._parts: tuple[np.ndarray, np.ndarray] | None = None
-        self._own: tuple[np.ndarray, np.ndarray] | None = None
+        self._state = _UNASSIGNED
+        self._sums = np.empty(0)
+        self._weights: SeedWeights | None = None
+        # Refilling an empty cluster changes two, so the figures of the others are kept.
+        self._partial_sums: _PartialSums | None = None
+        self._own_distances: _OwnDistances | None = None
 
-    def take(self, places: np.ndarray) -> np.ndarray:
-        return self.X[places].astype(np.float64, copy=False)
+    @property
+    def labels(self) -> np.ndarray:
+        """Each row's cluster, from 0."""
+        return self._state.labels
 
-    def approach(self, seeds: np.ndarray, more: int) -> float:
+    def take(self, indices: np.ndarray) -> np.ndarray:
+        return self.X[indices].astype(np.float64, copy=False)
+
+    def add_seed(self, seeds: np.ndarray, n_to_come: int) -> float:
         if self._weights is None or len(seeds) == 1:
-            self._weights = Weights(len(self.X))
-        large = self.measure.term == SQUARE and self.shape[1] >= LANES and self.X.size > 500_000
-        if large and len(seeds) == 4 and more >= 12 and fits_in_memory(8 * self.X.size):
-            self._weights.sketch(self.X, seeds)
-        return self._weights.approach(self.measure.term, self.X, seeds[-1:])
+            self._weights = SeedWeights(len(self.X))
+        return self._weights.add_seed(self.metric.term, self.X, seeds, n_to_come)
 
     def locate(self, weight: float) -> int:
         assert self._weights is not None
         return self._weights.locate(weight)
 
-    def assign(self, guide: Guide, fresh: bool) -> tuple[int, np.ndarray]:
-        (n, p), k = self.shape, len(guide.centres)
-        self._parts = self._own = None
-        if fresh:
-            self.labels, self._bounds, self._weights = np.empty(n, np.int32), np.empty((2, n)), None
-        moves, counts = np.empty((n, 2), np.int32), np.empty(self._blocks, np.int64)
-        args = (self.X, guide.bands, guide.paths, guide.estimator, fresh, self.labels, self._bounds)
-        loop, steps = assigner(self.measure.term, guide.estimated), n * (k + 4) * (p + 4)
-        parallel_for(loop, self._blocks, steps / LANES, *args, moves, counts)
-        moved = n if fresh else int(np.add.reduce(counts))
-        if moved > n // 8 or (moved and self.X.size < 20_000):
-            return moved, self.sums(k)
-        if moved:
-            before, self._sums = self._sums, self._sums.copy()
-            centres.add_moves(self.X, self.labels, moves, counts, self._sums)
+    def assign(self, bounds: HamerlyBounds, first_pass: bool) -> tuple[int, np.ndarray]:
+        n, p = self.shape
+        k = len(bounds.centres)
+        self._partial_sums = self._own_distances = None
+        if first_pass:
+            self._state = Assignment(np.empty(n, np.int32), np.empty(n), np.empty(n))
+            self._weights = None
+        n_blocks = -(-n // BLOCK)
+        moves = Moves(np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n_blocks, np.int64))
+        centres = (bounds.padded, bounds.drift, bounds.float32, bounds.uses_float32)
+        steps = n * (k + 4) * (p + 4) / LANES
+        assign_blocks = assignment_kernel(self.metric.term)
+        parallel_for(
+            assign_blocks, n_blocks, steps, self.X, *centres, first_pass, self._state, moves
+        )
+        n_moved = n if first_pass else int(np.add.reduce(moves.counts))
+        if n_moved > n // 8 or (n_moved and self.X.size < 20_000):
+            return n_moved, self.sums(k)
+        if n_moved:
+            before = self._sums
+            self._sums = before.copy()
+            apply_moves(self.X, self.labels, moves, self._sums)
             # Taking a huge row out of a sum leaves its rounding behind.
             if (np.abs(before).max(axis=1) > 1e3 * np.abs(self._sums).max(axis=1)).any():
-                return moved, self.sums(k)
-        return moved, self._sums
+                return n_moved, self.sums(k)
+        return n_moved, self._sums
 
     def sums(self, k: int) -> np.ndarray:
         n, p = self.shape
-        if self._parts is None:
-            count = min(n // max(16_384, 8 * k), 15) + 1
-            self._parts = np.zeros((count, k, p + 1)), np.zeros(k, bool)
+        if self._partial_sums is None:
+            n_parts = min(n // max(16_384, 8 * k), 15) + 1
+            self._partial_sums = _PartialSums(np.zeros((n_parts, k, p + 1)), np.zeros(k, bool))
         else:
-            self._parts[0][:, ~self._parts[1]] = 0
-        parts, known = self._parts
-        parallel_for(
-            centres.add_rows, len(parts), n * (p + 4) / 2, self.X, self.labels, known, parts
-        )
-        known.fill(True)
+            self._partial_sums.sums[:, ~self._partial_sums.valid] = 0
+        parts, valid = self._partial_sums
+        parallel_for(add_rows, len(parts), n * (p + 4) / 2, self.X, self.labels, valid, parts)
+        valid.fill(True)
         self._sums = parts.sum(axis=0) if len(parts) > 1 else parts[0].copy()
         return self._sums
 
-    def _measure(self, C: np.ndarray, known: np.ndarray, own: np.ndarray) -> np.ndarray:
-        (n, p), args = self.shape, (self.measure.term, self.X, self.measure.aimed(C), self.labels)
-        parallel_for(centres.own_distances, n, n * (p + 4) / 2, *args, known, own)
-        return own
+    def _fill_own_distances(self, centres: np.ndarray, skip: np.ndarray, out: np.ndarray) -> None:
+        n, p = self.shape
+        args = (self.metric.term, self.X, self.metric.targets(centres), self.labels, skip, out)
+        parallel_for(own_distances, n, n * (p + 4) / 2, *args)
 
-    def totals(self, C: np.ndarray) -> np.ndarray:
-        own = self._measure(C, np.zeros(len(C), bool), np.empty(len(self.X)))
-        if (factor := self.measure.factor(self.shape[1])) != 1:
-            own *= factor
-        return np.bincount(self.labels, own, len(C))
+    def totals(self, centres: np.ndarray) -> np.ndarray:
+        distances = np.empty(len(self.X))
+        self._fill_own_distances(centres, np.zeros(len(centres), bool), distances)
+        factor = self.metric.factor(self.shape[1])
+        if factor != 1:
+            distances *= factor
+        return np.bincount(self.labels, distances, len(centres))
 
-    def farthest(self, C: np.ndarray, movable: np.ndarray) -> tuple[float, int]:
-        own, before = self._own or (np.empty(len(self.X)), np.nan)
-        self._own = self._measure(C, np.equal(before, C).all(axis=1), own), C
-        return centres.farthest(own, self.labels, movable)
+    def farthest(self, centres: np.ndarray, movable: np.ndarray) -> tuple[float, int]:
+        if self._own_distances is None:
+            distances = np.empty(len(self.X))
+            unchanged = np.zeros(len(centres), bool)
+        else:
+            distances = self._own_distances.distances
+            unchanged = (self._own_distances.centres == centres).all(axis=1)
+        self._fill_own_distances(centres, unchanged, distances)
+        self._own_distances = _OwnDistances(distances, centres)
+        return farthest_row(distances, self.labels, movable)
 
     def move(self, row: int, label: int) -> None:
-        if self._parts:
-            self._parts[1][self.labels[row]] = self._parts[1][label] = False
-        self.labels[row], self._bounds[:, row] = label, -np.inf
+        if self._partial_sums:
+            valid = self._partial_sums.valid
+            valid[self.labels[row]] = valid[label] = False
+        self._state.labels[row] = label
+        self._state.margin[row] = self._state.lower[row] = -np.inf
 
     def labelling(self) -> np.ndarray:
         return self.labels
@@ -148,22 +189,24 @@ class Rows:
         columns = np.ascontiguousarray(self.X[np.flatnonzero(self.labels == cluster)].T, np.float64)
         half, odd = divmod(columns.shape[1], 2)
         columns.partition(half, axis=1)
-        return columns[:, half] if odd else columns[:, :half].max(axis=1), columns[:, half]
+        upper = columns[:, half]
+        return upper if odd else columns[:, :half].max(axis=1), upper
 
-    def medians(self, sums: np.ndarray, known: tuple[np.ndarray, np.ndarray] | None) -> np.ndarray:
-        """Each cluster's medians. `known` holds earlier labels, and the medians that they had."""
-        C, stale = np.full((len(sums), self.shape[1]), np.nan), sums[:, -1] > 0
-        if known is not None:
-            moved, changed = np.flatnonzero(known[0] != self.labels), np.zeros(len(sums), bool)
-            changed[known[0][moved]] = changed[self.labels[moved]] = True
-            C[~changed], stale = known[1][~changed], stale & changed
-        clusters = np.flatnonzero(stale)
+    def medians(self, sizes: np.ndarray, earlier: Medians | None) -> Medians:
+        """Each cluster's medians. Those of clusters that have not changed come from `earlier`."""
+        centres = np.full((len(sizes), self.shape[1]), np.nan)
+        changed = np.full(len(sizes), earlier is None)
+        if earlier is not None:
+            moved = np.flatnonzero(earlier.labels != self.labels)
+            changed[earlier.labels[moved]] = changed[self.labels[moved]] = True
+            centres[~changed] = earlier.centres[~changed]
+        clusters = np.flatnonzero(changed & (sizes > 0))
 
         def find(number: int) -> None:
-            low, high = self.middles(clusters[number])
-            C[clusters[number]] = low + (high - low) / 2
+            lower, upper = self.middles(clusters[number])
+            centres[clusters[number]] = lower + (upper - lower) / 2
 
         parallel_tasks(
             find, len(clusters), "kmeans", thread_count() if self.X.size > 200_000 else 1
         )
-        return C
+        return Medians(centres, self.labels.copy())

@@ -1,16 +1,21 @@
-"""k-means++: each row's distance to the nearest seed so far."""
+"""The weights of k-means++: each row's distance to the nearest seed so far.
+
+D. Arthur and S. Vassilvitskii, "k-means++: the advantages of careful seeding", SODA, 2007.
+"""
 
 from __future__ import annotations
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from matclust._runtime.jit import Kernel, allocating_kernel, inlined, kernel
 from matclust._runtime.listing import append
+from matclust._runtime.parallel import parallel_for
+from matclust._runtime.resources import fits_in_memory
 from matclust._runtime.simd import (
     LANES,
-    absolute,
     gather,
     lane_numbers,
     load,
@@ -21,13 +26,71 @@ from matclust._runtime.simd import (
     store,
     store_singles,
 )
-from matclust.distance._estimates import WIDE, at_least, fill_half
-from matclust.distance._terms import SQUARE
-from matclust.partition._kmeans.centres import BLOCK, between
+from matclust.distance._estimates import WIDE, at_least, fill_half, frame_centres
+from matclust.distance._terms import Term
+from matclust.partition._kmeans.centres import BLOCK, row_distance, term_of
+
+
+class _Float32Rows(NamedTuple):
+    """A copy of the rows in single precision: see `distance._estimates`."""
+
+    frame: np.ndarray
+    panels: np.ndarray
+
+
+class SeedWeights:
+    """Each row's weight, and the total of each block of rows."""
+
+    def __init__(self, n_rows: int) -> None:
+        self._weights = np.full(n_rows, np.inf)
+        self._totals = np.empty(-(-n_rows // BLOCK))
+        self._float32: _Float32Rows | None = None
+
+    def add_seed(self, term: Term, X: np.ndarray, seeds: np.ndarray, n_to_come: int) -> float:
+        """Take in the last of `seeds`, and give the total weight."""
+        # A pass is bound by memory speed, so over many passes a copy of half the size pays.
+        large = term is Term.SQUARE and X.shape[1] >= LANES and X.size > 500_000
+        if large and len(seeds) == 4 and n_to_come >= 12 and fits_in_memory(8 * X.size):
+            self._float32 = _to_float32(X, seeds)
+        seed = seeds[-1:]
+        n_blocks = len(self._totals)
+        state = (self._weights, self._totals)
+        if self._float32 is None:
+            parallel_for(_update_kernel(term), n_blocks, X.size / 4 + len(X), X, seed, *state)
+        else:
+            frame, panels = self._float32
+            coefficients = np.empty((1, len(frame)), np.float32)
+            frame_centres(seed, frame, coefficients, False)
+            args = (X, seed, panels, coefficients[0], float(frame[-1]) ** 2, *state)
+            parallel_for(_update_by_estimates, n_blocks, panels.size / LANES, *args)
+        return float(self._totals.cumsum()[-1])
+
+    def locate(self, weight: float) -> int:
+        """The first row at which the running total of the weights passes `weight`."""
+        ends = self._totals.cumsum()
+        block = first_above(ends, weight)
+        if block:
+            weight -= ends[block - 1]
+        first = block * BLOCK
+        return first + first_above(self._weights[first : first + BLOCK].cumsum(), weight)
+
+
+def first_above(running_totals: np.ndarray, weight: float) -> int:
+    """The first total above `weight` or, if rounding leaves none, the last that added anything."""
+    return int(min(running_totals.searchsorted(weight, "right"), running_totals.argmax()))
+
+
+def _to_float32(X: np.ndarray, seeds: np.ndarray) -> _Float32Rows:
+    n, p = X.shape
+    frame = np.empty(p + 1)
+    frame_centres(seeds, frame, np.empty((len(seeds), p + 1), np.float32), True)
+    panels = np.empty((-(-n // WIDE), p + 1, WIDE), np.float32)
+    parallel_for(_pack_float32, len(panels), X.size, X, frame, panels)
+    return _Float32Rows(frame, panels)
 
 
 @inlined
-def _total(values: np.ndarray, first: int, last: int) -> float:
+def _sum(values: np.ndarray, first: int, last: int) -> float:
     sums = splat(0.0)
     for at in range(first, last, LANES):
         sums = sums + load_before(values, 0, at, last, 0.0)
@@ -35,40 +98,40 @@ def _total(values: np.ndarray, first: int, last: int) -> float:
 
 
 @cache
-def approacher(term: int) -> Kernel:
-    """The kernel that takes in a new seed, for squared or for absolute differences."""
-
-    def approach(
+def _update_kernel(term: Term) -> Kernel:
+    def update_weights(
         X: np.ndarray,
         seed: np.ndarray,
-        nearest: np.ndarray,
+        weights: np.ndarray,
         totals: np.ndarray,
         start: int,
         stop: int,
     ) -> None:
-        """Lower `nearest` to the distances from a seed, and total it by block."""
+        """Lower the weights of some blocks to the distances from a seed, and total them."""
         n, p = X.shape
         for block in range(start, stop):
-            first, last = block * BLOCK, min((block + 1) * BLOCK, n)
-            # A row too short to fill a vector goes with seven others.
-            whole = last - (last - first) % LANES if p < LANES else first
-            for at in range(first, whole, LANES):
+            first = block * BLOCK
+            last = min(first + BLOCK, n)
+            # Rows too short to fill a vector are taken eight at a time.
+            gathered_to = last - (last - first) % LANES if p < LANES else first
+            for at in range(first, gathered_to, LANES):
                 sums = splat(0.0)
                 for column in range(p):
-                    gaps = gather(X, at * p + column, lane_numbers() * p) - seed[0, column]
-                    sums = sums + (gaps * gaps if term == SQUARE else absolute(gaps))
-                store(nearest, at, minimum(sums, load(nearest, at)))
-            for row in range(whole, last):
+                    values = gather(X, at * p + column, lane_numbers() * p)
+                    sums = sums + term_of(term, values - seed[0, column])
+                store(weights, at, minimum(sums, load(weights, at)))
+            for row in range(gathered_to, last):
                 i = np.uint64(row)
-                nearest[i] = min(nearest[i], between(term, X, row, seed, 0))
-            totals[block] = _total(nearest, first, last)
+                weights[i] = min(weights[i], row_distance(term, X, row, seed, 0))
+            totals[block] = _sum(weights, first, last)
 
-    return kernel(approach)
+    return kernel(update_weights)
 
 
 @kernel
-def sketch(X: np.ndarray, frame: np.ndarray, panels: np.ndarray, start: int, stop: int) -> None:
-    """Copy rows into panels of singles."""
+def _pack_float32(
+    X: np.ndarray, frame: np.ndarray, panels: np.ndarray, start: int, stop: int
+) -> None:
     for at in range(start * WIDE, stop * WIDE, LANES):
         first = min(at, len(X) - 1)
         rows = minimum(lane_numbers(), len(X) - 1 - first)
@@ -76,31 +139,35 @@ def sketch(X: np.ndarray, frame: np.ndarray, panels: np.ndarray, start: int, sto
 
 
 @allocating_kernel
-def approach_by_sketch(
+def _update_by_estimates(
     X: np.ndarray,
     seed: np.ndarray,
     panels: np.ndarray,
-    rough: np.ndarray,
+    coefficients: np.ndarray,
     scale: float,
-    nearest: np.ndarray,
+    weights: np.ndarray,
     totals: np.ndarray,
     start: int,
     stop: int,
 ) -> None:
-    """As `approach` for squares, but reading only the rows that an estimate leaves in doubt."""
+    """As `update_weights` for squares, but reading only rows that a lower bound leaves in doubt."""
     n, p = X.shape
-    floors, doubtful = np.empty(BLOCK, np.float32), np.empty(BLOCK + LANES, np.int32)
+    lower_bounds = np.empty(BLOCK, np.float32)
+    doubtful = np.empty(BLOCK + LANES, np.int32)
     for block in range(start, stop):
-        first, last, count = block * BLOCK, min((block + 1) * BLOCK, n), 0
+        first = block * BLOCK
+        last = min(first + BLOCK, n)
         for at in range(first, last, WIDE):
-            store_singles(floors, at - first, at_least(rough, panels, at * (p + 1)))
+            store_singles(lower_bounds, at - first, at_least(coefficients, panels, at * (p + 1)))
+        count = 0
         for at in range(first, last, LANES):
-            floor = load(floors, at - first)
-            safe = (floor > load_before(nearest, 0, at, last, 0.0) * scale + 1e-30) & (floor < 1e30)
-            count = append(doubtful, count, at - first, ~safe & (lane_numbers() < last - at))
+            lower = load(lower_bounds, at - first)
+            scaled_weights = load_before(weights, 0, at, last, 0.0) * scale
+            unchanged = (lower > scaled_weights + 1e-30) & (lower < 1e30)
+            count = append(doubtful, count, at - first, ~unchanged & (lane_numbers() < last - at))
         for k in range(count):
             row = first + doubtful[k]
             i = np.uint64(row)
-            nearest[i] = min(nearest[i], between(SQUARE, X, row, seed, 0))
+            weights[i] = min(weights[i], row_distance(Term.SQUARE, X, row, seed, 0))
         if count:
-            totals[block] = _total(nearest, first, last)
+            totals[block] = _sum(weights, first, last)

@@ -1,4 +1,7 @@
-"""One run of k-means from given centres."""
+"""One run of k-means from given centres: Lloyd's batch phase, then the online phase if asked.
+
+S. P. Lloyd, "Least squares quantization in PCM", IEEE Trans. Information Theory 28 (2), 1982.
+"""
 
 from __future__ import annotations
 
@@ -9,22 +12,22 @@ import numpy as np
 
 from matclust._runtime.progress import Progress
 from matclust.errors import InputError
-from matclust.partition._kmeans.metrics import Guide
+from matclust.partition._kmeans.bounds import HamerlyBounds
 from matclust.partition._kmeans.online import Sweeper
-from matclust.partition._kmeans.rows import AnyRows, Rows
+from matclust.partition._kmeans.rows import AnyRows, Medians, Rows
 
 EMPTY = "stats:kmeans:EmptyCluster"
 
 
-class Plan(NamedTuple):
-    """How a run goes."""
+class KMeansOptions(NamedTuple):
+    """The settings of one run."""
 
-    most_iterations: int = 100
-    when_empty: str = "singleton"  # Or 'drop' or 'error'.
+    max_iterations: int = 100
+    empty_action: str = "singleton"  # Or 'drop' or 'error'.
     online: bool = False
-    totalled: bool = True  # Whether the totals are wanted. They cost a pass over the rows.
+    needs_totals: bool = True  # Whether the totals are wanted. They cost a pass over the rows.
     # Told each iteration's number, phase, rows moved and total.
-    watch: Callable[[int, int, int, float], None] | None = None
+    on_iteration: Callable[[int, int, int, float], None] | None = None
 
 
 class Solution(NamedTuple):
@@ -38,59 +41,64 @@ class Solution(NamedTuple):
 
 
 class _Run:
-    def __init__(self, rows: AnyRows, start: np.ndarray, plan: Plan) -> None:
-        self.rows, self.plan, self.k = rows, plan, len(start)
-        self.C, self.iteration = start, 0
-        self._known: tuple[np.ndarray, np.ndarray] | None = None
+    def __init__(self, rows: AnyRows, start: np.ndarray, settings: KMeansOptions) -> None:
+        self.rows = rows
+        self.settings = settings
+        self.k = len(start)
+        self.centres = start
+        self.iteration = 0
+        self._medians: Medians | None = None
 
     def recentre(self, sums: np.ndarray) -> None:
-        if self.rows.measure.by_sums:
-            self.C = self.rows.measure.from_sums(sums)
+        if self.rows.metric.by_sums:
+            self.centres = self.rows.metric.from_sums(sums)
         else:
-            rows = cast(Rows, self.rows)
-            self.C = rows.medians(sums, self._known)
-            self._known = rows.labels.copy(), self.C
+            self._medians = cast(Rows, self.rows).medians(sums[:, -1], self._medians)
+            self.centres = self._medians.centres
 
     def totals(self) -> np.ndarray:
-        return self.rows.totals(self.C)
+        return self.rows.totals(self.centres)
 
     def report(self, phase: int, moved: int) -> None:
-        if self.plan.watch:
-            self.plan.watch(self.iteration, phase, moved, float(self.totals().sum()))
+        if self.settings.on_iteration:
+            self.settings.on_iteration(self.iteration, phase, moved, float(self.totals().sum()))
 
     def refill(self, sums: np.ndarray) -> None:
         """Give each empty cluster the row that is furthest from its own centre."""
         for cluster in np.flatnonzero(sums[:, -1] == 0).tolist():
-            if self.plan.when_empty == "error":
+            if self.settings.empty_action == "error":
                 raise InputError(
                     EMPTY,
                     f"Cluster {cluster + 1} lost all its rows at iteration {self.iteration}.",
                 )
-            self.rows.move(self.rows.farthest(self.C, sums[:, -1] > 1)[1], cluster)
-            self.recentre(sums := self.rows.sums(self.k))
+            _, row = self.rows.farthest(self.centres, sums[:, -1] > 1)
+            self.rows.move(row, cluster)
+            sums = self.rows.sums(self.k)
+            self.recentre(sums)
 
-    def batch(self, reach: Callable[[int], None]) -> bool:
+    def batch(self, show_progress: Callable[[int], None]) -> bool:
         """Reassign all rows at once, until none moves. False if the iterations run out."""
-        guide, at_last_refill = Guide(self.rows.measure, self.C, self.rows.shape[0]), np.inf
-        moved, sums = self.rows.assign(guide, True)
+        bounds = HamerlyBounds(self.rows.metric, self.centres, self.rows.shape[0])
+        total_at_last_refill = np.inf
+        moved, sums = self.rows.assign(bounds, first_pass=True)
         while moved:
             self.iteration += 1
             self.recentre(sums)
-            if self.plan.when_empty != "drop" and not sums[:, -1].all():
+            if self.settings.empty_action != "drop" and not sums[:, -1].all():
                 self.refill(sums)
                 # Equal rows can be passed round forever by the rounding of their mean.
-                if not (total := self.totals().sum()) < at_last_refill:
+                if not (total := self.totals().sum()) < total_at_last_refill:
                     break
-                at_last_refill = total
+                total_at_last_refill = total
             self.report(1, moved)
-            if self.iteration >= self.plan.most_iterations:
+            if self.iteration >= self.settings.max_iterations:
                 return False
-            reach(self.iteration)
-            guide.move(self.C)
-            moved, sums = self.rows.assign(guide, False)
+            show_progress(self.iteration)
+            bounds.move(self.centres)
+            moved, sums = self.rows.assign(bounds, first_pass=False)
         return True
 
-    def online(self, reach: Callable[[int], None]) -> bool:
+    def online(self, show_progress: Callable[[int], None]) -> bool:
         """Sweep the rows until none gains by moving. False if the iterations run out."""
         sweeper = Sweeper(cast(Rows, self.rows), self.k)
         move = sweeper.next_move()
@@ -98,21 +106,21 @@ class _Run:
             self.iteration += 1
             sweeper.sweep(move)
             move = move and sweeper.next_move()
-            if self.plan.watch:
+            if self.settings.on_iteration:
                 self.recentre(self.rows.sums(self.k))
                 self.report(2, int(move is not None))
-            if move is None or self.iteration >= self.plan.most_iterations:
+            if move is None or self.iteration >= self.settings.max_iterations:
                 return move is None
-            reach(self.iteration)
+            show_progress(self.iteration)
 
 
-def solve(rows: AnyRows, start: np.ndarray, plan: Plan) -> Solution:
+def solve(rows: AnyRows, start: np.ndarray, settings: KMeansOptions) -> Solution:
     """Run from the centres `start`. Cluster j grows from its row j."""
-    run = _Run(rows, start, plan)
-    with Progress("kmeans", min(plan.most_iterations, 10_000)) as progress:
+    run = _Run(rows, start, settings)
+    with Progress("kmeans", min(settings.max_iterations, 10_000)) as progress:
         converged = run.batch(progress.reach)
-        if plan.online and converged:
+        if settings.online and converged:
             converged = run.online(progress.reach)
     run.recentre(rows.sums(run.k))  # Running sums have picked up rounding.
-    totals = run.totals() if plan.totalled else np.empty(0)
-    return Solution(rows.labelling(), run.C, totals, run.iteration, converged)
+    totals = run.totals() if settings.needs_totals else np.empty(0)
+    return Solution(rows.labelling(), run.centres, totals, run.iteration, converged)

@@ -13,9 +13,9 @@ def plus(rows: AnyRows, k: int) -> np.ndarray:
     n, p = rows.shape
     seeds = np.empty((k, p))
     for number, u in enumerate(stream.uniforms(k).tolist()):
-        total = rows.approach(seeds[:number], k - number) if number else 0
-        place = rows.locate(u * total) if total else int(u * n)
-        seeds[number] = rows.take(np.array([place]))
+        total = rows.add_seed(seeds[:number], k - number) if number else 0
+        index = rows.locate(u * total) if total else int(u * n)
+        seeds[number] = rows.take(np.array([index]))
     return seeds
 
 
@@ -28,4 +28,4 @@ def uniform(rows: Rows, k: int) -> np.ndarray:
     """Points anywhere in the box that holds the rows."""
     low, high = rows.X.min(axis=0).astype(np.float64), rows.X.max(axis=0)
     shares = stream.uniforms(k * len(low)).reshape(-1, k).T
-    return rows.measure.prepared(np.ascontiguousarray(low + (high - low) * shares))
+    return rows.metric.prepared(np.ascontiguousarray(low + (high - low) * shares))

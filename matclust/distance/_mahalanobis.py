@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from matclust._compat.arrays import real_array
 from matclust._compat.scalars import shown
-from matclust.distance._pairwise import Metric
-from matclust.distance._transforms import projected
+from matclust.distance._domains import Tables
+from matclust.distance._pairwise import EUCLIDEAN, Metric
+from matclust.distance._transforms import project
 from matclust.errors import InputError, listed
 from matclust.stats._quadratic import Form, NotDefinite, of_matrix, of_sample
 
@@ -37,9 +38,11 @@ def _given(value: Any, name: str, identifier: str, columns: int) -> Form:
         ) from None
 
 
-def _origin(X: np.ndarray) -> np.ndarray:
-    """A point among the data. Measuring from it keeps the digits that a large offset would cost."""
-    return np.nan_to_num(X[0].astype(np.float64), posinf=0, neginf=0) if len(X) else np.zeros(1)
+def _projected(X: np.ndarray, axes: np.ndarray) -> Metric:
+    """Euclidean distance between scores on the rows of `axes`."""
+    # Measuring from a point among the data keeps the digits that a large offset would cost.
+    origin = np.nan_to_num(X[0].astype(np.float64), posinf=0, neginf=0) if len(X) else np.zeros(1)
+    return EUCLIDEAN._replace(transform=partial(project, origin=origin, axes=axes))
 
 
 def sample_form(X: np.ndarray, identifier: str) -> tuple[np.ndarray, Form]:
@@ -64,7 +67,7 @@ def sample_form(X: np.ndarray, identifier: str) -> tuple[np.ndarray, Form]:
         ) from None
 
 
-def mahalanobis(call: str, tables: Mapping[str, np.ndarray], covariance: Any, _: Any) -> Metric:
+def fit_mahalanobis(call: str, tables: Tables, covariance: Any, _: Any) -> Metric:
     """Mahalanobis's distance, by default under the covariance of X."""
     X = tables["X"]
     if covariance is not None:
@@ -73,12 +76,12 @@ def mahalanobis(call: str, tables: Mapping[str, np.ndarray], covariance: Any, _:
         form = of_matrix(np.eye(X.shape[1]))  # There are no pairs to measure.
     else:
         form = sample_form(X, f"stats:{call}:SingularCov")[1]
-    return projected(_origin(X), form.inverse_axes())
+    return _projected(X, form.inverse_axes())
 
 
-def bnorm(call: str, tables: Mapping[str, np.ndarray], B: Any, _: Any) -> Metric:
+def fit_bnorm(call: str, tables: Tables, B: Any, _: Any) -> Metric:
     """The root of (x - y)' B (x - y)."""
     if B is None:
         raise InputError("matclust:InvalidB", "'bnorm' needs its matrix: pdist(X, 'bnorm', B).")
     form = _given(B, "B", "matclust:InvalidB", tables["X"].shape[1])
-    return projected(_origin(tables["X"]), form.axes())
+    return _projected(tables["X"], form.axes())
