@@ -98,7 +98,7 @@ class Partition:
     def gap_to(self, C: np.ndarray) -> float:
         """How far centres are from these, as a share of the rows' spread; Inf if unrelated."""
         C = C.astype(np.float64)
-        D = outcome(partial(self.measure.table, self.rows, C))
+        D = outcome(partial(self.measure.distances, self.rows, C))
         if D is None or (D.argmin(axis=1) == self.codes).mean() < 0.75:
             return np.inf
         gap = float(np.abs(C - self.centres).mean() / self.rows.std(axis=0).mean())

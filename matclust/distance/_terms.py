@@ -10,9 +10,9 @@ from enum import IntEnum, auto
 
 import numpy as np
 
+from matclust._runtime import simd_math
 from matclust._runtime.jit import inlined
 from matclust._runtime.simd import Vector, absolute, maximum, pow_lanes, splat, sqrt, where
-from matclust.distance._power import rounded, vector_power
 
 
 class Term(IntEnum):
@@ -51,6 +51,7 @@ NAN_PROPAGATING_TERMS = (Term.PRODUCT, Term.ABSOLUTE)
 
 # Jaccard's sum counts unequal columns in this unit, and non-zero columns in ones.
 JACCARD_UNIT = 2.0**26
+_ROUNDER = 1.5 * 2.0**52  # Adding this and taking it away rounds to a whole number.
 
 
 @inlined
@@ -62,7 +63,7 @@ def add_term(term: Term, sums: Vector, x: float, y: Vector, weight: float, power
     if term == Term.WEIGHTED_SQUARE:
         return sums + weight * (difference * difference)
     if term == Term.POWER:
-        return sums + weight * vector_power(absolute(difference), power)
+        return sums + weight * simd_math.power(absolute(difference), power)
     if term == Term.ABSOLUTE:
         return sums + weight * absolute(difference)
     if term == Term.MAXIMUM:
@@ -92,7 +93,7 @@ def finish_sums(finish: Finish, sums: Vector, n_columns: int, power: float) -> V
     if finish == Finish.MEAN:
         return sums / n_columns
     if finish == Finish.JACCARD:
-        unequal = rounded(sums * (1 / JACCARD_UNIT))
+        unequal = (sums * (1 / JACCARD_UNIT) + _ROUNDER) - _ROUNDER
         return unequal / (sums - unequal * JACCARD_UNIT)
     if finish == Finish.ONE_MINUS:
         return maximum(0.0, 1.0 - sums)
