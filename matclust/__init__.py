@@ -58,6 +58,7 @@ _HOMES = {
     "stats.grp2idx": "grp2idx",
     "stats.confusionmat": "confusionmat",
     "stats.mapminmax": "mapminmax",
+    "plot.gplotmatrix": "gplotmatrix",
     "stats.zscore": "zscore",
     "check.compare": "compare",
 }

@@ -8,7 +8,8 @@ import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from matclust.plot.canvas import COLOURS, axes_in, make_room
+from matclust.plot.canvas import axes_in, make_room
+from matclust.plot.styles import COLOURS
 
 
 def draw_criterion(

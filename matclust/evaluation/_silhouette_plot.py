@@ -9,8 +9,9 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 
 from matclust._compat.tables import printable
-from matclust.plot.canvas import COLOURS, axes_in, make_room
+from matclust.plot.canvas import axes_in, make_room
 from matclust.plot.fonts import text_style
+from matclust.plot.styles import COLOURS
 
 _MOST_BARS = 2000  # In a cluster. More would be thinner than a pixel, so they are merged.
 _MOST_LABELS = 30

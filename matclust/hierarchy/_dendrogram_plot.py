@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from matclust._compat.tables import printable, width
+from matclust.hierarchy._dendrogram_geometry import height_limits, link_coordinates
 from matclust.hierarchy._layout import Layout
 from matclust.plot.canvas import make_room
 from matclust.plot.fonts import text_style
@@ -27,10 +28,7 @@ class TreePicture:
         self.axes, self._layout, self._side = axes, layout, side
         self._upright = side in ("top", "bottom")
         self._position = layout.positions()
-        heights = layout.tree.heights[np.isfinite(layout.tree.heights)]
-        low, high = (heights.min(), heights.max()) if len(heights) else (0.0, 0.0)
-        margin = (high - low) / 20
-        self.span = (max(low - margin, 0), high + margin) if margin else (0, 1.05 * high or 1)
+        self.span = height_limits(layout)
 
     def _xy(self, along: Any, height: Any) -> tuple[Any, Any]:
         return (along, height) if self._upright else (height, along)
@@ -38,12 +36,7 @@ class TreePicture:
     def links(self, colours: Sequence[Any], groups: np.ndarray, separate: bool) -> list[Line2D]:
         """Draw each link in its group's colour. The lines, if they are to be `separate`."""
         tree = self._layout.tree
-        along = self._position[tree.children[:, [0, 0, 1, 1]]]
-        level = np.append(np.zeros(tree.leaves), tree.heights)
-        height = np.column_stack(
-            [level[tree.children[:, 0]], tree.heights, tree.heights, level[tree.children[:, 1]]]
-        )
-        x, y = self._xy(along, height)
+        x, y = self._xy(*link_coordinates(self._layout))
         own = [colours[group] for group in groups[tree.leaves :].tolist()]
         if not separate:
             lines = LineCollection(list(np.stack([x, y], axis=2)), colors=own, linewidths=0.8)

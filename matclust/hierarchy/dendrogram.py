@@ -14,9 +14,11 @@ from matclust._compat.outputs import outputs
 from matclust._compat.parents import leading_axes
 from matclust._compat.scalars import is_default, number, switch, whole_number
 from matclust.errors import InputError, InputTypeError, warn
+from matclust.hierarchy._dendrogram_geometry import Drawing
 from matclust.hierarchy._layout import Layout, cut_height, lay_out, pure_groups
 from matclust.hierarchy._tree import Tree
 from matclust.hierarchy._tree_arguments import read_tree
+from matclust.plot.styles import hues, palette
 
 OPTIONS = Options(
     "dendrogram",
@@ -60,6 +62,17 @@ def dendrogram(*args: Any, nargout: int | None = None, **options: Any) -> Any:
     """
     wanted = outputs("dendrogram", 3, nargout)
     parent, args = leading_axes(args)
+    tree, layout, given = read_call(args, options)
+    lines = []
+    if switch(given.get("Draw", True), "Draw"):
+        lines = _draw(describe(tree, layout, given), given.get("Parent", parent), wanted.count > 0)
+    return wanted.give(lines if wanted.count else None, layout.leaf_of + 1, layout.order + 1)
+
+
+def read_call(
+    args: tuple[Any, ...], options: Mapping[str, Any]
+) -> tuple[Tree, Layout, dict[str, Any]]:
+    """Check the arguments after the axes: the tree, its layout, and the options given."""
     if not args:
         raise InputTypeError("MATLAB:minrhs", "dendrogram needs a tree, from linkage.")
     tree, most, args = read_tree(args[0], "tree")[0], 30, args[1:]
@@ -74,10 +87,7 @@ def dendrogram(*args: Any, nargout: int | None = None, **options: Any) -> Any:
         layout = layout.reordered(_permutation(given["Reorder"], tree.leaves))
         if switch(given.get("CheckCrossing", True), "CheckCrossing") and layout.crosses():
             warn("stats:dendrogram:CrossingLeafOrder", "Branches cross in the order of Reorder.")
-    lines = []
-    if switch(given.get("Draw", True), "Draw"):
-        lines = _draw(tree, layout, {"Parent": parent} | given, wanted.count > 0)
-    return wanted.give(lines if wanted.count else None, layout.leaf_of + 1, layout.order + 1)
+    return tree, layout, given
 
 
 def _permutation(value: Any, n: int) -> np.ndarray:
@@ -102,8 +112,6 @@ def _colouring(
     tree: Tree, layout: Layout, given: Mapping[str, Any]
 ) -> tuple[list[Any], np.ndarray, float | None]:
     """Colours, of which the last is for no group; each node's group; and the height of the cut."""
-    from matclust.plot.canvas import hues, palette
-
     if "ClusterIndices" in given:
         clusters = read_groups(given["ClusterIndices"], "ClusterIndices", tree.leaves)
         groups = pure_groups(tree, clusters.codes)
@@ -117,19 +125,26 @@ def _colouring(
     return [*hues(groups.max() + 1), "k"], groups, threshold
 
 
-def _draw(tree: Tree, layout: Layout, given: Mapping[str, Any], give_lines: bool) -> list[Any]:
-    from matclust.hierarchy._dendrogram_plot import MOST_LABELS, TreePicture
-    from matclust.plot.canvas import axes_in
-
+def describe(tree: Tree, layout: Layout, given: Mapping[str, Any]) -> Drawing:
+    """The picture that the options ask for."""
     side = _SIDES.match(given.get("Orientation", "top"))
     labels = _labels(layout, given.get("Labels"))
     colours, groups, cut = _colouring(tree, layout, given)
     show_cut, marked = (switch(given.get(name, False), name) for name in ("ShowCut", "ShowMarkers"))
-    picture = TreePicture(axes_in(given["Parent"]), layout, side)
-    lines = picture.links(colours, groups, give_lines or len(labels) <= MOST_LABELS)
-    if show_cut and cut is not None and np.isfinite(cut):
-        picture.cut(cut)
-    if marked:
-        picture.markers(colours, groups)
-    picture.finish(labels, "Labels" in given)
+    cut = cut if show_cut and cut is not None and np.isfinite(cut) else None
+    return Drawing(layout, side, labels, "Labels" in given, colours, groups, cut, marked)
+
+
+def _draw(drawing: Drawing, parent: Any, give_lines: bool) -> list[Any]:
+    from matclust.hierarchy._dendrogram_plot import MOST_LABELS, TreePicture
+    from matclust.plot.canvas import axes_in
+
+    picture = TreePicture(axes_in(parent), drawing.layout, drawing.side)
+    separate = give_lines or len(drawing.labels) <= MOST_LABELS
+    lines = picture.links(drawing.colours, drawing.groups, separate)
+    if drawing.cut is not None:
+        picture.cut(drawing.cut)
+    if drawing.markers:
+        picture.markers(drawing.colours, drawing.groups)
+    picture.finish(drawing.labels, drawing.named)
     return lines

@@ -1,30 +1,15 @@
-"""Where a picture goes, and MATLAB's colours."""
+"""The axes that a picture is drawn in."""
 
 from __future__ import annotations
 
-from colorsys import hsv_to_rgb
 from typing import Any
 
 from matplotlib import rcParams
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex
 from matplotlib.figure import Figure, FigureBase
 
 from matclust.errors import InputTypeError
 from matclust.plot.fonts import chinese_family
-
-COLOURS = ("#0072bd", "#d95319", "#edb120", "#7e2f8e", "#77ac30", "#4dbeee", "#a2142f")
-
-
-def hues(count: int) -> list[tuple[float, float, float]]:
-    """MATLAB's `hsv(count)`."""
-    return [hsv_to_rgb(number / count, 1, 1) for number in range(count)]
-
-
-def palette(count: int) -> list[str]:
-    """A different colour for each of `count` groups, beginning with MATLAB's usual seven."""
-    more = (hsv_to_rgb(0.42 + number * 0.382, 0.75, 0.65) for number in range(count - len(COLOURS)))
-    return [*COLOURS[:count], *map(to_hex, more)]
 
 
 def axes_in(parent: Any, *, replace: bool = True) -> Axes:
@@ -43,8 +28,8 @@ def axes_in(parent: Any, *, replace: bool = True) -> Axes:
         _clear(axes)
     # The script's next lines give the title and the labels, and matplotlib's font has no Chinese.
     for text in (axes.title, axes.xaxis.label, axes.yaxis.label):
-        if (spare := chinese_family()) and spare not in text.get_fontfamily():
-            text.set_fontfamily([*text.get_fontfamily(), spare])
+        if (fallback := chinese_family()) and fallback not in text.get_fontfamily():
+            text.set_fontfamily([*text.get_fontfamily(), fallback])
     return axes
 
 
@@ -61,6 +46,18 @@ def _clear(axes: Axes) -> None:
 def new_axes(width: float, height: float) -> Axes:
     """Axes on a figure of that many inches, which pyplot knows nothing of and never shows."""
     return Figure((width, height), layout="constrained").add_subplot()
+
+
+def figure_in(parent: Any) -> FigureBase:
+    """The given or the current figure, emptied for a picture that has several axes."""
+    if parent is None:
+        from matplotlib import pyplot
+
+        parent = pyplot.gcf()
+    if not isinstance(parent, FigureBase):
+        raise InputTypeError("matclust:BadParent", "This picture needs a whole matplotlib figure.")
+    parent.clear()
+    return parent
 
 
 def make_room(axes: Axes) -> None:

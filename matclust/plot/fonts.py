@@ -12,8 +12,8 @@ from matplotlib import font_manager, rcParams
 from matclust.errors import warn
 
 # Of the fonts that have the characters, these look best.
-_LIKED = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Hiragino Sans GB", "SimHei")
-_CHINESE = (*_LIKED, "Noto Sans CJK", "Source Han Sans", "WenQuanYi", "Heiti", "SimSun")
+_PREFERRED = ("Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", "Hiragino Sans GB", "SimHei")
+_CHINESE = (*_PREFERRED, "Noto Sans CJK", "Source Han Sans", "WenQuanYi", "Heiti", "SimSun")
 _PLACEHOLDER = "Last Resort"
 
 
@@ -25,12 +25,12 @@ def _characters(path: str) -> frozenset[int]:
         return frozenset()
 
 
-def _fonts() -> Iterator[Any]:
+def _installed_fonts() -> Iterator[Any]:
     """The regular faces, and then those installed since matplotlib made its list."""
     manager = font_manager.fontManager
 
     def rank(font: Any) -> tuple[bool, bool, bool]:
-        return font.name not in _LIKED, font.weight != 400, font.style != "normal"
+        return font.name not in _PREFERRED, font.weight != 400, font.style != "normal"
 
     yield from sorted(manager.ttflist, key=rank)
     known = len(manager.ttflist)
@@ -55,7 +55,7 @@ def text_style(texts: Iterable[str]) -> dict[str, Any]:
     if not missing:
         return {"parse_math": False}
     families, placeholders = list(rcParams["font.family"]), []
-    for font in _fonts():
+    for font in _installed_fonts():
         if font.name.startswith(_PLACEHOLDER):
             placeholders = [font.name]  # Named outright, it draws without a warning a character.
         elif missing & _characters(font.fname):

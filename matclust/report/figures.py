@@ -17,8 +17,9 @@ from matplotlib.ticker import MaxNLocator
 from matclust._compat.tables import printable, width
 from matclust.hierarchy._dendrogram_plot import TreePicture
 from matclust.hierarchy._layout import Layout
-from matclust.plot.canvas import COLOURS, new_axes
+from matclust.plot.canvas import new_axes
 from matclust.plot.fonts import text_style
+from matclust.plot.styles import COLOURS
 
 WIDTH = 6.8  # Inches.
 _MOST_BADGES = 30

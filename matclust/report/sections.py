@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from matclust.io._table import as_text
-from matclust.plot.canvas import palette
+from matclust.plot.styles import palette
 from matclust.report import figures as pictures
 from matclust.report import story
 from matclust.report.blocks import (
