@@ -1,1 +1,6 @@
-"""Runs MATLAB scripts that analyse data."""
+"""Runs MATLAB scripts that analyse data. See docs/running.md, and docs/mscript.md for the design."""
+
+from matclust.mscript.errors import ScriptError
+from matclust.mscript.running import run, run_code
+
+__all__ = ["ScriptError", "run", "run_code"]

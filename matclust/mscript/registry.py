@@ -49,3 +49,9 @@ def implementation(name: str) -> Callable[..., Any]:
     if name in table:
         return table[name]
     return getattr(module, f"{name}_", None) or getattr(module, name)
+
+
+@cache
+def packages() -> set[str]:
+    """The first parts of dotted names, such as the ``containers`` of ``containers.Map``."""
+    return {name.partition(".")[0] for name in homes() if "." in name}

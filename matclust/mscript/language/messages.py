@@ -1,0 +1,139 @@
+"""A script's own errors and warnings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from matclust.mscript.errors import ScriptError
+from matclust.mscript.printf import sprintf
+from matclust.mscript.session import Session
+from matclust.mscript.values import (
+    Object,
+    StructArray,
+    Value,
+    cell,
+    is_true,
+    normal,
+    numel,
+    objects,
+    to_text,
+    wrong_class,
+)
+
+_IDENTIFIER = re.compile(r"[A-Za-z][\w-]*(:[\w-]+)+")
+
+
+class ErrorObject(Object):
+    """What ``catch`` receives, and `MException` makes."""
+
+    class_name = "MException"
+
+    def __init__(self, error: ScriptError) -> None:
+        self.error = error
+
+    def properties(self) -> dict[str, Value]:
+        places = (
+            {"file": place.file, "name": place.function, "line": float(place.line)}
+            for place in self.error.stack
+        )
+        return {
+            "identifier": self.error.identifier,
+            "message": self.error.message,
+            "cause": cell([], (0, 0)),
+            "stack": normal(StructArray(objects(places, (-1, 1)), ("file", "name", "line"))),
+        }
+
+    def get(self, name: str) -> Value:
+        properties = self.properties()
+        return properties[name] if name in properties else super().get(name)
+
+    def method(self, name: str) -> Value:
+        return {"throw": throw, "rethrow": rethrow, "getReport": getReport}.get(name)
+
+
+def _identified(args: Sequence[Value]) -> tuple[str, str]:
+    """An identifier and a message. A message that stands alone is not a format."""
+    first = to_text(args[0])
+    if len(args) == 1:
+        return "", first
+    if _IDENTIFIER.fullmatch(first):
+        return first, sprintf(to_text(args[1]), args[2:])
+    return "", sprintf(first, args[1:])
+
+
+def error(first: Value, *args: Value, session: Session) -> None:
+    """Stop with a message, unless it is empty."""
+    if numel(first) == 0:
+        return
+    if type(first) is dict:
+        identifier, message = first.get("identifier", ""), first.get("message", "")
+    else:
+        identifier, message = _identified([first, *args])
+    raise session.located(ScriptError(identifier, message))
+
+
+def assert_(condition: Value, *args: Value, session: Session) -> None:
+    """Stop unless a condition holds."""
+    if not is_true(condition):
+        error(*(args or ("MATLAB:assertion:failed", "Assertion failed.")), session=session)
+
+
+def MException(identifier: Value, template: Value, *args: Value) -> ErrorObject:
+    """An error to `throw`."""
+    return ErrorObject(ScriptError(to_text(identifier), sprintf(to_text(template), args)))
+
+
+def _error_in(value: Value) -> ScriptError:
+    if type(value) is dict and "message" in value:
+        return ScriptError(value.get("identifier", ""), value["message"])
+    if not isinstance(value, ErrorObject):
+        raise wrong_class(value, "an MException", " MException 对象")
+    return value.error
+
+
+def throw(exception: Value, *, session: Session) -> None:
+    """Raise an error from this line."""
+    found = _error_in(exception)
+    raise session.located(ScriptError(found.identifier, found.message, found.chinese))
+
+
+def rethrow(exception: Value, *, session: Session) -> None:
+    """Raise an error again, from where it first arose."""
+    raise session.located(_error_in(exception))
+
+
+def getReport(exception: Value, *_: Value) -> str:
+    """An error's message."""
+    return _error_in(exception).message
+
+
+def warning(*args: Value, session: Session, nargout: int) -> Value:
+    """Give a warning; or turn warnings 'on' or 'off', and return how they were."""
+    states = ({"identifier": name, "state": "on" if is_on else "off"}
+              for name, is_on in session.warnings_on.items())  # fmt: skip
+    before = StructArray(objects(states, (-1, 1)), ("identifier", "state"))
+    first = args[0] if args else "query"
+    if type(first) in (dict, StructArray):
+        items = [first] if type(first) is dict else first.items()
+        session.warnings_on = {"all": True} | {x["identifier"]: x["state"] == "on" for x in items}
+    elif to_text(first) in ("on", "off"):
+        identifier = to_text(args[1]) if args[1:] else "all"
+        kept = {} if identifier == "all" else session.warnings_on
+        session.warnings_on = kept | {identifier: to_text(first) == "on"}
+    elif to_text(first) != "query":
+        session.warn(*_identified(args))
+    return before if nargout else None
+
+
+def lastwarn(*args: Value, session: Session) -> tuple[str, str] | None:
+    """The last warning's message and identifier; or set them."""
+    if not args:
+        return session.last_warning
+    session.last_warning = (to_text(args[0]), to_text(args[1]) if args[1:] else "")
+    return None
+
+
+def lasterr(*, session: Session) -> tuple[str, str]:
+    """The last caught error's message and identifier."""
+    return session.last_error

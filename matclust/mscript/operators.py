@@ -1,0 +1,341 @@
+"""Operators, under the names of MATLAB's functions. Each tries two real scalars first."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from matclust.mscript.errors import ScriptError
+from matclust.mscript.memory import check_size
+from matclust.mscript.text import codes_in, to_strings
+from matclust.mscript.values import (
+    DTYPES,
+    Categorical,
+    Cell,
+    Object,
+    Strings,
+    Table,
+    Value,
+    cast,
+    class_of,
+    elements,
+    is_char,
+    is_true,
+    normal,
+    numel,
+    rebuilt,
+    shape_of,
+    size_text,
+    to_numeric,
+    wrong_class,
+)
+
+Operator = Callable[[Value, Value], Value]
+_DOUBLE, _LOGICAL = DTYPES["double"], DTYPES["logical"]
+_PLAIN = frozenset([float, bool, str, np.ndarray])
+
+
+def expand(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Line two arrays up for implicit expansion, or say why their sizes do not agree."""
+    if a.shape == b.shape:
+        return a, b
+    if a.ndim != b.ndim:
+        ndim = max(a.ndim, b.ndim)
+        a, b = (x.reshape(x.shape + (1,) * (ndim - x.ndim)) for x in (a, b))
+    shape = []
+    for m, n in zip(a.shape, b.shape, strict=True):
+        if m != n and m != 1 and n != 1:
+            sizes = size_text(a), size_text(b)
+            raise ScriptError(
+                "MATLAB:sizeDimensionsMustMatch",
+                "Arrays of sizes {} and {} are not compatible for this operation.".format(*sizes),
+                "对于此运算，数组的大小 {} 和 {} 不兼容。".format(*sizes),
+            )
+        shape.append(n if m == 1 else m)
+    check_size(shape)
+    return a, b
+
+
+def result_type(a: np.ndarray, b: np.ndarray) -> np.dtype:
+    """The class of arithmetic on two arrays: an integer class wins, then single."""
+    integers = {x.dtype for x in (a, b) if x.dtype.kind in "iu"}
+    if len(integers) > 1:
+        raise ScriptError(
+            "MATLAB:mixedClasses",
+            f"Integers combine only with their own class or with doubles, not {class_of(a)} "
+            f"with {class_of(b)}.",
+            f"整数只能与同类整数或双精度值组合，{class_of(a)} 不能与 {class_of(b)} 组合。",
+        )
+    if integers:
+        return integers.pop()
+    return DTYPES["single" if a.dtype.char in "fF" or b.dtype.char in "fF" else "double"]
+
+
+def _calculate(compute: Operator, a: Value, b: Value) -> Value:
+    """Element-wise arithmetic on numbers, logicals or char."""
+    if type(a) is np.ndarray and a.dtype is _DOUBLE:
+        if type(b) is float or (type(b) is np.ndarray and b.dtype is _DOUBLE and a.shape == b.shape):
+            return normal(compute(a, b))
+    x, y = expand(to_numeric(a), to_numeric(b))
+    if x.dtype is _DOUBLE and y.dtype is _DOUBLE:
+        return normal(compute(x, y))
+    dtype = result_type(x, y)
+    working = dtype if dtype.kind == "f" else _DOUBLE
+    return normal(cast(compute(cast(x, working), cast(y, working)), dtype))
+
+
+def _on_other_classes(name: str, a: Value, b: Value) -> Value:
+    """An operator on objects or tables."""
+    for operand in (a, b):
+        if isinstance(operand, Object) and (method := operand.method(name)):
+            from matclust.mscript.evaluator.functions import call_method
+
+            return call_method(name, method, (a, b))
+    if Table in (type(a), type(b)):
+        from matclust.mscript.tables import by_column
+
+        return by_column(FUNCTIONS[name], a, b)
+    symbol = next(symbol for symbol, known in INFIX.items() if known == name)
+    raise ScriptError(
+        "MATLAB:UndefinedFunction",
+        f"The operator '{symbol}' is not defined for a {class_of(a)} and a {class_of(b)}.",
+        f"{class_of(a)} 和 {class_of(b)} 类型的操作数不支持运算符 '{symbol}'。",
+    )
+
+
+def _arithmetic(name: str, compute: Operator, a: Value, b: Value) -> Value:
+    if type(a) in _PLAIN and type(b) in _PLAIN:
+        return _calculate(compute, a, b)
+    return _on_other_classes(name, a, b)
+
+
+def plus(a: Value, b: Value) -> Value:
+    """``a + b``, which joins strings."""
+    if type(a) is float and type(b) is float:
+        return a + b
+    if type(a) is Strings or type(b) is Strings:
+        join = np.frompyfunc(lambda x, y: None if x is None or y is None else x + y, 2, 1)
+        return Strings(join(*expand(to_strings(a).data, to_strings(b).data)))
+    return _arithmetic("plus", operator.add, a, b)
+
+
+def minus(a: Value, b: Value) -> Value:
+    """``a - b``."""
+    if type(a) is float and type(b) is float:
+        return a - b
+    return _arithmetic("minus", operator.sub, a, b)
+
+
+def times(a: Value, b: Value) -> Value:
+    """``a .* b``."""
+    if type(a) is float and type(b) is float:
+        return a * b
+    return _arithmetic("times", operator.mul, a, b)
+
+
+def rdivide(a: Value, b: Value) -> Value:
+    """``a ./ b``."""
+    if type(a) is float and type(b) is float and b:
+        return a / b
+    return _arithmetic("rdivide", operator.truediv, a, b)
+
+
+def ldivide(a: Value, b: Value) -> Value:
+    r"""``a .\ b``."""
+    return rdivide(b, a)
+
+
+def power(a: Value, b: Value) -> Value:
+    """``a .^ b``."""
+    if type(a) is float and type(b) is float and (a > 0 or b.is_integer()):
+        try:
+            return a**b
+        except ArithmeticError:  # Python raises where the answer is infinite.
+            pass
+    return _arithmetic("power", _raised, a, b)
+
+
+def _raised(base: np.ndarray, exponent: np.ndarray | float) -> np.ndarray:
+    if type(exponent) is float and exponent.is_integer():
+        return base**exponent
+    if np.isrealobj(base) and np.isrealobj(exponent):
+        is_complex = (base < 0) & (np.floor(exponent) < exponent)
+        if is_complex.any():
+            return np.where(is_complex, (base + 0j) ** exponent, base**exponent)
+    return base**exponent
+
+
+def mtimes(a: Value, b: Value) -> Value:
+    """``a * b``."""
+    if type(a) is float and type(b) is float:
+        return a * b
+    if numel(a) == 1 or numel(b) == 1:
+        return times(a, b)
+    x, y = to_numeric(a), to_numeric(b)
+    if x.ndim > 2 or y.ndim > 2 or x.shape[1] != len(y):
+        sizes = size_text(a), size_text(b)
+        raise ScriptError(
+            "MATLAB:innerdim",
+            "A {} matrix cannot be multiplied by a {} one: the first needs as many columns as the "
+            "second has rows. To multiply element by element, use '.*'.".format(*sizes),
+            "{} 矩阵不能与 {} 矩阵相乘：前者的列数须等于后者的行数。要按元素相乘，请使用 '.*'。".format(*sizes),
+        )
+    check_size((len(x), y.shape[1]))
+    if x.dtype is _DOUBLE and y.dtype is _DOUBLE:
+        return normal(x @ y)
+    dtype = result_type(x, y)
+    return normal(cast(cast(x, _DOUBLE) @ cast(y, _DOUBLE), dtype))
+
+
+def mrdivide(a: Value, b: Value) -> Value:
+    """``a / b``."""
+    if type(a) is float and type(b) is float and b:
+        return a / b
+    if numel(b) == 1:
+        return rdivide(a, b)
+    return transpose(mldivide(transpose(b), transpose(a)))
+
+
+def mldivide(a: Value, b: Value) -> Value:
+    r"""``a \ b``."""
+    if numel(a) == 1:
+        return rdivide(b, a)
+    from matclust.mscript.matrices import solve
+
+    x, y = to_numeric(a), to_numeric(b)
+    return normal(cast(solve(cast(x, _DOUBLE), cast(y, _DOUBLE)), result_type(x, y)))
+
+
+def mpower(a: Value, b: Value) -> Value:
+    """``a ^ b``."""
+    if (type(a) is float and type(b) is float) or numel(a) == numel(b) == 1:
+        return power(a, b)
+    from matclust.mscript.matrices import matrix_power
+
+    return normal(matrix_power(to_numeric(a), to_numeric(b)))
+
+
+def _comparison(name: str, compare: Operator) -> Operator:
+    is_equality = name in ("eq", "ne")
+
+    def apply(a: Value, b: Value) -> Value:
+        if type(a) is float and type(b) is float:
+            return compare(a, b)
+        if type(a) in _PLAIN and type(b) in _PLAIN:
+            x, y = expand(to_numeric(a), to_numeric(b))
+            if {x.dtype.char, y.dtype.char} == {"f", "d"}:
+                x, y = cast(x, DTYPES["single"]), cast(y, DTYPES["single"])
+            return normal(compare(x, y) if is_equality else compare(x.real, y.real))
+        if Categorical in (type(a), type(b)):
+            return normal(compare(*expand(*_category_ranks(a, b, is_equality))))
+        if Strings in (type(a), type(b)):
+            return normal(compare(*expand(*_string_ranks(a, b))))
+        return _on_other_classes(name, a, b)
+
+    return apply
+
+
+def _category_ranks(a: Value, b: Value, is_equality: bool) -> list[np.ndarray]:
+    """Numbers that compare as the categories do, with NaN for one that is undefined."""
+    reference = a if type(a) is Categorical else b
+    if not (is_equality or reference.ordinal):
+        raise wrong_class(reference, "an ordinal categorical array", "有序分类数组")
+    codes = [codes_in(reference, operand) for operand in (a, b)]
+    return [np.where(code > 0, code, math.nan) for code in codes]
+
+
+def _string_ranks(a: Value, b: Value) -> list[np.ndarray]:
+    """Numbers that compare as the strings do, with NaN for one that is missing."""
+    for operand in (a, b):
+        if not (type(operand) in (Strings, Cell) or is_char(operand)):
+            raise wrong_class(operand, "text to compare with a string", "与字符串比较的文本")
+    arrays = to_strings(a).data, to_strings(b).data
+    texts = sorted({text for array in arrays for text in array.flat if text is not None})
+    ranks: dict[Any, float] = {None: math.nan} | {text: i for i, text in enumerate(texts)}
+    return [np.reshape([ranks[text] for text in array.flat], array.shape) for array in arrays]
+
+
+eq, ne, lt, le, gt, ge = (
+    _comparison(name, getattr(operator, name)) for name in ("eq", "ne", "lt", "le", "gt", "ge")
+)
+
+
+def to_logical(value: Value) -> np.ndarray:
+    """A value as a logical array."""
+    return cast(value if type(value) is np.ndarray else to_numeric(value), _LOGICAL)
+
+
+def and_(a: Value, b: Value) -> Value:
+    """``a & b``."""
+    if type(a) is bool and type(b) is bool:
+        return a and b
+    return normal(np.logical_and(*expand(to_logical(a), to_logical(b))))
+
+
+def or_(a: Value, b: Value) -> Value:
+    """``a | b``."""
+    if type(a) is bool and type(b) is bool:
+        return a or b
+    return normal(np.logical_or(*expand(to_logical(a), to_logical(b))))
+
+
+def not_(a: Value) -> Value:
+    """``~a``."""
+    if type(a) is bool or (type(a) is float and not math.isnan(a)):
+        return not a
+    return normal(~to_logical(a))
+
+
+def scalar_truth(value: Value) -> bool:
+    """An operand of ``&&`` or ``||``."""
+    if type(value) is bool:
+        return value
+    if numel(value) != 1:
+        raise ScriptError(
+            "MATLAB:nonLogicalConditional",
+            f"The operands of && and || must be scalars, not {size_text(value)}. Use any or all.",
+            f"&& 和 || 的操作数必须是标量，而不是 {size_text(value)}。请使用 any 或 all。",
+        )
+    return is_true(value)
+
+
+def uminus(a: Value) -> Value:
+    """``-a``."""
+    return -a if type(a) is float else times(a, -1.0)
+
+
+def uplus(a: Value) -> Value:
+    """``+a``."""
+    return normal(to_numeric(a))
+
+
+def transpose(a: Value) -> Value:
+    """``a.'``."""
+    if type(a) is float or (isinstance(a, Object) and a.shape == (1, 1)):
+        return a
+    if isinstance(a, Object) and (method := a.method("transpose")):
+        return normal(method(a))
+    if len(shape_of(a)) > 2 or type(a) is Table:
+        raise wrong_class(a, "a matrix to transpose", "可转置的矩阵")
+    return rebuilt(a, elements(a).T)
+
+
+def ctranspose(a: Value) -> Value:
+    """``a'``."""
+    return transpose(a.conj() if type(a) is np.ndarray and a.dtype.kind == "c" else a)
+
+
+INFIX = {
+    "+": "plus", "-": "minus", ".*": "times", "./": "rdivide", ".\\": "ldivide", ".^": "power",
+    "*": "mtimes", "/": "mrdivide", "\\": "mldivide", "^": "mpower", "&": "and", "|": "or",
+    "==": "eq", "~=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge",
+}  # fmt: skip
+UNARY = {"-": "uminus", "+": "uplus", "~": "not", "'": "ctranspose", ".'": "transpose"}
+FUNCTIONS: dict[str, Callable[..., Value]] = {
+    name: globals().get(name) or globals()[f"{name}_"]
+    for name in (*INFIX.values(), *UNARY.values())
+}

@@ -1,0 +1,137 @@
+"""Runs a script from start to end."""
+
+from __future__ import annotations
+
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+
+from matclust.errors import MatclustWarning
+from matclust.mscript.errors import UnsupportedError
+from matclust.mscript.evaluator.files import File
+from matclust.mscript.evaluator.functions import MAX_DEPTH
+from matclust.mscript.parsing.statements import parse
+from matclust.mscript.precheck import find_gaps
+from matclust.mscript.session import Session
+
+
+def run(file: str | os.PathLike[str], *, lang: str = "en") -> dict[str, Any]:
+    """Run a MATLAB script, and return its workspace.
+
+    It prints what MATLAB prints. The script starts as in a new MATLAB session, in the current
+    folder. Its own folder is also searched for data and function files.
+
+    Parameters
+    ----------
+    file : str or path
+        A ``.m`` file or a Live Script.
+    lang : {"en", "zh"}
+        The language of warnings and notices.
+
+    Returns
+    -------
+    dict
+        The variables, in the forms that matclust's functions take and return: numbers, arrays,
+        text, lists for cell arrays, dicts for structs, and DataFrames for tables.
+
+    Raises
+    ------
+    ScriptError
+        If the script cannot be read, uses what is not supported, or stops with an error.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> script = pathlib.Path(tempfile.mkdtemp(), "pairs.m")
+    >>> _ = script.write_text("T = cluster(linkage([1; 2; 9]), 'maxclust', 2)'")
+    >>> run(script)["T"]
+    <BLANKLINE>
+    T =
+    <BLANKLINE>
+         2     2     1
+    <BLANKLINE>
+    array([2., 2., 1.])
+    """
+    from matclust.mscript.library.bridge import to_python
+
+    session = Session(Path(file), lang=lang)
+    run_file(session)
+    return {name: to_python(value) for name, value in session.frame.visible().items()}
+
+
+def run_code(text: str, folder: Path | None = None, stdout: TextIO | None = None) -> Session:
+    """Run MATLAB code, and return the session that holds its variables."""
+    session = Session(folder=folder, stdout=stdout)
+    run_file(session, File(parse(text), session))
+    return session
+
+
+def run_file(session: Session, file: File | None = None) -> None:
+    """Check and run a file, by default the session's script."""
+    with _environment(session), session.cleanup:
+        file = file or session.load(session.script or Path())
+        _refuse_gaps(file)
+        session.frame.file = file
+        try:
+            if file.program.is_function_file:
+                session.answer(session.variables(), file.main("").call([], 0), echo=True)
+            else:
+                file.run_in(session.frame)
+        except Exception as error:
+            raise session.located(error)  # noqa: B904 - it keeps its own cause
+
+
+def _refuse_gaps(file: File) -> None:
+    gaps = find_gaps(file)
+    if any(gap.is_certain for gap in gaps):
+        raise UnsupportedError(gaps)
+    for place, message, chinese, _ in gaps:
+        file.session.notice(
+            f"{place.where('en')}: {message} The script will stop if it gets there.",
+            f"{place.where('zh')}：{chinese}如果运行到此处，脚本将停止。",
+        )
+
+
+@contextmanager
+def _environment(session: Session) -> Iterator[None]:
+    """Give Python MATLAB's ways with overflow, recursion, warnings and random numbers."""
+
+    def show(warning: Warning | str, *_: Any, **__: Any) -> None:
+        if isinstance(warning, MatclustWarning):
+            session.warn(warning.identifier, str(warning))
+
+    if "matclust.sampling" in sys.modules:
+        import matclust
+
+        matclust.rng("default")
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + 8 * MAX_DEPTH)
+    try:
+        with np.errstate(all="ignore"), warnings.catch_warnings(), redirect_stdout(_Window(session)):  # type: ignore[type-var]
+            warnings.simplefilter("ignore")
+            warnings.simplefilter("always", MatclustWarning)
+            warnings.showwarning = show
+            yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+class _Window:
+    """Stands in for standard output, so that what `tabulate` and the like print is the script's."""
+
+    def __init__(self, session: Session) -> None:
+        self.write = session.write
+
+    def flush(self) -> None:
+        pass
+
+    def isatty(self) -> bool:
+        return False
+
+

@@ -1,0 +1,192 @@
+"""Writes into arrays of elements, growing them or deleting from them.
+
+An array is written in place only if it is *owned*: nothing but its variable refers to it, or to the
+memory that it views. That is read from reference counts, as NumPy does to reuse temporaries.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from sys import getrefcount
+from typing import Any
+
+import numpy as np
+
+from matclust.mscript.errors import ScriptError
+from matclust.mscript.memory import check_size
+from matclust.mscript.subscripts import (
+    Subscript,
+    check_bounds,
+    folded,
+    is_colon,
+    linear_key,
+    numpy_key,
+    resolve,
+)
+from matclust.mscript.values import Shape, Value, size_text, trimmed
+
+# What `getrefcount(holder[key])` gives when only the holder refers to the item. The item must be
+# fetched in the call itself: whether a local name adds to the count varies with Python's version.
+SOLE = 2
+
+Filler = Callable[[np.ndarray], None]
+
+
+def owns_memory(data: np.ndarray) -> bool:
+    """Whether no other array can see this one's elements."""
+    if data.base is None:
+        return data.flags.writeable
+    if getrefcount(data.base) != SOLE or type(data.base) is not np.ndarray:
+        return False
+    repeats = 0 in data.strides and not data.flags.forc
+    return data.base.base is None and data.flags.writeable and not repeats
+
+
+def put(
+    data: np.ndarray, subscripts: Sequence[Value], new: np.ndarray, owned: bool, fill: Filler
+) -> np.ndarray:
+    """``data(subscripts) = new``. `fill` initialises the elements that growth adds."""
+    owned = owned and owns_memory(data)
+    if len(subscripts) == 1:
+        return _put_linear(data, resolve(subscripts[0], data.size), new, owned, fill)
+    shape = folded(data.shape, len(subscripts))
+    resolved = list(map(resolve, subscripts, shape))
+    if not any(data.shape):
+        resolved = _colons_fitted(subscripts, resolved, new.shape)
+    counts = tuple(subscript.size for subscript in resolved)
+    if new.size != 1 and _squeezed(counts) != _squeezed(new.shape):
+        if new.size == 0 == math.prod(counts):
+            return data
+        raise _mismatch("×".join(map(str, counts)), new)
+    needed = tuple(max(n, subscript.largest) for n, subscript in zip(shape, resolved, strict=True))
+    whole = data.shape
+    if len(shape) < len(whole):
+        if needed != shape:
+            raise _ambiguous_growth(data)
+        data, owned = data.reshape(shape, order="F"), False
+    elif len(shape) > len(whole):
+        data = data.reshape(shape)
+    data = _writable(data, needed, owned, fill)
+    data[numpy_key(resolved)] = new.reshape(() if new.size == 1 else counts, order="F")
+    final = whole if len(shape) < len(whole) else trimmed(needed)
+    return data if final == needed else data.reshape(final, order="F")
+
+
+def _put_linear(
+    data: np.ndarray, subscript: Subscript, new: np.ndarray, owned: bool, fill: Filler
+) -> np.ndarray:
+    if new.size not in (1, subscript.size):
+        raise _mismatch(f"{subscript.size}", new)
+    shape = data.shape
+    if subscript.largest > data.size:
+        if data.ndim == 2 and len(data) <= 1:
+            shape = (1, subscript.largest)
+        elif data.ndim == 2 and shape[1] == 1:
+            shape = (subscript.largest, 1)
+        else:
+            raise _ambiguous_growth(data)
+    data = _writable(data, shape, owned, fill)
+    data[linear_key(shape, subscript)] = new.ravel(order="F")
+    return data
+
+
+def _colons_fitted(given: Sequence[Value], resolved: list[Subscript], new: Shape) -> list[Subscript]:
+    """In ``x = []; x(:, 1) = new``, a colon takes its extent from `new`."""
+    open_places = [i for i, known in enumerate(resolved) if is_colon(given[i]) or known.size != 1]
+    extents = list(new if len(open_places) >= len(new) else _squeezed(new))
+    extents += [1] * len(open_places)
+    for place, extent in zip(open_places, extents, strict=False):
+        if is_colon(given[place]):
+            resolved[place] = resolve(":", extent)
+    return resolved
+
+
+def _squeezed(shape: Shape) -> list[int]:
+    return [extent for extent in shape if extent != 1]
+
+
+def _writable(data: np.ndarray, shape: Shape, owned: bool, fill: Filler) -> np.ndarray:
+    """`data`, or a copy of it, grown to `shape`.
+
+    A grown array is the corner of a larger one, so that growing by steps takes linear time in all.
+    """
+    if shape == data.shape:
+        return data if owned else data.copy(order="K")
+    if owned and _has_room(data, shape):
+        grown = data.base[_corner(shape)]  # type: ignore[index]
+    else:
+        room = [
+            new if new == old else max(new, old * 3 // 2)
+            for old, new in zip(data.shape, shape, strict=True)
+        ]
+        check_size(room, data.itemsize)
+        # The dimension that grows goes last in memory, which keeps the corner contiguous.
+        order: Any = "C" if shape[1:] == data.shape[1:] else "F"
+        grown = np.empty(room, data.dtype, order)[_corner(shape)]
+        grown[_corner(data.shape)] = data
+    for axis, (old, new) in enumerate(zip(data.shape, shape, strict=True)):
+        if new > old:
+            fill(grown[(*_corner(data.shape[:axis]), slice(old, new))])
+    return grown
+
+
+def _corner(shape: Shape) -> tuple[slice, ...]:
+    return tuple(map(slice, shape))
+
+
+def _has_room(data: np.ndarray, shape: Shape) -> bool:
+    """Whether `data` is the first corner of an array that is at least as large as `shape`."""
+    base = data.base
+    return (
+        base is not None
+        and base.strides == data.strides
+        and base.dtype == data.dtype
+        and all(map(int.__le__, shape, base.shape))
+        and np.may_share_memory(data, base[_corner((1,) * base.ndim)])
+    )
+
+
+def delete(data: np.ndarray, subscripts: Sequence[Value]) -> np.ndarray:
+    """``data(subscripts) = []``."""
+    shape = folded(data.shape, len(subscripts))
+    resolved = list(map(resolve, subscripts, shape))
+    check_bounds(resolved, shape)
+    if len(subscripts) == 1:
+        if is_colon(subscripts[0]):
+            return np.empty((0, 0), data.dtype)
+        if resolved[0].size == 0:
+            return data
+        kept = np.delete(data.ravel(order="F"), resolved[0].positions)
+        is_column = data.shape == (data.size, 1) and data.size > 1
+        return kept.reshape((-1, 1) if is_column else (1, -1))
+    axes = [axis for axis, given in enumerate(subscripts) if not is_colon(given)]
+    if len(axes) > 1:
+        partial = [axis for axis in axes if len(set(resolved[axis].array())) < shape[axis]]
+        axes = partial or axes[:1]
+    if len(axes) > 1:
+        if any(subscript.size == 0 for subscript in resolved):
+            return data
+        raise ScriptError(
+            "MATLAB:subsdeldimmismatch",
+            "To delete with '= []', every index but one must be a colon.",
+            "用 '= []' 删除时，只能有一个非冒号索引。",
+        )
+    axis = axes[0] if axes else 0
+    return np.delete(data.reshape(shape, order="F"), resolved[axis].positions, axis)
+
+
+def _mismatch(left: str, new: np.ndarray) -> ScriptError:
+    return ScriptError(
+        "MATLAB:subsassigndimmismatch",
+        f"A {size_text(new)} value cannot be assigned to {left} element{'s' * (left != '1')}.",
+        f"无法执行赋值，因为左侧的大小为 {left}，右侧的大小为 {size_text(new)}。",
+    )
+
+
+def _ambiguous_growth(data: np.ndarray) -> ScriptError:
+    return ScriptError(
+        "MATLAB:indexed_matrix_cannot_be_resized",
+        f"To grow a {size_text(data)} array, give an index for each of its dimensions.",
+        f"要扩展 {size_text(data)} 的数组，请为每个维度给出索引。",
+    )

@@ -1,0 +1,124 @@
+"""Turns MATLAB's subscripts into NumPy's."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from matclust.mscript.errors import ScriptError
+from matclust.mscript.values import Shape, Value, to_numeric, wrong_class
+
+
+class Subscript(NamedTuple):
+    """The positions that one subscript picks."""
+
+    positions: slice | np.ndarray  # Counted from 0.
+    shape: Shape  # Of the subscript, or of `find` of a mask.
+    largest: int  # Counted from 1; 0 if there is none.
+
+    @property
+    def size(self) -> int:
+        """How many there are."""
+        return math.prod(self.shape)
+
+    def array(self) -> np.ndarray:
+        """The positions, as an array."""
+        found = self.positions
+        return np.arange(found.start, found.stop, found.step) if type(found) is slice else found
+
+
+def is_colon(subscript: Value) -> bool:
+    """Whether a subscript is a bare colon."""
+    return type(subscript) is str and subscript == ":"
+
+
+def resolve(subscript: Value | range, extent: int) -> Subscript:
+    """Read one subscript. `extent` is only what a colon means; bounds are checked later."""
+    kind = type(subscript)
+    if kind is float:
+        if not (subscript >= 1 and subscript.is_integer()):
+            raise _not_an_index(subscript)
+        place = int(subscript)
+        return Subscript(slice(place - 1, place), (1, 1), place)
+    if kind is range:
+        last = subscript[-1]
+        return Subscript(slice(subscript[0] - 1, last, subscript.step), (1, len(subscript)), last)
+    if is_colon(subscript):
+        return Subscript(slice(0, extent), (extent, 1), extent)
+    if kind is bool:
+        return Subscript(slice(0, int(subscript)), (int(subscript),) * 2, int(subscript))
+    if kind is np.ndarray and subscript.dtype.kind == "b":
+        return _resolve_mask(subscript)
+    if kind is not np.ndarray and kind is not str:
+        raise wrong_class(subscript, "numbers or logicals as an index", "数值或逻辑值作为索引")
+    array = to_numeric(subscript)
+    if array.dtype.kind == "c":
+        raise wrong_class(subscript, "real numbers as an index", "实数作为索引")
+    numbers = array.ravel(order="F")
+    places = numbers.astype(np.intp)
+    invalid = (places != numbers) | (places < 1)
+    if invalid.any():
+        raise _not_an_index(numbers[invalid][0])
+    return Subscript(places - 1, array.shape, int(places.max(initial=0)))
+
+
+def _resolve_mask(mask: np.ndarray) -> Subscript:
+    positions = mask.ravel(order="F").nonzero()[0]
+    count = len(positions)
+    shape = (1, count) if mask.shape == (1, mask.size) else (count, 1)
+    largest = int(positions[-1]) + 1 if count else 0
+    return Subscript(positions, (0, 0) if mask.shape == (0, 0) else shape, largest)
+
+
+def folded(shape: Shape, count: int) -> Shape:
+    """The shape that `count` subscripts see: the last runs over all remaining dimensions."""
+    if count >= len(shape):
+        return shape + (1,) * (count - len(shape))
+    return (*shape[: count - 1], math.prod(shape[count - 1 :]))
+
+
+def numpy_key(subscripts: Sequence[Subscript]) -> tuple[Any, ...]:
+    """The key that picks every combination of the subscripts."""
+    key = tuple(subscript.positions for subscript in subscripts)
+    if sum(type(positions) is not slice for positions in key) <= 1:
+        return key
+    return np.ix_(*(subscript.array() for subscript in subscripts))
+
+
+def linear_key(shape: Shape, subscript: Subscript) -> tuple[Any, ...]:
+    """The key that picks elements by their place in column order, as a 1-D array."""
+    if len(shape) == 2 and 1 in shape:
+        return (0, subscript.positions) if shape[0] == 1 else (subscript.positions, 0)
+    if subscript.size == 0:
+        return (np.zeros(0, np.intp),) * len(shape)
+    return np.unravel_index(subscript.array(), shape, order="F")
+
+
+def check_bounds(subscripts: Sequence[Subscript], shape: Shape) -> None:
+    """Raise if a subscript passes its extent in `shape`."""
+    for place, (subscript, extent) in enumerate(zip(subscripts, shape, strict=True), 1):
+        if subscript.largest <= extent:
+            continue
+        if len(shape) == 1:
+            raise ScriptError(
+                "MATLAB:badsubscript",
+                f"Index {subscript.largest} exceeds the number of array elements, {extent}.",
+                f"索引 {subscript.largest} 超过数组元素的数量（{extent}）。",
+            )
+        raise ScriptError(
+            "MATLAB:badsubscript",
+            f"Index {subscript.largest} in position {place} exceeds the array's bound, {extent}.",
+            f"位置 {place} 处的索引 {subscript.largest} 超出数组边界（不能超过 {extent}）。",
+        )
+
+
+def _not_an_index(number: float) -> ScriptError:
+    shown = repr(float(number)).removesuffix(".0")
+    return ScriptError(
+        "MATLAB:badsubscript",
+        f"An index must be a positive whole number or a logical, not {shown}.",
+        f"数组索引必须为正整数或逻辑值，而不是 {shown}。",
+    )
