@@ -233,7 +233,9 @@ def _converted_for(target: Value, new: Value) -> tuple[Value, np.ndarray, Filler
             fields = fields_of(new)
         blank = dict.fromkeys(fields, EMPTY)
         return blank, with_fields(new, fields).data, _filler(blank)
-    hint, chinese = (" Use {} to fill a cell.", "请用 {} 为元胞赋值。") if kind is Cell else ("", "")
+    hint, chinese = (
+        (" Use {} to fill a cell.", "请用 {} 为元胞赋值。") if kind is Cell else ("", "")
+    )
     raise ScriptError(
         "MATLAB:invalidConversion",
         f"A {class_of(new)} cannot be put in a {class_of(target)} array.{hint}",

@@ -127,7 +127,9 @@ def _joined(arrays: list[np.ndarray], axis: int) -> np.ndarray:
         sizes = size_text(parts[0]), size_text(misfit)
         raise ScriptError(
             "MATLAB:catenate:dimensionMismatch",
-            "Arrays of sizes {} and {} cannot be joined along dimension {}.".format(*sizes, axis + 1),
+            "Arrays of sizes {} and {} cannot be joined along dimension {}.".format(
+                *sizes, axis + 1
+            ),
             "大小为 {} 和 {} 的数组维度不一致，无法沿第 {} 维串联。".format(*sizes, axis + 1),
         )
     check_size([sum(part.size for part in parts)], parts[0].itemsize)

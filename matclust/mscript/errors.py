@@ -59,12 +59,18 @@ class ScriptError(MatclustError):
     def report(self, lang: str = "en") -> str:
         """The cause, then each line in the call stack with its text."""
         if lang == "zh":
-            lines = [f"错误使用 {self.function}：{self.chinese}" if self.function else f"错误：{self.chinese}"]
+            lines = [
+                f"错误使用 {self.function}：{self.chinese}"
+                if self.function
+                else f"错误：{self.chinese}"
+            ]
         else:
             lines = [f"Error{f' using {self.function}' * bool(self.function)}: {self.message}"]
         for depth, place in enumerate(self.stack[:_SHOWN_CALLS] + self.stack[_SHOWN_CALLS:][-1:]):
             if depth == _SHOWN_CALLS and (hidden := len(self.stack) - _SHOWN_CALLS - 1):
-                lines.append(f"  ……另有 {hidden} 层调用" if lang == "zh" else f"  ... {hidden} more calls")
+                lines.append(
+                    f"  ……另有 {hidden} 层调用" if lang == "zh" else f"  ... {hidden} more calls"
+                )
             name = f" ({place.function})" if place.function else ""
             lead = ("出错位置", "调用位置") if lang == "zh" else ("in", "called from")
             lines += [f"  {lead[depth > 0]} {place.where(lang)}{name}", _quoted(place)]

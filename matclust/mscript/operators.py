@@ -78,7 +78,9 @@ def result_type(a: np.ndarray, b: np.ndarray) -> np.dtype:
 def _calculate(compute: Operator, a: Value, b: Value) -> Value:
     """Element-wise arithmetic on numbers, logicals or char."""
     if type(a) is np.ndarray and a.dtype is _DOUBLE:
-        if type(b) is float or (type(b) is np.ndarray and b.dtype is _DOUBLE and a.shape == b.shape):
+        if type(b) is float or (
+            type(b) is np.ndarray and b.dtype is _DOUBLE and a.shape == b.shape
+        ):
             return normal(compute(a, b))
     x, y = expand(to_numeric(a), to_numeric(b))
     if x.dtype is _DOUBLE and y.dtype is _DOUBLE:
@@ -182,7 +184,9 @@ def mtimes(a: Value, b: Value) -> Value:
             "MATLAB:innerdim",
             "A {} matrix cannot be multiplied by a {} one: the first needs as many columns as the "
             "second has rows. To multiply element by element, use '.*'.".format(*sizes),
-            "{} 矩阵不能与 {} 矩阵相乘：前者的列数须等于后者的行数。要按元素相乘，请使用 '.*'。".format(*sizes),
+            "{} 矩阵不能与 {} 矩阵相乘：前者的列数须等于后者的行数。要按元素相乘，请使用 '.*'。".format(
+                *sizes
+            ),
         )
     check_size((len(x), y.shape[1]))
     if x.dtype is _DOUBLE and y.dtype is _DOUBLE:

@@ -19,11 +19,41 @@ from matclust.mscript.session import Session
 _MAKE_VARIABLES = frozenset(["load", "eval", "evalc", "run", "assignin", "evalin"])
 _CHANGE_PATH = frozenset(["addpath", "cd"])
 # Statements made of these alone change nothing outside a session, so they can be rehearsed.
-_HARMLESS = frozenset("load addpath cd genpath fullfile fileparts mfilename pwd filesep".split())
+_HARMLESS = frozenset(
+    ["load", "addpath", "cd", "genpath", "fullfile", "fileparts", "mfilename", "pwd", "filesep"]
+)
 _NEVER = frozenset(
-    "system unix dos perl python pyrun pyrunfile py java javaObject javaMethod javaaddpath mex "
-    "loadlibrary actxserver web webread webwrite websave urlread urlwrite ftp sendmail tcpclient "
-    "delete rmdir movefile setenv winopen".split()
+    [
+        "system",
+        "unix",
+        "dos",
+        "perl",
+        "python",
+        "pyrun",
+        "pyrunfile",
+        "py",
+        "java",
+        "javaObject",
+        "javaMethod",
+        "javaaddpath",
+        "mex",
+        "loadlibrary",
+        "actxserver",
+        "web",
+        "webread",
+        "webwrite",
+        "websave",
+        "urlread",
+        "urlwrite",
+        "ftp",
+        "sendmail",
+        "tcpclient",
+        "delete",
+        "rmdir",
+        "movefile",
+        "setenv",
+        "winopen",
+    ]
 )
 
 
@@ -130,9 +160,14 @@ class _Search:
                 self.gaps.append(Gap(_place(file, node), error.message, error.chinese, is_certain))
 
     def add(self, file: File, node: s.Node, what: str, is_certain: bool, chinese: str = "") -> None:
-        message, chinese = f"matclust does not support {what}.", f"matclust 不支持 {chinese or what}。"
+        message, chinese = (
+            f"matclust does not support {what}.",
+            f"matclust 不支持 {chinese or what}。",
+        )
         if what in _NEVER or what == "!":
-            message = f"'{what}' is refused: a script cannot run programs, go online or delete files."
+            message = (
+                f"'{what}' is refused: a script cannot run programs, go online or delete files."
+            )
             chinese = f"已拒绝 '{what}'：脚本不能运行程序、访问网络或删除文件。"
         self.gaps.append(Gap(_place(file, node), message, chinese, is_certain))
 
@@ -168,7 +203,9 @@ def _rehearsed(file: File, body: list[s.Statement]) -> Session | None:
                     return None
                 steps.append(node)
     try:
-        File(s.Program(1, file.program.file, file.program.lines, steps), scratch).run_in(scratch.frame)
+        File(s.Program(1, file.program.file, file.program.lines, steps), scratch).run_in(
+            scratch.frame
+        )
     except ScriptError:
         return None
     return scratch

@@ -113,7 +113,11 @@ def _environment(session: Session) -> Iterator[None]:
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + 8 * MAX_DEPTH)
     try:
-        with np.errstate(all="ignore"), warnings.catch_warnings(), redirect_stdout(_Window(session)):  # type: ignore[type-var]
+        with (
+            np.errstate(all="ignore"),
+            warnings.catch_warnings(),
+            redirect_stdout(_Window(session)),
+        ):  # type: ignore[type-var]
             warnings.simplefilter("ignore")
             warnings.simplefilter("always", MatclustWarning)
             warnings.showwarning = show
@@ -133,5 +137,3 @@ class _Window:
 
     def isatty(self) -> bool:
         return False
-
-

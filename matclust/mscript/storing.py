@@ -91,7 +91,9 @@ def _put_linear(
     return data
 
 
-def _colons_fitted(given: Sequence[Value], resolved: list[Subscript], new: Shape) -> list[Subscript]:
+def _colons_fitted(
+    given: Sequence[Value], resolved: list[Subscript], new: Shape
+) -> list[Subscript]:
     """In ``x = []; x(:, 1) = new``, a colon takes its extent from `new`."""
     open_places = [i for i, known in enumerate(resolved) if is_colon(given[i]) or known.size != 1]
     extents = list(new if len(open_places) >= len(new) else _squeezed(new))

@@ -273,7 +273,11 @@ def _table_entries(variable: Value, session: Session) -> list[str]:
     kind, shape = type(variable), shape_of(variable)
     if is_char(variable):
         return _left(char_rows(variable))
-    if kind in (Table, dict, StructArray) or isinstance(variable, Object) or shape[1:] != shape[-1:]:
+    if (
+        kind in (Table, dict, StructArray)
+        or isinstance(variable, Object)
+        or shape[1:] != shape[-1:]
+    ):
         return [f"{'×'.join(map(str, (1, *shape[1:])))} {class_of(variable)}"] * shape[0]
     parts = [_table_part(variable, place, session) for place in range(shape[1])]
     return list(map("    ".join, zip(*parts, strict=True))) or [""] * shape[0]

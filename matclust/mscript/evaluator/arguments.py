@@ -49,7 +49,9 @@ def conform(session: Session, value: Value, node: s.Argument) -> Value:
     wanted = node.class_name
     if wanted and wanted != class_of(value):
         if wanted not in (*DTYPES, "string", "categorical"):
-            raise wrong_class(value, f"a {wanted} as '{node.name}'", f" {wanted} 作为 '{node.name}'")
+            raise wrong_class(
+                value, f"a {wanted} as '{node.name}'", f" {wanted} 作为 '{node.name}'"
+            )
         value = session.call(wanted, value)[0]
     extents = [size.value if isinstance(size, s.Number) else None for size in node.size]
 

@@ -131,7 +131,9 @@ class ExpressionWriter:
         while isinstance(chain[-1].left, s.Binary):
             chain.append(chain[-1].left)
         if len(chain) > 40 and all(link.operator in operators.INFIX for link in chain):
-            pairs = (f"(op_{operators.INFIX[x.operator]}, {self.one(x.right)})" for x in chain[::-1])
+            pairs = (
+                f"(op_{operators.INFIX[x.operator]}, {self.one(x.right)})" for x in chain[::-1]
+            )
             return f"fold({self.one(chain[-1].left)}, {', '.join(pairs)})"
         left, right = self.one(node.left), self.one(node.right)
         if node.operator in operators.INFIX:
@@ -203,7 +205,9 @@ class ExpressionWriter:
     def _package_function(self, node: s.Expression) -> str | None:
         """The name of a function such as ``containers.Map``."""
         name = s.dotted_name(node) if isinstance(node, s.Field) else None
-        return name if name in registry.homes() and s.root_name(node) not in self.variables else None
+        return (
+            name if name in registry.homes() and s.root_name(node) not in self.variables else None
+        )
 
     def _applied(self, node: s.Index, helper: str, before: str = "") -> str:
         """Code for ``helper(base, before, subscripts)``."""
@@ -212,7 +216,9 @@ class ExpressionWriter:
             name, home = base.name, self.home(base.name)
             arguments = self.subscripts(node.arguments, f"{home}[{name!r}]", f"{name!r} in {home}")
             if name in _READ_ARGUMENT_NAMES:
-                names = [getattr(x, "name", "") if type(x) is s.Name else "" for x in node.arguments]
+                names = [
+                    getattr(x, "name", "") if type(x) is s.Name else "" for x in node.arguments
+                ]
                 arguments = f"*session.naming({self.constant(names)}, {arguments})"
             value = self.one(base) if node.braces else self.variable_or(name, self.function(name))
             return f"{helper}({value if node.braces else self.observed(base, value)}, {before}{arguments})"

@@ -28,7 +28,12 @@ class Frame:
     __slots__ = ("declared", "file", "function", "line", "nargin", "nargout", "variables")
 
     def __init__(
-        self, file: File, variables: Variables, function: str = "", nargin: int = 0, nargout: int = 0
+        self,
+        file: File,
+        variables: Variables,
+        function: str = "",
+        nargin: int = 0,
+        nargout: int = 0,
     ) -> None:
         self.file, self.variables, self.function = file, variables, function
         self.nargin, self.nargout = nargin, nargout
@@ -55,7 +60,9 @@ class Builtin(Function):
 
     def call(self, args: Sequence[Value], nargout: int) -> Sequence[Value]:
         try:
-            result = self.bound(*args, nargout=nargout) if self.counts_outputs else self.bound(*args)
+            result = (
+                self.bound(*args, nargout=nargout) if self.counts_outputs else self.bound(*args)
+            )
         except Exception as error:
             raise self.blamed(error, args) from error
         return self.outputs(result, nargout)

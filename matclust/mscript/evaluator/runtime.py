@@ -61,7 +61,11 @@ def paren1(base: Value, i: Value) -> Value:
 
 def paren2(base: Value, i: Value, j: Value) -> Value:
     """``base(i, j)``."""
-    if type(base) is ndarray and base.ndim == 2 and (base.dtype is _DOUBLE or base.dtype is _LOGICAL):
+    if (
+        type(base) is ndarray
+        and base.ndim == 2
+        and (base.dtype is _DOUBLE or base.dtype is _LOGICAL)
+    ):
         rows, columns = base.shape
         if type(i) is float and 1 <= i <= rows and i.is_integer():
             row = int(i)
@@ -302,7 +306,9 @@ def matches(subject: Value, case: Value) -> bool:
     if type(case) is Strings and numel(case) != 1:
         return any(matches(subject, option) for option in case.items())
     if not (is_text(subject) or numel(subject) == 1 or is_null(subject)) or type(subject) is Cell:
-        raise wrong_class(subject, "a scalar or text after 'switch'", "标量或文本作为 switch 表达式")
+        raise wrong_class(
+            subject, "a scalar or text after 'switch'", "标量或文本作为 switch 表达式"
+        )
     if is_text(subject) and is_text(case):
         return to_text(subject) == to_text(case)
     from matclust.mscript.operators import eq

@@ -49,7 +49,11 @@ def format_(*words: Value, session: Session) -> None:
 
 
 def _template(value: Value) -> str:
-    return "".join(elements(value).T.flat) if is_char(value) and type(value) is not str else to_text(value)
+    return (
+        "".join(elements(value).T.flat)
+        if is_char(value) and type(value) is not str
+        else to_text(value)
+    )
 
 
 def sprintf(template: Value, *args: Value) -> Value:
@@ -96,7 +100,9 @@ def input_(prompt: Value, as_text: Value = None, *, session: Session) -> Value:
     line = sys.stdin.readline()
     if not line:
         raise ScriptError(
-            "matclust:NoInput", "The script asks for input, and there is none.", "脚本需要输入，但没有输入。"
+            "matclust:NoInput",
+            "The script asks for input, and there is none.",
+            "脚本需要输入，但没有输入。",
         )
     line = line.rstrip("\r\n")
     if as_text is not None:

@@ -165,7 +165,9 @@ def whos(*patterns: Value, session: Session, nargout: int) -> Value:
         raise unsupported("whos -file")
     variables = session.frame.visible()
     names = sorted(_matching(variables, _words(patterns) or ["*"]))
-    rows = [(x, shape_of(variables[x]), _bytes(variables[x]), class_of(variables[x])) for x in names]
+    rows = [
+        (x, shape_of(variables[x]), _bytes(variables[x]), class_of(variables[x])) for x in names
+    ]
     if nargout:
         items = (
             {"name": name, "size": np.array([shape], float), "bytes": float(size), "class": kind}

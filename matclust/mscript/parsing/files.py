@@ -20,7 +20,9 @@ def read_program(path: Path) -> Program:
 def read_code(path: Path) -> str:
     """A file's code. A Live Script's is its code alone, so lines are numbered as in MATLAB."""
     if not path.is_file():
-        raise ScriptError("MATLAB:run:FileNotFound", f"There is no file {path}.", f"找不到文件 {path}。")
+        raise ScriptError(
+            "MATLAB:run:FileNotFound", f"There is no file {path}.", f"找不到文件 {path}。"
+        )
     if path.suffix.lower() == ".mlx":
         return "\n".join(text for is_code, text in live_paragraphs(path) if is_code)
     _check_size(path, path.stat().st_size)
@@ -38,7 +40,9 @@ def _decoded(data: bytes, path: Path) -> str:
 
     encoding = chardet.detect(data)["encoding"]
     if encoding is None:
-        raise ScriptError("matclust:NotText", f"{path} is not a text file.", f"{path} 不是文本文件。")
+        raise ScriptError(
+            "matclust:NotText", f"{path} is not a text file.", f"{path} 不是文本文件。"
+        )
     return data.decode(encoding, errors="replace")
 
 

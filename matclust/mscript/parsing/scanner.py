@@ -8,8 +8,28 @@ from bisect import bisect_right
 from matclust.mscript.errors import Place, ScriptError
 
 KEYWORDS = frozenset(
-    "break case catch classdef continue else elseif end for function global if otherwise parfor "
-    "persistent return spmd switch try while".split()
+    [
+        "break",
+        "case",
+        "catch",
+        "classdef",
+        "continue",
+        "else",
+        "elseif",
+        "end",
+        "for",
+        "function",
+        "global",
+        "if",
+        "otherwise",
+        "parfor",
+        "persistent",
+        "return",
+        "spmd",
+        "switch",
+        "try",
+        "while",
+    ]
 )
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _SPACE = re.compile(r"(?:[ \t\f\xa0]+|\.\.\.[^\n]*\n(?:[ \t]*%[^\n]*\n)*)*")

@@ -12,7 +12,7 @@ from matclust.mscript.parsing.scanner import KEYWORDS, NAME
 # After a name and a space, these mean an expression: `a = 1`, `a (1)`, `a - 1`, but not `a -1`.
 _NOT_A_COMMAND = re.compile(r"[(,;%\n]|=(?!=)|(?:\|\||&&|[<>=~]=|\.?[*/\\^]|[-+:<>&|])[ \t]")
 _ASSIGNS = re.compile(r"=(?!=)")
-_CAUGHT_NAME = re.compile(rf"{NAME.pattern}(?=[ \t]*[;%\n])")
+_CAUGHT_NAME = re.compile(rf"{NAME.pattern}(?=[ \t]*[,;%\n])")
 _ARGUMENTS_BLOCK = re.compile(r"arguments(?=[ \t]*(?:\([ \t]*(?:Repeating|Input|Output)|[%\n]))")
 _UNCLOSED = -1  # The last line of a function that has no `end`, until it is known.
 _CLOSERS = frozenset(["end", "else", "elseif", "case", "otherwise", "catch"])
@@ -144,7 +144,9 @@ class _Parser(ExpressionParser):
             case "switch":
                 subject = self.expression()
                 if any(not isinstance(node, s.Comment) for node in self.block()):
-                    raise self.error("'case' must follow 'switch'.", "'switch' 后应为 'case'。", line)
+                    raise self.error(
+                        "'case' must follow 'switch'.", "'switch' 后应为 'case'。", line
+                    )
                 return s.Switch(line, subject, self._branches("case", "otherwise", keyword, line))
             case "for" | "parfor":
                 return self._for(line)
