@@ -18,6 +18,7 @@ from matclust.errors import InputError, MatclustError, MatclustWarning
 # Each is a module of this package, with `add_arguments(parser)` and `run(args)`, which returns the
 # exit status. Only the one that is asked for is imported.
 COMMANDS = {
+    "run": "run a MATLAB script",
     "hier": "hierarchical clustering of the table in a file",
     "kmeans": "k-means clustering of the table in a file",
     "check": "check a workspace saved by MATLAB against Python",

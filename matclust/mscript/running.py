@@ -77,7 +77,7 @@ def run_file(session: Session, file: File | None = None) -> None:
     with _environment(session), session.cleanup:
         file = file or session.load(session.script or Path())
         _refuse_gaps(file)
-        session.frame.file = file
+        session.frame.file, session.has_started = file, True
         try:
             if file.program.is_function_file:
                 session.answer(session.variables(), file.main("").call([], 0), echo=True)

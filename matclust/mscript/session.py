@@ -71,6 +71,8 @@ class Session:
         self.number_format = "short"
         self.compact = False
         self.width = 80
+        self.has_started = False
+        self.figure_lines: dict[str, int] = {}  # By saved file, the last line that drew on it.
         self.globals: Variables = {}
         self.files: dict[Path, File] = {}
         self.frames = [Frame(File(syntax.Program(1, "", [""], []), self), {})]
