@@ -8,11 +8,11 @@ from math import prod
 
 import numpy as np
 
-from matclust._compat.counting_kernels import tally
 from matclust._runtime import parallel
+from matclust._runtime.jit import kernel
 
 _SMALL = 1024
-_SHARE = 100_000
+_PART = 100_000
 
 
 def count_small_numbers(values: np.ndarray) -> np.ndarray | None:
@@ -21,9 +21,9 @@ def count_small_numbers(values: np.ndarray) -> np.ndarray | None:
         return None
     if not (values.flags.c_contiguous and values.flags.aligned):
         values = values.copy()
-    shares = np.zeros((1 + len(values) // _SHARE, _SMALL), np.int64)
-    parallel.parallel_for(tally, len(shares), len(values), values, shares, label="tabulate")
-    counts = shares.sum(axis=0) if len(shares) > 1 else shares[0]
+    parts = np.zeros((1 + len(values) // _PART, _SMALL), np.int64)
+    parallel.parallel_for(_count_parts, len(parts), len(values), values, parts, label="tabulate")
+    counts = parts.sum(axis=0) if len(parts) > 1 else parts[0]
     return None if counts[0] else counts[1 : counts.nonzero()[0][-1] + 1]
 
 
@@ -68,3 +68,19 @@ def independence(table: np.ndarray) -> tuple[float, int]:
     expected = reduce(np.multiply.outer, [margin / total for margin in margins]) * total
     possible = expected > 0
     return float(((table - expected)[possible] ** 2 / expected[possible]).sum()), freedom
+
+
+@kernel
+def _count_parts(values: np.ndarray, counts: np.ndarray, start: int, stop: int) -> None:
+    """Count equal parts of `values`, each into a row of `counts`.
+
+    A part that holds anything but whole numbers from 1 to the last column is marked in column 0.
+    """
+    parts, size = counts.shape
+    for part in range(start, stop):
+        row = counts[part]
+        for value in values[len(values) * part // parts : len(values) * (part + 1) // parts]:
+            if not 1 <= value < size or np.int64(value) != value:
+                row[0] = 1
+                break
+            row[np.uint64(value)] += 1

@@ -15,7 +15,7 @@ from matclust._compat.scalars import shown
 from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.distance._arguments import Distance
 from matclust.errors import InputError
-from matclust.evaluation._distance import Measure, spelling
+from matclust.evaluation._distance import DistanceArgument, spelling
 from matclust.hierarchy._cuts import cut_into
 from matclust.hierarchy._linkage.select import METHODS
 from matclust.hierarchy._linkage_arguments import link_table, link_vector
@@ -29,13 +29,13 @@ BAD_CLUST = "stats:evalclusters:BadClust"
 _REPLICATES = 5
 _ALGORITHMS = Choices.of("clust, as text,", BAD_CLUST, "kmeans", "linkage", "gmdistribution")
 _EUCLIDEAN = ("squaredeuclidean", "euclidean")
-_KMEANS_MEASURES = KMEANS_METRICS | dict.fromkeys(_EUCLIDEAN, KMEANS_METRICS["sqeuclidean"])
+_KMEANS_METRICS = KMEANS_METRICS | dict.fromkeys(_EUCLIDEAN, KMEANS_METRICS["sqeuclidean"])
 
 
-def read_algorithm(clust: str, measure: Measure) -> str:
+def read_algorithm(clust: str, measure: DistanceArgument) -> str:
     """The algorithm's full name, if it can work with that distance."""
     name = _ALGORITHMS.match(clust)
-    if name == "kmeans" and _name(measure) not in _KMEANS_MEASURES:
+    if name == "kmeans" and _name(measure) not in _KMEANS_METRICS:
         raise InputError(
             "stats:evalclusters:BadDistance",
             f"'kmeans' cannot cluster by {spelling(_name(measure)) or 'such'} distances. To use "
@@ -44,21 +44,21 @@ def read_algorithm(clust: str, measure: Measure) -> str:
     return name
 
 
-def _name(measure: Measure) -> str:
+def _name(measure: DistanceArgument) -> str:
     return measure.name if isinstance(measure, Distance) and isinstance(measure.name, str) else ""
 
 
-def clusterer(clust: Any, measure: Measure, X: np.ndarray) -> Callable[[int], Groups]:
+def clusterer(clust: Any, measure: DistanceArgument, X: np.ndarray) -> Callable[[int], Groups]:
     """A function from k to a solution for the complete rows X. What all k share is done once."""
     if callable(clust):
         return partial(_by_function, clust, X)
     if clust == "gmdistribution":
         return partial(_by_mixture, X)
     if clust == "kmeans":
-        way = _KMEANS_MEASURES[_name(measure)]
-        ready, _, largest = screen(X, way)
-        rows = Rows(way, rescaled(ready, scale_exponent(largest)))
-        return lambda k: _numbered(Request(k, way, replicates=_REPLICATES).run(rows).labels, k)
+        metric = _KMEANS_METRICS[_name(measure)]
+        ready, _, largest = screen(X, metric)
+        rows = Rows(metric, rescaled(ready, scale_exponent(largest)))
+        return lambda k: _numbered(Request(k, metric, replicates=_REPLICATES).run(rows).labels, k)
     if len(X) == 1:
         return lambda k: _numbered(np.zeros(1), 1)
     if isinstance(measure, np.ndarray):

@@ -1,6 +1,11 @@
 """Scores of a whole partition, and what the gap statistic needs besides.
 
 Clusters are given as codes from 0 to k - 1, all of them used.
+
+T. Calinski and J. Harabasz, "A dendrite method for cluster analysis", Comm. Statistics 3, 1974.
+D. L. Davies and D. W. Bouldin, "A cluster separation measure", IEEE Trans. PAMI 1 (2), 1979.
+R. Tibshirani, G. Walther and T. Hastie, "Estimating the number of clusters in a data set via the
+gap statistic", Journal of the Royal Statistical Society B 63 (2), 2001.
 """
 
 from __future__ import annotations
@@ -36,7 +41,7 @@ def davies_bouldin(X: np.ndarray, codes: np.ndarray) -> float:
     return float(ratios.max(axis=1).mean())
 
 
-class Box:
+class ReferenceBox:
     """The smallest box round some rows, along their principal axes or along the variables."""
 
     def __init__(self, X: np.ndarray, principal: bool) -> None:

@@ -40,10 +40,12 @@ _NAMES = Choices(
     },
 )
 
-Measure = Distance | np.ndarray  # An array is a vector of distances.
+DistanceArgument = Distance | np.ndarray  # An array is a vector of distances.
 
 
-def read_measure(distance: Any, parameters: Sequence[Any] = (), given: Any = None) -> Measure:
+def read_distance_argument(
+    distance: Any, parameters: Sequence[Any] = (), given: Any = None
+) -> DistanceArgument:
     """A name, a function or a `pdist` vector, with the arguments and options that follow it."""
     if callable(distance):
         return Distance(Handle(distance, "silhouette", parameters), None, {})
@@ -51,7 +53,7 @@ def read_measure(distance: Any, parameters: Sequence[Any] = (), given: Any = Non
         name = "squaredeuclidean" if is_default(distance) else _NAMES.match(distance)
         row = METRICS[name]
         spare = [*parameters[row.takes_parameter :], *(set(given or ()) - set(row.options))]
-        measure: Measure = Distance(name, next(iter(parameters), None), given or {})
+        measure: DistanceArgument = Distance(name, next(iter(parameters), None), given or {})
     else:
         measure, spare = _read_vector(distance), [*parameters, *(given or ())]
     if spare:
@@ -66,7 +68,7 @@ def spelling(name: str) -> str:
     return next((word for word, meaning in _MATLAB_NAMES.items() if meaning == name), name)
 
 
-def as_given(measure: Measure) -> Any:
+def as_given(measure: DistanceArgument) -> Any:
     """The name, function or vector that `measure` was read from."""
     if isinstance(measure, np.ndarray):
         return measure
@@ -122,8 +124,8 @@ def fit_rows(distance: Distance, X: Any) -> tuple[Metric | Handle, np.ndarray]:
     return metric, rows
 
 
-def metric_for(measure: Measure, X: np.ndarray) -> Metric | Handle | np.ndarray:
-    """What `reach` takes, for rows that are numbers already."""
+def metric_for(measure: DistanceArgument, X: np.ndarray) -> Metric | Handle | np.ndarray:
+    """What `cluster_distances` takes, for rows that are numbers already."""
     return measure if isinstance(measure, np.ndarray) else fit_rows(measure, X)[0]
 
 
@@ -146,7 +148,9 @@ def check_directions(metric: Metric | Handle | np.ndarray, X: np.ndarray, kept: 
         )
 
 
-def reach(metric: Metric | Handle | np.ndarray, X: Any, codes: np.ndarray) -> silhouette.Reach:
+def cluster_distances(
+    metric: Metric | Handle | np.ndarray, X: Any, codes: np.ndarray
+) -> silhouette.ClusterDistances:
     """How far the rows whose code is not -1 are from each other's clusters."""
     kept = codes >= 0
     if isinstance(metric, np.ndarray):
@@ -163,13 +167,13 @@ def reach(metric: Metric | Handle | np.ndarray, X: Any, codes: np.ndarray) -> si
                 ),
                 codes,
             )
-    sound = (found.own >= 0) & (found.own < np.inf) & (found.other >= 0)
+    valid = (found.own >= 0) & (found.own < np.inf) & (found.other >= 0)
     if codes.max() > 0:
-        sound &= found.other < np.inf
-    if not sound.all():
+        valid &= found.other < np.inf
+    if not valid.all():
         raise InputError(
             "matclust:MissingDistances",
             "Distances must be finite and not negative, but the means of those from "
-            f"{listed('row', np.flatnonzero(kept)[~sound])} are not.",
+            f"{listed('row', np.flatnonzero(kept)[~valid])} are not.",
         )
     return found

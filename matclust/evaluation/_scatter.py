@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matclust._runtime.jit import kernel
 from matclust._runtime.panels import magnitudes
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.distance._terms import Term
-from matclust.evaluation import _scatter_kernels as loops
 from matclust.partition._kmeans.centres import own_distances
 from matclust.stats._moments import middle_row
 
@@ -29,11 +29,36 @@ def scatter(X: np.ndarray, codes: np.ndarray, k: int) -> Scatter:
     >>> scatter(np.array([[0.0], [4.0], [9.0]]), np.array([0, 0, 1]), 2).squares
     array([4., 4., 0.])
     """
-    found = Scatter(np.zeros(k, np.int64), np.zeros((k, X.shape[1])), np.empty(len(X)))
-    loops.centre_clusters(X, codes, np.zeros(k, np.int64), *found[:2])
-    args = (Term.SQUARE, X, found.centres, codes, np.zeros(k, bool), found.squares)
+    sizes = np.zeros(k, np.int64)
+    centres = np.zeros((k, X.shape[1]))
+    _find_centres(X, codes, np.zeros(k, np.int64), sizes, centres)
+    squares = np.empty(len(X))
+    args = (Term.SQUARE, X, centres, codes, np.zeros(k, bool), squares)
     parallel_for(own_distances, len(X), 2 * X.size, *args)
-    return found
+    return Scatter(sizes, centres, squares)
+
+
+@kernel
+def _find_centres(
+    X: np.ndarray, codes: np.ndarray, first_rows: np.ndarray, sizes: np.ndarray, centres: np.ndarray
+) -> None:
+    """Fill `sizes` and `centres`, which start at 0.
+
+    Rows are summed as offsets from their cluster's first, so equal rows give exactly themselves.
+    """
+    n, p = X.shape
+    for row in range(n):
+        code = codes[row]
+        if sizes[code] == 0:
+            first_rows[code] = row
+        sizes[code] += 1
+        x, first, sums = X[row], X[first_rows[code]], centres[code]
+        for column in range(p):
+            sums[column] += x[column] - first[column]
+    for code in range(len(sizes)):
+        first = X[first_rows[code]]
+        for column in range(p):
+            centres[code, column] = first[column] + centres[code, column] / sizes[code]
 
 
 def within_range(X: np.ndarray) -> tuple[np.ndarray, int]:
@@ -42,6 +67,6 @@ def within_range(X: np.ndarray) -> tuple[np.ndarray, int]:
     Returns the new float64 rows, and the power of two that distances were multiplied by.
     """
     least, most = magnitudes(X)
-    twos = scale_exponent(most, least, 400)
-    X = rescaled(X, twos).astype(np.float64, copy=False)
-    return X - middle_row(X), twos
+    exponent = scale_exponent(most, least, 400)
+    X = rescaled(X, exponent).astype(np.float64, copy=False)
+    return X - middle_row(X), exponent

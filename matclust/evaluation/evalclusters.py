@@ -13,10 +13,10 @@ from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import shown, whole_number
 from matclust.errors import InputError, InputTypeError, listed, warn
-from matclust.evaluation import _distance as judging
+from matclust.evaluation import _distance
 from matclust.evaluation import evaluations as kinds
 from matclust.evaluation._clusterers import BAD_CLUST, read_algorithm, read_solutions
-from matclust.evaluation.evaluations import BAD_KLIST, Evaluation, Study
+from matclust.evaluation.evaluations import BAD_KLIST, Evaluation, Problem
 from matclust.evaluation.gap import GapEvaluation
 
 # The options that each criterion takes besides KList.
@@ -77,10 +77,10 @@ def evalclusters(
         raise InputTypeError("matclust:UnusedParameter", f"{name} is only for {owners}.")
     X = observations(X, "X").copy()
     X.flags.writeable = False
-    kept = ~judging.incomplete_rows(X)
+    kept = ~_distance.incomplete_rows(X)
     if isinstance(clust, str) or callable(clust):
-        study = _study(X, kept, clust, given)
-        eva = _blank(criterion, study, given)
+        problem = _problem(X, kept, clust, given)
+        eva = _new_evaluation(criterion, problem, given)
         if not (ks := kinds.read_klist(given.get("KList", []), eva.NumObservations)):
             raise InputError(BAD_KLIST, "Give the numbers of clusters, as in 'KList', range(1, 7).")
         return wanted.give(kinds.evaluated(eva, ks))
@@ -91,52 +91,52 @@ def evalclusters(
         warn(
             "matclust:MissingDataRemoved", f"clust lacks a label in {rows}. Such rows are left out."
         )
-    study = _study(X, kept & ~unlabelled, None, given)
-    solutions = [Groups(codes[study.kept], levels).used() for codes, levels in solutions]
+    problem = _problem(X, kept & ~unlabelled, None, given)
+    solutions = [Groups(codes[problem.kept], levels).used() for codes, levels in solutions]
     counts = [len(groups.levels) for groups in solutions]
     if "KList" in given and np.ravel(given["KList"]).tolist() != counts:
         warn(
             "matclust:UnusedParameter",
             f"KList is not used: clust's columns have {counts} clusters.",
         )
-    return wanted.give(kinds.judged(_blank(criterion, study, given), study, solutions))
+    return wanted.give(kinds.scored(_new_evaluation(criterion, problem, given), problem, solutions))
 
 
-def _study(X: np.ndarray, kept: np.ndarray, clust: Any, given: Mapping[str, Any]) -> Study:
+def _problem(X: np.ndarray, kept: np.ndarray, clust: Any, given: Mapping[str, Any]) -> Problem:
     if not kept.any():
         raise InputError("matclust:EmptyData", "Every row has a missing value.")
-    measure = judging.read_measure(given.get("Distance"))
+    measure = _distance.read_distance_argument(given.get("Distance"))
     if isinstance(measure, np.ndarray):
-        judging.check_vector(measure, len(X))
+        _distance.check_vector(measure, len(X))
         pairs = np.concatenate([kept[row] & kept[row + 1 :] for row in range(len(X))])
         measure = measure[pairs]
     else:
-        judging.check_directions(judging.metric_for(measure, X), X, kept)
+        _distance.check_directions(_distance.metric_for(measure, X), X, kept)
     clust = read_algorithm(clust, measure) if isinstance(clust, str) else clust
-    return Study(X, kept, clust, measure)
+    return Problem(X, kept, clust, measure)
 
 
-def _blank(criterion: str, study: Study, given: Mapping[str, Any]) -> Evaluation:
+def _new_evaluation(criterion: str, problem: Problem, given: Mapping[str, Any]) -> Evaluation:
     if criterion == "CalinskiHarabasz":
-        return kinds.CalinskiHarabaszEvaluation(study)
+        return kinds.CalinskiHarabaszEvaluation(problem)
     if criterion == "DaviesBouldin":
-        return kinds.DaviesBouldinEvaluation(study)
+        return kinds.DaviesBouldinEvaluation(problem)
     if criterion == "silhouette":
         priors = _PRIORS.match(given.get("ClusterPriors", "empirical"))
-        return kinds.SilhouetteEvaluation(study, priors)
-    if study.clust is None:
+        return kinds.SilhouetteEvaluation(problem, priors)
+    if problem.clust is None:
         raise InputError(
             BAD_CLUST,
             "'gap' clusters reference data too, so clust cannot be a matrix of solutions.",
         )
-    if isinstance(study.measure, np.ndarray) or study.measure.name in ("hamming", "jaccard"):
+    if isinstance(problem.measure, np.ndarray) or problem.measure.name in ("hamming", "jaccard"):
         raise InputError(
             "stats:evalclusters:BadDistance",
             "'gap' measures continuous reference data too, so Distance cannot be a vector, "
             "'Hamming' or 'Jaccard'.",
         )
     return GapEvaluation(
-        study,
+        problem,
         whole_number(given.get("B", 100), "B", "stats:evalclusters:BadB"),
         _REFERENCES.match(given.get("ReferenceDistribution", "PCA")),
         _SEARCHES.match(given.get("SearchMethod", "globalMaxSE")),

@@ -16,7 +16,7 @@ from matclust._runtime.progress import Progress
 from matclust._runtime.resources import require_memory
 from matclust.errors import InputError
 from matclust.evaluation import _criteria as criteria
-from matclust.evaluation import _distance as judging
+from matclust.evaluation import _distance
 from matclust.evaluation._clusterers import clusterer
 from matclust.evaluation._scatter import within_range
 from matclust.partition._kmeans.data import with_gaps
@@ -24,13 +24,13 @@ from matclust.partition._kmeans.data import with_gaps
 BAD_KLIST = "stats:evalclusters:BadKList"
 
 
-class Study(NamedTuple):
+class Problem(NamedTuple):
     """The data, and how it is clustered and measured."""
 
     X: np.ndarray
     kept: np.ndarray  # The rows that take part.
     clust: Any  # 'kmeans', 'linkage', a function, or None for given solutions.
-    measure: judging.Measure  # A vector holds the distances of the kept rows only.
+    measure: _distance.DistanceArgument  # A vector holds the distances of the kept rows only.
 
     def rows(self) -> np.ndarray:
         """The rows that take part."""
@@ -46,7 +46,7 @@ class Trial(NamedTuple):
     detail: Any = None  # Each cluster's mean silhouette, or each reference set's log W.
 
 
-Judge = Callable[[Groups], tuple[float, Any]]  # From a solution to a trial's value and detail.
+Scorer = Callable[[Groups], tuple[float, Any]]  # From a solution to a trial's value and detail.
 
 
 class Evaluation(ABC):
@@ -54,11 +54,11 @@ class Evaluation(ABC):
 
     CriterionName: ClassVar[str]
 
-    def __init__(self, study: Study) -> None:
-        self._study: Study | None = study
+    def __init__(self, problem: Problem) -> None:
+        self._problem: Problem | None = problem
         self._trials: list[Trial] = []
-        self.ClusteringFunction = study.clust
-        self.NumObservations = int(study.kept.sum())
+        self.ClusteringFunction = problem.clust
+        self.NumObservations = int(problem.kept.sum())
 
     @property
     def InspectedK(self) -> np.ndarray:
@@ -80,33 +80,33 @@ class Evaluation(ABC):
         """Each row's cluster at OptimalK. It is empty for given solutions, and once compact."""
         best = self._best()
         groups = None if best is None else self._trials[best].solution
-        if groups is None or self._study is None:
+        if groups is None or self._problem is None:
             return np.empty(0)
         labels = groups.levels[groups.codes] if groups.numeric else groups.codes + 1
-        return with_gaps(labels, None if self._study.kept.all() else self._study.kept)
+        return with_gaps(labels, None if self._problem.kept.all() else self._problem.kept)
 
     @property
     def X(self) -> np.ndarray:
         """The data. It is empty once compact."""
-        return np.empty((0, 0)) if self._study is None else self._study.X
+        return np.empty((0, 0)) if self._problem is None else self._problem.X
 
     @property
     def Missing(self) -> np.ndarray:
         """Which rows were left out. It is empty once compact."""
-        return np.empty(0, bool) if self._study is None else ~self._study.kept
+        return np.empty(0, bool) if self._problem is None else ~self._problem.kept
 
     def addK(self, klist: Any) -> Self:
         """With those of `klist` that are new evaluated too, and InspectedK in rising order."""
         known = self.InspectedK.tolist()
-        self._whole("addK")
+        self._require_problem("addK")
         new = [k for k in read_klist(klist, self.NumObservations) if k not in known]
-        trials = self._trials + (self._try(new) if new else [])
+        trials = self._trials + (self._evaluate(new) if new else [])
         return self._with(sorted(trials, key=lambda trial: trial.k))
 
     def compact(self) -> Self:
         """Without X, OptimalY and Missing."""
         small = self._with(trial._replace(solution=None) for trial in self._trials)
-        small._study = None
+        small._problem = None
         return small
 
     def plot(self, ax: Any = None) -> Any:
@@ -126,33 +126,36 @@ class Evaluation(ABC):
         other._trials = list(trials)
         return other
 
-    def _whole(self, job: str) -> Study:
-        if self._study is None:
+    def _require_problem(self, job: str) -> Problem:
+        if self._problem is None:
             raise InputError(
                 "stats:evalclusters:CompactObject", f"{job} needs X, which compact drops."
             )
-        if self._study.clust is None:
+        if self._problem.clust is None:
             raise InputError(
                 "stats:evalclusters:NoClusteringFunction",
                 f"{job} cannot cluster, since the solutions were given as a matrix.",
             )
-        return self._study
+        return self._problem
 
-    def _try(self, ks: Sequence[int]) -> list[Trial]:
-        """Cluster the data for each k in turn, and judge the solutions."""
-        study = self._whole("evalclusters")
-        rows, trials = study.rows(), list[Trial]()
+    def _evaluate(self, ks: Sequence[int]) -> list[Trial]:
+        """Cluster the data for each k in turn, and score the solutions."""
+        problem = self._require_problem("evalclusters")
+        rows, trials = problem.rows(), list[Trial]()
         require_memory(8 * len(rows) * len(ks), "Keeping a solution for each k", "Try fewer.")
         with Progress("evalclusters", len(ks)) as progress:
-            solve, judge = clusterer(study.clust, study.measure, rows), self._judge(study, rows)
+            solve, score = (
+                clusterer(problem.clust, problem.measure, rows),
+                self._scorer(problem, rows),
+            )
             for k in ks:
                 groups = solve(k)
-                trials.append(Trial(k, groups, *judge(groups)))
+                trials.append(Trial(k, groups, *score(groups)))
                 progress.reach(len(trials))
         return trials
 
     @abstractmethod
-    def _judge(self, study: Study, rows: np.ndarray) -> Judge:
+    def _scorer(self, problem: Problem, rows: np.ndarray) -> Scorer:
         """The criterion, made ready for these rows."""
 
     def _best(self) -> int | None:
@@ -167,13 +170,13 @@ class Evaluation(ABC):
 
 def evaluated(eva: Evaluation, ks: Sequence[int]) -> Evaluation:
     """A new evaluation's results for `ks`."""
-    return eva._with(eva._try(ks))
+    return eva._with(eva._evaluate(ks))
 
 
-def judged(eva: Evaluation, study: Study, solutions: Sequence[Groups]) -> Evaluation:
+def scored(eva: Evaluation, problem: Problem, solutions: Sequence[Groups]) -> Evaluation:
     """A new evaluation's results for given solutions."""
-    judge = eva._judge(study, study.rows())
-    return eva._with(Trial(len(groups.levels), None, *judge(groups)) for groups in solutions)
+    score = eva._scorer(problem, problem.rows())
+    return eva._with(Trial(len(groups.levels), None, *score(groups)) for groups in solutions)
 
 
 def read_klist(klist: Any, n: int) -> list[int]:
@@ -203,7 +206,7 @@ class CalinskiHarabaszEvaluation(Evaluation):
 
     CriterionName = "CalinskiHarabasz"
 
-    def _judge(self, study: Study, rows: np.ndarray) -> Judge:
+    def _scorer(self, problem: Problem, rows: np.ndarray) -> Scorer:
         rows = within_range(rows)[0]
         return lambda groups: (criteria.calinski_harabasz(rows, groups.codes), None)
 
@@ -213,7 +216,7 @@ class DaviesBouldinEvaluation(Evaluation):
 
     CriterionName = "DaviesBouldin"
 
-    def _judge(self, study: Study, rows: np.ndarray) -> Judge:
+    def _scorer(self, problem: Problem, rows: np.ndarray) -> Scorer:
         rows = within_range(rows)[0]
         return lambda groups: (criteria.davies_bouldin(rows, groups.codes), None)
 
@@ -226,23 +229,25 @@ class SilhouetteEvaluation(Evaluation):
 
     CriterionName = "Silhouette"
 
-    def __init__(self, study: Study, priors: str) -> None:
-        super().__init__(study)
-        self.Distance, self.ClusterPriors = judging.as_given(study.measure), priors
+    def __init__(self, problem: Problem, priors: str) -> None:
+        super().__init__(problem)
+        self.Distance, self.ClusterPriors = _distance.as_given(problem.measure), priors
 
     @property
     def ClusterSilhouettes(self) -> list[np.ndarray]:
         """For each of InspectedK, each cluster's mean silhouette value."""
         return [trial.detail.copy() for trial in self._trials]
 
-    def _judge(self, study: Study, rows: np.ndarray) -> Judge:
-        metric = judging.metric_for(study.measure, rows)
+    def _scorer(self, problem: Problem, rows: np.ndarray) -> Scorer:
+        metric = _distance.metric_for(problem.measure, rows)
 
-        def judge(groups: Groups) -> tuple[float, np.ndarray]:
+        def score(groups: Groups) -> tuple[float, np.ndarray]:
             if len(groups.levels) == 1:
                 return np.nan, np.full(1, np.nan)
-            values = judging.reach(metric, rows, groups.codes).widths(groups.codes)
+            values = _distance.cluster_distances(metric, rows, groups.codes).silhouettes(
+                groups.codes
+            )
             means = np.bincount(groups.codes, values) / groups.counts()
             return float((means if self.ClusterPriors == "equal" else values).mean()), means
 
-        return judge
+        return score

@@ -11,9 +11,9 @@ from matclust._compat.scalars import whole_number
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import require_memory
 from matclust.evaluation import _criteria as criteria
-from matclust.evaluation import _distance as judging
+from matclust.evaluation import _distance
 from matclust.evaluation._clusterers import clusterer
-from matclust.evaluation.evaluations import Evaluation, Judge, Study, Trial
+from matclust.evaluation.evaluations import Evaluation, Problem, Scorer, Trial
 
 
 class GapEvaluation(Evaluation):
@@ -21,9 +21,9 @@ class GapEvaluation(Evaluation):
 
     CriterionName = "Gap"
 
-    def __init__(self, study: Study, sets: int, reference: str, search: str) -> None:
-        super().__init__(study)
-        self.Distance, self.B = judging.as_given(study.measure), sets
+    def __init__(self, problem: Problem, sets: int, reference: str, search: str) -> None:
+        super().__init__(problem)
+        self.Distance, self.B = _distance.as_given(problem.measure), sets
         self.ReferenceDistribution, self.SearchMethod = reference, search
 
     @property
@@ -56,34 +56,42 @@ class GapEvaluation(Evaluation):
     def increaseB(self, nref: Any) -> Self:
         """With `nref` more reference sets."""
         sets = whole_number(nref, "nref", "stats:evalclusters:BadB")
-        more = self._references(self._whole("increaseB"), self.InspectedK.tolist(), sets)
+        more = self._references(self._require_problem("increaseB"), self.InspectedK.tolist(), sets)
         pairs = zip(self._trials, more, strict=True)
         other = self._with(t._replace(detail=np.append(t.detail, logs)) for t, logs in pairs)
         other.B += sets
         return other
 
-    def _try(self, ks: Sequence[int]) -> list[Trial]:
+    def _evaluate(self, ks: Sequence[int]) -> list[Trial]:
         # MATLAB's order on the random stream: all the reference sets, then the data, last k first.
-        references = self._references(self._whole("evalclusters"), ks, self.B)
-        pairs = zip(reversed(super()._try(ks[::-1])), references, strict=True)
+        references = self._references(self._require_problem("evalclusters"), ks, self.B)
+        pairs = zip(reversed(super()._evaluate(ks[::-1])), references, strict=True)
         return [trial._replace(detail=logs) for trial, logs in pairs]
 
-    def _references(self, study: Study, ks: Sequence[int], sets: int) -> np.ndarray:
+    def _references(self, problem: Problem, ks: Sequence[int], sets: int) -> np.ndarray:
         """log W for each k, in each of that many new reference sets."""
         require_memory(8 * len(ks) * sets, f"{sets:,} reference sets", "Use a smaller B.")
         logs = np.empty((len(ks), sets))
-        box = criteria.Box(study.rows().astype(np.float64), self.ReferenceDistribution == "PCA")
+        box = criteria.ReferenceBox(
+            problem.rows().astype(np.float64), self.ReferenceDistribution == "PCA"
+        )
         with Progress("reference sets", sets) as progress:
             for number in range(sets):
                 rows = box.draw()
-                solve, judge = clusterer(study.clust, study.measure, rows), self._judge(study, rows)
-                logs[:, number] = [judge(solve(k))[0] for k in ks]
+                solve, score = (
+                    clusterer(problem.clust, problem.measure, rows),
+                    self._scorer(problem, rows),
+                )
+                logs[:, number] = [score(solve(k))[0] for k in ks]
                 progress.reach(number + 1)
         return logs
 
-    def _judge(self, study: Study, rows: np.ndarray) -> Judge:
-        metric = judging.metric_for(study.measure, rows)
-        return lambda groups: (judging.reach(metric, rows, groups.codes).log_w(groups.codes), None)
+    def _scorer(self, problem: Problem, rows: np.ndarray) -> Scorer:
+        metric = _distance.metric_for(problem.measure, rows)
+        return lambda groups: (
+            _distance.cluster_distances(metric, rows, groups.codes).log_w(groups.codes),
+            None,
+        )
 
     def _choose(self, places: np.ndarray) -> int:
         first = self.SearchMethod == "firstMaxSE"

@@ -12,7 +12,7 @@ from matclust._compat.outputs import outputs
 from matclust._compat.scalars import is_default
 from matclust.distance._arguments import EXTRA_OPTIONS
 from matclust.errors import InputError, listed, warn
-from matclust.evaluation import _distance as judging
+from matclust.evaluation import _distance
 
 OPTIONS = Options("silhouette", extra=("Distance", *EXTRA_OPTIONS))
 
@@ -45,18 +45,18 @@ def silhouette(X: Any, clust: Any, *args: Any, nargout: int | None = None, **opt
     metric: Any = measure
     if isinstance(measure, np.ndarray):
         groups = read_groups(clust, "clust", None if is_default(X) else len(X))
-        judging.check_vector(measure, len(groups.codes))
+        _distance.check_vector(measure, len(groups.codes))
         dtype = measure.dtype
     else:
-        metric, X = judging.fit_rows(measure, X)
+        metric, X = _distance.fit_rows(measure, X)
         groups, dtype = _complete(read_groups(clust, "clust", len(X)), X), X.dtype
-        judging.check_directions(metric, X, groups.codes >= 0)
+        _distance.check_directions(metric, X, groups.codes >= 0)
     groups = groups.used()
     kept = groups.codes >= 0
     if not kept.any():
         raise InputError("matclust:EmptyData", "No row has both a label and all its values.")
     s = np.full(len(kept), np.nan, dtype)
-    s[kept] = judging.reach(metric, X, groups.codes).widths(groups.codes[kept])
+    s[kept] = _distance.cluster_distances(metric, X, groups.codes).silhouettes(groups.codes[kept])
     if len(groups.levels) == 1:
         warn("matclust:OneCluster", "With only one cluster, every silhouette value is NaN.")
     elif (undefined := np.isnan(s) & kept).any():
@@ -72,19 +72,19 @@ def silhouette(X: Any, clust: Any, *args: Any, nargout: int | None = None, **opt
     return wanted.give(s, draw_silhouette(s, groups.codes, groups.names()))
 
 
-def _read_distance(args: tuple[Any, ...], keywords: dict[str, Any]) -> judging.Measure:
+def _read_distance(args: tuple[Any, ...], keywords: dict[str, Any]) -> _distance.DistanceArgument:
     if args and callable(args[0]):
         count = len(args)
     else:
         count = next((at for at, arg in enumerate(args) if OPTIONS.is_name(arg)), len(args))
     given = OPTIONS.parse(args[count:], keywords)
     distance = given.pop("Distance", args[0] if count else None)
-    return judging.read_measure(distance, args[1:count], given)
+    return _distance.read_distance_argument(distance, args[1:count], given)
 
 
 def _complete(groups: Groups, X: np.ndarray) -> Groups:
     """The same groups, without the rows that have a NaN."""
-    missing = judging.incomplete_rows(X) & (groups.codes >= 0)
+    missing = _distance.incomplete_rows(X) & (groups.codes >= 0)
     if not missing.any():
         return groups
     warn(

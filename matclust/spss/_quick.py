@@ -33,28 +33,30 @@ def squares_between(C: np.ndarray, diagonal: float) -> np.ndarray:
 
 
 def well_separated(X: np.ndarray, k: int) -> np.ndarray:
-    """The places of k complete rows that lie far apart, found in one pass from the first k."""
+    """The places of k complete rows that lie far separations, found in one pass from the first k."""
     chosen = np.arange(k, dtype=np.int64)
     if k > 1:
-        apart = _padded(squares_between(X[:k], np.inf))
-        state = (chosen, _padded(X[:k].T), apart, np.empty(k), np.empty(apart.shape[1]))
+        separations = _padded(squares_between(X[:k], np.inf))
+        state = (chosen, _padded(X[:k].T), separations, np.empty(k), np.empty(separations.shape[1]))
         with single_threaded():
-            parallel_for(loops.spread_out, len(X), X.size * apart.shape[1] / 4, X, *state)
+            parallel_for(
+                loops.separate_centres, len(X), X.size * separations.shape[1] / 4, X, *state
+            )
     return chosen
 
 
 class Passes:
-    """Assigns the cases to centres, again and again. Cases may have NaN if `gapped`."""
+    """Assigns the cases to centres, again and again. Cases may have NaN if `has_nan`."""
 
-    def __init__(self, X: np.ndarray, C: np.ndarray, gapped: bool) -> None:
+    def __init__(self, X: np.ndarray, C: np.ndarray, has_nan: bool) -> None:
         self._rows = Rows(KMEANS_METRICS["sqeuclidean"], X)
-        self._guide, self._gapped = HamerlyBounds(self._rows.metric, C, len(X)), gapped
+        self._bounds, self._has_nan = HamerlyBounds(self._rows.metric, C, len(X)), has_nan
         self.labels = np.empty(0, np.int32)
 
     def means(self, C: np.ndarray, running: bool = False) -> np.ndarray:
         """The centres after one pass from C. A centre with no case stays where it was."""
         rows, X = self._rows, self._rows.X
-        if running or self._gapped:
+        if running or self._has_nan:
             centres, self.labels = _padded(C.T), np.empty(len(X), np.int32)
             sums, counts = np.zeros((2, *C.shape))
             state = (running, centres, np.empty(centres.shape[1]), self.labels, sums, counts)
@@ -63,8 +65,8 @@ class Passes:
             if running:
                 return centres[:, : len(C)].T.copy()
         else:
-            self._guide.move(C)
-            both = rows.assign(self._guide, fresh=not len(rows.labels))[1]
+            self._bounds.move(C)
+            both = rows.assign(self._bounds, fresh=not len(rows.labels))[1]
             sums, counts, self.labels = both[:, :-1], both[:, -1:], rows.labels
         return np.where(counts > 0, sums / np.maximum(counts, 1), C)
 

@@ -13,7 +13,7 @@ from matclust._runtime.simd import LANES, first_lane, load, reduce_min, splat, s
 
 
 @inlined
-def _measure(x: np.ndarray, centres: np.ndarray, squares: np.ndarray) -> int:
+def _nearest_centre(x: np.ndarray, centres: np.ndarray, squares: np.ndarray) -> int:
     """Fill `squares` with the distances from x, over its known values, and find the least."""
     width, nearest, least = len(squares), 0, np.inf
     for left in range(0, width, LANES):
@@ -38,50 +38,50 @@ def _least(squares: np.ndarray) -> float:
 
 
 @helper
-def _closest_pair(apart: np.ndarray, room: np.ndarray) -> tuple[int, int]:
-    """Fill `room` with each centre's distance from its neighbour, and find the closest two."""
+def _closest_pair(separations: np.ndarray, nearest_other: np.ndarray) -> tuple[int, int]:
+    """Fill `nearest_other` with each centre's distance from its neighbour, and find the closest two."""
     a = b = 0
-    for centre in range(len(room)):
-        room[centre] = _least(apart[centre])
-        if room[centre] < room[a]:
+    for centre in range(len(nearest_other)):
+        nearest_other[centre] = _least(separations[centre])
+        if nearest_other[centre] < nearest_other[a]:
             a = centre
-    while apart[a, b] != room[a]:
+    while separations[a, b] != nearest_other[a]:
         b += 1
     return a, b
 
 
 @kernel
-def spread_out(
+def separate_centres(
     X: np.ndarray,
     chosen: np.ndarray,
     centres: np.ndarray,
-    apart: np.ndarray,
-    room: np.ndarray,
+    separations: np.ndarray,
+    nearest_other: np.ndarray,
     squares: np.ndarray,
     start: int,
     stop: int,
 ) -> None:
-    """Let each case take the place of a centre, if the centres then lie further apart.
+    """Let each case take the place of a centre, if the centres then lie further separations.
 
-    `chosen` holds the centres' rows, and `apart` their distances, with Inf on the diagonal.
+    `chosen` holds the centres' rows, and `separations` their distances, with Inf on the diagonal.
     """
     k = len(chosen)
-    a, b = _closest_pair(apart, room)
+    a, b = _closest_pair(separations, nearest_other)
     for row in range(max(start, k), stop):
-        nearest = _measure(X[row], centres, squares)
-        if squares[nearest] > room[a]:
+        nearest = _nearest_centre(X[row], centres, squares)
+        if squares[nearest] > nearest_other[a]:
             nearest = a if squares[a] < squares[b] else b
             squares[nearest] = np.inf
         else:
             squares[nearest] = np.inf
-            if _least(squares) <= room[nearest]:
+            if _least(squares) <= nearest_other[nearest]:
                 continue
         chosen[nearest] = row
         for column in range(X.shape[1]):
             centres[column, nearest] = X[row, column]
         for other in range(k):
-            apart[nearest, other] = apart[other, nearest] = squares[other]
-        a, b = _closest_pair(apart, room)
+            separations[nearest, other] = separations[other, nearest] = squares[other]
+        a, b = _closest_pair(separations, nearest_other)
 
 
 @kernel
@@ -98,7 +98,7 @@ def assign_known(
 ) -> None:
     """Add each case's known values to its nearest centre's sums; with `running`, move it too."""
     for row in range(start, stop):
-        labels[row] = nearest = _measure(X[row], centres, squares)
+        labels[row] = nearest = _nearest_centre(X[row], centres, squares)
         for column in range(X.shape[1]):
             if X[row, column] == X[row, column]:
                 sums[nearest, column] += X[row, column]

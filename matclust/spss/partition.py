@@ -24,18 +24,18 @@ class Partition(Output):
     """
 
     def __init__(
-        self, cases: Cases, start: np.ndarray, moves: Iterations, variance: Variance, twos: int
+        self, cases: Cases, start: np.ndarray, moves: Iterations, variance: Variance, exponent: int
     ) -> None:
-        self.initial_centers = rescaled(start, -twos)
-        self.final_centers = rescaled(moves.centres, -twos)
-        self.history = rescaled(moves.shifts, -twos)
+        self.initial_centers = rescaled(start, -exponent)
+        self.final_centers = rescaled(moves.centres, -exponent)
+        self.history = rescaled(moves.shifts, -exponent)
         self.iterations, self.converged = len(moves.shifts), bool(moves.converged)
         self.counts = np.bincount(moves.labels, minlength=len(start)).astype(np.int64)
         self.membership = with_gaps(np.add(moves.labels, 1, dtype=np.int64), cases.kept)
-        self.distances = with_gaps(rescaled(np.sqrt(variance.by_case), -twos), cases.kept)
-        self._least_gap = rescaled(np.array([moves.least_gap]), -twos)
+        self.distances = with_gaps(rescaled(np.sqrt(variance.by_case), -exponent), cases.kept)
+        self._least_gap = rescaled(np.array([moves.least_gap]), -exponent)
         self._names, self._variables = cases.names, cases.variables
-        self._variance, self._twos = variance, twos
+        self._variance, self._twos = variance, exponent
 
     @property
     def center_distances(self) -> np.ndarray:

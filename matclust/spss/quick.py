@@ -68,14 +68,16 @@ def quick_cluster(
     whole = ~np.isnan(cases.X).any(axis=1) if pairwise else np.ones(1, bool)
     start = _read_initial(given.get("Initial", "separated"), k, cases.X.shape[1])
     largest = magnitudes(np.nan_to_num(cases.X) if pairwise else cases.X)[1]
-    twos = scale_exponent(largest if isinstance(start, str) else max(largest, np.abs(start).max()))
-    X = rescaled(cases.X, twos)
+    exponent = scale_exponent(
+        largest if isinstance(start, str) else max(largest, np.abs(start).max())
+    )
+    X = rescaled(cases.X, exponent)
     if isinstance(start, str):
         C = _chosen(X if whole.all() else X[whole], k or 2, start)
     else:
-        C = rescaled(start, twos)
+        C = rescaled(start, exponent)
     moves = iterate(Passes(X, C, not whole.all()), C, most, tolerance, method == "update")
-    result = Partition(cases, C, moves, variance(X, moves.labels, moves.centres), twos)
+    result = Partition(cases, C, moves, variance(X, moves.labels, moves.centres), exponent)
     if most and not moves.converged:
         warn("matclust:FailedToConverge", f"The centres still moved at iteration {most}, MaxIter.")
     if not result.counts.all():

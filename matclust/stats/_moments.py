@@ -41,21 +41,21 @@ def standardise_pages(
     X is 3-D, contiguous and not empty. The divisor is n - 1, or with `by_n` n.
     """
     pages, n, p = X.shape
-    dtype, divisor, twos = X.dtype, float(n if by_n else max(n - 1, 1)), None
+    dtype, divisor, exponent = X.dtype, float(n if by_n else max(n - 1, 1)), None
     means, squares = _moments(X)
     finite = math.isfinite(np.maximum.reduce(squares, None))
     if not finite:  # There is a NaN, or the squares left a double's range.
-        twos = np.frexp(np.maximum(X.max(axis=1), -X.min(axis=1)))[1][:, None]
-        X = np.ldexp(X, -twos, dtype=np.float64)
+        exponent = np.frexp(np.maximum(X.max(axis=1), -X.min(axis=1)))[1][:, None]
+        X = np.ldexp(X, -exponent, dtype=np.float64)
         means, squares = _moments(X)
         finite = bool(np.isfinite(squares).all())
     out = np.empty(X.shape, dtype)
     steps = 4 * pages * n * (p + LANES)
     parallel_for(loops.scores, pages * n, steps / LANES, X, means, squares, divisor, out)
     deviations = np.sqrt(squares / divisor)
-    if twos is not None:
+    if exponent is not None:
         with np.errstate(over="ignore"):
-            means, deviations = np.ldexp(means, twos), np.ldexp(deviations, twos)
+            means, deviations = np.ldexp(means, exponent), np.ldexp(deviations, exponent)
     return out, means, deviations, finite
 
 

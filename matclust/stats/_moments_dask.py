@@ -23,11 +23,11 @@ def column_moments(X: Any, by_n: bool = False) -> tuple[np.ndarray, np.ndarray, 
     results[0] = parts[:, 0].sum(axis=0) if len(parts) else 0
     for column in np.flatnonzero(results[0]):
         counts, *moments = parts[parts[:, 0, column] > 0, :, column].T
-        twos = np.frexp(np.abs(moments).max())[1]
-        means, deviations = np.ldexp(moments, -twos)[:, :, None]
+        exponent = np.frexp(np.abs(moments).max())[1]
+        means, deviations = np.ldexp(moments, -exponent)[:, :, None]
         mean, squares = pooled(counts, means, deviations**2 * (counts[:, None] - 1))
         deviation = np.sqrt(squares / max(counts.sum() - (not by_n), 1))
-        results[1:, column] = np.ldexp([mean.item(), deviation.item()], twos)
+        results[1:, column] = np.ldexp([mean.item(), deviation.item()], exponent)
     return results[0], results[1], results[2]
 
 

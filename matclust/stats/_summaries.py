@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from matclust._runtime.jit import kernel
 from matclust._runtime.parallel import parallel_for, parallel_tasks
 from matclust._runtime.resources import thread_count
-from matclust._runtime.simd import LANES
-from matclust.stats import _summaries_kernels as loops
+from matclust._runtime.simd import LANES, absolute, maximum, minimum, splat, where
+from matclust.stats._moments_kernels import read_lanes, write_lanes
 
 _PIECE = 1 << 16  # Values that are copied or sorted at once.
 
@@ -30,7 +31,7 @@ class Summaries:
     def extremes(self) -> tuple[np.ndarray, np.ndarray]:
         """The least and the greatest value."""
         lows, highs = np.empty((2, *self._blocks))
-        parallel_for(loops.block_extremes, *self._work, self._X, self._rows, lows, highs)
+        parallel_for(_block_extremes, *self._work, self._X, self._rows, lows, highs)
         low, high = lows.min(axis=1, keepdims=True), highs.max(axis=1, keepdims=True)
         return np.where(low > high, np.nan, low), np.where(low > high, np.nan, high)
 
@@ -42,7 +43,7 @@ class Summaries:
     def _sums(self, origins: np.ndarray) -> np.ndarray:
         out = np.empty((4, *self._blocks))
         args = (self._X, self._rows, self._factors, origins, out)
-        parallel_for(loops.block_sums, *self._work, *args)
+        parallel_for(_block_sums, *self._work, *args)
         return out.sum(axis=2, keepdims=True)
 
     @cached_property
@@ -77,11 +78,11 @@ class Summaries:
         pages, n, p = self._X.shape
         slices, rows = np.empty((pages, p, n)), max(_PIECE // (pages * p), 8)
 
-        def turn(number: int) -> None:
+        def transpose_part(number: int) -> None:
             part = slice(number * rows, (number + 1) * rows)
             slices[:, :, part] = self._X[:, part].transpose(0, 2, 1)
 
-        parallel_tasks(turn, -(-n // rows), "normalize", thread_count())
+        parallel_tasks(transpose_part, -(-n // rows), "normalize", thread_count())
         return _sort_rows(slices.reshape(-1, n))
 
     def quantile(self, fraction: float) -> np.ndarray:
@@ -106,8 +107,8 @@ def _sort_rows(table: np.ndarray) -> np.ndarray:
 
 def _quantile(table: np.ndarray, fraction: float) -> np.ndarray:
     rows, counts = np.arange(len(table)), np.full(len(table), table.shape[1])
-    gapped = np.isnan(table[:, -1])
-    counts[gapped] -= np.isnan(table[gapped]).sum(axis=1)
+    has_nan = np.isnan(table[:, -1])
+    counts[has_nan] -= np.isnan(table[has_nan]).sum(axis=1)
     place = np.clip(fraction * counts - 0.5, 0, np.maximum(counts - 1, 0))
     low, high = table[rows, place.astype(np.int64)], table[rows, np.ceil(place).astype(np.int64)]
     return np.where(low == high, low, low * (1 - place % 1) + high * (place % 1))
@@ -117,5 +118,68 @@ def shifted_and_divided(X: np.ndarray, centres: np.ndarray, scales: np.ndarray) 
     """`(X - centres) / scales`, for statistics as `Summaries` gives them, in the type of X."""
     pages, n, p = X.shape
     out, steps = np.empty(X.shape, X.dtype), 4 * pages * n * (p + LANES)
-    parallel_for(loops.shift_and_divide, pages * n, steps / LANES, X, centres, scales, out)
+    parallel_for(_shift_and_divide, pages * n, steps / LANES, X, centres, scales, out)
     return out
+
+
+@kernel
+def _block_extremes(
+    X: np.ndarray, rows: int, lows: np.ndarray, highs: np.ndarray, start: int, stop: int
+) -> None:
+    """The least and greatest known value of each block; Inf and -Inf if there is none."""
+    _, n, p = X.shape
+    blocks = lows.shape[1]
+    for item in range(start, stop):
+        page, first = item // blocks, item % blocks * rows
+        for left in range(0, p, LANES):
+            low, high = splat(np.inf), splat(-np.inf)
+            for row in range(page * n + first, page * n + min(first + rows, n)):
+                lanes = read_lanes(X, row * p + left)
+                low, high = minimum(lanes, low), maximum(lanes, high)
+            write_lanes(lows, item * p + left, p - left, stop * p, low)
+            write_lanes(highs, item * p + left, p - left, stop * p, high)
+
+
+@kernel
+def _block_sums(
+    X: np.ndarray,
+    rows: int,
+    factors: np.ndarray,
+    origins: np.ndarray,
+    out: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """Of the known `x * factor - origin` in each block: the count, sum, magnitudes and squares."""
+    _, n, p = X.shape
+    blocks = out.shape[2]
+    for item in range(start, stop):
+        page, first = item // blocks, item % blocks * rows
+        for left in range(0, p, LANES):
+            at = page * p + left
+            factor, origin = read_lanes(factors, at), read_lanes(origins, at)
+            count = sums = sizes = squares = splat(0.0)
+            for row in range(page * n + first, page * n + min(first + rows, n)):
+                lanes = read_lanes(X, row * p + left)
+                known = lanes == lanes
+                gap = where(known, lanes * factor - origin, 0.0)
+                count, sums = count + where(known, 1.0, 0.0), sums + gap
+                sizes, squares = sizes + absolute(gap), squares + gap * gap
+            write_lanes(out[0], item * p + left, p - left, stop * p, count)
+            write_lanes(out[1], item * p + left, p - left, stop * p, sums)
+            write_lanes(out[2], item * p + left, p - left, stop * p, sizes)
+            write_lanes(out[3], item * p + left, p - left, stop * p, squares)
+
+
+@kernel
+def _shift_and_divide(
+    X: np.ndarray, centres: np.ndarray, scales: np.ndarray, out: np.ndarray, start: int, stop: int
+) -> None:
+    """Write `(x - centre) / scale` for some rows, counted through all the pages."""
+    _, n, p = X.shape
+    for page in range(start // n, (stop - 1) // n + 1):
+        for row in range(max(start, page * n), min(stop, (page + 1) * n)):
+            for left in range(0, p, LANES):
+                gap = read_lanes(X, row * p + left) - read_lanes(centres, page * p + left)
+                lanes = gap / read_lanes(scales, page * p + left)
+                write_lanes(out, row * p + left, p - left, stop * p, lanes)

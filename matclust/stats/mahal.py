@@ -44,12 +44,12 @@ def mahal(Y: Any, X: Any, *, nargout: int | None = None) -> Any:
             f"The sample X, which comes second, needs more rows than columns; it is {n}-by-{p}.",
         )
     d2 = np.full(len(Y), np.nan, np.float32 if 4 in (X.itemsize, Y.itemsize) else np.float64)
-    if sample := in_one_pass(X) or _with_care(X):
+    if sample := in_one_pass(X) or _in_two_passes(X):
         squared_distances(Y, *sample, d2)
     return wanted.give(d2)
 
 
-def _with_care(X: np.ndarray) -> tuple[np.ndarray, Form] | None:
+def _in_two_passes(X: np.ndarray) -> tuple[np.ndarray, Form] | None:
     """The mean and covariance of X, or a warning that says why it has none."""
     if not (finite := np.isfinite(X)).all():
         at = place(X.shape, int(finite.argmin()))
