@@ -13,6 +13,7 @@ from collections.abc import Callable
 import numpy as np
 
 import matclust as mc
+from matclust.distance._metrics import METRICS
 
 JOBS: list[Callable[[], None]] = []
 
@@ -42,19 +43,26 @@ def linkages() -> None:
 
 @job
 def partitions() -> None:
-    for distance in ("sqeuclidean", "cityblock", "cosine", "correlation", "hamming"):
-        for X in table(20, 3), table(5000, 20):
-            rows = X.round() if distance == "hamming" else X
-            mc.kmeans(rows, 3, Distance=distance, OnlinePhase="on", MaxIter=5, nargout=4)
+    for distance in ("sqeuclidean", "cityblock", "cosine", "hamming"):
+        X = table(20, 3).round() if distance == "hamming" else table(20, 3)
+        mc.kmeans(X, 3, Distance=distance, OnlinePhase="on", nargout=4)
+    mc.kmeans(table(30_000, 20), 16, MaxIter=20, nargout=1)  # Estimates, and running sums.
+    mc.kmeans(table(20, 3), Start=[[0, 0, 0], [9, 9, 9]], nargout=1)  # An empty cluster.
 
 
 @job
 def distances() -> None:
-    X = table(40, 3)
-    for metric in ("euclidean", "seuclidean", "cityblock", "chebychev", "cosine", "hamming"):
-        mc.pdist(X, metric)
-        mc.pdist2(X, X, metric, Smallest=2)
-    mc.squareform(mc.squareform(mc.pdist(X)))
+    X = table(40, 40)
+    for name, spec in METRICS.items():
+        if spec.on_command_line or not spec.takes_parameter:
+            mc.pdist2(X, X, name, Smallest=2, nargout=1)
+            mc.pdist2(X[:1], table(1000, 40), name, nargout=1)
+    mc.pdist(X, "minkowski", 3)
+    mc.vdm([1, 2], [1, 2])
+    mc.vdm([1, 2], [1, 2], 3)
+    mc.pdist([0, np.nan])
+    mc.pdist2(table(4000, 3), table(1000, 3), Smallest=2, nargout=1)
+    mc.ismetric(mc.squareform(mc.squareform(mc.pdist(X))))
 
 
 @job
@@ -69,9 +77,12 @@ def trees() -> None:
 
 @job
 def evaluations() -> None:
-    X, labels = table(20, 3), np.arange(20) % 3
-    for distance in ("sqeuclidean", "euclidean", "cityblock", "cosine", mc.pdist(X)):
+    X, labels = table(600, 3), np.arange(600) % 3
+    for distance in ("sqeuclidean", "euclidean", "cityblock", "hamming", "jaccard", mc.pdist(X)):
         mc.silhouette(X, labels, distance, nargout=1)
+    mc.silhouette(X[:20], labels[:20], "cityblock", nargout=1)
+    mc.spss.cluster(X[:20], nargout=1).schedule_table()
+    mc.spss.quick_cluster(X, 3, Method="update", nargout=1)
 
 
 @job
@@ -79,7 +90,10 @@ def statistics() -> None:
     X = table(20, 3)
     mc.zscore(X)
     mc.normalize(X, "range")
-    mc.mahal(X, X)
+    mc.mahal(X, table(2000, 3))
+    mc.normalize(X, "norm")
+    mc.tabulate(np.ones(3), nargout=1)
+    mc.tabulate(np.ones(3, np.int64), nargout=1)
     mc.randsample(10, 3)
 
 

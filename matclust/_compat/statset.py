@@ -53,19 +53,39 @@ def fields(structure: Any, name: str) -> dict[str, Any]:
 
 
 def statset(*pairs: Any, nargout: int | None = None, **options: Any) -> Any:
-    """Make the structure that `kmeans` takes as Options.
+    """Make the structure that `kmeans` and other iterative functions take as Options.
 
-        statset(Name, Value, ...)    statset(old, Name, Value, ...)    statset(old, new)
-        statset('kmeans')            statset()
+    ::
 
-    pairs and options name the fields to set; the others are None. A structure given first is
-    copied, and a second one overlays the fields that it sets. 'kmeans' gives that function's
-    defaults. Fields are read and set as in MATLAB: `opts.MaxIter = 500`.
+        opts = statset(Name, Value, ...)
+        opts = statset(old, Name, Value, ...)
+        opts = statset(old, new)
+        opts = statset('kmeans')
 
-    kmeans reads Display ('off', 'final' or 'iter'), MaxIter, UseParallel, UseSubstreams and
-    Streams. MaxFunEvals, TolBnd, TolFun, TolTypeFun, TolX, TolTypeX, GradObj, Jacobian, DerivStep,
-    FunValCheck, Robust, RobustWgtFun, WgtFun, Tune and OutputFcn are only stored.
+    Parameters
+    ----------
+    old, new : structure, optional
+        The first is copied, and the second overlays the fields that it sets. A function's name
+        gives its defaults.
+    Display : {'off', 'final', 'iter'}, optional
+        What to print.
+    MaxIter, TolFun, TolX : optional
+        When to stop, for the functions that read them.
+    UseParallel, UseSubstreams, Streams : optional
+        The first changes nothing. The functions refuse the others.
 
+    Returns
+    -------
+    opts : SimpleNamespace
+        Fields are read and set as in MATLAB: ``opts.MaxIter = 500``. Those not set are None.
+
+    Notes
+    -----
+    MaxFunEvals, TolBnd, TolTypeFun, TolTypeX, GradObj, Jacobian, DerivStep, FunValCheck, Robust,
+    RobustWgtFun, WgtFun, Tune and OutputFcn are only stored.
+
+    Examples
+    --------
     >>> opts = statset('Display', 'final', 'MaxIter', 200)
     >>> opts.Display, opts.MaxIter, opts.TolX
     ('final', 200, None)
@@ -93,10 +113,22 @@ def statset(*pairs: Any, nargout: int | None = None, **options: Any) -> Any:
 def statget(options: Any, name: Any, default: Any = None, *, nargout: int | None = None) -> Any:
     """Read one field of a structure from `statset`.
 
-        statget(options, name)    statget(options, name, default)
+    Parameters
+    ----------
+    options : structure
+        From `statset`.
+    name : str
+        The field's name, or any unique prefix of it, in any case.
+    default : optional
+        What to return if the field is not set.
 
-    name may be any unique prefix, in any case. default is returned if the field is not set.
+    Returns
+    -------
+    object
+        The field's value.
 
+    Examples
+    --------
     >>> statget(statset('kmeans'), 'maxit'), statget(statset(), 'TolX', 1e-6)
     (100, 1e-06)
     """

@@ -90,10 +90,16 @@ class TextTable(NamedTuple):
         )
 
 
+def echo(text: str) -> None:
+    """Print users' text, escaping the characters that the console's encoding lacks."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding))
+
+
 def show(table: Any) -> None:
     """Display `table` as HTML in a notebook, and print it anywhere else."""
     shell = sys.modules["IPython"].get_ipython() if "ipykernel" in sys.modules else None
     if shell is None:
-        print(table)
+        echo(str(table))
     else:
         sys.modules["IPython.display"].display(table)

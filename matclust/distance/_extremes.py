@@ -20,6 +20,8 @@ def extremes(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The distances to, and the indices of, the k extreme rows of X: a row for each row of Y."""
     if metric is EUCLIDEAN and not largest and len(X) * len(Y) > _FEWEST_FOR_A_TREE:
+        if _is_single(X, Y):
+            return _smallest_singles(X, Y, k)
         from matclust.neighbours import _smallest as smallest
 
         if smallest.suits(X, Y, k):
@@ -28,6 +30,30 @@ def extremes(
                 D[left], I[left] = _by_brute_force(metric, X, Y[left], k, largest)
             return D, I
     return _by_brute_force(metric, X, Y, k, largest)
+
+
+def _is_single(X: np.ndarray, Y: np.ndarray) -> bool:
+    """Whether the distances are singles, which are then ranked as such, ties and all."""
+    return np.float32 in (X.dtype, Y.dtype)
+
+
+def _round_to_singles(distances: np.ndarray) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        return distances.astype(np.float32).astype(np.float64)
+
+
+def _smallest_singles(X: np.ndarray, Y: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Rank a few more neighbours than are wanted in doubles, and then again once rounded."""
+    n_listed = min(k + 4, len(X))
+    doubles = X.astype(np.float64), Y.astype(np.float64)
+    listed, rows = extremes(EUCLIDEAN, *doubles, n_listed, largest=False)
+    listed = _round_to_singles(listed)
+    order = np.lexsort((rows, listed))[:, :k]
+    D, I = np.take_along_axis(listed, order, axis=1), np.take_along_axis(rows, order, axis=1)
+    # If the last one listed ties with the last one wanted, an earlier row may do so too.
+    unsure = np.flatnonzero(~(listed[:, -1] > listed[:, k - 1]))
+    D[unsure], I[unsure] = _by_brute_force(EUCLIDEAN, X, Y[unsure], k, largest=False)
+    return D, I
 
 
 def _by_brute_force(
@@ -56,7 +82,10 @@ def extremes_by_rows(
 
     def part(number: int) -> None:
         chosen = slice(number * rows, (number + 1) * rows)
-        select(np.ascontiguousarray(measure(Y[chosen])), largest, D[chosen], I[chosen])
+        block = np.ascontiguousarray(measure(Y[chosen]))
+        if _is_single(X, Y):
+            block = _round_to_singles(block)
+        select(block, largest, D[chosen], I[chosen])
 
     parallel_tasks(part, -(-len(Y) // rows) if k else 0, "pdist2", threads)
     return D, I
@@ -65,8 +94,7 @@ def extremes_by_rows(
 def select(block: np.ndarray, largest: bool, D: np.ndarray, I: np.ndarray) -> None:
     """Fill D and I with each row's extreme values and their places. NaN is the largest."""
     k = D.shape[1]
-    inserting = k <= _MOST_INSERTED
-    if inserting and selection.least(block, 1.0 - 2 * largest, D, I):
+    if k <= _MOST_INSERTED and selection.least(block, -1.0 if largest else 1.0, D, I):
         return
     order = np.lexsort((-block, ~np.isnan(block))) if largest else block.argsort(kind="stable")
     I[:] = order[:, :k]

@@ -18,15 +18,25 @@ from matclust.errors import InputError
 def ismetric(D: Any, *, nargout: int | None = None) -> Any:
     """Test distances for non-negativity, identity, symmetry and the triangle inequality.
 
-    [ok, why] = ismetric(D)
+    MATLAB has no such function. The time grows as the cube of the rows. ::
 
-    D: a vector of distances from `pdist`, or a square matrix. Each row counts as a different
-        object, so a zero between two rows breaks identity. NaN breaks non-negativity.
-    ok: whether all four hold. Rounding in the last bits is forgiven.
-    why: the first axiom broken, with its rows; or '' if none is.
+        [ok, why] = ismetric(D)
 
-    MATLAB has no such function. The time grows as the cube of the rows.
+    Parameters
+    ----------
+    D : array_like
+        A vector from `pdist`, or a square matrix. Each row counts as a different object, so a
+        zero between two rows breaks identity. NaN breaks non-negativity.
 
+    Returns
+    -------
+    ok : bool
+        Whether all four axioms hold. Rounding in the last bits is forgiven.
+    why : str
+        The first axiom broken, with its rows; or '' if none is.
+
+    Examples
+    --------
     >>> [ok, why] = ismetric([1, 4, 1])
     >>> ok, why
     (False, 'The triangle inequality fails for rows 1, 2 and 3: D(1,3) = 4 is more than ...')

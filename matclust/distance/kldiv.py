@@ -24,19 +24,33 @@ _BAD = "matclust:NotADistribution"
 
 
 def kldiv(p: Any, q: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
-    """The sum, or the integral, of p ln(p/q). It is not symmetric.
+    """Kullback-Leibler divergence: the sum, or the integral, of p ln(p/q).
 
-    d = kldiv(p, q)
-    d = kldiv(f, g, 'Support', [a, b])
+    It is not symmetric. MATLAB has no such function. ::
 
-    p, q: vectors of probabilities or counts, each scaled to sum to 1. A term with p = 0 is 0, and
-        one with q = 0 < p is Inf.
-    f, g: densities, as functions of one number or as continuous SciPy distributions. A
-        function f must integrate to 1.
-    Support: the range of the integral. By default it is f's own, or the whole line.
+        d = kldiv(p, q)
+        d = kldiv(f, g, 'Support', [a, b])
 
-    MATLAB has no such function. pdist2(P, Q, 'kl') compares many rows at once.
+    Parameters
+    ----------
+    p, q : array_like or callable
+        Vectors of probabilities or counts, each scaled to sum to 1. Or two densities, as
+        functions of one number or as continuous SciPy distributions; a function p must
+        integrate to 1.
+    Support : (2,) array_like, optional
+        The range of the integral. By default it is the first density's own, or the whole line.
 
+    Returns
+    -------
+    d : float
+        A term with p = 0 is 0, and one with q = 0 < p is Inf.
+
+    See Also
+    --------
+    pdist2 : With 'kl', compares many rows at once.
+
+    Examples
+    --------
     >>> round(kldiv([1, 1], [1, 3]), 4)
     0.1438
     >>> round(kldiv(lambda x: 2 * x, lambda x: 1, Support=(0, 1)), 4)

@@ -26,21 +26,40 @@ OPTIONS = Options(
 
 
 def pdist2(X: Any, Y: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
-    """The distance from each row of X to each row of Y.
+    """Distances from each row of X to each row of Y.
 
-    D = pdist2(X, Y)
-    D = pdist2(X, Y, Distance, DistParameter)
-    [D, I] = pdist2(X, Y, Distance, 'Smallest', K)
-    [D, I] = pdist2(X, Y, Distance, 'Largest', K)
+    ::
 
-    X, Y: nx-by-p and ny-by-p. Either may be a Dask array or DataFrame. In memory, a 1-D array is
-        one row if the other has that many columns, and otherwise one variable.
-    Distance, DistParameter, Weights, Labels, Categorical, CacheSize: as for `pdist`, and also
-        'kl', the Kullback-Leibler divergence. Default scales, covariances and classes are X's.
-    Smallest, Largest: keep, for each row of Y, only its K nearest or farthest rows of X.
-    D: nx-by-ny; or min(K, nx)-by-ny, with each column in order and NaN counted as largest.
-    I: the rows of X, from 1, that those distances are to. Of equal distances the first comes first.
+        D = pdist2(X, Y)
+        D = pdist2(X, Y, Distance, DistParameter)
+        [D, I] = pdist2(X, Y, Distance, 'Smallest', K)
+        [D, I] = pdist2(X, Y, Distance, 'Largest', K)
 
+    Parameters
+    ----------
+    X, Y : (nx, p) and (ny, p) array_like
+        Either may be a Dask array or DataFrame. In memory, a 1-D array is one row if the other
+        has that many columns, and otherwise one variable.
+    Distance, DistParameter, Weights, Labels, Categorical, CacheSize : optional
+        As for `pdist`, and also 'kl', the Kullback-Leibler divergence. Default scales,
+        covariances and classes are those of X.
+    Smallest, Largest : int, optional
+        Keep, for each row of Y, only its K nearest or farthest rows of X.
+
+    Returns
+    -------
+    D : (nx, ny) or (min(K, nx), ny) ndarray
+        With K, each column is in order, and NaN counts as largest.
+    I : (min(K, nx), ny) ndarray of int
+        The rows of X, from 1, that those distances are to. Of equal distances, the earlier row
+        comes first.
+
+    See Also
+    --------
+    pdist, knnsearch
+
+    Examples
+    --------
     >>> pdist2([[0, 0], [3, 4]], [[0, 0], [6, 8]])
     array([[ 0., 10.],
            [ 5.,  5.]])

@@ -18,17 +18,34 @@ _DIRECTIONS = Choices.of("The direction", "stats:squareform:BadDirection", "toma
 
 
 def squareform(Y: Any, direction: Any = None, *, nargout: int | None = None) -> Any:
-    """Turn distances in `pdist` order into a symmetric matrix, or such a matrix into them.
+    """Convert between a condensed and a square distance matrix.
 
-    Z = squareform(y)
-    y = squareform(Z)
-    squareform(Y, 'tomatrix'), squareform(Y, 'tovector')
+    ::
 
-    Y: a vector, or a square matrix with a zero diagonal, of which only the lower triangle is read.
-        An integer or logical array keeps its type. Unlike in MATLAB, the diagonal may hold the
-        rounding that `1 - numpy.corrcoef(...)` leaves there.
-    direction: matters only for a single number, which by default becomes a matrix.
+        Z = squareform(y)
+        y = squareform(Z)
+        ... = squareform(Y, direction)
 
+    Parameters
+    ----------
+    Y : array_like
+        A vector in `pdist` order, or a square matrix with a zero diagonal. Only the lower
+        triangle is read, with a warning if the upper one holds other distances. Unlike in MATLAB,
+        the diagonal may hold the rounding that ``1 - numpy.corrcoef(...)`` leaves there.
+    direction : {'tomatrix', 'tovector'}, optional
+        Matters only for a single number, which by default becomes a matrix.
+
+    Returns
+    -------
+    ndarray
+        The other form. An integer or logical array keeps its type.
+
+    See Also
+    --------
+    pdist
+
+    Examples
+    --------
     >>> squareform([1, 2, 3])
     array([[0., 1., 2.],
            [1., 0., 3.],

@@ -17,19 +17,36 @@ from matclust.errors import InputError
 
 
 def vdm(column: Any, labels: Any, p: Any = None, *, nargout: int | None = None) -> Any:
-    """How differently each two values of an attribute are spread over the classes.
+    """Value difference metric between the values of an unordered attribute.
 
-    [D, values] = vdm(column, labels)
-    [D, values] = vdm(column, labels, p)
+    MATLAB has no such function. ::
 
-    column: each sample's value, as numbers or text. labels: each sample's class.
-        Samples that lack either are left out.
-    p: the exponent, 2 by default.
-    D: square. D[a, b] sums, over the classes, |share of a's samples - share of b's| to the p.
-    values: the distinct values, sorted, in the order of D's rows.
+        [D, values] = vdm(column, labels)
+        [D, values] = vdm(column, labels, p)
 
-    MATLAB has no such function.
+    Parameters
+    ----------
+    column : (n,) array_like
+        Each sample's value, as numbers or text.
+    labels : (n,) array_like
+        Each sample's class. Samples that lack a value or a class are left out.
+    p : float, default 2
+        The exponent.
 
+    Returns
+    -------
+    D : (m, m) ndarray
+        ``D[a, b]`` sums, over the classes, the difference between the proportions of a's and of
+        b's samples in that class, to the power p.
+    values : (m,) ndarray
+        The distinct values, sorted, in the order of D's rows.
+
+    References
+    ----------
+    .. [1] C. Stanfill and D. Waltz, "Toward memory-based reasoning", CACM 29 (12), 1986.
+
+    Examples
+    --------
     >>> [D, values] = vdm(['red', 'red', 'blue', 'blue'], [1, 2, 1, 1])
     >>> D, values.tolist()
     (array([[0. , 0.5],

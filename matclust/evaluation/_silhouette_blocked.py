@@ -116,8 +116,8 @@ def _sum_kernel(term: Term, finish: Finish) -> Kernel:
         """DistanceArgument blocks of rows, which lie between `edges`, against the first, in `panels`.
 
         Each distance is used twice: `by_row` gains each row's total to the first block, and
-        `by_block` each block's total to each row of the first. With `by_products`, the panels also
-        hold that block times -2, and only rows that are close together are measured directly.
+        `by_block` each block's total to each row of the first. With `by_products`, the panels
+        also hold that block times -2, and only rows that are close are measured directly.
         """
         X, norms, weights = rows
         p = X.shape[1]

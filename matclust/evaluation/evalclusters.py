@@ -41,27 +41,47 @@ def evalclusters(
 ) -> Any:
     """Cluster X for each of several k, and find the best k.
 
-    eva = evalclusters(X, clust, criterion, 'KList', ks)
-    eva = evalclusters(X, solutions, criterion)
-    eva = evalclusters(..., Name, Value)
+    ::
 
-    X: n-by-p. Rows with a NaN are left out. A 1-D array is one variable.
-    clust: 'kmeans', with 5 replicates; 'linkage', by ward, or by average if Distance is not
-        Euclidean; a function f(X, k) that gives n labels, or n-by-k scores whose highest decides;
-        a matrix with a solution in each column; or 'gmdistribution', a mixture with a shared
-        covariance and 5 replicates.
-    criterion: 'CalinskiHarabasz', 'DaviesBouldin', 'silhouette' or 'gap'.
-    KList: the numbers of clusters to try. A matrix needs none.
-    Distance: for 'silhouette' and 'gap', as for `silhouette`. 'kmeans' and 'linkage' use it too.
-    ClusterPriors: for 'silhouette', 'empirical' (default) weighs rows alike, and 'equal' clusters.
-    B: for 'gap', the number of reference sets, 100 by default.
-    ReferenceDistribution: their box lies along the principal axes, 'PCA' (default), or along the
-        variables, 'uniform'.
-    SearchMethod: 'globalMaxSE' (default) takes the least k within a standard error of the largest
-        gap, and 'firstMaxSE' the least within one of the next gap.
-    eva: has OptimalK, OptimalY, InspectedK, CriterionValues and MATLAB's other properties.
-        MATLAB's plot(eva) is eva.plot().
+        eva = evalclusters(X, clust, criterion, 'KList', ks)
+        eva = evalclusters(X, solutions, criterion)
+        eva = evalclusters(..., Name, Value)
 
+    Parameters
+    ----------
+    X : (n, p) array_like
+        Rows with a NaN are left out. A 1-D array is one variable.
+    clust : str, callable or array_like
+        'kmeans' or 'gmdistribution', with 5 replicates; 'linkage', by ward, or by average if
+        Distance is not Euclidean; a function ``f(X, k)`` that gives n labels, or n-by-k scores
+        whose highest decides; or a matrix with a solution in each column.
+    criterion : {'CalinskiHarabasz', 'DaviesBouldin', 'silhouette', 'gap'}
+        What to judge the solutions by.
+    KList : array_like of int
+        The numbers of clusters to try. A matrix of solutions needs none.
+    Distance : optional
+        For 'silhouette' and 'gap', as for `silhouette`. 'kmeans' and 'linkage' use it too.
+    ClusterPriors : {'empirical', 'equal'}, default 'empirical'
+        For 'silhouette': whether rows or clusters weigh alike.
+    B : int, default 100
+        For 'gap', the number of reference sets.
+    ReferenceDistribution : {'PCA', 'uniform'}, default 'PCA'
+        Whether their box lies along the principal axes or along the variables.
+    SearchMethod : {'globalMaxSE', 'firstMaxSE'}, default 'globalMaxSE'
+        Take the least k within a standard error of the largest gap, or of the next gap.
+
+    Returns
+    -------
+    eva : Evaluation
+        With OptimalK, OptimalY, InspectedK, CriterionValues and MATLAB's other properties.
+        MATLAB's ``plot(eva)`` is ``eva.plot()``.
+
+    See Also
+    --------
+    silhouette, addK, increaseB, compact
+
+    Examples
+    --------
     >>> evalclusters([0, 1, 4, 5, 9, 10], 'linkage', 'DaviesBouldin', 'KList', [1, 2, 3])
       DaviesBouldinEvaluation with properties:
     <BLANKLINE>
@@ -153,11 +173,20 @@ def _checked(eva: Any, kind: type, what: str) -> Any:
 def addK(eva: Any, klist: Any, *, nargout: int | None = None) -> Any:
     """Evaluate more numbers of clusters, carrying on along the random stream.
 
-    eva = addK(eva, klist)
+    Parameters
+    ----------
+    eva : Evaluation
+        From `evalclusters`, and not compact. It is left as it was.
+    klist : array_like of int
+        Numbers of clusters. Those already in InspectedK are not tried again.
 
-    eva: from `evalclusters`, and not compact. It is left as it was.
-    klist: numbers of clusters. Those already in InspectedK are not tried again.
+    Returns
+    -------
+    Evaluation
+        With InspectedK in rising order.
 
+    Examples
+    --------
     >>> eva = evalclusters([0, 1, 4, 5, 9, 10], 'linkage', 'silhouette', 'KList', [3])
     >>> addK(eva, [2, 4]).InspectedK
     array([2, 3, 4])
@@ -169,11 +198,20 @@ def addK(eva: Any, klist: Any, *, nargout: int | None = None) -> Any:
 def increaseB(eva: Any, nref: Any, *, nargout: int | None = None) -> Any:
     """Add reference sets to a gap statistic.
 
-    eva = increaseB(eva, nref)
+    Parameters
+    ----------
+    eva : GapEvaluation
+        From `evalclusters` with 'gap', and not compact. It is left as it was.
+    nref : int
+        How many sets to add.
 
-    eva: from `evalclusters` with 'gap', and not compact. It is left as it was.
-    nref: how many sets to add.
+    Returns
+    -------
+    GapEvaluation
+        With B larger by nref.
 
+    Examples
+    --------
     >>> eva = evalclusters([0, 1, 4, 5, 9, 10], 'linkage', 'gap', 'KList', [1, 2], 'B', 3)
     >>> increaseB(eva, 2).B
     5
@@ -183,13 +221,20 @@ def increaseB(eva: Any, nref: Any, *, nargout: int | None = None) -> Any:
 
 
 def compact(eva: Any, *, nargout: int | None = None) -> Any:
-    """An evaluation without its data.
+    """Drop the data from an evaluation.
 
-    small = compact(eva)
+    Parameters
+    ----------
+    eva : Evaluation
+        From `evalclusters`. It is left as it was.
 
-    eva: from `evalclusters`.
-    small: the same, but with X, OptimalY and Missing empty.
+    Returns
+    -------
+    Evaluation
+        The same, but with X, OptimalY and Missing empty.
 
+    Examples
+    --------
     >>> compact(evalclusters([0, 1, 9], [1, 1, 2], 'silhouette')).X.size
     0
     """

@@ -10,7 +10,7 @@ from matclust._compat.groups import Groups, as_text, label_array, read_groups, r
 from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import is_default
-from matclust._compat.tables import printable
+from matclust._compat.tables import echo, printable
 
 OPTIONS = Options("members", "Language")
 
@@ -36,18 +36,31 @@ _LANGUAGES = Choices(
 def members(
     T: Any, names: Any = None, *pairs: Any, nargout: int | None = None, **options: Any
 ) -> Any:
-    """List the members of each cluster. MATLAB has no such function.
+    """List the members of each cluster.
 
-    members(T)                     prints each cluster's row numbers, counted from 1
-    members(T, names)              prints their names
-    members(..., 'Language', 'zh') prints in Chinese
-    M = members(...)               prints nothing, and returns a dict from label to members
+    MATLAB has no such function. ::
 
-    T: n labels, as from `cluster` or `kmeans`, or n-by-m with a solution in each column; M is
-        then a list of m dicts. Rows with a missing label are printed last, and are not in M.
-    names: n names, or None for row numbers.
-    Language: 'en' (default) or 'zh'.
+        members(T)           prints each cluster's row numbers, counted from 1
+        members(T, names)    prints their names
+        M = members(...)     prints nothing
 
+    Parameters
+    ----------
+    T : (n,) or (n, m) array_like
+        Labels, as from `cluster` or `kmeans`; or a solution in each column.
+    names : (n,) array_like, optional
+        The rows' names. The default is their numbers.
+    Language : {'en', 'zh'}, default 'en'
+        The language to print in.
+
+    Returns
+    -------
+    M : dict or list of dict
+        From each label to its members; a dict for each solution. Rows with a missing label are
+        printed last, and are not in M.
+
+    Examples
+    --------
     >>> members([2, 1, 2], ['Oslo', 'Rome', 'Bern'])
     Cluster 1 (1): Rome
     Cluster 2 (2): Oslo, Bern
@@ -73,7 +86,7 @@ def members(
         return wanted.give([clusters for clusters, _ in found] if several else found[0][0])
     for clusters, missing in found:
         if several:
-            print(words["solution"].format(len(clusters)))
+            echo(words["solution"].format(len(clusters)))
         _print(clusters, missing, words, "  " * several)
     return wanted.give(None)
 
@@ -99,7 +112,7 @@ def _print(
 ) -> None:
     def line(kind: str, who: list[Any], *label: str) -> None:
         listing = words["comma"].join(map(str, who))
-        print(indent + printable(words[kind].format(*label, len(who), listing)))
+        echo(indent + printable(words[kind].format(*label, len(who), listing)))
 
     for label, who in clusters.items():
         line("cluster", who, as_text(label))

@@ -20,22 +20,46 @@ OPTIONS = Options("silhouette", extra=("Distance", *EXTRA_OPTIONS))
 def silhouette(X: Any, clust: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     """Score each row from -1 to 1, by how much nearer it is to its own cluster than to the next.
 
-    silhouette(X, clust)           draws the silhouette plot
-    s = silhouette(X, clust)       draws nothing
-    [s, h] = silhouette(X, clust)  draws it, and also returns the figure
-    ... = silhouette(X, clust, Distance, DistParameter, ...)
+    ::
 
-    X: n-by-p. A 1-D array is one variable.
-    clust: n labels: numbers, logicals, texts or a pandas categorical.
-    Distance: 'sqEuclidean' (default, unlike scikit-learn), 'Euclidean', 'cityblock', 'cosine',
+        silhouette(X, clust)           draws the silhouette plot
+        s = silhouette(X, clust)       draws nothing
+        [s, h] = silhouette(X, clust)  draws it, and also returns the figure
+        ... = silhouette(X, clust, Distance, DistParameter, ...)
+
+    Parameters
+    ----------
+    X : (n, p) array_like
+        A 1-D array is one variable.
+    clust : (n,) array_like
+        Labels: numbers, logicals, texts or a pandas categorical.
+    Distance : str, callable or array_like, default 'sqEuclidean'
+        'sqEuclidean' (unlike scikit-learn's default), 'Euclidean', 'cityblock', 'cosine',
         'correlation', 'Hamming' or 'Jaccard'; a `pdist` vector, with which X may be []; or a
-        function f(X0, X, ...) from a 1-by-p row to all rows, which is passed any further
-        arguments. Unlike MATLAB, any other name of `pdist` works too, spelt in full.
-    Weights, Labels, Categorical: as for `pdist`.
-    s: (b - a) / max(a, b), where a is a row's mean distance to the rest of its cluster, and b its
-        lowest mean distance to another cluster. A row alone in its cluster scores 1. A row with a
-        missing label, or with a NaN in X, is left out and scores NaN.
+        function ``f(X0, X, ...)`` from a 1-by-p row to all rows, which is passed any further
+        arguments. Unlike in MATLAB, any other name of `pdist` works too, spelt in full.
+    Weights, Labels, Categorical : optional
+        As for `pdist`.
 
+    Returns
+    -------
+    s : (n,) ndarray
+        ``(b - a) / max(a, b)``, where a is a row's mean distance to the rest of its cluster, and
+        b its lowest mean distance to another cluster. A row alone in its cluster scores 1. A row
+        with a missing label, or with a NaN in X, is left out and scores NaN.
+    h : matplotlib.figure.Figure
+        The plot.
+
+    See Also
+    --------
+    evalclusters
+
+    References
+    ----------
+    .. [1] P. J. Rousseeuw, "Silhouettes", J. Computational and Applied Mathematics 20, 1987.
+
+    Examples
+    --------
     >>> s = silhouette([0, 1, 4, 6], [1, 1, 2, 2], 'Euclidean')
     >>> s.round(4)
     array([0.8   , 0.75  , 0.4286, 0.6364])

@@ -25,24 +25,59 @@ OPTIONS = Options(
 
 
 def kmeans(X: Any, k: Any = None, *args: Any, nargout: int | None = None, **options: Any) -> Any:
-    """Split the rows of X into k clusters, so that the distances to their centres total little.
+    """k-means clustering, which minimises the within-cluster sum of distances to k centres.
 
-    idx = kmeans(X, k)
-    [idx, C, sumd, D] = kmeans(X, k, Name, Value)
+    ::
 
-    X: n-by-p, or a Dask array or DataFrame. A vector is n observations of one variable.
-    Distance: 'sqeuclidean' (default), 'cityblock', 'cosine', 'correlation' or 'hamming'.
-    Start: 'plus' (default), 'sample', 'uniform', 'cluster', or k-by-p or k-by-p-by-r centres, in
-        which case k may be []. Draws come from the stream that `rng` seeds.
-    Replicates: how many runs to take the best of; 1 by default.
-    EmptyAction: 'singleton' (default), 'drop' or 'error'.
-    OnlinePhase: 'on' goes on to move single rows, until no move lowers the total.
-    MaxIter: 100 by default. Display: 'off' (default), 'final' or 'iter'.
-    Options: a structure from `statset`, for MaxIter and Display.
-    idx: each row's cluster, from 1. Rows with NaN are left out, with a warning, and get NaN.
-    C: k-by-p centres. sumd: each cluster's total distance. D: n-by-k distances, which for
-        'sqeuclidean' are squared.
+        idx = kmeans(X, k)
+        [idx, C, sumd, D] = kmeans(X, k, Name, Value)
 
+    Parameters
+    ----------
+    X : (n, p) array_like
+        May be a Dask array or DataFrame. A vector is n observations of one variable.
+    k : int
+        The number of clusters. It may be [] if Start gives the centres.
+    Distance : {'sqeuclidean', 'cityblock', 'cosine', 'correlation', 'hamming'}, optional
+        The first is the default.
+    Start : {'plus', 'sample', 'uniform', 'cluster'} or array_like, default 'plus'
+        How to draw the first centres from the stream that `rng` seeds; or the centres
+        themselves, k-by-p or k-by-p-by-r.
+    Replicates : int, default 1
+        How many runs to take the best of.
+    EmptyAction : {'singleton', 'drop', 'error'}, default 'singleton'
+        What to do when a cluster loses all its rows.
+    OnlinePhase : {'off', 'on'}, default 'off'
+        Whether to go on to move single rows, until no move lowers the total.
+    MaxIter : int, default 100
+        The most iterations.
+    Display : {'off', 'final', 'iter'}, default 'off'
+        What to print.
+    Options : structure, optional
+        From `statset`, for MaxIter and Display.
+
+    Returns
+    -------
+    idx : (n,) ndarray
+        Each row's cluster, from 1. Rows with NaN are left out, with a warning, and get NaN.
+    C : (k, p) ndarray
+        The centres.
+    sumd : (k,) ndarray
+        Each cluster's total distance.
+    D : (n, k) ndarray
+        The distance from each row to each centre. For 'sqeuclidean' it is squared.
+
+    See Also
+    --------
+    kmedoids, silhouette, evalclusters
+
+    References
+    ----------
+    .. [1] S. P. Lloyd, "Least squares quantization in PCM", IEEE Trans. Inf. Theory 28, 1982.
+    .. [2] D. Arthur and S. Vassilvitskii, "k-means++: the advantages of careful seeding", 2007.
+
+    Examples
+    --------
     >>> [idx, C] = kmeans([0, 1, 10, 11], 2, 'Start', [[0], [9]])
     >>> idx, C.ravel()
     (array([1, 1, 2, 2]), array([ 0.5, 10.5]))

@@ -33,7 +33,7 @@ def squares_between(C: np.ndarray, diagonal: float) -> np.ndarray:
 
 
 def well_separated(X: np.ndarray, k: int) -> np.ndarray:
-    """The places of k complete rows that lie far separations, found in one pass from the first k."""
+    """The places of k complete rows that lie far apart, found in one pass from the first k."""
     chosen = np.arange(k, dtype=np.int64)
     if k > 1:
         separations = _padded(squares_between(X[:k], np.inf))
@@ -66,7 +66,7 @@ class Passes:
                 return centres[:, : len(C)].T.copy()
         else:
             self._bounds.move(C)
-            both = rows.assign(self._bounds, fresh=not len(rows.labels))[1]
+            both = rows.assign(self._bounds, first_pass=not len(rows.labels))[1]
             sums, counts, self.labels = both[:, :-1], both[:, -1:], rows.labels
         return np.where(counts > 0, sums / np.maximum(counts, 1), C)
 

@@ -39,7 +39,7 @@ def _least(squares: np.ndarray) -> float:
 
 @helper
 def _closest_pair(separations: np.ndarray, nearest_other: np.ndarray) -> tuple[int, int]:
-    """Fill `nearest_other` with each centre's distance from its neighbour, and find the closest two."""
+    """Fill in each centre's distance to the nearest other, and find the closest two."""
     a = b = 0
     for centre in range(len(nearest_other)):
         nearest_other[centre] = _least(separations[centre])
@@ -61,7 +61,7 @@ def separate_centres(
     start: int,
     stop: int,
 ) -> None:
-    """Let each case take the place of a centre, if the centres then lie further separations.
+    """Let each case take the place of a centre, if the centres then lie further apart.
 
     `chosen` holds the centres' rows, and `separations` their distances, with Inf on the diagonal.
     """

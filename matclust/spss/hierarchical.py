@@ -77,22 +77,42 @@ _BY = Choices.of("By", "matclust:UnknownObjects", "cases", "variables")
 def cluster(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     """Hierarchical cluster analysis, as SPSS's CLUSTER defines it.
 
-    spss.cluster(X)                        prints the tables
-    result = spss.cluster(X, Name, Value)
+    ::
 
-    X: n-by-p, or a DataFrame. Cases with a missing value are left out, and keep their numbers.
-    Method: 'baverage' (between groups, the default), 'waverage' (within groups), 'single',
-        'complete', 'centroid', 'median' or 'ward'.
-    Measure: the distance 'seuclid' (squared Euclidean, the default), 'euclid', 'chebychev', 'block'
-        or 'minkowski', with its Power; or the similarity 'cosine', 'correlation' or
-        'abscorrelation', of which the largest merges first.
-    By: 'cases' (default) or 'variables', for what is clustered.
-    Standardize: each variable, by 'z', 'sd', 'range', 'rescale', 'max' or 'mean'; default 'none'.
-    Clusters: a number of clusters, or several, whose memberships are printed with the result.
-    Names: each case's name, or the title of a DataFrame's column of them.
-    VariableNames: each variable's name.
-    result: a `Hierarchy`, which prints as SPSS's tables.
+        spss.cluster(X)                        prints the tables
+        result = spss.cluster(X, Name, Value)
 
+    Parameters
+    ----------
+    X : (n, p) array_like or DataFrame
+        Cases with a missing value are left out, and keep their numbers.
+    Method : str, default 'baverage'
+        'baverage' (between groups), 'waverage' (within groups), 'single', 'complete',
+        'centroid', 'median' or 'ward'.
+    Measure : str, default 'seuclid'
+        The distance 'seuclid' (squared Euclidean), 'euclid', 'chebychev', 'block' or 'minkowski';
+        or the similarity 'cosine', 'correlation' or 'abscorrelation', of which the largest merges
+        first.
+    Power : float, default 2
+        For 'minkowski'.
+    By : {'cases', 'variables'}, default 'cases'
+        What is clustered.
+    Standardize : {'none', 'z', 'sd', 'range', 'rescale', 'max', 'mean'}, default 'none'
+        How each variable is scaled first.
+    Clusters : int or list of int, optional
+        The numbers of clusters whose memberships are printed with the result.
+    Names : array_like or str, optional
+        Each case's name, or the title of a DataFrame's column of them.
+    VariableNames : array_like, optional
+        Each variable's name.
+
+    Returns
+    -------
+    result : Hierarchy
+        It prints as SPSS's tables.
+
+    Examples
+    --------
     >>> result = cluster([1, 2, 6, 9])
     >>> result.coefficients, result.membership(2)
     (array([ 1. ,  9. , 38.5]), array([1, 1, 2, 2]))

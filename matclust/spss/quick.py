@@ -33,23 +33,40 @@ def quick_cluster(
 ) -> Any:
     """K-means cluster analysis, as SPSS's QUICK CLUSTER defines it. Nothing is random.
 
-    spss.quick_cluster(X)                           prints the tables
-    result = spss.quick_cluster(X, k, Name, Value)
+    ::
 
-    X: n-by-p, or a DataFrame. As in SPSS, the result depends on the order of the cases.
-    k: the number of clusters, 2 by default.
-    Initial: the first centres: 'separated' (default), cases that lie far apart; 'first', the first
-        k complete cases; or a k-by-p matrix, in standardised units if Standardize is given.
-    MaxIter: the most iterations, 10 by default.
-    Converge: stop once no centre moves by more than this share, 0 by default, of the smallest
-        distance between the initial centres.
-    Method: 'kmeans' (default); 'update', which uses running means; or 'classify', which assigns
-        the cases to the initial centres and does not iterate.
-    Missing: 'listwise' (default) leaves out a case that lacks a value. 'pairwise' uses the
-        values that it has.
-    Standardize, Names, VariableNames: as for `spss.cluster`.
-    result: a `Partition`, which prints as SPSS's tables.
+        spss.quick_cluster(X)                           prints the tables
+        result = spss.quick_cluster(X, k, Name, Value)
 
+    Parameters
+    ----------
+    X : (n, p) array_like or DataFrame
+        As in SPSS, the result depends on the order of the cases.
+    k : int, default 2
+        The number of clusters.
+    Initial : {'separated', 'first'} or (k, p) array_like, default 'separated'
+        The first centres: cases that lie far apart; the first k complete cases; or a matrix, in
+        standardised units if Standardize is given.
+    MaxIter : int, default 10
+        The most iterations.
+    Converge : float, default 0
+        Stop once no centre moves by more than this share of the smallest distance between the
+        initial centres.
+    Method : {'kmeans', 'update', 'classify'}, default 'kmeans'
+        'update' uses running means. 'classify' assigns the cases to the initial centres, and
+        does not iterate.
+    Missing : {'listwise', 'pairwise'}, default 'listwise'
+        Leave out a case that lacks a value, or use the values that it has.
+    Standardize, Names, VariableNames : optional
+        As for `spss.cluster`.
+
+    Returns
+    -------
+    result : Partition
+        It prints as SPSS's tables.
+
+    Examples
+    --------
     >>> result = quick_cluster([1, 2, 6, 9])
     >>> result.membership, result.final_centers.ravel()
     (array([1, 1, 2, 2]), array([1.5, 7.5]))

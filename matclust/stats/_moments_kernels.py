@@ -42,14 +42,14 @@ def write_lanes(values: np.ndarray, at: int, count: int, room: int, lanes: Vecto
 
 @inlined
 def _down_the_rows(
-    X: np.ndarray, origin: int, count: int, p: int, first_values: Vector
+    X: np.ndarray, origin: int, count: int, p: int, first_row: Vector
 ) -> tuple[Vector, Vector, Vector]:
-    """For eight columns: the mean, the sum of squares, and how far the values are from `first_values`."""
+    """For eight columns: the mean, the sum of squares, and the total distance from `first_row`."""
     sums = varies = splat(0.0)
     for row in range(count):
         lanes = read_lanes(X, origin + row * p)
-        sums, varies = sums + lanes, varies + absolute(lanes - first_values)
-    mean, sums = where(varies == 0.0, first_values, sums / count), splat(0.0)
+        sums, varies = sums + lanes, varies + absolute(lanes - first_row)
+    mean, sums = where(varies == 0.0, first_row, sums / count), splat(0.0)
     for row in range(count):
         gap = read_lanes(X, origin + row * p) - mean
         sums = sums + gap * gap
@@ -58,14 +58,14 @@ def _down_the_rows(
 
 @inlined
 def _along_a_column(
-    X: np.ndarray, origin: int, count: int, first_values: float
+    X: np.ndarray, origin: int, count: int, first_row: float
 ) -> tuple[Vector, Vector, Vector]:
     """The same, in every lane, for one long column whose values are adjacent."""
     sums = varies = splat(0.0)
     for at in range(0, count, LANES):
         sums = sums + load_before(X, origin, at, count, 0.0)
-        varies = varies + absolute(load_before(X, origin, at, count, first_values) - first_values)
-    mean, sums = first_values if reduce_sum(varies) == 0 else reduce_sum(sums) / count, splat(0.0)
+        varies = varies + absolute(load_before(X, origin, at, count, first_row) - first_row)
+    mean, sums = first_row if reduce_sum(varies) == 0 else reduce_sum(sums) / count, splat(0.0)
     for at in range(0, count, LANES):
         gap = where(lane_numbers() < count - at, load_before(X, origin, at, count, 0.0) - mean, 0.0)
         sums = sums + gap * gap
@@ -86,14 +86,12 @@ def block_moments(
         page, first = item // blocks, item % blocks * rows
         count, origin = min(rows, n - first), (page * n + first) * p
         for left in range(0, p, LANES):
-            first_values = read_lanes(X, origin + left)
+            first_row = read_lanes(X, origin + left)
             if p == 1 and blocks > 1:
-                mean, sums, varies = _along_a_column(X, origin, count, lane(first_values, 0))
+                mean, sums, varies = _along_a_column(X, origin, count, lane(first_row, 0))
             else:
-                mean, sums, varies = _down_the_rows(X, origin + left, count, p, first_values)
-            may_underflow = (varies != 0.0) | (
-                (first_values != 0.0) & (absolute(first_values) < 1e-120)
-            )
+                mean, sums, varies = _down_the_rows(X, origin + left, count, p, first_row)
+            may_underflow = (varies != 0.0) | ((first_row != 0.0) & (absolute(first_row) < 1e-120))
             sums = where(may_underflow & (sums < 1e-280), np.nan, sums)
             write_lanes(means, item * p + left, p - left, stop * p, mean)
             write_lanes(squares, item * p + left, p - left, stop * p, sums)

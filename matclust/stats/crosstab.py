@@ -25,21 +25,39 @@ _MOST_VARIABLES = 32  # NumPy's limit on the dimensions that it can broadcast.
 def crosstab(*args: Any, nargout: int | None = None, **options: Any) -> Any:
     """Cross-tabulate grouping variables, and test whether they are independent.
 
-    tbl = crosstab(x1, x2, ...)
-    tbl = crosstab(frame)
-    [tbl, chi2, p, labels] = crosstab(..., Name, Value)
+    ::
 
-    args: x1, x2, ..., each n numbers, logicals, texts or a pandas categorical, or one DataFrame
-        with a variable in each column; then any options.
-    IncludeMissingGroups: whether missing values form a last group, '<missing>'. By default rows
-        that have one are left out.
-    OutputFormat: 'matrix' (default); 'table', a DataFrame with x1 down and x2 across; or
-        'stacked', a DataFrame with a row for each combination and the column 'Counts'.
-    tbl: counts, with a dimension for each variable and a level for each value that occurs in it.
+        tbl = crosstab(x1, x2, ...)
+        tbl = crosstab(frame)
+        [tbl, chi2, p, labels] = crosstab(..., Name, Value)
+
+    Parameters
+    ----------
+    x1, x2, ... : (n,) array_like
+        Numbers, logicals, texts or pandas categoricals; or one DataFrame with a variable in each
+        column.
+    IncludeMissingGroups : bool, default False
+        Whether missing values form a last group, '<missing>'. Otherwise their rows are left out.
+    OutputFormat : {'matrix', 'table', 'stacked'}, default 'matrix'
+        'table' is a DataFrame with x1 down and x2 across. 'stacked' is one with a row for each
+        combination, and the column 'Counts'.
+
+    Returns
+    -------
+    tbl : ndarray or DataFrame
+        Counts, with a dimension for each variable and a level for each value that occurs in it.
         Numbers ascend, categories keep their order, and text goes by first appearance.
-    chi2, p: Pearson's test, with no continuity correction.
-    labels: the levels as text, a column for each variable, padded with ''.
+    chi2, p : float
+        Pearson's test, with no continuity correction.
+    labels : ndarray of str
+        The levels, a column for each variable, padded with ''.
 
+    See Also
+    --------
+    tabulate, confusionmat
+
+    Examples
+    --------
     >>> [tbl, chi2, p, labels] = crosstab([1, 1, 2, 2], ['b', 'a', 'a', 'a'])
     >>> tbl.tolist(), labels.tolist()
     ([[1, 1], [0, 2]], [['1', 'b'], ['2', 'a']])

@@ -14,16 +14,32 @@ from matclust.stats._quadratic import Form, NotDefinite, of_sample
 
 
 def mahal(Y: Any, X: Any, *, nargout: int | None = None) -> Any:
-    """The squared Mahalanobis distance from each row of Y to the mean of the sample X.
+    """Squared Mahalanobis distance from each row of Y to the mean of the sample X.
 
-    d2 = mahal(Y, X)
-    d2 = mahal(gm, X), from each row of X to each component of a `gmdistribution`
+    ::
 
-    Y: m-by-p. A 1-D array is one row if X has that many columns, and otherwise one variable.
-    X: n-by-p, with more rows than columns. Its covariance has the divisor n - 1.
-    d2: m squared distances. If X has NaN or Inf, or its covariance is singular, they are all NaN
-        and a warning says why.
+        d2 = mahal(Y, X)
+        d2 = mahal(gm, X)
 
+    Parameters
+    ----------
+    Y : (m, p) array_like or gmdistribution
+        A 1-D array is one row if X has that many columns, and otherwise one variable. For a
+        mixture, the distances are from each row of X to each of its components.
+    X : (n, p) array_like
+        With more rows than columns. Its covariance has the divisor n - 1.
+
+    Returns
+    -------
+    d2 : (m,) ndarray
+        If X has NaN or Inf, or its covariance is singular, all are NaN and a warning says why.
+
+    See Also
+    --------
+    pdist2
+
+    Examples
+    --------
     >>> mahal([[4, 1], [1, 1]], [[0, 0], [2, 0], [0, 2], [2, 2]]).round(4)
     array([6.75, 0.  ])
     """

@@ -25,30 +25,51 @@ _BAD_VARIABLES = "MATLAB:normalize:InvalidDataVariables"
 
 
 def normalize(A: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
-    """Centre and scale each column of A, leaving NaN out of the statistics.
+    """Centre and scale each column, leaving NaN out of the statistics.
 
-    N = normalize(A)
-    N = normalize(A, dim)
-    N = normalize(..., method, methodtype)
-    N = normalize(..., 'center', centertype, 'scale', scaletype)
-    [N, C, S] = normalize(..., Name, Value)
+    ::
 
-    A: any array, or a DataFrame, which gives DataFrames.
-    dim: the dimension to work along, from 1. The default is the first whose length is not 1.
-    method, with its types, the default first:
-        'zscore'     'std', or 'robust' for the median and the median absolute deviation
-        'norm'       2, any number above 0, or Inf
-        'scale'      'std', 'mad', 'first', 'iqr', or numbers
-        'range'      [0, 1], or any [a, b]
-        'center'     'mean', 'median', or numbers
-        'medianiqr'
-    DataVariables: a DataFrame's columns to work on: names, numbers from 1, a logical for each
-        column, or a function that says of a column whether to take it.
-    ReplaceValues: False keeps those columns, and appends new ones named '..._normalized'.
-    N: (A - C) / S. With a scale of 0 that is NaN or Inf, and there is a warning; but 'range' puts
-        a constant column at its lower bound.
-    C, S: pass them back as the types of 'center' and 'scale' to treat new data alike.
+        N = normalize(A)
+        N = normalize(A, dim)
+        N = normalize(..., method, methodtype)
+        N = normalize(..., 'center', centertype, 'scale', scaletype)
+        [N, C, S] = normalize(..., Name, Value)
 
+    Parameters
+    ----------
+    A : array_like or DataFrame
+        A DataFrame gives DataFrames.
+    dim : int, optional
+        The dimension to work along, from 1. The default is the first whose length is not 1.
+    method, methodtype : optional
+        A method and one of its types. The first of each is the default:
+
+        - 'zscore': 'std', or 'robust' for the median and the median absolute deviation
+        - 'norm': 2, any number above 0, or Inf
+        - 'scale': 'std', 'mad', 'first', 'iqr', or numbers
+        - 'range': [0, 1], or any [a, b]
+        - 'center': 'mean', 'median', or numbers
+        - 'medianiqr'
+    DataVariables : list or callable, optional
+        A DataFrame's columns to work on: names, numbers from 1, a logical for each column, or a
+        function that says of a column whether to take it.
+    ReplaceValues : bool, default True
+        False keeps those columns, and appends new ones whose names end in '_normalized'.
+
+    Returns
+    -------
+    N : ndarray or DataFrame
+        ``(A - C) / S``. With a scale of 0 that is NaN or Inf, and there is a warning; but 'range'
+        puts a constant column at its lower bound.
+    C, S : ndarray or DataFrame
+        Pass them back as the types of 'center' and 'scale' to treat new data alike.
+
+    See Also
+    --------
+    zscore, mapminmax
+
+    Examples
+    --------
     >>> normalize([1, 2, np.nan, 5], 'range')
     array([0.  , 0.25,  nan, 1.  ])
     """

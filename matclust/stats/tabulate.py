@@ -9,23 +9,39 @@ import numpy as np
 from matclust._compat.counting import count_small_numbers
 from matclust._compat.groups import as_text, read_groups
 from matclust._compat.outputs import outputs
-from matclust._compat.tables import printable, width
+from matclust._compat.tables import echo, printable, width
 from matclust.errors import TooLargeError
 
-# The most rows that may be added for whole numbers that do not occur.
+# The most rows that may be added for whole numbers that do not occur: returned, and printed.
 MOST_EMPTY_ROWS = 10_000_000
+MOST_PRINTED_EMPTY_ROWS = 100_000
 
 
 def tabulate(x: Any, *, nargout: int | None = None) -> Any:
     """Count the values in a vector.
 
-    tabulate(x)         prints the table
-    tbl = tabulate(x)   returns it, with the columns value, count and percent
+    ::
 
-    x: numbers, logicals, text or a pandas categorical. Missing values are left out. If all the
-        values are positive whole numbers, each number from 1 to the largest gets a row.
-    tbl: a float matrix for numbers; otherwise an object array, which stands for a cell array.
+        tabulate(x)         prints the table
+        tbl = tabulate(x)   returns it
 
+    Parameters
+    ----------
+    x : (n,) array_like
+        Numbers, logicals, text or a pandas categorical. Missing values are left out. If all are
+        positive whole numbers, each number from 1 to the largest gets a row.
+
+    Returns
+    -------
+    tbl : (m, 3) ndarray
+        The value, count and percent. It holds floats for numbers, and otherwise objects.
+
+    See Also
+    --------
+    crosstab
+
+    Examples
+    --------
     >>> tabulate([1, 3, 3, 3])
       Value    Count   Percent
           1        1     25.00%
@@ -33,7 +49,7 @@ def tabulate(x: Any, *, nargout: int | None = None) -> Any:
           3        3     75.00%
     """
     wanted = outputs("tabulate", 1, nargout)
-    values, counts = _count(x)
+    values, counts = _count(x, MOST_EMPTY_ROWS if wanted.count else MOST_PRINTED_EMPTY_ROWS)
     table = np.empty((len(values), 3), object if values.dtype == object else float)
     table[:, 0], table[:, 1], table[:, 2] = values, counts, 100 * counts / max(counts.sum(), 1)
     if wanted.count:
@@ -42,7 +58,7 @@ def tabulate(x: Any, *, nargout: int | None = None) -> Any:
     return wanted.give(None)
 
 
-def _count(x: Any) -> tuple[np.ndarray, np.ndarray]:
+def _count(x: Any, most_empty_rows: int) -> tuple[np.ndarray, np.ndarray]:
     if type(x) is np.ndarray and x.ndim == 1 and (counts := count_small_numbers(x)) is not None:
         return np.arange(1, len(counts) + 1), counts
     groups = read_groups(x, "x")
@@ -51,7 +67,7 @@ def _count(x: Any) -> tuple[np.ndarray, np.ndarray]:
         return np.array(groups.names(), object), counts
     if not (len(values) and values[0] >= 1 and values[-1] < np.inf and not (values % 1).any()):
         return values, counts
-    if int(values[-1]) - len(values) > MOST_EMPTY_ROWS:
+    if int(values[-1]) - len(values) > most_empty_rows:
         raise TooLargeError(
             "matclust:TableTooLarge",
             f"x holds only positive whole numbers, so tabulate would list every number from 1 to "
@@ -67,4 +83,4 @@ def _print(values: list[str], counts: np.ndarray, percents: np.ndarray) -> None:
     second = 4 + max(5, len(str(counts.max(initial=0))))
     print(f"{'Value':>{first}}{'Count':>{second}}   Percent")
     for value, count, percent in zip(values, counts.tolist(), percents.tolist(), strict=True):
-        print(f"{' ' * (first - width(value))}{value}{count:{second}}{percent:10.2f}%")
+        echo(f"{' ' * (first - width(value))}{value}{count:{second}}{percent:10.2f}%")

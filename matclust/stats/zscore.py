@@ -15,20 +15,37 @@ from matclust.stats._moments import standardise_pages
 
 
 def zscore(X: Any, flag: Any = None, dim: Any = None, *, nargout: int | None = None) -> Any:
-    """Centre each column of X on 0, and scale it to a standard deviation of 1.
+    """Centre each column on 0, and scale it to a standard deviation of 1.
 
-    Z = zscore(X)
-    Z = zscore(X, flag)
-    [Z, mu, sigma] = zscore(X, flag, dim)
+    ::
 
-    X: any array, or a Dask array or DataFrame.
-    flag: 0 (default) divides the sum of squares by n - 1, and 1 by n.
-    dim: the dimension to work along, from 1; a list of them; or 'all'. The default is the first
-        whose length is not 1.
-    Z: the shape of X. A constant column becomes zeros. A column with a NaN becomes NaN, with a
-        warning; `normalize` skips NaN.
-    mu, sigma: shaped so that (X - mu) / sigma is Z: 1-D for the columns of a matrix.
+        Z = zscore(X)
+        Z = zscore(X, flag)
+        [Z, mu, sigma] = zscore(X, flag, dim)
 
+    Parameters
+    ----------
+    X : array_like
+        Any array, or a Dask array or DataFrame.
+    flag : {0, 1}, default 0
+        0 divides the sum of squares by n - 1, and 1 by n.
+    dim : int, list of int or 'all', optional
+        The dimension to work along, from 1. The default is the first whose length is not 1.
+
+    Returns
+    -------
+    Z : ndarray
+        The shape of X. A constant column becomes zeros. A column with a NaN becomes NaN, with a
+        warning.
+    mu, sigma : ndarray
+        Shaped so that ``(X - mu) / sigma`` is Z: 1-D for the columns of a matrix.
+
+    See Also
+    --------
+    normalize : Skips NaN, and has other scalings.
+
+    Examples
+    --------
     >>> zscore([2, 4, 9]).round(4)
     array([-0.8321, -0.2774,  1.1094])
     """

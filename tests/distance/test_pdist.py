@@ -190,3 +190,33 @@ def test_bad_input_names_its_cause(args, words):
 def test_too_many_pairs_are_refused_at_once():
     with pytest.raises(TooLargeError, match=r"needs 3\.6 TiB.*available.*ward"):
         pdist(np.zeros((1_000_000, 2)))
+
+
+@pytest.mark.parametrize("rows", [50, 6000])
+def test_distances_that_are_equal_as_singles_are_in_row_order(rows):
+    X = np.random.default_rng(0).integers(0, 30, (rows, 2)).astype(np.float32) / np.float32(10)
+    Y = X[:400]
+    [D, I] = pdist2(X, Y, "euclidean", "Smallest", 12)
+    whole = pdist2(X, Y)
+    assert np.array_equal(I - 1, whole.argsort(axis=0, kind="stable")[:12])
+    assert np.array_equal(D, np.sort(whole, axis=0)[:12])
+
+
+@pytest.mark.parametrize("name", ["euclidean", "squaredeuclidean", "seuclidean"])
+def test_fast_metrics_agree_on_wide_data_far_from_the_origin(name):
+    X = np.random.default_rng(1).normal(1e6, 1, (30, 70))
+    X[7] = X[3]
+    fast = squareform(pdist(X, f"fast{name}"))
+    np.testing.assert_allclose(fast, squareform(pdist(X, name)), rtol=1e-12)
+    np.testing.assert_allclose(pdist2(X, X[:9], f"fast{name}"), fast[:, :9], rtol=1e-12)
+    X[0, 0] = np.nan
+    assert np.array_equal(pdist(X, f"fast{name}"), pdist(X, name), equal_nan=True)
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_squareform_warns_of_an_upper_triangle_that_differs(order):
+    with pytest.warns(MatclustWarning, match=r"\(2,1\) is 9, but \(1,2\) is 1"):
+        y = squareform(np.array([[0, 1, 2], [9, 0, 3], [8, 7, 0]], order=order))
+    assert y.tolist() == [9, 8, 7]
+    assert squareform([[0, 0, 0], [9, 0, 0], [8, 7, 0]]).tolist() == [9, 8, 7]
+    assert squareform([[0, 0.1 + 0.2], [0.3, 0]]).tolist() == [0.3]

@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -36,3 +38,11 @@ def test_a_solution_in_each_column(capsys):
 def test_names_must_fit():
     with pytest.raises(InputError, match="names must have one entry for each of the 3"):
         members([1, 2, 1], ["a", "b"])
+
+
+def test_names_that_the_console_cannot_encode_are_still_listed(monkeypatch):
+    console = io.TextIOWrapper(io.BytesIO(), encoding="gbk")
+    monkeypatch.setattr("sys.stdout", console)
+    members([1, 2], ["Löwenbräu", "青岛"])
+    console.seek(0)
+    assert console.read() == "Cluster 1 (1): L\\xf6wenbr\\xe4u\nCluster 2 (1): 青岛\n"

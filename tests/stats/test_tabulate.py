@@ -48,3 +48,8 @@ def test_it_prints_only_when_the_result_is_dropped(capsys):
 def test_identity_numbers_are_refused_with_a_way_out():
     with pytest.raises(TooLargeError, match="Categorical"):
         tabulate([20240101001, 20240101002])
+
+
+def test_printing_millions_of_empty_rows_is_refused():
+    with pytest.raises(MemoryError, match="every number from 1 to 10000000"):
+        tabulate([1, 10**7])
