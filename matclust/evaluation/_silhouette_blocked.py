@@ -113,7 +113,7 @@ def _sum_kernel(term: Term, finish: Finish) -> Kernel:
         start: int,
         stop: int,
     ) -> None:
-        """DistanceArgument blocks of rows, which lie between `edges`, against the first, in `panels`.
+        """Measure blocks of rows, which lie between `edges`, against the first, in `panels`.
 
         Each distance is used twice: `by_row` gains each row's total to the first block, and
         `by_block` each block's total to each row of the first. With `by_products`, the panels
