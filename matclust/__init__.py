@@ -1,77 +1,37 @@
-"""MATLAB's cluster analysis in Python: the same names, call forms and numbers."""
+"""MATLAB's cluster analysis in Python: the same names, call forms and numbers.
 
-from importlib import import_module
-from typing import Any
+    from matclust import *
 
-from matclust.errors import InputError, MatclustError, MatclustWarning, TooLargeError
+    Z = linkage(pdist(zscore(X)), 'average')
+    T = cluster(Z, 'maxclust', 3)
+    [idx, C] = kmeans(X, 3, 'Replicates', 5)
 
-_HOMES = {
-    "hierarchy.cluster": "cluster",
-    "hierarchy.clusterdata": "clusterdata",
-    "hierarchy.cophenet": "cophenet",
-    "stats.crosstab": "crosstab",
-    "hierarchy.dendrogram": "dendrogram",
-    "evaluation.evalclusters": "evalclusters addK increaseB compact",
-    "plot.gscatter": "gscatter",
-    "hierarchy.inconsistent": "inconsistent",
-    "distance.ismetric": "ismetric",
-    "distance.kldiv": "kldiv",
-    "partition.kmeans": "kmeans",
-    "partition.fcm": "fcm",
-    "partition.fcm_options": "fcmOptions",
-    "partition.subclust": "subclust",
-    "mixture.fitgmdist": "fitgmdist",
-    "mixture.gmdistribution": "gmdistribution",
-    "mixture.methods": "pdf posterior random",
-    "hierarchy.linkage": "linkage",
-    "io.load": "load",
-    "stats.mahal": "mahal",
-    "evaluation.members": "members",
-    "stats.normalize": "normalize",
-    "hierarchy.optimalleaforder": "optimalleaforder",
-    "distance.pdist": "pdist",
-    "distance.pdist2": "pdist2",
-    "sampling.distributions": "mvnrnd normrnd unifrnd",
-    "sampling.random": "rand randn randi randperm",
-    "sampling.resampling": "randsample datasample",
-    "sampling.seeding": "rng",
-    "io.readmatrix": "readmatrix",
-    "io.readtable": "readtable",
-    "io.save": "save",
-    "hierarchy.scipy_trees": "to_scipy from_scipy",
-    "evaluation.silhouette": "silhouette",
-    "distance.squareform": "squareform",
-    "_compat.statset": "statset statget",
-    "stats.tabulate": "tabulate",
-    "hierarchy.ties": "ties",
-    "distance.vdm": "vdm",
-    "io.writematrix": "writematrix",
-    "io.writetable": "writetable",
-    "io.xlsread": "xlsread",
-    "projection.pca": "pca princomp",
-    "projection.pcacov": "pcacov",
-    "projection.cmdscale": "cmdscale",
-    "projection.mdscale": "mdscale",
-    "stats.corr": "corr",
-    "stats.corrcoef": "corrcoef",
-    "stats.grpstats": "grpstats",
-    "stats.grp2idx": "grp2idx",
-    "stats.confusionmat": "confusionmat",
-    "stats.mapminmax": "mapminmax",
-    "plot.gplotmatrix": "gplotmatrix",
-    "stats.zscore": "zscore",
-    "check.compare": "compare",
-}
-_MODULES = {name: home for home, names in _HOMES.items() for name in names.split()}
-__all__ = ["InputError", "MatclustError", "MatclustWarning", "TooLargeError", *_MODULES]
-__all__.remove("random")  # `from matclust import *` must not hide Python's module of that name.
+As in MATLAB, the calling line decides how many outputs a function gives, options are name-value
+pairs or keywords, and labels count from 1. `dir(matclust)` lists the functions.
+"""
+
+import sys as _sys
+from importlib import import_module as _import_module
+
+from matclust import _lazy
+
 __version__ = "0.1.0"
 
+_MODULES = _lazy.read_stub(__path__[0])
+__all__ = [name for name in _MODULES if name != "random"]
 
-def __getattr__(name: str) -> Any:
+
+def __getattr__(name: str) -> object:
     if name == "spss":
-        return import_module("matclust.spss")
+        return _import_module("matclust.spss")
     if name not in _MODULES:
         raise AttributeError(f"module 'matclust' has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module(f"matclust.{_MODULES[name]}"), name)
+    caller = _sys._getframe().f_back
+    if _MODULES[name] not in _sys.modules and _lazy.is_star_import(caller):
+        return _lazy.Deferred(name, caller.f_locals)
+    globals()[name] = value = getattr(_import_module(_MODULES[name]), name)
     return value
+
+
+def __dir__() -> list[str]:
+    return [*_MODULES, "__version__", "spss"]

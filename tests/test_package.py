@@ -22,7 +22,7 @@ LEVELS = [
     "evaluation",
     "spss report matlab mscript check",
     "cli",
-    "__init__ __main__ _warm_up",
+    "__init__ __main__ _lazy _warm_up",
 ]
 LEVEL = {room: level for level, rooms in enumerate(LEVELS) for room in rooms.split()}
 OWNERS = {"numba": "_runtime", "llvmlite": "_runtime"}
