@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,8 @@ class PrebuildHook(BuildHookInterface):
             folder = str(Path(self.root, PREBUILT))
         else:
             folder = self._scratch.name
+            if Path(self.root, PREBUILT).is_dir():  # What an editable install has is reused.
+                shutil.copytree(Path(self.root, PREBUILT), folder, dirs_exist_ok=True)
             build_data["force_include"][folder] = PREBUILT
             build_data.update(pure_python=False, infer_tag=True)
         command = [sys.executable, "-m", "matclust._warm_up", folder]

@@ -37,3 +37,4 @@ class Job:
     kinds: tuple[str, ...] = SMOOTH
     headline: bool = False  # Shown in the README's chart.
     scales: bool = True  # Whether a tenth of the rows makes sense, to measure growth.
+    whole_process: bool = False  # Timed by `process.run`, and named "SERIES, SIZE".

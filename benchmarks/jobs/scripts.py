@@ -1,37 +1,75 @@
-"""A course's four lines: as a whole process, and in a hot loop."""
+"""The scripts that a course sets: as whole processes, and in a hot loop."""
 
 from __future__ import annotations
 
 import os
-import subprocess
-import sys
+from functools import partial
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks import process
 from benchmarks.data import rows
 from benchmarks.job import Contest, Job
 from benchmarks.jobs.trees import same_clusters
 from matclust import cluster, linkage, pdist, zscore
 
-_OURS = """from matclust import *
-T = cluster(linkage(pdist(zscore(X)), 'average'), 'maxclust', 3)"""
-_SCIPY = """from scipy.cluster.hierarchy import fcluster, linkage
+SIZES = 20, 200, 1_000, 3_000, 10_000, 100_000
+
+_HIERARCHICAL = {
+    "matclust": """from matclust import *
+T = cluster(linkage(pdist(zscore(X)), 'average'), 'maxclust', 4)""",
+    "SciPy": """from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist
-T = fcluster(linkage(pdist((X - X.mean(0)) / X.std(0, ddof=1)), 'average'), 3, 'maxclust')"""
+T = fcluster(linkage(pdist((X - X.mean(0)) / X.std(0, ddof=1)), 'average'), 4, 'maxclust')""",
+    "fastcluster": """from fastcluster import linkage
+from scipy.cluster.hierarchy import fcluster
+from scipy.spatial.distance import pdist
+y = pdist((X - X.mean(0)) / X.std(0, ddof=1))
+T = fcluster(linkage(y, 'average', preserve_input=False), 4, 'maxclust')""",
+}
+_WARD = {
+    "matclust": """from matclust import *
+T = cluster(linkage(X, 'ward'), 'maxclust', 4)""",
+    "SciPy": """from scipy.cluster.hierarchy import fcluster, linkage
+T = fcluster(linkage(X, 'ward'), 4, 'maxclust')""",
+    "fastcluster": """from fastcluster import linkage_vector
+from scipy.cluster.hierarchy import fcluster
+T = fcluster(linkage_vector(X, 'ward'), 4, 'maxclust')""",
+}
+_KMEANS = {
+    "matclust": """from matclust import *
+T = kmeans(X, 4, 'Replicates', 5)""",
+    "SciPy": """from scipy.cluster.vq import kmeans, vq
+T = vq(X, kmeans(X, 4, iter=5, rng=0)[0])[0]""",
+    "scikit-learn": """from sklearn.cluster import KMeans
+T = KMeans(4, n_init=5, random_state=0).fit_predict(X)""",
+}
+_FRAME = """import sys, numpy
+X = numpy.load(sys.argv[1])
+{}
+sys.stdout.buffer.write(T.astype('i8').tobytes())"""
 
 
-def _process(kind: str, n: int) -> Contest:
-    start = f"import numpy\nX = numpy.array({rows(kind, n, 4).round(9).tolist()})"
+def _process(scripts: dict[str, str], kind: str, n: int) -> Contest:
+    X, folder = rows(kind, n, 6, groups=4), TemporaryDirectory()
+    np.save(os.path.join(folder.name, "X.npy"), X)
 
-    def run(lines: str) -> list[str]:
-        # An empty cache makes each run the first after installing.
-        with TemporaryDirectory() as cache:
-            command = [sys.executable, "-c", f"{start}\n{lines}\nprint(*T)"]
-            settings = os.environ | {"NUMBA_CACHE_DIR": cache}
-            return subprocess.check_output(command, env=settings, text=True).split()
+    def labels(script: str) -> np.ndarray:
+        printed = process.run("-c", _FRAME.format(script), os.path.join(folder.name, "X.npy"))
+        return np.frombuffer(printed, np.int64)
 
-    return Contest(lambda: run(_OURS), {"SciPy": lambda: run(_SCIPY)}, same_clusters)
+    def scatter(T: np.ndarray) -> float:
+        return sum(X[label == T].var(axis=0).sum() * np.sum(label == T) for label in set(T))
+
+    def no_worse(ours: np.ndarray, theirs: np.ndarray) -> bool:
+        return scatter(ours) <= 1.01 * scatter(theirs)
+
+    peers = {name: partial(labels, script) for name, script in scripts.items()}
+    ours = peers.pop("matclust")
+    if scripts is _WARD and n > 20_000:
+        del peers["SciPy"]  # Its matrix would take 37 GiB.
+    return Contest(ours, dict(peers), no_worse if scripts is _KMEANS else same_clusters)
 
 
 def _loop(kind: str, n: int) -> Contest:
@@ -48,13 +86,18 @@ def _loop(kind: str, n: int) -> Contest:
     def ours() -> np.ndarray:
         return cluster(linkage(pdist(zscore(X)), "average"), "maxclust", 3)
 
-    return Contest(ours, {"fastcluster": theirs}, same_clusters, calls=200)
+    return Contest(ours, {"fastcluster": theirs}, same_clusters, calls=10_000 // n)
 
 
 JOBS = [
-    Job("whole script, first run, 20x4", 20, 3, _process, headline=True, scales=False),
-    Job("whole script, first run, 200x4", 200, 2, _process, scales=False),
-    Job("whole script, first run, 1,000x4", 1000, 2, _process, scales=False),
-    Job("script in a loop, 20x4", 20, 2, _loop, scales=False),
-    Job("script in a loop, 150x4", 150, 2, _loop, scales=False),
+    *(
+        Job(f"{name}, {n:,}x6", n, 2, partial(_process, scripts), ("mixture",), whole_process=True)
+        for name, scripts, sizes in (
+            ("hierarchical script", _HIERARCHICAL, SIZES[:-1]),
+            ("ward script", _WARD, SIZES),
+            ("kmeans script", _KMEANS, SIZES),
+        )
+        for n in sizes
+    ),
+    *(Job(f"script in a loop, {n}x4", n, 2, _loop, scales=False) for n in (20, 60, 150, 500)),
 ]
