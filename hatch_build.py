@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,7 @@ class PrebuildHook(BuildHookInterface):
         self._scratch = tempfile.TemporaryDirectory()
         if version == "editable":
             folder = str(Path(self.root, PREBUILT))
+            compileall.compile_dir(Path(self.root, "matclust"), quiet=2)  # As pip does for a wheel.
         else:
             folder = self._scratch.name
             if Path(self.root, PREBUILT).is_dir():  # What an editable install has is reused.

@@ -26,7 +26,7 @@ def draw(timed: list[tuple[Job, list[Result]]], path: Path) -> None:
     }
     heights = 3.6, 1 + 0.3 * len(calls)
     figure = Figure(figsize=(8.5, sum(heights)), layout="constrained")
-    above, below = figure.subfigures(2, height_ratios=heights)
+    above, below = figure.subfigures(2, height_ratios=heights, squeeze=False).flat
     if series:
         _draw_processes(above.subplots(), series)
     if calls:

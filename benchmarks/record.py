@@ -18,7 +18,7 @@ from matclust._runtime.resources import thread_count
 _ROOT = Path(__file__).parents[1]
 _SAVED = _ROOT / "benchmarks" / "results.json"
 _PAGES = ("docs/speed.md", "README.md", "README.zh.md")
-_LIBRARIES = [
+_LIBRARIES = ["numpy", "numba", "scipy", "pandas", "scikit-learn", "scikit-learn-intelex", "fastcluster", "quitefastmst",]
     "numpy",
     "numba",
     "scipy",
@@ -58,10 +58,9 @@ def _machine() -> str:
     model = re.search(r"model name\s*: (.*)", info.read_text() if info.exists() else "")
     versions = {each.name.lower(): each.version for each in distributions()}
     libraries = ", ".join(f"{name} {versions[name]}" for name in _LIBRARIES if name in versions)
-    return (
-        f"{thread_count()} cores of {model[1] if model else platform.processor()} "
-        f"({cpu_levels()[0]}), {platform.system()}, Python {platform.python_version()}, {libraries}."
-    )
+    processor = f"{model[1] if model else platform.processor()} ({cpu_levels()[0]})"
+    python = f"{platform.system()}, Python {platform.python_version()}"
+    return f"{thread_count()} cores of {processor}, with {python}, {libraries}."
 
 
 def _rewrite_pages(timed: Timed, machine: str) -> None:

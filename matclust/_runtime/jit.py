@@ -13,9 +13,13 @@ from typing import Any, TypeVar
 
 from matclust._runtime import loader, store
 from matclust._runtime.fingerprint import fingerprint
+from matclust._runtime.resources import require_address_space
 from matclust._runtime.signatures import Signature, python_types, signature_of
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_NUMBA_BYTES = 300 << 20
+_COMPILING_BYTES = 100 << 20
 
 # The functions that kernels may call, and whether to inline each.
 helpers: dict[Callable[..., Any], bool] = {}
@@ -80,6 +84,8 @@ class Kernel:
         return loaded[name]
 
     def _compile(self, signature: Signature, name: str) -> bytes:
+        needed = _COMPILING_BYTES + _NUMBA_BYTES * ("numba" not in sys.modules)
+        require_address_space(needed, "Compiling for this job")
         from matclust._runtime.compiler import compile_kernel
 
         code = compile_kernel(self.source, signature, self.allocates, helpers, name)

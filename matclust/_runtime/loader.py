@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import ctypes
 import os
+import sys
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
+from matclust._runtime.resources import require_address_space
 from matclust.errors import InputError
 
 # The levels of the x86-64 psABI that we compile for, best first, with the features of each.
@@ -18,6 +20,7 @@ _X86_LEVELS = {
     "x86-64": (),
 }
 _METH_FASTCALL = 0x80
+_LLVM_BYTES = 200 << 20  # Its library is mapped whole, though little of it is read.
 
 
 class _MethodDef(ctypes.Structure):
@@ -38,6 +41,8 @@ _new_function = ctypes.PYFUNCTYPE(
 
 @cache
 def _llvm() -> Any:
+    if "llvmlite.binding" not in sys.modules:
+        require_address_space(_LLVM_BYTES, "Loading matclust's machine code")
     from llvmlite import binding
 
     if binding.llvm_version_info < (20,):
@@ -91,7 +96,7 @@ def _engine() -> Any:
 
 def link(name: str, code: bytes) -> int:
     """Load object code, and give the address of its function `name`."""
-    if b"\0numba_" in code or b"\0NRT_" in code:  # It calls numba's C runtime.
+    if b"\0numba_" in code:  # It calls numba's C runtime.
         from numba.core.registry import cpu_target
 
         cpu_target.target_context.refresh()

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from itertools import count, pairwise
 from typing import Any
@@ -65,7 +66,7 @@ def submit(function: Callable[..., Any], *args: Any) -> Any:
 
 
 def triangle_stripes(n: int) -> list[tuple[int, int]]:
-    """Runs of the n rows of a triangle with about equal numbers of pairs, to `share`."""
+    """Runs of the n rows of a triangle with about equal numbers of pairs, for `parallel_tasks`."""
     pairs = n * (n - 1) // 2
     parts = max(min(thread_count(), pairs // 200_000), pairs // 50_000_000, 1)
     cuts = [round(n * (1 - (1 - number / parts) ** 0.5)) for number in range(parts + 1)]
@@ -93,7 +94,8 @@ def parallel_tasks(task: Callable[[int], object], tasks: int, label: str, thread
 
     assistants: list[Any] = []
     try:
-        assistants += (_pool().submit(assist) for _ in range(min(threads, tasks) - 1))
+        with suppress(RuntimeError):  # No more threads may be started, so fewer do the work.
+            assistants += (submit(assist) for _ in range(min(threads, tasks) - 1))
         with Progress(label, tasks) as progress:
             work(progress.reach)
     finally:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 import threading
@@ -11,7 +12,7 @@ from contextlib import contextmanager, suppress
 from matclust.errors import InputError, TooLargeError
 
 # Asking the system takes longer than a job that needs less than this.
-_ALWAYS_FITS = 32 << 20
+_ALWAYS_FITS = 128 << 20
 
 _local = threading.local()
 
@@ -71,19 +72,51 @@ def _container_room(root: str = "/sys/fs/cgroup", listing: str = "/proc/self/cgr
     return rooms
 
 
-def available_memory() -> int:
-    """The bytes that can still be allocated without swapping or passing a limit."""
+def _address_space_left() -> float:
+    """The bytes left under `ulimit -v`."""
+    if sys.platform != "linux":
+        return math.inf
+    import resource
+
+    cap, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if cap == resource.RLIM_INFINITY:
+        return math.inf
     import psutil
 
-    rooms = [psutil.virtual_memory().available]
-    if sys.platform == "linux":
-        process = psutil.Process()
-        cap, _ = process.rlimit(psutil.RLIMIT_AS)
-        if cap != psutil.RLIM_INFINITY:
-            rooms.append(cap - process.memory_info().vms)
-        with suppress(OSError):
-            rooms += _container_room()
-    return max(min(rooms), 0)
+    return cap - psutil.Process().memory_info().vms
+
+
+def _system_room() -> int:
+    """The bytes of memory that the system would let this process have."""
+    import psutil
+
+    memory = psutil.virtual_memory()
+    unused_by_us = memory.total - psutil.Process().memory_info().rss
+    if sys.platform != "linux":
+        # macOS and Windows make room by compressing other programs' memory, or paging it out.
+        return unused_by_us
+    rooms = [unused_by_us, memory.available + psutil.swap_memory().free]
+    with suppress(OSError):
+        rooms += _container_room()
+    return min(rooms)
+
+
+def _stated_memory() -> int | None:
+    """The bytes that MATCLUST_MEMORY_GB allows a job, if it is set."""
+    if not (setting := os.environ.get("MATCLUST_MEMORY_GB", "").strip()):
+        return None
+    with suppress(ValueError):
+        if float(setting) > 0:
+            return int(min(float(setting) * 2**30, sys.maxsize))
+    raise InputError(
+        "matclust:BadMemorySize",
+        f"MATCLUST_MEMORY_GB must be a number above 0, such as 16; it is {setting!r}.",
+    )
+
+
+def available_memory() -> int:
+    """The bytes that a job may allocate."""
+    return _stated_memory() or int(max(min(_system_room(), _address_space_left()), 0))
 
 
 def fits_in_memory(needed: int) -> bool:
@@ -97,7 +130,17 @@ def require_memory(needed: int, job: str, way_out: str) -> None:
         raise TooLargeError(
             "MATLAB:nomem",
             f"{job} needs {in_bytes(needed)} of memory, and {in_bytes(available_memory())} "
-            f"is available. {way_out}",
+            f"is available. {way_out} MATCLUST_MEMORY_GB overrides this limit.",
+        )
+
+
+def require_address_space(needed: int, job: str) -> None:
+    """Refuse a job that `ulimit -v` has no room for. LLVM would abort the process instead."""
+    if needed > (left := _address_space_left()):
+        raise TooLargeError(
+            "MATLAB:nomem",
+            f"{job} needs {in_bytes(needed)} of address space, and `ulimit -v` leaves "
+            f"{in_bytes(max(left, 0))}. Raise that limit.",
         )
 
 

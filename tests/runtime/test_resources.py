@@ -8,13 +8,15 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 from numpy.testing import assert_array_equal
 
 import matclust as m
-from matclust._runtime import progress, resources
+from matclust._runtime import parallel, progress, resources
 
 X = np.random.default_rng(0).integers(0, 9, (2000, 6)) * 0.1
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's fork and limits")
@@ -73,6 +75,55 @@ print(len(linkage(X)), len(linkage(X, 'ward')))
     assert last == "99999 99999" and len(refusals) == 3
     for line, size in zip(refusals, ("37.3 GiB", "74.5 GiB", "3.3 GiB"), strict=True):
         assert line.startswith("0 ") and size in line and "is available" in line
+
+
+@on_linux
+@pytest.mark.parametrize("spare", [100, 240, 280])
+def test_a_tight_cap_gives_an_answer_or_a_refusal_and_no_abort(spare):
+    script = f"""
+import psutil, resource
+from matclust import *
+X = rand(700_000, 4)
+cap = psutil.Process().memory_info().vms + ({spare} << 20)
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+try:
+    print(len(kmeans(X, 5, MaxIter=2)))
+except MemoryError:
+    print('refused')
+"""
+    printed = subprocess.check_output([sys.executable, "-W", "ignore", "-c", script], text=True)
+    assert printed.strip() in ("700000", "refused")
+
+
+def test_the_guard_can_be_overridden_both_ways(monkeypatch):
+    monkeypatch.setenv("MATCLUST_MEMORY_GB", "0.25")
+    with pytest.raises(m.TooLargeError, match=r"256\.0 MiB is available.*MATCLUST_MEMORY_GB"):
+        m.pdist(np.zeros((10_000, 1)))
+    monkeypatch.setenv("MATCLUST_MEMORY_GB", "inf")
+    assert resources.fits_in_memory(1 << 60)
+    for bad in "lots", "0", "nan":
+        monkeypatch.setenv("MATCLUST_MEMORY_GB", bad)
+        with pytest.raises(m.InputError, match="MATCLUST_MEMORY_GB must be"):
+            resources.available_memory()
+
+
+@pytest.mark.parametrize("platform", ["darwin", "win32"])
+def test_a_laptop_whose_memory_looks_full_runs_what_it_can_make_room_for(platform, monkeypatch):
+    memory = SimpleNamespace(total=8 << 30, available=1 << 30)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
+    monkeypatch.setattr(resources, "sys", SimpleNamespace(platform=platform))
+    assert resources.fits_in_memory(8 * 17_500**2)
+    assert not resources.fits_in_memory(9 << 30)
+
+
+def test_work_goes_on_when_no_thread_can_be_started(monkeypatch):
+    def refuse(*_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(parallel, "submit", refuse)
+    done = []
+    parallel.parallel_tasks(done.append, 5, "test", threads=3)
+    assert done == [0, 1, 2, 3, 4]
 
 
 def test_a_containers_limit_is_read(tmp_path):
