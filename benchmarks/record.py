@@ -18,15 +18,15 @@ from matclust._runtime.resources import thread_count
 _ROOT = Path(__file__).parents[1]
 _SAVED = _ROOT / "benchmarks" / "results.json"
 _PAGES = ("docs/speed.md", "README.md", "README.zh.md")
-_LIBRARIES = ["numpy", "numba", "scipy", "pandas", "scikit-learn", "scikit-learn-intelex", "fastcluster", "quitefastmst",]
+_LIBRARIES = [
     "numpy",
     "numba",
     "scipy",
+    "pandas",
     "scikit-learn",
     "scikit-learn-intelex",
     "fastcluster",
     "quitefastmst",
-    "pandas",
 ]
 
 HEADER = """\
