@@ -44,6 +44,10 @@ class Deferred:
         return getattr(_resolve(self), attribute)
 
     @property
+    def __doc__(self) -> str:  # type: ignore[override]  # `help` reads it past `__getattribute__`.
+        return _resolve(self).__doc__
+
+    @property
     def __call__(self) -> Any:
         # As a property, it puts no frame between the caller and the function, which reads the
         # caller's line to count its outputs.
