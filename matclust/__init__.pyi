@@ -37,6 +37,7 @@ from matclust.io.save import save as save
 from matclust.io.writematrix import writematrix as writematrix
 from matclust.io.writetable import writetable as writetable
 from matclust.io.xlsread import xlsread as xlsread
+from matclust.io.xlswrite import xlswrite as xlswrite
 from matclust.mixture.fitgmdist import fitgmdist as fitgmdist
 from matclust.mixture.gmdistribution import gmdistribution as gmdistribution
 from matclust.mixture.methods import pdf as pdf
@@ -150,5 +151,6 @@ __all__ = [
     "writematrix",
     "writetable",
     "xlsread",
+    "xlswrite",
     "zscore",
 ]

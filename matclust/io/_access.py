@@ -102,7 +102,8 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[str]:
     target = os.path.realpath(path)
     folder, name = os.path.split(target)
     prefix = f".{name[:40]}.matclust-"
-    scratch = os.path.join(folder, f"{prefix}{os.getpid()}-{os.urandom(4).hex()}")
+    suffix = os.path.splitext(name)[1]
+    scratch = os.path.join(folder, f"{prefix}{os.getpid()}-{os.urandom(4).hex()}{suffix}")
     try:
         _clear_leftovers(folder, prefix)
         if os.path.exists(target):
@@ -140,4 +141,5 @@ def _clear_leftovers(folder: str, prefix: str) -> None:
                 from psutil import pid_exists
 
                 if not pid_exists(int(name.removeprefix(prefix).partition("-")[0])):
-                    os.remove(os.path.join(folder, name))
+                    path = os.path.join(folder, name)
+                    shutil.rmtree(path) if os.path.isdir(path) else os.remove(path)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust._compat.scalars import shown, switch, whole_number
+from matclust._compat.scalars import is_default, shown, switch, whole_number
 from matclust.errors import InputTypeError
 
 READING = (
@@ -59,6 +59,15 @@ def reading_settings(given: Mapping[str, Any]) -> dict[str, Any]:
     if "TreatAsMissing" in given:
         settings["missing"] = list(map(str, np.ravel(np.array(given["TreatAsMissing"], object))))
     return settings
+
+
+def sheet_and_range(caller: str, args: Sequence[Any]) -> dict[str, Any]:
+    """The last arguments of `xlsread` and `xlswrite`, as options. Text with a colon is a range."""
+    if len(args) > 2:
+        raise InputTypeError("MATLAB:TooManyInputs", f"{caller} takes nothing after the range.")
+    ranged = len(args) == 1 and isinstance(args[0], str) and ":" in args[0]
+    names = ["Range"] if ranged else ["Sheet", "Range"]
+    return {name: arg for name, arg in zip(names, args, strict=False) if not is_default(arg)}
 
 
 def _is_unset(value: Any) -> bool:

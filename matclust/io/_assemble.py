@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, chain, pairwise
 from typing import Any
 
@@ -13,15 +14,25 @@ from matclust._runtime.parallel import WORTH_SHARING, parallel_tasks
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import thread_count
 from matclust.errors import InputError, warn
-from matclust.io._cells import NUMBER, WORD, Style, classify, number_style, proven_decimal, tidy
+from matclust.io._cells import (
+    NUMBER,
+    WORD,
+    Style,
+    classify,
+    number_style,
+    proven_decimal,
+    tidy,
+)
 from matclust.io._columns import ColumnReader, is_code, plain_numbers
-from matclust.io._grid import Area, Block, Grid, Row, is_cells, is_filled
+from matclust.io._grid import EDGE, Area, Block, Grid, Row, is_cells, is_filled
 from matclust.io._layout import find_layout
-from matclust.io._limits import check_padding, require_room
+from matclust.io._limits import check_padding, check_sheet, require_room
 from matclust.io._request import Request
-from matclust.io._table import Table, as_text, distinct_titles
+from matclust.io._table import Column, Table, as_text, distinct_titles
+from matclust.io._totals import find_totals
 
 _BLOCK_CELLS = 100_000
+_WARNED_ROWS = 2_000
 
 
 def assemble(grid: Grid, request: Request, area: Area) -> Table:
@@ -36,10 +47,15 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     if grid.separator is not None and area.right is None:
         header = _checked_header(header, body, grid, request)
         skipped = skipped if header else [*header_rows, *skipped]
-    if area.top and area.bottom:
-        body = _with_blank_rows(body, area.top if header is None else body[0].line, grid)
+    positional = "blanks" in request.keep
+    if positional:
+        top = area.top if header is None or not area.top else header_rows[-1].line + 1
+        body = _with_blank_rows(body, top, area.bottom, grid, request)
     sizes = [len(row.cells) for row in body]
     width = max(*sizes, len(header or ()), *(len(block.columns) for block in grid.blocks), 0)
+    if positional and area.left and area.right:
+        width = area.right - area.left + 1
+        check_sheet(request.name, len(body), width, "the end of the range")
     in_blocks = sum(len(block.lines) for block in grid.blocks)
     cells = sum(sizes) + sum(len(block.lines) * len(block.columns) for block in grid.blocks)
     check_padding(request.name, len(body) + in_blocks, width, cells)
@@ -47,21 +63,21 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     decimal = request.decimal or grid.decimal or proven_decimal(_cells(body, grid), grid.separator)
     style = number_style(decimal, grid.separator)
     blocks = sorted([*_as_blocks(body, width, grid, style), *grid.blocks], key=lambda b: b.lines[0])
-    lines = np.concatenate([block.lines for block in blocks])
     titles = [" ".join(tidy(as_text(cell)).split()) for cell in header or ()]
     titles += [""] * (width - len(titles))
-    # A blank column is dropped, unless it lies inside a range that names its columns.
-    used = [at for at in range(width) if titles[at] or _is_used(blocks, at)]
-    kept = list(range(used[-1] + 1)) if area.left and area.right else used
-    matrix = _numeric_parts(blocks, kept, len(lines), request.name)
-    reader = ColumnReader(request, style, lambda row, at: grid.place(int(lines[row]), at))
-    columns = []
-    with Progress(f"Reading {request.name}", len(kept)) as progress:
-        named = distinct_titles([titles[at] for at in kept])
-        for number, (at, title) in enumerate(zip(kept, named, strict=True)):
-            parts = [_part(block, at) for block in blocks]
-            columns.append(reader.read(title, at, parts, matrix[:, number]))
-            progress.reach(number + 1)
+    kept = [at for at in range(width) if titles[at] or _is_used(blocks, at)]
+    if positional:
+        first = 0 if area.left or grid.sheet is None else kept[0]
+        kept = list(range(first, width if area.left and area.right else kept[-1] + 1))
+    named = dict(zip(kept, distinct_titles([titles[at] for at in kept]), strict=True))
+    lines, matrix, columns = _read_columns(blocks, named, grid, style, request)
+    totals, doubtful = ([], []) if area.bottom else _totals(columns, lines, area, request)
+    if totals:
+        gone = [line for line, _ in totals]
+        blocks = [_without(block, gone) for block in blocks]
+        blocks = [block for block in blocks if len(block.lines)]
+        lines, matrix, columns = _read_columns(blocks, named, grid, style, request)
+    notes = [*grid.comments, *((row.line, row.text()) for row in skipped), *totals]
     return Table(
         columns,
         lines,
@@ -73,10 +89,61 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
         encoding=grid.encoding,
         separator=grid.separator,
         decimal=style.decimal,
-        skipped=sorted([*grid.comments, *((row.line, row.text()) for row in skipped)]),
+        skipped=sorted(note for note in notes if note[1]),
+        doubtful=doubtful,
         matrix=matrix,
         places=kept,
     )
+
+
+def _read_columns(
+    blocks: Sequence[Block], titles: dict[int, str], grid: Grid, style: Style, request: Request
+) -> tuple[np.ndarray, np.ndarray, list[Column]]:
+    """The rows' lines, the matrix, and the columns that `titles` names by their places."""
+    lines = np.concatenate([block.lines for block in blocks])
+    matrix = _numeric_parts(blocks, list(titles), len(lines), request.name)
+    reader = ColumnReader(request, style, lambda row, at: grid.place(int(lines[row]), at))
+    columns = []
+    with Progress(f"Reading {request.name}", len(titles)) as progress:
+        for number, (at, title) in enumerate(titles.items()):
+            parts = [_part(block, at) for block in blocks]
+            columns.append(reader.read(title, at, parts, matrix[:, number]))
+            progress.reach(number + 1)
+    return lines, matrix, columns
+
+
+def _totals(
+    columns: Sequence[Column], lines: np.ndarray, area: Area, request: Request
+) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:
+    """The line and text of each total to leave out, and of each row that may be one."""
+    keep = "totals" in request.keep
+    if keep and request.flags:
+        return [], []
+    if keep and len(lines) > _WARNED_ROWS:  # A warning is not worth a pass over a long table.
+        ends = np.r_[:EDGE, -EDGE:0]
+        columns = [replace(c, values=c.values[ends], unread={}) for c in columns[:EDGE]]
+        lines = lines[ends]
+
+    def described(row: int) -> tuple[int, str]:
+        cells = (column.unread.get(row, column.values[row]) for column in columns[:EDGE])
+        return int(lines[row]), Row(0, [cell for cell in cells if cell == cell]).text()
+
+    certain, doubtful = (
+        [described(row) for row in rows if lines[row] != area.top] for rows in find_totals(columns)
+    )
+    if keep and certain:
+        line, text = certain[-1]
+        warn(
+            "matclust:TotalsRow",
+            f"Row {line} of {request.name} ({text[:30]!r}) looks like a total or a mean. "
+            "It is read as data, as in MATLAB: leave it out before clustering, or give a Range.",
+        )
+    return [] if keep else certain, doubtful
+
+
+def _without(block: Block, lines: Sequence[int]) -> Block:
+    wanted = ~np.isin(block.lines, lines)
+    return Block(block.lines[wanted], [column[wanted] for column in block.columns])
 
 
 def _extent(cells: Sequence[Any]) -> int:
@@ -108,13 +175,8 @@ def _checked_header(
         )
     if header is None:
         return None
-    if widest == len(header) + 1 and regular and grid.separator != ",":
-        firsts = [row.cells[0] for row in body[:20]]
-        counting = firsts == [str(number + 1) for number in range(len(firsts))]
-        if any(is_filled(row.cells[-1]) for row in body[:20]) and (
-            counting or NUMBER not in map(classify, firsts)
-        ):
-            return ["", *header]  # The row names have no title, as R writes them.
+    if widest == len(header) + 1 and regular and _has_row_names(body[:20], grid):
+        return ["", *header]  # The row names have no title, as R writes them.
     if grid.separator == " " and len(header) != widest and steps <= {0}:
         return None  # It is a title, or has titles of several words, which cannot be told apart.
     for row in body:
@@ -129,16 +191,38 @@ def _checked_header(
     return header
 
 
-def _with_blank_rows(body: Sequence[Row], top: int, grid: Grid) -> list[Row]:
-    """The rows of a range, with the blank ones among them. A row of text may span lines."""
-    rows: list[Row] = []
-    for row in body:
-        rows += [Row(line, []) for line in range(top, row.line)]
-        rows.append(row)
-        top = row.line + 1
-        if grid.sheet is None:
-            top += sum(cell.count("\n") for cell in row.cells)
-    return rows
+def _has_row_names(rows: Sequence[Row], grid: Grid) -> bool:
+    """Whether rows that are one field longer than the header start with their names."""
+    firsts = [row.cells[0] for row in rows]
+    counting = firsts == [str(number + 1) for number in range(len(firsts))]
+    if not any(is_filled(row.cells[-1]) for row in rows):
+        return False
+    if grid.separator == "," and not grid.quoted:
+        # The extra comma could be inside a name, or a decimal mark.
+        rest = [cell for row in rows for cell in row.cells[1:]]
+        if WORD in map(classify, rest) or not any("." in cell for cell in rest):
+            return False
+    return counting or NUMBER not in map(classify, firsts)
+
+
+def _with_blank_rows(
+    body: Sequence[Row], top: int | None, bottom: int | None, grid: Grid, request: Request
+) -> list[Row]:
+    """The rows, with the blank ones among them, and those that fill a range.
+
+    Outside a range, an empty line of text is no row, though a line of separators is.
+    """
+    if grid.sheet is None and not (top and bottom):
+        blank = {line for line, text in grid.comments if not text}
+        blank = {line for line in blank if (top or body[0].line) <= line < body[-1].line}
+    else:
+        top, bottom = top or body[0].line, bottom or body[-1].line
+        check_sheet(request.name, bottom - top + 1, len(body[0].cells), f"row {bottom}")
+        blank = set(range(top, bottom + 1)).difference(line for line, text in grid.comments if text)
+        for line, cells in body:
+            breaks = 0 if grid.sheet else sum(cell.count("\n") for cell in cells)
+            blank.difference_update(range(line, line + breaks + 1))
+    return sorted([*body, *(Row(line, []) for line in blank)], key=lambda row: row.line)
 
 
 def _cells(body: Sequence[Row], grid: Grid) -> Iterator[Any]:

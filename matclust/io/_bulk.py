@@ -26,6 +26,7 @@ from matclust.io._limits import require_room
 from matclust.io._request import Request
 
 PIECE_BYTES = 1 << 23
+_EXACT = {"float_precision": "round_trip"}  # Before 3.1, pandas may get the last digit wrong.
 
 
 def edge_lines(data: Bytes) -> int:
@@ -122,6 +123,8 @@ class _PieceReader:
             return None
         if frame.shape[1] != self._dialect.width or (quoted and len(frame) != piece.lines()):
             return None
+        if texts and piece.has(b"'") and any(map(piece.has, (b"'=", b"'+", b"'-", b"'@"))):
+            return None
         if texts and (piece.has(b"\0") or any(map(piece.starts_a_line, (b"#", b"%", b"/", b"`")))):
             return None
         if not texts and frame.shape[1] > EDGE:  # Taking a column at a time would cost the most.
@@ -159,6 +162,7 @@ class _PieceReader:
             na_values={at: missing for at in range(width) if at not in texts} if texts else missing,
             skipinitialspace=spaced,
             skip_blank_lines=False,
+            **(_EXACT if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}),
         )
 
 

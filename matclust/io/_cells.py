@@ -36,6 +36,8 @@ _DATE = (
     rf"|\d{{4}}年\d\d?月(?:\d\d?日)?|\d\d?月\d\d?日|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}"
     rf"|{_MONTH}[- ](?:\d\d?,? )?\d{{2,4}})(?:[ t]{_CLOCK})?|{_CLOCK}"
 )
+_FRACTION = r"\s*(-?\d{1,3})/([1-9]\d{0,2})\s*"
+_FORMULA = r"(?s)'*[-=+@\t\r]."
 _TWO_WAYS = r"[1-9]\d{0,2}[.,]\d{3}"
 
 
@@ -74,6 +76,20 @@ def tidy(text: str) -> str:
     """`text` without the padding around it, and with each accented letter as one character."""
     text = text.strip(PADDING)
     return text if text.isascii() else normalize("NFC", text)
+
+
+def escaped(text: str) -> str:
+    """`text` for a CSV file: with an apostrophe before it if a spreadsheet would run it."""
+    return "'" + text if _pattern(_FORMULA).match(text) else text
+
+
+def unescaped(text: str) -> str:
+    """The inverse of `escaped`.
+
+    >>> [unescaped(escaped(text)) for text in ("=1+1", "'=1+1", "-", "'tis")]
+    ['=1+1', "'=1+1", '-', "'tis"]
+    """
+    return text[1:] if text[:1] == "'" and _pattern(_FORMULA).match(text) else text
 
 
 def is_missing(text: str) -> bool:
@@ -120,6 +136,12 @@ def figure(text: str, decimal: str) -> Figure | None:
         digits = digits.replace(mark, "")
     exponent = int(power or 0) - _POWERS.get(after, 0)
     return Figure(float(f"{signs}{digits.replace(',', '.')}e{exponent}"), before or after, either)
+
+
+def fraction(cell: Any) -> float | None:
+    """The value of text such as 1/3. Only numbers around it show that it is not a date."""
+    found = isinstance(cell, str) and _pattern(_FRACTION).fullmatch(cell)
+    return int(found[1]) / int(found[2]) if found else None
 
 
 def value_of(cell: Any) -> float:

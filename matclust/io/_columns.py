@@ -17,6 +17,7 @@ from matclust.io._cells import (
     Style,
     classify,
     figure,
+    fraction,
     is_date,
     is_missing,
     tidy,
@@ -84,6 +85,9 @@ class ColumnReader:
             if is_cells(part):
                 self._read_part(np.asarray(part), start, numbers, unread, units)
             start += len(part)
+        if unread and not np.isnan(numbers).all():
+            for row in [row for row, cell in unread.items() if fraction(cell) is not None]:
+                numbers[row] = fraction(unread.pop(row))
         if units:
             unread |= _odd_units(units, numbers, parts)
         if self._codes:
@@ -176,6 +180,8 @@ class ColumnReader:
         if classify(text) != NUMBER:
             fault = f"is not a number{more}"
             advice = f"Correct it, or give {request.option('missing', text)} if it means missing."
+            if request.flags:
+                advice += f" {request.option('exclude', title)} leaves the column out."
         else:
             fault = "has another unit or decimal mark than the rest"
             advice = "Write them all alike."

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from matclust.errors import InputError
-from matclust.io._access import contents, reading
+from matclust.io._access import reading
 from matclust.io._cells import NUMBER, classify
 from matclust.io._grid import EDGE, Grid, Row, column_letters, column_number, is_filled
 from matclust.io._limits import check_sheet, check_unpacked, require_room
@@ -29,7 +29,7 @@ def read_sheet(data: bytes, request: Request) -> Grid:
             "matclust:UnreadableFile", f"{request.name} has a password. Save a copy without one."
         )
     with reading(request.name, "a workbook"):
-        reaches = _reaches(data, request.name) if data.startswith(ZIP) else {}
+        reaches = sheet_spans(data, request.name) if data.startswith(ZIP) else {}
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in sheets]
@@ -45,19 +45,6 @@ def read_sheet(data: bytes, request: Request) -> Grid:
         else:
             grids = [max(grids, key=lambda grid: sum(len(row.cells) for row in grid.rows))]
     return replace(grids[-1], other_sheets=[name for name in shown if name != grids[-1].sheet])
-
-
-def only_sheet(path: str) -> Grid | None:
-    """The cells of an .xlsx file, if it holds one sheet of values and nothing else."""
-    from zipfile import ZipFile
-
-    request = Request(path)
-    with contents(path) as data, reading(request.name, "a workbook"):
-        grid = read_sheet(data[:], request)
-        with ZipFile(path) as archive:
-            # Further sheets, charts, pictures and comments are all parts of their own.
-            parts = [p for p in archive.namelist() if re.match(r"xl/(?!theme|_rels)\w+/.*[^/]$", p)]
-            return grid if len(parts) == 1 and b"<f" not in archive.read(parts[0]) else None
 
 
 def _chosen(names: Sequence[str], request: Request) -> str:
@@ -89,11 +76,13 @@ def _grid(sheet: Any, where: str) -> Grid:
 
 def _has_numbers(rows: Sequence[Row]) -> bool:
     """Whether rows hold more numbers than a page of notes does."""
-    numbered = sum(NUMBER in map(classify, row.cells) for row in rows[:EDGE])
-    return numbered > 3 or 2 * numbered >= len(rows) > 0
+    counts = [sum(classify(cell) == NUMBER for cell in row.cells[:EDGE]) for row in rows[:EDGE]]
+    numbered, several = (sum(count > least for count in counts) for least in (0, 1))
+    # One column of numbers must run down most of the sheet, as a list of years in notes does not.
+    return several > 3 or numbered >= max(1, len(counts) / 2, 0.75 * (len(counts) - 3))
 
 
-def _reaches(data: bytes, name: str) -> dict[str, tuple[int, int, str]]:
+def sheet_spans(data: bytes, name: str) -> dict[str, tuple[int, int, str]]:
     """For each sheet of an .xlsx file, the rows and columns that it spans, and its far corner.
 
     The library lays a sheet out as a full rectangle, and ends the process if there is no room.
@@ -105,23 +94,24 @@ def _reaches(data: bytes, name: str) -> dict[str, tuple[int, int, str]]:
         unpacked = sum(member.file_size for member in archive.infolist())
         check_unpacked(name, len(data), unpacked)
         require_room(name, 2 * unpacked)
-        members = {path.lower().replace("\\", "/"): path for path in archive.namelist()}
-        if "xl/workbook.xml" not in members:
+        # By their names alone: not every program puts the parts in the folder xl.
+        members = {re.split(r"[/\\]", path.lower())[-1]: path for path in archive.namelist()}
+        if "workbook.xml" not in members:
             raise InputError(
                 "matclust:UnreadableFile",
                 f"{name} is a zip archive, but not an .xlsx workbook. Save it as .xlsx or .csv.",
             )
         # Reading a part also proves that it is no larger than the archive says.
         spans = {
-            key.rpartition("/")[2]: _reach(archive.read(path))
-            for key, path in members.items()
-            if not key.startswith("xl/media/")
+            re.split(r"[/\\]", path.lower())[-1]: reach
+            for path in archive.namelist()
+            if "media/" not in path and any(reach := _reach(archive.read(path)))
         }
-        links = fromstring(archive.read(members["xl/_rels/workbook.xml.rels"]))
+        links = fromstring(archive.read(members["workbook.xml.rels"]))
         parts = {link.get("Id"): link.get("Target", "").rpartition("/")[2] for link in links}
         return {
             sheet.attrib["name"]: spans.get(parts.get(link, "").lower(), (0, 0, ""))
-            for sheet in fromstring(archive.read(members["xl/workbook.xml"])).findall(".//{*}sheet")
+            for sheet in fromstring(archive.read(members["workbook.xml"])).findall(".//{*}sheet")
             for key, link in sheet.items()
             if key.endswith("}id")
         }

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from matclust.errors import InputError
-from matclust.io._cells import BLANK, NUMBER, WORD, classify
+from matclust.io._cells import BLANK, NUMBER, WORD, classify, unescaped
 from matclust.io._grid import Row, is_filled
 from matclust.io._request import Request
 
@@ -68,8 +68,8 @@ def _find_separator(lines: Sequence[str], request: Request) -> str:
     ]
     if request.decimal == "," and "," in candidates and not any('"' in line for line in lines):
         candidates.remove(",")
-    if not candidates:
-        return " "
+    if not candidates:  # In a ragged matrix, most lines may have one number.
+        return next((sign for sign in _SEPARATORS if _parts_numbers(lines, sign)), " ")
     best = candidates[0]
     if _misfits(lines, best):
         best = min([*candidates, " "], key=lambda sign: _misfits(lines, sign))
@@ -80,6 +80,16 @@ def _find_separator(lines: Sequence[str], request: Request) -> str:
         if len(filled) == 1 and len(set(map(len, records))) > 1:
             return " " if filled == {len(line.split()) for line in lines} else best
     return best
+
+
+def _parts_numbers(lines: Sequence[str], separator: str) -> bool:
+    """Whether `separator` makes numbers of lines that are not numbers without it."""
+    parted = [line.split(separator) for line in lines if separator in line]
+    if not any(classify(line) == WORD for line in lines if separator in line):
+        return False
+    return all(WORD not in map(classify, fields[1:]) for fields in parted) and not any(
+        " " in field.strip() for fields in parted for field in fields
+    )
 
 
 def _is_one_column(lines: Sequence[str], request: Request) -> bool:
@@ -155,8 +165,24 @@ def split_lines(
         if marked and not _is_row(line[marked.end() :], fields, dialect, bool(rows) or first > 1):
             comments.append((number, line.strip()))
         elif fields and (is_filled(fields[0]) or any(map(is_filled, fields))):
-            rows.append(Row(number, fields))
+            rows.append(Row(number, list(map(unescaped, fields)) if "'" in line else fields))
+        elif len(fields) > 1 or '"' in line:
+            comments.append((number, ""))
     return rows, comments
+
+
+def split_header(rows: list[Row], dialect: Dialect) -> None:
+    """Split a header that was typed with another separator than the rows under it."""
+    first = next((at for at, row in enumerate(rows) if len(row.cells) >= dialect.width), 0)
+    if not first or NUMBER not in map(classify, rows[first].cells):
+        return
+    line, cells = rows[first - 1]
+    for separator in (*_SEPARATORS, " ") if line + 1 == rows[first].line else ():
+        titles = next(_records([dialect.separator.join(cells)], separator))
+        kinds = set(map(classify, titles))
+        if len(cells) == 1 < len(titles) == dialect.width and NUMBER not in kinds:
+            rows[first - 1] = Row(line, titles)
+            return
 
 
 def _is_row(rest: str, fields: list[str], dialect: Dialect, late: bool) -> bool:

@@ -41,12 +41,13 @@ class Grid:
 
     rows: list[Row]
     blocks: Sequence[Block] = ()
-    comments: Sequence[tuple[int, str]] = ()
+    comments: Sequence[tuple[int, str]] = ()  # A line of separators alone has the text ''.
     first_column: int = 0  # Where the rows' first cells stand in the file, from 0.
     sheet: str | None = None
     other_sheets: Sequence[str] = ()
     encoding: str | None = None
     separator: str | None = None
+    quoted: bool = False  # Whether the first row starts with a quotation mark.
     decimal: str | None = None  # The mark that `blocks` were read with.
 
     def place(self, line: int, column: int) -> str:

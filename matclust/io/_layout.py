@@ -1,11 +1,10 @@
-"""Finds the table among a grid's rows: what is a title, the header, data, a total or a note."""
+"""Finds the table among a grid's rows: what is a title, the header, data or a note."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +24,6 @@ from matclust.io._grid import EDGE, Area, Row, is_filled
 from matclust.io._request import Request
 from matclust.io._survey import Survey
 from matclust.io._table import as_text
-from matclust.io._totals import find_totals
 
 _MOST_NOTES = 40  # More rows without numbers than this, at the end, are data.
 _CORNER = (
@@ -59,20 +57,9 @@ def find_layout(rows: Sequence[Row], request: Request, area: Area) -> Layout:
         top, start = _find_top(survey, request)
     header, heads = (None, range(0)) if top is None else _titles(survey, top)
     stop = len(survey.rows) if area.bottom else _find_bottom(survey, start)
-    totals = [] if area.bottom else find_totals(survey, rows, start, stop)
-    if area.top and start in totals:
-        totals.remove(start)
-    if totals and "totals" in request.keep:
-        row, totals = rows[totals[-1]], []
-        warn(
-            "matclust:TotalsRow",
-            f"Row {row.line} of {request.name} ({row.text()[:30]!r}) looks like a total or a mean. "
-            "It is read as data, as in MATLAB: leave it out before clustering, or give a Range.",
-        )
     stop += hidden
-    cuts = [start - 1, *totals, stop]
-    body = [row for after, before in pairwise(cuts) for row in rows[after + 1 : before]]
-    outside = [at for at in (*range(start), *totals, *range(stop, len(rows))) if at not in heads]
+    body = list(rows[start:stop])
+    outside = [at for at in (*range(start), *range(stop, len(rows))) if at not in heads]
     return Layout(body, header, [rows[at] for at in heads], [rows[at] for at in outside])
 
 
@@ -80,6 +67,8 @@ def _find_top(survey: Survey, request: Request) -> tuple[int | None, int]:
     """The header's row, if there is one, and the first row of data."""
     solid = np.flatnonzero(survey.solid[:EDGE])
     if not len(solid):
+        if request.header is None and all(map(survey.is_bare, range(len(survey.rows)))):
+            return None, 0  # Every value is missing.
         counts = survey.filled[: EDGE // 2].sum(1)
         first = int(np.argmax(counts >= np.median(counts)))
         return (None, first) if request.header is False else (first, first + 1)
@@ -88,7 +77,7 @@ def _find_top(survey: Survey, request: Request) -> tuple[int | None, int]:
         start -= 1
     if request.header is not False and _has_number_titles(survey, start):
         if "titles" not in request.keep:
-            return start, start + 1
+            return start, start + 1 + _titles_the_names(survey, start + 1)
         warn(
             "matclust:NumericHeader",
             f"Row {survey.rows[start].line} of {request.name} looks like column titles, but they "
@@ -108,6 +97,12 @@ def _find_top(survey: Survey, request: Request) -> tuple[int | None, int]:
     while first < start and (survey.is_note(first) or _is_units(survey, first)):
         first += 1
     return (None, top) if request.header is False else (top, first)
+
+
+def _titles_the_names(survey: Survey, at: int) -> bool:
+    """Whether a row has only a title for the names, as Eurostat's 'GEO (Labels)' is."""
+    texts = survey.texts(at, survey.filled[at])
+    return all(re.fullmatch(rf"{_CORNER}|.* \((?:labels|codes)\)", text, re.I) for text in texts)
 
 
 def _past_details(survey: Survey, solid: np.ndarray) -> int:
@@ -135,6 +130,8 @@ def _past_details(survey: Survey, solid: np.ndarray) -> int:
 def _continues_upwards(survey: Survey, at: int) -> bool:
     """Whether the row above is data too, with few values: a triangle's tip, or mostly missing."""
     above = at - 1
+    if survey.is_bare(above) and survey.is_bare(at):
+        return True
     if survey.values[above] + survey.gaps[above] <= survey.words[above] or survey.is_note(above):
         return False
     if not survey.values[above] and _is_units(survey, above):
@@ -156,7 +153,8 @@ def _is_units(survey: Survey, at: int) -> bool:
     words = survey.texts(at, survey.numeric & (survey.kinds[at] == WORD))
     unnamed = survey.labels.any() and not (survey.kinds[at, survey.labels] > MISSING).any()
     if survey.values[at] or not words:
-        return bool(unnamed and set(texts) == {"-"} and at and survey.is_heading(at - 1))
+        dashes = len(texts) > 1 and set(texts) == {"-"}
+        return bool(unnamed and dashes and at and survey.is_heading(at - 1))
     units = sum(bool(re.fullmatch(_UNIT, word)) for word in words)
     if 2 * units > len(words) or not (unnamed and at and survey.is_full(at - 1)):
         return 2 * units > len(words)
@@ -179,11 +177,12 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
         return True
     if _numbers_both_ways(survey, at):
         return True
-    if not (survey.labels.any() or survey.words[at]):
-        return False
     numbers = survey.numbers(at)
     given = ~np.isnan(numbers)
     others = np.array([survey.numbers(row)[given] for row in below])
+    counts = given.all() and numbers.tolist() == list(range(max(len(numbers), 3)))
+    if counts and not at and len(below) > 4 and (others % 1 > 0).mean() > 0.8:
+        return True  # The titles that pandas gives to columns that have none.
     unnamed = survey.labels.any() and not survey.filled[at, survey.labels].any()
     corner = re.fullmatch(_CORNER, survey.texts(at, survey.used)[0], re.I) and not survey.words[at]
     years = _are_years(numbers[given]).all()
@@ -197,6 +196,8 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
         return False
     if corner:
         return bool(len(steps) or years)
+    if not (survey.labels.any() or survey.words[at]) and (len(steps) < 2 or len(below) < 2):
+        return False
     if not len(steps):
         return False
     if unnamed:
@@ -231,9 +232,12 @@ def _titles(survey: Survey, top: int) -> tuple[list[Any], range]:
             break
         counts, span, before = Counter(filter(is_filled, cells)), "", list(cells)
         uppers = survey.rows[at].cells + [""] * len(cells)
+        repeats = len(counts) > 1 and max(counts.values()) > 1
+        # Titles in every column, over a row with gaps, are over their units.
+        over_units = survey.is_heading(at) and survey.is_full(at) and not survey.is_full(at + 1)
         for place, (cell, upper) in enumerate(zip(before, uppers, strict=False)):
             span = upper if is_filled(upper) else span
-            if counts[cell] > 1 and len(counts) > 1:
+            if (repeats and counts[cell] > 1) or (over_units and is_filled(cell) and cell != upper):
                 cells[place] = f"{as_text(span)} {as_text(cell)}"
             elif not is_filled(cell) and not (survey.values[at] and classify(upper) == NUMBER):
                 cells[place] = upper
@@ -259,6 +263,8 @@ def _find_bottom(survey: Survey, start: int) -> int:
 
 def _continues_downwards(survey: Survey, at: int, apart: bool) -> bool:
     """Whether a row below the last solid one is data. `apart` says that a blank row came first."""
+    if survey.is_bare(at) and survey.is_bare(at - 1):
+        return True
     worded = (survey.kinds[at] == WORD).any()
     if survey.values[at] + survey.gaps[at] > survey.words[at]:
         return not (apart and worded) or survey.is_full(at)

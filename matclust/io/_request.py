@@ -16,6 +16,7 @@ _SPELLINGS = {
     "separator": ("Delimiter", "--delimiter"),
     "decimal": ("DecimalSeparator", "--decimal"),
     "missing": ("TreatAsMissing", "--missing"),
+    "exclude": ("", "--exclude"),
 }
 _SEPARATORS = {"comma": ",", "semi": ";", "tab": "\t", "\\t": "\t", "space": " ", "bar": "|"}
 
@@ -45,8 +46,8 @@ class Request:
     header: bool | None = None  # Whether the table's first row holds titles.
     skip: int | None = None  # The lines above the table.
     missing: Sequence[str] = ()  # More spellings of a missing value.
-    # Rows that stay data, as in MATLAB: 'totals', 'titles' that are numbers, and 'text' where the
-    # user has named it as the first row.
+    # What stays, as in MATLAB: 'totals'; 'titles' that are numbers; 'text' where the user has named
+    # it as the first row; and 'blanks', the empty rows and columns inside a table or a range.
     keep: Sequence[str] = ()
     strings: bool = False  # Whether long text columns may stay pandas arrays, which is quicker.
     flags: bool = False  # Whether messages name options as the command line does.

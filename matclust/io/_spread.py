@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matclust.errors import InputError, warn
+from matclust.errors import InputError
 from matclust.io._assemble import assemble
 from matclust.io._cells import figure, is_date, tidy
 from matclust.io._grid import is_filled, wanted_area
@@ -61,11 +61,13 @@ def read_spread(request: Request) -> Spread:
             "matclust:UnreadableFile", f"{request.name} is not a workbook. Use readmatrix for it."
         )
     area, grid = wanted_area(request), read_grid(request, bulk=False)
-    if not grid.rows:
+    if not grid.rows and not (area.bottom and area.right):
         return Spread(np.empty((0, 0), object), np.empty((0, 0)))
-    top = area.top or grid.rows[0].line
-    shape = (grid.rows[-1].line - top + 1, max(len(row.cells) for row in grid.rows))
-    check_sheet(request.name, *shape, f"row {grid.rows[-1].line}")
+    top = area.top or (grid.rows[0].line if grid.rows else 1)
+    bottom = area.bottom or grid.rows[-1].line
+    width = max((len(row.cells) for row in grid.rows), default=0)
+    shape = (bottom - top + 1, area.right - grid.first_column if area.right else width)
+    check_sheet(request.name, *shape, f"row {bottom}")
     cells, values = np.full(shape, "", object), np.full(shape, np.nan)
     for line, row in grid.rows:
         cells[line - top, : len(row)] = row
@@ -82,7 +84,6 @@ def read_spread(request: Request) -> Spread:
         numeric = [at for at, column in enumerate(table.columns) if column.kind == "number"]
         inside = np.ix_(table.lines - top, np.array(table.places, np.int64)[numeric])
         values[inside], outside[inside] = table.matrix[:, numeric], False
-        _warn_of_gaps(table.lines, request.name)
     # Beside the table, a sheet's text stays text, and a text file's is read as Excel would open it.
     values[outside] = [
         _number(cell, decimal if grid.sheet is None else None) for cell in cells[outside].tolist()
@@ -95,13 +96,3 @@ def _number(cell: object, decimal: str | None) -> float:
         return cell
     found = figure(tidy(cell), decimal) if decimal and isinstance(cell, str) and cell else None
     return np.nan if found is None else found.value
-
-
-def _warn_of_gaps(lines: np.ndarray, name: str) -> None:
-    gaps = np.flatnonzero(np.diff(lines) > 1)
-    if len(gaps):
-        warn(
-            "matclust:BlankRows",
-            f"Row {lines[gaps[0]] + 1} of {name} is blank. xlsread gives such rows as NaN, as in "
-            "MATLAB; readmatrix and readtable leave them out.",
-        )

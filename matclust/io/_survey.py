@@ -9,7 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from matclust.io._cells import BLANK, DATE, MISSING, NUMBER, WORD, classify, tidy, value_of
+from matclust.io._cells import (
+    BLANK,
+    DATE,
+    MISSING,
+    NUMBER,
+    WORD,
+    classify,
+    fraction,
+    tidy,
+    value_of,
+)
 from matclust.io._grid import Row, is_filled
 
 _COLUMNS_SEEN = 100
@@ -18,6 +28,13 @@ _NOTE = (
     r"|table \d+\.? [^\W\d]"
     r"|注[:：\d]|(?:备注|说明|单位)[:：]|(?:数据|资料)?来源[:：]"
 )
+
+
+def _kinds(cells: Sequence[Any], missing: Sequence[str]) -> list[int]:
+    kinds = [MISSING if missing and str(c).strip() in missing else classify(c) for c in cells]
+    if NUMBER not in kinds or WORD not in kinds:
+        return kinds
+    return [NUMBER if fraction(cell) else kind for cell, kind in zip(cells, kinds, strict=True)]
 
 
 class Survey:
@@ -30,15 +47,7 @@ class Survey:
             shown = (at for at, cell in enumerate(row.cells) if at in filled or is_filled(cell))
             filled.update(islice(shown, _COLUMNS_SEEN))
         self.columns = sorted(filled)[:_COLUMNS_SEEN]
-        self.kinds = kinds = np.array(
-            [
-                [
-                    MISSING if missing and str(cell).strip() in missing else classify(cell)
-                    for cell in self.cells(at)
-                ]
-                for at in range(len(rows))
-            ]
-        )
+        self.kinds = kinds = np.array([_kinds(self.cells(at), missing) for at in range(len(rows))])
         valued = (kinds == NUMBER) | (kinds == DATE)
         openings = (Row(0, row.cells[:8]).text() for row in rows)
         self.notes = np.array([re.match(_NOTE, text, re.I) is not None for text in openings])
@@ -77,6 +86,10 @@ class Survey:
     def is_note(self, at: int) -> bool:
         starred = not self.values[at] and self.rows[at].text().startswith(("*", "※"))
         return bool(self.notes[at] or starred)
+
+    def is_bare(self, at: int) -> bool:
+        """Whether a row has no word and no date, as in a plain matrix."""
+        return bool(self.kinds[at].max() <= NUMBER)
 
     def is_full(self, at: int) -> bool:
         """Whether a row has a cell in each of the table's columns, and in no other."""

@@ -31,6 +31,8 @@ class Column:
     labels: Mapping[float, str] = field(default_factory=dict)  # What a category's codes mean.
     problem: InputError | None = None
     unread: Mapping[int, str] = field(default_factory=dict)  # By row, the cells behind `problem`.
+    label: str = ""  # SPSS's variable label.
+    ordered: bool = False  # Whether a category's codes are the steps of a scale.
 
     def numbers(self) -> np.ndarray:
         """The values of a numeric column, or the error that says why they cannot be used."""
@@ -71,6 +73,7 @@ class Table:
     separator: str | None = None  # ' ' stands for any run of spaces.
     decimal: str = "."
     skipped: Sequence[tuple[int, str]] = ()  # The line and text of titles, notes and totals.
+    doubtful: Sequence[tuple[int, str]] = ()  # Those of rows that stay, but may be totals.
     # The numbers in all columns, those among text too, with NaN for any other cell. The names
     # that a MAT-file gives a matrix's rows are no part of it.
     matrix: np.ndarray = field(kw_only=True, repr=False)

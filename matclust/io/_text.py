@@ -10,13 +10,23 @@ from dataclasses import replace
 from matclust.errors import InputError
 from matclust.io._access import Bytes
 from matclust.io._bulk import edge_lines, read_rest
-from matclust.io._fields import OpenQuoteError, find_dialect, lines_of, split_lines
+from matclust.io._fields import OpenQuoteError, find_dialect, lines_of, split_header, split_lines
 from matclust.io._grid import EDGE, Area, Grid
 from matclust.io._limits import require_room
 from matclust.io._request import Request
 
 # The sizes from which pandas reads the middle of a file: if it is loaded already, and if not.
 BULK_BYTES = (1 << 17, 1 << 22)
+
+# What spreadsheets save. Under rarer code pages, a few words of these would pass for others.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5hkscs", "cp932", "cp949", *(f"cp{page}" for page in range(1250, 1257))),
+)
+# A few letters fit several code pages almost equally, and these two are by far the commonest.
+_PRIOR: dict[str | None, float] = {"Windows-1252": 2, "GB18030": 1.2}
+_SAMPLE_BYTES = 1 << 16
+_MARKUP = rb"\s*<(?:\?xml|!doctype|!--|html|head|body|table|meta|style|div)"
 
 
 def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
@@ -53,25 +63,41 @@ def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
 
 
 def _encoding(data: Bytes) -> str | None:
-    """What chardet makes of a file."""
+    """What chardet makes of the fields that are not ASCII. All the others would only mislead it."""
+    start = data[:_SAMPLE_BYTES]
+    sample = start if b"\0" in start else _unusual_fields(data)  # UTF-16 has no ASCII fields.
+    if not sample:
+        return "ascii"
     import chardet
 
-    # Under DOS's code pages and the rare ones, Windows' euro sign and accents pass for letters.
-    era = chardet.EncodingEra
-    return chardet.detect(
-        data[: chardet.DEFAULT_MAX_BYTES + 1],
-        encoding_era=era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC,
-        exclude_encodings=("mac-cyrillic", "iso8859-3", "iso8859-4"),
-    )["encoding"]
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS)
+    return max(guesses, key=lambda g: g["confidence"] * _PRIOR.get(g["encoding"], 1))["encoding"]
+
+
+def _unusual_fields(data: Bytes) -> bytes:
+    """The first fields that have a byte over 127. No encoding has a separator inside a letter."""
+    sample, start = b"", 0
+    while start < len(data) and len(sample) < _SAMPLE_BYTES:
+        stop = data.find(b"\n", start + _SAMPLE_BYTES) + 1 or len(data)
+        if not (chunk := data[start:stop]).isascii():
+            fields = re.split(rb'[\t\r\n,;<>"]| (?=[-\d])', chunk)
+            sample += b"".join(field + b"," for field in fields if not field.isascii())
+        start = stop
+    return sample
 
 
 def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
     start = data[:100].removeprefix(codecs.BOM_UTF8)
-    if re.match(rb"\s*<(?:\?xml|!doctype|html|table|meta)", start, re.I):
+    if re.match(_MARKUP, start, re.I):
+        from matclust.io._markup import markup_rows
+
+        require_room(request.name, 30 * len(data))
+        if rows := markup_rows(data[:].decode()):
+            return Grid(rows)
         raise InputError(
             "matclust:UnreadableFile",
-            f"{request.name} is a web page or XML, whatever its name says. Open it in Excel, and "
-            "save it as .xlsx or .csv.",
+            f"{request.name} is a web page or XML, whatever its name says, and has no table. Open "
+            "it in Excel, and save it as .xlsx or .csv.",
         )
     above = (area.top or 1) - 1
     if declared := re.match(rb'"?sep=([^\w\r\n"])"?(?=[\r\n])', start):
@@ -86,7 +112,9 @@ def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
     dialect = find_dialect(lines[: 2 * EDGE], request)
     try:
         rows, comments = split_lines(lines, above + 1, dialect)
-        head = Grid(rows, comments=comments, separator=dialect.separator)
+        split_header(rows, dialect)
+        quoted = bool(rows) and lines[rows[0].line - above - 1].startswith('"')
+        head = Grid(rows, comments=comments, separator=dialect.separator, quoted=quoted)
         if not cut:
             return head
         whole = read_rest(data, cut, above + len(lines) + 1, head, dialect, request)

@@ -1,117 +1,167 @@
-"""Finds the rows that sum up other rows: totals, statistics, and groups of regions."""
+"""Finds the rows of a table that sum up other rows.
+
+A row is a total if its numbers show that, or if its whole label can mean nothing else. A label that
+only suggests one, such as 'Average' or 'Euro area', makes the row doubtful, and it stays.
+"""
 
 from __future__ import annotations
 
 import re
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust.io._cells import WORD
-from matclust.io._grid import Row
-from matclust.io._survey import Survey
+from matclust.io._table import Column
+
+Statistic = Callable[..., Any]  # Of rows, along an axis.
 
 # Labels are matched in lower case, with no spaces, full stops or colons, and nothing in brackets.
-_SUM = (
-    r"(?:grand|sub)?total[es]?|sum|summe|zwischensumme|(?:ins)?gesamt|totaal|totalt|ogółem|razem"
-    r"|celkem|ensemble|итого|всего|[合总總小]计|[合總小]計|总和|求和"
+_ALWAYS = (
+    r"(?:grand|sub-?|national)totals?|(?:zwischen|gesamt)summe|insgesamt|[合总總小][计計]|总和|求和"
+    r"|全[国國省市县区校班](?:[合总總][计計]|平均(?:水平)?)|nationalaverage"
+    r"|(?:总|班级?|年级)?(?:平均[值数分]|均[值分])|满分值?|标准差|方差|中位数|最[高低]分|最[大小]值"
+    r"|[及合]格率|优秀率|st(?:d|andard)?dev(?:iation)?|mittelwert|standardabweichung|écart-?type"
+)
+# These may also be one of a few categories, as an eclipse may be total and a newspaper 全国.
+_AMONG_NAMES = (
+    r"total[est]?|summe|gesamt|totaal|ogółem|razem|celkem|итого|всего|全[国國省市县区校班]"
 )
 _GROUP = (
-    r"全[国國省市县区校班](?:[合总總][计計]|平均(?:水平)?)?|(?:[东中西]部|东北|华[北东中南]|西[南北])(?:地区)?"
-    r"|national(?:total|average)|world(?:total|average)?|世界(?:平均|总计)?|oecd(?:-?total|-?average)?"
-    r"|(?:eu|ea|europeanunion|euroarea)(?:[-–]?\d\d(?:countries|_\d{4})?)|europeanunion|euroarea"
+    r"(?:[东中西]部|东北|华[北东中南]|西[南北])(?:地区)?|world|世界|oecd|all|overall|sum|ensemble"
+    r"|national|(?:eu|ea|europeanunion|euroarea)(?:[-–]?\d\d(?:countries|_\d{4})?)?"
 )
-_ENGLISH = r"[a-z]*(?:total|average|mean|nation(?:al|wide)?|regions?|provinces|country|china)"
-_STATISTIC = (
-    r"mean|average|avg|median|m(?:ax|in)(?:imum)?|st(?:d|andard)?dev(?:iation)?|std|sd|variance|count"
-    r"|mittelwert|durchschnitt|standardabweichung|moyenne|écart-?type|media|promedio|gemiddelde"
-    r"|(?:总|班级?|年级)?(?:平均[值数分]?|均[值分])|满分值?|标准差|方差|中位数|最[高低大小][分值]?|[及合]格率|优秀率"
-)
+_ENDINGS = ("total", "合计", "小计", "总计", "average", "平均")
+_STATISTICS: dict[str, Sequence[Statistic]] = {
+    r"mean|avg|.*average|.*平均|durchschnitt|moyenne|media|promedio|gemiddelde": [np.nanmean],
+    r"median": [np.nanmedian],
+    r"max(?:imum)?|最[高大]": [np.nanmax],
+    r"min(?:imum)?|最[低小]": [np.nanmin],
+    r"std?|sd": [np.nanstd, partial(np.nanstd, ddof=1)],
+    r"var(?:iance)?": [np.nanvar, partial(np.nanvar, ddof=1)],
+    r"count|n": [lambda rows, axis: np.isfinite(rows).sum(axis)],
+}
+_SUM_OR_MEAN: Sequence[Statistic] = [np.nansum, np.nanmean]
+_SUGGESTIVE = "|".join([_ALWAYS, _AMONG_NAMES, _GROUP, *_STATISTICS])
+_SHORT_WORDS = ("n", "st", "sd", "ea", "var", "all", "max", "min", "media", "count")
+_FEW_CATEGORIES = 5
+_COLUMNS_SEEN = 100
 
 
-def find_totals(survey: Survey, rows: Sequence[Row], start: int, stop: int) -> list[int]:
-    """Which of `rows` sum up the rest. `start` and `stop` bound the data among those surveyed."""
-    first, last = start, stop
-    while last - first > 2 and _is_edge(survey, last - 1, range(first, last - 1), last < stop):
-        last -= 1
-    first += last - first > 2 and _numbers_columns(survey, first)
-    while last - first > 2 and _is_edge(survey, first, range(first + 1, last), first > start):
-        first += 1
-    hidden = len(rows) - len(survey.rows)
-    inner = range(first, last + hidden)
-    found = _subtotals(survey, survey.rows, range(first, last))
-    if found and hidden:  # The long middle is searched only if the ends show subtotals.
-        found = _subtotals(survey, rows, inner)
-    # Where many rows are groups, the groups are the data.
-    found = found if 3 * len(found) <= len(inner) else []
-    return [*range(start, first), *found, *range(inner.stop, stop + hidden)]
+class Totals(NamedTuple):
+    """Rows, counted from 0."""
+
+    certain: list[int]
+    doubtful: list[int]
 
 
-def _labels(cells: Iterable[object]) -> list[str]:
-    """A row's labels, less the English that a yearbook prints beside a total's Chinese name."""
-    labels = [re.sub(r"[\s.:：]|[(（].*", "", str(cell)[:80]).casefold() for cell in cells]
-    glossed = len(labels) > 1 and not labels[0].isascii() and re.fullmatch(_ENGLISH, labels[1])
-    return [labels[0], *labels[2:]] if glossed else labels
+def find_totals(columns: Sequence[Column]) -> Totals:
+    """The rows that sum up others, and those whose labels only suggest it."""
+    numeric = [column.values for column in columns if column.kind == "number"][:_COLUMNS_SEEN]
+    if not numeric or len(numeric[0]) < 3:
+        return Totals([], [])
+    values = np.array(numeric).T
+    texts = [column.values.tolist() for column in columns[:_COLUMNS_SEEN] if column.kind == "text"]
+    labels, certain = _suggestive_labels(texts, columns[0].unread)
+    if 2 * len(labels) > len(values):  # The groups, or the statistics, are the data.
+        labels = {row: labels[row] for row in certain} if 2 * len(certain) <= len(values) else {}
+        certain &= set(labels)
+    if texts and _numbers_the_columns(values[0], texts[0]):
+        certain.add(0)
+    if texts and texts[0].count("") < 3:  # Among names, a row with none may be a total too.
+        labels |= {row: "" for row in (0, len(values) - 1) if not any(t[row] for t in texts)}
+    plain = np.ones(len(values), bool)
+    plain[[*labels, *certain]] = False
+    if plain.sum() > 1:
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            # Total is also the name of a firm, whose figures would top the others' in no column.
+            totals = [row for row, label in labels.items() if label == "total"]
+            if len(totals) == 1 and not (values[totals] >= np.nanmax(values[plain], 0)).any():
+                certain -= set(totals)
+            unproven = {row: label for row, label in labels.items() if row not in certain}
+            certain |= _proven(values, plain, unproven) | _sum_of_the_rest(values, plain)
+    unsure = (row for row, label in labels.items() if label and label not in _SHORT_WORDS)
+    return Totals(sorted(certain), sorted(set(unsure) - certain))
 
 
-def _only_label(survey: Survey, at: int) -> str:
-    labels = _labels(survey.texts(at, survey.kinds[at] == WORD))
-    return labels[0] if len(labels) == 1 else ""
+def _key(label: str) -> str:
+    return re.sub(r"[\s.:：]|[(（].*", "", label[:80]).casefold()
 
 
-def _numbers_columns(survey: Survey, at: int) -> bool:
-    """Whether a row is the '甲, (1), (2), (3)' that statistical forms put under their titles."""
-    numbers = np.abs(survey.numbers(at)).tolist()
-    return (
-        survey.texts(at, survey.labels)[:1] in ([""], ["甲"], ["栏次"])
-        and _only_label(survey, at + 1) not in ("", "乙")
-        and numbers == list(range(1, max(len(numbers), 3) + 1))
-    )
+def _suggestive_labels(
+    texts: Sequence[list[str]], strays: Mapping[int, str]
+) -> tuple[dict[int, str], set[int]]:
+    """The rows with a label that suggests a total, and those of them whose label settles it.
+
+    `strays` are the words in a first column of numbers, where 合计 may stand under 1, 2, 3.
+    """
+    suggests = re.compile(_SUGGESTIVE).fullmatch
+    labels = {row: key for row in strays if suggests(key := _key(strays[row]))}
+    certain = {row for row in labels if re.fullmatch(f"{_ALWAYS}|{_AMONG_NAMES}", labels[row])}
+    for place, cells in enumerate(texts):
+        counts = Counter(cells)
+        # Long tables mostly have names such as s1 and s2, which need no closer look.
+        keys = {cell: _key(cell) for cell in counts if not cell[-1:].isdigit() or " " in cell}
+        keys |= {cell: _key(cell) for cell in counts if cell.startswith(("EU", "EA"))}
+        keys = {cell: key for cell, key in keys.items() if suggests(key) or key.endswith(_ENDINGS)}
+        names = [count for cell, count in counts.items() if cell not in keys]
+        among_names = len(names) > _FEW_CATEGORIES or max(names, default=0) == 1
+        for row, cell in enumerate(cells) if keys else ():
+            if cell not in keys or 2 * counts[cell] > len(cells):
+                continue
+            leads = not any(earlier[row] for earlier in texts[:place])
+            if re.fullmatch(_ALWAYS, keys[cell]):
+                certain.add(row)
+            elif re.fullmatch(_AMONG_NAMES, keys[cell]):
+                certain |= {row} if leads and (among_names or counts[cell] == 1) else set()
+            elif counts[cell] > 1 and not keys[cell].endswith(_ENDINGS):
+                continue  # It only says which group a row is in.
+            labels.setdefault(row, keys[cell])
+    return labels, certain
 
 
-def _is_edge(survey: Survey, at: int, others: range, after_another: bool) -> bool:
-    """Whether the row next to `others` sums them up."""
-    if WORD not in survey.kinds[at] and survey.labels.any() and len(others) > 2:
-        with np.errstate(all="ignore"):
-            sums = np.nansum([survey.numbers(row) for row in others], 0)
-            return bool(sums.any() and np.allclose(sums, survey.numbers(at), 1e-4, 0))
-    label = _only_label(survey, at)
-    if re.fullmatch(_STATISTIC, label):
-        beside = _only_label(survey, min(others[0], others[-1], key=lambda row: abs(row - at)))
-        # Alone, these are more likely a person, a state or a trade.
-        if label in ("max", "min", "sd", "media", "count") and not after_another:
-            return beside != label and bool(re.fullmatch(f"{_STATISTIC}|{_SUM}", beside))
-        # Among labels that repeat, such as poor, average and good, it is one more.
-        names = [tuple(survey.texts(row, survey.kinds[row] == WORD)) for row in (at, *others)]
-        distinct = names[0] not in names[1:] and len(set(names)) > 0.8 * len(names)
-        return distinct or not any(names[1:])
-    if re.fullmatch(_SUM, label):
-        # Total is also the name of a firm, whose figures would not top all the others'.
-        rest = np.array([survey.numbers(row) for row in others[:20]])
-        return not _may_be_name(label) or bool((~(rest > survey.numbers(at))).all(0).any())
-    return label.startswith(("全", "national")) and bool(re.fullmatch(_GROUP, label))
+def _numbers_the_columns(first: np.ndarray, names: Sequence[str]) -> bool:
+    """Whether the first row is the '甲, (1), (2), (3)' that statistical forms have."""
+    counts = np.abs(first).tolist() == list(range(1, max(len(first), 3) + 1))
+    return counts and names[0] in ("", "甲", "栏次") and names[1] not in ("", "乙")
 
 
-def _may_be_name(label: str) -> bool:
-    return label.isascii() and not label.endswith(("gesamt", "summe", "subtotal"))
+def _proven(values: np.ndarray, plain: np.ndarray, labels: dict[int, str]) -> set[int]:
+    """The labelled rows that are a statistic of the plain ones: all, or those next to them."""
+    everything = values[plain]
+    spread = np.nanmax(everything, 0) - np.nanmin(everything, 0)
+    overall: dict[Statistic, np.ndarray] = {}
+    fences = np.r_[-1, np.flatnonzero(~plain), len(values)]
+    proven = set()
+    for row, label in labels.items():
+        named = (own for pattern, own in _STATISTICS.items() if re.fullmatch(pattern, label))
+        at = np.searchsorted(fences, row)
+        blocks = values[fences[at - 1] + 1 : row], values[row + 1 : fences[at + 1]]
+        # A figure is rounded to its last decimal, and a sum may be of rounded figures.
+        decimals = sum(np.round(values[row], digits) != values[row] for digits in range(6))
+        slack = np.minimum(0.51 * 10.0**-decimals, 0.02 * spread)
+        for statistic in next(named, _SUM_OR_MEAN):
+            if statistic not in overall:
+                overall[statistic] = statistic(everything, 0)
+            results = [overall[statistic], *(statistic(b, 0) for b in blocks if len(b) > 1)]
+            allowed = slack + (statistic is np.nansum) * 1e-3 * np.abs(values[row])
+            matches = (np.abs(results - values[row]) <= allowed) & (spread > 0)
+            if 2 * matches.sum(1).max() > np.count_nonzero(np.isfinite(values[row]) & (spread > 0)):
+                proven.add(row)
+    return proven
 
 
-def _subtotals(survey: Survey, rows: Sequence[Row], among: range) -> list[int]:
-    """The rows named as a subtotal or as a group of regions."""
-    places = np.array(survey.columns)[survey.labels].tolist()[:2]
-    labels = {
-        at: _labels(rows[at].cells[place] for place in places if place < len(rows[at].cells))
-        for at in among
-    }
-    counts = Counter(label for own in labels.values() for label in own)
-    # A sum's label that recurs, such as Total, is no firm's name. A group's label that recurs, or
-    # that stands beside a name, only says where a row is.
-    sums = {label for label in counts if re.fullmatch(_SUM, label)}
-    sums = {label for label in sums if counts[label] > 1 or not _may_be_name(label)}
-    groups = {label for label in counts if counts[label] == 1 and re.fullmatch(_GROUP, label)}
-    return [
-        at
-        for at, own in labels.items()
-        if not sums.isdisjoint(own) or (own and own[0] in groups and not any(own[1:]))
-    ]
+def _sum_of_the_rest(values: np.ndarray, plain: np.ndarray) -> set[int]:
+    """The row, whatever its label, that is the sum of all the others in most columns."""
+    rows = np.flatnonzero(plain)
+    sizes = np.nan_to_num(values if plain.all() else values[rows])
+    tops = np.abs(sizes).argmax(0)
+    top = int(np.bincount(tops).argmax())
+    own, rest = sizes[top], sizes.sum(0) - sizes[top]
+    # Small counts, and columns with few entries, agree by chance.
+    telling = (np.count_nonzero(sizes, 0) > 4) & ((np.abs(own) > 20) | (own % 1 > 0))
+    matches = np.count_nonzero(telling & (np.abs(own - rest) <= 1e-4 * np.abs(own)))
+    return {int(rows[top])} if matches > max(1, np.count_nonzero(own) / 2) else set()

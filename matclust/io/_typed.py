@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -30,17 +31,22 @@ def read_spss(request: Request) -> Table:
         require_room(request.name, 60 * (about.number_rows or 0) * len(about.column_names))
         file.seek(0)
         values, about = read_sav(file, output_format="dict", encoding=request.encoding)
+    scales = Counter(tuple(labels.items()) for labels in about.variable_value_labels.values())
     columns = []
     for title, cells in values.items():
         column = _column(title, np.fromiter(cells, object, len(cells)))
+        column = replace(column, label=about.column_names_to_labels.get(title) or "")
         labels = about.variable_value_labels.get(title, {})
         if column.kind == "number" and labels:
             # A label on 99 alone, or on the ends of a rating scale, does not make categories.
             seen = np.unique(column.values[~np.isnan(column.values)]).tolist()
             named = sum(code in labels for code in seen)
-            nominal = about.variable_measure.get(title) == "nominal"
-            if named == len(seen) or (nominal and 2 * named > len(seen)):
-                column = replace(column, kind="category", labels=dict(labels))
+            measure = about.variable_measure.get(title)
+            if named == len(seen) or (measure == "nominal" and 2 * named > len(seen)):
+                # Few set the measure, but a questionnaire's items share their answers' labels.
+                shared = scales[tuple(labels.items())] > (1 if len(labels) > 3 else 2)
+                ordered = measure == "ordinal" or shared
+                column = replace(column, kind="category", labels=dict(labels), ordered=ordered)
         columns.append(column)
     return _table(columns, request, format="spss", encoding=about.file_encoding)
 
@@ -115,7 +121,9 @@ def _frame_columns(frame: Any) -> list[Column]:
         if series.dtype == "category":
             codes = series.cat.codes.to_numpy(np.float64) + 1
             labels = {code + 1.0: str(label) for code, label in enumerate(series.cat.categories)}
-            columns.append(Column(str(title), "category", np.where(codes, codes, np.nan), labels))
+            codes[codes == 0] = np.nan
+            ordered = series.cat.ordered
+            columns.append(Column(str(title), "category", codes, labels, ordered=ordered))
         elif series.dtype.kind in "biuf":
             columns.append(_column(str(title), series.to_numpy(np.float64)))
         else:

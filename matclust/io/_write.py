@@ -1,29 +1,23 @@
-"""Writing files whole or not at all, and tables that spreadsheets open rightly."""
+"""Writing text files of numbers and tables."""
 
 from __future__ import annotations
 
 import csv
 import os
-import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import date, datetime, time
-from math import isfinite
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
 
 from matclust._runtime.progress import Progress
-from matclust.errors import InputError, TooLargeError
+from matclust.errors import InputError, InputTypeError
 from matclust.io._access import whole_file
+from matclust.io._cells import escaped
 from matclust.io._table import as_text
-
-SHEET_ROWS, SHEET_COLUMNS = 1 << 20, 1 << 14
-_CELL_LETTERS = 32_767
-_BOOK = {"constant_memory": True, "remove_timezone": True}
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 @contextmanager
@@ -45,6 +39,23 @@ def as_written(numbers: np.ndarray) -> Any:
     return exact.astype(np.float64, copy=False).tolist()
 
 
+def as_cell(value: Any) -> Any:
+    """A float, a date or text. Whole numbers too long for a spreadsheet's 15 digits stay whole."""
+    if isinstance(value, np.ndarray) and value.size < 2:  # As a MAT-file's cells are.
+        value = value.item() if value.size else None
+    if value is None:
+        return np.nan
+    if isinstance(value, (complex, list, tuple, np.ndarray)):
+        raise InputTypeError(
+            "matclust:CannotWrite",
+            f"A cell holds one real number, text or date, not {str(value)[:40]}. Do the rows have "
+            "one length?",
+        )
+    if isinstance(value, Integral) and abs(int(value)) >= 10**15:
+        return value
+    return float(value) if isinstance(value, (Real, np.bool_)) else value
+
+
 def write_csv(
     path: str | os.PathLike[str],
     rows: Iterable[Sequence[Any]],
@@ -58,7 +69,7 @@ def write_csv(
 
     def field(cell: Any) -> str:
         if isinstance(cell, str):
-            return "'" + cell if cell.startswith(_FORMULA_STARTS) else cell
+            return escaped(cell)
         return as_text(cell) or missing
 
     try:
@@ -90,52 +101,3 @@ def write_numbers(
             lines = lines.replace(".0,", ",").replace("nan", "NaN").replace("inf", "Inf")
             file.write(lines.replace(",\n", "\n").replace(",", separator))
             progress.reach(start + step)
-
-
-def write_sheet(
-    path: str | os.PathLike[str],
-    rows: Iterable[Sequence[Any]],
-    shape: tuple[int, int],
-    sheet: str = "Sheet1",
-    corner: tuple[int, int] = (0, 0),
-) -> None:
-    """Write rows of numbers, text and dates as a workbook. NaN leaves its cell blank."""
-    import xlsxwriter
-
-    if not re.fullmatch(r"(?!')[^\[\]:*?/\\]{1,31}(?<!')", sheet):
-        raise InputError(
-            "matclust:BadSheetName",
-            f"A sheet's name has 1 to 31 characters, and none of []:*?/\\; this is {sheet[:40]!r}.",
-        )
-    if corner[0] + shape[0] > SHEET_ROWS or corner[1] + shape[1] > SHEET_COLUMNS:
-        raise TooLargeError(
-            "matclust:SheetTooLarge",
-            f"A sheet holds {SHEET_ROWS:,} rows and {SHEET_COLUMNS:,} columns, and this table has "
-            f"{shape[0]:,} and {shape[1]:,}. Write a .csv file.",
-        )
-    with (
-        whole_file(path) as scratch,
-        xlsxwriter.Workbook(scratch, _BOOK) as book,
-        Progress(f"Writing {os.path.basename(path)}", shape[0]) as progress,
-    ):
-        page = book.add_worksheet(sheet)
-        day, moment = (book.add_format({"num_format": f"yyyy-mm-dd{t}"}) for t in ("", " hh:mm:ss"))
-        for row, cells in enumerate(rows, corner[0]):
-            for column, cell in enumerate(cells, corner[1]):
-                if isinstance(cell, float) and isfinite(cell):
-                    page.write_number(row, column, cell)
-                elif isinstance(cell, date) and cell.year > 1900:  # Excel's calendar starts there.
-                    timed = isinstance(cell, datetime) and cell.time() != time()
-                    page.set_column(column, column, 19)
-                    page.write_datetime(row, column, cell, moment if timed else day)
-                elif len(text := as_text(cell)) > _CELL_LETTERS:
-                    raise TooLargeError(
-                        "matclust:SheetTooLarge",
-                        f"A cell holds {_CELL_LETTERS:,} characters, and one in row {row + 1:,} "
-                        f"has {len(text):,}. Write a .csv file.",
-                    )
-                elif text.startswith("<r>"):  # Whole, the library would write it as markup.
-                    page.write_rich_string(row, column, text[0], text[1], text[2:])
-                elif text:
-                    page.write_string(row, column, text)
-            progress.reach(row - corner[0])

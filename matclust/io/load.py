@@ -7,10 +7,12 @@ import re
 import sys
 from collections.abc import Callable
 from fnmatch import fnmatchcase
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
+from matclust._compat.call_site import UseKind, result_use
 from matclust._compat.options import Options
 from matclust._compat.outputs import outputs
 from matclust.datasets import fisheriris
@@ -23,22 +25,40 @@ OPTIONS = Options("load", "Delimiter", "DecimalSeparator", "Encoding", "TreatAsM
 def load(filename: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     """Read the variables of a MAT-file, from v4 to v7.3, or a text file of numbers.
 
-    S = load(filename)
-    S = load(filename, name1, name2, ...)
-    X = load(textfile)
-    load(...)
+    ::
 
-    filename: .mat may be left off. NumPy's .npz is read as a MAT-file is. Where there is no
-        such file, 'fisheriris' gives Fisher's irises, as `meas` and `species`.
-    args: the variables wanted, with * for any letters. '-mat' and '-ascii' have no effect.
-    Delimiter, DecimalSeparator, Encoding, TreatAsMissing: as for `readmatrix`, by keyword.
-    S: a dict, in which `S.X` is `S['X']`. Matrices are 2-D, and doubles unless they are single,
-        logical or complex. Text is a str, a cell array an object array, and a table a DataFrame.
-        A row or column of texts is 1-D.
-    X: 2-D. Unlike in MATLAB, a header is passed over and short rows are padded with NaN.
+        S = load(filename)
+        S = load(filename, name1, name2, ...)
+        X = load(textfile)
+        load(...)
 
     With no output, at the top level of a script or in a notebook, it sets the variables there.
 
+    Parameters
+    ----------
+    filename : str or path
+        .mat may be left off. NumPy's .npz is read as a MAT-file is. Where there is no such file,
+        'fisheriris' gives Fisher's irises, as `meas` and `species`.
+    *args : str
+        The variables wanted, with * for any letters. '-mat' and '-ascii' have no effect.
+    Delimiter, DecimalSeparator, Encoding, TreatAsMissing
+        As for `readmatrix`, by keyword.
+
+    Returns
+    -------
+    S : dict
+        `S.X` is `S['X']`. Matrices are 2-D, and doubles unless they are single, logical or complex.
+        Text is a str, a cell array an object array, and a table a DataFrame. A row or column of
+        texts is 1-D.
+    X : ndarray
+        2-D. Unlike in MATLAB, a header is passed over and short rows are padded with NaN.
+
+    See Also
+    --------
+    save, readmatrix
+
+    Examples
+    --------
     >>> from matclust import save
     >>> save('run.mat', X=[[1, 2], [3, 4]], names=['a', 'b'])
     >>> S = load('run')
@@ -64,8 +84,8 @@ def load(filename: Any, *args: Any, nargout: int | None = None, **options: Any) 
         result = _matrix(path, settings)
         stem = re.sub(r"\W", "_", os.path.splitext(os.path.basename(path))[0])
         variables = {stem if stem[:1].isalpha() else "X" + stem: result}
-    if wanted.count == 0:
-        caller = sys._getframe(1)
+    caller = sys._getframe(1)
+    if wanted.count == 0 or (nargout is None and _is_timed(caller)):
         if caller.f_code.co_name == "<module>":
             caller.f_locals.update((k, v) for k, v in dict.items(variables) if k[:1].isalpha())
         else:
@@ -74,6 +94,12 @@ def load(filename: Any, *args: Any, nargout: int | None = None, **options: Any) 
                 "Python cannot make new variables inside a function. Write S = load(...), and S.X.",
             )
     return wanted.give(result)
+
+
+def _is_timed(caller: FrameType) -> bool:
+    """Whether the call is all of IPython's `%time load(...)`, which takes its result to show it."""
+    timed = caller.f_code.co_filename == "<timed eval>"
+    return timed and result_use(caller, load.__code__)[0] is UseKind.RETURNED
 
 
 def _irises(*_: Any) -> dict[str, Any]:
@@ -123,7 +149,7 @@ def _usable(value: Any) -> Any:
 def _matrix(path: str, settings: dict[str, Any]) -> np.ndarray:
     from matclust.io._read import read_table
 
-    table = read_table(path, keep=("totals", "titles"), **settings)
+    table = read_table(path, keep=("totals", "titles", "blanks"), **settings)
     for column in table.columns:
         if column.problem:
             raise column.problem

@@ -16,22 +16,47 @@ _TYPES = Choices.of("OutputType", "matclust:UnknownOutputType", "double", "singl
 def readmatrix(filename: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     """Read a matrix from a text file, a workbook, a MAT-file or an SPSS file.
 
-    A = readmatrix(filename)
-    A = readmatrix(filename, Name, Value)
+    ::
 
-    filename: its first bytes tell what it is, so FileType is accepted and has no effect.
-    args: options.
-    Sheet: a name, or a number from 1; in a MAT-file, a variable. By default the first with numbers.
-    Range: 'B2:E21', 'B2' (from there on), 'B:E', '2:21' or [r1, c1, r2, c2].
-    NumHeaderLines (or HeaderLines): the lines above the numbers. By default they are found.
-    Delimiter, DecimalSeparator, ThousandsSeparator, Encoding: found by default.
-    TreatAsMissing: more words or numbers that mean a missing value.
-    OutputType: 'double' (default) or 'single'.
-    A: 2-D. Text, dates and missing values are NaN, and short rows are padded with NaN.
+        A = readmatrix(filename)
+        A = readmatrix(filename, Name, Value)
 
-    Unlike MATLAB, it leaves out notes below the table and wholly blank rows and columns, reads
-    decimal commas and thousands separators unasked, and warns of a word among numbers.
+    Unlike MATLAB, it leaves out notes below the table, reads decimal commas and thousands
+    separators unasked, and warns of a word among numbers.
 
+    Parameters
+    ----------
+    filename : str or path
+        Its first bytes tell what it is.
+    *args, **options
+        Options, as name-value pairs or keywords.
+    Sheet : str or int
+        A name, or a number from 1; in a MAT-file, a variable. By default the first with numbers.
+    Range : str or list
+        'B2:E21', 'B2' (from there on), 'B:E', '2:21' or [r1, c1, r2, c2]. It keeps its size.
+    NumHeaderLines, HeaderLines : int
+        The lines above the numbers. By default they are found.
+    Delimiter, DecimalSeparator, ThousandsSeparator, Encoding : str
+        Found by default.
+    TreatAsMissing : str or list
+        More words or numbers that mean a missing value.
+    OutputType : {'double', 'single'}
+        The type of A.
+    FileType : str
+        Accepted, with no effect.
+
+    Returns
+    -------
+    A : ndarray
+        2-D. Text, dates and missing values are NaN, as are blank rows and columns inside the table.
+        Short rows are padded with NaN.
+
+    See Also
+    --------
+    readtable, xlsread, load, writematrix
+
+    Examples
+    --------
     >>> import pathlib
     >>> _ = pathlib.Path('a.csv').write_text('Prices\\nname;cost\\nCoors;0,44\\nKirin;0,79\\n')
     >>> readmatrix('a.csv').tolist()
@@ -43,8 +68,7 @@ def readmatrix(filename: Any, *args: Any, nargout: int | None = None, **options:
     given = OPTIONS.parse(args, options)
     kind = _TYPES.match(given.get("OutputType", "double"))
     path = file_name(filename, TABLE_SUFFIXES)
-    table = read_table(
-        path, keep=("totals", "titles", "text"), strings=True, **reading_settings(given)
-    )
+    keep = ("totals", "titles", "text", "blanks")
+    table = read_table(path, keep=keep, strings=True, **reading_settings(given))
     table.report_problems()
     return wanted.give(table.matrix.astype(kind, copy=False))

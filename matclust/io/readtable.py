@@ -28,22 +28,44 @@ _RULES = Choices.of("VariableNamingRule", "matclust:UnknownNamingRule", "preserv
 def readtable(filename: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     """Read a table from a text file, a workbook, a MAT-file or an SPSS file.
 
-    T = readtable(filename)
-    T = readtable(filename, Name, Value)
+    ::
 
-    filename: its first bytes tell what it is.
-    args: options.
-    Sheet, Range, Delimiter, DecimalSeparator, ThousandsSeparator, Encoding, TreatAsMissing,
-        FileType: as for `readmatrix`.
-    NumHeaderLines (or HeaderLines): the lines above the table, not counting its titles.
-    ReadVariableNames: whether the table's first row holds titles. By default this is found.
-    ReadRowNames: whether the first column is the index. Default False.
-    VariableNamingRule: 'preserve' (default) keeps titles as they are; 'modify' makes identifiers
-        of them, as MATLAB does by default. PreserveVariableNames is its older spelling.
-    TextType: accepted, with no effect.
-    T: a pandas DataFrame. Numbers are doubles, missing text is '', and SPSS's labelled values are
-        categorical. Dates are datetimes, unless written so that day and month could be swapped.
+        T = readtable(filename)
+        T = readtable(filename, Name, Value)
 
+    Parameters
+    ----------
+    filename : str or path
+        Its first bytes tell what it is.
+    *args, **options
+        Options, as name-value pairs or keywords.
+    Sheet, Range, Delimiter, DecimalSeparator, ThousandsSeparator, Encoding, TreatAsMissing
+        As for `readmatrix`.
+    NumHeaderLines, HeaderLines : int
+        The lines above the table, not counting its titles.
+    ReadVariableNames : bool
+        Whether the table's first row holds titles. By default this is found.
+    ReadRowNames : bool, default False
+        Whether the first column is the index.
+    VariableNamingRule : {'preserve', 'modify'}
+        'modify' makes identifiers of the titles, as MATLAB does by default.
+    PreserveVariableNames : bool
+        The older spelling of VariableNamingRule.
+    TextType, FileType : str
+        Accepted, with no effect.
+
+    Returns
+    -------
+    T : pandas.DataFrame
+        Numbers are doubles, missing text is '', and SPSS's labelled values are categorical. Dates
+        are datetimes, unless written so that day and month could be swapped.
+
+    See Also
+    --------
+    readmatrix, writetable
+
+    Examples
+    --------
     >>> import pathlib
     >>> _ = pathlib.Path('a.csv').write_text('city,people\\nOslo,"709,037"\\nBergen,n/a\\n')
     >>> readtable('a.csv')
@@ -62,7 +84,7 @@ def readtable(filename: Any, *args: Any, nargout: int | None = None, **options: 
     rule = _RULES.match(given.get("VariableNamingRule", "preserve" if preserve else "modify"))
     named_rows = switch(given.get("ReadRowNames", False), "ReadRowNames")
     path = file_name(filename, TABLE_SUFFIXES)
-    table = read_table(path, keep=("totals",), strings=True, **reading_settings(given))
+    table = read_table(path, keep=("totals", "blanks"), strings=True, **reading_settings(given))
     table.report_problems()
     columns = table.columns[named_rows:]
     titles = [column.title for column in columns]

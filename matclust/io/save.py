@@ -7,8 +7,11 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from matclust.errors import InputError
 from matclust.io._arguments import file_name, text
+from matclust.io._vectors import is_distances
 
 _VERSIONS = {"-mat": "v7", "-v6": "v7", "-v7": "v7", "-v7.3": "v7.3"}
 
@@ -16,17 +19,32 @@ _VERSIONS = {"-mat": "v7", "-v6": "v7", "-v7": "v7", "-v7.3": "v7.3"}
 def save(filename: Any, /, *args: Any, **variables: Any) -> None:
     """Write variables to a MAT-file, which replaces any file of that name.
 
-    save(filename, X=X, T=T)
-    save(filename, 'X', 'T')
-    save(filename, S)
-    save(..., '-v7.3')
+    ::
 
-    filename: .mat is added if it has no extension.
-    args: the names of the caller's variables, or a dict of variables; and '-v7' (default) or
+        save(filename, X=X, T=T)
+        save(filename, 'X', 'T')
+        save(filename, S)
+        save(..., '-v7.3')
+
+    Integers become doubles, a list of text a cell array, a dict a struct and a DataFrame a table.
+    A vector becomes a column, unless it is one of distances, which becomes a row.
+
+    Parameters
+    ----------
+    filename : str or path
+        .mat is added if it has no extension.
+    *args : str or dict
+        The names of the caller's variables, or a dict of variables; and '-v7' (default) or
         '-v7.3', which a variable over 2 GB needs.
-    variables: numbers, text, lists, dicts and DataFrames, by name. A vector becomes a column,
-        integers doubles, a list of text a cell array, a dict a struct and a DataFrame a table.
+    **variables
+        Numbers, text, lists, dicts and DataFrames, by name.
 
+    See Also
+    --------
+    load, writematrix
+
+    Examples
+    --------
     >>> from matclust import load
     >>> save('result', T=[1, 1, 2])
     >>> load('result.mat').T.tolist()
@@ -62,4 +80,11 @@ def save(filename: Any, /, *args: Any, **variables: Any) -> None:
             "matclust:UnknownFileType",
             f"save writes MAT-files, so the name cannot end in {suffix}. Use .mat, or writematrix.",
         )
-    write_workspace(path if suffix else path + ".mat", named | variables, version)
+    write_workspace(path if suffix else path + ".mat", _with_rows(named | variables), version)
+
+
+def _with_rows(value: Any) -> Any:
+    """`value`, with each vector of distances as a row."""
+    if isinstance(value, Mapping):
+        return {name: _with_rows(value[name]) for name in value}
+    return np.atleast_2d(value) if is_distances(value) else value

@@ -4,41 +4,65 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from matclust._compat.arrays import observations
 from matclust._compat.options import Options
 from matclust.io._destination import WRITING, destination
+from matclust.io._vectors import is_distances
+from matclust.io._write import as_written, write_numbers
 
 OPTIONS = Options("writematrix", *WRITING)
 
 
 def writematrix(A: Any, filename: Any = "matrix.txt", *args: Any, **options: Any) -> None:
-    """Write a matrix to a text file or an .xlsx workbook.
+    """Write a matrix to a text file or a workbook.
 
-    writematrix(A, filename)
-    writematrix(A, filename, Name, Value)
+    ::
 
-    A: real numbers. A vector is written as a column. Text keeps every digit, where MATLAB keeps 15.
-    filename: ends in .txt (added if there is no extension), .dat, .csv, .tsv or .xlsx.
-    args: options.
-    Delimiter: 'comma' (default; 'tab' for .tsv), 'space', 'tab', 'semi' or 'bar', or the character.
-    Sheet: the sheet's name or number. Range: its first cell, such as 'B2', or a rectangle.
-    WriteMode: for text, 'overwrite' (default) or 'append'. For a workbook, 'replacefile'.
-    FileType: 'text' or 'spreadsheet', for any other extension.
+        writematrix(A, filename)
+        writematrix(A, filename, Name, Value)
 
-    MATLAB writes into a workbook that exists and keeps its other cells. This cannot, so it refuses
-    where any would be lost, unless WriteMode is 'replacefile'.
+    A workbook that exists keeps its other sheets and cells, as in MATLAB.
 
+    Parameters
+    ----------
+    A : array_like
+        Real numbers. Every digit is kept, where MATLAB keeps 15. A vector is written as a column,
+        unless it is one of distances or Range is one row.
+    filename : str or path
+        Ends in .txt (added if there is no extension), .dat, .csv, .tsv or .xlsx.
+    *args, **options
+        Options, as name-value pairs or keywords.
+    Delimiter : str
+        'comma' (default; 'tab' for .tsv), 'space', 'tab', 'semi' or 'bar', or the character.
+    Sheet : str or int
+        The sheet's name, or its number from 1. It is added if there is none.
+    Range : str
+        The first cell, such as 'B2', or a rectangle.
+    WriteMode : str
+        For text, 'overwrite' (default) or 'append'. For a workbook, 'inplace' (default),
+        'overwritesheet', 'append' or 'replacefile'.
+    FileType : {'text', 'spreadsheet'}
+        For any other extension.
+
+    See Also
+    --------
+    readmatrix, writetable, xlswrite
+
+    Examples
+    --------
     >>> import pathlib
     >>> writematrix([[1, 2.5], [float('nan'), 4]], 'a.csv')
     >>> pathlib.Path('a.csv').read_text()
     '1,2.5\\nNaN,4\\n'
     """
-    from matclust.io._overwrite import write_range
-    from matclust.io._write import as_written, write_numbers
-
-    request, mode, separator = destination("writematrix", filename, OPTIONS.parse(args, options))
+    target = destination("writematrix", filename, OPTIONS.parse(args, options))
     matrix = observations(A, "A")
-    if separator is None:
-        write_range(request, map(as_written, matrix), (len(matrix), matrix.shape[1]), mode)
+    across = target.wants_a_row()
+    if np.ndim(A) == 1 and (is_distances(A) if across is None else across):
+        matrix = matrix.T
+    if target.separator is None:
+        target.write_cells(map(as_written, matrix), (len(matrix), matrix.shape[1]))
     else:
-        write_numbers(request.path, matrix, separator, append=mode == "append")
+        write_numbers(target.request.path, matrix, target.separator, append=target.mode == "append")

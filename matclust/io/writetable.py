@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -14,37 +13,52 @@ from matclust._compat.options import Options
 from matclust._compat.scalars import shown, switch
 from matclust.errors import InputError, InputTypeError
 from matclust.io._destination import WRITING, destination
+from matclust.io._write import as_cell, as_written, write_csv
 
 OPTIONS = Options("writetable", *WRITING, "WriteVariableNames", "WriteRowNames", "Encoding")
 
 
 def writetable(T: Any, filename: Any = "table.txt", *args: Any, **options: Any) -> None:
-    """Write a table to a text file or an .xlsx workbook.
+    """Write a table to a text file or a workbook.
 
-    writetable(T, filename)
-    writetable(T, filename, Name, Value)
+    ::
 
-    T: a DataFrame, or a dict of columns.
-    filename: as for `writematrix`.
-    args: options.
-    Delimiter, Sheet, Range, WriteMode, FileType: as for `writematrix`.
-    WriteVariableNames: whether the titles come first. Default True, unless rows are appended.
-    WriteRowNames: whether the index is the first column. Default False.
-    Encoding: of a text file. By default UTF-8, with the mark that Excel needs.
+        writetable(T, filename)
+        writetable(T, filename, Name, Value)
 
-    Unlike in MATLAB, a text file keeps every digit, and in it a text that a spreadsheet would run
-    as a formula starts with an apostrophe. A workbook is not added to: see `writematrix`.
+    Unlike in MATLAB, every digit is kept. In a text file, text that a spreadsheet would run as a
+    formula starts with an apostrophe, which `readtable` takes off again.
 
+    Parameters
+    ----------
+    T : pandas.DataFrame or dict
+        The table, or its columns by title.
+    filename : str or path
+        As for `writematrix`.
+    *args, **options
+        Options, as name-value pairs or keywords.
+    Delimiter, Sheet, Range, WriteMode, FileType
+        As for `writematrix`.
+    WriteVariableNames : bool
+        Whether the titles come first. Default True, unless rows are appended.
+    WriteRowNames : bool, default False
+        Whether the index is the first column.
+    Encoding : str
+        Of a text file. By default UTF-8, with the mark that Excel needs.
+
+    See Also
+    --------
+    readtable, writematrix
+
+    Examples
+    --------
     >>> import pathlib
     >>> writetable({'name': ['Coors', 'Kirin'], 'cluster': [1, 2]}, 'a.csv')
     >>> pathlib.Path('a.csv').read_text('utf-8-sig')
     'name,cluster\\nCoors,1\\nKirin,2\\n'
     """
-    from matclust.io._overwrite import write_range
-    from matclust.io._write import write_csv
-
     given = OPTIONS.parse(args, options)
-    request, mode, separator = destination("writetable", filename, given)
+    request, mode, separator = target = destination("writetable", filename, given)
     frame = _frame(T)
     append = mode == "append" and os.path.isfile(request.path)
     if switch(given.get("WriteRowNames", False), "WriteRowNames"):
@@ -54,7 +68,7 @@ def writetable(T: Any, filename: Any = "table.txt", *args: Any, **options: Any) 
     columns = [[str(title)] * titled + _cells(series) for title, series in frame.items()]
     rows = zip(*columns, strict=True)
     if separator is None:
-        write_range(request, rows, (len(frame) + titled, len(columns)), mode)
+        target.write_cells(rows, (len(frame) + titled, len(columns)))
     else:
         write_csv(request.path, rows, separator, request.encoding, append=append, missing="NaN")
 
@@ -85,16 +99,8 @@ def _frame(T: Any) -> Any:
 
 
 def _cells(series: Any) -> list[Any]:
-    """Floats, dates and text. Whole numbers too long for a spreadsheet's 15 digits stay whole."""
-    from matclust.io._write import as_written
-
     if series.dtype.kind == "f":
         return list(as_written(series.to_numpy(na_value=np.nan)))
     gap = np.nan if series.dtype.kind in "biu" else ""
-    return [
-        float(cell)
-        if isinstance(cell, (Real, np.bool_))
-        and not (isinstance(cell, Integral) and abs(int(cell)) >= 10**15)
-        else cell
-        for cell in series.astype(object).where(series.notna(), gap)
-    ]
+    cells = series.astype(object).where(series.notna(), gap)
+    return [str(cell) if isinstance(cell, (list, tuple)) else as_cell(cell) for cell in cells]

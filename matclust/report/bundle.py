@@ -32,6 +32,7 @@ def write_bundle(result: Clustering, say: Words, folder: Path) -> list[str]:
     """Write the files in an empty folder, and name them."""
     from matclust.io import _write as write
     from matclust.io._matfile import write_workspace
+    from matclust.io._workbook import write_sheets
     from matclust.report.page import render
 
     page, pictures = render(result, say)
@@ -41,8 +42,7 @@ def write_bundle(result: Clustering, say: Words, folder: Path) -> list[str]:
     columns = [[column.title, *column.cells()] for column in labelled_table(result, say)]
     write.write_csv(folder / TABLE, zip(*columns, strict=True))
     with suppress(TooLargeError):
-        shape = len(columns[0]), len(columns)
-        write.write_sheet(folder / WORKBOOK, zip(*columns, strict=True), shape)
+        write_sheets(folder / WORKBOOK, {"Sheet1": zip(*columns, strict=True)})
     write_workspace(folder / WORKSPACE, workspace(result))
     return [name for name in file_names(result.command) if (folder / name).exists()]
 

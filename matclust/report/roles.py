@@ -1,8 +1,13 @@
-"""What each column of a table is for, when the user does not say."""
+"""What each column of a table is for, when the user does not say.
+
+A column is left out only if its numbers show what it is, or its whole title can mean nothing else.
+One whose title merely suggests that it is no measurement is used, and pointed out.
+"""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,12 +19,13 @@ CLUSTER_TITLES = {"en": "cluster", "zh": "聚类"}
 MOST_ADDED = 100  # The rows and the columns in which totals are looked for.
 
 _IDENTIFIER = re.compile(
-    r"(.*[\W_])?id|(\w+[\W_])?(no|nr|code)\.?|#|№|n°|idx|index|row|obs|case|number|unnamed: 0"
+    r"(?i:(.*[\W_])?id|(\w+[\W_])?(no\.|nr\.?|code)|#|№|n°|idx|unnamed: 0|plz)"
+    r"|(?i:matrikel(nummer|nr\.?))"
+    r"|.*[^A-Z](ID|Id|No)|\w+[\W_]no|filter_\$|班级|班号|座位?号|考生号|学籍号|手机号码?|联系电话|邮编"
     r"|.*(序号|序號|编号|編號|学号|學號|工号|考号|编码|代码|代号|样本号|样品号|行号|证号)"
-    r"|班级|班号|座位?号|考生号|学籍号|手机号?码?|(联系)?电话|邮编|matrikel(nummer|nr\.?)|plz|filter_\$",
-    re.IGNORECASE,
 )
-_CAMEL_IDENTIFIER = re.compile(r".*[^A-Z](ID|Id|No)")
+# These may number the rows, or be measurements: NO is also nitric oxide.
+_MAYBE_IDENTIFIER = re.compile(r"no|index|row|obs|case|number|电话|手机", re.I)
 _YEAR = re.compile("year|yr|年|年份|年度", re.IGNORECASE)
 _DAY = re.compile(r"(.*[\W_])?date|.*日期|年月", re.IGNORECASE)
 _CLUSTER = re.compile(rf"({'|'.join(CLUSTER_TITLES.values())})(_\d+)?|(clu\d+|qcl)_\d+", re.I)
@@ -27,11 +33,12 @@ _RANK = re.compile(
     r"(.*[\W_])?rank(ing)?([\W_].*)?|rang|platz|.*(排名|名次|位次|排序|排位).*", re.I
 )
 _CODE = re.compile(
-    r"(.*[\W_])?(sex|gender|group|class|type|category|species|label|region|race|ethnicity)"
-    r"|(.*(性别|性別|类型|類型|类别|類別|分类|组别|分组|区域|地区)|民族|省份|专业|职业|行业|品种|品牌)"
+    r"(sex|gender|race|ethnicity|group|class|label|species|region|(\w+[\W_])?(type|category)"
+    r"|.*(性别|性別|类型|類型|类别|類別|组别)|分类|分组|(所[属在])?(区域|地区|省份|行业)|民族|专业|职业|品种|品牌)"
     r"( ?[(（].*)?",
-    re.IGNORECASE,
+    re.I,
 )
+_MAYBE_CODE = re.compile(r"\w+[\W_](sex|gender|group|class|label|region)|.*(分类|分组|区域)", re.I)
 _TOTAL = re.compile(r"总|總|合计|合計|平均|均分|均值|total|sum|mean|average|avg|gesamt", re.I)
 # What Wenjuanxing and Qualtrics record beside the answers.
 _BOOKKEEPING = re.compile(
@@ -47,56 +54,87 @@ def roles(columns: Sequence[Column], *, codes: bool = False) -> list[str]:
     `codes` says that the distance only asks whether values are equal, so that codes can be used.
     """
     found = [_role(column, place) for place, column in enumerate(columns)]
-    titles = {column.title for column in columns}
-    if titles & {"提交答卷时间", "RecordedDate", "Recorded Date"}:
+    found = ["number" if role == "doubtful" else role for role in found]
+    if len(columns) > 1 and _is_untitled_identifier(columns):
+        found[0] = "identifier"
+    if {column.title for column in columns} & {"提交答卷时间", "RecordedDate", "Recorded Date"}:
         for place, column in enumerate(columns):
             found[place] = "survey" if _BOOKKEEPING.fullmatch(column.title) else found[place]
     if "number" not in found:  # Measurements may happen to run 1, 2, 3.
         for place, column in enumerate(columns):
-            if found[place] == "numbering" and not _is_identifier(column.title):
+            is_index = column.title == "Var1" and len(columns) > 1
+            if found[place] == "numbering" and not (is_index or _names_rows(column.title)):
                 found[place] = "number"
-    usable = {"code"} if codes else set()
+    usable = {"code", "category"} if codes else set()
     if "number" not in found:  # Preferences are all ranks.
         usable |= {"rank", "code"}
     found = ["number" if role in usable else role for role in found]
-    _mark_repeats(columns, found)
+    _mark_zscores(columns, found)
+    _mark_totals(columns, found)
     return found
 
 
-def _mark_repeats(columns: Sequence[Column], found: list[str]) -> None:
-    """Mark the columns that, by both title and values, are worked out from other measurements."""
-    used = {c.title: c.values for c, role in zip(columns, found, strict=True) if role == "number"}
+def doubtful_titles(columns: Sequence[Column]) -> list[str]:
+    """The columns that count as measurements, but may be identifiers, ranks or codes."""
+    return [c.title for place, c in enumerate(columns) if _role(c, place) == "doubtful"]
+
+
+def _sample(columns: Sequence[Column], places: Sequence[int]) -> np.ndarray:
+    """Rows from all along the table."""
+    step = -(-len(columns[0].values) // MOST_ADDED)
+    return np.column_stack([columns[place].values[::step] for place in places])
+
+
+def _mark_totals(columns: Sequence[Column], found: list[str]) -> None:
+    """Mark the columns that both their titles and their values show to be a sum or a mean."""
     for place, column in enumerate(columns):
-        title, own = column.title, column.values
-        if title not in used:
-            continue
-        if title[:1] == "Z" and title[1:] in used and _is_rescaled(own, used[title[1:]]):
-            found[place] = "zscore"
-        elif len(used) <= MOST_ADDED and _TOTAL.search(title):
-            values = np.column_stack([other[:MOST_ADDED] for other in used.values()])
-            if sums_up(values, list(used).index(title), means=True):
+        if found[place] == "number" and _TOTAL.search(column.title):
+            near = range(max(place - MOST_ADDED, 0), min(place + MOST_ADDED, len(columns)))
+            used = [at for at in near if found[at] == "number"]
+            if sums_up(_sample(columns, used), used.index(place), titled=True):
                 found[place] = "total"
-        if found[place] != "number":
-            del used[title]
 
 
-def _is_rescaled(scores: np.ndarray, values: np.ndarray) -> bool:
-    both = np.isfinite(scores) & np.isfinite(values)
+def _mark_zscores(columns: Sequence[Column], found: list[str]) -> None:
+    """Mark the columns that are the z-scores of others."""
+    used = [place for place, role in enumerate(found) if role == "number"]
     with np.errstate(all="ignore"):
-        return bool(both.sum() > 3 and np.corrcoef(scores[both], values[both])[0, 1] > 0.9999)
+        scores = [place for place in used if _may_be_zscores(columns[place])]
+        others = sorted(set(used) - set(scores))[:MOST_ADDED]
+        sources = _sample(columns, others) if scores and others else np.empty((0, 0))
+        for place in scores if sources.size else ():
+            own = _sample(columns, [place])
+            both = np.isfinite(sources) & np.isfinite(own)
+            x, y = (np.where(both, values, 0) for values in (sources, own))
+            x, y = (both * (values - values.sum(0) / both.sum(0)) for values in (x, y))
+            correlation = (x * y).sum(0) / np.sqrt((x * x).sum(0) * (y * y).sum(0))
+            if ((correlation > 0.9999) & (both.sum(0) > 3)).any():
+                found[place] = "zscore"
 
 
-def sums_up(values: np.ndarray, place: int, *, means: bool = False) -> bool:
-    """Whether a column is the sum, or with `means` the mean, of some on one side of it."""
+def _may_be_zscores(column: Column) -> bool:
+    if not (column.values[:1000] < 0).any() and not column.values[-1] < 0:
+        return False
+    values = column.values[np.isfinite(column.values)]
+    # Rows may have been deleted since SPSS saved Zx beside x.
+    standard = len(values) > 3 and abs(values.mean()) < 0.01 and 0.85 < values.std() < 1.01
+    return standard or column.title[:1] in "Zz"
+
+
+def sums_up(values: np.ndarray, place: int, *, titled: bool = False) -> bool:
+    """Whether a column is the sum of some on one side of it.
+
+    If it is `titled` as a total or a mean, it may also be their mean, and fewer rows show it.
+    """
     values = values[(np.abs(values) < 1e300).all(axis=1)]
-    if len(values) <= 5:
+    if len(values) < (3 if titled else 6):
         return False
     own = values[:, [place]]
     # A mean is often rounded to one decimal.
-    slack = max(0.005 * np.ptp(own), min(0.051, 0.05 * np.ptp(own)) * means)
+    slack = max(0.005 * np.ptp(own), min(0.051, 0.05 * np.ptp(own)) * titled)
     for side in (values[:, :place][:, ::-1], values[:, place + 1 :]):
         sums = side.cumsum(1)[:, 1:]
-        if means:
+        if titled:
             sums = np.c_[sums, sums / np.arange(2, side.shape[1] + 1)]
         if (np.abs(sums - own).max(0) < slack).any():
             return True
@@ -113,37 +151,69 @@ def answers(column: Column, table: Table) -> Column:
     return replace(column, values=np.where(codes, np.nan, column.values))
 
 
-def _is_identifier(title: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(title) or _CAMEL_IDENTIFIER.fullmatch(title))
+def _names_rows(title: str) -> bool:
+    return bool(_IDENTIFIER.fullmatch(title) or _MAYBE_IDENTIFIER.fullmatch(title))
 
 
 def _role(column: Column, place: int) -> str:
+    title = column.title
     if column.kind != "number":
-        return column.kind
-    if _RANK.fullmatch(column.title) and _whole(2 * column.values):  # Tied ranks may be halves.
-        return "rank"
-    if not _whole(column.values[:64]) or not _whole(column.values):
+        return "number" if column.ordered else column.kind
+    ranked = _RANK.fullmatch(title)
+    whole = 2 if ranked else 1  # Tied ranks may be halves.
+    if not _whole(whole * column.values[:64]) or not _whole(whole * column.values):
         return "number"
-    values = column.values[~np.isnan(column.values)]
-    if not len(values):
+    values = column.values[np.isfinite(column.values)]
+    if len(values) < 2:
         return "number"
     least, most = values.min(), values.max()
-    if _CLUSTER.fullmatch(column.title) and least >= 1:
+    if _CLUSTER.fullmatch(title) and least >= 1:
         return "cluster"
-    if _YEAR.fullmatch(column.title) and least >= 1000 and most < 3000:
+    if (_YEAR.fullmatch(title) and least >= 1000 and most < 3000) or (
+        _DAY.fullmatch(title) and least >= 10_000
+    ):
         return "date"
-    if _DAY.fullmatch(column.title) and least >= 10_000:
-        return "date"
-    if _counts_up(values, place):
+    if ranked:
+        return "rank" if least >= 1 and 2 * _distinct(values) > len(values) else "doubtful"
+    running = _counts_up(values, place)
+    # Ages of 6, 7, 8 are measurements; a count starts at 0 or 1, or looks like a register's.
+    if running and (least <= 1 or least >= 1000 or _names_rows(title)):
         return "numbering"
-    if _is_identifier(column.title):
-        # These may also be measurements, as NO is of nitric oxide.
-        ambiguous = re.search("(index|no|number|case|obs)$", column.title, re.IGNORECASE)
-        if not ambiguous or (place == 0 and len(set(values.tolist())) == len(values)):
-            return "identifier"
-    if _CODE.fullmatch(column.title) and least >= -1 and most < 100:
-        return "code" if len(np.unique(values)) < len(values) else "number"
-    return "number"
+    if _IDENTIFIER.fullmatch(title):
+        return "identifier"
+    if _MAYBE_IDENTIFIER.fullmatch(title) and _distinct(values) == len(values):
+        shuffled = least <= 1 and most - least < 2 * len(values)
+        long = least >= 1e6
+        return "identifier" if shuffled or long or (np.diff(values) > 0).all() else "doubtful"
+    if least >= -1 and most < 100 and (_CODE.fullmatch(title) or _MAYBE_CODE.fullmatch(title)):
+        recurring = _distinct(values) <= min(max(3, len(values) / 3), len(values) - 1)
+        return "code" if recurring and _CODE.fullmatch(title) else "doubtful"
+    return "doubtful" if place == 0 and (running or _is_register(column)) else "number"
+
+
+def _distinct(values: np.ndarray) -> int:
+    return len(set(values.tolist()))
+
+
+def _is_register(column: Column) -> bool:
+    """Whether a column with no title holds long whole numbers, nearly all different."""
+    values = column.values[:1000]
+    if column.title != "Var1" or column.kind != "number" or len(values) < 6 or not _whole(values):
+        return False
+    return bool((values >= 1e5).mean() > 0.5 and _distinct(values) >= 0.9 * len(values))
+
+
+def _is_untitled_identifier(columns: Sequence[Column]) -> bool:
+    """Whether such a first column comes before the text, or dwarfs all else and has one length."""
+    if not _is_register(columns[0]):
+        return False
+    if columns[1].kind == "text":
+        return True
+    values = columns[0].values[:1000]
+    others = [c.values[:1000] for c in columns[1:MOST_ADDED] if c.kind == "number"]
+    lengths = Counter(len(f"{value:.0f}") for value in values.tolist())
+    dwarfs = others and not (np.abs(others) > 1e4).any()
+    return bool(dwarfs and max(lengths.values()) >= 0.8 * len(values))
 
 
 def _whole(values: np.ndarray) -> bool:
@@ -152,8 +222,6 @@ def _whole(values: np.ndarray) -> bool:
 
 def _counts_up(values: np.ndarray, place: int) -> bool:
     """Whether the values go up in ones, in a way that measurements would not by chance."""
-    if len(values) < 2 or not np.isfinite(values).all():
-        return False
     steps = np.diff(values)
     if (steps == 1).all():
         return len(values) >= 6 or (place == 0 and values[0] in (0, 1))
@@ -161,20 +229,21 @@ def _counts_up(values: np.ndarray, place: int) -> bool:
     return place == 0 and len(values) >= 10 and steps.min() > 0 and (steps == 1).mean() >= 0.8
 
 
-def _has_names(column: Column) -> bool:
-    """False for one word throughout, and for groups' names in cells merged over their rows."""
-    filled = [cell for cell in column.values[:1000].tolist() if cell != ""]
-    return 2 * len(filled) > min(len(column.values), 1000) and len(set(filled)) > 1
-
-
 def name_column(columns: Sequence[Column], found: Sequence[str]) -> int | None:
-    """The first text column that names anything, or else a column that tells the rows apart."""
-    texts = [place for place, role in enumerate(found) if role == "text"]
-    if texts:
-        return next((place for place in texts if _has_names(columns[place])), texts[0])
-    for place, role in enumerate(found):
-        if role in ("identifier", "numbering", "date", "category"):
-            values = columns[place].values.tolist()
-            if len(set(values)) == len(values):
-                return place
-    return None
+    """The column that best tells the rows apart: text, or else an identifier or a date."""
+    distinct = {
+        place: len(set(columns[place].values[:1000].tolist()) - {""})
+        for place, role in enumerate(found)
+        if role in ("text", "identifier", "numbering", "date", "category")
+    }
+    rows = min(len(columns[0].values), 1000)
+    texts = [place for place in distinct if found[place] == "text"]
+    most = max((distinct[place] for place in texts), default=0)
+    best = next((place for place in texts if distinct[place] >= 0.8 * most), None)
+    if 2 * most > rows:
+        return best
+    # The names of a few groups say more than the numbers 1, 2, 3, but less than an identifier.
+    unique = (
+        p for p in distinct if distinct[p] == rows and not (texts and found[p] == "numbering")
+    )
+    return next(unique, best)

@@ -11,6 +11,7 @@ import numpy as np
 
 from matclust.report.clustering import Clustering
 from matclust.report.data import NEED_RAW, Data
+from matclust.report.roles import doubtful_titles
 from matclust.report.words import Words, figures, fixed, shorten
 
 if TYPE_CHECKING:
@@ -140,6 +141,19 @@ def _data_cautions(data: Data, say: Words) -> Iterator[Sentence]:
         yield Sentence(say("caution.constant", titles=_titles(data.constant, say, 10)))
     for title in () if data.by_variables else data.sums[:3]:
         yield Sentence(say("caution.sum", title=shorten(title)), "--columns")
+    if doubtful := [title for title in doubtful_titles(data.table.columns) if title in data.titles]:
+        yield Sentence(
+            say("caution.doubtful_columns", titles=_titles(doubtful, say, 10)), "--exclude"
+        )
+    if data.table.doubtful:
+        place = "line" if data.table.format == "text" else "row"
+        rows = [
+            say(f"read.{place}_text", line=line, text=shorten(text, 40))
+            for line, text in data.table.doubtful[:5]
+        ]
+        yield Sentence(
+            say("caution.doubtful_rows", rows=say.join(rows, total=len(data.table.doubtful)))
+        )
     for title, value in data.nines[:3]:
         text = say("caution.nines", title=shorten(title), value=value)
         yield Sentence(text, f"--missing {value:.0f}")

@@ -69,7 +69,8 @@ def test_numbers_stored_as_text(book):
         ([3, 3, 4, 4], [[1, 2.5], [3, 4.5]]),
         ("D4", [[4.5], [6.5]]),
         ("C:C", [[1], [3], [5]]),
-        ("5:9", [[nan, 5, 6.5]]),
+        ("5:6", [[nan, 5, 6.5], [nan] * 3]),
+        ("D5:E6", [[6.5, nan], [nan, nan]]),
         ("A5:C5", [[nan, nan, 5]]),
     ],
 )
@@ -77,10 +78,53 @@ def test_ranges(book, cells, expected):
     assert_array_equal(readmatrix(book((1, 1), data=ROWS), Range=cells), expected)
 
 
-def test_a_range_keeps_its_blank_rows(book):
-    path = book(data=[[1, 2], [], [3, 4]])
-    assert_array_equal(readmatrix(path, Range="A1:B3"), [[1, 2], [nan, nan], [3, 4]])
-    assert readmatrix(path).tolist() == [[1, 2], [3, 4]]
+def test_blank_rows_and_columns_keep_their_places(book):
+    path = book((1, 1), data=[[1, None, 2], [], [3, None, 4]])
+    expected = [[1, nan, 2], [nan] * 3, [3, nan, 4]]
+    for found in (
+        readmatrix(path),
+        readmatrix(path, Range="B2:D4"),
+        xlsread(path),
+        readtable(path),
+    ):
+        assert_array_equal(found, expected)
+    assert read_table(path).matrix.tolist() == [[1, 2], [3, 4]]
+    [num, _, raw] = xlsread(path, 1, "A1:F5")
+    assert (num.shape, raw.shape, raw[1, 1]) == ((3, 3), (5, 6), 1)
+
+
+def test_a_list_of_years_in_notes_is_not_the_table(book):
+    notes = [["Place", name] for name in "abcdefgh"] + [["Time", str(y)] for y in range(2012, 2020)]
+    head = [["TIME", "2012", None, "2013", None, "2014"], ["GEO (Labels)"]]
+    rows = [[name, 1.5, None, at, "p", 7] for at, name in enumerate("abcde")]
+    table = read_table(book(Structure=notes, data=head + rows))
+    assert (table.sheet, table.columns[0].texts()) == ("data", list("abcde"))
+
+
+def test_a_workbook_with_its_parts_at_the_root(book, tmp_path):
+    with zipfile.ZipFile(book(data=ROWS)) as old, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new:
+        for part in old.namelist():
+            new.writestr(part.removeprefix("xl/"), old.read(part).replace(b"xl/", b""))
+    assert readtable(tmp_path / "b.xlsx").x.tolist() == [1, 3, 5]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<html><table><tr><td>menu</table><table><tr><th rowspan=2>地区<th colspan=2>产值"
+        "<tr><th>甲<th>乙<tr><td>A &amp; B<td>1,234.5<td>&nbsp;<tr><td>C<td><b>3</b><td>4"
+        "<tr><td>D<td>5<td>6</table>",
+        '<?xml version="1.0"?><Workbook><Table><Row><Cell><Data>地区</Data></Cell><Cell>甲</Cell>'
+        "<Cell>乙</Cell></Row><Row><Cell>A &amp; B</Cell><Cell>1234.5</Cell></Row><Row><Cell>C"
+        '</Cell><Cell>3</Cell><Cell ss:Index="3">4</Cell></Row>'
+        "<Row><Cell>D</Cell><Cell>5</Cell><Cell>6</Cell></Row></Table></Workbook>",
+    ],
+)
+def test_a_web_page_that_is_named_as_a_workbook(read, markup):
+    table = read(markup, "a.xls", "gbk")
+    assert [column.title for column in table.columns] == ["地区", "甲", "乙"]
+    assert table.columns[0].texts() == ["A & B", "C", "D"]
+    assert_array_equal(table.matrix[:, 1:], [[1234.5, nan], [3, 4], [5, 6]])
 
 
 def test_the_sheet_with_the_numbers_is_chosen(book):
@@ -101,11 +145,6 @@ def test_xlsread_trims_as_matlab_does(book):
     assert raw.shape == (5, 3) and np.isnan(raw[0, 1])
     assert xlsread(path, "B3:B3").tolist() == xlsread(path, 1, "B3", "basic").tolist() == [[1]]
     assert xlsread(path, "data", "A1:A5").shape == xlsread(path, "", "F1:G2").shape == (0, 0)
-
-
-def test_xlsread_keeps_a_blank_row_and_says_so(book):
-    with pytest.warns(MatclustWarning, match=r"Row 2 of a\.xlsx is blank"):
-        assert_array_equal(xlsread(book(data=[[1], [], [3]])), [[1], [nan], [3]])
 
 
 def test_a_formula_gives_its_saved_value(tmp_path):

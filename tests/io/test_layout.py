@@ -37,16 +37,18 @@ def test_a_header_of_two_rows(read, header, titles):
     "rows",
     [
         ROWS + summary("平均分", "最高分", "最低分", "标准差"),
-        ROWS + summary("Min", "Max"),
+        [*ROWS, "Min,0.5,2,0,7\n", "Max,7.5,9,49,7\n"],
+        [*ROWS[:3], "Germany,32,44,140,56\n", *ROWS[3:]],
+        [*ROWS, ",4,5.5,17.5,7\n"],
         summary("满分") + ROWS,
         ["甲,1,2,3,4\n", *ROWS],
         [",(1),(2),(3),(4)\n", *summary("全国"), *ROWS],
-        ROWS + summary("Mean", "SD", "Median"),
+        [*ROWS, "Average,4,5.5,17.5,7\n", "SD,2.45,2.45,17.8,0\n", "Median,4,5.5,12.5,7\n"],
         ROWS + summary("Insgesamt"),
-        ROWS + summary("Moyenne", "Écart-type"),
+        ROWS + summary("Écart-type"),
         ROWS + summary("合 计（元）"),
-        summary("全  国", "东部地区") + ROWS[:4] + summary("西部地区") + ROWS[4:],
-        summary("European Union - 27 countries (from 2020)", "Euro area") + ROWS,
+        [*summary("全  国"), "东部地区,8,30,14,28\n", *ROWS[:4], "西部,24,14,126,28\n", *ROWS[4:]],
+        [*ROWS[:4], "North total,8,30,14,28\n", *ROWS[4:]],
         ROWS[:3] + summary("小计") + ROWS[3:] + summary("小计", "总计"),
         ROWS[:2] + summary("Total") + ROWS[2:5] + summary("Total") + ROWS[5:] + summary("Total"),
     ],
@@ -57,6 +59,45 @@ def test_rows_that_sum_up_others_are_left_out_or_warned_of(read, rows):
     assert len(table.skipped) == len(rows) - len(NAMES)
     with pytest.warns(MatclustWarning, match="looks like a total"):
         assert len(read(HEAD + "".join(rows), keep=("totals",))) == len(rows)
+
+
+def test_a_row_whose_name_suggests_a_total_stays_and_is_pointed_out(read):
+    table = read(HEAD + "".join(summary("Euro area") + ROWS + summary("World")))
+    assert len(table) == 10 and [line for line, _ in table.doubtful] == [2, 11]
+
+
+@pytest.mark.parametrize("rows", [300, 20_000])
+@pytest.mark.parametrize("numbered", [False, True])
+def test_one_subtotal_in_the_middle(read, rows, numbered):
+    lines = [f"{'s' * (not numbered)}{at},{at % 7}.5,{at % 11},3,4\n" for at in range(rows)]
+    lines.insert(rows // 2, "小计,90,91,92,93\n")
+    table = read(HEAD + "".join(lines))
+    assert len(table) == rows and [line for line, _ in table.skipped] == [rows // 2 + 2]
+    assert not any(column.problem for column in table.columns)
+
+
+@pytest.mark.parametrize(
+    ("text", "titles", "rows"),
+    [
+        ("2016,2017,2018\n" + "3.5,20,1\n" * 4, ["2016", "2017", "2018"], 4),
+        ("2000,2005,2010\n" + "3.5,20,1\n" * 4, ["2000", "2005", "2010"], 4),
+        ("0,1,2\n" + "3.5,2.1,1.7\n" * 6, ["0", "1", "2"], 6),
+        ("2016,2017,2018\n" + "2001,1999,2020\n" * 4, ["Var1", "Var2", "Var3"], 5),
+        ("x y z\n" + "1\t2\t3\n" * 3, ["x", "y", "z"], 3),
+        ("x\ty 1\tz\n" + "1,2,3\n" * 3, ["x", "y 1", "z"], 3),
+        ("x,y,z\n" + "1 2 3\n" * 3, ["x", "y", "z"], 3),
+        ('"x","y"\n"a",1,2\n"b",3,4\n', ["Var1", "x", "y"], 2),
+        ("x,y\na,1.5,2\nb,3,4\n", ["Var1", "x", "y"], 2),
+        (
+            "年份,单产,种子,化肥\n,斤每亩,块,块\n2000,1,2,3\n2001,4,5,6\n",
+            ["年份", "单产 斤每亩", "种子 块", "化肥 块"],
+            2,
+        ),
+    ],
+)
+def test_headers_that_are_easily_missed(read, text, titles, rows):
+    table = read(text)
+    assert ([column.title for column in table.columns], len(table)) == (titles, rows)
 
 
 def test_subtotals_all_along_a_long_table(read):
@@ -70,7 +111,9 @@ def test_subtotals_all_along_a_long_table(read):
         ROWS + summary("Max"),
         ["甲,1,2,3,4\n", *summary("乙", "丙", "丁")],
         summary("Min") + ROWS,
-        ROWS[:4] + summary("Total", "Mean") + ROWS[4:],
+        [*ROWS[:4], "Total,3,3,3,3\n", *summary("Mean"), *ROWS[4:]],
+        summary("total", "partial", "total", "annular", "partial", "annular"),
+        [f"p{at},{at},{2 * at},{3 * at},{at / 2}\n" for at in range(1, 30)],
         summary("华北", "东北", "华东", "华中", "华南", "西南", "西北"),
         summary("poor", "average", "good", "poor", "good", "average"),
         ROWS + summary("东部", "东部"),

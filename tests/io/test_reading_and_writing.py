@@ -116,15 +116,16 @@ def test_writematrix_workbook():
     assert_array_equal(readmatrix("a.xlsx"), [[1, nan], [np.inf, 0.1]])
 
 
-def test_writematrix_loses_no_cell_of_a_workbook():
-    writematrix(np.eye(2), "a.xlsx")
+def test_write_modes_of_a_workbook():
     writematrix(np.ones((2, 2)), "a.xlsx")
-    for matrix, options in [([[7]], {}), (np.eye(3), {"Sheet": 2}), (np.eye(3), {"Range": "A5"})]:
-        with pytest.raises(InputError, match="replacefile"):
-            writematrix(matrix, "a.xlsx", **options)
-    assert readmatrix("a.xlsx").tolist() == [[1, 1], [1, 1]]
+    writematrix([[7]], "a.xlsx")
+    writematrix([[8, 9]], "a.xlsx", WriteMode="append")
+    writematrix([[5]], "a.xlsx", Sheet=3)
+    assert readmatrix("a.xlsx").tolist() == [[7, 1], [1, 1], [8, 9]]
+    writematrix([[6]], "a.xlsx", WriteMode="overwritesheet")
+    assert [readmatrix("a.xlsx", Sheet=sheet).tolist() for sheet in (1, 3)] == [[[6]], [[5]]]
     writematrix([[7]], "a.xlsx", WriteMode="replacefile")
-    assert readmatrix("a.xlsx").tolist() == [[7]]
+    assert openpyxl.load_workbook("a.xlsx").sheetnames == ["Sheet1"]
 
 
 @pytest.mark.parametrize(
@@ -145,7 +146,7 @@ def test_writematrix_loses_no_cell_of_a_workbook():
         (lambda: save("old.mat", _x=1), "_x is not a name"),
         (lambda: save("old.mat", f={"g": print}), r"f\.g is a builtin"),
         (lambda: save("a.csv", X=1), "writematrix"),
-        (lambda: writematrix([[1]], "a.xls"), r"\.xlsx"),
+        (lambda: writematrix([[1]], "a.ods"), r"\.xlsx"),
         (lambda: writematrix([[1]], "a.xlsx", Sheet="a/b"), "sheet's name"),
         (lambda: writematrix([[1]], "none/a.csv"), "no folder"),
         (lambda: writematrix([["a"]], "a.csv"), "real numbers"),
@@ -213,8 +214,6 @@ def test_writetable_keeps_text_as_text_in_a_workbook():
     expected = [["000651", "100000000000000001", "u"], ["=1+1", 7, None]]
     assert [[cell.value for cell in row] for row in cells] == expected
     assert cells[1][0].data_type == "s"
-    with pytest.raises(InputError, match="replacefile"):
-        writetable(T, "a.xlsx", Sheet=2)
 
 
 def test_writetable_does_not_mix_encodings():

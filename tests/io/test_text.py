@@ -105,12 +105,21 @@ def test_a_first_accent_far_into_the_file(read, plain_rows, name, encoding):
     assert table.columns[0].values[plain_rows] == name
 
 
-def test_past_the_part_that_chardet_reads_only_utf_8_needs_no_name(read):
-    text = "name,x\n" + "abcdefghij,1\n" * 20_000 + "北京,2\n"
-    with pytest.raises(InputError, match="Encoding='gbk'"):
-        read(text, saved_as="gbk")
-    for table in (read(text), read(text, saved_as="gbk", encoding="gbk")):
-        assert table.columns[0].values[-1] == "北京"
+@pytest.mark.parametrize("rows", [2, 600, 40_000])
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [("语文,数学,英语", "gbk"), ("学号,语文,数学", "gbk"), ("國文,數學,英文", "big5")],
+)
+def test_the_numbers_do_not_hide_the_encoding(read, words, encoding, rows):
+    numbers = "46.9,29.4,36.5\n" * rows
+    titled = read(f"{words}\n{numbers}", saved_as=encoding)
+    assert ",".join(column.title for column in titled.columns) == words
+    assert read(f"{numbers}\n注：{words}\n", saved_as=encoding).skipped[0][1][-2:] == words[-2:]
+
+
+def test_fractions_are_numbers_only_among_numbers(read):
+    assert read("1 1/2 1/4\n2 1 1/2\n4 2 1\n").matrix[0].tolist() == [1, 0.5, 0.25]
+    assert read("day,x\n1/2,5\n1/3,6\n1/4,7\n").columns[0].texts() == ["1/2", "1/3", "1/4"]
 
 
 def test_euros_in_a_windows_file_are_euros(read):

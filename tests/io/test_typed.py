@@ -1,5 +1,8 @@
 """MAT-files and SPSS files."""
 
+import gzip
+from pathlib import Path
+
 import h5py
 import numpy as np
 import pandas as pd
@@ -7,6 +10,7 @@ import pyreadstat
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.io import loadmat, savemat
+from scipy.sparse import eye
 
 from matclust import InputError, TooLargeError, load, readmatrix, readtable, save
 from matclust.io._matfile import Unreadable, read_workspace
@@ -87,9 +91,43 @@ def test_another_reader_sees_labels_as_a_column_of_doubles(tmp_path):
     assert seen["X"].tolist() == [[0, 1, 2], [3, 4, 5]]
 
 
-def test_one_unreadable_variable_does_not_cost_the_others(tmp_path):
-    savemat(tmp_path / "a.mat", {"names": "北京", "X": [[1.0]]})
-    assert read_workspace(tmp_path / "a.mat")["X"].tolist() == [[1]]
+def test_text_that_scipy_wrote(tmp_path):
+    names = ["北京", "上海😀"]
+    savemat(tmp_path / "a.mat", {"one": "北京", "rows": names, "cells": np.array(names, object)})
+    S = load(tmp_path / "a.mat")
+    assert (S.one, S.rows.tolist(), S.cells.tolist()) == ("北京", ["北京 ", "上海😀"], names)
+
+
+@pytest.mark.parametrize("version", ["-v7", "-v7.3"])
+@pytest.mark.parametrize("index", [None, ["r", "s"], pd.to_datetime(["2020-01-01", "2021-05-06"])])
+def test_a_table_keeps_its_kinds_of_column(tmp_path, version, index):
+    columns = {"x": [0.1, np.nan], "ok": [True, False], "name": ["北😀", ""]}
+    columns |= {"group": pd.Categorical(["u", None]), "span": pd.to_timedelta([1, 90], "s")}
+    frame = pd.DataFrame(columns | {"day": pd.to_datetime(["2020-01-02 03:04", None])}, index)
+    save(tmp_path / "a", version, S={"T": frame}, z=[1 + 2j], sparse=eye(2))
+    S = load(tmp_path / "a")
+    assert S.S.T.to_csv(index=False) == frame.to_csv(index=False)
+    assert S.S.T.index.tolist() == frame.index.tolist() and S.S.T.group.dtype == "category"
+    assert (S.z.item(), S.sparse.tolist()) == (1 + 2j, [[1, 0], [0, 1]])
+
+
+@pytest.mark.parametrize("version", ["v7", "v7.3"])
+def test_what_the_first_release_saved(tmp_path, version):
+    packed = (Path(__file__).parent / "data" / f"release-0.1-{version}.mat.gz").read_bytes()
+    (tmp_path / "a.mat").write_bytes(gzip.decompress(packed))
+    S = load(tmp_path / "a.mat")
+    assert (S.s, S.names.tolist(), S.S.b.c) == ("北京😀", ["a", "上海"], "t")
+    assert S.X.tolist() == [[0, 1, 2], [3, 4, 5]] and S.cube[1, 0, 1] == 5
+    assert S.T.name.tolist() == ["北京", "b😀", ""] and S.T.index.tolist() == ["r1", "r2", "r3"]
+    assert (S.T.g.iloc[2], S.T.d.iloc[0]) == ("v", pd.Timestamp("2020-01-02 03:04:05"))
+    assert S.TT.index[1] == pd.Timestamp("2020-01-02") and S.sp.tolist() == [[1, 0], [0, 1]]
+
+
+def test_both_versions_of_matlabs_objects_agree(outside):
+    old, new = (load(outside(f"files/test_tables_{version}.mat")) for version in ("v7", "v73"))
+    assert {name: repr(old[name]) for name in old} == {name: repr(new[name]) for name in new}
+    assert old.cat_missing.tolist() == ["cat", "", "dog", "mouse"]
+    assert old.timetable_from_starttime_calendarDuration.index[2] == pd.Timestamp("2020-07-01")
 
 
 def test_a_pickle_is_never_run(tmp_path):
@@ -159,3 +197,13 @@ def test_labels_on_the_ends_of_a_scale_leave_it_numeric(tmp_path):
     pyreadstat.write_sav(frame, str(tmp_path / "a.sav"), variable_value_labels=labels)
     rating, sex = read_table((tmp_path / "a.sav").rename(tmp_path / "问卷.sav")).columns
     assert (rating.kind, sex.kind, sex.texts()) == ("number", "category", ["男", "女", "男"])
+
+
+def test_items_that_share_their_answers_are_a_scale(tmp_path):
+    frame = pd.DataFrame({"q1": [1.0, 4], "q2": [2.0, 3], "region": [1.0, 4]})
+    often, where = dict(enumerate("abcd", 1)), dict(enumerate("nesw", 1))
+    labels = {"q1": often, "q2": often, "region": where}
+    path = str(tmp_path / "a.sav")
+    pyreadstat.write_sav(frame, path, variable_value_labels=labels, column_labels={"q1": "Tea"})
+    found = [(column.ordered, column.label) for column in read_table(path).columns]
+    assert found == [(True, "Tea"), (True, ""), (False, "")]

@@ -2,8 +2,10 @@ import numpy as np
 import openpyxl
 import pytest
 
-from matclust import TooLargeError
-from matclust.io._write import whole_file, write_csv, write_sheet
+from matclust import TooLargeError, writematrix
+from matclust.io._access import whole_file
+from matclust.io._workbook import write_sheets
+from matclust.io._write import write_csv
 
 ROWS = [["=名", "x"], ["=1+1", -1.5], ["北京", np.nan]]
 
@@ -19,18 +21,18 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path):
 def test_text_never_becomes_a_formula(tmp_path):
     write_csv(tmp_path / "a.csv", ROWS)
     assert (tmp_path / "a.csv").read_bytes() == "\ufeff'=名,x\r\n'=1+1,-1.5\r\n北京,\r\n".encode()
-    write_sheet(tmp_path / "a.xlsx", ROWS, (3, 2))
+    write_sheets(tmp_path / "a.xlsx", {"a": ROWS})
     cell = openpyxl.load_workbook(tmp_path / "a.xlsx").active["A2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
 
 
 def test_a_table_too_long_for_a_sheet_is_refused(tmp_path):
     with pytest.raises(TooLargeError, match=r"\.csv"):
-        write_sheet(tmp_path / "a.xlsx", [], (2_000_000, 1))
+        writematrix(np.zeros((2_000_000, 1)), tmp_path / "a.xlsx")
 
 
 def test_a_text_is_neither_markup_nor_cut_short(tmp_path):
-    write_sheet(path := tmp_path / "a.xlsx", [["<r><t>&</r>"]], (1, 1))
+    write_sheets(path := tmp_path / "a.xlsx", {"a": [["<r><t>&</r>"]]})
     with pytest.raises(TooLargeError, match="32,767 characters"):
-        write_sheet(path, [["x" * 40_000]], (1, 1))
+        write_sheets(path, {"a": [["x" * 40_000]]})
     assert openpyxl.load_workbook(path).active["A1"].value == "<r><t>&</r>"

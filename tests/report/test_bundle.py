@@ -9,7 +9,7 @@ from scipy.io import loadmat
 
 from matclust import zscore
 from matclust.datasets import BEER_FILE, beers
-from matclust.io import _write as write
+from matclust.io import _workbook as write
 from matclust.report import figures as pictures
 from matclust.report.bundle import file_names
 from tests.cli.running import (
@@ -81,7 +81,7 @@ def test_a_full_disk_leaves_nothing(tmp_path, monkeypatch, undrawn):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(write, "write_sheet", full)
+    monkeypatch.setattr(write, "write_sheets", full)
     assert "No space left" in refusal("hier", BEER_FILE, "--out", tmp_path / "out")
     assert not list(tmp_path.iterdir())
 

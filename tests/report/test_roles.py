@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from matclust.io._table import Column
-from matclust.report.roles import name_column, roles
+from matclust.report.roles import doubtful_titles, name_column, roles
 
 
 def column(title, values):
@@ -37,6 +39,13 @@ MEASURED = column("x", [0.5, 7, 3])
         ("No.", [31, 7, 19], "identifier", "identifier"),
         ("班级", [1, 2, 1], "identifier", "identifier"),
         ("Matrikelnummer", [31, 7, 19], "identifier", "identifier"),
+        ("NO", [31, 7, 19], "number", "number"),
+        ("No", [3, 7, 19], "identifier", "identifier"),
+        ("age", range(6, 18), "number", "number"),
+        ("Number of species", [6, 2, 6], "number", "number"),
+        ("Bird species", [6, 2, 6], "number", "number"),
+        ("species", [6, 2, 6, 9, 14, 31], "number", "number"),
+        ("电话", [95, 120, 87], "number", "number"),
         ("acid", [31, 7, 19], "number", "number"),
         ("COVID", [31, 7, 19], "number", "number"),
         ("NO", [31, 7, 7], "number", "number"),
@@ -96,3 +105,35 @@ def test_what_is_worked_out_from_other_columns_needs_both_title_and_values():
     assert found == ["number"] * 3 + ["total", "total", "zscore"]
     others = {"births": a + b, "deaths": a, "growth": b, "total area": c, "Zdeaths": c}
     assert set(roles([column(*item) for item in others.items()])) == {"number"}
+
+
+def test_z_scores_are_known_by_their_numbers():
+    x, y = np.random.default_rng(0).normal(50, 9, (2, 20))
+    scores = [(values - values.mean()) / values.std(ddof=1) for values in (x, y)]
+    found = roles([column("x", x), column("scaled", scores[0]), column("Zy", scores[1])])
+    assert found == ["number", "zscore", "number"]
+
+
+def test_a_total_of_a_few_rows():
+    a, b = np.array([[84, 72, 82, 11], [56, 20, 53, 62]])
+    assert roles([column("a", a), column("b", b), column("Total", a + b)])[2] == "total"
+
+
+def test_a_first_column_with_no_title():
+    rng = np.random.default_rng(0)
+    ids, x = column("Var1", rng.integers(10**6, 10**7, 20)), column("x", rng.random(20))
+    people = column("Var1", (10 ** rng.uniform(5, 9, 20)).round())
+    names = Column("name", "text", np.array(list("ab") * 10, object))
+    assert roles([ids, names, x])[0] == roles([ids, x])[0] == "identifier"
+    assert roles([people, x])[0] == "number" and doubtful_titles([people, x]) == ["Var1"]
+    assert "number" not in roles([column("Var1", range(20)), names])
+
+
+def test_names_tell_the_rows_apart():
+    columns = [Column("t", "text", np.array(list(cells), object)) for cells in ("ynyny", "abcde")]
+    assert name_column(columns, roles(columns)) == 1
+
+
+def test_ratings_with_labels_are_measurements():
+    rating = Column("q", "category", np.array([1.0, 3, 2]), {1: "a", 2: "b", 3: "c"}, ordered=True)
+    assert roles([rating, replace(rating, ordered=False)]) == ["number", "category"]
