@@ -98,7 +98,11 @@ class _Search:
         body = function.body if function else file.program.body
         nodes = list(_reached(body, is_certain))
         variables = {"ans", *s.assigned_names(body), *(function.parameters if function else [])}
+        if function:
+            variables.update(getattr(file.functions[function.name], "shared", ()))
         for node, _ in nodes:
+            if function and isinstance(node, s.FunctionDefinition):
+                variables.update(s.shared_names(function, node))
             variables.update(node.parameters if isinstance(node, s.Lambda) else [])
         # A script that another calls shares its caller's variables.
         is_open = function is None and file is not self.main
@@ -108,8 +112,6 @@ class _Search:
         for node, is_sure in nodes:
             if isinstance(node, s.Unsupported):
                 self.add(file, node, node.what, is_sure)
-            elif isinstance(node, s.FunctionDefinition) and function:
-                self.add(file, node, "nested functions", is_sure, "嵌套函数")
             elif isinstance(node, s.Handle) or (isinstance(node, s.Name) and node.name in used):
                 found = self.follow(file, node.name, is_sure)
                 is_open |= found == "script"
@@ -159,10 +161,10 @@ class _Search:
             else:
                 self.gaps.append(Gap(_place(file, node), error.message, error.chinese, is_certain))
 
-    def add(self, file: File, node: s.Node, what: str, is_certain: bool, chinese: str = "") -> None:
+    def add(self, file: File, node: s.Node, what: str, is_certain: bool) -> None:
         message, chinese = (
             f"matclust does not support {what}.",
-            f"matclust 不支持 {chinese or what}。",
+            f"matclust 不支持 {what}。",
         )
         if what in _NEVER or what == "!":
             message = (

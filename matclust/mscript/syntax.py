@@ -309,6 +309,14 @@ def assigned_names(body: list[Statement]) -> set[str]:
     return {name for name in names if name}
 
 
+def shared_names(outer: FunctionDefinition, nested: FunctionDefinition) -> set[str]:
+    """The variables that a nested function shares with the one around it."""
+    named = {node.name for node in walk(outer.body, into_functions=False) if isinstance(node, Name)}
+    variables = {*outer.parameters, *outer.outputs, *assigned_names(outer.body)}
+    variables |= named & assigned_names(nested.body)
+    return variables - {*nested.parameters, *nested.outputs}
+
+
 def dotted_name(expression: Expression) -> str | None:
     """``containers.Map``, for a name followed only by fields."""
     if isinstance(expression, Field) and isinstance(expression.name, Text):

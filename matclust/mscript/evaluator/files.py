@@ -14,6 +14,7 @@ from matclust.mscript.evaluator.functions import (
     Builtin,
     Frame,
     Named,
+    NestedFunction,
     Script,
     UserFunction,
     Variables,
@@ -31,6 +32,10 @@ class File:
     def __init__(self, program: s.Program, session: Session) -> None:
         self.program, self.session = program, session
         self.functions = {node.name: UserFunction(node, self) for node in program.functions}
+        for outer in list(self.functions.values()):
+            for node in outer.definition.body:
+                if isinstance(node, s.FunctionDefinition):
+                    self.functions[node.name] = NestedFunction(node, self, outer.definition)
         self.names: dict[str, Named] = {}
         self._script: Callable[[Variables, Frame], None] | None = None
 
@@ -82,10 +87,10 @@ class File:
         )
 
     def translated(
-        self, body: list[s.Statement], function: s.FunctionDefinition | None = None
+        self, body: list[s.Statement], function: s.FunctionDefinition | None = None, homes: dict[str, Variables] | None = None
     ) -> Callable[[Variables, Frame], None]:
         """The Python function that runs statements of this file."""
-        return translate(self, body, function.parameters if function else [], {})
+        return translate(self, body, function.parameters if function else [], homes or {})
 
     def run_in(self, caller: Frame) -> None:
         """Run the file as a script, in the workspace of a frame."""

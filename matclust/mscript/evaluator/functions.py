@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from matclust.mscript.errors import ScriptError, as_script_error, bad_count
+from matclust.mscript.errors import ScriptError, as_script_error, bad_count, unsupported
+from matclust.mscript.syntax import FunctionDefinition, shared_names
 from matclust.mscript.values import Cell, Function, Object, Value, cell, normal, wrong_class
 
 if TYPE_CHECKING:
     from matclust.mscript.evaluator.files import File
     from matclust.mscript.session import Session
-    from matclust.mscript.syntax import FunctionDefinition
 
 MAX_DEPTH = 1000
 Variables = dict[str, Value]
@@ -224,6 +224,31 @@ class UserFunction(_WithParameters):
                     f"函数 {self.name} 未对输出参数 '{name}' 赋值。",
                 )
         return [value for value in results[: nargout or 1] if value is not None]
+
+
+class NestedFunction(UserFunction):
+    """A function inside another, with which it shares the variables that both name."""
+
+    __slots__ = ("outer", "shared", "workspace")
+
+    def __init__(self, definition: FunctionDefinition, file: File, outer: FunctionDefinition) -> None:
+        super().__init__(definition, file)
+        self.outer, self.shared = outer, shared_names(outer, definition)
+        self.workspace: Variables | None = None  # The one for which `body` was translated.
+
+    def call(self, args: Sequence[Value], nargout: int) -> Sequence[Value]:
+        frames = reversed(self.file.session.frames)
+        outer = next((x for x in frames if (x.file, x.function) == (self.file, self.outer.name)), None)
+        if outer is None:
+            raise unsupported(
+                f"calling the nested function {self.name} outside {self.outer.name}",
+                f"在 {self.outer.name} 之外调用嵌套函数 {self.name}",
+            )
+        if self.body is None or self.workspace is not outer.variables:
+            homes = {name: outer.declared.get(name, outer.variables) for name in self.shared}
+            self.workspace = outer.variables
+            self.body = self.file.translated(self.definition.body, self.definition, homes)
+        return super().call(args, nargout)
 
 
 class Script(Function):

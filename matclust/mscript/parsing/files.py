@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.parsing.statements import parse
 from matclust.mscript.syntax import Program
 
+# Before R2020a, MATLAB saved files in the code page of Windows.
+_ENCODINGS = "utf-8 utf-16 gb18030 big5 cp932 cp949 cp1250 cp1251 cp1252 cp1254".split()
 MAX_BYTES = 50_000_000
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
@@ -38,7 +41,9 @@ def _decoded(data: bytes, path: Path) -> str:
         return text
     import chardet
 
-    encoding = chardet.detect(data)["encoding"]
+    # The code around a few Chinese words would make them pass for a European language.
+    words = b" ".join(word for word in re.findall(rb"[\w\x80-\xff]+", data) if not word.isascii())
+    encoding = chardet.detect(words or data, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise ScriptError(
             "matclust:NotText", f"{path} is not a text file.", f"{path} 不是文本文件。"
