@@ -1,5 +1,7 @@
 """MATLAB's cluster analysis in Python: the same names, call forms and numbers.
 
+::
+
     from matclust import *
 
     Z = linkage(pdist(zscore(X)), 'average')
