@@ -3,9 +3,7 @@ import pytest
 
 from benchmarks.data import rows
 from matclust import pdist2
-from matclust.neighbours import _smallest as smallest
-from matclust.neighbours._kdtree import KdTree
-from matclust.neighbours._nearest import ANY, FOREIGN, OTHER, WEIGHTED
+from matclust.neighbours._kdtree import Cost, KDTree, count_within, k_nearest, tree_pays, within_radius
 
 
 def far_apart(n, p):
@@ -13,25 +11,25 @@ def far_apart(n, p):
     return rows("uniform", n, p) + 1e6 * rows("binary", n, 1)
 
 
-@pytest.mark.parametrize("goal", [ANY, OTHER, WEIGHTED, FOREIGN])
+@pytest.mark.parametrize("cost", Cost)
 @pytest.mark.parametrize(
     "X",
     [rows("uniform", n, 2) for n in (9, 32, 33, 256, 257)]
     + [rows("ratings", 600, 6), rows("mixture", 600, 8), rows("uniform", 301, 40)]
     + [far_apart(600, 7), rows("uniform", 300, 6) * 1e-90, rows("uniform", 300, 6) * 1e130],
 )
-def test_a_search_gives_the_cheapest_points(goal, X):
-    index, n = KdTree(X), len(X)
+def test_a_search_gives_the_cheapest_points(cost, X):
+    index, n = KDTree(X), len(X)
     np.testing.assert_array_equal(index.points, X[index.order])
     tags = 0.5 / (1 + np.arange(n) * 5 // n)
-    index.tag(tags)
+    index.set_tags(tags)
     table = sum((column[:, None] - column) ** 2 for column in index.points.T)
-    if goal == WEIGHTED:
+    if cost == Cost.WEIGHTED:
         table /= tags[:, None] + tags
-    if goal != ANY:
-        table[tags[:, None] == tags if goal == FOREIGN else np.eye(n, dtype=bool)] = np.inf
+    if cost != Cost.ANY:
+        table[tags[:, None] == tags if cost == Cost.OTHER_TAG else np.eye(n, dtype=bool)] = np.inf
     costs = np.full((n, 3), np.inf)
-    ends = index.search(goal, index.points, np.arange(n), costs)
+    ends = index.search(cost, index.points, np.arange(n), costs)
     np.testing.assert_array_equal(costs, np.sort(table)[:, :3])
     np.testing.assert_array_equal(costs, np.take_along_axis(table, ends, axis=1))
     assert (np.diff(np.sort(ends)) > 0).all()
@@ -53,9 +51,9 @@ def test_a_search_gives_the_cheapest_points(goal, X):
 )
 def test_smallest_by_the_tree_is_the_top_of_the_sorted_matrix(table, k):
     X, Y = table[:2100], table[2100:]
-    assert smallest.suits(X, Y, k)
+    assert tree_pays(X, Y, k)
     [D, I] = pdist2(X, Y, Smallest=k)
-    full = pdist2(X.astype(float), Y[::9].astype(float))
+    full = pdist2(X, Y[::9])
     order = full.argsort(axis=0, kind="stable")[:k]
     np.testing.assert_array_equal(I[:, ::9], order + 1)
     np.testing.assert_array_equal(D[:, ::9], np.take_along_axis(full, order, 0).astype(X.dtype))
@@ -65,4 +63,23 @@ def test_smallest_by_the_tree_is_the_top_of_the_sorted_matrix(table, k):
 def test_values_out_of_range_keep_smallest_off_the_tree(value):
     X, Y = rows("uniform", 2100, 2), rows("uniform", 1000, 2)
     Y[5, 1] = value
-    assert not smallest.suits(X, Y, 2) and not smallest.suits(Y, Y, 2)
+    assert not tree_pays(X, Y, 2) and not tree_pays(Y, Y, 2)
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("shape", [(1, 1), (33, 2), (300, 3), (700, 8)])
+def test_queries_agree_with_the_whole_matrix(shape, dtype):
+    X = (rows("ratings", *shape) / 10).astype(dtype)
+    for Y in (X, (rows("scores", 40, shape[1]) / 200).astype(dtype)):
+        full = pdist2(Y, X)
+        for k in {1, min(5, len(X)), len(X)}:
+            D, I = k_nearest(X, Y, k)
+            np.testing.assert_array_equal(I, full.argsort(axis=1, kind="stable")[:, :k])
+            np.testing.assert_array_equal(D, np.sort(full)[:, :k], strict=True)
+        for radius in (0, full[0, -1], np.inf, full[:, 0]):
+            inside = full <= np.reshape(radius, (-1, 1))
+            np.testing.assert_array_equal(count_within(X, Y, radius), inside.sum(axis=1))
+            offsets, found, distances = within_radius(X, Y, radius)
+            listed = np.full_like(full, -1)
+            listed[np.repeat(np.arange(len(Y)), np.diff(offsets)), found] = distances
+            np.testing.assert_array_equal(listed, np.where(inside, full, -1))
