@@ -35,10 +35,17 @@ def ratings(rows: int, columns: int) -> np.ndarray:
 
 @job
 def linkages() -> None:
-    for method in ("single", "complete", "average", "weighted", "ward", "centroid", "median"):
-        for X in table(20, 3), table(2000, 3), ratings(2000, 3):
-            mc.linkage(X, method)
-            mc.linkage(mc.pdist(X), method)
+    X = table(2000, 3)
+    for method in ("single", "ward"):
+        mc.linkage(X[:20], method)
+        mc.linkage(X, method)
+        mc.linkage(mc.pdist(X), method)
+
+
+@job
+def kd_trees() -> None:
+    for X in ratings(3000, 2), table(3000, 30):
+        mc.pdist2(X, X, Smallest=2)
 
 
 @job
@@ -73,6 +80,8 @@ def trees() -> None:
     mc.cluster(Z, Cutoff=1)
     mc.cophenet(Z, y, nargout=2)
     mc.optimalleaforder(Z, y)
+    mc.dendrogram(Z, Draw=False)
+    mc.ties(np.arange(6.0)[:, None], "average", MaxClust=2)
 
 
 @job

@@ -19,18 +19,3 @@ def take(values: np.ndarray, places: np.ndarray, out: np.ndarray) -> None:
     """Write the values at `places` to the start of `out`."""
     for k in range(len(places)):
         out[k] = values[np.uint64(places[k])]
-
-
-@inlined
-def subtract_times(target: np.ndarray, source: np.ndarray, by: float) -> None:
-    """Take a multiple of `source` from `target`."""
-    for k in range(len(target)):
-        target[k] -= source[k] * by
-
-
-@inlined
-def running_highest(source: np.ndarray, target: np.ndarray) -> None:
-    """Write the highest so far of some whole numbers from 0."""
-    highest = 0
-    for k in range(len(source)):
-        highest = target[k] = max(highest, source[k])

@@ -12,8 +12,9 @@ import numpy as np
 from matclust.check.place_trees import output
 from matclust.check.sources import Measured, Sources, Table, arguments
 from matclust.check.workspace import Attempt, Finding, Workspace, outcome
-from matclust.hierarchy._cuts import highest_below, inconsistency
-from matclust.hierarchy._linkage.select import METHODS
+from matclust.hierarchy._cuts import highest_below
+from matclust.hierarchy._inconsistent import inconsistency
+from matclust.hierarchy._methods import METHODS
 from matclust.hierarchy._tree_arguments import read_tree
 from matclust.hierarchy.cluster import cluster
 from matclust.hierarchy.dendrogram import dendrogram

@@ -14,7 +14,7 @@ from matclust.check.compare_trees import as_tree
 from matclust.check.sources import Measured, Saved, Sources, arguments, distances_at
 from matclust.check.tolerance import Reference, is_whole
 from matclust.check.workspace import DIFFERS, MATCH, Attempt, Finding, outcome
-from matclust.hierarchy._linkage.select import METHODS
+from matclust.hierarchy._methods import METHODS
 from matclust.hierarchy._replay import TIED, replay
 from matclust.hierarchy._tree import Tree, line_up
 from matclust.hierarchy.cophenet import cophenet

@@ -9,8 +9,7 @@ from matclust.cli import options
 from matclust.cli.deliver import deliver
 from matclust.distance._metrics import METRICS
 from matclust.errors import InputError
-from matclust.hierarchy._linkage.select import METHODS
-from matclust.hierarchy._linkage_arguments import METHOD_NAMES
+from matclust.hierarchy._methods import METHOD_NAMES, METHODS
 from matclust.report.hier import Hierarchy, run_hier
 
 # The others need a matrix or classes, or are not symmetric, or are second names.

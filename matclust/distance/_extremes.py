@@ -22,13 +22,10 @@ def extremes(
     if metric is EUCLIDEAN and not largest and len(X) * len(Y) > _FEWEST_FOR_A_TREE:
         if _is_single(X, Y):
             return _smallest_singles(X, Y, k)
-        from matclust.neighbours import _smallest as smallest
+        from matclust.neighbours._kdtree import k_nearest, tree_pays
 
-        if smallest.suits(X, Y, k):
-            D, I = np.empty((len(Y), k)), np.empty((len(Y), k), np.int64)
-            if len(left := smallest.fill_smallest(X, Y, D, I)):
-                D[left], I[left] = _by_brute_force(metric, X, Y[left], k, largest)
-            return D, I
+        if tree_pays(X, Y, k):
+            return k_nearest(X, Y, k)
     return _by_brute_force(metric, X, Y, k, largest)
 
 

@@ -31,35 +31,3 @@ def least(block: np.ndarray, sign: float, D: np.ndarray, I: np.ndarray) -> bool:
                     if kept >= k:
                         bar = sign * D[row, k - 1]
     return True
-
-
-@kernel
-def rank(
-    costs: np.ndarray,
-    ends: np.ndarray,
-    row_of: np.ndarray,
-    targets: np.ndarray,
-    D: np.ndarray,
-    I: np.ndarray,
-    done: np.ndarray,
-    start: int,
-    stop: int,
-) -> None:
-    """Turn lists of squares and slots into rows of D and I, with equal distances in row order.
-
-    A target is `done` if its list goes on past the last distance that it needs.
-    """
-    k = D.shape[1]
-    for number in range(start, stop):
-        target = targets[number]
-        for place in range(costs.shape[1]):
-            distance = np.sqrt(costs[number, place])
-            if place >= k and distance > D[target, k - 1]:
-                done[target] = True
-                break
-            row, at = row_of[ends[number, place]], min(place, k - 1)
-            if place < k or row < I[target, at]:
-                while at and distance == D[target, at - 1] and row < I[target, at - 1]:
-                    I[target, at] = I[target, at - 1]
-                    at -= 1
-                D[target, min(place, k - 1)], I[target, at] = distance, row

@@ -17,8 +17,8 @@ from matclust.distance._arguments import Distance
 from matclust.errors import InputError
 from matclust.evaluation._distance import DistanceArgument, spelling
 from matclust.hierarchy._cuts import cut_into
-from matclust.hierarchy._linkage.select import METHODS
 from matclust.hierarchy._linkage_arguments import link_table, link_vector
+from matclust.hierarchy._methods import METHODS
 from matclust.partition._kmeans.data import screen
 from matclust.partition._kmeans.metrics import KMEANS_METRICS
 from matclust.partition._kmeans.request import Request

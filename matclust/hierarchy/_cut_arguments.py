@@ -12,7 +12,8 @@ from matclust._compat.options import Choices
 from matclust._compat.scalars import is_default, number, whole_number
 from matclust._runtime.resources import require_memory
 from matclust.errors import InputError, InputTypeError
-from matclust.hierarchy._cuts import cut_at, cut_into, highest_below, inconsistency
+from matclust.hierarchy._cuts import cut_at, cut_into, highest_below
+from matclust.hierarchy._inconsistent import inconsistency
 from matclust.hierarchy._tree import Tree
 
 CUT_OPTIONS = ("Cutoff", "MaxClust", "Criterion", "Depth")

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matclust._runtime.jit import kernel
 from matclust.errors import InputError
-from matclust.hierarchy import _walks as walks
 from matclust.hierarchy._cuts import cut_at, cut_into, highest_below
-from matclust.hierarchy._tree import Tree, line_up, lowest_leaves
+from matclust.hierarchy._tree import Tree, line_up
 
 
 class Layout(NamedTuple):
@@ -24,7 +24,7 @@ class Layout(NamedTuple):
         """Each node's place along the leaf axis, on which the leaves stand at 1, 2, ..."""
         position = np.empty(len(self.nodes))
         position[self.order] = np.arange(1, len(self.order) + 1)
-        walks.midpoints(self.tree.children, position)
+        _place_links(self.tree.children, position)
         return position
 
     def reordered(self, observations: np.ndarray) -> Layout:
@@ -52,7 +52,7 @@ class Layout(NamedTuple):
         """For each node, its largest subtree under `threshold`, from the top down; or -1."""
         n, highest = self.tree.leaves, highest_below(self.tree, self.tree.heights)
         labels = cut_at(self.tree, highest, np.nextafter(threshold, 0))
-        labels = labels[lowest_leaves(self.tree.children)]
+        labels = labels[_lowest_leaves(self.tree)]
         labels[n:][~(highest < threshold)] = 0
         present, first = np.unique(labels[n:][::-1], return_index=True)
         number = np.full(n + 1, -1)
@@ -62,7 +62,7 @@ class Layout(NamedTuple):
 
 def lay_out(tree: Tree, most: int) -> Layout:
     """At most `most` leaves, numbered and ordered as MATLAB does."""
-    n, lowest = tree.leaves, lowest_leaves(tree.children)
+    n, lowest = tree.leaves, _lowest_leaves(tree)
     shown = min(most, n)
     kept = tree.children[n - shown :]
     tips = kept[kept < 2 * n - shown] if shown > 1 else np.array([2 * n - 2])
@@ -75,11 +75,38 @@ def lay_out(tree: Tree, most: int) -> Layout:
     drawn = np.empty(2 * n - 1, np.int64)
     drawn[nodes] = np.arange(len(nodes))
     children, labels = drawn[kept], cut_into(tree, shown)
-    walks.face_first_link(children, lowest[nodes])
+    _order_children(children, lowest[nodes])
     leaf_of_label = np.empty(shown + 1, np.int64)
     leaf_of_label[labels[lowest[tips]]] = numbers
     order = np.argsort(line_up(children).place[:shown])
     return Layout(Tree(children, tree.heights[n - shown :]), leaf_of_label[labels], nodes, order)
+
+
+def _lowest_leaves(tree: Tree) -> np.ndarray:
+    """The lowest leaf under each node."""
+    negated = -np.minimum(tree.children.min(axis=1), tree.leaves)
+    return np.append(np.arange(tree.leaves), -highest_below(tree, negated)).astype(np.int64)
+
+
+@kernel
+def _order_children(children: np.ndarray, lowest: np.ndarray) -> None:
+    """Put first the child that holds the first link; or else the one with the lower `lowest`."""
+    n = len(children) + 1
+    holder = n
+    for link in range(n - 1):
+        a, b = children[link, 0], children[link, 1]
+        if b == holder or (a != holder and lowest[b] < lowest[a]):
+            children[link, 0], children[link, 1] = b, a
+        if holder in (a, b):
+            holder = n + link
+
+
+@kernel
+def _place_links(children: np.ndarray, position: np.ndarray) -> None:
+    """Place each link midway between its children, given the leaves' positions."""
+    n = len(children) + 1
+    for link in range(n - 1):
+        position[n + link] = (position[children[link, 0]] + position[children[link, 1]]) / 2
 
 
 def pure_groups(tree: Tree, labels: np.ndarray) -> np.ndarray:

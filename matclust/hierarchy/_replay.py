@@ -1,4 +1,8 @@
-"""Follows a tree's merges over its distances, to see what else could have merged at each step."""
+"""Follows a tree's merges over its distances, to see what else could have merged at each step.
+
+The arithmetic is that of the generic algorithm. A pair is examined when the first of its clusters
+merges: it was tied at some step if its distance is the greatest height reached since both existed.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matclust._runtime.jit import helper, kernel
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import require_memory
-from matclust.distance._condensed import condensed_offset
-from matclust.hierarchy._linkage.lance_williams import updated
-from matclust.hierarchy._linkage.select import Method
+from matclust.distance._condensed import condensed_index
+from matclust.hierarchy._linkage import generic
+from matclust.hierarchy._methods import Method
 from matclust.hierarchy._tree import Tree
 
 # Distances this close, relative to their size, are tied: only rounding could tell them apart.
@@ -33,67 +38,121 @@ class Replay(NamedTuple):
         return bool((gaps <= 1e-5 * tree.heights[finite].max(initial=0)).all())
 
 
-def working_copy(y: np.ndarray, method: Method) -> tuple[np.ndarray, int]:
-    """The values that `method` updates, with NaN as Inf, and the power of two taken out of y."""
-    require_memory(9 * len(y), "Following the merges", "Use a sample of the rows.")
-    twos = math.frexp(y.max(where=np.isfinite(y), initial=0))[1] - 400
-    work = np.ldexp(y, -twos, dtype=np.float64)
-    np.fmin(work, np.inf, out=work)
-    return (np.square(work, out=work) if method.squared else work), twos
+class _History(NamedTuple):
+    position: np.ndarray  # By node: where it is in the list.
+    leaf: np.ndarray  # By position: one of the cluster's leaves,
+    born: np.ndarray  # how many links there were once it was made,
+    peak: np.ndarray  # and the greatest height since.
+    level_from: np.ndarray  # By link: scratch for the least level of a rival that was born then.
+
+
+def working_scale(y: np.ndarray) -> float:
+    """A power of two by which the finite distances can be squared and summed."""
+    largest = y.max()
+    if not np.isfinite(largest):
+        largest = y.max(where=np.isfinite(y), initial=0)
+    return 2.0 ** min(400 - math.frexp(largest)[1], 1000)
 
 
 def replay(y: np.ndarray, tree: Tree, method: Method, slack: float = TIED) -> Replay:
-    """Make the merges of `tree`, whatever its heights, by `method` on the distances y.
+    """Make the merges of `tree`, whatever its heights, by `method` on the distances y."""
+    require_memory(8 * len(y), "Following the merges", "Use a sample of the rows.")
+    n, scale, D = tree.leaves, working_scale(y), np.empty(len(y))
+    state = generic.prepare(y, D, n, scale, method.squared)
+    position, leaf = np.arange(2 * n - 1, dtype=np.int64), np.arange(n, dtype=np.int64)
+    history = _History(position, leaf, np.zeros(n, np.int64), np.zeros(n), np.full(n, np.inf))
+    found = Replay(np.empty(n - 1), np.zeros(n - 1, bool), np.zeros(n - 1, bool), True)
+    children, step, closest = np.ascontiguousarray(tree.children), 5_000_000 // n + 1, True
+    with Progress("ties", n * n) as progress:
+        for start in range(0, n - 1, step):
+            stop = min(start + step, n - 1)
+            arguments = (y, D, state, int(method.update), children, history, found, 1.0 + slack)
+            closest &= _follow(*arguments, start, stop)
+            progress.reach(n * n - (n - stop) ** 2)
+    heights = np.sqrt(found.heights) if method.squared else found.heights
+    with np.errstate(over="ignore"):
+        return found._replace(heights=heights / scale, closest=closest)
 
-    A pair is examined when the first of its clusters merges. It was tied at some step if its
-    distance is the greatest height reached since both were there.
-    """
-    n = tree.leaves
-    work, twos = working_copy(y, method)
-    live = np.arange(n)  # A cluster goes by one of its leaves.
-    offsets = np.asarray(condensed_offset(live, n))  # type: ignore[arg-type]
-    leaf_of, born = list(range(n)), np.zeros(n, np.int64)
-    size, peak = np.ones(n), np.zeros(n)
-    heights, (tied, contested), closest = np.empty(n - 1), np.zeros((2, n - 1), bool), True
 
-    def places(leaf: int, others: np.ndarray) -> np.ndarray:
-        split = others.searchsorted(leaf)
-        return np.concatenate([offsets[others[:split]] + leaf, offsets[leaf] + others[split:]])
+@kernel
+def _follow(
+    y: np.ndarray,
+    D: np.ndarray,
+    state: np.ndarray,
+    update: int,
+    children: np.ndarray,
+    history: _History,
+    found: Replay,
+    margin: float,
+    start: int,
+    stop: int,
+) -> bool:
+    """Make some links. Returns whether each joined a closest pair."""
+    n, closest = len(children) + 1, True
+    clusters, queue = generic.unpack(state, n, update)
+    position, leaf, born, peak, _ = history
+    for link in range(start, stop):
+        a, b = position[children[link, 0]], position[children[link, 1]]
+        i, j = min(a, b), max(a, b)
+        generic.measure_merge(D, clusters, update, n, link, i, j)
+        height = found.heights[link] = clusters.to_i[j]
+        closest &= _mark_ties(clusters, history, found, margin, link, i, j)
+        if found.contested[link] and height == 0:
+            found.contested[link] = not _are_copies(y, n, leaf[i], leaf[j])
+        if i > link:
+            position[int(clusters.node[link])] = i
+            leaf[i], born[i], peak[i] = leaf[link], born[link], peak[link]
+        position[n + link], born[j], peak[j] = j, link + 1, 0.0
+        generic.apply_merge(D, clusters, queue.next_min_dist, n, link, i, j)
+    return closest
 
-    def mark(start: int, stop: int, level: float) -> None:
-        tied[start:stop] |= heights[start:stop] * (1 + slack) >= level
 
-    with Progress("ties", n * n) as progress, np.errstate(invalid="ignore"):
-        for link, pair in enumerate(tree.children.tolist()):
-            a, b = sorted(leaf_of[node] for node in pair)
-            live = live[(live != a) & (live != b)]
-            h = heights[link] = work[offsets[a] + b]
-            if (before := min(peak[a], peak[b])) * (1 + slack) >= h:
-                closest &= bool(before <= h * (1 + slack))
-                mark(max(born[a], born[b]), link, h)
-            np.maximum(peak, h, out=peak)
-            to_a, to_b = places(a, live), places(b, live)
-            from_a, from_b = work[to_a], work[to_b]
-            for own, gaps in ((a, from_a), (b, from_b)):
-                if gaps.min(initial=np.inf) > peak[own] * (1 + slack):
-                    continue
-                levels = np.minimum(peak[live], peak[own])
-                closest &= bool((levels <= gaps * (1 + slack)).all())
-                rivals = gaps <= levels * (1 + slack)
-                for level in np.unique(levels[rivals]):
-                    since = born[live[rivals & (levels == level)]].min()
-                    mark(max(since, born[own]), link + 1, level)
-                    contested[link] = True
-            if contested[link] and h == 0:
-                others = np.delete(np.arange(n), [a, b])
-                contested[link] = (y[places(a, others)] != y[places(b, others)]).any()
-            new = updated(method.rule, from_a, from_b, h, size[a], size[b], size[live], 0.0)
-            work[to_a] = np.fmin(new, np.inf)
-            size[a], born[a], peak[a] = size[a] + size[b], link + 1, 0.0
-            split = live.searchsorted(a)
-            live = np.concatenate([live[:split], [a], live[split:]])
-            leaf_of.append(a)
-            progress.reach(n * n - len(live) ** 2)
-    return Replay(
-        np.ldexp(np.sqrt(heights) if method.squared else heights, twos), tied, contested, closest
-    )
+@helper
+def _mark_ties(
+    clusters: generic.Clusters,
+    history: _History,
+    found: Replay,
+    margin: float,
+    link: int,
+    i: int,
+    j: int,
+) -> bool:
+    """Examine the pairs that hold i or j. Returns False if one should have merged earlier."""
+    born, peak, level_from = history.born, history.peak, history.level_from
+    n, height = len(born), found.heights[link]
+    level = min(peak[i], peak[j])
+    closest = level <= height * margin
+    if level * margin >= height:  # The pair itself was as close as some earlier one.
+        for step in range(max(born[i], born[j]), link):
+            found.tied[step] |= found.heights[step] * margin >= height
+    for other in range(np.uint64(link), np.uint64(n)):
+        peak[other] = max(peak[other], height)
+    earliest = link + 1
+    for own, distances in ((i, clusters.to_i), (j, clusters.to_j)):
+        for other in range(link, n):
+            if distances[np.uint64(other)] > peak[own] * margin or other in (i, j):
+                continue
+            level = min(peak[other], peak[own])
+            closest &= level <= distances[other] * margin
+            if distances[other] <= level * margin:
+                since = max(born[other], born[own])
+                level_from[since] = min(level_from[since], level)
+                earliest = min(earliest, since)
+                found.contested[link] = True
+    level = np.inf
+    for step in range(earliest, link + 1):
+        level = min(level, level_from[step])
+        level_from[step] = np.inf
+        found.tied[step] |= found.heights[step] * margin >= level
+    return closest
+
+
+@helper
+def _are_copies(y: np.ndarray, n: int, a: int, b: int) -> bool:
+    for other in range(n):
+        if (
+            other not in (a, b)
+            and y[condensed_index(a, other, n)] != y[condensed_index(b, other, n)]
+        ):
+            return False
+    return True

@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from matclust._runtime.jit import kernel
 from matclust._runtime.resources import require_memory
+from matclust._runtime.simd import LANES, load_before, minimum, splat, store_masked
 from matclust.distance._squareform import to_matrix
 from matclust.errors import MatclustWarning
 from matclust.hierarchy._cuts import cut_into
-from matclust.hierarchy._linkage import lance_williams as updates
-from matclust.hierarchy._linkage.lance_williams import updated
-from matclust.hierarchy._linkage.select import Method, link_distances
-from matclust.hierarchy._replay import TIED, Replay, working_copy
+from matclust.hierarchy._linkage.lance_williams import updated_distance
+from matclust.hierarchy._linkage.select import link_distances
+from matclust.hierarchy._methods import Method, Update
+from matclust.hierarchy._replay import TIED, Replay, working_scale
 from matclust.hierarchy._tree import Tree
 from matclust.stats._agreement import Overlap
 
@@ -39,14 +41,10 @@ def tied_by_height(tree: Tree, method: Method) -> np.ndarray:
     tied[:-1] = (heights[1:] <= heights[:-1] * (1 + TIED)) & (
         heights[:-1] <= heights[1:] * (1 + TIED)
     )
-    if _may_fall(method):
+    if not method.reducible:
         new = tree.leaves + np.arange(tree.leaves - 2)
         tied[:-1] &= (tree.children[1:].max(axis=1) != new) | (heights[1:] == 0)
     return tied
-
-
-def _may_fall(method: Method) -> bool:
-    return method.rule in (updates.CENTROID, updates.MEDIAN)
 
 
 def plain_verdict(tied: np.ndarray, k: int, method: Method, steps: Replay | None) -> Verdict | None:
@@ -56,14 +54,14 @@ def plain_verdict(tied: np.ndarray, k: int, method: Method, steps: Replay | None
         return Verdict(False, "trivial")
     if tied[made - 1]:
         return Verdict(True, "at-cut")
-    single = method.rule == updates.SINGLE
+    single = method.update == Update.SINGLE
     if (single or steps) and not tied[:made].any():
         return Verdict(False, "no-ties")
     if single:
         return Verdict(False, "single")
     if steps and not steps.contested[:made].any():
         # Where heights can fall, even the order of two separate merges can matter.
-        ordered = _may_fall(method) and steps.heights[:made][tied[:made]].any()
+        ordered = not method.reducible and steps.heights[:made][tied[:made]].any()
         return None if ordered else Verdict(False, "order-only")
     return None
 
@@ -79,12 +77,12 @@ def verdict_from_distances(y: np.ndarray, tree: Tree, k: int, method: Method) ->
                 return Verdict(True, "example", other)
         else:
             return Verdict(False, "exhausted")
-    require_memory(16 * len(y), "Settling the ties another way", "Use a sample of the rows.")
+    require_memory(8 * len(y), "Settling the ties another way", "Use a sample of the rows.")
 
     def shaken(random: np.random.Generator) -> np.ndarray:
         nudged = random.uniform(1, 1 + TIED / 4, len(y))
         nudged *= y
-        return cut_into(link_distances(nudged, tree.leaves, method), k)
+        return cut_into(link_distances(nudged, tree.leaves, method, overwrite=True), k)
 
     return _by_trials(labels, shaken, min(max(40_000_000 // len(y), 2), _MOST_TRIALS))
 
@@ -115,7 +113,7 @@ def _by_trials(
 def _outcomes(y: np.ndarray, n: int, k: int, method: Method) -> Iterator[np.ndarray | None]:
     """The labels that each way of settling ties leads to, and None if there are too many ways."""
     # With these two methods a cluster's distances depend on the order in which it was built.
-    shaped = method.rule in (updates.WEIGHTED, updates.MEDIAN)
+    shaped = method.update in (Update.WEIGHTED, Update.MEDIAN)
     pending: list[tuple[Any, ...]] = []
     seen: set[bytes] = set()
 
@@ -125,7 +123,8 @@ def _outcomes(y: np.ndarray, n: int, k: int, method: Method) -> Iterator[np.ndar
         pairs = live[np.argwhere(np.triu(gaps <= gaps.min() * (1 + TIED), 1))]
         pending.extend((D, owner, depth, a, b) for a, b in pairs.tolist())
 
-    start = to_matrix(working_copy(y, method)[0], n)
+    start = np.fmin(to_matrix(y.astype(np.float64) * working_scale(y), n), np.inf)
+    start **= 2 if method.squared else 1
     np.fill_diagonal(start, np.inf)
     branch(start, np.arange(n), np.zeros(n, np.int64))
     while pending:
@@ -143,8 +142,18 @@ def _outcomes(y: np.ndarray, n: int, k: int, method: Method) -> Iterator[np.ndar
             yield owner
             continue
         D = D.copy()
-        with np.errstate(invalid="ignore"):
-            new = updated(method.rule, D[a], D[b], D[a, b], size[a], size[b], size, 0.0)
-        D[a] = D[:, a] = np.fmin(new, np.inf)
+        _merge_rows(D, int(method.update), size, a, b)
+        D[:, a] = D[a]
         D[a, a] = np.inf
         branch(D, owner, depth)
+
+
+@kernel
+def _merge_rows(D: np.ndarray, update: int, size: np.ndarray, a: int, b: int) -> None:
+    """Turn row a of a square matrix into the distances from the union of a and b."""
+    n, height = len(D), D[a, b]
+    for at in range(0, n, LANES):
+        to_a, to_b = load_before(D, a * n, at, n, 0.0), load_before(D, b * n, at, n, 0.0)
+        sizes = load_before(size, 0, at, n, 1.0)
+        new = updated_distance(update, to_a, to_b, height, size[a], size[b], sizes, splat(0.0))
+        store_masked(D, a * n + at, 0, n - at, minimum(new, np.inf))

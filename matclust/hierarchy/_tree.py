@@ -1,4 +1,4 @@
-"""The record of a hierarchy."""
+"""The record of a hierarchy, and walks over it. None of them recurses."""
 
 from __future__ import annotations
 
@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matclust.hierarchy import _walks as walks
-from matclust.hierarchy._linkage import mst_kernels as spanning
+from matclust._runtime.jit import kernel
+from matclust.hierarchy._union_find import find_root
+
+# Heights within this fraction of each other might change places under another order of operations.
+NEAR_TIE = 1e-11
 
 
 class Tree(NamedTuple):
@@ -32,35 +35,61 @@ class Line(NamedTuple):
 
 def line_up(children: np.ndarray) -> Line:
     """The leaves in the order that `children` gives."""
-    links = len(children)
-    size, place = np.empty((2, 2 * links + 1), np.int64)
-    line = Line(size, place, np.empty(links, np.int64))
-    walks.lay_out(children, *line)
+    size, place = np.empty((2, 2 * len(children) + 1), np.int64)
+    line = Line(size, place, np.empty(len(children), np.int64))
+    _fill_line(np.ascontiguousarray(children), line)
     return line
 
 
-def lowest_leaves(children: np.ndarray) -> np.ndarray:
-    """The lowest leaf under each node."""
-    lowest = np.empty(2 * len(children) + 1, np.int64)
-    walks.lowest_leaves(children, lowest)
-    return lowest
+@kernel
+def _fill_line(children: np.ndarray, line: Line) -> None:
+    size, place, joins = line
+    n = len(children) + 1
+    for leaf in range(n):
+        size[leaf] = 1
+    for link in range(n - 1):
+        size[n + link] = size[children[link, 0]] + size[children[link, 1]]
+    place[2 * n - 2] = 0
+    for link in range(n - 2, -1, -1):
+        first, second = children[link, 0], children[link, 1]
+        place[first] = place[n + link]
+        place[second] = place[first] + size[first]
+        joins[place[second] - 1] = link
 
 
 def from_edges(ends: np.ndarray, heights: np.ndarray) -> Tree:
     """The tree that joins, for each row of `ends` in turn, the clusters of those two leaves."""
-    children, parent = np.empty_like(ends), np.arange(2 * len(ends) + 1, dtype=np.int64)
-    spanning.join_edges(ends, parent, children)
+    children = np.empty((len(ends), 2), np.int64)
+    _join_edges(ends, np.arange(2 * len(ends) + 1, dtype=np.int64), children)
     return Tree(children, heights)
 
 
-def rising(values: np.ndarray) -> np.ndarray:
-    """The stable order of `values`. NumPy's other sort is faster, and serves if none are equal."""
+@kernel
+def _join_edges(ends: np.ndarray, parent: np.ndarray, children: np.ndarray) -> None:
+    for link in range(len(ends)):
+        a, b = find_root(parent, ends[link, 0]), find_root(parent, ends[link, 1])
+        children[link, 0], children[link, 1] = min(a, b), max(a, b)
+        parent[a] = parent[b] = len(ends) + 1 + link
+
+
+def chain_the_rest(tree: Tree, links: int, height: float) -> None:
+    """Complete a tree of which only `links` are made, joining what is left from the newest down."""
+    n = tree.leaves
+    if links < n - 1:
+        unmerged = np.ones(n + links, bool)
+        unmerged[tree.children[:links]] = False
+        newest, *others = np.flatnonzero(unmerged)[::-1]
+        tree.children[links:, 0] = others
+        tree.children[links:, 1] = np.append(newest, np.arange(n + links, 2 * n - 2))
+        tree.heights[links:] = height
+
+
+def stable_order(values: np.ndarray) -> np.ndarray:
+    """A stable argsort. NumPy's default one is faster, and serves if no two values are equal."""
     order = values.argsort()
-    ranked = values[order]
-    return values.argsort(kind="stable") if (ranked[1:] == ranked[:-1]).any() else order
+    return values.argsort(kind="stable") if has_near_tie(values[order], 0.0) else order
 
 
-def tied_links(heights: np.ndarray) -> np.ndarray:
-    """Which of some rising heights equal another."""
-    equal = heights[1:] == heights[:-1]
-    return np.append(equal, False) | np.append(False, equal) if len(heights) else equal
+def has_near_tie(ordered: np.ndarray, tolerance: float) -> bool:
+    """Whether two of some sorted values are within that fraction of each other."""
+    return bool((ordered[1:] <= ordered[:-1] * (1 + tolerance)).any())

@@ -8,7 +8,8 @@ from matclust._compat.options import Options
 from matclust._compat.outputs import outputs
 from matclust.distance._arguments import EXTRA_OPTIONS, read_distance
 from matclust.hierarchy._cut_arguments import CUT_OPTIONS, positional_cut, read_cuts
-from matclust.hierarchy._linkage_arguments import METHOD_NAMES, link_table
+from matclust.hierarchy._linkage_arguments import link_table
+from matclust.hierarchy._methods import METHOD_NAMES
 
 OPTIONS = Options(
     "clusterdata", *CUT_OPTIONS, "Distance", "Linkage", "SaveMemory", extra=EXTRA_OPTIONS

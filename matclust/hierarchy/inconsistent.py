@@ -6,7 +6,7 @@ from typing import Any
 
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import is_default, whole_number
-from matclust.hierarchy._cuts import inconsistency
+from matclust.hierarchy._inconsistent import inconsistency
 from matclust.hierarchy._tree_arguments import read_tree
 
 

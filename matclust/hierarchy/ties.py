@@ -121,7 +121,7 @@ def ties(X: Any, *args: Any, **options: Any) -> Ties:
         k = whole_number(k, "MaxClust", "stats:cluster:BadMaxclust")
     given = distance.given.get("Tree")
     tree = (link_either(X, method, distance) if given is None else read_tree(given, "Tree"))[0]
-    y, n = (distance.name != "minkovdm" and distance_vector(X)) or (None, 0)
+    y, n = distance_vector(X, distance) or (None, 0)
     if y is None:
         metric, (rows,) = fit("pdist", distance, X=X)
         n = len(rows)

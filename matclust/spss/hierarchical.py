@@ -22,8 +22,9 @@ from matclust.distance._minkowski import (
 from matclust.distance._pairwise import EUCLIDEAN, Metric
 from matclust.distance._unit_rows import UnitRows, zero_norm_rows
 from matclust.errors import InputError, InputTypeError, listed, warn
-from matclust.hierarchy._linkage.select import METHODS, WITHIN_GROUPS, Method, link_distances
-from matclust.hierarchy._linkage_arguments import MOST_ROWS_BY_TIE_RULE, link_table
+from matclust.hierarchy._linkage.select import MAX_ROWS_FOR_MATRIX, link_distances
+from matclust.hierarchy._linkage_arguments import link_table
+from matclust.hierarchy._methods import METHODS, WITHIN_GROUPS, Method
 from matclust.hierarchy._tree import Tree
 from matclust.spss.cases import OPTION_NAMES, read_cases
 from matclust.spss.hierarchy import Hierarchy, read_counts
@@ -170,7 +171,7 @@ def _link(X: np.ndarray, method: Method, metric: Metric) -> tuple[Tree, np.ndarr
             f"With values of up to {most:g}, the coefficients would overflow or underflow. Change "
             "the units, or pass Standardize='z'.",
         )
-    if squared and len(X) > MOST_ROWS_BY_TIE_RULE and (method.squared or method.name == "single"):
+    if squared and len(X) > MAX_ROWS_FOR_MATRIX and (method.squared or method.name == "single"):
         children, heights = link_table(X, method, Distance("euclidean", None, {}))[0]
         heights = heights**2
     else:

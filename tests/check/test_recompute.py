@@ -9,7 +9,7 @@ import matclust as mc
 from matclust.check.port import check_port
 from matclust.check.recompute import check_workspace
 from matclust.check.sources import METRICS
-from matclust.hierarchy._linkage.select import METHODS
+from matclust.hierarchy._methods import METHODS
 from matclust.io._matfile import read_workspace
 from matlab_parity.runner import load_cases
 from tests.check.scripts import blobs, saved, script

@@ -8,7 +8,7 @@ from matclust import cluster, kmeans, linkage, pdist, rng, zscore
 from matclust._runtime import resources
 from matclust.cli.hier import USABLE_METRICS
 from matclust.datasets import BEER_FILE, beers
-from matclust.hierarchy._linkage.select import METHODS
+from matclust.hierarchy._methods import METHODS
 from matclust.partition._kmeans.metrics import KMEANS_METRICS
 from matclust.report import clustering
 from tests.cli.running import (

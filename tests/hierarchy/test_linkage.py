@@ -1,21 +1,19 @@
 """linkage by way of distances, and clusterdata."""
 
 import warnings
-from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
+from benchmarks.data import rows
 from matclust import InputError, MatclustWarning, cluster, clusterdata, linkage, pdist, squareform
-from matclust.hierarchy._linkage import generic as exact
-from matclust.hierarchy._linkage import mst as single
-from matclust.hierarchy._linkage import select as core
-from matclust.hierarchy._linkage.reciprocal import link_by_rounds
-from matclust.hierarchy._linkage.select import METHODS
-from matclust.hierarchy._tree_arguments import write_tree
+from matclust.hierarchy._linkage import generic, matrix, mst, reciprocal
+from matclust.hierarchy._methods import METHODS
+from matlab_parity.runner import load_cases
 from tests.oracles.linkage import naive_linkage
 
 B = np.array([[1, 2], [2, 2.5], [1.5, 4], [10, 11], [11, 13], [13, 10.5]])
@@ -28,94 +26,114 @@ def tied_rows(seed, n, levels):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@given(seed=st.integers(0, 10**6), n=st.integers(2, 26), levels=st.sampled_from([1, 2, 4, 10**6]))
-def test_the_merges_and_bits_are_the_naive_tie_rules(
-    method,
-    seed,
-    n,
-    levels,
-):
+@given(seed=st.integers(0, 10**6), n=st.integers(2, 70), levels=st.sampled_from([1, 2, 4, 10**6]))
+def test_the_merges_and_bits_are_the_naive_loops(method, seed, n, levels):
     X = tied_rows(seed, n, levels)
     y = pdist(X)
-    y.flags.writeable = False
     assert_array_equal(linkage(y, method), naive_linkage(y, method))
     assert_array_equal(linkage(X, method), linkage(y, method))
+    assert_array_equal(y, pdist(X))
 
 
-@pytest.mark.parametrize("cached", [0, 99])
-@given(seed=st.integers(0, 10**6), n=st.integers(2, 30), levels=st.sampled_from([1, 3, 6, 40]))
-def test_single_linkage_by_spanning_tree_is_the_naive_tie_rules(
-    cached,
-    seed,
-    n,
-    levels,
-):
-    y = pdist(tied_rows(seed, n, levels))
-    if seed % 2:  # Not a metric: leaves at 0 from each other are no copies.
-        y = np.random.default_rng(seed).integers(levels, size=len(y)) * 1.0
-    with patch.multiple(single, _MOST_CACHED=cached, _FEWEST_LISTED=cached):
-        tree = single.link_single(y, n)
-    assert_array_equal(write_tree(tree, y.dtype), naive_linkage(y, "single"))
-
-
-@pytest.mark.parametrize("levels", [1, 2, 5, 12, 40, 10**6])
-@pytest.mark.parametrize("metric", ["euclidean", "chebychev", "hamming"])
-@pytest.mark.parametrize("changed", [0, 0.05, 9])
-def test_large_single_linkage_keeps_the_tie_rule(levels, metric, changed, monkeypatch):
-    y = pdist(tied_rows(levels, 1300, levels), metric)
-    y[77] = changed or y[77]  # Two rows at 0 from each other are then no longer copies.
-    by_spanning = linkage(y)
-    monkeypatch.setattr(core, "_FEWEST_FOR_SPANNING", np.inf)
-    assert_array_equal(by_spanning, linkage(y))
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    "table",
+    [
+        *(("binary", n, 7) for n in (63, 64, 127, 128)),  # The queue grows at each of these.
+        ("even line", 255, 1),
+        ("ratings", 256, 2),
+        ("duplicates", 511, 2),
+        ("scores", 512, 2),
+        ("ratings", 1500, 5),
+    ],
+)
+def test_large_tied_trees_are_the_naive_loops(method, table):
+    X = rows(*table)
+    expected = naive_linkage(pdist(X), method)
+    assert_array_equal(linkage(pdist(X), method), expected)
+    assert_array_equal(linkage(X, method), expected)
 
 
 @pytest.mark.filterwarnings("ignore:.*meant for Euclidean")
 @pytest.mark.parametrize("method", METHODS)
-@given(seed=st.integers(0, 10**6), n=st.integers(2, 30), levels=st.sampled_from([1, 2, 3]))
-def test_setting_copies_aside_keeps_the_bits(
-    method,
-    seed,
-    n,
-    levels,
-):
-    y = pdist(tied_rows(seed, n, levels))
-    if seed % 4 == 0:
-        y[seed % len(y)] += 0.3
-    with patch.object(exact, "_FEWEST_FOR_COPIES", 0):
-        assert_array_equal(linkage(y, method), naive_linkage(y, method))
+@given(seed=st.integers(0, 10**6), n=st.integers(2, 70), levels=st.sampled_from([2, 9, 200]))
+def test_distances_need_not_be_a_metric(method, seed, n, levels):
+    y = np.random.default_rng(seed).integers(levels, size=n * (n - 1) // 2) * 1.0
+    assert_array_equal(linkage(y, method), naive_linkage(y, method))
 
 
-@pytest.mark.parametrize("method", ["average", "centroid"])
-@pytest.mark.parametrize("levels", [4, 12, 10**6])
-def test_the_number_of_threads_changes_nothing(method, levels, monkeypatch):
-    y = pdist(tied_rows(levels, 500, levels))
-    alone = linkage(y, method)
-    monkeypatch.setattr(exact, "_LEAVES_A_THREAD", 20)
-    for threads in "235":
-        monkeypatch.setenv("MATCLUST_NUM_THREADS", threads)
-        assert_array_equal(linkage(y, method), alone)
+def test_pausing_for_ctrl_c_changes_nothing(monkeypatch):
+    y = pdist(rows("ratings", 200, 3))
+    monkeypatch.setattr(generic, "_STEPS_PER_CALL", 1)
+    assert_array_equal(linkage(y, "average"), naive_linkage(y, "average"))
 
 
-@pytest.mark.parametrize("method", ["complete", "average", "weighted", "ward"])
-def test_rounds_give_the_tie_rules_merges_or_give_way(method):
-    taken, way = 0, METHODS[method]
-    for seed in range(48):
-        X = tied_rows(seed, 30, [6, 20, 60, 10**6][seed % 4])
-        X = np.random.default_rng(seed).permutation(np.vstack([X, X[: seed % 3 * 9]]))
-        y = pdist(X, "cityblock" if seed % 5 else "euclidean")
-        if tree := link_by_rounds(y, len(X), way.rule, way.squared):
-            in_order = core.link_distances(y, len(X), way)
-            assert_array_equal(tree.children, in_order.children)
-            assert_allclose(tree.heights, in_order.heights, 1e-14)
+def test_matlabs_tied_trees(outside):
+    differing = {case.id for case in load_cases(outside("parity/ties/cases")) if case.differences()}
+    assert differing == {"cluster-egonet-jaccard-average"}  # docs/parity.md states this mismatch.
+
+
+@pytest.mark.parametrize("name", ["single", "complete", "average", "weighted", "ward"])
+def test_a_faster_algorithm_gives_the_generic_tree_or_hands_over(name):
+    taken, method = 0, METHODS[name]
+    for seed in range(120):
+        X = tied_rows(seed, 30, [6, 20, 60, 200, 10**6][seed % 5])
+        X = np.random.default_rng(seed).permutation(np.vstack([X, X[: seed % 3]]))
+        y, n = pdist(X, "cityblock" if seed % 2 else "euclidean"), len(X)
+        if tree := mst.link(y, n) if name == "single" else reciprocal.link(y, n, method):
+            expected = matrix.link(y, n, method, False, False)
+            assert_array_equal(tree.children, expected.children)
+            assert_allclose(tree.heights, expected.heights, 1e-14)
             taken += 1
-    assert 12 <= taken < 48
+    assert 20 <= taken < 80
 
 
 @pytest.mark.parametrize("value", [np.nan, -1, 1e200, 1e-200])
-def test_rounds_leave_awkward_values_to_the_exact_order(value):
+def test_faster_algorithms_hand_over_awkward_values(value):
     y = pdist(tied_rows(0, 20, 10**6))
     y[50] = value
-    assert link_by_rounds(y, 20, METHODS["ward"].rule, True) is None
+    assert reciprocal.link(y, 20, METHODS["ward"]) is None
+    assert (mst.link(y, 20) is None) == (not value > 0)
+
+
+@pytest.mark.parametrize("method", ["single", "average", "centroid"])
+def test_the_number_of_threads_changes_nothing(method, monkeypatch):
+    y, trees = pdist(rows("uniform", 2100, 3)), []
+    for threads in "15":
+        monkeypatch.setenv("MATCLUST_NUM_THREADS", threads)
+        trees.append(linkage(y, method))
+    assert_array_equal(*trees)
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_a_distance_that_rounding_made_negative_is_zero(dtype):
+    y = np.array([-np.finfo(dtype).eps, 0.27, 0.27], dtype)
+    assert_array_equal(linkage(y), np.array([[1, 2, 0], [3, 4, 0.27]], dtype))
+    assert_array_equal(linkage(y[[0, 0, 0]])[:, 2], [0, 0])
+    assert y[0] < 0
+    with pytest.raises(InputError, match="negative"):
+        linkage(np.array([-1e-20, 1e-20, 2e-20], dtype))
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_a_column_of_a_table_is_not_taken_for_distances(order):
+    X = np.array(rows("uniform", 30, 3), order=order)
+    for column in X[:28, 0], X[2:, 2], X.T[1, :28]:
+        with pytest.raises(InputError, match=r"column of a table.*reshape\(-1, 1\)"):
+            linkage(column)
+        assert len(linkage(column.reshape(-1, 1))) == 27
+        assert len(linkage(column.reshape(1, -1))) == 7
+
+
+def test_only_a_vector_cut_from_a_larger_array_is_remarked_on():
+    with pytest.warns(MatclustWarning, match="reshape"):
+        linkage(np.array([pdist(B), pdist(B)])[1])
+    with pytest.raises((InputError, MatclustWarning)), warnings.catch_warnings(action="error"):
+        linkage(pd.DataFrame(rows("uniform", 28, 3)).to_numpy()[:, 1])
+    y = pdist(B)
+    with warnings.catch_warnings(action="error"):
+        for same in y[None].copy()[0], y[:, None].copy()[:, 0], y[:], squareform(squareform(y)):
+            assert_array_equal(linkage(same), linkage(y))
 
 
 @pytest.mark.parametrize("method", METHODS)

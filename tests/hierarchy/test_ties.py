@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import matclust.hierarchy.ties
 from matclust import InputError, MatclustWarning, cluster, linkage, pdist, rand, ties
-from matclust.hierarchy._linkage.select import METHODS
+from matclust.hierarchy._methods import METHODS
 from tests.oracles.check import every_grouping, tied_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore:The heights fall")

@@ -3,7 +3,14 @@ import pytest
 
 from benchmarks.data import rows
 from matclust import pdist2
-from matclust.neighbours._kdtree import Cost, KDTree, count_within, k_nearest, tree_pays, within_radius
+from matclust.neighbours._kdtree import (
+    Cost,
+    KDTree,
+    count_within,
+    k_nearest,
+    tree_pays,
+    within_radius,
+)
 
 
 def far_apart(n, p):

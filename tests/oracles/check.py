@@ -10,7 +10,7 @@ from tests.oracles.linkage import Clusters
 
 def _tied_pairs(clusters):
     pairs = list(combinations(range(len(clusters.live)), 2))
-    gaps = [clusters.between(clusters.live[i], clusters.live[j]) for i, j in pairs]
+    gaps = [clusters.D[i, j] for i, j in pairs]
     limit = min(gaps) * (1 + 1e-12)
     return [pair for pair, gap in zip(pairs, gaps, strict=True) if gap <= limit]
 

@@ -1,15 +1,13 @@
-"""Linkage as its definition reads, one pair at a time."""
-
-from itertools import combinations
+"""Linkage as its definition and its tie rule read, on a square matrix."""
 
 import numpy as np
 
 SQUARED = ("centroid", "median", "ward")
 
 UPDATES = {
-    "single": lambda a, b, h, p, q, s: min(a, b),
-    "complete": lambda a, b, h, p, q, s: max(a, b),
-    "average": lambda a, b, h, p, q, s: (p * a + q * b) / (p + q),
+    "single": lambda a, b, h, p, q, s: np.minimum(a, b),
+    "complete": lambda a, b, h, p, q, s: np.maximum(a, b),
+    "average": lambda a, b, h, p, q, s: a * (p / (p + q)) + b * (q / (p + q)),
     "weighted": lambda a, b, h, p, q, s: (a + b) / 2,
     "centroid": lambda a, b, h, p, q, s: (p * a + q * b) / (p + q) - p * q * h / (p + q) ** 2,
     "median": lambda a, b, h, p, q, s: (a + b) / 2 - h / 4,
@@ -18,43 +16,54 @@ UPDATES = {
 
 
 class Clusters:
+    """The list `live` of nodes. Their distances are the last rows and columns of `D`."""
+
     def __init__(self, y, method):
         self.n = n = round((1 + (1 + 8 * len(y)) ** 0.5) / 2)
-        self.method, self.live, self.size = method, list(range(n)), [1] * n
-        values = (v * v if method in SQUARED else v for v in map(float, y))
-        self.d = dict(zip(map(frozenset, combinations(range(n), 2)), values, strict=True))
+        self.method, self.live, self.size = method, list(range(n)), np.ones(2 * n - 1)
+        self.D = np.full((n, n), np.inf)
+        i, j = np.triu_indices(n, 1)
+        self.D[i, j] = self.D[j, i] = np.float64(y) ** (2 if method in SQUARED else 1)
 
-    def between(self, a, b):
-        return self.d[frozenset((a, b))]
-
-    def closest(self):
-        """The pairs of list positions at the smallest distance, in pdist order."""
-        pairs = list(combinations(range(len(self.live)), 2))
-        gaps = [self.between(self.live[i], self.live[j]) for i, j in pairs]
-        least = min(gaps)
-        return [pair for pair, gap in zip(pairs, gaps, strict=True) if gap == least]
+    def closest(self, count=None):
+        """The list positions of the closest pairs, in pdist order; or the queue of `count`."""
+        nearest = self.D.min(axis=1)
+        # Each pair is in two rows, so at least `count` pairs are within this.
+        rank = 2 * count - 1 if count and count > 1 else 0
+        bound = np.sort(nearest)[rank] if rank < len(nearest) else np.inf
+        rows = np.flatnonzero(nearest <= bound)
+        i, j = np.nonzero(self.D[rows] <= bound)
+        pairs = np.column_stack([rows[i], j])[rows[i] < j]
+        if count:
+            pairs = pairs[::-1]
+            pairs = pairs[self.D[tuple(pairs.T)].argsort(kind="stable")[:count]]
+        return list(map(tuple, pairs.tolist()))
 
     def merge(self, i, j):
-        a, b, new = self.live[i], self.live[j], len(self.size)
-        h, p, q = self.between(a, b), self.size[a], self.size[b]
-        for t in set(self.live) - {a, b}:
-            args = (self.between(a, t), self.between(b, t), h, p, q, self.size[t])
-            self.d[frozenset((new, t))] = UPDATES[self.method](*args)
-        self.size.append(p + q)
-        self.live[j] = new
-        self.live[i] = self.live[0]
-        del self.live[0]
+        D, live, size = self.D, self.live, self.size
+        a, b, h, new = live[i], live[j], D[i, j], 2 * self.n - len(live)
+        row = UPDATES[self.method](D[i], D[j], h, size[a], size[b], size[live])
+        row[[i, j]] = np.inf
+        D[j] = D[:, j] = row
+        live[j], size[new] = new, size[a] + size[b]
+        D[i] = D[:, i] = D[0].copy()
+        D[i, i], live[i] = np.inf, live[0]
+        self.D, self.live = D[1:, 1:], live[1:]
         return [min(a, b) + 1, max(a, b) + 1, np.sqrt(h) if self.method in SQUARED else h]
 
 
 def naive_linkage(y, method):
-    clusters, Z = Clusters(y, method), []
+    clusters, Z, queue = Clusters(y, method), [], []
+    sizes = {64: 16, 128: 32, 256: 64, 512: 128, 1024: 256, np.inf: 512}
+    length = 1 if method == "single" else next(N for n, N in sizes.items() if clusters.n < n)
     while len(live := clusters.live) > 1:
-        pairs = clusters.closest()
-        newest = max(live[k] for pair in pairs for k in pair)
-        if newest >= clusters.n:
-            pairs = [(i, j) for i, j in pairs if newest in (live[i], live[j])]
-        Z.append(clusters.merge(*pairs[-1]))
+        if not queue:
+            queue = [(live[i], live[j], clusters.D[i, j]) for i, j in clusters.closest(length)]
+        a, b, _ = queue[0]
+        i, j = sorted([live.index(a), live.index(b)])
+        Z.append(clusters.merge(i, j))
+        limit = clusters.D[j - 1].min()
+        queue = [(c, d, h) for c, d, h in queue if h <= limit and {a, b}.isdisjoint((c, d))]
     return np.array(Z)
 
 

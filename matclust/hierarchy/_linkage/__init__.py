@@ -1,1 +1,1 @@
-"""The algorithms behind linkage. `select` picks one."""
+"""The algorithms behind linkage. `select` picks one; docs/linkage-internals.md explains how."""

@@ -1,112 +1,218 @@
-"""Linkage in exact order: one merge at a time, with the bits of the naive loop."""
+"""Linkage on a distance matrix, one closest pair at a time. It serves every method and input.
+
+This is the only algorithm that settles ties, which it leaves to `tie_break`. Each row of the
+condensed matrix has a lower bound on its distances, repaired only when it is the least of all. The
+live clusters are the last rows, so the matrix stays dense as it shrinks.
+
+D. Müllner, "Modern hierarchical, agglomerative clustering algorithms", arXiv:1109.2378 (2011).
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from matclust._runtime.parallel import parallel_for, submit
+from matclust._runtime.jit import helper, inlined, kernel
+from matclust._runtime.parallel import parallel_for
 from matclust._runtime.progress import Progress
-from matclust._runtime.resources import thread_count
-from matclust._runtime.simd import LANES
-from matclust.hierarchy._linkage import copies_kernels as copies
-from matclust.hierarchy._linkage import crew
-from matclust.hierarchy._linkage import generic_kernels as agglomerate
-from matclust.hierarchy._linkage import pair_rows as of
-from matclust.hierarchy._linkage.copies import distances_between, merge_copies
+from matclust._runtime.simd import (
+    LANES,
+    load,
+    load_before,
+    minimum,
+    prefetch,
+    reduce_min,
+    splat,
+    store,
+    store_masked,
+)
+from matclust.distance._condensed import condensed_offset
+from matclust.hierarchy._linkage import tie_break
+from matclust.hierarchy._linkage.lance_williams import pairs_among, updated_distance
+from matclust.hierarchy._linkage.tie_break import Queue
+from matclust.hierarchy._methods import Method
 from matclust.hierarchy._tree import Tree
 
-_FEWEST_FOR_COPIES = 400  # Leaves.
-_LEAVES_A_THREAD, _MOST_THREADS = 1300, 8
-_RUN = 512  # Slots.
-_REST = 5  # The stints done alone after assistants were found to have no cores.
+_STEPS_PER_CALL = 10_000_000  # Between looks at Ctrl-C.
+_PREFETCH_ROWS = 32
 
 
-class Merger:
-    """The n leaves of a vector of distances, surveyed, and ready to be linked once."""
+class Clusters(NamedTuple):
+    """The live clusters, by position in the list. Arrays have LANES spare entries."""
 
-    def __init__(self, y: np.ndarray, n: int) -> None:
-        self._y, self._n = y, n
-        self._found = found = np.empty((of.SURVEY_ROWS, n))
-        parallel_for(of.survey, n, (len(y) + 32 * n) / 4, y, found)
-        self.least, self.largest, self.any_unknown, self._copies = of.sum_up(found)
-
-    def link(self, rule: int, scale: float, squared: bool) -> tuple[Tree, np.ndarray]:
-        """The links at a finite distance, and the nodes that they leave, in list order.
-
-        The distances are scaled, and squared if asked, and the heights are left so.
-        """
-        n = self._n
-        # With fewer copies, the distances between kinds and their pool would outgrow y.
-        many = n >= _FEWEST_FOR_COPIES and self._copies >= 0.3 * n and self.least == 0
-        if many and (found := self._link_kinds(rule, scale, squared)):
-            return found
-        return self._merge(rule, scale, squared)
-
-    def _link_kinds(self, rule: int, scale: float, squared: bool) -> tuple[Tree, np.ndarray] | None:
-        """Merge the copies, and then link one leaf of each kind. None unless they are copies."""
-        n, last = self._n, np.empty(self._n, np.int64)
-        copies.follow_zeros(self._found[of.NEAREST], self._found[of.NEIGHBOUR], last)
-        _, kept, kind = np.unique(last, return_index=True, return_inverse=True)
-        equal, listed = merge_copies(kept[kind])
-        # Number the kinds newest node first, which is the order of ownership.
-        m, order = len(listed), np.argsort(-listed)
-        nodes, renamed = listed[order], np.empty(len(listed), np.int64)
-        renamed[np.append(kind, kind[equal[:, 0]])[nodes]] = np.arange(m)
-        kind = renamed[kind]
-        if (between := distances_between(self._y, kind, m)) is None:
-            return None
-        size = np.bincount(kind, minlength=m + LANES).astype(np.float64)
-        parallel_for(copies.grow, m, n * m / 2, between, size, rule, scale, squared)
-        rest = Merger(between, m)
-        rest._found[of.WEIGHT], rest._found[of.STANDING] = size[:m], order
-        tree, apart = rest._merge(rule, 1.0, False)
-        nodes = np.append(nodes, np.arange(2 * n - m, 2 * n - 1))
-        children = np.vstack([equal, np.sort(nodes[tree.children], axis=1)])
-        return Tree(children, np.append(np.zeros(n - m), tree.heights)), nodes[apart]
-
-    def _merge(self, rule: int, scale: float, squared: bool) -> tuple[Tree, np.ndarray]:
-        n, parts = self._n, 1
-        merge = agglomerate.merge
-        if n >= 2 * _LEAVES_A_THREAD:
-            parts = min(thread_count(), n // _LEAVES_A_THREAD, _MOST_THREADS)
-        runs = max(n // (parts * _RUN), 3) if parts > 1 else 1
-        length = -(-n // (parts * runs * LANES)) * LANES
-        # An odd number of cache lines in a row spreads a column over the cache.
-        width = parts * runs * length | LANES
-        long = np.empty((of.LONG_ROWS, width), np.int64)
-        short = np.empty((of.LISTS + 2 * parts, width), np.int32)
-        desk = np.zeros((of.PARTS + parts, of.LINE))
-        desk[of.NOTES, : of.SPAN + 1] = rule, scale, squared, n, length, runs * length
-        pool, reals = np.empty((n // 2 + 1) * width), np.zeros((of.REAL_ROWS, width))
-        state = (self._y, pool, reals, long, short, desk)
-        tree = Tree(np.zeros((n - 1, 2), np.int64), np.zeros(n - 1))
-        stint = partial(merge, state, self._found, *tree, 8_000_000 // n + 1)
-        links, finished = (0, False) if parts > 1 else stint()
-        if not finished:
-            links = _carry_on(stint, state, n)
-        return tree, long[of.NODE].take(short[of.AT, links:n])
+    node: np.ndarray
+    size: np.ndarray
+    within: np.ndarray  # For WITHIN_GROUPS, the sum of the distances inside it.
+    to_i: np.ndarray  # The distances to the two clusters that are merging,
+    to_j: np.ndarray
+    to_merged: np.ndarray  # and to their union.
 
 
-def _carry_on(stint: Callable[[], tuple[int, bool]], state: of.State, n: int) -> int:
-    """Do stints until the merging is finished, with assistants while there are cores for them."""
-    lines, finished, resting = state[-1][of.PARTS + 1 :], False, 0
+# The state is one array, since each argument adds to the cost of a small call.
+_STATE_ROWS = 12
+
+
+@inlined
+def unpack(state: np.ndarray, n: int, update: int) -> tuple[Clusters, Queue]:
+    """Name the rows of the state."""
+    clusters = Clusters(state[0], state[1], state[2], state[3], state[4], state[5])
+    length = tie_break.queue_length(n, update)
+    queue = Queue(n, length, state[6], state[7], state[8], state[9], state[10], state[11])
+    return clusters, queue
+
+
+def prepare(y: np.ndarray, D: np.ndarray, n: int, scale: float, squared: bool) -> np.ndarray:
+    """Fill the working matrix D, which may be y, and return the state before any merge."""
+    state = np.full((_STATE_ROWS, max(n, 16) + LANES), np.inf)
+    parallel_for(_prepare_rows, n, len(y) / 4, y, D, state, n, scale, squared)
+    return state
+
+
+def link(y: np.ndarray, n: int, method: Method, scale: float, overwrite: bool) -> tuple[Tree, int]:
+    """The tree of the distances `y * scale`, with NaN as Inf, and how many of its links are made.
+
+    The rest would be infinitely high. A squared method's heights are left squared.
+    """
+    D = y if overwrite else np.empty(len(y))
+    state = prepare(y, D, n, scale, method.squared)
+    tree = Tree(np.empty((n - 1, 2), np.int64), np.empty(n - 1))
+    links = stop = 0
     with Progress("linkage", n * n) as progress:
-        while not finished:
-            lines[:, [of.CLOSED, of.HELPED, of.MISSED]], assistants = 0, []
-            try:
-                for part in range(1, 1 + len(lines) * (resting <= 0)):
-                    assistants.append(submit(crew.assist, state, part))
-                links, finished = stint()
-            finally:
-                lines[:, of.CLOSED] = True
-            for assistant in assistants:
-                if not assistant.cancel():
-                    assistant.result()
-            # An assistant that missed many jobs had no core of its own, and spun at our cost.
-            crowded = assistants and lines[:, of.MISSED].sum() > lines[:, of.HELPED].sum() / 3
-            resting = _REST if crowded else resting - 1
+        while stop <= links < n - 1:
+            stop = min(links + _STEPS_PER_CALL // n + 1, n - 1)
+            links = _merge(D, state, int(method.update), *tree, links, stop)
             progress.reach(n * n - (n - links) ** 2)
-    return links
+    return tree, links
+
+
+@kernel
+def _prepare_rows(
+    y: np.ndarray,
+    D: np.ndarray,
+    state: np.ndarray,
+    n: int,
+    scale: float,
+    squared: bool,
+    start: int,
+    stop: int,
+) -> None:
+    clusters, queue = unpack(state, n, 0)
+    for row in range(start, stop):
+        offset, least = condensed_offset(row, n), splat(np.inf)
+        for at in range(row + 1, n, LANES):
+            values = load_before(y, offset, at, n, np.inf) * scale
+            values = minimum(values * values if squared else values, np.inf)
+            store_masked(D, offset + at, 0, n - at, values)
+            least = minimum(values, least)
+        queue.min_dist[row] = reduce_min(least)
+        clusters.node[row], clusters.size[row], clusters.within[row] = row, 1.0, 0.0
+
+
+@kernel
+def _merge(
+    D: np.ndarray,
+    state: np.ndarray,
+    update: int,
+    children: np.ndarray,
+    heights: np.ndarray,
+    link: int,
+    stop: int,
+) -> int:
+    """Merge until there are at least `stop` links, or no finite distance. Returns the links made.
+
+    Each link drops one position, so `link` is also the head of the list.
+    """
+    n = len(heights) + 1
+    clusters, queue = unpack(state, n, update)
+    node = clusters.node
+    while link < stop:
+        tie_break.fill(queue, link)
+        first, limit = link, np.inf
+        while True:
+            i, j = tie_break.front(queue, D, first, limit)
+            if i < 0:
+                break
+            limit = min(limit, measure_merge(D, clusters, update, n, link, i, j))
+            heights[link] = clusters.to_i[j]
+            children[link, 0], children[link, 1] = min(node[i], node[j]), max(node[i], node[j])
+            tie_break.drop_pairs(queue, link, i, clusters.to_i, limit)
+            tie_break.drop_pairs(queue, link, j, clusters.to_j, limit)
+            tie_break.move_head(queue, link, i)
+            apply_merge(D, clusters, queue.next_min_dist, n, link, i, j)
+            link += 1
+        if link == first:
+            break
+    return link
+
+
+@inlined
+def measure_merge(
+    D: np.ndarray, clusters: Clusters, update: int, n: int, head: int, i: int, j: int
+) -> float:
+    """Fill `to_i`, `to_j` and `to_merged` for the positions i < j. Returns the last one's least."""
+    size, within, to_i, to_j = clusters.size, clusters.within, clusters.to_i, clusters.to_j
+    _read_row(D, n, head, i, to_i)
+    _read_row(D, n, head, j, to_j)
+    height, p, q, inside = to_i[j], size[i], size[j], within[i] + within[j]
+    to_i[j] = to_j[i] = np.inf  # So the union is not its own nearest.
+    least = splat(np.inf)
+    for at in range(head, n, LANES):
+        a, b, s = load(to_i, at), load(to_j, at), load(size, at)
+        new = updated_distance(update, a, b, height, p, q, s, inside + load(within, at))
+        new = minimum(new, np.inf)
+        store(clusters.to_merged, at, new)
+        least = minimum(new, least)
+    to_i[j] = height
+    return reduce_min(least)
+
+
+@inlined
+def apply_merge(
+    D: np.ndarray, clusters: Clusters, bounds: np.ndarray, n: int, head: int, i: int, j: int
+) -> None:
+    """Put the union at position j, and the head of the list at i: step 3 of `tie_break`."""
+    node, size, within = clusters.node, clusters.size, clusters.within
+    node[j] = n + head
+    size[j] += size[i]
+    within[j] = clusters.to_i[j] * pairs_among(size[j])
+    if i > head:
+        node[i], size[i], within[i] = node[head], size[head], within[head]
+        clusters.to_merged[i] = clusters.to_merged[head]
+        _write_row(D, n, head + 1, i, D, condensed_offset(head, n), bounds)
+    _write_row(D, n, head + 1, j, clusters.to_merged, 0, bounds)
+
+
+@helper
+def _read_row(D: np.ndarray, n: int, head: int, row: int, out: np.ndarray) -> None:
+    """The distances from `row` to each position from `head` on, with Inf for itself."""
+    at = condensed_offset(head, n) + row
+    for other in range(head, row):
+        step = n - other - 2
+        prefetch(D, at + _PREFETCH_ROWS * step - _PREFETCH_ROWS * (_PREFETCH_ROWS - 1) // 2)
+        out[np.uint64(other)] = D[np.uint64(at)]
+        at += step
+    out[row] = np.inf
+    offset = condensed_offset(row, n)
+    for other in range(row + 1, n, LANES):
+        store(out, other, load_before(D, offset, other, n, np.inf))
+
+
+@helper
+def _write_row(
+    D: np.ndarray, n: int, head: int, row: int, source: np.ndarray, shift: int, bounds: np.ndarray
+) -> None:
+    """Give `row` the distances `source[shift + position]`, and keep the rows' lower bounds true."""
+    at = condensed_offset(head, n) + row
+    for other in range(head, row):
+        D[np.uint64(at)] = source[np.uint64(shift + other)]
+        at += n - other - 2
+    for other in range(head, row, LANES):
+        values = load_before(source, shift, other, row, np.inf)
+        store(bounds, other, minimum(values, load(bounds, other)))
+    offset, least = condensed_offset(row, n), splat(np.inf)
+    for other in range(row + 1, n, LANES):
+        values = load_before(source, shift, other, n, np.inf)
+        store_masked(D, offset + other, 0, n - other, values)
+        least = minimum(values, least)
+    bounds[row] = reduce_min(least)

@@ -1,11 +1,19 @@
-"""The distance from a newly merged cluster to another, by each linkage method."""
+"""The distance from a newly merged cluster to the others, by each linkage method.
+
+Ties are exact equality, so the order of operations in each formula is part of the result. Those
+of average and Ward are fitted to MATLAB's stored outputs: do not simplify them.
+
+G. N. Lance and W. T. Williams, "A general theory of classificatory sorting strategies: 1.
+Hierarchical systems", The Computer Journal 9 (1967).
+"""
 
 from __future__ import annotations
 
-from matclust._runtime.jit import inlined
-from matclust._runtime.simd import Vector, maximum, minimum
+import numpy as np
 
-SINGLE, COMPLETE, AVERAGE, WEIGHTED, CENTROID, MEDIAN, WARD, WITHIN_GROUPS = range(8)
+from matclust._runtime.jit import inlined
+from matclust._runtime.simd import Vector, maximum, minimum, splat
+from matclust.hierarchy._methods import Update
 
 
 @inlined
@@ -15,34 +23,28 @@ def pairs_among(size: Vector) -> Vector:
 
 
 @inlined
-def updated_square(
-    rule: int, a: Vector, b: Vector, h: float, p: float, q: float, s: Vector
-) -> Vector:
-    """As `updated`, for the methods that work on squares. Numbers may stand for the vectors."""
-    if rule == CENTROID:
-        return (p * a + q * b) / (p + q) - p * q * h / ((p + q) * (p + q))
-    if rule == MEDIAN:
-        return (a + b) * 0.5 - h * 0.25
-    return ((p + s) * a + (q + s) * b - s * h) / (p + q + s)
-
-
-@inlined
-def updated(
-    rule: int, a: Vector, b: Vector, h: float, p: float, q: float, s: Vector, inside: Vector
+def updated_distance(
+    update: int, a: Vector, b: Vector, h: Vector, p: Vector, q: Vector, s: Vector, within: Vector
 ) -> Vector:
     """Clusters of sizes p and q, h apart, merge. Others, of size s, were a and b from them.
 
-    Only WITHIN_GROUPS uses `inside`: the sum of the distances inside each of the three clusters.
+    Only WITHIN_GROUPS uses `within`: the sum of the distances inside each of the three clusters.
     """
-    if rule == SINGLE:
+    if update == Update.SINGLE:
         return minimum(a, b)
-    if rule == COMPLETE:
+    if update == Update.COMPLETE:
         return maximum(a, b)
-    if rule == AVERAGE:
-        return (p * a + q * b) / (p + q)
-    if rule == WEIGHTED:
+    if update == Update.AVERAGE:
+        return a * (p / (p + q)) + b * (q / (p + q))
+    if update == Update.WEIGHTED:
         return (a + b) * 0.5
-    if rule != WITHIN_GROUPS:
-        return updated_square(rule, a, b, h, p, q, s)
-    sums = a * pairs_among(p + s) + b * pairs_among(q + s) + h * pairs_among(p + q)
-    return (sums - inside) / pairs_among(p + q + s)
+    if update == Update.CENTROID:
+        return (p * a + q * b) / (p + q) - p * q * h / ((p + q) * (p + q))
+    if update == Update.MEDIAN:
+        return (a + b) * 0.5 - h * 0.25
+    if update == Update.WARD:
+        return ((p + s) * a + (q + s) * b - s * h) / (p + q + s)
+    if update == Update.WITHIN_GROUPS:
+        sums = a * pairs_among(p + s) + b * pairs_among(q + s) + h * pairs_among(p + q)
+        return (sums - within) / pairs_among(p + q + s)
+    return splat(np.nan)

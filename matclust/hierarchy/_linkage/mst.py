@@ -1,154 +1,123 @@
-"""Single linkage from a vector of distances, by its minimum spanning tree."""
+"""Single linkage from a distance matrix, by its minimum spanning tree.
+
+The tree's edges, shortest first, are the merges (Gower and Ross, 1969). Boruvka's algorithm finds
+them in a few rounds, each of which adds every component's shortest outgoing edge. Unlike Prim's, it
+reads the matrix in order, and on every core.
+"""
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
+from matclust._runtime.jit import kernel
 from matclust._runtime.parallel import parallel_tasks, triangle_stripes
 from matclust._runtime.resources import thread_count
-from matclust._runtime.simd import LANES
+from matclust._runtime.simd import (
+    LANES,
+    any_lane,
+    argmin_lanes,
+    load,
+    load_before,
+    minimum,
+    splat,
+    store,
+    where,
+)
 from matclust.distance._condensed import condensed_offset
-from matclust.hierarchy._cuts import cut_into
-from matclust.hierarchy._linkage import flood
-from matclust.hierarchy._linkage import mst_kernels as spanning
-from matclust.hierarchy._linkage.copies import distances_between, merge_copies
-from matclust.hierarchy._tree import Line, Tree, from_edges, line_up, tied_links
-
-_MOST_CACHED = 1200  # Leaves, whose distances can then be read in any order.
-_FEWEST_LISTED = 400  # Leaves. With fewer, looking tight pairs up is quicker.
-_NO_LOOKUP = (np.empty(0), np.empty(0, np.int64), np.empty(0))
-
-Edges = tuple[np.ndarray, np.ndarray]  # Two leaves each, and the lengths, rising.
+from matclust.hierarchy._tree import Tree, from_edges
+from matclust.hierarchy._union_find import find_root
 
 
-def link_single(y: np.ndarray, n: int) -> Tree | None:
-    """The tie rule's tree. None if y has a NaN, or Inf keeps some leaves apart."""
-    if (edges := _spanning_edges(y, n)) is None:
-        return None
-    tree = from_edges(*edges)
-    heights = tree.heights
-    if (heights[1:] != heights[:-1]).all():
-        return tree
-    line = line_up(tree.children)
-    leaves, gaps = line.place[:n].argsort(), heights[line.joins]
-    if n < _FEWEST_LISTED:
-        return Tree(_flood(n, *edges, (y, leaves, gaps)), heights)
-    first, kept, between = _without_copies(y, tree)
-    if between is not y:
-        edges = _spanning_edges(between, len(kept))
-        assert edges is not None
-        line = line_up(from_edges(*edges).children)
-    ends, lengths, dense = _tight_pairs(between, edges, line, len(y) // 100 + 4 * n)
-    lookup = (y, leaves, np.where(np.isin(gaps, dense), gaps, np.nan)) if dense else _NO_LOOKUP
-    return Tree(flood_after_copies(first, kept[ends], lengths, lookup), heights)
+class Forest(NamedTuple):
+    """The components so far, and their leaves' shortest edges out."""
+
+    component: np.ndarray  # By leaf, as a float, with LANES spare entries.
+    parent: np.ndarray  # The same components as a union-find.
+    min_dist: np.ndarray  # By stripe of the matrix and by leaf: the shortest edge seen there,
+    neighbour: np.ndarray  # and its other end.
 
 
-def _spanning_edges(y: np.ndarray, n: int) -> Edges | None:
+def link(y: np.ndarray, n: int) -> Tree | None:
+    """The tree; or None if two merges tie, or a distance is NaN, negative or needed and Inf."""
+    stripes = triangle_stripes(n)
+    forest = Forest(
+        component=np.arange(float(n + LANES)),
+        parent=np.arange(n, dtype=np.int64),
+        min_dist=np.full((len(stripes), n + LANES), np.inf),
+        neighbour=np.zeros((len(stripes), n + LANES)),
+    )
     ends, lengths = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
-    grow = spanning.grow_tree if n <= _MOST_CACHED else _join_by_rounds
-    if not grow(y, ends, lengths):
-        return None
-    order = lengths.argsort()
-    return ends.take(order, axis=0), lengths.take(order)
+    best_leaf, has_nan = np.empty(n, np.int64), np.zeros(len(stripes), bool)
 
+    def scan(stripe: int) -> None:
+        has_nan[stripe] = _find_shortest_edges(y, forest, stripe, *stripes[stripe])
 
-def _join_by_rounds(y: np.ndarray, ends: np.ndarray, lengths: np.ndarray) -> bool:
-    """Boruvka's method, which reads y in order."""
-    n, edges = len(lengths) + 1, 0
-    part, parent = np.arange(float(n + LANES)), np.arange(n, dtype=np.int64)
-    join, chosen = spanning.join_parts, np.empty(n, np.int64)
+    edges = 0
     while edges < n - 1:
-        if (found := _cheapest_edges(y, n, part)) is None:
-            return False
-        before, edges = edges, join(*found, part, parent, chosen, ends, lengths, edges)
-        if edges == before:
-            return False
-    return True
+        parallel_tasks(scan, len(stripes), "linkage", thread_count())
+        before = edges
+        edges = _join_components(forest, best_leaf, ends, lengths, edges)
+        if edges == before or has_nan.any():
+            return None
+    order = lengths.argsort()
+    heights = lengths[order]
+    if heights[0] < 0 or (heights[1:] == heights[:-1]).any():
+        return None
+    return from_edges(ends.take(order, axis=0), heights)
 
 
-def _cheapest_edges(
-    y: np.ndarray, n: int, part: np.ndarray
-) -> tuple[np.ndarray, np.ndarray] | None:
-    """The cost and far end of each leaf's cheapest edge to another part. None if y has a NaN."""
-    runs, scan = triangle_stripes(n), spanning.cheapest_edges
-    cost, end = np.full((2, len(runs), n + LANES), np.inf)
-    sound = []
-
-    def task(k: int) -> None:
-        sound.append(scan(y, part, cost[k], end[k], *runs[k]))
-
-    parallel_tasks(task, len(runs), "linkage", thread_count())
-    best = cost.argmin(axis=0), np.arange(n + LANES)
-    return (cost[best], end[best]) if all(sound) else None
-
-
-def flood_after_copies(
-    first: np.ndarray, ends: np.ndarray, lengths: np.ndarray, lookup: flood.Lookup = _NO_LOOKUP
-) -> np.ndarray:
-    """Each link's children, when equal leaves merge and then the tight pairs do, shortest first.
-
-    `first` is the first leaf that equals each.
-    """
-    n, equal = len(first), merge_copies(first)[0]
-    if len(equal):  # Those merges are in order already, so each is given a length of its own.
-        ends, lengths = np.vstack([equal, ends]), np.append(np.arange(-len(equal), 0), lengths)
-    return _flood(n, ends, lengths, lookup)
+@kernel
+def _find_shortest_edges(y: np.ndarray, forest: Forest, stripe: int, start: int, stop: int) -> bool:
+    """Offer each distance in some rows of y to both its leaves. Returns whether any is NaN."""
+    component, n = forest.component, len(forest.parent)
+    min_dist, neighbour = forest.min_dist[stripe], forest.neighbour[stripe]
+    nans = splat(0.0)
+    for leaf in range(start, stop):
+        offset, own = condensed_offset(leaf, n), component[leaf]
+        least, starts = splat(np.inf), splat(0.0)
+        for at in range(leaf + 1, n, LANES):
+            values, known = load_before(y, offset, at, n, np.inf), load(min_dist, at)
+            nans = where(values != values, 1.0, nans)
+            values = where(load(component, at) != own, values, np.inf)
+            store(neighbour, at, where(values < known, np.float64(leaf), load(neighbour, at)))
+            store(min_dist, at, minimum(values, known))
+            starts = where(values < least, at, starts)
+            least = minimum(values, least)
+        distance, other = argmin_lanes(least, starts)
+        if distance < min_dist[leaf]:
+            min_dist[leaf], neighbour[leaf] = distance, other
+    return any_lane(nans > 0.0)
 
 
-def _flood(n: int, ends: np.ndarray, lengths: np.ndarray, lookup: flood.Lookup) -> np.ndarray:
-    children = np.empty((n - 1, 2), np.int64)
-    flood.flood(ends, lengths, lookup, children)
-    return children
-
-
-def _without_copies(y: np.ndarray, tree: Tree) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each leaf's first copy, the leaves that are their own, and the distances between those.
-
-    Copies are at 0 from each other, and equally far from all else. They are sought only if many.
-    """
-    n, m = tree.leaves, int(np.count_nonzero(tree.heights)) + 1
-    if tree.heights[0] == 0 and m <= n // 3:
-        _, kept, kind = np.unique(cut_into(tree, m), return_index=True, return_inverse=True)
-        if (between := distances_between(y, kind, m)) is not None:
-            return kept[kind], kept, between
-    return np.arange(n), np.arange(n), y
-
-
-def _tight_pairs(
-    y: np.ndarray, edges: Edges, line: Line, most: int
-) -> tuple[np.ndarray, np.ndarray, list[float]]:
-    """The pairs that could make a link, with their lengths, rising; and the dense heights.
-
-    So that no more than `most` are listed, those heights have only their spanning edges.
-    """
-    ends, heights = edges
-    dense: list[float] = []
-    n, tied = len(heights) + 1, tied_links(heights)
-    while tied.any():
-        pairs, whole = _pairs_at(y, line, np.where(tied, heights, np.nan), most)
-        lengths = y[condensed_offset(pairs[:, 0], n) + pairs[:, 1]]  # type: ignore[arg-type]
-        if whole:
-            lengths = np.concatenate([lengths, heights[~tied]])
-            order = lengths.argsort()
-            return np.vstack([pairs, ends[~tied]]).take(order, axis=0), lengths[order], dense
-        levels, counts = np.unique(lengths, return_counts=True)
-        dense += levels[counts >= counts.max() / 4].tolist()
-        tied &= ~np.isin(heights, dense)
-    return ends, heights, dense
-
-
-def _pairs_at(y: np.ndarray, line: Line, heights: np.ndarray, most: int) -> tuple[np.ndarray, bool]:
-    """About `most` tight pairs of the links whose height is not NaN, and whether that is all."""
-    n, ceiling, (_, place, joins) = len(heights) + 1, np.nanmax(heights), line
-    parts, scan = triangle_stripes(n), flood.tight_pairs
-    room = most // len(parts) + n
-    found = [np.empty((room, 2), np.int32) for _ in parts]
-
-    def task(k: int) -> None:
-        links = np.empty(n, np.int64)
-        found[k] = found[k][
-            : scan(y, ceiling, heights, place[:n], joins, links, found[k], *parts[k])
-        ]
-
-    parallel_tasks(task, len(parts), "linkage", thread_count())
-    return np.vstack(found, dtype=np.int64), all(len(part) < room for part in found)
+@kernel
+def _join_components(
+    forest: Forest, best_leaf: np.ndarray, ends: np.ndarray, lengths: np.ndarray, edges: int
+) -> int:
+    """Add each component's shortest edge, unless it closes a cycle. Returns the edges so far."""
+    parent, n = forest.parent, len(forest.parent)
+    min_dist, neighbour = forest.min_dist[0], forest.neighbour[0]
+    for leaf in range(n):
+        best_leaf[leaf] = leaf
+        for stripe in range(1, len(forest.min_dist)):
+            if forest.min_dist[stripe, leaf] < min_dist[leaf]:
+                min_dist[leaf] = forest.min_dist[stripe, leaf]
+                neighbour[leaf] = forest.neighbour[stripe, leaf]
+        root = int(forest.component[leaf])  # The lowest leaf, so it has been seen.
+        if min_dist[leaf] < min_dist[best_leaf[root]]:
+            best_leaf[root] = leaf
+    for root in range(n):
+        leaf = best_leaf[root]
+        if forest.component[root] == root and min_dist[leaf] < np.inf:
+            a, b = find_root(parent, leaf), find_root(parent, int(neighbour[leaf]))
+            if a != b:
+                parent[max(a, b)] = min(a, b)
+                ends[edges, 0], ends[edges, 1] = leaf, neighbour[leaf]
+                lengths[edges] = min_dist[leaf]
+                edges += 1
+    for leaf in range(n):
+        forest.component[leaf] = find_root(parent, leaf)
+        for stripe in range(len(forest.min_dist)):
+            forest.min_dist[stripe, leaf] = np.inf
+    return edges

@@ -1,125 +1,135 @@
-"""The hierarchy of a vector of distances, under MATLAB's tie rule."""
+"""Picks linkage's algorithm.
+
+The generic algorithm serves every case, and it alone settles ties. The others are faster where
+nothing is tied, and hand over, by returning None, when something is.
+"""
 
 from __future__ import annotations
 
-import math
-from typing import NamedTuple
+from collections.abc import Iterator
+from enum import Enum
 
 import numpy as np
 
-from matclust._runtime.resources import require_memory
-from matclust._runtime.scaling import rescaled
-from matclust.distance._condensed import condensed_offset
-from matclust.errors import InputError, listed, warn
-from matclust.hierarchy._linkage import lance_williams as updates
-from matclust.hierarchy._linkage.generic import Merger
-from matclust.hierarchy._linkage.mst import link_single
-from matclust.hierarchy._linkage.reciprocal import link_by_rounds
+from matclust._runtime.resources import fits_in_memory
+from matclust.distance._arguments import all_pairs
+from matclust.distance._pairwise import EUCLIDEAN
+from matclust.hierarchy._linkage import matrix
+from matclust.hierarchy._methods import Method, Update
 from matclust.hierarchy._tree import Tree
 
-# Below these numbers of leaves, the other routes cost more than merging in exact order does.
-_FEWEST_FOR_SPANNING, _FEWEST_FOR_ROUNDS = 70, 2000
-_BY_ROUNDS = (updates.COMPLETE, updates.AVERAGE, updates.WEIGHTED, updates.WARD)
+# Above this, ward, centroid and median from rows use no matrix by default, even for ties.
+MAX_ROWS_FOR_MATRIX = 10_000
+
+# With fewer rows, the generic algorithm is as quick.
+_MIN_ROWS_FOR_MST = 400
+_MIN_ROWS_FOR_KDTREE = 1500
+_MIN_ROWS_FOR_RECIPROCAL = 2000
+
+_SAMPLE_ROWS = 2000
 
 
-class Method(NamedTuple):
-    """A linkage method."""
+class Algorithm(Enum):
+    """A way to link, and the modules that hold it."""
 
-    name: str
-    rule: int  # From `kernels.updates`.
-    squared: bool = False  # Whether the rule works on squares, and is for Euclidean distances.
-
-
-METHODS = {
-    method.name: method
-    for method in (
-        Method("single", updates.SINGLE),
-        Method("complete", updates.COMPLETE),
-        Method("average", updates.AVERAGE),
-        Method("weighted", updates.WEIGHTED),
-        Method("centroid", updates.CENTROID, True),
-        Method("median", updates.MEDIAN, True),
-        Method("ward", updates.WARD, True),
-    )
-}
-WITHIN_GROUPS = Method("within groups", updates.WITHIN_GROUPS)
+    KDTREE = "points, with boruvka or centres"
+    KDTREE_ANY_ORDER = "the same, but it takes ties in any order and does not hand over"
+    MST = "mst"
+    RECIPROCAL = "reciprocal"
+    GENERIC = "matrix, with generic and tie_break"
 
 
-def link_distances(y: np.ndarray, n: int, method: Method, *, signed: bool = False) -> Tree:
-    """The tree of n leaves, from their distances in `pdist` order, which are only read.
+def choose_algorithms(
+    method: Method, n: int, from_points: bool, save_memory: bool | None, looks_tied: bool
+) -> Iterator[Algorithm]:
+    """The algorithms to try in turn, for n Euclidean points or for their distances."""
+    if from_points and method.matrix_free and save_memory is not False:
+        if save_memory or (method.squared and n > MAX_ROWS_FOR_MATRIX):
+            yield Algorithm.KDTREE_ANY_ORDER
+        elif n >= _MIN_ROWS_FOR_KDTREE:
+            if not looks_tied:
+                yield Algorithm.KDTREE
+            if not fits_in_memory(_matrix_bytes(n)):
+                yield Algorithm.KDTREE_ANY_ORDER
+    if not looks_tied:
+        if method.update == Update.SINGLE:
+            if n >= _MIN_ROWS_FOR_MST:
+                yield Algorithm.MST
+        elif method.reducible and n >= _MIN_ROWS_FOR_RECIPROCAL and fits_in_memory(4 * n * n):
+            yield Algorithm.RECIPROCAL
+    yield Algorithm.GENERIC
 
-    NaN counts as infinitely far. Negative values are refused unless `signed`.
-    """
-    if method.rule == updates.SINGLE and n >= _FEWEST_FOR_SPANNING:
-        tree = link_single(y, n)
-        if tree and (signed or tree.heights[0] >= 0):
-            return tree
-    require_memory(
-        4 * n * n,
-        f"Linking {n:,} rows from their distances",
-        "linkage(X, 'ward') on the rows themselves needs no such room, nor do 'single', "
-        "'centroid' and 'median'.",
-    )
-    if method.rule in _BY_ROUNDS and n >= _FEWEST_FOR_ROUNDS:
-        tree = link_by_rounds(y, n, method.rule, method.squared)
+
+def link_points(X: np.ndarray, method: Method, save_memory: bool | None = None) -> Tree:
+    """The tree of the rows of X, by Euclidean distance."""
+    n = len(X)
+    tied = n >= _MIN_ROWS_FOR_MST and _has_repeats(_squares_from_first_row(X))
+    y = None
+    for algorithm in choose_algorithms(method, n, True, save_memory, tied):
+        if algorithm in (Algorithm.KDTREE, Algorithm.KDTREE_ANY_ORDER):
+            tree = _run_on_points(algorithm, X, method, save_memory)
+        else:
+            y = all_pairs(EUCLIDEAN, X, X.dtype) if y is None else y
+            tree = _run_on_matrix(algorithm, y, n, method, True, False)
         if tree is not None:
             return tree
-    merger = Merger(y, n)
-    if merger.least < 0 and not signed:
-        raise InputError(
-            "matclust:NegativeDistance",
-            f"A distance cannot be negative, but the one between {_first_pair(y < 0, n)} is.",
-        )
-    # A power of two changes no digit. This one leaves just enough room for the updates' sums.
-    twos = min((470 if method.squared else 940) - math.frexp(merger.largest)[1], 1000)
-    tree, apart = merger.link(method.rule, scale := 2.0**twos, method.squared)
-    links = n - len(apart)
-    if tree.heights[0] == 0 and method.squared and links:
-        _check_range(y, n, scale)
-    if links < n - 1:
-        _join_the_rest(tree, links, apart, np.nan if merger.any_unknown else np.inf)
-    if links < n - 1 or merger.any_unknown:
-        _warn_of_gaps(y, n, links)
-    heights = np.sqrt(tree.heights) if method.squared else tree.heights
-    return Tree(tree.children, heights / scale if twos >= 0 else rescaled(heights, -twos))
+    raise AssertionError("The generic algorithm never hands over.")
 
 
-def _first_pair(marked: np.ndarray, n: int) -> str:
-    offsets = condensed_offset(np.arange(n - 1), n)  # type: ignore[arg-type]
-    at = int(marked.argmax())
-    row = int(np.searchsorted(offsets + np.arange(1, n), at, "right")) - 1
-    return listed("row", (row, at - np.asarray(offsets)[row]))
+def link_distances(
+    y: np.ndarray, n: int, method: Method, *, overwrite: bool = False, signed: bool = False
+) -> Tree:
+    """The tree of n leaves, from their distances in `pdist` order.
+
+    y is only read, unless `overwrite`. Negative values are refused, unless `signed`.
+    """
+    tied = n >= _MIN_ROWS_FOR_MST and _has_repeats(y[: min(n - 1, _SAMPLE_ROWS)])
+    for algorithm in choose_algorithms(method, n, False, None, tied):
+        tree = _run_on_matrix(algorithm, y, n, method, overwrite, signed)
+        if tree is not None:
+            return tree
+    raise AssertionError("The generic algorithm never hands over.")
 
 
-def _check_range(y: np.ndarray, n: int, scale: float) -> None:
-    """Refuse distances so unequal that no one scale keeps all their squares within a double."""
-    if scale < 2.0**200 and (lost := (y > 0) & (y < np.float64(1e-154 / scale))).any():
-        raise InputError(
-            "matclust:Overflow",
-            "The distances span too many orders of magnitude to square without overflow or "
-            f"underflow, as between {_first_pair(lost, n)}. Look for a wrong value in the data.",
-        )
+# The faster algorithms are imported on first use, which a small script never reaches.
 
 
-def _join_the_rest(tree: Tree, links: int, nodes: np.ndarray, height: float) -> None:
-    """Chain the clusters that no finite distance connects: the newest, then from the list's end."""
-    newest = int(nodes.argmax())
-    others = np.delete(nodes, newest)[::-1]
-    chain = np.append(nodes[newest], tree.leaves + np.arange(links, tree.leaves - 2))
-    tree.children[links:] = np.sort(np.column_stack([chain, others]), axis=1)
-    tree.heights[links:] = height
+def _run_on_points(
+    algorithm: Algorithm, X: np.ndarray, method: Method, save_memory: bool | None
+) -> Tree | None:
+    from matclust.hierarchy._linkage import points
+
+    if algorithm is Algorithm.KDTREE:
+        return points.link(X, method, points.OnTie.HAND_OVER)
+    return points.link(X, method, points.OnTie.IGNORE if save_memory else points.OnTie.WARN)
 
 
-def _warn_of_gaps(y: np.ndarray, n: int, links: int) -> None:
-    unknown = ~np.isfinite(y)
-    lone = np.ones(n, bool)
-    for row in range(n - 1):
-        later = unknown[condensed_offset(row, n) + row + 1 : condensed_offset(row, n) + n]
-        lone[row] &= later.all()
-        lone[row + 1 :] &= later
-    if lone.any():
-        what = f"Every distance from {listed('row', np.flatnonzero(lone))} is"
-    else:
-        what = f"Some distances, first between {_first_pair(unknown, n)}, are"
-    effect = f" The last {n - 1 - links} of the links have no finite height." * (links < n - 1)
-    warn("matclust:MissingDistances", f"{what} NaN or Inf, which counts as infinitely far.{effect}")
+def _run_on_matrix(
+    algorithm: Algorithm, y: np.ndarray, n: int, method: Method, overwrite: bool, signed: bool
+) -> Tree | None:
+    if algorithm is Algorithm.MST:
+        from matclust.hierarchy._linkage import mst
+
+        return mst.link(y, n)
+    if algorithm is Algorithm.RECIPROCAL:
+        from matclust.hierarchy._linkage import reciprocal
+
+        return reciprocal.link(y, n, method)
+    return matrix.link(y, n, method, overwrite, signed)
+
+
+def _matrix_bytes(n: int) -> int:
+    """For the distances of float32 points and a float64 copy. Doubles need two thirds of it."""
+    return 6 * n * n
+
+
+def _squares_from_first_row(X: np.ndarray) -> np.ndarray:
+    with np.errstate(all="ignore"):
+        gaps = X[1:_SAMPLE_ROWS] - X[0]
+        return np.einsum("ij,ij->i", gaps, gaps)
+
+
+def _has_repeats(distances: np.ndarray) -> bool:
+    """Whether one row's distances repeat, so that a faster algorithm would hand over anyway."""
+    ordered = np.sort(distances)
+    return np.count_nonzero(ordered[1:] == ordered[:-1]) > 1

@@ -1,4 +1,6 @@
-from unittest.mock import Mock
+"""linkage of Euclidean points, without a distance matrix."""
+
+import warnings
 
 import numpy as np
 import pytest
@@ -10,18 +12,12 @@ from benchmarks.measure import peak_bytes
 from matclust import linkage, pdist
 from matclust._runtime.progress import Progress
 from matclust.errors import MatclustWarning
-from matclust.hierarchy._linkage import row_centres, row_ties
-from matclust.hierarchy._linkage.row_centres import merge_centres
-from matclust.hierarchy._linkage.row_linkage import link_rows
-from matclust.hierarchy._linkage.select import METHODS
+from matclust.hierarchy._linkage import centres, points, select
+from matclust.hierarchy._methods import METHODS
 from matclust.hierarchy._tree_arguments import write_tree
-from matclust.neighbours._kdtree import KdTree
 from tests.oracles.linkage import assert_merges_closest_pairs, naive_linkage
 
-pytestmark = [
-    pytest.mark.filterwarnings("ignore:The heights fall"),
-]
-SILENT = Mock(Progress)
+pytestmark = pytest.mark.filterwarnings("ignore:The heights fall")
 NAMES = ["single", "ward", "centroid", "median"]
 each_method = pytest.mark.parametrize("method", NAMES)
 
@@ -41,7 +37,8 @@ AWKWARD = {
 
 
 def by_rows(X, method, any_order):
-    tree = link_rows(X, METHODS[method].rule, any_order)
+    on_tie = points.OnTie.IGNORE if any_order else points.OnTie.HAND_OVER
+    tree = points.link(X, METHODS[method], on_tie)
     return tree and write_tree(tree)
 
 
@@ -57,8 +54,8 @@ def assert_same_tree(Z, expected):
 @pytest.fixture
 def as_if_large(monkeypatch):
     """Use rounds, new trees and short stints on tables small enough for the oracles."""
-    monkeypatch.setattr(row_centres, "_FEW", 8)
-    monkeypatch.setattr(row_centres, "_BETWEEN_LOOKS", 5000)
+    monkeypatch.setattr(centres, "_FEW_CLUSTERS", 8)
+    monkeypatch.setattr(centres, "_STEPS_PER_CALL", 5000)
 
 
 @each_method
@@ -79,53 +76,46 @@ def test_without_ties_the_tree_is_that_of_the_matrix(method, shape, kind):
     assert_same_tree(by_rows(X, method, True), by_matrix(X, method))
 
 
-@pytest.mark.parametrize("kind", AWKWARD)
-def test_single_linkage_follows_the_tie_rule_itself(kind):
-    X = AWKWARD[kind](700)
-    np.testing.assert_array_equal(by_rows(X, "single", False), by_matrix(X, "single"))
-
-
-@given(st.integers(0, 2**32), st.integers(2, 26), st.integers(1, 7), st.sampled_from([2, 5, 40]))
-def test_the_tree_is_the_naive_tie_rules(seed, n, p, levels):
+@given(st.integers(0, 2**32), st.integers(2, 26), st.integers(1, 7), st.sampled_from([5, 40, 300]))
+def test_a_tree_that_is_not_handed_over_is_the_naive_loops(seed, n, p, levels):
     X = np.random.default_rng(seed).integers(levels, size=(n, p)) / 10
     for method in NAMES:
-        assert_same_tree(by_rows(X, method, False), naive_linkage(pdist(X), method))
+        if (Z := by_rows(X, method, False)) is not None:
+            assert_same_tree(Z, naive_linkage(pdist(X), method))
 
 
 @pytest.mark.parametrize("method", NAMES[1:])
 @pytest.mark.parametrize("nudge", [0, 1e-13])
 @pytest.mark.parametrize("twins", [[0, 1, 50, 51], [0, 1, 2], [0, 0.25, 4, 4.375, 50, 54.0625]])
-def test_one_tie_among_many_rows_is_noticed(method, nudge, twins):
+def test_one_tie_among_many_rows_is_handed_over(method, nudge, twins):
     if len(twins) == 6 and method == "ward":
         twins = [*twins[:-1], 50 + 4.0625 * 2**0.5]
     X = np.vstack([rows("uniform", 900, 2), [[1000 + x, -9] for x in twins]])
     X[-1, 0] += nudge
-    assert merge_centres(KdTree(X), np.ones(len(X)), METHODS[method].rule, False, SILENT) is None
-    assert_same_tree(by_rows(X, method, False), by_matrix(X, method))
+    assert by_rows(X, method, False) is None
 
 
-@pytest.mark.parametrize("method", NAMES[1:])
-@pytest.mark.parametrize("kind", ["ratings", "duplicates", "chain", "lattice", "one column"])
-def test_centres_follow_the_tie_rule_themselves(method, kind, as_if_large):
-    X = AWKWARD[kind](900)
-    assert_same_tree(by_rows(X, method, False), by_matrix(X, method))
+@each_method
+@pytest.mark.parametrize("tie", [[0, 1, 2], [0, 0, 0], [0, 1, 50, 51]])
+def test_the_tree_of_tied_rows_is_that_of_their_distances(method, tie):
+    X = np.vstack([rows("uniform", 1600, 2), [[1000 + x, -9] for x in tie]])
+    np.testing.assert_array_equal(linkage(X, method), linkage(pdist(X), method))
 
 
-@pytest.mark.parametrize("method", NAMES[1:])
-def test_ties_between_large_clusters_are_settled_too(method):
-    X = np.arange(1000.0)[:, None] / 10
-    assert_same_tree(by_rows(X, method, False), by_matrix(X, method))
-
-
-@pytest.mark.parametrize("method", NAMES[1:])
-def test_a_row_that_ties_with_very_many_is_left_to_the_matrix(method, monkeypatch):
-    monkeypatch.setattr("matclust.hierarchy._linkage.row_rule._MOST_TIED", 4)
-    assert by_rows(np.eye(8), method, False) is None
-
-
-def test_too_many_tied_pairs_are_left_to_the_matrix(monkeypatch):
-    monkeypatch.setattr(row_ties, "_MOST_PAIRS", 100)
-    assert by_rows(np.eye(40), "single", False) is None
+@each_method
+@pytest.mark.parametrize("tie", [[0, 1, 2], [0, 0, 0], [0, 1, 50, 51]])
+def test_ties_taken_in_another_order_unasked_are_reported(method, tie, monkeypatch):
+    if method == "single":
+        monkeypatch.setattr(select, "fits_in_memory", lambda _: False)
+    else:
+        monkeypatch.setattr(select, "MAX_ROWS_FOR_MATRIX", 1000)
+    X = np.vstack([rows("uniform", 1600, 2), [[1000 + x, -9] for x in tie]])
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        linkage(X[:1600], method)
+        linkage(X, method, SaveMemory="on")
+        assert "matclust:TiesInAnyOrder" not in [w.message.identifier for w in caught]
+        linkage(X, method)
+    assert "matclust:TiesInAnyOrder" in [w.message.identifier for w in caught]
 
 
 @each_method
@@ -166,8 +156,8 @@ def test_rows_with_nan_join_last_as_by_the_matrix(method):
     X[[0, 7, 49], 1] = np.nan
     with pytest.warns(MatclustWarning, match="NaN"):
         Z, expected = linkage(X, method, SaveMemory="on"), by_matrix(X, method)
-    assert_same_tree(Z[:-3], expected[:-3])
-    assert np.isnan(Z[-3:, 2]).all() and sorted(Z[:, :2].ravel()) == list(range(1, 99))
+    assert_same_tree(Z, expected)
+    assert np.isnan(Z[-3:, 2]).all()
 
 
 @each_method
@@ -178,15 +168,6 @@ def test_threads_change_nothing(method, kind, monkeypatch):
         monkeypatch.setenv("MATCLUST_NUM_THREADS", threads)
         trees.append(by_rows(X, method, True))
     np.testing.assert_array_equal(*trees)
-
-
-@each_method
-@pytest.mark.parametrize("any_order", [False, True])
-def test_compiling_changes_nothing(method, any_order, monkeypatch, as_if_large):
-    X = rows("ratings", 70, 6)
-    X[::9] = X[0]
-    expected = by_rows(X, method, any_order)
-    np.testing.assert_array_equal(by_rows(X, method, any_order), expected, strict=True)
 
 
 @each_method
