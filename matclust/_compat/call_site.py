@@ -50,7 +50,7 @@ class _Listing(NamedTuple):
     instructions: list[dis.Instruction]
     offsets: list[int]
 
-    def index(self, offset: int) -> int:
+    def find(self, offset: int) -> int:
         """The instruction that holds a byte offset."""
         return bisect_right(self.offsets, offset) - 1
 
@@ -64,7 +64,7 @@ def _listing(code: CodeType) -> _Listing:
 def result_use(caller: FrameType, called: CodeType) -> Use:
     """What `caller` will do with the result of the function `called`, which is running now."""
     listing = _listing(caller.f_code)
-    call = listing.index(caller.f_lasti)
+    call = listing.find(caller.f_lasti)
     if listing.instructions[call].opname not in _CALLS:
         return _VALUE
     use = _follow(listing, call + 1, above=0)
@@ -88,7 +88,7 @@ def _follow(listing: _Listing, index: int, above: int) -> Use:
         step = listing.instructions[index]
         index += 1
         if step.opname in _JUMPS:
-            index = listing.index(step.argval)
+            index = listing.find(step.argval)
         elif step.opname == "SWAP":
             above = {0: step.argval - 1, step.argval - 1: 0}.get(above, above)
         elif step.opname in _NO_OPS:

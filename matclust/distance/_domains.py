@@ -38,7 +38,7 @@ class Domain(Enum):
                 empty = ~X.any(axis=1)
                 return empty & (empty.sum() > 1)
             case Domain.NONNEGATIVE:
-                return (X < 0).any(axis=1)
+                return np.asarray((X < 0).any(axis=1))
             case Domain.DISTRIBUTION:
                 return ((X < 0) | np.isinf(X)).any(axis=1) | ~X.any(axis=1)
 

@@ -35,36 +35,53 @@ def error_share(columns: int) -> float:
 
 
 @kernel
-def frame_centres(C: np.ndarray, frame: np.ndarray, rough: np.ndarray, refit: bool) -> float:
-    """Write -2c and |c|^2 for each centre into `rough`, in a frame fitted to them if asked.
+def frame_centres(centres: np.ndarray, frame: np.ndarray, out: np.ndarray, refit: bool) -> float:
+    """Write -2c and |c|^2 for each centre into `out`, in a frame fitted to them if asked.
 
-    Returns the greatest |c|^2. A centre at infinity, and any spare row, is never near.
+    Returns the greatest |c|^2. A centre at infinity, and any spare row of `out`, is never near.
     """
-    p, live, reach, greatest = C.shape[1], 0, 0.0, 0.0
+    p = centres.shape[1]
     if refit:
-        frame[:] = 0.0
-        for centre in C:
-            if centre[0] < np.inf:
-                live += 1
-                for column in range(p):
-                    frame[column] += (centre[column] - frame[column]) / live
-        for centre in C:
-            for column in range(p if centre[0] < np.inf else 0):
-                reach = max(reach, abs(centre[column] - frame[column]))
-        frame[p] = 1 / reach if reach > 1e-150 else np.nan
-    rough[:, :p], rough[:, p] = 0.0, np.inf
-    for c in range(len(C)):
-        if C[c, 0] < np.inf:
+        _fit_frame(centres, frame)
+    for c in range(len(out)):
+        for column in range(p):
+            out[c, column] = 0.0
+        out[c, p] = np.inf
+    greatest = 0.0
+    for c in range(len(centres)):
+        if centres[c, 0] < np.inf:
             square = 0.0
             for column in range(p):
-                value = (C[c, column] - frame[column]) * frame[p]
-                rough[c, column], square = -2 * value, square + value * value
-            rough[c, p], greatest = square, max(greatest, square)
+                value = (centres[c, column] - frame[column]) * frame[p]
+                out[c, column] = -2 * value
+                square += value * value
+            out[c, p] = square
+            greatest = max(greatest, square)
     return greatest
 
 
 @inlined
-def fill_half(
+def _fit_frame(centres: np.ndarray, frame: np.ndarray) -> None:
+    """Put the origin at the mean of the finite centres, and scale them to within 1 of it."""
+    p = centres.shape[1]
+    for column in range(p):
+        frame[column] = 0.0
+    count = 0
+    for centre in centres:
+        if centre[0] < np.inf:
+            count += 1
+            for column in range(p):
+                frame[column] += (centre[column] - frame[column]) / count
+    radius = 0.0
+    for centre in centres:
+        if centre[0] < np.inf:
+            for column in range(p):
+                radius = max(radius, abs(centre[column] - frame[column]))
+    frame[p] = 1 / radius if radius > 1e-150 else np.nan
+
+
+@inlined
+def fill_half_panel(
     X: np.ndarray, first: int, rows: Vector, frame: np.ndarray, panels: np.ndarray, at: int
 ) -> None:
     """Put eight rows, counted from `first`, in the half of a panel that begins at `at`."""
@@ -78,25 +95,30 @@ def fill_half(
 
 
 @inlined
-def _rank(
+def _keep_two_least(
     new: Singles, centre: int, best: Singles, second: Singles, label: Singles
 ) -> tuple[Singles, Singles, Singles]:
-    loser = if_less(new, best, best, new)
+    larger = if_less(new, best, best, new)
     return (
         if_less(new, best, new, best),
-        if_less(loser, second, loser, second),
+        if_less(larger, second, larger, second),
         if_less(new, best, splat_singles(centre), label),
     )
 
 
 @inlined
-def two_nearest(rough: np.ndarray, panel: np.ndarray, out: np.ndarray) -> None:
+def two_nearest(coefficients: np.ndarray, panel: np.ndarray, out: np.ndarray) -> None:
     """For sixteen rows: the nearest centre, and the two least values of |c|^2 - 2 x.c."""
-    p = rough.shape[1] - 1
+    p = coefficients.shape[1] - 1
     best = second = splat_singles(np.inf)
     label = splat_singles(0.0)
-    for band in range(0, len(rough), BAND):
-        c0, c1, c2, c3 = rough[band], rough[band + 1], rough[band + 2], rough[band + 3]
+    for band in range(0, len(coefficients), BAND):
+        c0, c1, c2, c3 = (
+            coefficients[band],
+            coefficients[band + 1],
+            coefficients[band + 2],
+            coefficients[band + 3],
+        )
         a, b = splat_singles(c0[p]), splat_singles(c1[p])
         c, d = splat_singles(c2[p]), splat_singles(c3[p])
         for column in range(p):
@@ -105,17 +127,17 @@ def two_nearest(rough: np.ndarray, panel: np.ndarray, out: np.ndarray) -> None:
             b = multiply_add(b, x, splat_singles(c1[column]))
             c = multiply_add(c, x, splat_singles(c2[column]))
             d = multiply_add(d, x, splat_singles(c3[column]))
-        best, second, label = _rank(a, band, best, second, label)
-        best, second, label = _rank(b, band + 1, best, second, label)
-        best, second, label = _rank(c, band + 2, best, second, label)
-        best, second, label = _rank(d, band + 3, best, second, label)
+        best, second, label = _keep_two_least(a, band, best, second, label)
+        best, second, label = _keep_two_least(b, band + 1, best, second, label)
+        best, second, label = _keep_two_least(c, band + 2, best, second, label)
+        best, second, label = _keep_two_least(d, band + 3, best, second, label)
     store_singles(out, 0, label)
     store_singles(out, WIDE, best)
     store_singles(out, 2 * WIDE, second)
 
 
 @inlined
-def at_least(centre: np.ndarray, panels: np.ndarray, at: int) -> Singles:
+def squared_lower_bound(centre: np.ndarray, panels: np.ndarray, at: int) -> Singles:
     """For the sixteen rows of the panel at `at`: at most their squared distance to a centre."""
     p = len(centre) - 1
     shrunk = splat_singles(1 - error_share(p))

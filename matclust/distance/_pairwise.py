@@ -118,7 +118,7 @@ def _stream(metric: Metric, queries: np.ndarray, X: np.ndarray, out: np.ndarray)
     stream = Stream(
         rows=X,
         normalise=isinstance(transform, UnitRows),
-        centre=transform == UnitRows(centre=True),
+        centre=isinstance(transform, UnitRows) and transform.centre,
         stride=out.strides[1] // out.itemsize,
         query_stride=out.strides[0] // out.itemsize,
         block_min=np.empty(n_blocks),

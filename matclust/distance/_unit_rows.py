@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 
 from matclust._runtime.jit import allocating_kernel, inlined, kernel
@@ -12,10 +10,11 @@ from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES, Vector, absolute, load, maximum, splat, sqrt, store, where
 
 
-class UnitRows(NamedTuple):
+class UnitRows:
     """The transform of rows to unit length, after centring each on its mean if asked."""
 
-    centre: bool
+    def __init__(self, centre: bool) -> None:
+        self.centre = centre
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
         return unit_rows(X, self.centre)[0]

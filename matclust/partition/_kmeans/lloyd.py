@@ -29,7 +29,7 @@ from matclust._runtime.simd import (
     store,
     where,
 )
-from matclust.distance._estimates import WIDE, error_share, fill_half, two_nearest
+from matclust.distance._estimates import WIDE, error_share, fill_half_panel, two_nearest
 from matclust.distance._pairwise_kernels import BAND, band_sums
 from matclust.distance._terms import Term
 from matclust.partition._kmeans.bounds import (
@@ -126,7 +126,7 @@ def _estimate_nearest(
     unit = 1 / centres.frame[p]
     for at in range(0, count, WIDE):
         for half in (0, LANES):
-            fill_half(X, first, load(rows, at + half), centres.frame, panel, half)
+            fill_half_panel(X, first, load(rows, at + half), centres.frame, panel, half)
         two_nearest(centres.coefficients, panel, nearest)
         for half in (0, LANES):
             squares = load(panel, p * WIDE + half)

@@ -26,7 +26,7 @@ from matclust._runtime.simd import (
     store,
     store_singles,
 )
-from matclust.distance._estimates import WIDE, at_least, fill_half, frame_centres
+from matclust.distance._estimates import WIDE, fill_half_panel, frame_centres, squared_lower_bound
 from matclust.distance._terms import Term
 from matclust.partition._kmeans.centres import BLOCK, row_distance, term_of
 
@@ -135,7 +135,7 @@ def _pack_float32(
     for at in range(start * WIDE, stop * WIDE, LANES):
         first = min(at, len(X) - 1)
         rows = minimum(lane_numbers(), len(X) - 1 - first)
-        fill_half(X, first, rows, frame, panels[at // WIDE], at % WIDE)
+        fill_half_panel(X, first, rows, frame, panels[at // WIDE], at % WIDE)
 
 
 @allocating_kernel
@@ -158,7 +158,9 @@ def _update_by_estimates(
         first = block * BLOCK
         last = min(first + BLOCK, n)
         for at in range(first, last, WIDE):
-            store_singles(lower_bounds, at - first, at_least(coefficients, panels, at * (p + 1)))
+            store_singles(
+                lower_bounds, at - first, squared_lower_bound(coefficients, panels, at * (p + 1))
+            )
         count = 0
         for at in range(first, last, LANES):
             lower = load(lower_bounds, at - first)
