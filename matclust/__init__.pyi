@@ -20,6 +20,8 @@ from matclust.evaluation.evalclusters import evalclusters as evalclusters
 from matclust.evaluation.evalclusters import increaseB as increaseB
 from matclust.evaluation.members import members as members
 from matclust.evaluation.silhouette import silhouette as silhouette
+from matclust.graph.dbscan import dbscan as dbscan
+from matclust.graph.spectralcluster import spectralcluster as spectralcluster
 from matclust.hierarchy.cluster import cluster as cluster
 from matclust.hierarchy.clusterdata import clusterdata as clusterdata
 from matclust.hierarchy.cophenet import cophenet as cophenet
@@ -43,9 +45,12 @@ from matclust.mixture.gmdistribution import gmdistribution as gmdistribution
 from matclust.mixture.methods import pdf as pdf
 from matclust.mixture.methods import posterior as posterior
 from matclust.mixture.methods import random as random
+from matclust.neighbours.knnsearch import knnsearch as knnsearch
+from matclust.neighbours.knnsearch import rangesearch as rangesearch
 from matclust.partition.fcm import fcm as fcm
 from matclust.partition.fcm_options import fcmOptions as fcmOptions
 from matclust.partition.kmeans import kmeans as kmeans
+from matclust.partition.kmedoids import kmedoids as kmedoids
 from matclust.partition.subclust import subclust as subclust
 from matclust.plot.gplotmatrix import gplotmatrix as gplotmatrix
 from matclust.plot.gscatter import gscatter as gscatter
@@ -96,6 +101,7 @@ __all__ = [
     "corrcoef",
     "crosstab",
     "datasample",
+    "dbscan",
     "dendrogram",
     "evalclusters",
     "fcm",
@@ -112,6 +118,8 @@ __all__ = [
     "ismetric",
     "kldiv",
     "kmeans",
+    "kmedoids",
+    "knnsearch",
     "linkage",
     "load",
     "mahal",
@@ -134,11 +142,13 @@ __all__ = [
     "randn",
     "randperm",
     "randsample",
+    "rangesearch",
     "readmatrix",
     "readtable",
     "rng",
     "save",
     "silhouette",
+    "spectralcluster",
     "squareform",
     "statget",
     "statset",

@@ -73,6 +73,28 @@ def distances() -> None:
 
 
 @job
+def soft_clusters() -> None:
+    X = table(40, 3)
+    mc.fitgmdist(X, 1, nargout=1)
+    mc.fcm(X, mc.fcmOptions(NumClusters=2, Verbose=False), nargout=2)
+    mc.subclust(X, 0.5, nargout=1)
+    mc.datasample(X, 2, Replace=False, Weights=X[:, 0], nargout=1)
+    mc.rand("state", 0)
+    mc.rand()
+    mc.rng("default")
+
+
+@job
+def neighbours_and_graphs() -> None:
+    X = table(400, 3)
+    mc.kmedoids(X[:40], 2, nargout=1)
+    mc.rangesearch(X, X, 0.1, nargout=1)
+    mc.spectralcluster(X, 2, nargout=1)
+    for distance in ("euclidean", "cityblock"):
+        mc.dbscan(X, 0.15, 5, Distance=distance, nargout=1)
+
+
+@job
 def trees() -> None:
     y = mc.pdist(table(20, 3))
     Z = mc.linkage(y)

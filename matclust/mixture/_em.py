@@ -20,6 +20,8 @@ from matclust._runtime.simd_math import exp
 from matclust.mixture._model import IllConditioned, Mixture, Whitening, whiten
 from matclust.partition._blocks import BLOCK, STRIDE, Blocks, blocks_of_chunk, dot, is_row
 
+_ROUNDING = 1e-14  # A log-likelihood that falls by less than this share has not fallen.
+
 
 class EMOptions(NamedTuple):
     """The form of the covariances, and when to stop."""
@@ -214,7 +216,8 @@ def expectation_maximisation(
             log_likelihood = float(sums.log_likelihood)
             if watch:
                 watch(iteration, log_likelihood)
-            if 0 <= log_likelihood - before < options.tolerance * abs(log_likelihood):
+            size = abs(log_likelihood)
+            if -_ROUNDING * size <= log_likelihood - before < options.tolerance * size:
                 return Fit(mixture, log_likelihood, iteration, True)
             before, mixture = log_likelihood, _maximise(mixture, sums, options)
             progress.reach(iteration)

@@ -1,4 +1,4 @@
-"""The data of clusterers that have no use for a row with NaN."""
+"""Checks on the rows that a clusterer is given."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from matclust._compat.arrays import observations, place
-from matclust.errors import InputError
+from matclust.errors import InputError, listed, warn
 
 _LARGEST_VALUE = 1e150  # Sums of squares must stay finite.
 
@@ -25,3 +25,30 @@ def finite_rows(value: Any, name: str, function: str) -> np.ndarray:
             "Leave out that row, or fill it in.",
         )
     return X
+
+
+def complete_rows(X: np.ndarray, name: str, function: str) -> tuple[np.ndarray, np.ndarray | None]:
+    """X without its rows that hold NaN, and which rows those left are, unless they are all."""
+    if np.isfinite(X).all():
+        return X, None
+    kept = ~np.isnan(X).any(axis=1)
+    if (infinite := np.isinf(X) & kept[:, None]).any():
+        raise InputError(
+            f"stats:{function}:InfiniteData",
+            f"{name} holds Inf at {place(X.shape, int(infinite.argmax()))}.",
+        )
+    warn(
+        f"stats:{function}:MissingDataRemoved",
+        f"{name} has NaN in {listed('row', np.flatnonzero(~kept))}. Such rows are left out, and "
+        "their labels are NaN.",
+    )
+    return X[kept], kept
+
+
+def check_cluster_count(k: int, n: int, function: str) -> None:
+    """Refuse more clusters than rows."""
+    if k > n:
+        raise InputError(
+            f"stats:{function}:TooManyClusters",
+            f"There cannot be {k} clusters, as the number of complete rows is {n}.",
+        )

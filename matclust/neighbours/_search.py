@@ -1,0 +1,144 @@
+"""The k nearest rows of X, or those within a radius, for each row of Y. Indices are 0-based."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from matclust._runtime.jit import kernel
+from matclust._runtime.parallel import parallel_for
+from matclust._runtime.resources import require_memory
+from matclust.distance._arguments import Handle
+from matclust.distance._extremes import select
+from matclust.distance._pairwise import Metric
+from matclust.distance._terms import Finish, Term
+from matclust.neighbours._kdtree import in_range, k_nearest, tree_pays, within_radius
+from matclust.neighbours._tiles import Tile, for_each_tile, without_transform
+
+_PAIRS_BETWEEN_CHECKS = 1 << 22
+
+
+class NeighbourLists(NamedTuple):
+    """Query i has the entries from `offsets[i]` to `offsets[i + 1]`."""
+
+    offsets: np.ndarray
+    rows: np.ndarray
+    distances: np.ndarray
+
+    def split(self, values: np.ndarray) -> list[np.ndarray]:
+        """One array for each query, from a value for each entry."""
+        return [values[start:stop] for start, stop in pairwise(self.offsets.tolist())]
+
+
+def is_euclidean(metric: Metric | Handle) -> bool:
+    """Whether the kd-tree measures this distance, once `without_transform` has been applied."""
+    return isinstance(metric, Metric) and (metric.term, metric.finish) == (Term.SQUARE, Finish.SQRT)
+
+
+def nearest(
+    metric: Metric | Handle, X: np.ndarray, Y: np.ndarray, k: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Distances and rows, each len(Y)-by-k. Equal distances are in row order, and NaN is last."""
+    require_memory(24 * k * len(Y), f"Listing {k:,} neighbours of each row", "Ask for fewer.")
+    dtype = min(X.dtype, Y.dtype)
+    metric, X, Y = without_transform(metric, X, Y)
+    # The tree ranks in the tables' precision, which a transform may have raised.
+    if is_euclidean(metric) and dtype in (X.dtype, Y.dtype) and tree_pays(X, Y, k):
+        return k_nearest(X, Y, k)
+    D, I = np.empty((len(Y), k), dtype), np.empty((len(Y), k), np.int64)
+
+    def keep_nearest(tile: Tile) -> None:
+        shape = len(tile.queries), k
+        distances, places = np.empty(shape), np.empty(shape, np.int64)
+        select(
+            tile.distances.astype(dtype, copy=False).astype(float, copy=False),
+            False,
+            distances,
+            places,
+        )
+        D[tile.queries], I[tile.queries] = distances, tile.rows[places]
+
+    if k:
+        for_each_tile(metric, X, Y, keep_nearest, k=k)
+    return D, I
+
+
+def exact_radius(radius: float | np.ndarray, dtype: np.dtype) -> np.ndarray:
+    """The largest double that is within `radius`, once both are rounded to `dtype`."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        rounded = np.asarray(radius, dtype)
+        if dtype == np.float64:
+            return rounded
+        halfway = (rounded.astype(np.float64) + np.nextafter(rounded, np.float32(np.inf))) / 2
+        return np.where(halfway.astype(dtype) <= rounded, halfway, np.nextafter(halfway, 0))
+
+
+def within(
+    metric: Metric | Handle, X: np.ndarray, Y: np.ndarray, radius: float | np.ndarray
+) -> NeighbourLists:
+    """The rows within a radius, or within each query's own, in no particular order."""
+    dtype = min(X.dtype, Y.dtype)
+    radii = np.broadcast_to(exact_radius(radius, dtype), len(Y))
+    metric, X, Y = without_transform(metric, X, Y)
+    if is_euclidean(metric) and X.size and len(Y) >= 100 and in_range(X, Y):
+        points = X.astype(np.float64, copy=False)
+        queries = points if Y is X else Y.astype(np.float64, copy=False)
+        lists = NeighbourLists(*within_radius(points, queries, radii))
+    else:
+        lists = _within_by_tiles(metric, X, Y, radii)
+    return lists._replace(distances=lists.distances.astype(dtype, copy=False))
+
+
+def _within_by_tiles(
+    metric: Metric | Handle, X: np.ndarray, Y: np.ndarray, radii: np.ndarray
+) -> NeighbourLists:
+    counts, found = np.zeros(len(Y), np.int64), []
+    pairs = 0
+
+    def keep_near(tile: Tile) -> None:
+        nonlocal pairs
+        cells = np.flatnonzero(tile.distances <= radii[tile.queries, None])
+        queries, places = np.divmod(cells, len(tile.rows))
+        counts[tile.queries] = np.bincount(queries, minlength=len(tile.queries))
+        found.append((tile.queries, tile.rows[places], tile.distances.take(cells)))
+        before, pairs = pairs, pairs + len(cells)
+        if pairs // _PAIRS_BETWEEN_CHECKS > before // _PAIRS_BETWEEN_CHECKS:
+            require_memory(
+                24 * pairs, f"Listing over {pairs:,} neighbours", "Use a smaller radius."
+            )
+
+    for_each_tile(metric, X, Y, keep_near, radius=radii)
+    offsets = np.append(0, counts.cumsum())
+    lists = NeighbourLists(offsets, np.empty(offsets[-1], np.int64), np.empty(offsets[-1]))
+    for queries, rows, distances in found:
+        ends = counts[queries].cumsum()
+        entries = np.repeat(offsets[queries + 1] - ends, counts[queries]) + np.arange(len(rows))
+        lists.rows[entries], lists.distances[entries] = rows, distances
+    return lists
+
+
+@kernel
+def _shell_sort(lists: NeighbourLists, start: int, stop: int) -> None:
+    for query in range(start, stop):
+        begin, end = lists.offsets[query], lists.offsets[query + 1]
+        distances, rows = lists.distances[begin:end], lists.rows[begin:end]
+        gap = 1
+        while 12 * gap < len(rows):
+            gap = 3 * gap + 1
+        while gap:
+            for entry in range(gap, len(rows)):
+                distance, row, at = distances[entry], rows[entry], entry
+                while at >= gap and (distance, row) < (distances[at - gap], rows[at - gap]):
+                    distances[at], rows[at] = distances[at - gap], rows[at - gap]
+                    at -= gap
+                distances[at], rows[at] = distance, row
+            gap //= 3
+
+
+def sort_lists(lists: NeighbourLists) -> NeighbourLists:
+    """Each list by distance, and then by row. The arrays of `lists` may be reused."""
+    doubles = lists._replace(distances=lists.distances.astype(np.float64, copy=False))
+    parallel_for(_shell_sort, len(lists.offsets) - 1, 30 * len(lists.rows), doubles)
+    return doubles._replace(distances=doubles.distances.astype(lists.distances.dtype, copy=False))

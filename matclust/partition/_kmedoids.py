@@ -1,0 +1,200 @@
+"""k-medoids: PAM and CLARA (Kaufman and Rousseeuw 1990), and alternation (Park and Jun 2009).
+
+Each algorithm is a generator that improves `medoids` in place, and yields the total distance after
+every iteration. Its last iteration is one that changed nothing.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from matclust._runtime.jit import kernel
+from matclust._runtime.parallel import parallel_for
+from matclust._runtime.resources import require_memory
+from matclust.distance._arguments import Handle
+from matclust.distance._minkowski import SQUARED_EUCLIDEAN
+from matclust.distance._pairwise import Metric
+from matclust.errors import InputError
+from matclust.neighbours._tiles import distances_to, row_batches
+from matclust.sampling._draws import without_replacement
+
+_ROUNDING = 1e-13  # Totals that differ by less than this share are equal.
+_ONLINE_CANDIDATES = 8  # The members near to a medoid that are tried, and as many far from it.
+
+
+class Points:
+    """The rows of X, and the distances between them."""
+
+    def __init__(self, metric: Metric | Handle, X: np.ndarray, numbers: np.ndarray) -> None:
+        self.metric, self.X, self.n = metric, X, len(X)
+        self._numbers = numbers  # The caller's row numbers, for messages.
+        self._measure = distances_to(metric, X)
+
+    def subset(self, rows: np.ndarray) -> Points:
+        return Points(self.metric, self.X[rows], self._numbers[rows])
+
+    def distances_from(self, rows: np.ndarray | slice) -> np.ndarray:
+        """The distances from some rows to all."""
+        D = self._measure(self.X[rows])
+        if not (D.max() < np.inf and (isinstance(self.metric, Metric) or D.min() >= 0)):
+            i, j = np.argwhere(~((D >= 0) & (np.inf > D)))[0]
+            raise InputError(
+                "stats:kmedoids:BadDistance",
+                f"The distance between rows {self._numbers[rows][i] + 1} and "
+                f"{self._numbers[j] + 1} is {D[i, j]:g}. It must be finite and not negative.",
+            )
+        return D
+
+    @cached_property
+    def matrix(self) -> np.ndarray:
+        """All the distances."""
+        job = f"The Algorithm 'pam' on {self.n:,} rows"
+        require_memory(8 * self.n**2, job, "'small', 'large' and 'clara' need no distance matrix.")
+        return self.distances_from(slice(None))
+
+
+def assign(D: np.ndarray, medoids: np.ndarray) -> np.ndarray:
+    """Each row's nearest medoid, from the k-by-n distances. A medoid is in its own cluster."""
+    labels = D.argmin(axis=0)
+    labels[medoids] = np.arange(len(medoids))
+    return labels
+
+
+def _nearest_others(D: np.ndarray) -> Iterator[np.ndarray]:
+    """For each medoid in turn, every row's distance to the nearest of the other medoids.
+
+    The caller may change a medoid's row of D during its turn.
+    """
+    later = np.full(D.shape, np.inf)
+    for j in range(len(D) - 1, 0, -1):
+        np.minimum(later[j], D[j], out=later[j - 1])
+    earlier = np.full(D.shape[1], np.inf)
+    for j in range(len(D)):
+        yield np.minimum(earlier, later[j])
+        np.minimum(earlier, D[j], out=earlier)
+
+
+def _best_swap(totals: np.ndarray, current: float) -> int | None:
+    """The first of the lowest totals, if it is below the current one."""
+    lowest = totals.min(initial=np.inf)
+    if lowest < current * (1 - _ROUNDING):
+        return int((totals <= lowest * (1 + _ROUNDING / 2)).argmax())
+    return None
+
+
+def _totals_with(points: Points, candidates: np.ndarray, others: np.ndarray | float) -> np.ndarray:
+    """The total distance if each candidate in turn joined medoids that are `others` away."""
+    totals = np.empty(len(candidates))
+    for batch in row_batches(len(candidates), points.n):
+        D = points.distances_from(candidates[batch])
+        totals[batch] = np.minimum(D, others, out=D).sum(axis=1)
+    return totals
+
+
+@kernel
+def _update_totals(
+    D: np.ndarray, old: np.ndarray, new: np.ndarray, totals: np.ndarray, start: int, stop: int
+) -> None:
+    """Keep totals[c] the sum of min(D[row, c], cap[row]), as the caps go from `old` to `new`."""
+    part = totals[start:stop]
+    for row in range(len(D)):
+        before, after, distances = old[row], new[row], D[row, start:stop]
+        if before != after:
+            for c in range(len(part)):
+                part[c] += min(distances[c], after) - min(distances[c], before)
+
+
+def pam(points: Points, medoids: np.ndarray) -> Iterator[float]:
+    """Replace each medoid in turn by the row that lowers the total most.
+
+    From one turn to the next, only the rows of two clusters change their nearest other medoid. So
+    the totals for all candidates are updated, and a sweep costs O(n^2) rather than O(k n^2).
+    """
+    matrix, n = points.matrix, points.n
+    D, caps, totals, drift = matrix[medoids], np.zeros(n), np.zeros(n), 0.0
+    while True:
+        before = medoids.copy()
+        for j, others in enumerate(_nearest_others(D)):
+            steps = n * np.count_nonzero(caps != others) / 4
+            parallel_for(_update_totals, n, steps, matrix, caps, others, totals)
+            caps, drift = others, np.maximum(drift, 1e-9 * totals)
+            current = np.minimum(D[j], others).sum()
+            # Updating leaves rounding errors, so the leaders are summed afresh.
+            leaders = np.flatnonzero(totals - drift <= (totals + drift).min())
+            exact = [np.minimum(matrix[row], others).sum() for row in leaders]
+            if (best := _best_swap(np.array(exact), current)) is not None:
+                medoids[j], D[j] = leaders[best], matrix[leaders[best]]
+        yield D.min(axis=0).sum()
+        if np.array_equal(medoids, before):
+            return
+
+
+def _best_member(points: Points, members: np.ndarray, medoid: int, tried: int | None) -> int:
+    """The member with the least total distance to all members, of all or of `tried` random ones."""
+    cluster, position = points.subset(members), members.searchsorted([medoid])
+    if tried is not None and tried < cluster.n:
+        candidates = without_replacement(cluster.n, tried)
+    elif points.metric is SQUARED_EUCLIDEAN:  # The best is the one nearest to the mean.
+        squares = np.square(cluster.X - cluster.X.mean(axis=0)).sum(axis=1)
+        candidates = np.flatnonzero(squares <= squares.min() * (1 + 1e-9))[:_ONLINE_CANDIDATES]
+    else:
+        candidates = np.arange(cluster.n)
+    totals = _totals_with(cluster, np.append(position, candidates), np.inf)
+    best = _best_swap(totals[1:], totals[0])
+    return medoid if best is None else members[candidates[best]]
+
+
+def _swap_online(points: Points, medoids: np.ndarray, D: np.ndarray) -> None:
+    """One sweep as PAM's, over only the members nearest to and furthest from each medoid."""
+    labels = assign(D, medoids)
+    for j, others in enumerate(_nearest_others(D)):
+        members = np.flatnonzero(labels == j)
+        members = members[D[j, members].argsort(kind="stable")]
+        candidates = np.union1d(members[1 : _ONLINE_CANDIDATES + 1], members[-_ONLINE_CANDIDATES:])
+        totals = _totals_with(points, candidates, others)
+        if (best := _best_swap(totals, np.minimum(D[j], others).sum())) is not None:
+            medoids[j] = candidates[best]
+            D[j] = points.distances_from(medoids[j : j + 1])[0]
+
+
+def alternate(
+    points: Points, medoids: np.ndarray, online: bool, share_tried: float | None = None
+) -> Iterator[float]:
+    """Assign the rows, and move each medoid to its cluster's best member; then try swaps."""
+    tried = None if share_tried is None else math.ceil(share_tried * points.n)
+    D, labels = points.distances_from(medoids), np.full(points.n, -1)
+    while True:
+        before, old_labels, labels = medoids.copy(), labels, assign(D, medoids)
+        for j, medoid in enumerate(before):
+            inside = labels == j
+            if tried or not np.array_equal(inside, old_labels == j):
+                medoids[j] = _best_member(points, np.flatnonzero(inside), medoid, tried)
+        if len(moved := np.flatnonzero(medoids != before)):
+            D[moved] = points.distances_from(medoids[moved])
+        elif online:
+            _swap_online(points, medoids, D)
+            labels = np.where((medoids != before)[labels], -1, labels)  # Search those anew.
+        yield D.min(axis=0).sum()
+        if np.array_equal(medoids, before):
+            return
+
+
+def clara(points: Points, medoids: np.ndarray, sample_size: int) -> Iterator[float]:
+    """Run PAM on the medoids and a random sample of other rows, while that lowers the total."""
+    k, total = len(medoids), points.distances_from(medoids).min(axis=0).sum()
+    while True:
+        others = np.delete(np.arange(points.n), medoids)
+        drawn = without_replacement(len(others), min(sample_size - k, len(others)))
+        sample, found = np.append(medoids, others[drawn]), np.arange(k)
+        for _ in pam(points.subset(sample), found):
+            pass
+        new_total = points.distances_from(sample[found]).min(axis=0).sum()
+        if not new_total < total:
+            yield total
+            return
+        medoids[:], total = sample[found], new_total
+        yield total
