@@ -1,0 +1,344 @@
+"""Dates and durations."""
+
+from __future__ import annotations
+
+import datetime as dt
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from matclust.mscript import operators, printf
+from matclust.mscript.assignment import assign, remove
+from matclust.mscript.concat import concatenate
+from matclust.mscript.errors import unsupported
+from matclust.mscript.indexing import index
+from matclust.mscript.library._args import (
+    choice,
+    flat,
+    floats,
+    invalid,
+    sizes,
+    split_options,
+)
+from matclust.mscript.values import (
+    Cell,
+    Object,
+    Strings,
+    Value,
+    cell,
+    char_matrix,
+    is_char,
+    is_text,
+    normal,
+    shape_of,
+    strings,
+    to_int,
+    to_text,
+    to_texts,
+)
+
+if TYPE_CHECKING:
+    from matclust.mscript.session import Session
+
+_UNIX = 719529.0  # The date number of 1 January 1970.
+_DAY = 86400.0
+_UNITS = {"years": 365.2425, "days": 1.0, "hours": 1 / 24, "minutes": 1 / 1440, "seconds": 1 / _DAY}
+_SHORT_UNITS = {"years": "yr", "days": "days", "hours": "hr", "minutes": "min", "seconds": "sec"}
+# The fields of a format, as datetime and as datestr spell them.
+_SHARED = {"yyyy": "%Y", "yy": "%y", "dd": "%d", "HH": "%H"}
+_DATETIME = _SHARED | {
+    "uuuu": "%Y",
+    "MMMM": "%B",
+    "MMM": "%b",
+    "MM": "%m",
+    "M": "%m",
+    "d": "%d",
+    "H": "%H",
+    "hh": "%I",
+    "h": "%I",
+    "mm": "%M",
+    "ss": "%S",
+    "a": "%p",
+}
+_DATESTR = _SHARED | {
+    "mmmm": "%B",
+    "mmm": "%b",
+    "mm": "%m",
+    "dddd": "%A",
+    "ddd": "%a",
+    "MM": "%M",
+    "SS": "%S",
+}
+_NUMBERED = {
+    0: "dd-mmm-yyyy HH:MM:SS",
+    1: "dd-mmm-yyyy",
+    2: "mm/dd/yy",
+    10: "yyyy",
+    13: "HH:MM:SS",
+    15: "HH:MM",
+    23: "mm/dd/yyyy",
+    26: "yyyy/mm/dd",
+    29: "yyyy-mm-dd",
+    30: "yyyymmddTHHMMSS",
+    31: "yyyy-mm-dd HH:MM:SS",
+}
+
+
+def _python_format(form: str, fields: dict[str, str]) -> str:
+    def field(match: re.Match[str]) -> str:
+        if match[2] and match[0] not in fields and match[0] != "T":
+            raise unsupported(f"'{match[0]}' in a date format", f"日期格式中的 '{match[0]}'")
+        return fields.get(match[0], match[1] or match[0])
+
+    return re.sub(r"'([^']*)'|([A-Za-z])\2*", field, form.replace("%", "%%"))
+
+
+def _moment(number: float) -> dt.datetime:
+    return dt.datetime(1970, 1, 1) + dt.timedelta(
+        milliseconds=round((number - _UNIX) * _DAY * 1000)
+    )
+
+
+def _number(moment: dt.datetime) -> float:
+    return _UNIX + (moment - dt.datetime(1970, 1, 1)) / dt.timedelta(days=1)
+
+
+def _texts(numbers: np.ndarray, form: str | None) -> list[str]:
+    values = numbers.ravel(order="F")
+    form = form or "%d-%b-%Y" + " %H:%M:%S" * bool((values[values == values] % 1).any())
+    return [_moment(x).strftime(form) if x == x else "NaT" for x in values.tolist()]
+
+
+def _parsed(text: str, form: str | None) -> float:
+    if not text.strip():
+        return np.nan
+    if form:
+        return _number(dt.datetime.strptime(text, form))
+    for day in ("%Y-%m-%d", "%Y/%m/%d", "%d-%b-%Y", "%m/%d/%Y", "%b %d, %Y"):
+        for clock in ("", " %H:%M:%S", " %H:%M", "T%H:%M:%S", " %H:%M:%S.%f"):
+            with suppress(ValueError):
+                return _number(dt.datetime.strptime(text.strip(), day + clock))
+    raise invalid(
+        f"'{text}' is not a date in a usual form: give its format.",
+        f"无法识别日期 '{text}'，请给出其格式。",
+    )
+
+
+class Times(Object):
+    """A datetime or duration array. `days` holds date numbers, or lengths in days."""
+
+    def __init__(self, days: Value, class_name: str = "datetime", form: str | None = None) -> None:
+        self.days = floats(normal(days))
+        self.shape, self.class_name, self.form = self.days.shape, class_name, form
+
+    @property
+    def wrapped(self) -> np.ndarray:
+        """The same times, as NumPy holds them."""
+        offset, kind = (_UNIX, "M8[ms]") if self.class_name == "datetime" else (0, "m8[ms]")
+        return np.round((self.days - offset) * _DAY * 1000).astype(kind)
+
+    def like(self, days: Value) -> Times:
+        """Times of the same class and format."""
+        return Times(days, self.class_name, self.form)
+
+    def numbers(self, other: Value) -> Value:
+        """Another operand, in days."""
+        if isinstance(other, Times):
+            return normal(other.days)
+        return (
+            normal(datetime(other).days)
+            if is_char(other) or type(other) in (Cell, Strings)
+            else other
+        )
+
+    def texts(self) -> list[str]:
+        """Each element as it is displayed."""
+        if self.class_name == "datetime":
+            return _texts(self.days, self.form and _python_format(self.form, _DATETIME))
+        if self.form:
+            lengths = flat(self.days / _UNITS[self.form]).tolist()
+            return [
+                f"{printf.number_text(round(x, 10))} {_SHORT_UNITS[self.form]}" for x in lengths
+            ]
+        seconds = np.round(flat(self.days) * _DAY).tolist()
+        return [
+            f"{'-' * (s < 0)}{abs(s) // 3600:02.0f}:{abs(s) // 60 % 60:02.0f}:{abs(s) % 60:02.0f}"
+            for s in seconds
+        ]
+
+    def display(self, session: Session) -> list[str]:
+        return ["   " + "   ".join(row) for row in np.reshape(self.texts(), self.shape, order="F")]
+
+    def index(self, subscripts: Sequence[Value]) -> Value:
+        return self.like(index(normal(self.days), subscripts))
+
+    def assign(self, subscripts: Sequence[Value], value: Value) -> Value:
+        days = normal(self.days.copy())
+        return self.like(
+            remove(days, subscripts)
+            if value is None
+            else assign(days, subscripts, self.numbers(value))
+        )
+
+    def assign_into(self, target: Value, subscripts: Sequence[Value]) -> Value:
+        return self.like(target).assign(subscripts, self)
+
+    def concatenate(self, values: Sequence[Value], axis: int) -> Value:
+        return self.like(concatenate([self.numbers(value) for value in values], axis))
+
+    def get(self, name: str) -> Value:
+        return _part(name.lower(), self) if name.lower() in _PARTS else super().get(name)
+
+    def set(self, name: str, value: Value) -> Value:
+        choice(name, "Format")
+        return Times(self.days, self.class_name, to_text(value))
+
+    def method(self, name: str) -> Callable[..., Any] | None:
+        if name in ("plus", "minus", "times", "mtimes", "rdivide", "mrdivide", "colon"):
+            return partial(self._arithmetic, name)
+        if name in ("eq", "ne", "lt", "le", "gt", "ge"):
+            return lambda *args: getattr(operators, name)(*map(self.numbers, args))
+        if name in ("min", "max", "mean", "median", "sum", "diff", "transpose", "ctranspose"):
+            return partial(self._reduction, name)
+        return _CONVERSIONS.get(name)
+
+    def _arithmetic(self, name: str, *args: Value, session: Session) -> Value:
+        days = session.call(name, *map(self.numbers, args))[0]
+        times = [arg for arg in args if isinstance(arg, Times)]
+        dates = [arg for arg in times if arg.class_name == "datetime"]
+        if name == "minus" and len(dates) == 2:
+            return Times(days, "duration")
+        return (
+            days if name.endswith("divide") and len(times) == 2 else (dates or times)[0].like(days)
+        )
+
+    def _reduction(self, name: str, *args: Value, nargout: int, session: Session) -> Value:
+        numbers = [normal(arg.days) if isinstance(arg, Times) else arg for arg in args]
+        days, *others = session.call(name, *numbers, nargout=max(nargout, 1))
+        return Times(days, "duration") if name == "diff" else self.like(days), *others
+
+
+_CONVERSIONS: dict[str, Callable[..., Any]] = {
+    "datenum": lambda x: x.days,
+    "char": lambda x: char_matrix(x.texts()),
+    "string": lambda x: strings(x.texts(), x.shape),
+    "cellstr": lambda x: cell(x.texts(), x.shape),
+    "isequal": lambda a, b: type(a) is type(b) and np.array_equal(a.days, b.days),
+}
+
+
+def from_numpy(times: np.ndarray) -> Times:
+    """NumPy's dates or lengths of time."""
+    if times.dtype.kind == "m":
+        return Times(times / np.timedelta64(1, "D"), "duration")
+    return Times(_UNIX + (times - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"))
+
+
+def now() -> float:
+    return _number(dt.datetime.now())
+
+
+def datenum(x: Value, *args: Value) -> Value:
+    if isinstance(x, Times):
+        return x.days
+    if is_char(x) or type(x) in (Cell, Strings):
+        form = _python_format(to_text(args[0]), _DATESTR) if args else None
+        return np.array([[_parsed(text, form)] for text in to_texts(x)])
+    if not args and shape_of(x)[1] not in (3, 6):
+        return x
+    parts = [floats(part) for part in (x, *args)] if args else list(floats(x).T[:, :, None])
+    year, month, day, hour, minute, second = (*parts, 0, 0, 0)[:6]
+    first = (
+        ((year - 1970) * 12 + np.maximum(month, 1) - 1)
+        .astype("M8[M]")
+        .astype("M8[D]")
+        .astype(float)
+    )
+    return _UNIX + first + day - 1 + (hour * 3600 + minute * 60 + second) / _DAY
+
+
+def datevec(x: Value, *args: Value, nargout: int = 1) -> Value:
+    moments = [
+        _moment(n) if n == n else None
+        for n in flat(
+            x if type(x) is np.ndarray and not is_char(x) else normal(datenum(x, *args))
+        ).tolist()
+    ]
+    rows = np.array(
+        [
+            [*m.timetuple()[:5], m.second + m.microsecond / 1e6] if m else [np.nan] * 6
+            for m in moments
+        ],
+        float,
+    ).reshape(-1, 6)
+    return tuple(rows.T[:, :, None]) if nargout > 1 else rows
+
+
+def datestr(x: Value, form: Value = None) -> Value:
+    if form is not None and not is_text(form):
+        if to_int(form) not in _NUMBERED:
+            raise unsupported(f"the date format {to_int(form)}", f"日期格式 {to_int(form)}")
+        form = _NUMBERED[to_int(form)]
+    numbers = x if shape_of(x)[1] == 3 and type(x) is np.ndarray else normal(datenum(x))
+    return char_matrix(_texts(floats(numbers), form and _python_format(to_text(form), _DATESTR)))
+
+
+def datetime(*args: Value) -> Times:
+    rest, given = split_options(args, InputFormat=None, Format=None, ConvertFrom=None)
+    x = rest[0] if rest else "now"
+    if given["ConvertFrom"] is not None:
+        origins = {"datenum": (0, 1), "excel": (693960, 1), "posixtime": (_UNIX, _DAY)}
+        origin, per_day = origins[choice(given["ConvertFrom"], *origins)]
+        days = origin + floats(x) / per_day
+    elif is_text(x) and to_text(x) in ("now", "today"):
+        days = now() if to_text(x) == "now" else now() // 1
+    elif is_char(x) or type(x) in (Cell, Strings):
+        form = given["InputFormat"] and _python_format(to_text(given["InputFormat"]), _DATETIME)
+        days = np.reshape(
+            [_parsed(text, form) for text in to_texts(x)],
+            (-1, 1) if is_char(x) else shape_of(x),
+            order="F",
+        )
+    else:
+        days = datenum(*rest)
+    return Times(days, form=given["Format"] and to_text(given["Format"]))
+
+
+_PARTS = ("year", "month", "day", "hour", "minute", "second")
+
+
+def _part(name: str, x: Value) -> Value:
+    shape = (-1, 1) if is_char(x) else shape_of(x)
+    return datevec(x)[:, _PARTS.index(name)].reshape(shape, order="F")
+
+
+def _duration(unit: str, x: Value) -> Value:
+    if isinstance(x, Times):
+        return np.round(x.days * _DAY, 4 if x.form is None else 9) / (_UNITS[unit] * _DAY)
+    return Times(floats(x) * _UNITS[unit], "duration", unit)
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **{name: partial(_part, name) for name in _PARTS},
+    **{unit: partial(_duration, unit) for unit in _UNITS},
+    "NaT": lambda *size: Times(np.full(sizes(size), np.nan)),
+    "isnat": lambda x: np.isnan(x.days),
+    "weekday": lambda x: (
+        (
+            floats(x.days if isinstance(x, Times) else x if not is_text(x) else normal(datenum(x)))
+            // 1
+            - 2
+        )
+        % 7
+        + 1
+    ),
+    "clock": lambda: datevec(now()),
+    "date": lambda: datestr(now() // 1),
+    "etime": lambda a, b: (
+        (datenum(a[:, :3]) - datenum(b[:, :3])) * _DAY + (a - b)[:, 3:] @ [[3600], [60], [1]]
+    ),
+}

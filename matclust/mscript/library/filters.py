@@ -1,0 +1,113 @@
+"""Resizing, filtering and labelling images."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from matclust.mscript.errors import unsupported
+from matclust.mscript.library._args import (
+    choice,
+    flat,
+    floats,
+    matrix,
+    split_flags,
+    with_axes,
+)
+from matclust.mscript.memory import check_size
+from matclust.mscript.values import (
+    Value,
+    cast,
+    elements,
+    shape_of,
+    to_float,
+    to_int,
+)
+
+
+def _cubic(x: np.ndarray) -> np.ndarray:
+    return np.where(
+        x <= 1, 1.5 * x**3 - 2.5 * x**2 + 1, (x <= 2) * (-0.5 * x**3 + 2.5 * x**2 - 4 * x + 2)
+    )
+
+
+def imresize(x: Value, size: Value, method: Value = "bicubic") -> Value:
+    """Keys' cubic or a triangle, widened when shrinking, with the edges mirrored."""
+    how, result = choice(method, "bicubic", "bilinear", "nearest"), floats(x).astype(float)
+    wanted, old = flat(size), np.array(result.shape[:2])
+    scales = np.full(2, wanted[0]) if len(wanted) == 1 else wanted / old
+    scales = np.where(np.isnan(scales), np.nanmax(scales), scales)
+    lengths = np.ceil(np.round(scales * old, 9)).astype(int)
+    check_size((*lengths, *result.shape[2:]))
+    for axis in np.argsort(scales, kind="stable"):
+        n, scale = old[axis], scales[axis]
+        centres = (np.arange(lengths[axis]) + 0.5) / scale - 0.5
+        if how == "nearest":
+            result = result.take(np.floor(centres + 0.5).clip(0, n - 1).astype(int), axis)
+            continue
+        reach = int(np.ceil(2 / min(scale, 1)))
+        taps = np.floor(centres).astype(int)[:, None] + np.arange(-reach, reach + 2)
+        distance = abs(taps - centres[:, None]) * min(scale, 1)
+        weights = _cubic(distance) if how == "bicubic" else np.maximum(1 - distance, 0)
+        mixing = np.zeros((len(centres), n))
+        mirrored = np.minimum(taps % (2 * n), 2 * n - 1 - taps % (2 * n))
+        np.add.at(
+            mixing,
+            (np.arange(len(centres))[:, None], mirrored),
+            weights / weights.sum(1, keepdims=True),
+        )
+        result = np.moveaxis(np.tensordot(mixing, result, (1, axis)), 0, axis)
+    return result > 0.5 if elements(x).dtype.kind == "b" else cast(result, elements(x).dtype)
+
+
+def _gaussian(size: Any, sigma: float) -> np.ndarray:
+    rows, columns = (np.arange(n) - (n - 1) / 2 for n in np.broadcast_to(size, 2))
+    kernel = np.exp(-(rows[:, None] ** 2 + columns**2) / (2 * sigma**2))
+    return kernel / kernel.sum()
+
+
+def fspecial(kind: Value, size: Value = 3.0, sigma: Value = 0.5) -> Value:
+    how = choice(kind, "gaussian", "average", "sobel", "prewitt")
+    if how in ("sobel", "prewitt"):
+        return np.outer([1, 0, -1.0], [1, 1 + (how == "sobel"), 1])
+    return _gaussian(flat(size), to_float(sigma) if how == "gaussian" else np.inf)
+
+
+def imfilter(x: Value, kernel: Value, *args: Value) -> Value:
+    from scipy import ndimage
+
+    modes = {"replicate": "nearest", "symmetric": "reflect", "circular": "wrap"}
+    rest, flags = split_flags(args, *modes, "same", "conv", "corr")
+    weights = with_axes(
+        matrix(kernel)[::-1, ::-1] if "conv" in flags else matrix(kernel), len(shape_of(x))
+    )
+    mode = next((modes[flag] for flag in flags if flag in modes), "constant")
+    origin = [n % 2 - 1 for n in weights.shape]
+    return cast(
+        ndimage.correlate(floats(x), weights, None, mode, to_float(*rest or [0.0]), origin),
+        elements(x).dtype,
+    )
+
+
+def imgaussfilt(x: Value, sigma: Value = 0.5) -> Value:
+    width = to_float(sigma)
+    return imfilter(x, _gaussian(2 * np.ceil(2 * width) + 1, width), "replicate")
+
+
+def medfilt2(x: Value, size: Value = None) -> Value:
+    from scipy import ndimage
+
+    window = [3, 3] if size is None else flat(size).astype(int)
+    if not np.all(np.mod(window, 2)):
+        raise unsupported("medfilt2 with an even window", "偶数窗口的 medfilt2")
+    return ndimage.median_filter(elements(x), window, mode="constant")
+
+
+def bwlabel(x: Value, connectivity: Value = 8.0) -> tuple[Value, Value]:
+    from scipy import ndimage
+
+    labels, count = ndimage.label(
+        matrix(x).T, np.ones((3, 3)) if to_int(connectivity) == 8 else None
+    )
+    return labels.T * 1.0, int(count)

@@ -1,0 +1,227 @@
+"""containers.Map, and inputParser."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from matclust.mscript.errors import ScriptError
+from matclust.mscript.library._args import choice, invalid, mismatch, options
+from matclust.mscript.library.cells import cell_data, elements_of
+from matclust.mscript.values import (
+    Cell,
+    Object,
+    Value,
+    cell,
+    class_of,
+    is_numeric,
+    is_text,
+    is_true,
+    normal,
+    numel,
+    shape_of,
+    to_float,
+    to_text,
+)
+
+if TYPE_CHECKING:
+    pass
+
+
+class Map(Object):
+    """A table of values by key. It is a handle: copies share it."""
+
+    class_name = "containers.Map"
+
+    def __init__(self, key_type: str, value_type: str) -> None:
+        self.key_type, self.value_type = key_type, value_type
+        self.items: dict[Any, Value] = {}
+
+    def key(self, value: Value) -> str | float:
+        """A value as one of this map's keys."""
+        return to_text(value) if self.key_type == "char" else to_float(value)
+
+    def known_key(self, value: Value) -> str | float:
+        """A key that must be present."""
+        key = self.key(value)
+        if key not in self.items:
+            raise ScriptError(
+                "MATLAB:Containers:Map:NoKey",
+                f"The map has no key {key!r}.",
+                f"映射中没有键 {key!r}。",
+            )
+        return key
+
+    def index(self, subscripts: Sequence[Value]) -> Value:
+        (key,) = subscripts
+        return self.items[self.known_key(key)]
+
+    def assign(self, subscripts: Sequence[Value], value: Value) -> Value:
+        (key,) = subscripts
+        self.items[self.key(key)] = np.zeros((0, 0)) if value is None else value
+        return self
+
+    def properties(self) -> dict[str, Value]:
+        count = normal(np.uint64(len(self.items)))
+        return {"Count": count, "KeyType": self.key_type, "ValueType": self.value_type}
+
+    def get(self, name: str) -> Value:
+        return self.properties()[name] if name in self.properties() else super().get(name)
+
+    def method(self, name: str) -> Callable[..., Any] | None:
+        return _MAP_METHODS.get(name)
+
+
+def _new_map(*args: Value) -> Map:
+    if not args or (
+        len(args) == 4 and is_text(args[0]) and to_text(args[0]).lower().endswith("type")
+    ):
+        types = options(args, KeyType="char", ValueType="any")
+        return Map(to_text(types["KeyType"]), to_text(types["ValueType"]))
+    keys, values = args[:2]
+    given = options(args[2:], UniformValues=True)
+    names = (
+        keys.items() if type(keys) is Cell else [keys] if type(keys) is str else elements_of(keys)
+    )
+    if type(values) is Cell and numel(values) == len(names):
+        items = values.items()
+    else:
+        items = [values] if len(names) == 1 else elements_of(values)
+    if len(items) != len(names):
+        raise mismatch(keys, values)
+    classes = {class_of(item) if is_text(item) or numel(item) == 1 else "any" for item in items}
+    uniform = (
+        is_true(given["UniformValues"])
+        and len(classes) == 1
+        and classes <= {"char", "double", "logical"}
+    )
+    result = Map(
+        "char" if not names or is_text(names[0]) else "double", classes.pop() if uniform else "any"
+    )
+    result.items = dict(zip(map(result.key, names), items, strict=True))
+    return result
+
+
+def keys(table: Map) -> Value:
+    return cell(sorted(table.items))
+
+
+def values(table: Map, wanted: Value = None) -> Value:
+    wanted = keys(table) if wanted is None else wanted
+    return cell(
+        (table.index([key]) for key in cell_data(wanted).ravel(order="F")), shape_of(wanted)
+    )
+
+
+def isKey(table: Map, key: Value) -> Value:
+    if type(key) is Cell:
+        return np.reshape([isKey(table, item) for item in key.data.flat], key.data.shape)
+    fits = is_text(key) if table.key_type == "char" else is_numeric(key)
+    return fits and table.key(key) in table.items
+
+
+def remove(table: Map, key: Value) -> Value:
+    for item in key.items() if type(key) is Cell else [key]:
+        del table.items[table.known_key(item)]
+    return table
+
+
+_MAP_METHODS: dict[str, Callable[..., Any]] = {
+    "keys": keys,
+    "values": values,
+    "isKey": isKey,
+    "remove": remove,
+    "length": lambda table: len(table.items),
+    "numel": lambda table: len(table.items),
+    "isempty": lambda table: not table.items,
+}
+
+
+class InputParser(Object):
+    """Reads a function's required, optional and named arguments."""
+
+    class_name = "inputParser"
+
+    def __init__(self) -> None:
+        self.kinds: dict[str, str] = {}
+        self.checks: dict[str, Value] = {}
+        self.defaults: dict[str, Value] = {}
+        self.settings: dict[str, Value] = {
+            "FunctionName": "",
+            "CaseSensitive": False,
+            "KeepUnmatched": False,
+            "PartialMatching": True,
+            "StructExpand": True,
+            "Results": {},
+            "Unmatched": {},
+            "UsingDefaults": cell([]),
+        }
+
+    def properties(self) -> dict[str, Value]:
+        return self.settings
+
+    def get(self, name: str) -> Value:
+        return self.settings[name] if name in self.settings else super().get(name)
+
+    def set(self, name: str, value: Value) -> Value:
+        self.get(name)
+        self.settings[name] = value
+        return self
+
+    def method(self, name: str) -> Callable[..., Any] | None:
+        return _PARSER_METHODS.get(name)
+
+    def add(self, kind: str, name: Value, default: Value, check: Value) -> None:
+        """Declare an argument."""
+        self.kinds[to_text(name)], self.checks[to_text(name)] = kind, check
+        self.defaults[to_text(name)] = default
+
+    def passes(self, name: str, value: Value) -> bool:
+        """Whether an argument's check accepts a value."""
+        outputs = self.checks[name].call([value], 0) if self.checks[name] else ()
+        return not outputs or is_true(outputs[0])
+
+    def parse(self, *args: Value) -> None:
+        """Fill in Results, Unmatched and UsingDefaults."""
+        rest, given, unmatched = list(args), {}, {}
+        named = {name.lower(): name for name, kind in self.kinds.items() if kind != "required"}
+        for name, kind in self.kinds.items():
+            if kind == "required" and not rest:
+                raise invalid(f"The argument '{name}' is required.", f"缺少必需的参数 '{name}'。")
+            is_name = rest and is_text(rest[0]) and to_text(rest[0]).lower() in named
+            if kind == "required" or (kind == "optional" and rest and not is_name):
+                given[name] = rest.pop(0)
+        if rest and type(rest[0]) is dict and is_true(self.settings["StructExpand"]):
+            rest[:1] = [part for pair in rest[0].items() for part in pair]
+        for key, value in zip(map(to_text, rest[::2]), rest[1::2], strict=True):
+            if is_true(self.settings["KeepUnmatched"]) and key.lower() not in named:
+                unmatched[key] = value
+            else:
+                given[choice(key, *named.values())] = value
+        for name, value in given.items():
+            if not self.passes(name, value):
+                raise invalid(f"The value of '{name}' is not valid.", f"'{name}' 的值无效。")
+        self.settings["Results"] = dict(sorted((self.defaults | given).items()))
+        self.settings["Unmatched"] = unmatched
+        self.settings["UsingDefaults"] = cell(name for name in self.kinds if name not in given)
+
+
+def _adder(kind: str) -> Callable[..., None]:
+    return lambda parser, name, default, check=None: parser.add(kind, name, default, check)
+
+
+_PARSER_METHODS: dict[str, Callable[..., Any]] = {
+    "addRequired": lambda parser, name, check=None: parser.add("required", name, None, check),
+    "addOptional": _adder("optional"),
+    "addParameter": _adder("named"),
+    "addParamValue": _adder("named"),
+    "parse": InputParser.parse,
+}
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "containers.Map": _new_map,
+    "inputParser": InputParser,
+    **_PARSER_METHODS,
+}

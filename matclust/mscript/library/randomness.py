@@ -1,0 +1,102 @@
+"""Random numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import matclust
+from matclust.mscript.errors import unsupported
+from matclust.mscript.library._args import choice, options
+from matclust.mscript.library.bridge import call, from_python
+from matclust.mscript.values import Object, Value, is_text, to_text
+
+if TYPE_CHECKING:
+    pass
+
+
+class RandStream(Object):
+    """A Mersenne Twister. The global one has no state of its own: matclust holds that."""
+
+    class_name = "RandStream"
+
+    def __init__(self, seed: Value = None) -> None:
+        self.is_global = seed is None
+        self.settings = matclust.rng(nargout=1)
+        if seed is not None:
+            before = matclust.rng(seed, nargout=1)
+            self.settings = matclust.rng(before, nargout=1)
+
+    def use(self, action: Callable[[], Any]) -> Any:
+        """Do something with this as the global stream."""
+        if self.is_global:
+            return action()
+        before = matclust.rng(self.settings, nargout=1)
+        try:
+            return action()
+        finally:
+            self.settings = matclust.rng(before, nargout=1)
+
+    def properties(self) -> dict[str, Value]:
+        return from_python(self.use(lambda: matclust.rng(nargout=1))) | {"Type": "mt19937ar"}
+
+    def get(self, name: str) -> Value:
+        return self.properties()[name] if name in self.properties() else super().get(name)
+
+    def set(self, name: str, value: Value) -> Value:
+        choice(name, "State")
+        settings = self.properties() | {"Type": "twister", "State": value}
+        self.use(lambda: matclust.rng(settings, nargout=0))
+        return self
+
+    def method(self, name: str) -> Callable[..., Any] | None:
+        if name == "reset":
+            return reset
+        if name not in ("rand", "randn", "randi", "randperm", "randsample", "datasample"):
+            return None
+        return lambda _, *args, nargout, session: self.use(
+            lambda: tuple(session.call(name, *args, nargout=max(nargout, 1)))
+        )
+
+
+def _new_stream(generator: Value, *args: Value) -> RandStream:
+    choice(generator, "mt19937ar", "twister")
+    seed = options(args, Seed=0.0)["Seed"]
+    return RandStream(to_text(seed) if is_text(seed) else seed)
+
+
+def reset(stream: Value, seed: Value = None) -> None:
+    if not isinstance(stream, RandStream):
+        raise unsupported("reset of anything but a RandStream", "对 RandStream 以外对象的 reset")
+    start = stream.get("Seed") if seed is None else seed
+    stream.use(lambda: matclust.rng(start, nargout=0))
+
+
+def _set_global(stream: RandStream) -> None:
+    if not stream.is_global:
+        matclust.rng(stream.settings, nargout=0)
+        stream.is_global = True
+
+
+def _draw(name: str, *args: Value, nargout: int = 1) -> Value:
+    if all(type(arg) is float for arg in args):
+        # These sit in hot loops, and with plain sizes they neither print nor warn.
+        return from_python(getattr(matclust, name)(*args, nargout=1), "r")
+    seeding = is_text(args[0]) and len(args) == 2
+    return call(name, args, 0 if seeding else 1, "r") or None
+
+
+def rng(*args: Value, nargout: int = 1) -> Value:
+    return call("rng", args, nargout if args else 1) or None
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **{name: partial(_draw, name) for name in ("rand", "randn", "randi", "randperm")},
+    "RandStream": _new_stream,
+    "RandStream.create": _new_stream,
+    "RandStream.getGlobalStream": lambda: RandStream(),
+    "RandStream.getDefaultStream": lambda: RandStream(),
+    "RandStream.setGlobalStream": _set_global,
+    "RandStream.setDefaultStream": _set_global,
+}

@@ -1,0 +1,209 @@
+"""Reading matrices and tables from text files and workbooks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from matclust.mscript.errors import ScriptError
+from matclust.mscript.library._args import (
+    at_most,
+    is_empty,
+    options,
+    whole_numbers,
+)
+from matclust.mscript.library.bridge import call
+from matclust.mscript.library.files import read_text
+from matclust.mscript.library.paths import readable
+from matclust.mscript.memory import check_size
+from matclust.mscript.values import (
+    EMPTY,
+    Cell,
+    Value,
+    cell,
+    is_text,
+    normal,
+    shape_of,
+    strings,
+    to_int,
+    to_text,
+)
+
+if TYPE_CHECKING:
+    from matclust.mscript.session import Session
+
+WORKBOOKS = (".xls", ".xlsx", ".xlsm")
+TABLE_FILES = (".txt", ".csv", ".dat", *WORKBOOKS)
+
+
+def _split(line: str, delimiters: str | None) -> list[str]:
+    """A line's fields. A last delimiter starts no new one."""
+    if not delimiters or not delimiters.strip(" "):
+        return line.split()
+    fields = re.split(f"[{re.escape(delimiters)}]", line.rstrip(" "))
+    return fields if fields[-1].strip() else fields[:-1]
+
+
+def number_rows(
+    lines: Sequence[str], delimiters: str | None, empty: float, skip: int = 0
+) -> list[list[float]]:
+    """The numbers on each line that is not blank, after its first `skip` fields."""
+    rows = []
+    for line in filter(str.strip, lines):
+        fields = _split(line, delimiters)[skip:]
+        try:
+            rows.append([float(field) if field.strip() else empty for field in fields])
+        except ValueError:
+            raise ScriptError(
+                "MATLAB:textscan:handleErrorAndShowInfo",
+                f"This line holds more than numbers: '{line[:60]}'. readtable reads such files.",
+                f"这一行含有非数值内容：'{line[:60]}'。此类文件请用 readtable 读取。",
+            ) from None
+    return rows
+
+
+def padded(rows: Sequence[Sequence[float]], fill: float) -> np.ndarray:
+    """Rows of any lengths as a matrix."""
+    shape = len(rows), max(map(len, rows), default=0)
+    check_size(shape)
+    matrix = np.full(shape, fill)
+    for target, row in zip(matrix, rows, strict=True):
+        target[: len(row)] = row
+    return matrix
+
+
+def _delimiter(lines: Sequence[str]) -> str | None:
+    """What parts the fields of the last line. Tabs mixed with spaces are white space."""
+    last = next(filter(str.strip, reversed(lines)), "").strip()
+    return next(
+        (mark for mark in ",;" if mark in last),
+        "\t" if "\t" in last and not re.search(r"\d +[-\d]", last) else None,
+    )
+
+
+def dlmread(name: Value, *args: Value, session: Session | None = None) -> Value:
+    from matclust.io._grid import parse_area
+
+    mark, first, second, area = at_most(args, 4)
+    top, left, bottom, right = 0, 0, None, None
+    if second is not None:
+        top, left = to_int(first), to_int(second)
+    area = first if second is None else area
+    if area is not None:
+        corners = (
+            [k - 1 for k in parse_area(to_text(area).replace("..", ":")) if k]
+            if is_text(area)
+            else whole_numbers(area)
+        )
+        top, left, bottom, right = (
+            corners[0],
+            corners[1],
+            corners[2] + 1,
+            corners[3] + 1 - corners[1],
+        )
+    lines = read_text(session, name).splitlines()[top:bottom]
+    delimiters = _delimiter(lines) if is_empty(mark) else to_text(mark).replace("\\t", "\t")
+    return padded([row[:right] for row in number_rows(lines, delimiters, 0.0, left)], 0.0)
+
+
+def csvread(
+    name: Value, row: Value = 0.0, col: Value = 0.0, *area: Value, session: Session | None = None
+) -> Value:
+    # A file of numbers parted only by spaces is read too.
+    return dlmread(
+        name, "," if "," in read_text(session, name) else "", row, col, *area, session=session
+    )
+
+
+def _is_number(field: str) -> bool:
+    try:
+        float(field.strip() or "nan")
+    except ValueError:
+        return False
+    return True
+
+
+def importdata(name: Value, mark: Value = None, header: Value = None, *, session: Session) -> Value:
+    path = readable(session, name)
+    if path.suffix.lower() == ".mat":
+        variables = session.call("load", str(path))[0]
+        return next(iter(variables.values())) if len(variables) == 1 else variables
+    if path.suffix.lower() in (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff"):
+        return session.call("imread", str(path))[0]
+    if path.suffix.lower() in WORKBOOKS:
+        numbers, texts = call("xlsread", [str(path)], 2)
+        return numbers if is_empty(texts) else _imported(numbers, texts)
+    lines = [line for line in read_text(session, str(path)).splitlines() if line.strip()]
+    delimiters = _delimiter(lines) if is_empty(mark) else to_text(mark).replace("\\t", "\t")
+    rows = [_split(line, delimiters) for line in lines]
+    # The numbers are the block at the lower right that has no text in it.
+    ends = [
+        max((k + 1 for k, field in enumerate(row) if not _is_number(field)), default=0)
+        for row in rows
+    ]
+    if not rows or ends[-1] == len(rows[-1]):
+        return cell(lines, (-1, 1))
+    top = (
+        next(k for k, end in enumerate(ends) if end < len(rows[k]) and end <= ends[-1])
+        if header is None
+        else to_int(header)
+    )
+    left = max(ends[top:])
+    numbers = normal(padded(number_rows(lines[top:], delimiters, np.nan, left), np.nan))
+    if not top and not left:
+        return numbers
+    width = left + shape_of(numbers)[1]
+    texts = [
+        row if len(row) == width else [line] for line, row in zip(lines[:top], rows, strict=False)
+    ]
+    texts += [row[:left] for row in rows[top:]] if left else []
+    width = max(map(len, texts))
+    return _imported(
+        numbers, Cell(np.array([row + [""] * (width - len(row)) for row in texts], object))
+    )
+
+
+def _imported(numbers: Value, texts: Cell) -> dict[str, Value]:
+    result = {"data": numbers, "textdata": texts}
+    if texts.data.shape[1] == shape_of(numbers)[1] and len(texts.data) != shape_of(numbers)[0]:
+        result["colheaders"] = Cell(texts.data[-1:])
+    elif len(texts.data) == shape_of(numbers)[0]:
+        result["rowheaders"] = Cell(texts.data[:, -1:])
+    return result
+
+
+def xlsread(name: Value, *args: Value, nargout: int = 1, session: Session | None = None) -> Value:
+    return call(
+        "xlsread", [str(readable(session, name, (*WORKBOOKS, ".csv"))), *args], max(nargout, 1)
+    )
+
+
+def sheetnames(name: Value, *, session: Session | None = None) -> Value:
+    from python_calamine import CalamineWorkbook
+
+    return strings(
+        CalamineWorkbook.from_path(readable(session, name, WORKBOOKS)).sheet_names, (-1, 1)
+    )
+
+
+def xlsfinfo(name: Value, *, session: Session | None = None) -> tuple[Value, Value]:
+    return "Microsoft Excel Spreadsheet", cell(sheetnames(name, session=session).items())
+
+
+def readlines(name: Value, *, session: Session | None = None) -> Value:
+    return strings(re.split(r"\r\n|\n|\r", read_text(session, name)), (-1, 1))
+
+
+def readcell(name: Value, *args: Value, session: Session | None = None) -> Value:
+    from matclust.mscript.library.cleaning import Missing
+
+    given = options(args, Sheet=EMPTY, Range=EMPTY, NumHeaderLines=0.0, FileType=None)
+    path = readable(session, name, TABLE_FILES)
+    raw = call("xlsread", [str(path), given["Sheet"], given["Range"]], 3)[2]
+    data = raw.data[to_int(given["NumHeaderLines"]) :]
+    return cell(
+        (Missing() if type(x) is float and x != x else x for x in data.ravel(order="F")), data.shape
+    )

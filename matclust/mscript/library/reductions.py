@@ -1,0 +1,314 @@
+"""Sums, extremes, averages and spreads along a dimension."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from matclust.mscript import operators
+from matclust.mscript.library._args import (
+    along,
+    at_most,
+    axis_of,
+    floats,
+    invalid,
+    is_empty,
+    mismatch,
+    positions,
+    split_flags,
+    with_axes,
+)
+from matclust.mscript.values import (
+    EMPTY,
+    Categorical,
+    Shape,
+    Value,
+    cast,
+    elements,
+    normal,
+    to_float,
+    to_int,
+    to_numeric,
+)
+
+_NAN_FLAGS = ("omitnan", "includenan", "omitmissing", "includemissing")
+_ndarray = np.ndarray
+
+
+class Slices(NamedTuple):
+    """An array arranged for a reduction along one axis."""
+
+    data: np.ndarray
+    axis: int
+    shape: Shape  # Of the result.
+    flags: set[str]
+
+    @property
+    def omit_nan(self) -> bool:
+        """Whether NaN is to be left out."""
+        return not self.flags.isdisjoint(("omitnan", "omitmissing"))
+
+    def result(self, values: Any) -> np.ndarray:
+        """One value for each slice, in the result's shape."""
+        return np.reshape(values, self.shape, order="F")
+
+
+def slices_of(array: np.ndarray, args: Sequence[Value], *flags: str) -> Slices:
+    """Read a dimension, a vector of them or 'all', and flags."""
+    dim, given = None, set[str]()
+    if len(args) == 1 and type(args[0]) is float:
+        dim = args[0]
+    elif args:
+        rest, given = split_flags(args, "all", *_NAN_FLAGS, *flags)
+        (dim,) = at_most(rest, 1)
+    if "all" in given or (dim is None and array.shape == (0, 0)):
+        return Slices(array.reshape(-1, 1, order="F"), 0, (1, 1), given)
+    if dim is None or type(dim) is float:
+        array, axis = along(array, dim)
+        return Slices(array, axis, (*array.shape[:axis], 1, *array.shape[axis + 1 :]), given)
+    axes = sorted(positions(dim).flat)
+    array = with_axes(array, axes[-1] + 1)
+    shape = tuple(1 if axis in axes else length for axis, length in enumerate(array.shape))
+    data = np.moveaxis(array, axes, range(len(axes))).reshape(-1, math.prod(shape), order="F")
+    return Slices(data, 0, shape, given)
+
+
+def _total(ufunc: np.ufunc, x: Value, args: Sequence[Value]) -> Value:
+    array = x if type(x) is _ndarray and x.dtype.kind != "U" else to_numeric(x)
+    s = slices_of(array, args, "double", "native", "default")
+    data = np.where(np.isnan(s.data), ufunc.identity, s.data) if s.omit_nan else s.data
+    kind = array.dtype.kind
+    total = s.result(ufunc.reduce(data, s.axis, None if kind in "fc" else float))
+    if "double" in s.flags:
+        return cast(total, np.dtype(float))
+    return cast(total, array.dtype) if "native" in s.flags else total
+
+
+def sum_(x: Value, *args: Value) -> Value:
+    if not args:
+        if type(x) is float:
+            return x
+        if type(x) is _ndarray and x.ndim == 2 and 1 in x.shape:
+            if x.dtype.char == "d":
+                return (
+                    sum(x.ravel().tolist(), 0.0) if x.size < 32 else float(np.add.reduce(x, None))
+                )
+            if x.dtype.char == "?":
+                return float(np.count_nonzero(x))
+    return _total(np.add, x, args)
+
+
+def _mean(s: Slices) -> np.ndarray:
+    """The mean, with the axis kept."""
+    if not s.omit_nan:
+        return np.add.reduce(s.data, s.axis, keepdims=True) / s.data.shape[s.axis]
+    count = (s.data == s.data).sum(s.axis, keepdims=True, dtype=s.data.real.dtype)
+    return np.nansum(s.data, s.axis, keepdims=True) / count
+
+
+def mean(x: Value, *args: Value) -> Value:
+    s = slices_of(floats(x), args, "double", "native", "default")
+    result = s.result(_mean(s))
+    if "double" in s.flags:
+        return cast(result, np.dtype(float))
+    return cast(result, elements(x).dtype) if "native" in s.flags else result
+
+
+def var(x: Value, *args: Value) -> tuple[Value, Value]:
+    weights = EMPTY
+    if args and type(args[0]) in (float, bool, _ndarray):
+        weights, args = floats(args[0]), args[1:]
+    s = slices_of(floats(x), args)
+    used = s.data == s.data if s.omit_nan else np.ones(s.data.shape, bool)
+    if weights.size > 1:
+        if weights.size != s.data.shape[s.axis]:
+            raise mismatch(x, weights)
+        shape = [-1 if axis == s.axis else 1 for axis in range(s.data.ndim)]
+        w = weights.reshape(shape) * used
+        divisor = w.sum(s.axis, keepdims=True)
+        centre = np.sum(w * s.data, s.axis, keepdims=True, where=used) / divisor
+        squares = w * abs(s.data - centre) ** 2
+    else:
+        flag = weights.item() if weights.size else 0
+        if flag not in (0, 1):
+            raise invalid("The weight must be 0, 1 or a vector.", "权重必须是 0、1 或向量。")
+        count = used.sum(s.axis, keepdims=True, dtype=s.data.real.dtype)
+        divisor = np.where(count > 1, count - 1 + flag, count)
+        centre = _mean(s)
+        squares = abs(s.data - centre) ** 2
+    total = np.sum(squares, s.axis, keepdims=True, where=used)
+    return s.result(total / divisor), s.result(centre)
+
+
+def std(x: Value, *args: Value) -> tuple[Value, Value]:
+    variance, centre = var(x, *args)
+    return np.sqrt(variance), centre
+
+
+def median(x: Value, *args: Value) -> Value:
+    s = slices_of(floats(x), args)
+    if not s.data.shape[s.axis]:
+        return np.full(s.shape, np.nan)
+    ordered = np.sort(s.data, s.axis)
+    count = (ordered == ordered).sum(s.axis, keepdims=True)
+    low, high = (np.take_along_axis(ordered, k, s.axis) for k in ((count - 1) // 2, count // 2))
+    middle = (low + high) / 2
+    if not s.omit_nan:
+        middle[count < ordered.shape[s.axis]] = np.nan
+    return cast(s.result(middle), to_numeric(x).dtype)
+
+
+def mode(x: Value, *args: Value) -> tuple[Value, Value]:
+    if type(x) is Categorical:
+        codes, counts = mode(np.where(x.data > 0, x.data, np.nan), *args)
+        return x.like(np.nan_to_num(codes).astype(x.data.dtype)), counts
+
+    def commonest(values: np.ndarray) -> tuple[float, float]:
+        levels, counts = np.unique(values[values == values], return_counts=True)
+        return (levels[counts.argmax()], counts.max()) if len(levels) else (np.nan, 0)
+
+    s = slices_of(floats(x), args)
+    found = np.apply_along_axis(commonest, s.axis, s.data).astype(float)
+    value, count = (s.result(found.take(k, s.axis)) for k in (0, 1))
+    return cast(value, elements(x).dtype) if found.size and count.all() else value, count
+
+
+def _extreme(largest: bool) -> Callable[..., Value]:
+    skipping, keeping = (np.fmax, np.maximum) if largest else (np.fmin, np.minimum)
+    pick, place = (max, _ndarray.argmax) if largest else (min, _ndarray.argmin)
+
+    def extreme(x: Value, y: Value = None, *args: Value, nargout: int) -> Value:
+        if y is None:
+            if type(x) is float:
+                return x, 1.0
+            if type(x) is _ndarray and x.dtype.char == "d" and x.size in x.shape and x.size:
+                at = place(x)
+                best = x.item(at)
+                if best == best:
+                    return best, float(at) + 1.0
+        elif type(x) is float and type(y) is float and not args:
+            return y if x != x else pick(x, y)
+        elif not is_empty(y) or not args:
+            flags = split_flags(args, *_NAN_FLAGS)
+            if flags[0]:
+                raise invalid(
+                    "With a dimension, the second argument must be [].",
+                    "指定维度时，第二个参数必须是 []。",
+                )
+            return _pairwise(keeping if _keeps_nan(flags[1]) else skipping, x, y)
+        array = x if type(x) is _ndarray and x.dtype.kind == "b" else to_numeric(x)
+        s = slices_of(array, args, "linear")
+        if not s.data.shape[s.axis]:
+            return (np.empty(array.shape),) * 2
+        keys = abs(s.data) if array.dtype.kind == "c" else s.data
+        best = (keeping if _keeps_nan(s.flags) else skipping).reduce(keys, s.axis, keepdims=True)
+        if nargout < 2 and keys is s.data:
+            return s.result(best)
+        at = ((keys == best) | ((keys != keys) & (best != best))).argmax(s.axis, keepdims=True)
+        best = np.take_along_axis(s.data, at, s.axis)
+        if "linear" in s.flags:
+            linear = slices_of(
+                np.arange(array.size).reshape(array.shape, order="F"), args, "linear"
+            )
+            at = np.take_along_axis(linear.data, at, s.axis)
+        return s.result(best), s.result(at + 1.0)
+
+    return extreme
+
+
+def _keeps_nan(flags: set[str]) -> bool:
+    return not flags.isdisjoint(("includenan", "includemissing"))
+
+
+def _pairwise(ufunc: np.ufunc, x: Value, y: Value) -> np.ndarray:
+    a, b = operators.expand(to_numeric(x), to_numeric(y))
+    if "c" in (a.dtype.kind, b.dtype.kind):
+        return np.where(ufunc(abs(a), abs(b)) == abs(a), a, b)
+    narrow = [z.dtype for z in (a, b) if z.dtype != float]
+    return cast(ufunc(a, b), narrow[0]) if narrow else ufunc(a, b)
+
+
+def _truth(ufunc: np.ufunc, x: Value, *args: Value) -> Value:
+    if type(x) is bool and not args:
+        return x
+    array = x if type(x) is _ndarray and x.dtype.kind == "b" else to_numeric(x) != 0
+    if not args and array.size in array.shape and array.size:
+        count = np.count_nonzero(array)
+        return bool(count > 0 if ufunc is np.logical_or else count == array.size)
+    s = slices_of(array, args)
+    return s.result(ufunc.reduce(s.data, s.axis))
+
+
+def _cumulative(ufunc: np.ufunc, x: Value, *args: Value) -> Value:
+    rest, flags = split_flags(args, "reverse", "forward", *_NAN_FLAGS)
+    array, axis = along(floats(x), *at_most(rest, 1))
+    if ufunc.identity is None and _keeps_nan(flags):
+        ufunc = np.maximum if ufunc is np.fmax else np.minimum
+    elif ufunc.identity is not None and flags & {"omitnan", "omitmissing"}:
+        array = np.where(np.isnan(array), ufunc.identity, array)
+    if "reverse" in flags:
+        result = np.flip(ufunc.accumulate(np.flip(array, axis), axis), axis)
+    else:
+        result = ufunc.accumulate(array, axis)
+    return cast(result, to_numeric(x).dtype)
+
+
+def diff(x: Value, order: Value = None, dim: Value = None) -> Value:
+    array = floats(x)
+    if array.size <= 1 and dim is None:
+        return EMPTY
+    for _ in range(1 if is_empty(order) else to_int(order)):
+        array, axis = along(array, dim)
+        array = np.diff(array, axis=axis)
+    return cast(array, to_numeric(x).dtype)
+
+
+def vecnorm(x: Value, p: Value = 2.0, dim: Value = None) -> Value:
+    array, axis = along(floats(x), dim)
+    return np.linalg.norm(array, to_float(p), axis, keepdims=True)
+
+
+def bounds(x: Value, *args: Value) -> tuple[Value, Value]:
+    dims = args or (axis_of(elements(x).shape) + 1.0,)
+    return _min(x, EMPTY, *dims, nargout=1), _max(x, EMPTY, *dims, nargout=1)
+
+
+def range_(x: Value, *args: Value) -> Value:
+    low, high = bounds(x, *args)
+    return operators.minus(normal(high), normal(low))
+
+
+def _omitting(function: Callable[..., Value]) -> Callable[..., Value]:
+    return lambda *args: function(*args, "omitnan")
+
+
+_max, _min = _extreme(True), _extreme(False)
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "prod": lambda x, *args: _total(np.multiply, x, args),
+    "max": _max,
+    "min": _min,
+    "any": partial(_truth, np.logical_or),
+    "all": partial(_truth, np.logical_and),
+    "cumsum": partial(_cumulative, np.add),
+    "cumprod": partial(_cumulative, np.multiply),
+    "cummax": partial(_cumulative, np.fmax),
+    "cummin": partial(_cumulative, np.fmin),
+    "nnz": lambda x: float(np.count_nonzero(x if type(x) is _ndarray else to_numeric(x))),
+    "nansum": _omitting(sum_),
+    "nanmean": _omitting(mean),
+    "nanmedian": _omitting(median),
+    "nanstd": _omitting(std),
+    "nanvar": _omitting(var),
+    "nanmax": _max,
+    "nanmin": _min,
+    "rms": lambda x, *args: np.sqrt(mean(abs(floats(x)) ** 2, *args)),
+    "sumsqr": lambda x: np.nansum(floats(x) ** 2),
+    "mean2": lambda x: mean(x, "all"),
+    "std2": lambda x: std(x, 0.0, "all")[0],
+    "minmax": lambda x: np.hstack(bounds(x, 2.0)),
+}

@@ -1,0 +1,165 @@
+"""Writing matrices, cells and tables to text files and workbooks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from matclust.mscript import printf
+from matclust.mscript.library._args import at_most, is_empty, matrix, options, split_options
+from matclust.mscript.library.bridge import to_python
+from matclust.mscript.library.paths import writable
+from matclust.mscript.library.reading import WORKBOOKS
+from matclust.mscript.values import (
+    Categorical,
+    Cell,
+    Object,
+    Strings,
+    Table,
+    Value,
+    is_char,
+    is_text,
+    is_true,
+    shape_of,
+    to_int,
+    to_text,
+    to_texts,
+)
+
+if TYPE_CHECKING:
+    from matclust.mscript.session import Session
+
+Rows = list[list[Any]]  # Of floats and texts.
+_OPTIONS = dict.fromkeys(
+    """Delimiter Sheet Range WriteMode FileType Encoding WriteVariableNames
+        WriteRowNames""".split()
+)
+
+
+def _rows(x: Value) -> Rows:
+    if is_char(x):
+        return [[text] for text in to_texts(x)]
+    if type(x) is Cell:
+        return [
+            [entry for item in row for line in _rows(item) or [[""]] for entry in line]
+            for row in x.data
+        ]
+    if type(x) in (Strings, Categorical):
+        return [
+            [text or "" for text in row] for row in (x.data if type(x) is Strings else x.labels())
+        ]
+    if isinstance(x, Object):
+        as_cells = x.method("cellstr")
+        return _rows(as_cells(x)) if as_cells else [[""]]
+    return matrix(x).astype(float).tolist()
+
+
+def _write(session: Session | None, name: str, rows: Rows, given: dict[str, Any]) -> None:
+    """Write by matclust's own writers, which take the options of `writematrix`."""
+    from matclust.io._destination import destination
+    from matclust.io._write import write_csv
+
+    if Path(name).suffix.lower() not in WORKBOOKS:
+        given = {"FileType": "text"} | given
+    target = destination("writematrix", writable(session, name), given)
+    if target.separator is None:
+        target.write_cells(rows, (len(rows), max(map(len, rows), default=0)))
+        return
+    rounded = [[float(f"{x:.15g}") if type(x) is float else x for x in row] for row in rows]
+    path, encoding = target.request.path, target.request.encoding or "utf-8"
+    write_csv(
+        path, rounded, target.separator, encoding, append=target.mode == "append", missing="NaN"
+    )
+
+
+def xlswrite(
+    name: Value, x: Value, *args: Value, nargout: int = 0, session: Session | None = None
+) -> Value:
+    sheet, area = at_most(args, 2)
+    if area is None and is_text(sheet) and ":" in to_text(sheet):
+        sheet, area = None, sheet
+    given = {
+        key: to_python(value)
+        for key, value in (("Sheet", sheet), ("Range", area))
+        if not is_empty(value)
+    }
+    rows = [list(row) for row in to_texts(x)] if is_char(x) else _rows(x)
+    _write(session, to_text(name) + ".xls" * (not Path(to_text(name)).suffix), rows, given)
+    return (True, "") if nargout else None
+
+
+def _table_rows(x: Table, titles: bool, row_names: bool) -> Rows:
+    from matclust.mscript.library.tables import splitvars
+
+    columns = splitvars(x).columns
+    blocks = [_rows(items) for items in columns.values()]
+    rows = [[entry for part in parts for entry in part] for parts in zip(*blocks, strict=True)]
+    names = list(columns)
+    if row_names and x.row_names:
+        names, rows = ["Row", *names], [[n, *row] for n, row in zip(x.row_names, rows, strict=True)]
+    return [names] * titles + rows
+
+
+def _write_as(
+    default: str, x: Value, name: Value = None, *args: Value, session: Session | None = None
+) -> None:
+    given = {
+        key: to_python(value)
+        for key, value in options(args, **_OPTIONS).items()
+        if value is not None
+    }
+    titles = given.pop("WriteVariableNames", given.get("WriteMode") != "append")
+    row_names = given.pop("WriteRowNames", False)
+    rows = _table_rows(x, is_true(titles), is_true(row_names)) if type(x) is Table else _rows(x)
+    text = default if name is None else to_text(name)
+    text += (
+        "" if Path(text).suffix else ".xlsx" if given.get("FileType") == "spreadsheet" else ".txt"
+    )
+    _write(session, text, rows, given)
+
+
+def save_text(session: Session | None, name: Value, text: str, append: bool) -> None:
+    """Write a whole text file."""
+    from matclust.io._access import whole_file
+
+    path = writable(session, name)
+    before = path.read_bytes() if append and path.exists() else b""
+    with whole_file(path) as scratch:
+        Path(scratch).write_bytes(before + text.encode())
+
+
+def dlmwrite(name: Value, x: Value, *args: Value, session: Session | None = None) -> None:
+    append = any(type(arg) is str and arg == "-append" for arg in args)
+    args = tuple(arg for arg in args if not (type(arg) is str and arg == "-append"))
+    rest, given = split_options(
+        args, delimiter=",", roffset=0.0, coffset=0.0, precision=5.0, newline="unix"
+    )
+    given |= zip(("delimiter", "roffset", "coffset"), rest, strict=False)
+    form = (
+        to_text(given["precision"])
+        if is_text(given["precision"])
+        else f"%.{to_int(given['precision'])}g"
+    )
+    mark, end = (
+        printf.sprintf(to_text(given["delimiter"]), []),
+        "\r\n" if given["newline"] == "pc" else "\n",
+    )
+    indent = [""] * to_int(given["coffset"])
+    rows = [[""] * shape_of(x)[1]] * to_int(given["roffset"])
+    rows += (
+        [list(row) for row in to_texts(x)]
+        if is_char(x)
+        else [[printf.sprintf(form, [v]) for v in row] for row in _rows(matrix(x))]
+    )
+    save_text(session, name, "".join(mark.join(indent + row) + end for row in rows), append)
+
+
+def csvwrite(name: Value, x: Value, *offsets: Value, session: Session | None = None) -> None:
+    dlmwrite(name, x, ",", *offsets, session=session)
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    f"write{kind}": partial(_write_as, f"{kind}.txt") for kind in ("matrix", "table", "cell")
+}
