@@ -1,4 +1,4 @@
-"""Runs MATLAB scripts that analyse data. See docs/running.md, and docs/mscript.md for the design."""
+"""Runs MATLAB scripts that analyse data. See docs/running.md; docs/mscript.md has the design."""
 
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.running import run, run_code

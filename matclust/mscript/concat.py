@@ -53,9 +53,9 @@ def concatenate(values: Sequence[Value], axis: int) -> Value:
 
 def _concatenate_containers(values: list[Value], kinds: set[type], axis: int) -> Value:
     if Table in kinds:
-        from matclust.mscript import tables
+        from matclust.mscript import table_joining
 
-        return tables.concatenate(values, axis)
+        return table_joining.concatenate(values, axis)
     if Categorical in kinds:
         first = next(value for value in values if type(value) is Categorical)
         merged = with_categories(first, values)

@@ -5,17 +5,16 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.memory import check_size
-from matclust.mscript.text import codes_in, to_strings
+from matclust.mscript.ordering import category_ranks, string_ranks
+from matclust.mscript.text import to_strings
 from matclust.mscript.values import (
     DTYPES,
     Categorical,
-    Cell,
     Object,
     Strings,
     Table,
@@ -23,7 +22,6 @@ from matclust.mscript.values import (
     cast,
     class_of,
     elements,
-    is_char,
     is_true,
     normal,
     numel,
@@ -77,11 +75,15 @@ def result_type(a: np.ndarray, b: np.ndarray) -> np.dtype:
 
 def _calculate(compute: Operator, a: Value, b: Value) -> Value:
     """Element-wise arithmetic on numbers, logicals or char."""
-    if type(a) is np.ndarray and a.dtype is _DOUBLE:
-        if type(b) is float or (
-            type(b) is np.ndarray and b.dtype is _DOUBLE and a.shape == b.shape
-        ):
-            return normal(compute(a, b))
+    if (
+        type(a) is np.ndarray
+        and a.dtype is _DOUBLE
+        and (
+            type(b) is float
+            or (type(b) is np.ndarray and b.dtype is _DOUBLE and a.shape == b.shape)
+        )
+    ):
+        return normal(compute(a, b))
     x, y = expand(to_numeric(a), to_numeric(b))
     if x.dtype is _DOUBLE and y.dtype is _DOUBLE:
         return normal(compute(x, y))
@@ -98,7 +100,7 @@ def _on_other_classes(name: str, a: Value, b: Value) -> Value:
 
             return call_method(name, method, (a, b))
     if Table in (type(a), type(b)):
-        from matclust.mscript.tables import by_column
+        from matclust.mscript.table_joining import by_column
 
         return by_column(FUNCTIONS[name], a, b)
     symbol = next(symbol for symbol, known in INFIX.items() if known == name)
@@ -184,9 +186,8 @@ def mtimes(a: Value, b: Value) -> Value:
             "MATLAB:innerdim",
             "A {} matrix cannot be multiplied by a {} one: the first needs as many columns as the "
             "second has rows. To multiply element by element, use '.*'.".format(*sizes),
-            "{} 矩阵不能与 {} 矩阵相乘：前者的列数须等于后者的行数。要按元素相乘，请使用 '.*'。".format(
-                *sizes
-            ),
+            "{} 矩阵不能与 {} 矩阵相乘：前者的列数须等于后者的行数。"
+            "要按元素相乘，请使用 '.*'。".format(*sizes),
         )
     check_size((len(x), y.shape[1]))
     if x.dtype is _DOUBLE and y.dtype is _DOUBLE:
@@ -235,32 +236,12 @@ def _comparison(name: str, compare: Operator) -> Operator:
                 x, y = cast(x, DTYPES["single"]), cast(y, DTYPES["single"])
             return normal(compare(x, y) if is_equality else compare(x.real, y.real))
         if Categorical in (type(a), type(b)):
-            return normal(compare(*expand(*_category_ranks(a, b, is_equality))))
+            return normal(compare(*expand(*category_ranks(a, b, is_equality))))
         if Strings in (type(a), type(b)):
-            return normal(compare(*expand(*_string_ranks(a, b))))
+            return normal(compare(*expand(*string_ranks(a, b))))
         return _on_other_classes(name, a, b)
 
     return apply
-
-
-def _category_ranks(a: Value, b: Value, is_equality: bool) -> list[np.ndarray]:
-    """Numbers that compare as the categories do, with NaN for one that is undefined."""
-    reference = a if type(a) is Categorical else b
-    if not (is_equality or reference.ordinal):
-        raise wrong_class(reference, "an ordinal categorical array", "有序分类数组")
-    codes = [codes_in(reference, operand) for operand in (a, b)]
-    return [np.where(code > 0, code, math.nan) for code in codes]
-
-
-def _string_ranks(a: Value, b: Value) -> list[np.ndarray]:
-    """Numbers that compare as the strings do, with NaN for one that is missing."""
-    for operand in (a, b):
-        if not (type(operand) in (Strings, Cell) or is_char(operand)):
-            raise wrong_class(operand, "text to compare with a string", "与字符串比较的文本")
-    arrays = to_strings(a).data, to_strings(b).data
-    texts = sorted({text for array in arrays for text in array.flat if text is not None})
-    ranks: dict[Any, float] = {None: math.nan} | {text: i for i, text in enumerate(texts)}
-    return [np.reshape([ranks[text] for text in array.flat], array.shape) for array in arrays]
 
 
 eq, ne, lt, le, gt, ge = (

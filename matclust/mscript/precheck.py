@@ -183,9 +183,12 @@ def _used_as_variables(body: list[s.Statement]) -> set[str]:
     nodes = list(s.walk(body, into_functions=False))
     called: set[s.Node] = {node.expression for node in nodes if isinstance(node, s.Evaluate)}
     for node in nodes:
-        if isinstance(node, s.Index) and not node.braces:
-            if not any(isinstance(x, (s.Colon, s.End)) for x in node.arguments):
-                called.add(node.base)
+        if (
+            isinstance(node, s.Index)
+            and not node.braces
+            and not any(isinstance(x, (s.Colon, s.End)) for x in node.arguments)
+        ):
+            called.add(node.base)
     return {node.name for node in nodes if isinstance(node, s.Name) and node not in called}
 
 
@@ -193,7 +196,7 @@ def _rehearsed(file: File, body: list[s.Statement]) -> Session | None:
     """A session in which the loads and path changes of a body have been made, if all can be."""
     session = file.session
     scratch = Session(session.script, folder=session.folder, stdout=io.StringIO())
-    scratch.write_error = scratch.write  # type: ignore[method-assign,assignment]
+    scratch.write_error = scratch.write  # type: ignore[method-assign]
     steps: list[s.Statement] = []
     for node in s.walk(body, into_functions=False):
         if isinstance(node, (s.Evaluate, s.Assign)):

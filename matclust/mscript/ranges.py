@@ -53,10 +53,17 @@ def _doubles(start: float, step: float, stop: float) -> np.ndarray:
 
 def _whole(start: Value, step: Value, stop: Value) -> range | None:
     """The range as Python's, if it is one of whole doubles."""
-    if type(start) is float and type(step) is float and type(stop) is float:
-        if start.is_integer() and step.is_integer() and step and abs(stop) < 2.0**53:
-            beyond = math.floor(stop) + 1 if step > 0 else math.ceil(stop) - 1
-            return range(int(start), beyond, int(step))
+    if (
+        type(start) is float
+        and type(step) is float
+        and type(stop) is float
+        and start.is_integer()
+        and step.is_integer()
+        and step
+        and abs(stop) < 2.0**53
+    ):
+        beyond = math.floor(stop) + 1 if step > 0 else math.ceil(stop) - 1
+        return range(int(start), beyond, int(step))
     return None
 
 

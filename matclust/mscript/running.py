@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 import warnings
@@ -102,11 +103,11 @@ def _refuse_gaps(file: File) -> None:
 def _environment(session: Session) -> Iterator[None]:
     """Give Python MATLAB's ways with overflow, recursion, warnings and random numbers."""
 
-    def show(warning: Warning | str, *_: Any, **__: Any) -> None:
-        if isinstance(warning, MatclustWarning):
-            session.warn(warning.identifier, str(warning))
+    def show(message: Warning | str, *_: Any, **__: Any) -> None:
+        if isinstance(message, MatclustWarning):
+            session.warn(message.identifier, str(message))
 
-    if "matclust.sampling" in sys.modules:
+    if "matclust.sampling.seeding" in sys.modules:
         import matclust
 
         matclust.rng("default")
@@ -117,7 +118,7 @@ def _environment(session: Session) -> Iterator[None]:
             np.errstate(all="ignore"),
             warnings.catch_warnings(),
             redirect_stdout(_Window(session)),
-        ):  # type: ignore[type-var]
+        ):
             warnings.simplefilter("ignore")
             warnings.simplefilter("always", MatclustWarning)
             warnings.showwarning = show
@@ -126,14 +127,12 @@ def _environment(session: Session) -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-class _Window:
+class _Window(io.TextIOBase):
     """Stands in for standard output, so that what `tabulate` and the like print is the script's."""
 
     def __init__(self, session: Session) -> None:
-        self.write = session.write
+        self.session = session
 
-    def flush(self) -> None:
-        pass
-
-    def isatty(self) -> bool:
-        return False
+    def write(self, text: str) -> int:
+        self.session.write(text)
+        return len(text)

@@ -35,8 +35,8 @@ def is_colon(subscript: Value) -> bool:
     return type(subscript) is str and subscript == ":"
 
 
-def resolve(subscript: Value | range, extent: int) -> Subscript:
-    """Read one subscript. `extent` is only what a colon means; bounds are checked later."""
+def resolve(subscript: Value, extent: int) -> Subscript:
+    """Read a subscript, or a `span`. `extent` is what a colon means; bounds are checked later."""
     kind = type(subscript)
     if kind is float:
         if not (subscript >= 1 and subscript.is_integer()):

@@ -1,8 +1,8 @@
-"""Indexing, assignment and concatenation of tables."""
+"""Indexing of tables, and assignment to their parts."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from sys import getrefcount
 
@@ -227,16 +227,16 @@ def assign(table: Table, subscripts: Sequence[Value], new: Value, braces: bool =
     names += [f"Var{place + 1}" for place in range(len(names), variables.max(initial=-1) + 1)]
     chosen = [names[place] for place in variables]
     widths = [shape_of(table.columns.get(name, 0.0))[1] for name in chosen]
-    parts = _array_parts(new, widths) if braces else _table_parts(new, len(chosen))
+    parts = array_parts(new, widths) if braces else table_parts(new, len(chosen))
     picked = ":" if is_colon(subscripts[0]) and not table.height else _subscript(rows)
     columns = dict(table.columns)
     for name, part in zip(chosen, parts, strict=True):
         old = columns.get(name)
-        columns[name] = assignment.assign(old, [picked, ":"], _as_stored(part, old, braces))
+        columns[name] = assignment.assign(old, [picked, ":"], as_stored(part, old, braces))
     return _padded(replace(table, columns=columns, row_names=(*table.row_names, *new_rows)))
 
 
-def _as_stored(part: Value, column: Value, braces: bool) -> Value:
+def as_stored(part: Value, column: Value, braces: bool) -> Value:
     """A cell's contents go into a variable, unless that holds cells itself or they are text."""
     if braces or type(part) is not Cell or type(column) is Cell:
         return part
@@ -245,7 +245,8 @@ def _as_stored(part: Value, column: Value, braces: bool) -> Value:
     return concat.concatenate(part.items(), 0)
 
 
-def _array_parts(new: Value, widths: list[int]) -> list[Value]:
+def array_parts(new: Value, widths: list[int]) -> list[Value]:
+    """An array, divided among variables of these widths."""
     if numel(new) == 1 or len(widths) == 1:
         return [new] * len(widths)
     if shape_of(new)[1] != sum(widths):
@@ -255,9 +256,10 @@ def _array_parts(new: Value, widths: list[int]) -> list[Value]:
     return [indexing.index(new, [":", span]) for span in spans]
 
 
-def _table_parts(new: Value, count: int) -> list[Value]:
+def table_parts(new: Value, count: int) -> list[Value]:
+    """A table or cell array, divided among `count` variables."""
     if type(new) is Cell:
-        return _array_parts(new, [1] * count)
+        return array_parts(new, [1] * count)
     if type(new) is not Table or len(new.columns) not in (1, count):
         expected = f"a table or cell array of {count} columns (use {{}} to assign numbers)"
         raise wrong_class(new, expected, f" {count} 列的表或元胞数组（赋数值请用 {{}}）")
@@ -272,70 +274,3 @@ def remove(table: Table, subscripts: Sequence[Value]) -> Table:
     if not is_colon(subscripts[1]):
         raise wrong_class(subscripts[1], "a colon as one subscript", "一个冒号下标")
     return index(table, [_subscript(np.delete(np.arange(table.height), rows)), ":"])
-
-
-def concatenate(values: Sequence[Value], axis: int) -> Table:
-    """``[a; b]`` or ``[a, b]``, of tables and cell arrays."""
-    values = [value for value in values if shape_of(value) != (0, 0)] or [Table({}, 0)]
-    first = next((value for value in values if type(value) is Table), None)
-    if first is None:
-        first = Table({f"Var{i + 1}": 0.0 for i in range(shape_of(values[0])[1])}, 0)
-    return _side_by_side(values, first) if axis else _stacked(values, first)
-
-
-def _side_by_side(values: Sequence[Value], first: Table) -> Table:
-    columns: dict[str, Value] = {}
-    row_names: tuple[str, ...] = ()
-    for value in values:
-        if type(value) not in (Table, Cell) or shape_of(value)[0] != first.height:
-            raise wrong_class(value, f"a table of {first.height} rows", f" {first.height} 行的表")
-        if type(value) is Cell:
-            for part in _array_parts(value, [1] * shape_of(value)[1]):
-                columns[f"Var{len(columns) + 1}"] = _as_stored(part, None, False)
-            continue
-        if repeated := [name for name in value.columns if name in columns]:
-            raise ScriptError(
-                "MATLAB:table:DuplicateVarNames",
-                f"Both tables have a variable '{repeated[0]}'.",
-                f"表变量名称 '{repeated[0]}' 重复。",
-            )
-        if row_names and value.row_names:
-            value = index(value, [cell(row_names), ":"])
-        columns |= value.columns
-        row_names = row_names or value.row_names
-    return Table(columns, first.height, row_names)
-
-
-def _stacked(values: Sequence[Value], first: Table) -> Table:
-    parts: dict[str, list[Value]] = {name: [] for name in first.columns}
-    row_names: list[str] = []
-    for value in values:
-        if type(value) is Table:
-            if set(value.columns) != set(parts):
-                raise wrong_class(value, "tables with the same variables", "变量名称相同的表")
-            columns = [value.columns[name] for name in parts]
-        else:
-            cells = zip(_table_parts(value, len(parts)), first.columns.values(), strict=True)
-            columns = [_as_stored(part, column, False) for part, column in cells]
-        for pieces, column in zip(parts.values(), columns, strict=True):
-            pieces.append(column)
-        numbered = (f"Row{len(row_names) + row + 1}" for row in range(shape_of(value)[0]))
-        row_names += list(getattr(value, "row_names", ()) or numbered)
-    is_named = any(getattr(value, "row_names", ()) for value in values)
-    stacked = {name: concat.concatenate(pieces, 0) for name, pieces in parts.items()}
-    return Table(stacked, len(row_names), tuple(row_names) if is_named else (), first.properties)
-
-
-def by_column(operation: Callable[[Value, Value], Value], a: Value, b: Value) -> Table:
-    """An element-wise operator, applied to each variable of a table."""
-    table = a if type(a) is Table else b
-    widths = [shape_of(column)[1] for column in table.columns.values()]
-
-    def operands(value: Value) -> list[Value]:
-        if type(value) is Table:
-            return [get(value, name) for name in table.columns]
-        return [value] * len(widths) if shape_of(value)[1] == 1 else _array_parts(value, widths)
-
-    results = list(map(operation, operands(a), operands(b)))
-    height = shape_of(results[0])[0] if results else table.height
-    return replace(table, columns=dict(zip(table.columns, results, strict=True)), height=height)

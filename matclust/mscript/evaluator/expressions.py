@@ -15,7 +15,7 @@ import numpy as np
 
 from matclust.mscript import assignment, concat, indexing, operators, ranges, registry, values
 from matclust.mscript import syntax as s
-from matclust.mscript.evaluator import arguments, functions, runtime
+from matclust.mscript.evaluator import arguments, functions, runtime, targets
 
 if TYPE_CHECKING:
     from matclust.mscript.evaluator.files import File
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _READ_ARGUMENT_NAMES = ("table", "addvars", "array2table", "cell2table", "display")
 _HELPERS = {
     **vars(runtime),
+    **vars(targets),
     **{f"op_{name}": function for name, function in operators.FUNCTIONS.items()},
     "Anonymous": functions.Anonymous,
     "Step": assignment.Step,
@@ -46,7 +47,7 @@ class _Subscripted(NamedTuple):
     value: str
     condition: str | None
     place: str
-    count: str
+    total: str
 
 
 class ExpressionWriter:
@@ -162,9 +163,12 @@ class ExpressionWriter:
 
     def _matrix(self, node: s.Matrix) -> str:
         numbers = [list(map(_literal, row)) for row in node.rows]
-        if not node.is_cell and len(set(map(len, numbers))) == 1:
-            if not any(None in row for row in numbers):
-                return self.constant(values.normal(np.array(numbers)))
+        if (
+            not node.is_cell
+            and len(set(map(len, numbers))) == 1
+            and not any(None in row for row in numbers)
+        ):
+            return self.constant(values.normal(np.array(numbers)))
         if not node.rows:
             return "cell_row()" if node.is_cell else "EMPTY"
         template = "cell_row({})" if node.is_cell else "concatenate([{}], 1)"
@@ -220,8 +224,8 @@ class ExpressionWriter:
                     getattr(x, "name", "") if type(x) is s.Name else "" for x in node.arguments
                 ]
                 arguments = f"*session.naming({self.constant(names)}, {arguments})"
-            value = self.one(base) if node.braces else self.variable_or(name, self.function(name))
-            return f"{helper}({value if node.braces else self.observed(base, value)}, {before}{arguments})"
+            value = self.observed(base, self.variable_or(name, self.function(name)))
+            return f"{helper}({self.one(base) if node.braces else value}, {before}{arguments})"
         if name := self._package_function(base) or "":
             value = self.function(name)
         elif isinstance(base, s.Field) and not node.braces:
@@ -237,11 +241,14 @@ class ExpressionWriter:
 
     def _parentheses(self, node: s.Index) -> str:
         base, arguments = node.base, node.arguments
-        if isinstance(base, s.Name) and base.name not in (*self.variables, *_READ_ARGUMENT_NAMES):
-            if not has_end(arguments):
-                function = f"{self.function(base.name)}.one"
-                callee = self.variable_or(base.name, function, "partial(paren, {})")
-                return f"{callee}({self.several(arguments)})"
+        if (
+            isinstance(base, s.Name)
+            and base.name not in (*self.variables, *_READ_ARGUMENT_NAMES)
+            and not has_end(arguments)
+        ):
+            function = f"{self.function(base.name)}.one"
+            callee = self.variable_or(base.name, function, "partial(paren, {})")
+            return f"{callee}({self.several(arguments)})"
         is_fixed = len(arguments) in (1, 2) and not any(map(self.is_list, arguments))
         return self._applied(node, f"paren{len(arguments)}" if is_fixed else "paren")
 

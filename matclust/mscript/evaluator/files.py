@@ -87,7 +87,10 @@ class File:
         )
 
     def translated(
-        self, body: list[s.Statement], function: s.FunctionDefinition | None = None, homes: dict[str, Variables] | None = None
+        self,
+        body: list[s.Statement],
+        function: s.FunctionDefinition | None = None,
+        homes: dict[str, Variables] | None = None,
     ) -> Callable[[Variables, Frame], None]:
         """The Python function that runs statements of this file."""
         return translate(self, body, function.parameters if function else [], homes or {})

@@ -231,14 +231,18 @@ class NestedFunction(UserFunction):
 
     __slots__ = ("outer", "shared", "workspace")
 
-    def __init__(self, definition: FunctionDefinition, file: File, outer: FunctionDefinition) -> None:
+    def __init__(
+        self, definition: FunctionDefinition, file: File, outer: FunctionDefinition
+    ) -> None:
         super().__init__(definition, file)
         self.outer, self.shared = outer, shared_names(outer, definition)
         self.workspace: Variables | None = None  # The one for which `body` was translated.
 
     def call(self, args: Sequence[Value], nargout: int) -> Sequence[Value]:
         frames = reversed(self.file.session.frames)
-        outer = next((x for x in frames if (x.file, x.function) == (self.file, self.outer.name)), None)
+        outer = next(
+            (x for x in frames if (x.file, x.function) == (self.file, self.outer.name)), None
+        )
         if outer is None:
             raise unsupported(
                 f"calling the nested function {self.name} outside {self.outer.name}",

@@ -113,7 +113,7 @@ def warning(*args: Value, session: Session, nargout: int) -> Value:
     states = ({"identifier": name, "state": "on" if is_on else "off"}
               for name, is_on in session.warnings_on.items())  # fmt: skip
     before = StructArray(objects(states, (-1, 1)), ("identifier", "state"))
-    first = args[0] if args else "query"
+    first: Value = args[0] if args else "query"
     if type(first) in (dict, StructArray):
         items = [first] if type(first) is dict else first.items()
         session.warnings_on = {"all": True} | {x["identifier"]: x["state"] == "on" for x in items}

@@ -10,7 +10,18 @@ from matclust.mscript.parsing.statements import parse
 from matclust.mscript.syntax import Program
 
 # Before R2020a, MATLAB saved files in the code page of Windows.
-_ENCODINGS = "utf-8 utf-16 gb18030 big5 cp932 cp949 cp1250 cp1251 cp1252 cp1254".split()
+_ENCODINGS = [
+    "utf-8",
+    "utf-16",
+    "gb18030",
+    "big5",
+    "cp932",
+    "cp949",
+    "cp1250",
+    "cp1251",
+    "cp1252",
+    "cp1254",
+]
 MAX_BYTES = 50_000_000
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
@@ -42,7 +53,7 @@ def _decoded(data: bytes, path: Path) -> str:
     import chardet
 
     # The code around a few Chinese words would make them pass for a European language.
-    words = b" ".join(word for word in re.findall(rb"[\w\x80-\xff]+", data) if not word.isascii())
+    words = b" ".join(word for word in re.findall(rb"[@-\xff]+", data) if not word.isascii())
     encoding = chardet.detect(words or data, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise ScriptError(

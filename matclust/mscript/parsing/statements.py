@@ -206,9 +206,12 @@ class _Parser(ExpressionParser):
 
     def _try(self, line: int) -> s.Try:
         body, variable = self.block(), None
-        if self._accept_keyword("catch") and self.skip_space():
-            if self.looking_at(NAME) not in KEYWORDS:
-                variable = self.match(_CAUGHT_NAME) or None
+        if (
+            self._accept_keyword("catch")
+            and self.skip_space()
+            and self.looking_at(NAME) not in KEYWORDS
+        ):
+            variable = self.match(_CAUGHT_NAME) or None
         return s.Try(line, body, variable, self._closed_block("try", line))
 
     def _function(self, line: int) -> s.FunctionDefinition:
