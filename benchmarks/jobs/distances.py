@@ -42,7 +42,7 @@ def _named(metric: str, p: int, two: bool, dtype: Any, kind: str, n: int) -> Con
     peers: dict[str, Callable[[], Any]] = {}
     if p < 200:
         peers["SciPy"] = lambda: theirs(*tables, _SCIPY_NAMES.get(metric, metric))
-    if metric == "euclidean":
+    if metric in ("euclidean", "fasteuclidean"):
         peers["scikit-learn"] = lambda: pairwise_distances(*tables)
     elif metric in ("cosine", "correlation"):
         peers["NumPy"] = lambda: _by_product(X, Y, metric == "correlation")
@@ -118,6 +118,7 @@ JOBS = [
         for metric in ("euclidean", "cosine")
         for few in (1, 8)
     ),
+    *(_job("fasteuclidean", 256, 1, two) for two in (False, True)),
     _job("euclidean", 32, 4, single=True),
     *(_job(metric, 16, 5) for metric in _OTHERS.split()),
     *(Job(f"pdist {m}, 4,000x16", 4000, 5, partial(_special, m)) for m in _SPECIAL + _COURSE),

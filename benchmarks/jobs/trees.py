@@ -24,7 +24,7 @@ def _squareform(back: bool, kind: str, n: int) -> Contest:
 
     y = m.pdist(rows(kind, n, 4))
     given = m.squareform(y) if back else y
-    peers = {"SciPy": lambda: squareform(given, checks=False)}
+    peers = {"SciPy": lambda: squareform(given)}  # Both sides check for symmetry.
     return Contest(lambda: m.squareform(given), peers, np.array_equal)
 
 

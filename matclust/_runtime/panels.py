@@ -10,8 +10,11 @@ from matclust._runtime.simd import (
     Vector,
     absolute,
     gather,
+    interleave_high,
+    interleave_low,
     lane,
     lane_numbers,
+    load,
     load_before,
     maximum,
     minimum,
@@ -40,11 +43,44 @@ def magnitudes(X: np.ndarray) -> tuple[float, float]:
 
 
 @inlined
+def _interleaved(rows: tuple[Vector, ...]) -> tuple[Vector, ...]:
+    """A perfect shuffle of eight vectors. Three of them make a transposition."""
+    a, b, c, d, e, f, g, h = rows
+    return (
+        interleave_low(a, e),
+        interleave_high(a, e),
+        interleave_low(b, f),
+        interleave_high(b, f),
+        interleave_low(c, g),
+        interleave_high(c, g),
+        interleave_low(d, h),
+        interleave_high(d, h),
+    )
+
+
+@inlined
 def fill_panel(X: np.ndarray, first: int, panel: np.ndarray) -> None:
     """Copy eight rows of X, from `first`. The last row fills any spare lanes."""
     n, p = X.shape
+    # Whole 8-by-8 blocks are transposed in registers, which is several times quicker than gathers.
+    transposed = p - p % LANES if first + LANES <= n else 0
+    for left in range(0, transposed, LANES):
+        at = first * p + left
+        rows = (
+            load(X, at),
+            load(X, at + p),
+            load(X, at + 2 * p),
+            load(X, at + 3 * p),
+            load(X, at + 4 * p),
+            load(X, at + 5 * p),
+            load(X, at + 6 * p),
+            load(X, at + 7 * p),
+        )
+        columns = _interleaved(_interleaved(_interleaved(rows)))
+        for k in range(LANES):
+            store(panel, (left + k) * LANES, columns[k])
     steps = minimum(lane_numbers(), n - 1 - first) * p
-    for column in range(p):
+    for column in range(transposed, p):
         store(panel, column * LANES, gather(X, first * p + column, steps))
 
 

@@ -71,6 +71,16 @@ def gather(array: np.ndarray, index: int, steps: Vector) -> Vector:
 
 
 @_primitive
+def interleave_low(a: Vector, b: Vector) -> Vector:
+    """The first four lanes of each, in turn: a0, b0, a1, b1, ... b3."""
+
+
+@_primitive
+def interleave_high(a: Vector, b: Vector) -> Vector:
+    """The last four lanes of each, in turn: a4, b4, a5, b5, ... b7."""
+
+
+@_primitive
 def store(array: np.ndarray, index: int, lanes: Vector) -> None:
     """Write eight elements from `index` on."""
 

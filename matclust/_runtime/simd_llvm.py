@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -169,6 +170,15 @@ def _store_masked(builder: Any, array: Any, index: Any, first: Any, stop: Any, v
     name = f"llvm.masked.store.v{LANES}{lanes.element.intrinsic_name}.p0"
     values, mask = _recast(builder, values, lanes), _between(builder, first, stop)
     _intrinsic(builder, name, ir.VoidType(), values, pointer, _I32(size), mask)
+
+
+def _interleave(first: int, builder: Any, a: Any, b: Any) -> Any:
+    order = [first + k // 2 + k % 2 * LANES for k in range(LANES)]
+    return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(_I32, LANES), order))
+
+
+_define(simd.interleave_low, VECTOR, _VECTOR, _VECTOR)(partial(_interleave, 0))
+_define(simd.interleave_high, VECTOR, _VECTOR, _VECTOR)(partial(_interleave, LANES // 2))
 
 
 @_define(simd.gather, VECTOR, _ARRAY, _INDEX, _VECTOR)

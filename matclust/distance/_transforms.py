@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust._runtime.jit import kernel
+from matclust._runtime.parallel import parallel_for
 from matclust.distance._pairwise import Metric, Targets
 from matclust.distance._terms import Finish, Term
 from matclust.distance._unit_rows import unit_rows
@@ -48,17 +50,32 @@ def with_squared_norms(
     X: np.ndarray, origin: np.ndarray, scales: np.ndarray, factor: float
 ) -> np.ndarray:
     """[x, |x|^2, 1] for a `factor` of 1, or [-2 y, 1, |y|^2] for -2: their product is |x - y|^2."""
-    n, p = X.shape
-    rows = np.empty((n, p + 2))
-    values = rows[:, :p]
-    np.subtract(X, origin, out=values)
-    values /= scales
-    # Summed in the kernel's order, so that equal rows are exactly 0 apart.
-    squares = np.cumsum(values * values, axis=1)[:, -1]
-    values *= factor
-    rows[:, p:] = 1
-    rows[:, p if factor == 1 else p + 1] = squares
+    rows = np.empty((len(X), X.shape[1] + 2))
+    X = np.ascontiguousarray(X, np.float64)
+    parallel_for(_augment, len(X), 2 * X.size, X, origin, 1 / scales, float(factor), rows)
     return rows
+
+
+@kernel
+def _augment(
+    X: np.ndarray,
+    origin: np.ndarray,
+    inverse_scales: np.ndarray,
+    factor: float,
+    out: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    p = X.shape[1]
+    for row in range(start, stop):
+        x, augmented = X[row], out[row]
+        squared_norm = 0.0  # Summed in the kernel's order, so that equal rows are exactly 0 apart.
+        for column in range(p):
+            value = (x[column] - origin[column]) * inverse_scales[column]
+            squared_norm += value * value
+            augmented[column] = value * factor
+        augmented[p] = squared_norm if factor == 1 else 1.0
+        augmented[p + 1] = 1.0 if factor == 1 else squared_norm
 
 
 def proportions(X: np.ndarray) -> np.ndarray:
