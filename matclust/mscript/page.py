@@ -69,7 +69,7 @@ def page_text(
     return environment.get_template("page.html").render(
         title=script.name,
         lang=session.lang,
-        blocks=_blocks(program, _text_before(program), after),
+        blocks=_blocks(program, _text_before(program, script), after),
         is_cut=transcript.length > MAX_OUTPUT,
     )
 
@@ -80,15 +80,15 @@ def _statement_ends(program: s.Program) -> dict[int, int]:
     return {line: node.last_line for node in body for line in range(node.line, node.last_line + 1)}
 
 
-def _text_before(program: s.Program) -> dict[int, list[Block]]:
+def _text_before(program: s.Program, script: Path) -> dict[int, list[Block]]:
     """The headings and prose that come before lines of code."""
     before: dict[int, list[Block]] = defaultdict(list)
     for node in program.body:
         if isinstance(node, s.Comment) and node.is_section:
             before[node.line].append(Block("heading", node.text.strip()))
-    if program.file.lower().endswith(".mlx"):
+    if script.suffix.lower() == ".mlx":
         line = 1
-        for is_code, text in live_paragraphs(Path(program.file)):
+        for is_code, text in live_paragraphs(script):
             if is_code:
                 line += text.count("\n") + 1
             elif text.strip():

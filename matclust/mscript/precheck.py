@@ -195,7 +195,7 @@ def _used_as_variables(body: list[s.Statement]) -> set[str]:
 def _rehearsed(file: File, body: list[s.Statement]) -> Session | None:
     """A session in which the loads and path changes of a body have been made, if all can be."""
     session = file.session
-    scratch = Session(session.script, folder=session.folder, stdout=io.StringIO())
+    scratch = Session(session.script, folder=session.root, stdout=io.StringIO())
     scratch.write_error = scratch.write  # type: ignore[method-assign]
     steps: list[s.Statement] = []
     for node in s.walk(body, into_functions=False):

@@ -94,8 +94,8 @@ def _refuse_gaps(file: File) -> None:
         raise UnsupportedError(gaps)
     for place, message, chinese, _ in gaps:
         file.session.notice(
-            f"{place.where('en')}: {message} The script will stop if it gets there.",
-            f"{place.where('zh')}：{chinese}如果运行到此处，脚本将停止。",
+            f"{place.where('en')}: {message} It is an error if the script gets there.",
+            f"{place.where('zh')}：{chinese}如果运行到此处，将会出错。",
         )
 
 

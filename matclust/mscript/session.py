@@ -153,12 +153,17 @@ class Session:
         """A file of code, which is read once in a run."""
         key = path.resolve()
         if key not in self.files:
-            self.files[key] = File(read_program(path), self)
+            shown = key.relative_to(self.root) if key.is_relative_to(self.root) else key
+            self.files[key] = File(read_program(key, str(shown)), self)
         return self.files[key]
+
+    def files_in_use(self) -> set[File]:
+        """Every file that has been read, and any code that was given as text."""
+        return {*self.files.values(), *(frame.file for frame in self.frames)}
 
     def forget_functions(self) -> None:
         """Look functions up afresh, since the current folder or the search path has changed."""
-        for file in {*self.files.values(), *(frame.file for frame in self.frames)}:
+        for file in self.files_in_use():
             for named in file.names.values():
                 named.target = None
 
@@ -200,12 +205,17 @@ class Session:
                 self.echo("ans", result)
 
     def caught(self, cause: Exception) -> Value:
-        """What ``catch`` receives. What we lack is never caught: MATLAB would have done it."""
+        """What ``catch`` receives. What MATLAB is known to do, and we do not, is never caught."""
         from matclust.mscript.language.messages import ErrorObject
 
         error = self.located(cause)
         if error.identifier == "matclust:Unsupported":
             raise error
+        if error.identifier == "MATLAB:UndefinedFunction":
+            self.notice(
+                f"the script caught this, and goes on, but MATLAB may not fail here: {error}",
+                f"脚本捕获了此错误并继续运行，但 MATLAB 在此处未必出错：{error.chinese}",
+            )
         self.last_error = (error.message, error.identifier)
         return ErrorObject(error)
 

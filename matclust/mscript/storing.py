@@ -153,12 +153,13 @@ def delete(data: np.ndarray, subscripts: Sequence[Value]) -> np.ndarray:
     """``data(subscripts) = []``."""
     shape = folded(data.shape, len(subscripts))
     resolved = list(map(resolve, subscripts, shape))
+    picks = [x.size for x, given in zip(resolved, subscripts, strict=True) if not is_colon(given)]
+    if 0 in picks:
+        return data
     check_bounds(resolved, shape)
     if len(subscripts) == 1:
         if is_colon(subscripts[0]):
             return np.empty((0, 0), data.dtype)
-        if resolved[0].size == 0:
-            return data
         kept = np.delete(data.ravel(order="F"), resolved[0].positions)
         is_column = data.shape == (data.size, 1) and data.size > 1
         return kept.reshape((-1, 1) if is_column else (1, -1))
@@ -167,8 +168,6 @@ def delete(data: np.ndarray, subscripts: Sequence[Value]) -> np.ndarray:
         partial = [axis for axis in axes if len(set(resolved[axis].array())) < shape[axis]]
         axes = partial or axes[:1]
     if len(axes) > 1:
-        if any(subscript.size == 0 for subscript in resolved):
-            return data
         raise ScriptError(
             "MATLAB:subsdeldimmismatch",
             "To delete with '= []', every index but one must be a colon.",

@@ -175,6 +175,9 @@ def store(table: Table, steps: Sequence[assignment.Step], new: Value, owned: boo
         steps = [assignment.Step(".", "Properties"), assignment.Step(".", "RowNames"), *rest]
         return store(table, steps, new, owned)
     if key == "Properties":
+        if len(rest) > 1 and rest[1].kind != "." and str(rest[0].key).startswith("Variable"):
+            places, _ = _places(rest[1].key[-1], list(table.columns), len(table.columns))
+            rest = [rest[0], assignment.Step(rest[1].kind, [_subscript(places)]), *rest[2:]]
         changed = assignment.store(get(table, key), rest, new, False) if rest else new
         return _with_properties(table, changed)
     if rest:
@@ -221,6 +224,8 @@ def assign(table: Table, subscripts: Sequence[Value], new: Value, braces: bool =
     if type(new) is Table and not table.columns:
         blank = index(new, [np.zeros((0, 0)), ":"])
         table = replace(blank, row_names=())
+    elif not table.columns and is_colon(subscripts[1]):
+        subscripts = [subscripts[0], range(1, shape_of(new)[1] + 1)]
     rows, new_rows = _places(subscripts[0], table.row_names, table.height)
     variables, new_names = _places(subscripts[1], list(table.columns), len(table.columns))
     names = [*table.columns, *new_names]

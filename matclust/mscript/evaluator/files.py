@@ -57,7 +57,11 @@ class File:
 
     def path_of(self, name: str) -> Path | None:
         """The file that defines a name. Letter case counts, as it does in MATLAB everywhere."""
-        private = [Path(self.program.file).parent / "private"] if self.program.file else []
+        private = (
+            [(self.session.root / self.program.file).parent / "private"]
+            if self.program.file
+            else []
+        )
         for folder in (*private, self.session.folder, *self.session.search_path):
             for path in (folder / f"{name}.mlx", folder / f"{name}.m"):
                 if not (os.path.isfile(path) and path.name in os.listdir(folder)):

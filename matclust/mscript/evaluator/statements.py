@@ -241,8 +241,9 @@ class _Writer(ExpressionWriter):
         for place, target in enumerate(node.targets):
             start, name = " + ".join(["0", *counts[:place]]), s.root_name(target) or ""
             if self.is_list(target):
-                # With no outputs asked for, `[varargout{1:nargout}] = f()` has none to take.
                 taken = f"results[{start} : {start} + count{place}]"
+                if len(node.targets) == 1:  # `[c{1:0}] = f()` takes a first output, if f gives one.
+                    taken = "results[: count0 or 1]"
                 self.emit(f"put_several({self.home(name)}, {name!r}, {taken}, steps{place})")
             elif name:
                 self._assign(target, f"results[{start}]")

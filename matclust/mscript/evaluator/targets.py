@@ -153,6 +153,8 @@ def put_several(
 ) -> None:
     """Assign as many values as `count_of` gave."""
     if len(values) == 1:
+        if steps[-1].kind == "{" and not count_of(variables.get(name), steps):
+            steps = [*steps[:-1], Step("{", [1.0])]
         put(variables, name, values[0], steps)
     elif steps[-1].kind == "{" and values:
         key = steps[-1].key

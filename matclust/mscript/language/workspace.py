@@ -124,7 +124,7 @@ def clear(*args: Value, session: Session) -> None:
             del session.globals[name]
         if keyword == "global":
             return
-    for file in session.files.values():  # A function that is cleared loses its persistent values.
+    for file in session.files_in_use():  # A function that is cleared loses its persistent values.
         for function in file.functions.values():
             if keyword in ("all", "functions", function.name):
                 function.body = None

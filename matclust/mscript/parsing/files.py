@@ -26,9 +26,9 @@ MAX_BYTES = 50_000_000
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
-def read_program(path: Path) -> Program:
-    """The syntax tree of a file."""
-    return parse(read_code(path), str(path))
+def read_program(path: Path, name: str = "") -> Program:
+    """The syntax tree of a file, which messages call `name`."""
+    return parse(read_code(path), name or str(path))
 
 
 def read_code(path: Path) -> str:
