@@ -15,6 +15,7 @@ READING = (
     *("Sheet", "Range", "NumHeaderLines", "Delimiter", "DecimalSeparator", "ThousandsSeparator"),
     *("Encoding", "TreatAsMissing", "FileType"),
 )
+WRITING = ("Delimiter", "Sheet", "Range", "WriteMode", "FileType")
 TABLE_SUFFIXES = (".txt", ".dat", ".csv", ".xls", ".xlsx", ".xlsm")
 
 

@@ -15,8 +15,6 @@ from matclust.io._request import Request
 from matclust.io._table import as_text
 from matclust.io._workbook import check_extent, write_sheets
 
-WRITING = ("Delimiter", "Sheet", "Range", "WriteMode", "FileType")
-
 _MODES = Choices.of(
     "WriteMode",
     "matclust:UnknownWriteMode",

@@ -15,7 +15,7 @@ from matclust.errors import InputError, InputTypeError
 from matclust.io._access import contents, first_bytes, reading, whole_file
 from matclust.io._limits import require_room
 from matclust.io._mat import classes, level5
-from matclust.io._mat.subsystem import SubsystemReader, SubsystemWriter
+from matclust.io._mat.subsystem import Converters, SubsystemReader, SubsystemWriter
 from matclust.io._mat.values import Struct, Unreadable, char_array, map_cells
 
 __all__ = ["Struct", "Unreadable", "as_doubles", "read_workspace", "write_workspace"]
@@ -24,13 +24,15 @@ VARIABLE_NAME = r"[A-Za-z][A-Za-z0-9_]{0,62}"
 
 
 def read_workspace(
-    path: str | os.PathLike[str], names: Sequence[str] | None = None
+    path: str | os.PathLike[str],
+    names: Sequence[str] | None = None,
+    converters: Converters | None = None,
 ) -> dict[str, Any]:
     """The variables of a .mat or .npz file, or those in `names`. No code in the file is run.
 
     Numbers are native arrays of their MATLAB class, at least 2-D from a .mat and as saved from a
     .npz. A row of characters is a str, a cell array an object array, a struct a mapping, a table a
-    DataFrame, and anything else `Unreadable`.
+    DataFrame, and anything else `Unreadable`. `converters` replace those of `classes`, by class.
     """
     path = os.fspath(path)
     name, header = os.path.basename(path), first_bytes(path, 128)
@@ -54,7 +56,8 @@ def read_workspace(
                 variables, subsystem = level5.read(data[:], names, partial(require_room, name))
         else:
             raise ValueError("it has no MAT-file header")
-        variables = SubsystemReader(subsystem, classes.CONVERTERS).resolve(variables)
+        objects = SubsystemReader(subsystem, {**classes.CONVERTERS, **(converters or {})})
+        variables = objects.resolve(variables)
         return {key: classes.plain(variables[key]) for key in variables}
 
 
@@ -93,11 +96,16 @@ def write_workspace(
     path: str | os.PathLike[str], variables: Mapping[str, Any], version: str = "v7"
 ) -> None:
     """Write a MAT-file. Vectors become columns, integers doubles, and lists of text cell arrays."""
+    write_stored(path, _fields(variables, ""), version)
+
+
+def write_stored(path: str | os.PathLike[str], variables: dict[str, Any], version: str) -> None:
+    """Write values that are already as `_mat.values` describes them."""
     write = level5.write
     if version == "v7.3":
         from matclust.io._mat.hdf5 import write
     objects = SubsystemWriter()
-    stored = objects.store(_fields(variables, ""))
+    stored = objects.store(variables)
     with whole_file(path) as scratch, open(scratch, "wb") as file:
         write(file, stored, objects.cells())
 

@@ -122,6 +122,8 @@ def _dates(values: Any) -> Any:
     from pandas.tseries.api import guess_datetime_format
 
     first = next(cell for cell in values if cell != "")
+    if all(cell == "" or isinstance(cell, date) for cell in values):
+        return np.where(values == "", None, values).astype("M8[us]")
     if isinstance(first, date) or re.match(r"\d{4}[-/.]", str(first)):
         forms = {"ISO8601"}
     else:

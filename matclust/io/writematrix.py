@@ -8,9 +8,8 @@ import numpy as np
 
 from matclust._compat.arrays import observations
 from matclust._compat.options import Options
-from matclust.io._destination import WRITING, destination
+from matclust.io._arguments import WRITING
 from matclust.io._vectors import is_distances
-from matclust.io._write import as_written, write_numbers
 
 OPTIONS = Options("writematrix", *WRITING)
 
@@ -57,6 +56,9 @@ def writematrix(A: Any, filename: Any = "matrix.txt", *args: Any, **options: Any
     >>> pathlib.Path('a.csv').read_text()
     '1,2.5\\nNaN,4\\n'
     """
+    from matclust.io._destination import destination
+    from matclust.io._write import as_written, write_numbers
+
     target = destination("writematrix", filename, OPTIONS.parse(args, options))
     matrix = observations(A, "A")
     across = target.wants_a_row()

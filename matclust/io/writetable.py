@@ -12,8 +12,7 @@ from matclust._compat.arrays import is_pandas
 from matclust._compat.options import Options
 from matclust._compat.scalars import shown, switch
 from matclust.errors import InputError, InputTypeError
-from matclust.io._destination import WRITING, destination
-from matclust.io._write import as_cell, as_written, write_csv
+from matclust.io._arguments import WRITING
 
 OPTIONS = Options("writetable", *WRITING, "WriteVariableNames", "WriteRowNames", "Encoding")
 
@@ -57,6 +56,9 @@ def writetable(T: Any, filename: Any = "table.txt", *args: Any, **options: Any) 
     >>> pathlib.Path('a.csv').read_text('utf-8-sig')
     'name,cluster\\nCoors,1\\nKirin,2\\n'
     """
+    from matclust.io._destination import destination
+    from matclust.io._write import write_csv
+
     given = OPTIONS.parse(args, options)
     request, mode, separator = target = destination("writetable", filename, given)
     frame = _frame(T)
@@ -99,6 +101,8 @@ def _frame(T: Any) -> Any:
 
 
 def _cells(series: Any) -> list[Any]:
+    from matclust.io._write import as_cell, as_written
+
     if series.dtype.kind == "f":
         return list(as_written(series.to_numpy(na_value=np.nan)))
     gap = np.nan if series.dtype.kind in "biu" else ""

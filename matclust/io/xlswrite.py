@@ -10,9 +10,7 @@ from matclust._compat.arrays import is_pandas
 from matclust._compat.outputs import outputs
 from matclust.errors import InputError, InputTypeError
 from matclust.io._arguments import sheet_and_range
-from matclust.io._destination import destination
 from matclust.io._vectors import is_distances
-from matclust.io._write import as_cell, as_written, write_csv
 
 
 def xlswrite(filename: Any, A: Any, *args: Any, nargout: int | None = None) -> Any:
@@ -56,7 +54,9 @@ def xlswrite(filename: Any, A: Any, *args: Any, nargout: int | None = None) -> A
     >>> xlsread('beer.xlsx').tolist(), xlsread('beer.xlsx', 'clusters').tolist()
     ([[0.44]], [[1.0], [2.0], [2.0]])
     """
+    from matclust.io._destination import destination
     from matclust.io._mat.values import Struct
+    from matclust.io._write import as_cell, write_csv
 
     wanted = outputs("xlswrite", 2, nargout)
     try:
@@ -76,6 +76,8 @@ def xlswrite(filename: Any, A: Any, *args: Any, nargout: int | None = None) -> A
 
 
 def _cells(A: Any, across: bool) -> np.ndarray:
+    from matclust.io._write import as_written
+
     if is_pandas(A, "DataFrame") or is_pandas(A, "Series"):
         A = A.to_numpy(object, na_value=np.nan)
     if isinstance(A, np.ndarray) and A.dtype.kind == "f":

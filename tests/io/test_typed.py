@@ -13,7 +13,7 @@ from scipy.io import loadmat, savemat
 from scipy.sparse import eye
 
 from matclust import InputError, TooLargeError, load, readmatrix, readtable, save
-from matclust.io._matfile import Unreadable, read_workspace
+from matclust.io._matfile import Unreadable, read_workspace, write_stored
 from matclust.io._read import read_table
 
 A = [[1, 2, 3, 4, 5], [2, 0, 0, 0, 0], [3, 0, 0, 0, 0]]
@@ -128,6 +128,16 @@ def test_both_versions_of_matlabs_objects_agree(outside):
     assert {name: repr(old[name]) for name in old} == {name: repr(new[name]) for name in new}
     assert old.cat_missing.tolist() == ["cat", "", "dog", "mouse"]
     assert old.timetable_from_starttime_calendarDuration.index[2] == pd.Timestamp("2020-07-01")
+
+
+@pytest.mark.parametrize("version", ["v7", "v7.3"])
+def test_char_matrices_and_struct_arrays_are_written(tmp_path, version):
+    structs = np.array([[("a",), ("北",)]], [("name", object)])
+    write_stored(
+        tmp_path / "a.mat", {"c": np.array([list("ab"), list("c北")]), "s": structs}, version
+    )
+    S = load(tmp_path / "a.mat")
+    assert (S.c.tolist(), S.s.tolist()) == (["ab", "c北"], [[{"name": "a"}, {"name": "北"}]])
 
 
 def test_a_pickle_is_never_run(tmp_path):

@@ -196,16 +196,18 @@ def _from_series(series: Any, convert: Callable[[np.ndarray], Any]) -> Any:
     elif series.dtype.kind == "O":
         values = series.to_numpy(object, na_value=None)
         if all(text is None or isinstance(text, str) for text in values):
-            return _from_texts(values)
+            return from_texts(values[:, np.newaxis])
     elif series.dtype.kind in "biu" and series.hasnans:
         values = series.to_numpy(np.float64, na_value=np.nan)
     return convert(np.asarray(values)[:, np.newaxis])
 
 
-def _from_texts(texts: np.ndarray) -> Opaque:
+def from_texts(array: np.ndarray) -> Opaque:
+    """A string array, from an object array in which None is a missing string."""
+    texts, sizes = array.ravel("F"), [array.ndim, *array.shape]
     encoded = [char_codes(text or "").tobytes() for text in texts]
     pairs = zip(texts, encoded, strict=True)
     lengths = [_MISSING_STRING if text is None else len(data) // 2 for text, data in pairs]
-    packed = b"".join([np.array([1, 2, len(texts), 1, *lengths], "<u8").tobytes(), *encoded])
+    packed = b"".join([np.array([1, *sizes, *lengths], "<u8").tobytes(), *encoded])
     words = np.frombuffer(packed + bytes(-len(packed) % 8), "<u8")
     return Opaque("string", {"any": words[np.newaxis]})

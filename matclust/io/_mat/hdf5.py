@@ -133,12 +133,14 @@ class _Writer:
         elif isinstance(value, Opaque):
             node, kind = self.dataset(group, name, value.data), value.classname
             node.attrs["MATLAB_object_decode"] = np.int32(_OPAQUE)
-        elif isinstance(value, str):
-            node, kind = self.dataset(group, name, char_codes(value)), "char"
-            if value:
-                node.attrs["MATLAB_int_decode"] = np.int32(2)
         elif isinstance(value, dict):
-            node, kind = self.struct(group, name, value), "struct"
+            node, kind = self.struct(group, name, value, self.put), "struct"
+        elif isinstance(value, str) or value.dtype.kind == "U":
+            node, kind = self.dataset(group, name, char_codes(value)), "char"
+            node.attrs["MATLAB_int_decode"] = np.int32(2)
+        elif value.dtype.names and value.size:
+            fields = {field: value[field] for field in value.dtype.names}
+            node, kind = self.struct(group, name, fields, self.dataset), "struct"
         else:
             store = self.dataset if isinstance(value, np.ndarray) else self.sparse
             node = store(group, name, value)
@@ -175,12 +177,14 @@ class _Writer:
             self.dataset(node, "data", matrix.data)
         return node
 
-    def struct(self, group: h5py.Group, name: str, fields: dict[str, Any]) -> Any:
+    def struct(
+        self, group: h5py.Group, name: str, fields: dict[str, Any], put: Callable[..., Any]
+    ) -> Any:
         if not fields:
             return self.empty(group, name, (1, 1))
         node = group.create_group(name)
         names = np.fromiter((np.frombuffer(key.encode(), "S1") for key in fields), object)
         node.attrs.create("MATLAB_fields", names, dtype=h5py.vlen_dtype(np.dtype("S1")))
         for key in fields:
-            self.put(node, key, fields[key])
+            put(node, key, fields[key])
         return node

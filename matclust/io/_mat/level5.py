@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import struct
 import zlib
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from math import prod
 from typing import Any, BinaryIO
 
@@ -219,15 +219,15 @@ def _contents(value: Any) -> tuple[int, tuple[int, ...], Chunks]:
     if isinstance(value, Opaque):
         names = _element(INT8, b"MCOS") + _element(INT8, value.classname.encode())
         return OPAQUE, (), names + _matrix(value.data)
-    if isinstance(value, str):
+    if isinstance(value, dict):
+        return STRUCT, (1, 1), _struct(list(value), [value])
+    if isinstance(value, str) or value.dtype.kind == "U":
         codes = char_codes(value)
-        return CHAR, codes.shape, _element(UTF8 if value.isascii() else UTF16, _encoded(value))
-    if isinstance(value, dict) or value.dtype.kind == "V":
-        fields, shape = (value, (1, 1)) if isinstance(value, dict) else ({}, value.shape)
-        length = max(map(len, fields), default=0) + 1
-        chunks = _element(INT32, struct.pack("<i", length))
-        chunks += _element(INT8, *(name.encode().ljust(length, b"\0") for name in fields))
-        return STRUCT, shape, chunks + [c for name in fields for c in _matrix(fields[name])]
+        if codes.max(initial=0) < 128:
+            return CHAR, codes.shape, _element(UTF8, codes.astype(np.uint8).tobytes("F"))
+        return CHAR, codes.shape, _element(UTF16, codes.tobytes("F"))
+    if value.dtype.kind == "V":
+        return STRUCT, value.shape, _struct(value.dtype.names, value.ravel("F"))
     if value.dtype == object:
         return CELL, value.shape, [chunk for item in value.ravel("F") for chunk in _matrix(item)]
     sparse = not isinstance(value, np.ndarray)
@@ -239,5 +239,9 @@ def _contents(value: Any) -> tuple[int, tuple[int, ...], Chunks]:
     return flags, value.shape, [chunk for part in parts for chunk in _numbers(part)]
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode() if text.isascii() else char_codes(text).tobytes()
+def _struct(names: Sequence[str], elements: Iterable[Any]) -> Chunks:
+    length = max(map(len, names), default=0) + 1
+    chunks = _element(INT32, struct.pack("<i", length))
+    chunks += _element(INT8, *(name.encode().ljust(length, b"\0") for name in names))
+    fields = (element[name] for element in elements for name in names)
+    return chunks + [chunk for field in fields for chunk in _matrix(field)]

@@ -130,6 +130,10 @@ class SubsystemWriter:
             return {name: self.store(value[name], nested) for name in value}
         if isinstance(value, np.ndarray) and value.dtype == object:
             return map_cells(lambda item: self.store(item, nested), value)
+        if isinstance(value, np.ndarray) and value.dtype.names:
+            value = value.copy()
+            for name in value.dtype.names:
+                value[name] = self.store(value[name], nested)
         return value
 
     def name(self, text: str) -> int:

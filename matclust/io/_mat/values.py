@@ -1,7 +1,8 @@
 """What a MAT-file holds, whichever its version.
 
 A numeric or logical array is an ndarray of two or more dimensions, a row of characters a str, a
-cell array an object array, a struct a dict, and a struct array an object array of dicts.
+cell array an object array, a struct a dict, and a struct array an object array of dicts. The
+writers also take a 'U1' array as a char matrix, and a structured array as a struct array.
 """
 
 from __future__ import annotations
@@ -86,8 +87,10 @@ def char_array(codes: np.ndarray) -> Any:
     return texts.item() if texts.size == 1 else texts.reshape(rows.shape[:-1])
 
 
-def char_codes(text: str) -> np.ndarray:
-    """`text` as a row of UTF-16 code units, or 0-by-0 if it is empty."""
+def char_codes(text: str | np.ndarray) -> np.ndarray:
+    """`text` as a row of UTF-16 code units, or 0-by-0 if it is empty; or a char matrix's codes."""
+    if isinstance(text, np.ndarray):
+        return np.minimum(np.array(text, "U1", order="C").view(np.uint32), 0xFFFD).astype("<u2")
     codes = np.frombuffer(text.encode("utf-16-le", "surrogatepass"), "<u2")
     return codes.reshape(min(len(codes), 1), len(codes))
 
