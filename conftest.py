@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+pytest_plugins = ["tests.prebuilt"]
+
 os.environ["MPLBACKEND"] = "Agg"
 
 
