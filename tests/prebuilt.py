@@ -8,6 +8,7 @@ import os
 import warnings
 from contextlib import contextmanager
 from functools import cache
+from unittest.mock import patch
 
 import pytest
 
@@ -31,8 +32,7 @@ def recorded_calls():
         calls.add((kernel.source, tuple(map(signature_of, args))))
         return call(kernel, *args)
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Kernel, "__call__", recording)
+    with patch.object(Kernel, "__call__", recording):
         yield calls
 
 
@@ -41,11 +41,13 @@ def warmed_up():
     """The calls of kernels that the build hook makes."""
     from matclust._warm_up import JOBS
 
-    with recorded_calls() as calls, warnings.catch_warnings(action="ignore"):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("MATCLUST_NUM_THREADS", "2")
-            for job in JOBS:
-                job()
+    with (
+        recorded_calls() as calls,
+        warnings.catch_warnings(action="ignore"),
+        patch.dict(os.environ, MATCLUST_NUM_THREADS="2"),
+    ):
+        for job in JOBS:
+            job()
     return calls
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -24,6 +25,7 @@ _OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrappe
 _SCALARS = {bool: types.boolean, int: types.int64, float: types.float64}
 # What numba only passes on to the C library.
 _C_FUNCTIONS = {f"numba_{name}": name for name in ("nextafter", "nextafterf", "frexp", "ldexp")}
+_NO_ARRAYS = {"None", "bool", "int", "float", "tuple", "Vector", "Mask", "Singles"}
 
 _registered: set[Callable[..., Any]] = set()
 
@@ -53,11 +55,15 @@ def compile_kernel(
         module.link_in(llvm.parse_assembly(str(glue)))
         machine = target_machine()
         _optimise(module, name, machine)
+        _refuse_numbas_runtime(module, source)
         return bytes(machine.emit_object(module))
 
 
 def _register(function: Callable[..., Any], inline: bool) -> None:
-    options: Any = {"forceinline": inline, "_nrt": False, **_OPTIONS}
+    options: Any = {"forceinline": inline, **_OPTIONS}
+    # Counting references is slow, and matters only if an array may be handed back to the caller.
+    if _NO_ARRAYS.issuperset(re.findall(r"\w+", str(function.__annotations__.get("return", Any)))):
+        options["_nrt"] = False
     overload(function, jit_options=options, strict=False)(lambda *args, **keywords: function)
     _registered.add(function)
 
@@ -83,3 +89,18 @@ def _optimise(module: Any, export: str, machine: Any) -> None:
     tuning.loop_vectorization, tuning.slp_vectorization = True, False
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
+
+
+def _refuse_numbas_runtime(module: Any, source: Callable[..., Any]) -> None:
+    """A later process has no numba loaded, and LLVM aborts on a symbol that it cannot find."""
+    needed = [
+        value.name
+        for value in (*module.functions, *module.global_variables)
+        if (value.is_declaration and value.name.lower().startswith(("numba", "_numba", "nrt_")))
+        or value.name.startswith("numba.dynamic.globals")  # An address in this process.
+    ]
+    if needed:
+        raise TypeError(
+            f"The kernel {source.__qualname__} needs numba's runtime ({', '.join(needed)}). "
+            "docs/kernels.md says what a kernel may do."
+        )

@@ -78,7 +78,7 @@ class Kernel:
 
     def _load(self, signature: Signature) -> int:
         key = fingerprint(self.source, (signature, self.allocates), helpers)
-        name = f"{self.source.__name__.strip('_')}_{key}"
+        name = f"{self.source.__name__.strip('_<>')}_{key}"
         if name not in loaded:
             loaded[name] = loader.link(name, store.read(name) or self._compile(signature, name))
         return loaded[name]

@@ -96,10 +96,6 @@ def _engine() -> Any:
 
 def link(name: str, code: bytes) -> int:
     """Load object code, and give the address of its function `name`."""
-    if b"\0numba_" in code:  # It calls numba's C runtime.
-        from numba.core.registry import cpu_target
-
-        cpu_target.target_context.refresh()
     engine = _engine()
     engine.add_object_file(_llvm().ObjectFileRef.from_data(code))
     engine.finalize_object()

@@ -95,6 +95,26 @@ def test_nothing_leaks():
     assert sys.getrefcount(values) == references
 
 
+@helper
+def tail(values: np.ndarray) -> np.ndarray:
+    return values[1:]
+
+
+def test_a_helper_may_hand_back_the_kernels_scratch():
+    @allocating_kernel
+    def last_of_ones(size):
+        view = tail(np.ones(size))
+        other = np.zeros(size)  # It would take the place of the ones, had they been freed.
+        return view[-1] + tail(tail(other))[0]
+
+    assert [last_of_ones(50) for _ in range(3)] == [1, 1, 1]
+
+
+def test_what_needs_numba_at_run_time_is_refused():
+    with pytest.raises(TypeError, match="needs numba's runtime"):
+        kernel(lambda values, rows: values.reshape(rows, -1)[0, 0])(np.ones(4), 2)
+
+
 def test_a_failed_allocation_is_an_exception():
     with pytest.raises(MemoryError):
         with_scratch(2**58)
