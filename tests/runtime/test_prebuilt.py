@@ -71,7 +71,7 @@ def test_no_form_of_a_table_needs_another_kernel(form, rows):
             Z = np.asfortranarray(mc.linkage(X, method))
             T = mc.cluster(Z, MaxClust=3)
         for function, *args in [
-            (mc.linkage, np.repeat(y, 2)[::2]),
+            (mc.squareform, y[::-1]),
             (mc.cophenet, Z, y),
             (mc.inconsistent, Z),
             (mc.squareform, np.asfortranarray(mc.squareform(y))),
