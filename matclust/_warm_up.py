@@ -59,11 +59,11 @@ def partitions() -> None:
 
 @job
 def distances() -> None:
-    X = table(40, 40)
+    X = table(50, 40)
     for name, spec in METRICS.items():
         if spec.on_command_line or not spec.takes_parameter:
             mc.pdist2(X, X, name, Smallest=2, nargout=1)
-            mc.pdist2(X[:1], table(1000, 40), name, nargout=1)
+            mc.pdist2(table(1000, 40), X[:1], name, nargout=1)
     mc.pdist(X, "minkowski", 3)
     mc.vdm([1, 2], [1, 2])
     mc.vdm([1, 2], [1, 2], 3)
@@ -125,7 +125,8 @@ def statistics() -> None:
     mc.normalize(X, "norm")
     mc.tabulate(np.ones(3), nargout=1)
     mc.tabulate(np.ones(3, np.int64), nargout=1)
-    mc.randsample(10, 3)
+    mc.normalize(X)
+    mc.randperm(10, 3)
 
 
 if __name__ == "__main__":

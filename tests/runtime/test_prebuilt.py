@@ -42,13 +42,14 @@ def test_the_warm_up_needs_only_what_the_build_has_and_leaves_nothing_to_compile
     warmed_up()  # In a checkout that was edited since it was installed, this compiles.
     script = """
 import sys
-sys.modules.update(dict.fromkeys(['pandas', 'matplotlib', 'h5py', 'jinja2', 'dask', 'numba']))
 from matclust._warm_up import JOBS
 for job in JOBS:
     job()
+print(*{'pandas', 'matplotlib', 'h5py', 'jinja2', 'dask', 'numba'} & set(sys.modules), end='')
 """
     settings = os.environ | {"PYTHONPATH": str(PACKAGE.parent), "MATCLUST_NUM_THREADS": "2"}
-    subprocess.run([sys.executable, "-W", "ignore", "-c", script], env=settings, check=True)
+    command = [sys.executable, "-W", "ignore", "-c", script]
+    assert subprocess.check_output(command, env=settings, text=True) == ""
 
 
 FORMS = {
