@@ -31,6 +31,9 @@ from matclust.mscript.values import (
     wrong_class,
 )
 
+_DOUBLE = DTYPES["double"]
+_SMALL = 100_000  # Elements, below which there is no need to ask whether memory will last.
+
 
 def concatenate(values: Sequence[Value], axis: int) -> Value:
     """``[a, b]`` along axis 1, ``[a; b]`` along axis 0, and ``cat`` along any."""
@@ -42,7 +45,12 @@ def concatenate(values: Sequence[Value], axis: int) -> Value:
     if kinds == {str} and axis == 1:
         return "".join(values)
     if kinds <= {float, bool, str, np.ndarray}:
-        arrays = [elements(value) for value in values]
+        arrays = list(map(elements, values))
+        if axis < 2 and all(x.dtype is _DOUBLE and 0 < x.size < _SMALL for x in arrays):
+            try:
+                return np.concatenate(arrays, axis)
+            except ValueError:  # Their sizes differ, which the general way explains.
+                pass
         dtype = common_type(arrays)
         return normal(_joined([cast(array, dtype) for array in arrays], axis))
     values = [value for value in values if not is_null(value)]

@@ -20,6 +20,7 @@ from matclust.mscript.subscripts import (
     is_colon,
     linear_key,
     numpy_key,
+    plain_key,
     resolve,
 )
 from matclust.mscript.values import (
@@ -42,6 +43,8 @@ def index(value: Value, subscripts: Sequence[Value]) -> Value:
     """``value(subscripts)``."""
     if not subscripts:
         return value
+    if type(value) is np.ndarray:
+        return normal(take(value, subscripts))
     if type(value) is Table:
         from matclust.mscript import tables
 
@@ -55,11 +58,14 @@ def take(data: np.ndarray, subscripts: Sequence[Value]) -> np.ndarray:
     """The elements that subscripts pick, in the shape that MATLAB gives them."""
     if len(subscripts) == 1:
         return _take_linear(data, subscripts[0])
-    shape = folded(data.shape, len(subscripts))
-    resolved = list(map(resolve, subscripts, shape))
-    check_bounds(resolved, shape)
-    check_size([subscript.size for subscript in resolved], data.itemsize)
-    part = data.reshape(shape, order="F")[numpy_key(resolved)]
+    if key := plain_key(data.shape, subscripts):
+        part = data[key]
+    else:
+        shape = folded(data.shape, len(subscripts))
+        resolved = list(map(resolve, subscripts, shape))
+        check_bounds(resolved, shape)
+        check_size([subscript.size for subscript in resolved], data.itemsize)
+        part = data.reshape(shape, order="F")[numpy_key(resolved)]
     return part if part.base is None else part.copy(order="K")
 
 
@@ -67,14 +73,15 @@ def _take_linear(data: np.ndarray, given: Value) -> np.ndarray:
     if is_colon(given):
         return data.flatten(order="F").reshape(-1, 1)
     subscript = resolve(given, data.size)
-    check_bounds([subscript], (data.size,))
+    if subscript.largest > data.size:
+        check_bounds([subscript], (data.size,))
     part = data[linear_key(data.shape, subscript)]
     if part.base is not None:
         part = part.copy()
     shape = subscript.shape
     # A vector indexed by a vector keeps its own orientation.
     if len(shape) == 2 and 1 in shape and data.ndim - data.shape.count(1) == 1:
-        shape = tuple(1 if extent == 1 else part.size for extent in data.shape)
+        shape = tuple([1 if extent == 1 else part.size for extent in data.shape])
     return part.reshape(shape, order="F")
 
 

@@ -73,25 +73,6 @@ def result_type(a: np.ndarray, b: np.ndarray) -> np.dtype:
     return DTYPES["single" if a.dtype.char in "fF" or b.dtype.char in "fF" else "double"]
 
 
-def _calculate(compute: Operator, a: Value, b: Value) -> Value:
-    """Element-wise arithmetic on numbers, logicals or char."""
-    if (
-        type(a) is np.ndarray
-        and a.dtype is _DOUBLE
-        and (
-            type(b) is float
-            or (type(b) is np.ndarray and b.dtype is _DOUBLE and a.shape == b.shape)
-        )
-    ):
-        return normal(compute(a, b))
-    x, y = expand(to_numeric(a), to_numeric(b))
-    if x.dtype is _DOUBLE and y.dtype is _DOUBLE:
-        return normal(compute(x, y))
-    dtype = result_type(x, y)
-    working = dtype if dtype.kind == "f" else _DOUBLE
-    return normal(cast(compute(cast(x, working), cast(y, working)), dtype))
-
-
 def _on_other_classes(name: str, a: Value, b: Value) -> Value:
     """An operator on objects or tables."""
     for operand in (a, b):
@@ -112,9 +93,21 @@ def _on_other_classes(name: str, a: Value, b: Value) -> Value:
 
 
 def _arithmetic(name: str, compute: Operator, a: Value, b: Value) -> Value:
-    if type(a) in _PLAIN and type(b) in _PLAIN:
-        return _calculate(compute, a, b)
-    return _on_other_classes(name, a, b)
+    """An element-wise operator on anything but two real scalars."""
+    if type(a) is np.ndarray and a.dtype is _DOUBLE:
+        is_alike = type(b) is np.ndarray and b.dtype is _DOUBLE and a.shape == b.shape
+        if is_alike or type(b) is float:
+            return compute(a, b)
+    elif type(a) is float and type(b) is np.ndarray and b.dtype is _DOUBLE:
+        return compute(a, b)
+    if type(a) not in _PLAIN or type(b) not in _PLAIN:
+        return _on_other_classes(name, a, b)
+    x, y = expand(to_numeric(a), to_numeric(b))
+    if x.dtype is _DOUBLE and y.dtype is _DOUBLE:
+        return normal(compute(x, y))
+    dtype = result_type(x, y)
+    working = dtype if dtype.kind == "f" else _DOUBLE
+    return normal(cast(compute(cast(x, working), cast(y, working)), dtype))
 
 
 def plus(a: Value, b: Value) -> Value:
@@ -155,6 +148,8 @@ def ldivide(a: Value, b: Value) -> Value:
 
 def power(a: Value, b: Value) -> Value:
     """``a .^ b``."""
+    if type(b) is float and b == 2.0 and type(a) is np.ndarray and a.dtype is _DOUBLE:
+        return a * a
     if type(a) is float and type(b) is float and (a > 0 or b.is_integer()):
         try:
             return a**b
@@ -177,9 +172,12 @@ def mtimes(a: Value, b: Value) -> Value:
     """``a * b``."""
     if type(a) is float and type(b) is float:
         return a * b
-    if numel(a) == 1 or numel(b) == 1:
+    if type(a) is np.ndarray and type(b) is np.ndarray and a.dtype is _DOUBLE is b.dtype:
+        x, y = a, b
+    elif type(a) is float or type(b) is float or numel(a) == 1 or numel(b) == 1:
         return times(a, b)
-    x, y = to_numeric(a), to_numeric(b)
+    else:
+        x, y = to_numeric(a), to_numeric(b)
     if x.ndim > 2 or y.ndim > 2 or x.shape[1] != len(y):
         sizes = size_text(a), size_text(b)
         raise ScriptError(
@@ -200,7 +198,7 @@ def mrdivide(a: Value, b: Value) -> Value:
     """``a / b``."""
     if type(a) is float and type(b) is float and b:
         return a / b
-    if numel(b) == 1:
+    if type(b) is float or numel(b) == 1:
         return rdivide(a, b)
     return transpose(mldivide(transpose(b), transpose(a)))
 
@@ -229,6 +227,10 @@ def _comparison(name: str, compare: Operator) -> Operator:
 
     def apply(a: Value, b: Value) -> Value:
         if type(a) is float and type(b) is float:
+            return compare(a, b)
+        if type(a) is np.ndarray and a.dtype is _DOUBLE and type(b) is float:
+            return compare(a, b)
+        if type(a) is str and type(b) is str and len(a) == len(b) == 1:
             return compare(a, b)
         if type(a) in _PLAIN and type(b) in _PLAIN:
             x, y = expand(to_numeric(a), to_numeric(b))
@@ -300,6 +302,8 @@ def uplus(a: Value) -> Value:
 
 def transpose(a: Value) -> Value:
     """``a.'``."""
+    if type(a) is np.ndarray and a.dtype is _DOUBLE and a.ndim == 2:
+        return a.T
     if type(a) is float or (isinstance(a, Object) and a.shape == (1, 1)):
         return a
     if isinstance(a, Object) and (method := a.method("transpose")):

@@ -12,9 +12,13 @@ import numpy as np
 from matclust.mscript.memory import check_size
 from matclust.mscript.values import CHAR, Value, cast, elements, is_char, normal, to_numeric
 
+_SHORT = 100_000  # Elements, below which there is no need to ask whether memory will last.
+
 
 def colon(start: Value, step: Value, stop: Value) -> Value:
     """``start:step:stop``."""
+    if (whole := _whole(start, step, stop)) and 1 < abs(stop - start) / abs(step) < _SHORT:
+        return np.arange(start, whole.stop, step)[None]
     if type(start) is float and type(step) is float and type(stop) is float:
         return normal(_doubles(start, step, stop))
     parts = [to_numeric(part) for part in (start, step, stop)]
@@ -63,7 +67,7 @@ def _whole(start: Value, step: Value, stop: Value) -> range | None:
         and abs(stop) < 2.0**53
     ):
         beyond = math.floor(stop) + 1 if step > 0 else math.ceil(stop) - 1
-        return range(int(start), beyond, int(step))
+        return range(math.floor(start), beyond, math.floor(step))
     return None
 
 

@@ -7,6 +7,7 @@ memory that it views. That is read from reference counts, as NumPy does to reuse
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Sequence
 from sys import getrefcount
 from typing import Any
@@ -22,6 +23,7 @@ from matclust.mscript.subscripts import (
     is_colon,
     linear_key,
     numpy_key,
+    plain_key,
     resolve,
 )
 from matclust.mscript.values import Shape, Value, size_text, trimmed
@@ -29,6 +31,7 @@ from matclust.mscript.values import Shape, Value, size_text, trimmed
 # What `getrefcount(holder[key])` gives when only the holder refers to the item. The item must be
 # fetched in the call itself: whether a local name adds to the count varies with Python's version.
 SOLE = 2
+_FIRST = (slice(1),)
 
 Filler = Callable[[np.ndarray], None]
 
@@ -50,6 +53,9 @@ def put(
     owned = owned and owns_memory(data)
     if len(subscripts) == 1:
         return _put_linear(data, resolve(subscripts[0], data.size), new, owned, fill)
+    if owned and new.size == 1 and data.size and (key := plain_key(data.shape, subscripts)):
+        data[key] = new
+        return data
     shape = folded(data.shape, len(subscripts))
     resolved = list(map(resolve, subscripts, shape))
     if not any(data.shape):
@@ -71,6 +77,22 @@ def put(
     data[numpy_key(resolved)] = new.reshape(() if new.size == 1 else counts, order="F")
     final = whole if len(shape) < len(whole) else trimmed(needed)
     return data if final == needed else data.reshape(final, order="F")
+
+
+def put_one(data: np.ndarray, place: float, item: Any) -> np.ndarray | None:
+    """``data(place) = item`` in place, or None if that needs a copy or is an error."""
+    if not (place >= 1.0 and place.is_integer() and data.ndim == 2 and owns_memory(data)):
+        return None
+    rows, columns = data.shape
+    last = math.floor(place) - 1
+    if last < rows * columns:
+        data[last % rows, last // rows] = item
+    elif rows == 1 and last == columns and _has_room(data, (1, last + 1)):
+        data = data.base[:1, : last + 1]  # type: ignore[index]
+        data[0, last] = item
+    else:
+        return None
+    return data
 
 
 def _put_linear(
@@ -144,8 +166,8 @@ def _has_room(data: np.ndarray, shape: Shape) -> bool:
         base is not None
         and base.strides == data.strides
         and base.dtype == data.dtype
-        and all(map(int.__le__, shape, base.shape))
-        and np.may_share_memory(data, base[_corner((1,) * base.ndim)])
+        and all(map(operator.le, shape, base.shape))
+        and np.may_share_memory(data, base[_FIRST * base.ndim])
     )
 
 

@@ -11,6 +11,8 @@ import numpy as np
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.values import Shape, Value, to_numeric, wrong_class
 
+_ALL = slice(None)
+
 
 class Subscript(NamedTuple):
     """The positions that one subscript picks."""
@@ -59,10 +61,12 @@ def resolve(subscript: Value, extent: int) -> Subscript:
         raise wrong_class(subscript, "real numbers as an index", "实数作为索引")
     numbers = array.ravel(order="F")
     places = numbers.astype(np.intp)
-    invalid = (places != numbers) | (places < 1)
-    if invalid.any():
-        raise _not_an_index(numbers[invalid][0])
-    return Subscript(places - 1, array.shape, int(places.max(initial=0)))
+    if not len(places):
+        return Subscript(places, array.shape, 0)
+    # argmin and argmax take a third of the time of min and max on a short array.
+    if np.count_nonzero(places != numbers) or places[places.argmin()] < 1:
+        raise _not_an_index(numbers[(places != numbers) | (places < 1)][0])
+    return Subscript(places - 1, array.shape, int(places[places.argmax()]))
 
 
 def _resolve_mask(mask: np.ndarray) -> Subscript:
@@ -71,6 +75,33 @@ def _resolve_mask(mask: np.ndarray) -> Subscript:
     shape = (1, count) if mask.shape == (1, mask.size) else (count, 1)
     largest = int(positions[-1]) + 1 if count else 0
     return Subscript(positions, (0, 0) if mask.shape == (0, 0) else shape, largest)
+
+
+def plain_key(shape: Shape, subscripts: Sequence[Value]) -> tuple[Any, Any] | None:
+    """NumPy's key for the usual ``x(i, j)``, with less work than `resolve`; otherwise None.
+
+    Each subscript must be in bounds, and a number, a `span`, a colon or, for one of them, a mask.
+    """
+    if len(shape) != 2 or len(subscripts) != 2:
+        return None
+    rows, columns = _plain(subscripts[0], shape[0]), _plain(subscripts[1], shape[1])
+    if rows is None or columns is None or (type(rows) is not slice and type(columns) is not slice):
+        return None
+    return rows, columns
+
+
+def _plain(subscript: Value, extent: int) -> slice | np.ndarray | None:
+    kind = type(subscript)
+    if kind is float and 1.0 <= subscript <= extent and subscript.is_integer():
+        place = math.floor(subscript)
+        return slice(place - 1, place)
+    if kind is range and subscript.stop <= extent + 1:
+        return slice(subscript.start - 1, subscript.stop - 1, subscript.step)
+    if kind is str and subscript == ":":
+        return _ALL
+    if kind is np.ndarray and subscript.dtype.char == "?" and subscript.size == extent:
+        return subscript.ravel("F")
+    return None
 
 
 def folded(shape: Shape, count: int) -> Shape:

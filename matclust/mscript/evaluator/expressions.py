@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # These name a table's variables, or print, after the variables that they are given.
 _READ_ARGUMENT_NAMES = ("table", "addvars", "array2table", "cell2table", "display")
+_NATIVE = {symbol: symbol for symbol in ("+", "-", "*", "==", "<", "<=", ">", ">=")} | {"~=": "!="}
 _HELPERS = {
     **vars(runtime),
     **vars(targets),
@@ -105,7 +106,7 @@ class ExpressionWriter:
             case s.Name(name=name):
                 return self.variable_or(name, f"{self.function(name)}.one()")
             case s.Colon():
-                return "':'"
+                return "COLON"
             case s.End():
                 return self._end()
             case s.Group(inner=inner):
@@ -136,11 +137,32 @@ class ExpressionWriter:
                 f"(op_{operators.INFIX[x.operator]}, {self.one(x.right)})" for x in chain[::-1]
             )
             return f"fold({self.one(chain[-1].left)}, {', '.join(pairs)})"
-        left, right = self.one(node.left), self.one(node.right)
+        left, right = self._operand(node.left), self._operand(node.right)
         if node.operator in operators.INFIX:
-            return f"op_{operators.INFIX[node.operator]}({left}, {right})"
+            return self._inlined(node, f"op_{operators.INFIX[node.operator]}({left}, {right})")
         word = "and" if node.operator == "&&" else "or"
         return f"(scalar_truth({left}) {word} scalar_truth({right}))"
+
+    def _operand(self, node: s.Expression) -> str:
+        is_part = isinstance(node, s.Index) and not node.braces and len(node.arguments) == 2
+        code = self.one(node)
+        return f"{code[:-1]}, True)" if is_part and code.startswith("paren2(") else code
+
+    def _inlined(self, node: s.Binary, general: str) -> str:
+        """For the likes of ``k - 1``, Python's own operator if the variables hold real scalars."""
+        if node.operator not in _NATIVE or self.file.session.observer:
+            return general
+        operands, tests = [], []
+        for operand in (node.left, node.right):
+            if isinstance(operand, s.Name) and operand.name in self.variables:
+                operands.append(f"{self.home(operand.name)}[{operand.name!r}]")
+                tests.append(f"type({self.home(operand.name)}.get({operand.name!r})) is float")
+            elif isinstance(operand, s.Number) and isinstance(operand.value, float):
+                operands.append(self.one(operand))
+            else:
+                return general
+        native = f" {_NATIVE[node.operator]} ".join(operands)
+        return f"({native} if {' and '.join(tests) or True} else {general})"
 
     def condition(self, node: s.Expression) -> str:
         """Code for the test of an ``if`` or ``while``, where ``|`` and ``&`` may short-circuit."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from math import floor
 from typing import TYPE_CHECKING, Any
 
 from numpy import ndarray
@@ -25,6 +26,7 @@ from matclust.mscript.values import (
     cell,
     is_text,
     is_true,
+    normal,
     numel,
     shape_of,
     to_int,
@@ -35,6 +37,7 @@ from matclust.mscript.values import (
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
 
+COLON = ":"  # The one object that translated code passes for a bare colon.
 _DOUBLE, _LOGICAL = DTYPES["double"], DTYPES["logical"]
 
 
@@ -47,41 +50,35 @@ def paren(base: Value, *args: Value) -> Value:
 
 def paren1(base: Value, i: Value) -> Value:
     """``base(i)``."""
-    if (
-        type(base) is ndarray
-        and type(i) is float
-        and 1 <= i <= base.size
-        and i.is_integer()
-        and (base.dtype is _DOUBLE or base.dtype is _LOGICAL)
-    ):
-        return base.T.item(int(i) - 1)
+    if type(base) is ndarray and type(i) is float and i >= 1.0 and i.is_integer():
+        dtype = base.dtype
+        if (dtype is _DOUBLE or dtype is _LOGICAL) and i <= base.size:
+            return base.T.item(floor(i) - 1)
+    elif type(base) is str and type(i) is float and 1.0 <= i <= len(base) and i.is_integer():
+        return base[floor(i) - 1]
     return paren(base, i)
 
 
-def paren2(base: Value, i: Value, j: Value) -> Value:
-    """``base(i, j)``."""
-    if (
-        type(base) is ndarray
-        and base.ndim == 2
-        and (base.dtype is _DOUBLE or base.dtype is _LOGICAL)
-    ):
-        rows, columns = base.shape
-        if type(i) is float and 1 <= i <= rows and i.is_integer():
-            row = int(i)
-            if type(j) is float and 1 <= j <= columns and j.is_integer():
-                return base.item(row - 1, int(j) - 1)
-            if type(j) is str and j == ":" and columns > 1:
-                return base[row - 1 : row].copy()
-        elif (
-            type(j) is float
-            and 1 <= j <= columns
-            and j.is_integer()
-            and type(i) is str
-            and i == ":"
-            and rows > 1
-        ):
-            return base[:, int(j) - 1 : int(j)].copy()
-    return paren(base, i, j)
+def paren2(base: Value, i: Value, j: Value, is_operand: bool = False) -> Value:
+    """``base(i, j)``. A row or column that an operator uses at once need not be copied."""
+    if type(base) is not ndarray or (base.dtype is not _DOUBLE and base.dtype is not _LOGICAL):
+        return paren(base, i, j)
+    part = None
+    try:
+        if type(i) is float and i >= 1.0 and i.is_integer():
+            if type(j) is float and j >= 1.0 and j.is_integer():
+                return base.item(floor(i) - 1, floor(j) - 1)
+            if j is COLON:
+                part = base[floor(i) - 1, None]
+            elif type(j) is range and j.stop <= base.shape[1] + 1:
+                part = base[floor(i) - 1, None, j.start - 1 : j.stop - 1 : j.step]
+        elif i is COLON and type(j) is float and j >= 1.0 and j.is_integer():
+            part = base[:, floor(j) - 1, None]
+    except (IndexError, ValueError, OverflowError):  # Out of bounds, or of more dimensions.
+        pass
+    if part is None or part.ndim != 2 or part.size == 1:
+        return normal(indexing.take(base, (i, j)))
+    return part if is_operand else part.copy()
 
 
 def paren_outputs(base: Value, nargout: int, *args: Value) -> Sequence[Value]:
@@ -96,7 +93,7 @@ def braces(base: Value, *args: Value) -> list[Value]:
     if type(base) is Cell and len(args) == 1:
         i = args[0]
         if type(i) is float and 1 <= i <= base.data.size and i.is_integer():
-            return [base.data.T.item(int(i) - 1)]
+            return [base.data.T.item(floor(i) - 1)]
     return indexing.contents(base, args)
 
 

@@ -194,17 +194,17 @@ class _Writer(ExpressionWriter):
         elif self._is_simple_part(target) and code != "None":
             assert isinstance(target, s.Index)
             subscripts = self.subscripts(target.arguments, f"{home}.get({name!r})", None)
-            self.emit(f"put{len(target.arguments)}({home}, {name!r}, {code}, {subscripts})")
+            helper = "put_in_cell" if target.braces else f"put{len(target.arguments)}"
+            self.emit(f"{helper}({home}, {name!r}, {code}, {subscripts})")
         else:
             self.emit(f"put({home}, {name!r}, {code}, {self._steps(target)})")
 
     def _is_simple_part(self, target: s.Expression) -> bool:
-        """Whether a target is ``x(i)`` or ``x(i, j)``."""
+        """Whether a target is ``x(i)``, ``x(i, j)`` or ``x{i}``."""
         return (
             isinstance(target, s.Index)
             and isinstance(target.base, s.Name)
-            and not target.braces
-            and len(target.arguments) in (1, 2)
+            and len(target.arguments) in ((1,) if target.braces else (1, 2))
             and not any(map(self.is_list, target.arguments))
         )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from math import floor
 from sys import getrefcount
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,7 @@ from matclust.mscript.assignment import Step, assign, store
 from matclust.mscript.concat import concatenate, fields_of
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.evaluator.functions import Variables
-from matclust.mscript.storing import SOLE, owns_memory
+from matclust.mscript.storing import SOLE, owns_memory, put_one
 from matclust.mscript.subscripts import folded, resolve
 from matclust.mscript.values import (
     DTYPES,
@@ -32,7 +33,7 @@ from matclust.mscript.values import (
 if TYPE_CHECKING:
     pass
 
-from matclust.mscript.evaluator.runtime import field_name, only
+from matclust.mscript.evaluator.runtime import COLON, field_name, only
 
 _DOUBLE, _LOGICAL = DTYPES["double"], DTYPES["logical"]
 _GROWN_IN_PLACE = 2000  # Copying a smaller array is quicker than finding room in it.
@@ -42,40 +43,47 @@ def put1(variables: Variables, name: str, new: Value, i: Value) -> None:
     """``name(i) = new``."""
     owned = name in variables and getrefcount(variables[name]) == SOLE
     target = variables.get(name)
-    if (
-        owned
-        and type(target) is ndarray
-        and _holds(target, new)
-        and type(i) is float
-        and 1 <= i <= target.size
-        and i.is_integer()
-        and target.ndim == 2
-        and owns_memory(target)
-    ):
-        column, row = divmod(int(i) - 1, len(target))
-        target[row, column] = new
-        return
+    if owned and type(target) is ndarray and type(i) is float and _holds(target, new):
+        grown = put_one(target, i, new)
+        if grown is not None:
+            variables[name] = grown
+            return
     variables[name] = assign(target, (i,), new, owned)
+
+
+def put_in_cell(variables: Variables, name: str, new: Value, i: Value) -> None:
+    """``name{i} = new``."""
+    owned = name in variables and getrefcount(variables[name]) == SOLE
+    target = variables.get(name)
+    if owned and type(target) is Cell and type(i) is float and getrefcount(target.data) == SOLE:
+        grown = put_one(target.data, i, new)
+        if grown is not None:
+            target.data = grown
+            return
+    variables[name] = store(target, [Step("{", [i])], new, owned)
 
 
 def put2(variables: Variables, name: str, new: Value, i: Value, j: Value) -> None:
     """``name(i, j) = new``."""
     owned = name in variables and getrefcount(variables[name]) == SOLE
     target = variables.get(name)
-    if owned and type(target) is ndarray and target.ndim == 2 and owns_memory(target):
-        rows, columns = target.shape
-        is_row = type(i) is float and 1 <= i <= rows and i.is_integer()
-        is_column = type(j) is float and 1 <= j <= columns and j.is_integer()
-        if is_row and is_column and _holds(target, new):
-            target[int(i) - 1, int(j) - 1] = new
-            return
-        if type(new) is ndarray and new.dtype is target.dtype:
-            if is_row and type(j) is str and j == ":" and new.shape == (1, columns):
-                target[int(i) - 1] = new
+    is_plain = owned and type(target) is ndarray and target.ndim == 2
+    if is_plain and (target.base is None or owns_memory(target)):
+        is_row = type(i) is float and i >= 1.0 and i.is_integer()
+        is_column = type(j) is float and j >= 1.0 and j.is_integer()
+        try:
+            if is_row and is_column and _holds(target, new):
+                target[floor(i) - 1, floor(j) - 1] = new
                 return
-            if is_column and type(i) is str and i == ":" and new.shape == (rows, 1):
-                target[:, int(j) - 1 : int(j)] = new
-                return
+            if type(new) is ndarray and new.dtype is target.dtype:
+                if is_row and j is COLON and new.shape == (1, target.shape[1]):
+                    target[floor(i) - 1] = new
+                    return
+                if is_column and i is COLON and new.shape == (len(target), 1):
+                    target[:, floor(j) - 1, None] = new
+                    return
+        except (IndexError, ValueError, OverflowError):  # It must grow, or is read-only.
+            pass
     variables[name] = assign(target, (i, j), new, owned)
 
 
