@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable
 
 import numpy as np
+from numpy import ndarray
 
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.memory import check_size
@@ -34,10 +35,10 @@ from matclust.mscript.values import (
 
 Operator = Callable[[Value, Value], Value]
 _DOUBLE, _LOGICAL = DTYPES["double"], DTYPES["logical"]
-_PLAIN = frozenset([float, bool, str, np.ndarray])
+_PLAIN = frozenset([float, bool, str, ndarray])
 
 
-def expand(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def expand(a: ndarray, b: ndarray) -> tuple[ndarray, ndarray]:
     """Line two arrays up for implicit expansion, or say why their sizes do not agree."""
     if a.shape == b.shape:
         return a, b
@@ -58,7 +59,7 @@ def expand(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return a, b
 
 
-def result_type(a: np.ndarray, b: np.ndarray) -> np.dtype:
+def result_type(a: ndarray, b: ndarray) -> np.dtype:
     """The class of arithmetic on two arrays: an integer class wins, then single."""
     integers = {x.dtype for x in (a, b) if x.dtype.kind in "iu"}
     if len(integers) > 1:
@@ -94,11 +95,10 @@ def _on_other_classes(name: str, a: Value, b: Value) -> Value:
 
 def _arithmetic(name: str, compute: Operator, a: Value, b: Value) -> Value:
     """An element-wise operator on anything but two real scalars."""
-    if type(a) is np.ndarray and a.dtype is _DOUBLE:
-        is_alike = type(b) is np.ndarray and b.dtype is _DOUBLE and a.shape == b.shape
-        if is_alike or type(b) is float:
+    if type(a) is ndarray and a.dtype is _DOUBLE:
+        if type(b) is float or (type(b) is ndarray and b.dtype is _DOUBLE and a.shape == b.shape):
             return compute(a, b)
-    elif type(a) is float and type(b) is np.ndarray and b.dtype is _DOUBLE:
+    elif type(a) is float and type(b) is ndarray and b.dtype is _DOUBLE:
         return compute(a, b)
     if type(a) not in _PLAIN or type(b) not in _PLAIN:
         return _on_other_classes(name, a, b)
@@ -148,7 +148,7 @@ def ldivide(a: Value, b: Value) -> Value:
 
 def power(a: Value, b: Value) -> Value:
     """``a .^ b``."""
-    if type(b) is float and b == 2.0 and type(a) is np.ndarray and a.dtype is _DOUBLE:
+    if type(b) is float and b == 2.0 and type(a) is ndarray and a.dtype is _DOUBLE:
         return a * a
     if type(a) is float and type(b) is float and (a > 0 or b.is_integer()):
         try:
@@ -158,7 +158,7 @@ def power(a: Value, b: Value) -> Value:
     return _arithmetic("power", _raised, a, b)
 
 
-def _raised(base: np.ndarray, exponent: np.ndarray | float) -> np.ndarray:
+def _raised(base: ndarray, exponent: ndarray | float) -> ndarray:
     if type(exponent) is float and exponent.is_integer():
         return base**exponent
     if np.isrealobj(base) and np.isrealobj(exponent):
@@ -172,7 +172,7 @@ def mtimes(a: Value, b: Value) -> Value:
     """``a * b``."""
     if type(a) is float and type(b) is float:
         return a * b
-    if type(a) is np.ndarray and type(b) is np.ndarray and a.dtype is _DOUBLE is b.dtype:
+    if type(a) is ndarray and type(b) is ndarray and a.dtype is _DOUBLE is b.dtype:
         x, y = a, b
     elif type(a) is float or type(b) is float or numel(a) == 1 or numel(b) == 1:
         return times(a, b)
@@ -228,7 +228,7 @@ def _comparison(name: str, compare: Operator) -> Operator:
     def apply(a: Value, b: Value) -> Value:
         if type(a) is float and type(b) is float:
             return compare(a, b)
-        if type(a) is np.ndarray and a.dtype is _DOUBLE and type(b) is float:
+        if type(a) is ndarray and a.dtype is _DOUBLE and type(b) is float:
             return compare(a, b)
         if type(a) is str and type(b) is str and len(a) == len(b) == 1:
             return compare(a, b)
@@ -251,9 +251,9 @@ eq, ne, lt, le, gt, ge = (
 )
 
 
-def to_logical(value: Value) -> np.ndarray:
+def to_logical(value: Value) -> ndarray:
     """A value as a logical array."""
-    return cast(value if type(value) is np.ndarray else to_numeric(value), _LOGICAL)
+    return cast(value if type(value) is ndarray else to_numeric(value), _LOGICAL)
 
 
 def and_(a: Value, b: Value) -> Value:
@@ -302,7 +302,7 @@ def uplus(a: Value) -> Value:
 
 def transpose(a: Value) -> Value:
     """``a.'``."""
-    if type(a) is np.ndarray and a.dtype is _DOUBLE and a.ndim == 2:
+    if type(a) is ndarray and a.dtype is _DOUBLE and a.ndim == 2:
         return a.T
     if type(a) is float or (isinstance(a, Object) and a.shape == (1, 1)):
         return a
@@ -315,7 +315,7 @@ def transpose(a: Value) -> Value:
 
 def ctranspose(a: Value) -> Value:
     """``a'``."""
-    return transpose(a.conj() if type(a) is np.ndarray and a.dtype.kind == "c" else a)
+    return transpose(a.conj() if type(a) is ndarray and a.dtype.kind == "c" else a)
 
 
 INFIX = {

@@ -23,6 +23,13 @@ if TYPE_CHECKING:
 # These name a table's variables, or print, after the variables that they are given.
 _READ_ARGUMENT_NAMES = ("table", "addvars", "array2table", "cell2table", "display")
 _NATIVE = {symbol: symbol for symbol in ("+", "-", "*", "==", "<", "<=", ">", ">=")} | {"~=": "!="}
+# By which subscripts are colons.
+_SHORT_WAYS: dict[tuple[bool, ...], str] = {
+    (False,): "paren1",
+    (False, False): "paren2",
+    (False, True): "row_of",
+    (True, False): "column_of",
+}
 _HELPERS = {
     **vars(runtime),
     **vars(targets),
@@ -137,16 +144,25 @@ class ExpressionWriter:
                 f"(op_{operators.INFIX[x.operator]}, {self.one(x.right)})" for x in chain[::-1]
             )
             return f"fold({self.one(chain[-1].left)}, {', '.join(pairs)})"
-        left, right = self._operand(node.left), self._operand(node.right)
+        if node.operator == "-" and self._is_row(node.left) and self._is_row(node.right):
+            return f"row_difference({self._row(node.left)}, {self._row(node.right)})"
+        left, right = self.one(node.left), self.one(node.right)
         if node.operator in operators.INFIX:
             return self._inlined(node, f"op_{operators.INFIX[node.operator]}({left}, {right})")
         word = "and" if node.operator == "&&" else "or"
         return f"(scalar_truth({left}) {word} scalar_truth({right}))"
 
-    def _operand(self, node: s.Expression) -> str:
-        is_part = isinstance(node, s.Index) and not node.braces and len(node.arguments) == 2
-        code = self.one(node)
-        return f"{code[:-1]}, True)" if is_part and code.startswith("paren2(") else code
+    def _is_row(self, node: s.Expression) -> bool:
+        match node:
+            case s.Index(base=s.Name(name=name), arguments=[row, s.Colon()], braces=False):
+                is_plain = not (has_end([row]) or self.is_list(row) or self.file.session.observer)
+                return is_plain and name in self.variables
+        return False
+
+    def _row(self, node: Any) -> str:
+        """Code for the array and the row number of an expression that `_is_row`."""
+        name = node.base.name
+        return f"{self.variable_or(name, self.function(name))}, {self.one(node.arguments[0])}"
 
     def _inlined(self, node: s.Binary, general: str) -> str:
         """For the likes of ``k - 1``, Python's own operator if the variables hold real scalars."""
@@ -271,8 +287,9 @@ class ExpressionWriter:
             function = f"{self.function(base.name)}.one"
             callee = self.variable_or(base.name, function, "partial(paren, {})")
             return f"{callee}({self.several(arguments)})"
-        is_fixed = len(arguments) in (1, 2) and not any(map(self.is_list, arguments))
-        return self._applied(node, f"paren{len(arguments)}" if is_fixed else "paren")
+        is_fixed = not any(map(self.is_list, arguments))
+        colons = tuple(isinstance(argument, s.Colon) for argument in arguments)
+        return self._applied(node, _SHORT_WAYS.get(colons, "paren") if is_fixed else "paren")
 
     def outputs(self, node: s.Expression, nargout: str) -> str:
         """Code for the sequence of an expression's values, when `nargout` are wanted."""

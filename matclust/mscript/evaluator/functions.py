@@ -134,7 +134,8 @@ class Named(Function):
             if type(argument) not in _PLAIN:
                 return self.call(args, 1)[0]
         try:
-            result = target.first(*args)
+            # Python 3.11 calls more quickly when it can count the arguments.
+            result = target.first(args[0]) if len(args) == 1 else target.first(*args)
         except Exception as error:
             raise target.blamed(error, args) from error
         if type(result) is tuple or result is None:

@@ -12,7 +12,7 @@ from matclust.mscript import indexing
 from matclust.mscript.concat import is_null
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.evaluator.functions import Builtin, Variables
-from matclust.mscript.operators import eq
+from matclust.mscript.operators import eq, minus
 from matclust.mscript.ranges import unspanned
 from matclust.mscript.subscripts import folded
 from matclust.mscript.values import (
@@ -59,26 +59,52 @@ def paren1(base: Value, i: Value) -> Value:
     return paren(base, i)
 
 
-def paren2(base: Value, i: Value, j: Value, is_operand: bool = False) -> Value:
-    """``base(i, j)``. A row or column that an operator uses at once need not be copied."""
-    if type(base) is not ndarray or (base.dtype is not _DOUBLE and base.dtype is not _LOGICAL):
+def paren2(base: Value, i: Value, j: Value) -> Value:
+    """``base(i, j)``."""
+    if type(base) is not ndarray:
         return paren(base, i, j)
-    part = None
-    try:
-        if type(i) is float and i >= 1.0 and i.is_integer():
-            if type(j) is float and j >= 1.0 and j.is_integer():
-                return base.item(floor(i) - 1, floor(j) - 1)
-            if j is COLON:
-                part = base[floor(i) - 1, None]
-            elif type(j) is range and j.stop <= base.shape[1] + 1:
-                part = base[floor(i) - 1, None, j.start - 1 : j.stop - 1 : j.step]
-        elif i is COLON and type(j) is float and j >= 1.0 and j.is_integer():
-            part = base[:, floor(j) - 1, None]
-    except (IndexError, ValueError, OverflowError):  # Out of bounds, or of more dimensions.
-        pass
-    if part is None or part.ndim != 2 or part.size == 1:
-        return normal(indexing.take(base, (i, j)))
-    return part if is_operand else part.copy()
+    is_scalar = type(i) is float and type(j) is float and i >= 1.0 and j >= 1.0
+    if is_scalar and i.is_integer() and j.is_integer() and base.dtype.char in "d?":
+        try:
+            return base.item(floor(i) - 1, floor(j) - 1)
+        except (IndexError, ValueError, OverflowError):  # Out of bounds, or of more dimensions.
+            pass
+    return normal(indexing.take(base, (i, j)))
+
+
+def row_of(base: Value, i: Value, j: Value) -> Value:
+    """``base(i, :)``."""
+    if type(base) is ndarray and type(i) is float and base.ndim == 2 and base.dtype is _DOUBLE:
+        rows, columns = base.shape
+        if i.is_integer() and 0 < (row := floor(i)) <= rows and columns > 1:
+            return base[row - 1, None].copy()
+    return paren2(base, i, j)
+
+
+def row_difference(a: Value, i: Value, b: Value, j: Value) -> Value:
+    """``a(i, :) - b(j, :)``, the inner step of a distance written as a loop, with no copies."""
+    if (
+        type(a) is type(b) is ndarray
+        and type(i) is type(j) is float
+        and a.dtype is b.dtype is _DOUBLE
+    ):
+        try:
+            (m, width), (n, other_width) = a.shape, b.shape
+        except ValueError:  # One has more dimensions.
+            return minus(paren(a, i, COLON), paren(b, j, COLON))
+        is_within = 1.0 <= i <= m and 1.0 <= j <= n and i.is_integer() and j.is_integer()
+        if is_within and width == other_width > 1:
+            return (a[floor(i) - 1] - b[floor(j) - 1])[None]
+    return minus(paren(a, i, COLON), paren(b, j, COLON))
+
+
+def column_of(base: Value, i: Value, j: Value) -> Value:
+    """``base(:, j)``."""
+    if type(base) is ndarray and type(j) is float and base.ndim == 2 and base.dtype is _DOUBLE:
+        rows, columns = base.shape
+        if j.is_integer() and 0 < (column := floor(j)) <= columns and rows > 1:
+            return base[:, column - 1, None].copy()
+    return paren2(base, i, j)
 
 
 def paren_outputs(base: Value, nargout: int, *args: Value) -> Sequence[Value]:

@@ -35,7 +35,8 @@ if TYPE_CHECKING:
 
 from matclust.mscript.evaluator.runtime import COLON, field_name, only
 
-_DOUBLE, _LOGICAL = DTYPES["double"], DTYPES["logical"]
+_DOUBLE = DTYPES["double"]
+_HOLDER = {float: _DOUBLE, bool: DTYPES["logical"]}.get  # Takes a scalar with no conversion.
 _GROWN_IN_PLACE = 2000  # Copying a smaller array is quicker than finding room in it.
 
 
@@ -43,12 +44,15 @@ def put1(variables: Variables, name: str, new: Value, i: Value) -> None:
     """``name(i) = new``."""
     owned = name in variables and getrefcount(variables[name]) == SOLE
     target = variables.get(name)
-    if owned and type(target) is ndarray and type(i) is float and _holds(target, new):
+    grown = None
+    if (
+        owned
+        and type(target) is ndarray
+        and type(i) is float
+        and target.dtype is _HOLDER(type(new))
+    ):
         grown = put_one(target, i, new)
-        if grown is not None:
-            variables[name] = grown
-            return
-    variables[name] = assign(target, (i,), new, owned)
+    variables[name] = assign(target, (i,), new, owned) if grown is None else grown
 
 
 def put_in_cell(variables: Variables, name: str, new: Value, i: Value) -> None:
@@ -72,7 +76,7 @@ def put2(variables: Variables, name: str, new: Value, i: Value, j: Value) -> Non
         is_row = type(i) is float and i >= 1.0 and i.is_integer()
         is_column = type(j) is float and j >= 1.0 and j.is_integer()
         try:
-            if is_row and is_column and _holds(target, new):
+            if is_row and is_column and target.dtype is _HOLDER(type(new)):
                 target[floor(i) - 1, floor(j) - 1] = new
                 return
             if type(new) is ndarray and new.dtype is target.dtype:
@@ -85,13 +89,6 @@ def put2(variables: Variables, name: str, new: Value, i: Value, j: Value) -> Non
         except (IndexError, ValueError, OverflowError):  # It must grow, or is read-only.
             pass
     variables[name] = assign(target, (i, j), new, owned)
-
-
-def _holds(array: np.ndarray, new: Value) -> bool:
-    """Whether a scalar goes into an array with no conversion."""
-    if type(new) is float:
-        return array.dtype is _DOUBLE
-    return type(new) is bool and (array.dtype is _LOGICAL or array.dtype is _DOUBLE)
 
 
 def put(variables: Variables, name: str, new: Value, steps: Sequence[Step]) -> None:
