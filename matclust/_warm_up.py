@@ -79,6 +79,7 @@ def soft_clusters() -> None:
     mc.fcm(X, mc.fcmOptions(NumClusters=2, Verbose=False), nargout=2)
     mc.subclust(X, 0.5, nargout=1)
     mc.datasample(X, 2, Replace=False, Weights=X[:, 0], nargout=1)
+    mc.randn()
     mc.rand("state", 0)
     mc.rand()
     mc.rng("default")

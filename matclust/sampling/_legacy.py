@@ -40,6 +40,7 @@ class ParkMiller:
         return values[:count] / _MODULUS
 
     def normals(self, most: int) -> np.ndarray:
+        """Up to `most` values, from as many pairs of uniforms."""
         u, v = (2 * self.uniforms(2 * most) - 1).reshape(-1, 2).T
         square = u * u + v * v
         u, square = u[square <= 1], square[square <= 1]
@@ -98,7 +99,7 @@ class SubstituteNormals(Twister):
 
     _warned = False
 
-    def normals(self, most: int) -> np.ndarray:
+    def normals(self, count: int) -> np.ndarray:
         if not self._warned:
             self._warned = True
             warn(
@@ -107,7 +108,7 @@ class SubstituteNormals(Twister):
                 "matclust lacks. These normal values repeat, but are not MATLAB's. For the same "
                 "numbers in both, write rng(seed), or randn('seed', seed).",
             )
-        return super().normals(most)
+        return super().normals(count)
 
 
 GENERATORS = {

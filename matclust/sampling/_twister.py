@@ -6,48 +6,65 @@ The ziggurat is that of Marsaglia and Tsang (2000), with 256 layers.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import numpy as np
 
+from matclust._runtime.jit import helper, kernel
+
 _LAYERS = 256
 _TAIL_START = 3.6541528853610088
-_SMALLEST_BATCH = 16  # Fewer normal values than this are quicker to draw one by one.
 
 
+@helper
 def _density(x: float) -> float:
     return math.exp(-0.5 * x * x)
 
 
 @cache
-def _layer_widths() -> list[float]:
+def _layer_widths() -> np.ndarray:
     """The half-widths of the ziggurat's layers, from the peak down."""
     tail_area = math.sqrt(math.pi / 2) * math.erfc(_TAIL_START / math.sqrt(2))
     area = _TAIL_START * _density(_TAIL_START) + tail_area
     widths = [area / _density(_TAIL_START), _TAIL_START]
     while len(widths) < _LAYERS:
         widths.append(math.sqrt(-2 * math.log(area / widths[-1] + _density(widths[-1]))))
-    return [0.0, *reversed(widths)]
+    return np.array([0.0, *reversed(widths)])
 
 
-def _propose(a: Any, b: Any, widths: Any) -> tuple[Any, Any, Any]:
-    """From two words, or arrays of them: a candidate, its layer, and whether it is accepted."""
-    layer = (b >> 24) + 1
-    z = (((a >> 3) << 24 | b & 0xFFFFFF) * 2.0**-52 - 1) * widths[layer]
-    return z, layer, abs(z) <= widths[layer - 1]
+@helper
+def _uniform(words: np.ndarray, at: int) -> float:
+    return ((words[at] >> 5) * 2**26 + (words[at + 1] >> 6)) / 2**53
 
 
-def _wedge_or_tail(z: float, layer: int, uniform: Callable[[], float]) -> float:
-    """The value of a candidate that fell near the curve or in the tail; NaN if it is rejected."""
-    if layer < _LAYERS:
-        low, high = _density(_layer_widths()[layer]), _density(_layer_widths()[layer - 1])
-        return z if low + uniform() * (high - low) < _density(z) else math.nan
-    while True:
-        excess = -math.log(uniform()) / _TAIL_START
-        if -2 * math.log(uniform()) > excess * excess:
-            return math.copysign(_TAIL_START + excess, z)
+@kernel
+def _ziggurat(words: np.ndarray, widths: np.ndarray, out: np.ndarray) -> tuple[int, int]:
+    """Turn 32-bit words into normal values. Returns how many values, and how many words used.
+
+    An attempt that runs out of words uses none.
+    """
+    count = used = 0
+    while used < len(words):
+        a, b, at = words[used], words[used + 1], used + 2
+        layer = (b >> 24) + 1
+        z = (((a >> 3) << 24 | b & 0xFFFFFF) * 2.0**-52 - 1) * widths[layer]
+        accepted = abs(z) <= widths[layer - 1]
+        if not accepted and layer < _LAYERS:  # In the wedge under the curve, or above it.
+            if at + 2 > len(words):
+                break
+            low, high = _density(widths[layer]), _density(widths[layer - 1])
+            accepted = low + _uniform(words, at) * (high - low) < _density(z)
+            at += 2
+        while not accepted and layer == _LAYERS:  # In the tail.
+            if at + 4 > len(words):
+                return count, used
+            excess = -math.log(_uniform(words, at)) / _TAIL_START
+            accepted = -2 * math.log(_uniform(words, at + 2)) > excess * excess
+            z = math.copysign(_TAIL_START + excess, z)
+            at += 4
+        out[count] = z
+        count, used = count + accepted, at
+    return count, used
 
 
 class Twister:
@@ -80,34 +97,13 @@ class Twister:
     def uniforms(self, count: int) -> np.ndarray:
         return self._doubles.random_sample(count)
 
-    def normals(self, most: int) -> np.ndarray:
-        """Up to `most` values. Each takes a pair of words or more, so none is drawn too soon."""
-        if most <= _SMALLEST_BATCH:
-            return np.array([self._normal() for _ in range(most)])
-        words = self._words.random_raw(2 * most).view(np.int64)
-        z, layer, accepted = _propose(words[0::2], words[1::2], np.array(_layer_widths()))
-        used = 0
-
-        def uniform() -> float:
-            nonlocal used
-            if used == most:
-                return self._doubles.random_sample()
-            z[used] = math.nan  # This pair of words makes a uniform, not a candidate.
-            high, low = words.item(2 * used) >> 5, words.item(2 * used + 1) >> 6
-            used += 1
-            return (high * 2**26 + low) / 2**53
-
-        for index in np.flatnonzero(~accepted).tolist():
-            if index >= used:
-                used = index + 1
-                z[index] = _wedge_or_tail(z.item(index), layer.item(index), uniform)
-        return z[~np.isnan(z)]
-
-    def _normal(self) -> float:
-        word = self._words.random_raw
-        while True:
-            z, layer, accepted = _propose(word(), word(), _layer_widths())
-            if not accepted:
-                z = _wedge_or_tail(z, layer, self._doubles.random_sample)
-            if not math.isnan(z):
-                return z
+    def normals(self, count: int) -> np.ndarray:
+        # Each value takes two words or more, so none is drawn before it is needed.
+        values, words = np.empty(count), self._words.random_raw(2 * count).view(np.int64)
+        filled, used = _ziggurat(words, _layer_widths(), values)
+        while filled < count:
+            fresh = self._words.random_raw(2 * (count - filled)).view(np.int64)
+            words = np.append(words[used:], fresh)
+            made, used = _ziggurat(words, _layer_widths(), values[filled:])
+            filled += made
+        return values
