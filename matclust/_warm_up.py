@@ -89,6 +89,7 @@ def soft_clusters() -> None:
 def neighbours_and_graphs() -> None:
     X = table(400, 3)
     mc.kmedoids(X[:40], 2, nargout=1)
+    mc.knnsearch(X, X, Distance="cityblock", nargout=1)
     mc.rangesearch(X, X, 0.1, nargout=1)
     mc.spectralcluster(X, 2, nargout=1)
     for distance in ("euclidean", "cityblock"):

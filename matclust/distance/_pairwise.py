@@ -59,7 +59,7 @@ class Targets:
         self._weights = _column_weights(metric, p)
         self._panels = np.empty((-(-m // LANES), p, LANES))
         parallel_for(pack, len(self._panels), 2 * Y.size, Y, self._panels)
-        self._needs_fixing = _needs_fixing(metric, Y)
+        self._needs_fixing = needs_fixing(metric, Y)
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -78,7 +78,7 @@ class Targets:
         X = _transformed(X, self.metric.transform)
         if out is None:
             out = np.empty((len(X), len(self._rows)))
-        fix = self._needs_fixing or _needs_fixing(self.metric, X)
+        fix = self._needs_fixing or needs_fixing(self.metric, X)
         self._fill(X, out.reshape(-1), condensed=False, fix=fix)
         return out
 
@@ -131,10 +131,10 @@ def _stream(metric: Metric, queries: np.ndarray, X: np.ndarray, out: np.ndarray)
     if metric.term in NAN_PROPAGATING_TERMS:
         return True
     out_of_range = _out_of_range(metric, stream.block_min.min(), stream.block_max.max())
-    return not (out_of_range or _needs_fixing(metric, queries))
+    return not (out_of_range or needs_fixing(metric, queries))
 
 
-def _needs_fixing(metric: Metric, X: np.ndarray) -> bool:
+def needs_fixing(metric: Metric, X: np.ndarray) -> bool:
     """Whether distances from the transformed rows X must go through `fix_nonfinite`."""
     return metric.term not in NAN_PROPAGATING_TERMS and _out_of_range(metric, *magnitudes(X))
 

@@ -26,7 +26,7 @@ _TOLERANCE = 1e-9  # Of a residual. An eigenvalue's error is about its square.
 _MOST_GROWTH = 1e6  # What one filter may multiply by, before the basis is made orthogonal again.
 _HIGHEST_DEGREE = 200
 _PRODUCTS_BEFORE_FACTORING = 2500
-_MOST_ROUNDS = 150
+_MOST_ROUNDS = 80
 _ALWAYS_FACTORED = 5000  # Nodes.
 
 

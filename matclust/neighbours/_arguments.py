@@ -25,6 +25,8 @@ def is_precomputed(given: Mapping[str, Any]) -> bool:
 def read_metric(function: str, given: Mapping[str, Any], default: str = "euclidean") -> Distance:
     """The distance that the parsed options name, with its parameter."""
     name = given.get("Distance", default)
+    if given.keys().isdisjoint(METRIC_OPTIONS):
+        return Distance(default, None, {})
     if isinstance(name, str) and len(name) > 1 and "sqeuclidean".startswith(name.lower()):
         name = "squaredeuclidean"
     distance = read_distance("pdist2", _DISTANCE_ONLY, (), {"Distance": name})

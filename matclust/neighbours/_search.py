@@ -15,8 +15,11 @@ from matclust.distance._extremes import select
 from matclust.distance._pairwise import Metric
 from matclust.distance._terms import Finish, Term
 from matclust.neighbours._kdtree import in_range, k_nearest, tree_pays, within_radius
-from matclust.neighbours._tiles import Tile, for_each_tile, without_transform
+from matclust.neighbours._minkowski_nearest import minkowski_nearest
+from matclust.neighbours._tiles import Tile, for_each_tile, tree_suits, without_transform
 
+_FEWEST_QUERIES = 150  # For fewer, brute force is quicker than building a tree.
+_MOST_INSERTED = 100  # For more neighbours, a heap is quicker than a sorted list.
 _PAIRS_BETWEEN_CHECKS = 1 << 22
 
 
@@ -44,24 +47,23 @@ def nearest(
     require_memory(24 * k * len(Y), f"Listing {k:,} neighbours of each row", "Ask for fewer.")
     dtype = min(X.dtype, Y.dtype)
     metric, X, Y = without_transform(metric, X, Y)
-    # The tree ranks in the tables' precision, which a transform may have raised.
-    if is_euclidean(metric) and dtype in (X.dtype, Y.dtype) and tree_pays(X, Y, k):
+    prunes = k > 0 and len(Y) >= _FEWEST_QUERIES and tree_suits(metric, X, Y)
+    # `k_nearest` ranks in the tables' precision, which a transform may have raised.
+    plain = is_euclidean(metric) and dtype in (X.dtype, Y.dtype)
+    if plain and (k < _MOST_INSERTED if prunes else tree_pays(X, Y, k)):
         return k_nearest(X, Y, k)
+    if prunes and isinstance(metric, Metric):
+        return minkowski_nearest(metric, X, Y, k, dtype)
     D, I = np.empty((len(Y), k), dtype), np.empty((len(Y), k), np.int64)
 
     def keep_nearest(tile: Tile) -> None:
-        shape = len(tile.queries), k
-        distances, places = np.empty(shape), np.empty(shape, np.int64)
-        select(
-            tile.distances.astype(dtype, copy=False).astype(float, copy=False),
-            False,
-            distances,
-            places,
-        )
+        rounded = tile.distances.astype(dtype, copy=False).astype(np.float64, copy=False)
+        distances, places = np.empty((len(rounded), k)), np.empty((len(rounded), k), np.int64)
+        select(rounded, False, distances, places)
         D[tile.queries], I[tile.queries] = distances, tile.rows[places]
 
     if k:
-        for_each_tile(metric, X, Y, keep_nearest, k=k)
+        for_each_tile(metric, X, Y, keep_nearest)
     return D, I
 
 
@@ -82,7 +84,7 @@ def within(
     dtype = min(X.dtype, Y.dtype)
     radii = np.broadcast_to(exact_radius(radius, dtype), len(Y))
     metric, X, Y = without_transform(metric, X, Y)
-    if is_euclidean(metric) and X.size and len(Y) >= 100 and in_range(X, Y):
+    if is_euclidean(metric) and X.size and len(Y) >= _FEWEST_QUERIES and in_range(X, Y):
         points = X.astype(np.float64, copy=False)
         queries = points if Y is X else Y.astype(np.float64, copy=False)
         lists = NeighbourLists(*within_radius(points, queries, radii))

@@ -14,7 +14,7 @@ import numpy as np
 from matclust._runtime.parallel import parallel_tasks
 from matclust._runtime.resources import thread_count
 from matclust.distance._arguments import Handle
-from matclust.distance._pairwise import Metric, Targets
+from matclust.distance._pairwise import Metric, Targets, needs_fixing
 from matclust.distance._terms import POWER_TERMS, Term
 from matclust.neighbours._kdtree import KDTree, in_range
 from matclust.neighbours._kdtree.nodes import LEAF_SIZE
@@ -69,16 +69,14 @@ def for_each_tile(
     X: np.ndarray,
     Y: np.ndarray,
     visit: Callable[[Tile], object],
-    *,
     radius: float | np.ndarray | None = None,
-    k: int = 1,
 ) -> None:
     """Call `visit`, from several threads, on tiles that hold each row of Y once.
 
-    A query's neighbours are the rows within its `radius` or, if there is none, its k nearest.
+    A tile may leave out the rows of X that are beyond `radius`, or beyond each query's own.
     """
     metric, X, Y = without_transform(metric, X, Y)
-    if not _tree_suits(metric, X, Y):
+    if radius is None or min(len(X), len(Y)) < _FEWEST_FOR_A_TREE or not tree_suits(metric, X, Y):
         measure, rows, batches = (
             distances_to(metric, X),
             np.arange(len(X)),
@@ -98,11 +96,7 @@ def for_each_tile(
     def by_leaves(number: int) -> None:
         queries = order[number * _QUERIES_PER_GROUP :][:_QUERIES_PER_GROUP]
         points = Y[queries]
-        bounds = leaves.lower_bounds(points)
-        if radius is None:
-            reach = leaves.kth_distance(points, bounds, k)
-        else:
-            reach = np.broadcast_to(radius, len(Y))[queries].max()
+        bounds, reach = leaves.lower_bounds(points), np.broadcast_to(radius, len(Y))[queries].max()
         rows = leaves.rows_in(np.flatnonzero(bounds <= reach * (1 + 1e-12)))
         measure = distances_to(metric, X[rows])
         for batch in row_batches(len(queries), len(rows)):
@@ -111,12 +105,15 @@ def for_each_tile(
     parallel_tasks(by_leaves, -(-len(Y) // _QUERIES_PER_GROUP), "neighbours", thread_count())
 
 
-def _tree_suits(metric: Metric | Handle, X: np.ndarray, Y: np.ndarray) -> bool:
+def tree_suits(metric: Metric | Handle, X: np.ndarray, Y: np.ndarray) -> bool:
+    """Whether boxes bound this distance, once `without_transform` has been applied, and prune."""
     if not isinstance(metric, Metric) or metric.term not in _MINKOWSKI_TERMS:
         return False
-    if min(len(X), len(Y)) < _FEWEST_FOR_A_TREE or not 0 < X.shape[1] <= _MOST_COLUMNS:
+    if metric.weights is not None and not np.isfinite(metric.weights).all():
         return False
-    return (metric.weights is None or np.isfinite(metric.weights).all()) and in_range(X, Y)
+    if not 0 < X.shape[1] <= _MOST_COLUMNS or not in_range(X, Y):
+        return False
+    return metric.term is not Term.POWER or not (needs_fixing(metric, X) or needs_fixing(metric, Y))
 
 
 class _Leaves:
@@ -124,7 +121,7 @@ class _Leaves:
 
     def __init__(self, metric: Metric | Handle, X: np.ndarray) -> None:
         tree, starts = KDTree(X.astype(np.float64, copy=False)), np.arange(0, len(X), LEAF_SIZE)
-        self.order, self._metric, self._X = tree.order, metric, X
+        self.order, self._metric = tree.order, metric
         self._low = np.minimum.reduceat(tree.points, starts).T.copy()
         self._high = np.maximum.reduceat(tree.points, starts).T.copy()
 
@@ -137,11 +134,3 @@ class _Leaves:
     def rows_in(self, leaves: np.ndarray) -> np.ndarray:
         slots = (leaves[:, None] * LEAF_SIZE + np.arange(LEAF_SIZE)).ravel()
         return np.sort(self.order[slots[slots < len(self.order)]])
-
-    def kth_distance(self, points: np.ndarray, bounds: np.ndarray, k: int) -> float:
-        """A distance within which each of `points` has k rows, found in the nearest leaves."""
-        enough = min(k // LEAF_SIZE + 4, len(bounds) - 1)
-        rows = self.rows_in(np.flatnonzero(bounds <= np.partition(bounds, enough)[enough]))
-        measure = distances_to(self._metric, self._X[rows])
-        batches = row_batches(len(points), len(rows))
-        return max(np.partition(measure(points[each]), k - 1)[:, k - 1].max() for each in batches)

@@ -7,11 +7,12 @@ and the new centres, and then updates the memberships.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from matclust._runtime.jit import allocating_kernel, inlined
+from matclust._runtime.jit import allocating_kernel, inlined, kernel
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.progress import Progress
 from matclust._runtime.simd import LANES, load, minimum, splat, store, where
@@ -93,6 +94,21 @@ def _weighted_sums(
                     out[j, block * BLOCK + row] = U[j, row]
 
 
+@kernel
+def _move_centres(sums: np.ndarray, centres: np.ndarray) -> float:
+    """Move the centres to their weighted means. Returns the objective with the same weights."""
+    (k, p), objective = centres.shape, 0.0
+    for j in range(k):
+        weight, squares = sums[j, p], sums[j, p + 1]
+        for column in range(p if weight > 0 else 0):
+            mean = sums[j, column] / weight
+            # A sum of squares falls by the weight times the squared move to the mean.
+            squares -= weight * (mean - centres[j, column]) ** 2
+            centres[j, column] = mean
+        objective += max(squares, 0.0)
+    return objective
+
+
 def _sweep(blocks: Blocks, centres: np.ndarray, exponent: float, out: np.ndarray) -> np.ndarray:
     k, p = centres.shape
     sums, steps = np.zeros((blocks.chunks, k, p + 2)), blocks.n * k * (2 * p + 10) / LANES
@@ -110,17 +126,14 @@ def memberships(blocks: Blocks, centres: np.ndarray, exponent: float) -> np.ndar
 def euclidean_steps(X: np.ndarray, U: np.ndarray, exponent: float) -> Iterator[Step]:
     """Iterations from the memberships U, for centred X. No later U is stored unless asked for."""
     blocks, centres, W = to_blocks(X), np.zeros((len(U), X.shape[1])), U**exponent
-    totals, weights, spread = W @ X, W.sum(axis=1), W @ np.einsum("ij,ij->i", X, X)
+    sums = np.column_stack([W @ X, W.sum(axis=1), W @ np.einsum("ij,ij->i", X, X)])
     unstored = np.empty((0, 0))
     del U, W
     while True:
-        moved = np.divide(totals, weights[:, None], centres.copy(), where=weights[:, None] > 0)
-        # A weighted sum of squares falls by the weight times the squared move to the mean.
-        objective = spread.sum() - weights @ np.square(moved - centres).sum(axis=1)
-        centres = moved
-        yield Step(max(objective, 0.0), centres, lambda c=centres: memberships(blocks, c, exponent))
+        centres = centres.copy()
+        objective = _move_centres(sums, centres)
+        yield Step(objective, centres, partial(memberships, blocks, centres, exponent))
         sums = _sweep(blocks, centres, exponent, unstored)
-        totals, weights, spread = sums[:, :-2], sums[:, -2], sums[:, -1]
 
 
 def elliptical_steps(

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from matclust._runtime.jit import kernel
+from matclust._runtime.jit import inlined, kernel
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.resources import require_memory
 from matclust.distance._arguments import Handle
@@ -108,6 +108,35 @@ def _update_totals(
                 part[c] += min(distances[c], after) - min(distances[c], before)
 
 
+@inlined
+def _capped_sum(distances: np.ndarray, caps: np.ndarray) -> float:
+    total = 0.0
+    for row in range(len(caps)):
+        total += min(distances[row], caps[row])
+    return total
+
+
+@kernel
+def _best_row(
+    D: np.ndarray, totals: np.ndarray, drift: np.ndarray, caps: np.ndarray, medoid: int
+) -> int:
+    """The first row with the lowest total, unless `medoid` is as good.
+
+    Updating has left errors of up to `drift` in `totals`, so the leaders are summed afresh.
+    """
+    bar = np.inf
+    for row in range(len(totals)):
+        drift[row] = max(drift[row], 1e-9 * totals[row])
+        bar = min(bar, totals[row] + drift[row])
+    best, lowest = medoid, _capped_sum(D[medoid], caps)
+    for row in range(len(totals)):
+        if totals[row] - drift[row] <= bar:
+            total = _capped_sum(D[row], caps)
+            if total < lowest * (1 - _ROUNDING):
+                best, lowest = row, total
+    return best
+
+
 def pam(points: Points, medoids: np.ndarray) -> Iterator[float]:
     """Replace each medoid in turn by the row that lowers the total most.
 
@@ -115,19 +144,14 @@ def pam(points: Points, medoids: np.ndarray) -> Iterator[float]:
     the totals for all candidates are updated, and a sweep costs O(n^2) rather than O(k n^2).
     """
     matrix, n = points.matrix, points.n
-    D, caps, totals, drift = matrix[medoids], np.zeros(n), np.zeros(n), 0.0
+    D, (caps, totals, drift) = matrix[medoids], np.zeros((3, n))
     while True:
         before = medoids.copy()
         for j, others in enumerate(_nearest_others(D)):
             steps = n * np.count_nonzero(caps != others) / 4
             parallel_for(_update_totals, n, steps, matrix, caps, others, totals)
-            caps, drift = others, np.maximum(drift, 1e-9 * totals)
-            current = np.minimum(D[j], others).sum()
-            # Updating leaves rounding errors, so the leaders are summed afresh.
-            leaders = np.flatnonzero(totals - drift <= (totals + drift).min())
-            exact = [np.minimum(matrix[row], others).sum() for row in leaders]
-            if (best := _best_swap(np.array(exact), current)) is not None:
-                medoids[j], D[j] = leaders[best], matrix[leaders[best]]
+            caps, best = others, _best_row(matrix, totals, drift, others, medoids[j])
+            medoids[j], D[j] = best, matrix[best]
         yield D.min(axis=0).sum()
         if np.array_equal(medoids, before):
             return

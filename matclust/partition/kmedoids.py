@@ -114,7 +114,7 @@ def kmedoids(X: Any, k: Any = None, *args: Any, nargout: int | None = None, **op
     wanted = outputs("kmedoids", 6, nargout)
     given = OPTIONS.parse(args, options)
     given = fields(given.get("Options", {}), "Options") | given
-    distance = read_metric("kmedoids", given, "sqeuclidean")
+    distance = read_metric("kmedoids", given, "squaredeuclidean")
     table, kept = complete_rows(observations(X, "X"), "X", "kmedoids")
     n, numbers = len(table), np.arange(len(table)) if kept is None else np.flatnonzero(kept)
     start, k = _read_start(given.get("Start", "plus"), k, table.shape[1])

@@ -46,6 +46,7 @@ def test_searches_agree_with_sorted_distances(distance, parameter, dtype, trees,
 def test_long_lists_are_sorted():
     X = naive.blobs(700, 3, 1).round(1)
     check(X, X, "euclidean", {}, k=300)
+    check(X, X[:20], "cityblock", {}, k=300)
 
 
 def test_shapes_missing_values_and_functions():
