@@ -24,6 +24,7 @@ from matclust.graph.dbscan import dbscan as dbscan
 from matclust.graph.spectralcluster import spectralcluster as spectralcluster
 from matclust.hierarchy.cluster import cluster as cluster
 from matclust.hierarchy.clusterdata import clusterdata as clusterdata
+from matclust.hierarchy.clustergram import clustergram as clustergram
 from matclust.hierarchy.cophenet import cophenet as cophenet
 from matclust.hierarchy.dendrogram import dendrogram as dendrogram
 from matclust.hierarchy.inconsistent import inconsistent as inconsistent
@@ -92,6 +93,7 @@ __all__ = [
     "addK",
     "cluster",
     "clusterdata",
+    "clustergram",
     "cmdscale",
     "compact",
     "compare",

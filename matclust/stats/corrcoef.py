@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -69,6 +68,8 @@ def corrcoef(A: Any, *args: Any, nargout: int | None = None, **options: Any) -> 
     rows, tail = ROWS.match(given.get("Rows", "all")), "both" if wanted.count > 1 else None
     results = correlate(observations(A, "A"), None, "Pearson", rows, tail)
     if wanted.count > 2:
+        from statistics import NormalDist
+
         R, counts = results[0], results.pop()
         with np.errstate(all="ignore"):
             margin = NormalDist().inv_cdf(1 - alpha / 2) / np.sqrt(
