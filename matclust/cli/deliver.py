@@ -4,32 +4,30 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 import numpy as np
 
-from matclust._compat.tables import printable
+from matclust._compat.tables import TextTable, printable
 from matclust.report import story
-from matclust.report.bundle import WORKBOOK, file_names, write_bundle
-from matclust.report.clustering import SAMPLE, Clustering
+from matclust.report.clustering import NOISE, Clustering, Method, Sentence
 from matclust.report.profiles import in_words, profiles
-from matclust.report.words import Words
-
-if TYPE_CHECKING:
-    from matclust.report.hier import Hierarchy
+from matclust.report.words import Words, shorten
 
 _MOST_CLUSTERS, _MOST_NAMES, _MOST_SKIPPED = 50, 60, 20
+_MOST_CROSSED = 15
 
 
-def deliver(work: Callable[[], Clustering], command: str, args: Namespace) -> int:
+def deliver(work: Callable[[], Clustering], method: Method, args: Namespace) -> int:
     """Do the work, unless its files could not be written; then write them, and print."""
     say, written = Words(args.lang), []
     if args.out is None:
         result = work()
     else:
         from matclust.cli.folder import output_folder
+        from matclust.report.bundle import FILES, write_bundle
 
-        with output_folder(args.out, file_names(command), args.file) as scratch:
+        with output_folder(args.out, [*FILES, *method.pictures], args.file) as scratch:
             result = work()
             written = write_bundle(result, say, scratch)
     if args.json:
@@ -37,9 +35,9 @@ def deliver(work: Callable[[], Clustering], command: str, args: Namespace) -> in
 
         print(json.dumps(as_object(result, say, written), allow_nan=False))
         return 0
-    show([*method_lines(result, say), "", *cluster_lines(result, say)])
-    if written:
-        show(["", *file_lines(args.out, written, say)])
+    lines = [*method_lines(result, say), "", *cluster_lines(result, say)]
+    lines += [*_range_lines(result, say), *_group_lines(result, say)]
+    show([*lines, "", *file_lines(args.out, written, say)] if written else lines)
     return 0
 
 
@@ -48,25 +46,14 @@ def show(lines: Sequence[str]) -> None:
     print("\n".join(map(printable, lines)))
 
 
-def _ties(result: Clustering) -> bool | None:
-    """Whether the clusters depend on a tie, if that is quick to learn."""
-    if result.command != "hier" or len(result.labels) > SAMPLE:
-        return None
-    found = cast("Hierarchy", result).ties
-    return found.depends if found else None
-
-
 def method_lines(result: Clustering, say: Words) -> Iterator[str]:
     """What was read and done, each with the option that changes it."""
     data = result.data
     sentences = list(story.reading(data, say))
     if len(data.skipped):
-        sentences.append(story.Sentence(story.skipped_rows(data, say, _MOST_SKIPPED)))
-    sentences += [*story.choices(result, say), *story.cautions(result, say)]
-    for text, option in sentences:
+        sentences.append(Sentence(story.skipped_rows(data, say, _MOST_SKIPPED), "--fill"))
+    for text, option in (*sentences, *story.choices(result, say), *story.cautions(result, say)):
         yield f"{text}  [{option}]" if option else text
-    if _ties(result):
-        yield story.tie_notice(cast("Hierarchy", result), say)
 
 
 def cluster_lines(result: Clustering, say: Words) -> Iterator[str]:
@@ -74,14 +61,52 @@ def cluster_lines(result: Clustering, say: Words) -> Iterator[str]:
     shown = min(result.k, _MOST_CLUSTERS)
     most = _MOST_NAMES if len(result.labels) <= 1000 else 10
     for number, profile in enumerate(in_words(result, profiles(result, shown), say), 1):
-        yield say("cluster.heading", number=number, size=result.sizes[number - 1], profile=profile)
+        yield story.cluster_heading(number, result.sizes[number - 1], profile, say)
         yield "  " + story.member_list(result, number, say, most)
     if shown < result.k:
         yield say("cluster.rest", n=result.k - shown)
+    if result.noise:
+        yield story.cluster_heading(NOISE, result.noise, say("profile.noise"), say)
+        yield "  " + story.member_list(result, NOISE, say, most)
+
+
+def _range_lines(result: Clustering, say: Words) -> Iterator[str]:
+    """For a range of k, each item's clusters if the items are few, and else the clusters' sizes."""
+    if not result.memberships:
+        return
+    yield ""
+    if len(result.labels) <= _MOST_NAMES:
+        header = [say("head.name"), *(say("head.with_k", k=k) for k in result.memberships)]
+        columns = [list(map(str, labels.tolist())) for labels in result.memberships.values()]
+        rows = list(zip(map(shorten, result.data.names), *columns, strict=True))
+        yield from repr(TextTable(header, rows, left=(0,))).splitlines()
+        return
+    for k, labels in result.memberships.items():
+        yield say("cluster.sizes", k=k, sizes=say.join(list(map(str, np.bincount(labels)[1:]))))
+
+
+def _group_lines(result: Clustering, say: Words) -> Iterator[str]:
+    if result.data.groups is None:
+        return
+    from matclust.report.groups import cross_table
+
+    cross = cross_table(result, result.data.groups)
+    yield ""
+    if len(cross.groups) <= _MOST_NAMES and len(cross.clusters) <= _MOST_CROSSED:
+        clusters = [
+            say("cluster.noise" if number == NOISE else "cluster.name", number=number)
+            for number in cross.clusters
+        ]
+        counts = zip(cross.groups, cross.counts.tolist(), strict=True)
+        rows = [[shorten(group), *map(str, row)] for group, row in counts]
+        yield from repr(TextTable([shorten(cross.title), *clusters], rows, left=(0,))).splitlines()
+    yield cross.verdict(say)
 
 
 def file_lines(folder: str, written: Sequence[str], say: Words) -> Iterator[str]:
     """What was written."""
+    from matclust.report.bundle import WORKBOOK
+
     yield say("cluster.wrote", folder=folder, files=say.join(written))
     if WORKBOOK not in written:
         yield say("cluster.no_workbook")
@@ -90,30 +115,48 @@ def file_lines(folder: str, written: Sequence[str], say: Words) -> Iterator[str]
 def as_object(result: Clustering, say: Words, written: Sequence[str]) -> dict[str, Any]:
     """The result for a script. `names` and `labels` have an entry for every row of the table."""
     data = result.data
-    labels: list[int | None] = np.nan_to_num(result.table_labels()).astype(np.int64).tolist()
-    for row in () if data.by_variables else data.skipped.tolist():
-        labels[row] = None
-    arrays = {
-        name: np.where(np.isfinite(values), values, None).tolist()  # type: ignore[call-overload]
-        for name, values in result.arrays().items()
-        if values is not result.labels
-    }
-    return {
+
+    def by_row(labels: np.ndarray) -> list[int | None]:
+        spread = np.nan_to_num(result.by_row(labels)).astype(np.int64).tolist()
+        return [label or None for label in spread] if len(data.unused) else spread
+
+    found = {
         "command": result.command,
         "names": data.titles if data.by_variables else data.row_names,
-        "variables": data.titles,
+        "variables": [column.title for column in data.columns],
+        "titles": data.titles,
         "k": result.k,
-        "labels": labels,
-        **arrays,
+        "labels": by_row(result.labels),
+        **{name: _listed(a) for name, a in result.arrays().items() if a is not result.labels},
         "sizes": result.sizes.tolist(),
         "profiles": in_words(result, profiles(result, result.k), say),
         "skipped": (data.skipped + 1).tolist(),
+        "dropped": (data.dropped + 1).tolist(),
+        "outliers": data.numbers[data.outliers].tolist(),
         "left_out": dict(data.left_out),
-        "standardised": data.standardised,
+        "standardised": data.scale == "zscore",
+        "scale": data.scale,
+        "fill": data.fill,
         "metric": result.metric,
         **result.settings(),
         "k_from": result.basis,
-        "depends_on_tie": _ties(result),
+        "depends_on_tie": result.depends_on_tie,
         "notes": [text for text, _ in (*story.reading(data, say), *story.cautions(result, say))],
         "files": list(written),
     }
+    if result.memberships:
+        found["memberships"] = {k: by_row(labels) for k, labels in result.memberships.items()}
+    if data.groups:
+        from matclust.report.groups import cross_table
+
+        cross = cross_table(result, data.groups)
+        found["groups"] = cross.groups
+        found["cross_table"] = cross.counts.tolist()
+        found["adjusted_rand"] = cross.adjusted_rand
+    return found
+
+
+def _listed(values: np.ndarray) -> Any:
+    """JSON has no NaN or Inf."""
+    finite = np.isfinite(values)
+    return (values if finite.all() else np.where(finite, values, np.array(None))).tolist()

@@ -14,9 +14,9 @@ from matclust.cli.folder import output_folder
 from matclust.datasets import BEER_FILE, beers
 from matclust.evaluation.members import members
 from matclust.io._read import read_table
-from matclust.report.bundle import file_names, write_bundle
-from matclust.report.data import gather
-from matclust.report.hier import run_hier
+from matclust.report.bundle import FILES, write_bundle
+from matclust.report.methods.hier import METHOD, run_hier
+from matclust.report.selection import gather
 from matclust.report.words import Words, fixed
 
 _PICTURE = "course-dendrogram.png"
@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     """Run the course's lines, and write the report that `matclust hier` gives for the beers."""
     say, (names, variables, X) = Words(args.lang), beers()
-    with output_folder(args.out, [*file_names("hier"), _PICTURE], BEER_FILE) as scratch:
+    with output_folder(args.out, [*FILES, *METHOD.pictures, _PICTURE], BEER_FILE) as scratch:
         deliver.show([say("demo.data", n=len(X), titles=say.join(variables)), ""])
         Z2 = linkage(pdist(zscore(X)))
         deliver.show([">> X2 = zscore(X); Y2 = pdist(X2); Z2 = linkage(Y2); C = inconsistent(Z2);"])
@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
         members(idx, Language=args.lang)
         rows = np.flatnonzero(idx == np.bincount(idx)[1:].argmin() + 1).tolist()
         deliver.show([say("demo.smaller", names=say.join([names[row] for row in rows])), ""])
-        result = run_hier(gather(read_table(BEER_FILE)), k=4)
+        result = run_hier(gather(read_table(BEER_FILE)), k=[4])
         deliver.show(["$ matclust hier beer.csv -k 4", *deliver.method_lines(result, say)])
         deliver.show([*deliver.cluster_lines(result, say), ""])
         written = write_bundle(result, say, scratch)

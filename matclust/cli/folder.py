@@ -5,8 +5,8 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -15,6 +15,8 @@ from matclust.errors import InputError
 
 # Holds the digest of each file that the last run wrote. A file edited since is the user's.
 RECORD = ".matclust-files.json"
+# A run's scratch folders. Those of version 0.1 have no process number.
+_SCRATCH = re.compile(r"\.matclust-(?:(?P<pid>\d+)-)?[a-z0-9_]{8}(?:-old|-new)?")
 _ELSEWHERE = "Move it, or give --out another folder."
 
 
@@ -27,23 +29,24 @@ def output_folder(path: str, names: Sequence[str], source: str) -> Iterator[Path
     folder = Path(path).expanduser()
     try:
         with ExitStack() as undo:
+            _clear_killed_runs(folder)
             _replaceable(folder, names, source)
             for parent in reversed([folder, *folder.parents]):
                 if not parent.exists():
-                    parent.mkdir()
                     undo.callback(_remove_if_empty, parent)
-            scratch = Path(tempfile.mkdtemp(prefix=".matclust-", dir=folder))
-            undo.callback(shutil.rmtree, scratch, ignore_errors=True)
-            # On Windows a file keeps the private rights of a temporary folder that it was made in.
-            new = folder / f"{scratch.name}-new"
-            new.mkdir()
-            undo.callback(shutil.rmtree, new, ignore_errors=True)
+                    parent.mkdir()
+            stem = f".matclust-{os.getpid()}-{os.urandom(4).hex()}"
+            old, new = folder / f"{stem}-old", folder / f"{stem}-new"
+            for scratch in (old, new):
+                undo.callback(shutil.rmtree, scratch, ignore_errors=True)
+                scratch.mkdir()
             yield new
             digests = {file.name: _digest(file) for file in new.iterdir()}
-            (new / RECORD).write_text(json.dumps(digests, indent=1), encoding="utf-8")
-            old = _replaceable(folder, list(digests), source)
+            _write_record(new, digests)
+            # Both records stay in the scratch folders until the last move, in case of a kill.
+            replaced = _replaceable(folder, list(digests), source)
             _move_all(
-                [(folder / name, scratch / name) for name in old]
+                [(folder / name, old / name) for name in replaced]
                 + [(new / name, folder / name) for name in (*digests, RECORD)]
             )
     except OSError as error:
@@ -51,6 +54,41 @@ def output_folder(path: str, names: Sequence[str], source: str) -> Iterator[Path
         if isinstance(error, PermissionError):
             cause = "it is read-only, or one of its files is open in a program such as Excel"
         raise InputError("matclust:CannotWrite", f"{path} cannot be written: {cause}.") from None
+    except InputError as error:
+        if error.identifier != "matclust:CannotWrite" or ".matclust-" not in str(error):
+            raise
+        # The writer named a file in the scratch folder, which is gone.
+        message = re.sub(rf"{_SCRATCH.pattern}[/\\]", "", str(error))
+        raise InputError(error.identifier, message) from None
+
+
+def _clear_killed_runs(folder: Path) -> None:
+    """Delete the scratch folders of dead runs. Files that they had put in place stay ours."""
+    for scratch in folder.glob(".matclust-*"):
+        named = _SCRATCH.fullmatch(scratch.name)
+        if not named or scratch.is_symlink() or not scratch.is_dir() or _is_running(named["pid"]):
+            continue
+        placed = {
+            file.name: digest
+            for name, digest in _read_record(scratch / RECORD).items()
+            if (file := folder / name).name == name and file.exists() and _digest(file) == digest
+        }
+        if placed:
+            _write_record(folder, _read_record(folder / RECORD) | placed)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _is_running(pid: str | None) -> bool:
+    import psutil
+
+    try:
+        return pid is not None and psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    except psutil.Error as error:
+        return isinstance(error, psutil.AccessDenied)
+
+
+def _write_record(folder: Path, digests: dict[str, str]) -> None:
+    (folder / RECORD).write_text(json.dumps(digests, indent=1), encoding="utf-8")
 
 
 def _replaceable(folder: Path, names: Sequence[str], source: str) -> list[str]:
@@ -101,9 +139,14 @@ def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
     """Make every move, or after a failure take back those that were made."""
     with ExitStack() as undo:
         for origin, target in moves:
+            undo.callback(_move_back, origin, target)
             os.rename(origin, target)
-            undo.callback(os.rename, target, origin)
         undo.pop_all()
+
+
+def _move_back(origin: Path, target: Path) -> None:
+    if not os.path.lexists(origin):
+        os.rename(target, origin)
 
 
 def _remove_if_empty(folder: Path) -> None:

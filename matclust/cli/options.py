@@ -1,85 +1,125 @@
-"""The options that `hier` and `kmeans` share, and the data that they lead to."""
+"""The options of the commands that cluster a file."""
 
 from __future__ import annotations
 
-import math
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Callable
 from typing import Any
 
-from matclust._compat.options import Choices
-from matclust.cli.columns import pick_columns
-from matclust.errors import InputError
-from matclust.io._read import read_table
-from matclust.report.data import Data, gather
-from matclust.report.words import LANGUAGES
+from matclust.cli.languages import LANGUAGE_SYNONYMS, LANGUAGES
+from matclust.cli.option_types import Extend, above, cluster_counts, folder, matching, one_of, whole
+from matclust.report.clustering import Method
 
-_LANGUAGES = Choices(
-    "--lang",
-    "matclust:UnknownLanguage",
-    {language: language for language in LANGUAGES},
-    {"english": "en", "chinese": "zh", "cn": "zh", "zh-cn": "zh", "zh_cn": "zh", "中文": "zh"},
-)
-
-
-def whole(least: int, most: float = math.inf) -> Callable[[str], int]:
-    """The type of an option that takes a whole number."""
-
-    def read(text: str) -> int:
-        value = _number(text)
-        if not (value.is_integer() and least <= value <= most):
-            limits = f"of {least} or more" if most == math.inf else f"from {least} to {most:,}"
-            raise ArgumentTypeError(f"must be a whole number {limits}; it is {text!r}")
-        return int(value)
-
-    return read
+_METRIC_SYNONYMS = {
+    "euclidean": "sqeuclidean",
+    "sqeuclidean": "squaredeuclidean",
+    "squaredeuclidean": "sqeuclidean",
+    "manhattan": "cityblock",
+    "chebyshev": "chebychev",
+}
+_SCALE_SYNONYMS = {"z-score": "zscore", "min-max": "minmax", "range": "minmax", "raw": "none"}
 
 
-def positive(text: str) -> float:
-    """The type of an option that takes a number above 0."""
-    if not 0 < (value := _number(text)) < math.inf:
-        raise ArgumentTypeError(f"must be a number above 0; it is {text!r}")
-    return value
+def _linkage_option() -> dict[str, Any]:
+    from matclust.hierarchy._methods import METHOD_NAMES, METHODS
+
+    return {
+        "type": matching(lambda text: METHOD_NAMES.match(text).name),
+        "help": f"{', '.join(METHODS)} (default: ward for Euclidean distance, and else average)",
+    }
 
 
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan
+def _covariance_option() -> dict[str, Any]:
+    from matclust.report.methods.gmm import COVARIANCES
+
+    return {
+        "type": one_of(COVARIANCES),
+        "metavar": "FORM",
+        "help": f"{', '.join(COVARIANCES)} (default: by BIC)",
+    }
 
 
-def _folder(text: str) -> str:
-    if not text.strip():
-        raise ArgumentTypeError("must name a folder")
-    return text
+# What a `Method` may list. One that needs an import is a function, so that it costs others nothing.
+METHOD_OPTIONS: dict[str, dict[str, Any] | Callable[[], dict[str, Any]]] = {
+    "k": {
+        "type": cluster_counts,
+        "help": "how many clusters, or a range such as 2-4 (default: chosen from the data)",
+    },
+    "cutoff": {"type": above(0), "metavar": "HEIGHT", "help": "cut the tree at this height"},
+    "method": _linkage_option,
+    "exponent": {"type": above(0), "metavar": "P", "help": "for minkowski (default: 2)"},
+    "replicates": {
+        "type": whole(1, 100_000),
+        "metavar": "N",
+        "help": "how many runs to take the best of",
+    },
+    "seed": {"type": whole(0, 2**32 - 1), "metavar": "N", "help": "as for rng (default: 0)"},
+    "scheduler": {"metavar": "ADDRESS", "help": "the Dask cluster to use for a Parquet FILE"},
+    "covariance": _covariance_option,
+    "fuzziness": {"type": above(1), "metavar": "M", "help": "the fuzzy exponent (default: 2)"},
+    "radius": {
+        "type": above(0),
+        "metavar": "EPSILON",
+        "help": "of a neighbourhood (default: from the k-distance curve)",
+    },
+    "min_points": {
+        "type": whole(1),
+        "metavar": "N",
+        "help": "in a core point's neighbourhood, itself included (default: twice the variables)",
+    },
+}
 
 
-def one_of(choices: Choices[Any]) -> Callable[[str], Any]:
-    """The type of an option that takes a word in any case, or the start of one."""
-
-    def read(text: str) -> Any:
-        try:
-            return choices.match(text)
-        except InputError as error:
-            raise ArgumentTypeError(str(error).partition(" ")[2]) from None
-
-    return read
+def add_method_options(parser: ArgumentParser, method: Method) -> None:
+    """The distance, and the method's own options."""
+    group = parser.add_argument_group("how to cluster")
+    cut = group.add_mutually_exclusive_group() if "cutoff" in method.options else group
+    for name in method.options:
+        option = METHOD_OPTIONS[name]
+        flag = "-k" if name == "k" else f"--{name.replace('_', '-')}"
+        add = cut.add_argument if name in ("k", "cutoff") else group.add_argument
+        add(flag, **(option() if callable(option) else option))
+    default, *others = method.metrics
+    parser.set_defaults(metric=default)
+    if others:
+        synonyms = {word: m for word, m in _METRIC_SYNONYMS.items() if word not in method.metrics}
+        listing = f"{', '.join(method.metrics)} (default: {default})"
+        group.add_argument("--metric", type=one_of(method.metrics, synonyms), help=listing)
 
 
 def add_data_options(parser: ArgumentParser) -> None:
     """The file, how to read it, and what in it to cluster."""
     parser.add_argument("file", metavar="FILE", help="a text, Excel, MAT or SPSS file")
-    add = parser.add_argument_group("what to cluster").add_argument
-    add(
-        "--columns",
-        metavar="LIST",
-        help="titles, numbers from 1 and ranges, such as cost,3-5 (default: the measurements)",
-    )
+    group = parser.add_argument_group("what to cluster")
+    add = group.add_argument
+    for flag, text in {
+        "--columns": "titles, numbers from 1 and ranges, such as cost,3-5 (default: the "
+        "measurements)",
+        "--exclude": "columns to leave out",
+        "--drop-rows": "rows to leave out, by name or number",
+        "--keep-rows": "the only rows to use; or rows that were taken for totals, to use as well",
+    }.items():
+        add(flag, action=Extend, metavar="LIST", help=text)
     add("--names", metavar="COLUMN", help="the rows' names (default: the first text column)")
-    add("--raw", action="store_true", help="use the values as they are, not their z-scores")
+    add("--groups", metavar="COLUMN", help="known groups, to compare the clusters with")
+    add("--transpose", action="store_true", help="the file has a row for each variable")
     add("--variables", action="store_true", help="cluster the columns, not the rows")
     add("--as-data", action="store_true", help="a symmetric table is not distances or correlations")
+    scale = group.add_mutually_exclusive_group().add_argument
+    scale(
+        "--scale",
+        type=one_of(("zscore", "minmax", "none"), _SCALE_SYNONYMS),
+        metavar="HOW",
+        help="zscore, minmax, none (default: zscore)",
+    )
+    scale("--raw", dest="scale", action="store_const", const="none", help="as --scale none")
+    add(
+        "--fill",
+        type=one_of(("none", "mean", "median")),
+        default="none",
+        metavar="HOW",
+        help="fill missing values with the mean or the median (default: leave the row out)",
+    )
     add = parser.add_argument_group("how to read the file, where a guess is wrong").add_argument
     add("--sheet", help="a sheet's name or number, or a MAT-file's variable")
     add("--range", metavar="CELLS", help="the table's cells, such as B2:E21")
@@ -97,46 +137,23 @@ def add_data_options(parser: ArgumentParser) -> None:
     )
 
 
-def add_output_options(parser: ArgumentParser, folder: str | None = None) -> None:
+def add_output_options(parser: ArgumentParser, default: str | None = None) -> None:
     """The language, and where the result goes."""
     add = parser.add_argument_group("output").add_argument
     add(
         "--out",
-        type=_folder,
-        default=folder,
+        type=folder,
+        default=default,
         metavar="DIR",
         help="write the report, the table with its clusters, result.mat and the figures here"
-        + f" (default: {folder})" * bool(folder),
+        + f" (default: {default})" * bool(default),
     )
     add(
         "--lang",
-        type=one_of(_LANGUAGES),
+        type=one_of(LANGUAGES, LANGUAGE_SYNONYMS),
         default="en",
         metavar="|".join(LANGUAGES),
         help="English (default) or Chinese",
     )
-    if folder is None:
+    if default is None:
         add("--json", action="store_true", help="print one JSON object, and nothing else")
-
-
-def read_data(args: Namespace, metric: str) -> Data:
-    """The data that the options ask for."""
-    table = read_table(
-        args.file,
-        sheet=args.sheet,
-        cells=args.range,
-        encoding=args.encoding,
-        separator=args.delimiter,
-        decimal=args.decimal,
-        header=args.header,
-        skip=args.skip,
-        missing=args.missing,
-        flags=True,
-    )
-    titles = [column.title for column in table.columns]
-    chosen = None if args.columns is None else pick_columns(args.columns, titles)
-    names, *others = [None] if args.names is None else pick_columns(args.names, titles)
-    if others:
-        raise InputError("matclust:Usage", "--names takes one column.")
-    how = {"raw": args.raw, "by_variables": args.variables, "as_data": args.as_data}
-    return gather(table, chosen, names, metric=metric, **how)

@@ -13,14 +13,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust.cli.columns import pick_columns
 from matclust.cli.deliver import show
 from matclust.cli.folder import output_folder
 from matclust.errors import InputError
 from matclust.io._table import Column
-from matclust.report.clustering import SAMPLE, sample
-from matclust.report.data import NEED_RAW
-from matclust.report.kmeans import REPLICATES, Search, scan_k
+from matclust.report.choice import SAMPLE, Judge, sample
+from matclust.report.clustering import needs_raw_values
+from matclust.report.methods.kmeans import KMeans
+from matclust.report.methods.partition import compare_ks
+from matclust.report.picking import pick_columns
 from matclust.report.profiles import MARKED, traits
 from matclust.report.roles import CLUSTER_TITLES, roles
 from matclust.report.words import Words
@@ -28,7 +29,10 @@ from matclust.report.words import Words
 LABELS = "labels.parquet"
 
 _MOST_IN_JSON = 1_000_000  # Rows. Beyond this, `names` and `labels` are null.
-_NOT_FOR_PARQUET = ("variables", "sheet", "range", "encoding", "delimiter", "decimal", "missing")
+_NOT_FOR_PARQUET = (
+    *("variables", "transpose", "groups", "drop_rows", "keep_rows"),
+    *("sheet", "range", "encoding", "delimiter", "decimal", "missing"),
+)
 _KINDS = {**dict.fromkeys("biuf", "number"), **dict.fromkeys("mM", "date")}
 
 
@@ -46,8 +50,12 @@ def run(args: Namespace) -> int:
             "FILE is a folder or a Parquet file, and Parquet needs matclust's extra 'dask'. "
             'Install it with: python -m pip install ".[dask]"',
         )
-    for option in (option for option in _NOT_FOR_PARQUET if getattr(args, option)):
-        raise InputError("matclust:Usage", f"--{option} is not for Parquet files.")
+    unsuited = {f"--{name.replace('_', '-')}": vars(args)[name] for name in _NOT_FOR_PARQUET}
+    unsuited["--fill"] = args.fill != "none"
+    unsuited["--scale minmax"] = args.scale == "minmax"
+    unsuited["A range of k"] = args.k and len(args.k) > 1
+    for option in filter(unsuited.get, unsuited):
+        raise InputError("matclust:Usage", f"{option} is not for Parquet files.")
     from matclust.cli._parquet import connection
 
     say = Words(args.lang)
@@ -76,6 +84,9 @@ def _choose(head: Any, args: Namespace) -> _Choice:
     if args.columns is not None:
         variables = [titles[place] for place in pick_columns(args.columns, titles)]
         found = dict.fromkeys(titles, "unchosen")
+    for place in () if args.exclude is None else pick_columns(args.exclude, titles):
+        found[titles[place]] = "excluded"
+    variables = [title for title in variables if found[title] != "excluded"]
     if not variables:
         raise InputError("matclust:NoNumbers", f"{args.file} has no column of measurements.")
     unused = [title for title in titles if title not in (*variables, named_by)]
@@ -87,19 +98,23 @@ def _cluster(args: Namespace, say: Words, scratch: Any) -> dict[str, Any]:
 
     frame, head = parquet.read_parquet(args.file, SAMPLE)
     variables, named_by, left_out = _choose(head, args)
-    standardised = not args.raw and args.metric not in NEED_RAW
+    standardised = args.scale != "none" and not needs_raw_values(args.metric)
     X, complete, mean, deviation = parquet.measurements(frame[variables], standardised)
     if complete < 2 or not deviation.any():
         raise InputError("matclust:TooFewRows", "Clustering needs 2 complete rows that differ.")
     for place in np.flatnonzero(np.isnan(deviation)):
         raise InputError("matclust:InfiniteData", f"The column {variables[place]!r} holds Inf.")
-    search, k = Search(args.metric, args.replicates or REPLICATES, args.seed), args.k
-    if k is None:
-        some = X[sample(len(X), np.zeros(1, int))].compute()
-        k = scan_k(some[~np.isnan(some[:, 0])], search).best
+    search = KMeans(args.metric, args.seed or 0, args.replicates or KMeans.replicates)
+    if args.k:
+        [k] = args.k
+    else:
+        some = X[sample(len(X), SAMPLE, [0])].compute()
+        some = some[~np.isnan(some[:, 0])]
+        k = compare_ks(Judge(some, args.metric, np.zeros(len(some), bool)), search).scan.best()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "X has NaN")  # The result counts those rows.
-        idx, C, sumd, _ = search.fit(X, k)
+        fit = search.fit(X, k)
+    idx, C, sumd = fit.idx, fit.centres, fit.outputs["sumd"]
     if scratch is not None:
         parquet.write_labels(idx, CLUSTER_TITLES[args.lang], str(scratch / LABELS))
     names = labels = None
@@ -123,7 +138,7 @@ def _cluster(args: Namespace, say: Words, scratch: Any) -> dict[str, Any]:
         "columns": len(head.columns),
         "left_out": left_out,
         "standardised": standardised,
-        **search._asdict(),
+        **vars(search),
         "k_from": "given" if args.k else "silhouette",
         "files": [LABELS] * (scratch is not None),
     }
@@ -139,7 +154,7 @@ def _lines(args: Namespace, result: dict[str, Any], say: Words) -> Iterator[str]
         yield say("data.left_out", groups=say.join(unused))
     if skipped := result["rows"] - sum(result["sizes"]):
         yield say("tall.skipped", n=skipped)
-    yield say("method.standardised" if result["standardised"] else "method.raw")
+    yield say("scale.zscore" if result["standardised"] else "scale.none")
     yield say("method.kmeans", **result | {"metric": say(f"metric.{args.metric}")})
     yield say("k.given" if args.k else "tall.k", k=result["k"], n=SAMPLE)
     yield ""

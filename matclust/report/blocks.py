@@ -1,16 +1,19 @@
-"""The pieces that a page is made of. All their text is plain, and the page escapes it."""
+"""The pieces that a report is made of. All their text is plain, and each writer escapes it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import NamedTuple
 
-MOST_CLUSTERS, MOST_VARIABLES = 30, 40
-_COLUMNS_A_TABLE = 8
+from matclust._compat.tables import width
+
+_PAGE_WIDTH = 98  # Characters of a table, on a printed page.
+_NAME_WIDTH, _PADDING = 24, 2
 
 
 class Paragraph(NamedTuple):
-    """Running text. The style is '', 'caution' or 'note'."""
+    """Running text. The style is '', 'caution', 'note', or 'lead-in' before a formula."""
 
     text: str
     style: str = ""
@@ -23,10 +26,24 @@ class Points(NamedTuple):
 
 
 class Swatch(NamedTuple):
-    """A cell that names a cluster, in its colour."""
+    """A cell that names a cluster, in its colour. Noise, the cluster -1, has the last colour."""
 
     cluster: int
     text: str = ""
+
+    def __str__(self) -> str:
+        return self.text or str(self.cluster)
+
+
+class Number(str):
+    """A cell that shows a rounded number, and keeps its full value for a spreadsheet."""
+
+    value: float
+
+    def __new__(cls, text: str, value: float) -> Number:
+        cell = super().__new__(cls, text)
+        cell.value = float(value)
+        return cell
 
 
 Cell = str | Swatch
@@ -35,12 +52,50 @@ Cell = str | Swatch
 class Grid(NamedTuple):
     """A table. One with no caption continues the last."""
 
+    key: str  # Names its sheet in the workbook.
     caption: str
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
     words: Sequence[int] = (0,)  # The columns of words; the others hold figures.
     marked: int | None = None  # The row to stress.
     ruled: int | None = None  # The row with a dashed rule above it.
+    note: str = ""  # Goes under the table.
+    splits: bool = False  # Whether it is cut into several tables where it is too wide.
+
+    def widths(self) -> list[int]:
+        """The characters that each column needs. A heading may wrap at its spaces."""
+        widths = []
+        for heading, *cells in zip(self.header, *self.rows, strict=True):
+            dot = 2 * isinstance(heading, Swatch)
+            words = max(map(width, str(heading).split()), default=0)
+            lines = (line for cell in cells for line in str(cell).split("\n"))
+            longest = max(map(width, lines), default=0) + 2 * isinstance(cells[0], Swatch)
+            widths.append(max(min(words, 14) + dot, longest) + _PADDING)
+        return widths
+
+    def is_wide(self) -> bool:
+        """Whether it is too wide for a page, even if long names wrap."""
+        first, *widths = self.widths()
+        return min(first, _NAME_WIDTH) + sum(widths) > _PAGE_WIDTH
+
+    def parts(self) -> Iterator[Grid]:
+        """The table as one or more that fit a page, each with the first column."""
+        if not (self.splits and self.is_wide()):
+            yield self
+            return
+        first, *widths = self.widths()
+        most = max((_PAGE_WIDTH - min(first, _NAME_WIDTH)) // max(widths), 1)
+        step = ceil(len(widths) / ceil(len(widths) / most))  # Parts of about equal width.
+        for start in range(1, len(self.header), step):
+            header, *rows = (
+                [row[0], *row[start : start + step]] for row in (self.header, *self.rows)
+            )
+            yield self._replace(
+                caption=self.caption * (start == 1),
+                header=header,
+                rows=[row for row in rows if any(row[1:])],
+                note=self.note * (start + step >= len(self.header)),
+            )
 
 
 class Picture(NamedTuple):
@@ -49,6 +104,12 @@ class Picture(NamedTuple):
     name: str
     png: bytes
     caption: str
+
+
+class Formula(NamedTuple):
+    """A displayed formula, in the notation of `formulas`."""
+
+    source: str
 
 
 class Roll(NamedTuple):
@@ -66,7 +127,7 @@ class Code(NamedTuple):
     text: str
 
 
-Block = Paragraph | Points | Grid | Picture | Roll | Code
+Block = Paragraph | Points | Grid | Picture | Formula | Roll | Code
 
 
 class Section(NamedTuple):
@@ -76,12 +137,23 @@ class Section(NamedTuple):
     blocks: Sequence[Block]
 
 
-def narrowed(grid: Grid) -> list[Grid]:
-    """A wide table as several that fit a page, each with the first column."""
-    parts: list[Grid] = []
-    for start in range(1, len(grid.header), _COLUMNS_A_TABLE):
-        header, *rows = (
-            [row[0], *row[start : start + _COLUMNS_A_TABLE]] for row in (grid.header, *grid.rows)
-        )
-        parts.append(Grid("" if parts else grid.caption, header, rows))
-    return parts
+class Report(NamedTuple):
+    """The content that the page, the Word document and the workbook are written from."""
+
+    title: str
+    file: str
+    lead: str
+    summary: Sequence[Block]
+    sections: Sequence[Section]
+    colours: Sequence[str]  # Of each cluster, and last of noise.
+    footer: str
+
+    def blocks(self) -> Iterator[Block]:
+        """Every block, in order."""
+        yield from self.summary
+        for section in self.sections:
+            yield from section.blocks
+
+    def colour(self, cluster: int) -> str:
+        """A cluster's colour."""
+        return self.colours[max(cluster - 1, -1)]

@@ -2,56 +2,61 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from matclust.errors import TooLargeError
+from matclust.io import _write as write
+from matclust.io._matfile import write_workspace
 from matclust.io._table import Column, distinct_titles
+from matclust.io._workbook import SHEET_COLUMNS, SHEET_ROWS, write_sheets
+from matclust.report.blocks import Cell, Grid, Number, Picture, Report, Swatch
 from matclust.report.clustering import Clustering
 from matclust.report.recipe import saves_names
 from matclust.report.roles import CLUSTER_TITLES
-from matclust.report.words import Words
+from matclust.report.words import Words, legible
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
-REPORT, TABLE, WORKBOOK, WORKSPACE = "report.html", "clusters.csv", "clusters.xlsx", "result.mat"
-_OWN_FIGURE = {"hier": "dendrogram.png", "kmeans": "scatter.png"}
-
-
-def file_names(command: str) -> list[str]:
-    """What `write_bundle` may write."""
-    figures = [_OWN_FIGURE[command], "choosing-k.png", "profiles.png"]
-    return [REPORT, TABLE, WORKBOOK, WORKSPACE, *figures]
+PAGE, DOCUMENT, WORKSPACE = "report.html", "report.docx", "result.mat"
+TABLE, WORKBOOK = "clusters.csv", "clusters.xlsx"
+FILES = (PAGE, DOCUMENT, TABLE, WORKBOOK, WORKSPACE)
 
 
 def write_bundle(result: Clustering, say: Words, folder: Path) -> list[str]:
     """Write the files in an empty folder, and name them."""
-    from matclust.io import _write as write
-    from matclust.io._matfile import write_workspace
-    from matclust.io._workbook import write_sheets
-    from matclust.report.page import render
+    from matclust.report.content import compose
+    from matclust.report.page import as_page
+    from matclust.report.word import write_document
 
-    page, pictures = render(result, say)
-    (folder / REPORT).write_text(page, encoding="utf-8")
+    report = compose(result, say)
+    (folder / PAGE).write_text(as_page(report, say), encoding="utf-8")
+    write_document(report, say, folder / DOCUMENT)
+    pictures = [block for block in report.blocks() if isinstance(block, Picture)]
     for picture in pictures:
         (folder / picture.name).write_bytes(picture.png)
     columns = [[column.title, *column.cells()] for column in labelled_table(result, say)]
     write.write_csv(folder / TABLE, zip(*columns, strict=True))
-    with suppress(TooLargeError):
-        write_sheets(folder / WORKBOOK, {"Sheet1": zip(*columns, strict=True)})
+    if len(columns[0]) <= SHEET_ROWS and len(columns) <= SHEET_COLUMNS:
+        with suppress(TooLargeError):  # A cell may hold more text than Excel takes.
+            sheets = {"Sheet1": zip(*columns, strict=True), **report_sheets(report, say)}
+            write_sheets(folder / WORKBOOK, sheets)
     write_workspace(folder / WORKSPACE, workspace(result))
-    return [name for name in file_names(result.command) if (folder / name).exists()]
+    names = [*FILES, *(picture.name for picture in pictures)]
+    return [name for name in names if (folder / name).exists()]
 
 
 def workspace(result: Clustering) -> dict[str, Any]:
     """The variables of result.mat."""
     data = result.data
     found: dict[str, Any] = {"data": data.values, "X": data.X, **result.arrays()}
-    if len(data.skipped):
+    if result.memberships:
+        found["ks"] = np.array([list(result.memberships)])
+        found["memberships"] = np.column_stack(list(result.memberships.values()))
+    if len(data.unused):
         found["rows"] = data.complete + 1
     if saves_names(result):
         found |= {"names": data.names, "variables": data.titles}
@@ -59,11 +64,37 @@ def workspace(result: Clustering) -> dict[str, Any]:
 
 
 def labelled_table(result: Clustering, say: Words) -> list[Column]:
-    """The table as it was read, or a list of the variables, with a last column of clusters."""
-    data = result.data
+    """The table as it was read, or a list of the variables, with a last column of clusters.
+
+    A range of k adds a column for each before that one.
+    """
+    data, title = result.data, CLUSTER_TITLES[say.language]
     columns = list(data.table.columns)
     if data.by_variables:
         columns = [Column(say("head.variable"), "text", np.array(data.titles, object))]
-    labels = Column(CLUSTER_TITLES[say.language], "number", result.table_labels())
-    titles = distinct_titles([column.title for column in (*columns, labels)])
-    return [*columns, replace(labels, title=titles[-1])]
+    for k, labels in result.memberships.items():
+        columns.append(Column(f"{title}_{k}", "number", result.by_row(labels)))
+    columns.append(Column(title, "number", result.by_row(result.labels)))
+    titles = distinct_titles([column.title for column in columns])
+    return [replace(column, title=title) for column, title in zip(columns, titles, strict=True)]
+
+
+def report_sheets(report: Report, say: Words) -> dict[str, Iterator[Sequence[Any]]]:
+    """The report's tables, each whole, by the names of their sheets."""
+    grids = [block for block in report.blocks() if isinstance(block, Grid)]
+    return {say(f"sheet.{grid.key}"): _sheet_rows(grid) for grid in grids}
+
+
+def _sheet_rows(grid: Grid) -> Iterator[Sequence[Any]]:
+    yield [legible(str(cell)).replace("\n", " ") for cell in grid.header]
+    for row in grid.rows:
+        yield list(map(_sheet_cell, row))
+    yield []
+    yield [legible(grid.caption)]
+    yield [legible(grid.note)]
+
+
+def _sheet_cell(cell: Cell) -> float | str:
+    if isinstance(cell, Swatch):
+        return cell.text or float(cell.cluster)
+    return cell.value if isinstance(cell, Number) else legible(cell).replace("\n", " ")

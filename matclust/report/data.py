@@ -2,26 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from os.path import basename
 
 import numpy as np
 
-from matclust.errors import InputError
-from matclust.io._cells import NUMBER, classify
-from matclust.io._table import Column, Table
-from matclust.report.pairs import AS_DATA, is_triangle, pair_columns, read_pairs, unknown_pairs
-from matclust.report.roles import MOST_ADDED, answers, name_column, roles, sums_up
+from matclust.io._table import Column, Table, distinct_titles
+from matclust.report.outliers import far_outliers
+from matclust.report.roles import MOST_ADDED, sums_up
+from matclust.report.transpose import Transposed
 from matclust.stats.zscore import zscore
 
-# Z-scores would lose the zeros, or the signs, that these distances count on.
-NEED_RAW = ("hamming", "jaccard", "lance")
-_LARGEST = 1e300
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Data:
     """Some columns of a table. What is clustered are the items: complete rows, or those columns."""
 
@@ -29,25 +23,27 @@ class Data:
     columns: Sequence[Column]
     left_out: Sequence[tuple[str, str]]  # The title of each unused column, and the reason.
     named_by: Column | None
-    complete: np.ndarray  # The rows that have all their values,
-    values: np.ndarray  # and those values.
-    standardised: bool
-    by_variables: bool
+    complete: np.ndarray  # The rows that are used,
+    values: np.ndarray  # and their values.
+    dropped: np.ndarray  # The rows that the user left out.
+    scale: str = "none"  # Or 'zscore' or 'minmax'.
+    counts_zeros: bool = False  # Whether the metric ruled out scaling.
+    by_variables: bool = False
     # Where `values` is a table of pairs, their metric: 'given', 'correlation' or 'abscorrelation'.
     pairs: str = ""
+    fill: str = "none"  # Or 'mean' or 'median'.
+    filled: Mapping[int, int] = field(default_factory=dict)  # By variable, how many values.
+    groups: Column | None = None  # Known groups, to hold the clusters against.
 
     @cached_property
     def titles(self) -> list[str]:
-        """The variables' names."""
-        return [column.title for column in self.columns]
+        """The variables' titles. SPSS's label stands for the name, where there is one."""
+        return distinct_titles([column.label or column.title for column in self.columns])
 
     @cached_property
     def row_names(self) -> list[str]:
-        """A name for every row of the table: its number, if it has no other."""
-        if self.pairs and self.table.header and not self.named_by:
-            return self.titles
-        texts = self.named_by.texts() if self.named_by else [""] * len(self.table)
-        return [text or str(row) for row, text in enumerate(texts, 1)]
+        """A name for every row of the table."""
+        return row_names(self.table, self.named_by, self.columns if self.pairs else ())
 
     @cached_property
     def names(self) -> list[str]:
@@ -55,7 +51,7 @@ class Data:
         if self.by_variables:
             return self.titles
         everyone = self.row_names
-        return [everyone[row] for row in self.complete.tolist()] if len(self.skipped) else everyone
+        return [everyone[row] for row in self.complete.tolist()] if len(self.unused) else everyone
 
     @cached_property
     def numbers(self) -> np.ndarray:
@@ -63,9 +59,14 @@ class Data:
         return 1 + (np.arange(len(self.columns)) if self.by_variables else self.complete)
 
     @cached_property
-    def skipped(self) -> np.ndarray:
-        """The rows with a missing value."""
+    def unused(self) -> np.ndarray:
+        """The rows that were dropped or skipped."""
         return np.delete(np.arange(len(self.table)), self.complete)
+
+    @cached_property
+    def skipped(self) -> np.ndarray:
+        """The rows that were left out for a missing value."""
+        return np.delete(np.arange(len(self.table)), np.append(self.complete, self.dropped))
 
     @cached_property
     def scores(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -78,7 +79,11 @@ class Data:
         """The matrix that is clustered, with an item a row. For pairs, their distances."""
         if self.pairs.endswith("correlation"):
             return 1 - (self.values if self.pairs == "correlation" else np.abs(self.values))
-        X = self.scores[0] if self.standardised else self.values
+        X = self.scores[0] if self.scale == "zscore" else self.values
+        if self.scale == "minmax":
+            from matclust.stats.normalize import normalize
+
+            X = normalize(X, "range")
         return np.ascontiguousarray(X.T) if self.by_variables else X
 
     @cached_property
@@ -103,141 +108,51 @@ class Data:
                     found.append((self.titles[place], ends[place]))
         return found
 
+    @cached_property
+    def outliers(self) -> np.ndarray:
+        """The items that lie far from all the others, farthest first."""
+        if self.by_variables or self.pairs or self.counts_zeros:
+            return np.empty(0, np.int64)
+        return far_outliers(self.values)
+
+    @cached_property
+    def is_outlier(self) -> np.ndarray:
+        """For each item, whether it is a far outlier."""
+        mask = np.zeros(len(self.numbers), bool)
+        mask[self.outliers] = True
+        return mask
+
     def gaps(self, row: int) -> list[str]:
         """The variables that a row lacks."""
-        return [column.title for column in self.columns if np.isnan(column.values[row])]
+        return [
+            title
+            for title, column in zip(self.titles, self.columns, strict=True)
+            if np.isnan(column.values[row])
+        ]
 
     def describe(self, item: int) -> str:
         """An item, for a message."""
         if self.by_variables:
             return f"the column {self.titles[item]!r}"
-        place = _place(self.table, self.complete[item])
+        place = place_of(self.table, self.complete[item])
         return f"{self.names[item]!r} ({place})" if self.named_by else place
 
 
-def gather(
-    table: Table,
-    chosen: Sequence[int] | None = None,
-    names: int | None = None,
-    *,
-    metric: str = "euclidean",
-    raw: bool = False,
-    by_variables: bool = False,
-    as_data: bool = False,
-) -> Data:
-    """The chosen columns, or else the measurements; and the column of names, or else a guess."""
-    found = roles(table.columns, codes=metric in ("hamming", "jaccard"))
-    if not as_data and (pairs := _gather_pairs(table, found, chosen, names, metric)):
-        return pairs
-    for place in chosen or ():
-        found[place] = "chosen"
-    if names is None:
-        names = name_column(table.columns, found)
-    if chosen is None:
-        chosen = [place for place, role in enumerate(found) if role == "number" and place != names]
-    else:
-        found = ["chosen" if role == "chosen" else "unchosen" for role in found]
-    unused = sorted(set(range(len(found))) - {*chosen, names})
-    columns = [answers(table.columns[place], table) for place in chosen]
-    _require_columns(table, len(columns), by_variables)
-    _refuse_second_header(table, columns)
-    values = np.column_stack([column.numbers() for column in columns])
-    complete = _complete_rows(table, columns, values)
-    data = Data(
-        table,
-        columns,
-        [(table.columns[place].title, found[place]) for place in unused],
-        None if names is None else table.columns[names],
-        complete,
-        values if len(complete) == len(values) else values[complete],
-        not raw and metric not in NEED_RAW,
-        by_variables,
-    )
-    if len(data.constant) == len(columns):
-        raise InputError(
-            "matclust:ConstantData", "Every row has the same values, so there are no clusters."
-        )
-    return data
+def row_names(table: Table, named_by: Column | None, pairs: Sequence[Column] = ()) -> list[str]:
+    """Each row's name, or else its number. In a table of `pairs` the titles name the rows too."""
+    if pairs and table.header and not named_by:
+        return [column.title for column in pairs]
+    texts = named_by.texts() if named_by else [""] * len(table)
+    return [text or str(row) for row, text in enumerate(texts, 1)]
 
 
-def _gather_pairs(
-    table: Table, found: list[str], chosen: Sequence[int] | None, names: int | None, metric: str
-) -> Data | None:
-    """The table as distances or correlations, if that is what it holds."""
-    everything = table.columns
-    if names is None and "text" in found:
-        names = found.index("text")
-    usable = range(len(everything)) if chosen is None else sorted(chosen)
-    places = pair_columns(table, [at for at in usable if at != names], found, names)
-    columns = [everything[at] for at in places]
-    if (matrix := read_pairs(table, columns)) is None:
-        return None
-    suited = ("correlation", "abscorrelation") if matrix[0, 0] else ("given",)
-    if metric not in (*suited, "euclidean", "sqeuclidean"):
-        raise InputError(
-            "matclust:BadPairs",
-            f"{basename(table.path)} holds {'correlations' if matrix[0, 0] else 'distances'} "
-            f"already, so --metric {metric} has nothing to measure. {AS_DATA}",
-        )
-    unused = [
-        (c.title, "unchosen") for at, c in enumerate(everything) if at not in (*places, names)
-    ]
-    named_by = None if names is None else everything[names]
-    kind = metric if metric in suited else suited[0]
-    return Data(table, columns, unused, named_by, np.arange(len(table)), matrix, False, False, kind)
+def place_word(table: Table) -> str:
+    """What a row of the table is in its file: a 'line', a 'row' or a 'column'."""
+    if isinstance(table, Transposed):
+        return "column"
+    return "line" if table.format == "text" else "row"
 
 
-def _place(table: Table, row: int) -> str:
-    return f"{'line' if table.format == 'text' else 'row'} {table.lines[row]}"
-
-
-def _require_columns(table: Table, count: int, by_variables: bool) -> None:
-    if count > by_variables:
-        return
-    if count:
-        raise InputError("matclust:TooFewColumns", "--variables needs 2 numeric columns or more.")
-    kinds = ", ".join(f"{column.title!r} ({column.kind})" for column in table.columns[:8])
-    sheets = ", ".join(map(repr, table.other_sheets[:8]))
-    raise InputError(
-        "matclust:NoNumbers",
-        f"{basename(table.path)} has no column of measurements to cluster. It has "
-        f"{kinds or 'no columns'}{' and more' * (len(table.columns) > 8)}."
-        + " --columns can name any column of numbers or codes."
-        * any(column.kind in ("number", "category") for column in table.columns)
-        + f" --sheet can name one of {sheets}." * bool(sheets),
-    )
-
-
-def _refuse_second_header(table: Table, columns: Sequence[Column]) -> None:
-    for row in columns[0].unread if len(columns) > 1 else ():
-        words = [column.unread.get(row, "0") for column in columns]
-        if len(set(words)) == len(words) and NUMBER not in map(classify, words):
-            raise InputError(
-                "matclust:StrayText",
-                f"{basename(table.path)}, {_place(table, row)}: every numeric column has a word, "
-                f"such as {words[0][:40]!r}, as if another table began. Delete that row, or give "
-                "one table's cells with --range.",
-            )
-
-
-def _complete_rows(table: Table, columns: Sequence[Column], values: np.ndarray) -> np.ndarray:
-    finite = np.isfinite(values)
-    complete = np.arange(len(values)) if finite.all() else np.flatnonzero(finite.all(axis=1))
-    if (huge := (values > _LARGEST) | (values < -_LARGEST)).any():
-        row, place = np.argwhere(huge)[0]
-        raise InputError(
-            "matclust:Overflow",
-            f"The column {columns[place].title!r} has {values[row, place]:g} in "
-            f"{_place(table, row)}, and sums with that overflow. Correct it, or empty the cell.",
-        )
-    if len(complete) < 3 <= len(columns) and is_triangle(finite):
-        raise unknown_pairs(table)
-    if len(complete) < 2:
-        gaps = (~finite).sum(axis=0)
-        raise InputError(
-            "matclust:TooFewRows",
-            f"Clustering needs 2 complete rows, and {basename(table.path)} has {len(complete)}."
-            + f" The column {columns[gaps.argmax()].title!r} lacks {gaps.max():,} of its "
-            f"{len(values):,} values; --columns can leave it out." * bool(gaps.any()),
-        )
-    return complete
+def place_of(table: Table, row: int) -> str:
+    """Where a row is in the file, for a message."""
+    return f"{place_word(table)} {table.lines[row]}"

@@ -23,7 +23,7 @@ from matclust.plot.styles import COLOURS
 
 WIDTH = 6.8  # Inches.
 _MOST_BADGES = 30
-_GREY = "#444444"
+_GREY, NOISE_COLOUR = "#444444", "#888888"
 _LOOK = {
     "font.size": 9,
     "axes.spines.top": False,
@@ -124,6 +124,16 @@ def evidence_picture(
     return png(figure)
 
 
+def k_distance_picture(curve: np.ndarray, radius: float, names: tuple[str, str]) -> bytes:
+    """The sorted k-distances, and the radius as a dashed line."""
+    axes = new_axes(WIDTH, 2.6)
+    axes.plot(np.linspace(0, 100, len(curve)), curve, color=COLOURS[0], linewidth=1.4)
+    axes.axhline(radius, color=COLOURS[1], linestyle="--", linewidth=0.9)
+    axes.set_ylim(0, 1.08 * max(min(curve[-1], 5 * radius), radius))
+    _name_axes(axes, *names)
+    return png(axes.figure)
+
+
 def profile_picture(scores: np.ndarray, titles: Sequence[str], limit: float, axis: str) -> bytes:
     """A heat map of `scores`, which has a row a cluster, from -`limit` in blue to `limit`."""
     k, p = scores.shape
@@ -161,10 +171,11 @@ def profile_picture(scores: np.ndarray, titles: Sequence[str], limit: float, axi
 def scatter_picture(
     points: np.ndarray, groups: np.ndarray, colours: Sequence[str], names: tuple[str, str]
 ) -> bytes:
-    """Points in a plane, in the colours of their clusters, which count from 0."""
+    """Points in a plane, in the colours of their clusters, which count from 0. Noise is less."""
     axes = new_axes(WIDTH, 3.6)
     size = float(np.clip(60 / np.sqrt(len(points)), 1.8, 6))
-    sizes = np.bincount(groups)
+    axes.plot(*points[groups < 0].T, "x", color=NOISE_COLOUR, ms=0.8 * size, mew=0.8)
+    sizes = np.bincount(groups[groups >= 0])
     for group in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist():
         own = points[groups == group]
         axes.plot(*own.T, "o", color=colours[group], ms=size, mew=0, alpha=0.8)

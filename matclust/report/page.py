@@ -9,26 +9,13 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from matclust import __version__
-from matclust._compat.tables import printable
-from matclust.report.blocks import Picture
-from matclust.report.clustering import Clustering
-from matclust.report.figures import report_look
-from matclust.report.words import Words
+from matclust.report.blocks import Report
+from matclust.report.formulas import MATHML, typeset
+from matclust.report.words import Words, legible
 
 
-def render(result: Clustering, say: Words) -> tuple[str, list[Picture]]:
-    """The page, and the pictures in it."""
-    kind: Any
-    if result.command == "hier":
-        from matclust.report.hier_sections import HierSections as kind
-    else:
-        from matclust.report.kmeans_sections import KmeansSections as kind
-    teller, data = kind(result, say), result.data
-    with report_look():
-        sections = [section for section in teller.sections() if section.blocks]
-    file = os.path.basename(data.table.path)
-    lead = "page.lead" + "_variables" * data.by_variables + "_pairs" * bool(data.pairs)
+def as_page(report: Report, say: Words) -> str:
+    """The text of report.html."""
     pages = Environment(
         loader=FileSystemLoader(os.path.dirname(__file__)),
         autoescape=True,
@@ -38,20 +25,10 @@ def render(result: Clustering, say: Words) -> tuple[str, list[Picture]]:
         finalize=_legible,
     )
     pages.filters["base64"] = lambda png: Markup(b64encode(png).decode())
+    pages.filters["mathml"] = lambda source: Markup(typeset(source, MATHML))
     pages.filters["kind"] = lambda block: type(block).__name__
-    page = pages.get_template("page.html").render(
-        say=say,
-        title=say(f"page.{result.command}"),
-        file=file,
-        lead=say(lead, file=file, n=len(data.X), p=data.X.shape[1], k=result.k),
-        summary=list(teller.summary()),
-        sections=sections,
-        colours=teller.colours,
-        version=__version__,
-    )
-    return page, [block for _, blocks in sections for block in blocks if isinstance(block, Picture)]
+    return pages.get_template("page.html").render(say=say, report=report)
 
 
 def _legible(value: Any) -> Any:
-    """Text with its control characters spelt out, which a page could not show or would obey."""
-    return "\n".join(map(printable, value.split("\n"))) if type(value) is str else value
+    return legible(value) if type(value) is str else value

@@ -31,11 +31,14 @@ class Profiles(NamedTuple):
 def profiles(result: Clustering, clusters: int) -> Profiles:
     """The profiles of the first so many clusters."""
     data = result.data
+    if data.pairs:
+        return Profiles(np.empty((clusters, 0)), np.empty((clusters, 0)))
     scores, mean, deviation = data.scores
     if data.by_variables:
         found = np.array([_correlations(result, cluster + 1) for cluster in range(clusters)])
         return Profiles(found, found)
-    sums = [np.bincount(result.labels, column)[1 : clusters + 1] for column in scores.T]
+    labels = result.labels.clip(0)
+    sums = [np.bincount(labels, column)[1 : clusters + 1] for column in scores.T]
     found = np.column_stack(sums) / result.sizes[:clusters, None]
     means = mean + found * deviation
     means[np.abs(means) < 1e-12 * deviation] = 0  # What rounding leaves of a mean of zeros.

@@ -3,34 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any
 
 from matclust._compat.tables import printable, width
 from matclust.io._table import as_text
-from matclust.report.clustering import SAMPLE, Clustering
-
-if TYPE_CHECKING:
-    from matclust.report.hier import Hierarchy
-    from matclust.report.kmeans import Partition
+from matclust.report.clustering import Clustering, Line
 
 # Up to this size the data is written into the lines, which then need no file.
 _MOST_ROWS, _MOST_COLUMNS = 40, 10
 _MOST_NAMES = 5000
 _LINE = 84
-
-# The distances that MATLAB's pdist lacks, from one row `a` to the rows of `B`.
-_HANDLES = {
-    "abscorrelation": "@(a, B) max(1 - abs(corr(B', a')), 0)",
-    "lance": "@(a, B) mean(abs(a - B) ./ max(a + B, realmin), 2)",
-}
+_SCALED = {"zscore": "zscore(data)", "minmax": "normalize(data, 'range')"}
 _DISTANCES = {"correlation": "1 - data", "abscorrelation": "1 - abs(data)"}
-
-
-class Line(NamedTuple):
-    """A statement in both languages, which mostly spell it alike."""
-
-    matlab: str
-    python: str | None = None
 
 
 def is_inline(result: Clustering) -> bool:
@@ -47,12 +31,11 @@ def saves_names(result: Clustering) -> bool:
 def recipe(result: Clustering) -> tuple[str, str]:
     """The MATLAB script and the Python script."""
     data = result.data
-    scaled = "zscore(data)" if data.standardised else _DISTANCES.get(data.pairs, "data")
-    steps = _hier if result.command == "hier" else _kmeans
+    scaled = _SCALED.get(data.scale) or _DISTANCES.get(data.pairs, "data")
     lines = [
         *_data(result),
         Line(f"X = {scaled}'", f"X = {scaled}.T") if data.by_variables else Line(f"X = {scaled}"),
-        *steps(cast(Any, result)),
+        *result.lines(),
     ]
     matlab = "".join(f"{line.matlab};\n" for line in lines)
     python = "".join(f"{line.python or line.matlab}\n" for line in lines)
@@ -99,38 +82,11 @@ def _wrapped(items: Sequence[str], indent: int) -> list[str]:
     return lines
 
 
-def _arguments(*values: Any) -> str:
+def arguments(*values: Any) -> str:
+    """Texts and numbers as the arguments of a call, in either language."""
     return ", ".join(repr(value) if isinstance(value, str) else as_text(value) for value in values)
 
 
-def _hier(result: Hierarchy) -> list[Line]:
-    distance, method = _arguments(*result.distance), _arguments(result.method)
-    several, handle = len(result.distance) > 1, _HANDLES.get(result.metric)
-    tree = Line(
-        f"Z = linkage(X, {method}, {f'{{{distance}}}' if several else distance})",
-        f"Z = linkage(X, {method}, {f'[{distance}]' if several else distance})",
-    )
-    matlab, python = f"pdist(X, {handle or distance})", f"pdist(X, {distance})"
-    if result.data.pairs:
-        matlab = python = "squareform(X)"
-        tree = Line(f"Z = linkage({matlab}, {method})")
-    elif handle:
-        tree = tree._replace(matlab=f"Z = linkage({matlab}, {method})")
-    cut = ("Cutoff", result.cutoff, "Criterion", "distance")
-    lines = [
-        tree,
-        Line(f"T = cluster(Z, {_arguments(*(cut if result.cutoff else ('MaxClust', result.k)))})"),
-    ]
-    if len(result.labels) <= SAMPLE:
-        lines.append(Line(f"c = cophenet(Z, {matlab})", f"c = cophenet(Z, {python})"))
-    leaves = 0 if len(result.labels) <= _MOST_ROWS else 30
-    labels = ", 'Labels', names" * saves_names(result)
-    return [*lines, Line(f"dendrogram(Z, {leaves}{labels})")]
-
-
-def _kmeans(result: Partition) -> list[Line]:
-    options = _arguments(*(part for pair in result.search.options().items() for part in pair))
-    return [
-        Line(f"rng({result.search.seed})"),
-        Line(f"[idx, C, sumd] = kmeans(X, {result.k}, {options})"),
-    ]
+def name_values(options: dict[str, Any]) -> str:
+    """Options as the name-value pairs of a call."""
+    return arguments(*(part for pair in options.items() for part in pair))

@@ -3,31 +3,26 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from os.path import basename
-from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
-from matclust.report.clustering import Clustering
-from matclust.report.data import NEED_RAW, Data
+from matclust.report.clustering import NOISE, Clustering, Sentence
+from matclust.report.data import Data, place_word
 from matclust.report.roles import doubtful_titles
-from matclust.report.words import Words, figures, fixed, shorten
-
-if TYPE_CHECKING:
-    from matclust.report.hier import Hierarchy
-    from matclust.report.kmeans import Partition
-
-
-class Sentence(NamedTuple):
-    """A fact about the run, and the option that would change it."""
-
-    text: str
-    option: str = ""
+from matclust.report.transpose import Transposed
+from matclust.report.words import Words, shorten
 
 
 def _titles(titles: list[str], say: Words, most: int = 30) -> str:
     return say.join([shorten(title) for title in titles[:most]], most, len(titles))
+
+
+def _quoted_lines(data: Data, lines: Sequence[tuple[int, str]], say: Words) -> str:
+    place = "line" if data.table.format == "text" else "row"
+    quoted = [say(f"read.{place}_text", line=at, text=shorten(text, 40)) for at, text in lines[:5]]
+    return say.join(quoted, total=len(lines))
 
 
 def reading(data: Data, say: Words) -> Iterator[Sentence]:
@@ -45,12 +40,9 @@ def reading(data: Data, say: Words) -> Iterator[Sentence]:
     if not table.header:
         yield Sentence(say("read.no_header"), "--header" * (table.format in ("text", "excel")))
     if table.skipped:
-        place = "line" if table.format == "text" else "row"
-        lines = [
-            say(f"read.{place}_text", line=line, text=shorten(text, 40))
-            for line, text in table.skipped[:5]
-        ]
-        yield Sentence(say("read.outside", lines=say.join(lines, total=len(table.skipped))))
+        yield Sentence(say("read.outside", lines=_quoted_lines(data, table.skipped, say)))
+    if isinstance(table, Transposed):
+        yield Sentence(say("read.transposed"))
     if data.named_by if data.pairs else not data.by_variables:
         named = data.named_by
         text = say("data.names", title=shorten(named.title)) if named else say("data.numbered")
@@ -58,18 +50,33 @@ def reading(data: Data, say: Words) -> Iterator[Sentence]:
     if data.pairs:
         yield Sentence(say(f"pairs.{data.pairs}"), "--as-data")
     else:
-        yield Sentence(say("data.variables", titles=_titles(data.titles, say)), "--columns")
+        titles = [
+            say("data.labelled", label=shorten(c.label, 40), title=c.title) if c.label else c.title
+            for c in data.columns
+        ]
+        yield Sentence(say("data.variables", titles=_titles(titles, say)), "--columns, --exclude")
     reasons: dict[str, list[str]] = {}
     for title, reason in data.left_out:
         reasons.setdefault(reason, []).append(title)
     if reasons:
         groups = [say(f"left_out.{why}", titles=_titles(t, say, 10)) for why, t in reasons.items()]
         yield Sentence(say("data.left_out", groups=say("sign.semicolon").join(groups)))
+    if len(data.dropped):
+        names = [data.row_names[row] for row in data.dropped[:20].tolist()]
+        rows = say.join(list(map(shorten, names)), total=len(data.dropped))
+        yield Sentence(say("data.unwanted", n=len(data.dropped), rows=rows))
+    if data.filled:
+        counts = [
+            say("data.count", title=shorten(data.titles[place]), n=n)
+            for place, n in data.filled.items()
+        ]
+        total = sum(data.filled.values())
+        yield Sentence(say(f"data.filled_{data.fill}", n=total, titles=say.join(counts, 10)))
 
 
 def skipped_rows(data: Data, say: Words, most: int) -> str:
     """The rows with missing values: at most `most` of them, with what each lacks."""
-    place = "line" if data.table.format == "text" else "row"
+    place = place_word(data.table)
     rows = [
         say(
             "data.gap" if data.named_by else "data.unnamed_gap",
@@ -85,98 +92,73 @@ def skipped_rows(data: Data, say: Words, most: int) -> str:
 
 def choices(result: Clustering, say: Words) -> Iterator[Sentence]:
     """The scaling, the method and the number of clusters."""
-    if result.data.standardised:
-        yield Sentence(say("method.standardised"), "--raw")
-    elif not result.data.pairs:
-        yield Sentence(say("method.need_raw" if result.metric in NEED_RAW else "method.raw"))
-    if result.data.by_variables:
+    data = result.data
+    if data.counts_zeros:
+        yield Sentence(say("scale.unsuited"))
+    elif not data.pairs:
+        yield Sentence(say(f"scale.{data.scale}"), "--scale, --raw" * (data.scale == "zscore"))
+    if data.by_variables:
         yield Sentence(say("method.variables"))
-    settings, metric = result.settings(), metric_name(result, say)
-    if result.command == "hier":
-        text = say("method.hier", metric=metric, method=say(f"linkage.{settings['method']}"))
-        yield Sentence(text, "--metric, --method")
-    else:
-        text = say("method.kmeans", metric=metric, **settings)
-        yield Sentence(text, "--metric, --replicates, --seed")
-    yield basis(result, say)
-
-
-def metric_name(result: Clustering, say: Words) -> str:
-    """The distance, as a reader knows it."""
-    return say(f"metric.{result.metric}", p=result.settings().get("exponent") or 2)
-
-
-def basis(result: Clustering, say: Words) -> Sentence:
-    """Why there are k clusters."""
-    k, n = result.k, len(result.labels)
-    if result.basis == "given":
-        return Sentence(say("k.given", k=k))
-    if result.basis == "cutoff":
-        return Sentence(say("k.cutoff", k=k, height=result.settings()["cutoff"]))
-    if n == 2:
-        return Sentence(say("k.only"))
-    if result.basis == "jump":
-        tree = cast("Hierarchy", result)
-        low, high = figures(tree.step(k))
-        return Sentence(say("k.jump", k=k, low=low, high=high, most=tree.most), "-k, --cutoff")
-    fits, scores, sampled = cast("Partition", result).scan
-    key = "k.silhouette" if sampled == n else "k.sampled"
-    return Sentence(say(key, k=k, score=fixed(scores[k]), most=max(fits), n=sampled), "-k")
+    yield from result.sentences(say)
 
 
 def cautions(result: Clustering, say: Words) -> Iterator[Sentence]:
     """Whatever may make the clusters mean less than they seem to."""
-    if not result.data.pairs:
-        yield from _data_cautions(result.data, say)
-    if result.command == "hier":
-        yield from _tree_cautions(cast("Hierarchy", result), say)
+    data = result.data
+    if not data.pairs:
+        yield from _data_cautions(data, say)
+    if len(data.outliers):
+        yield Sentence(outlier_notice(data, say), "--drop-rows")
+    lopsided = result.k > 1 and result.sizes.max() > 0.9 * len(result.labels)
+    if lopsided and result.basis == "silhouette":
+        yield Sentence(say("caution.lopsided"), "-k")
+    yield from result.cautions(say)
+
+
+def item_name(data: Data, item: int, say: Words) -> str:
+    """An item in a sentence, where a bare number would not read as a name."""
+    name = shorten(data.names[item], 30)
+    return say("data.numbered_row", number=name) if name.isdecimal() else name
+
+
+def outlier_notice(data: Data, say: Words) -> str:
+    """The far outliers, each with the variable on which it is most extreme."""
+    shown = []
+    for item in data.outliers[:10].tolist():
+        place = np.abs(data.scores[0][item]).argmax()
+        shown.append(
+            say(
+                "caution.outlier",
+                name=item_name(data, item, say),
+                title=shorten(data.titles[place], 30),
+                value=data.values[item, place],
+            )
+        )
+    rows = say.join(shown, total=len(data.outliers))
+    return say("caution.outliers", n=len(data.outliers), rows=rows)
 
 
 def _data_cautions(data: Data, say: Words) -> Iterator[Sentence]:
     if len(data.skipped) > len(data.complete):
         gaps = [int(np.isnan(column.values).sum()) for column in data.columns]
         title = shorten(data.titles[gaps.index(max(gaps))])
-        yield Sentence(say("caution.gaps", title=title, n=max(gaps)), "--columns")
+        yield Sentence(say("caution.gaps", title=title, n=max(gaps)), "--exclude")
     if data.constant:
         yield Sentence(say("caution.constant", titles=_titles(data.constant, say, 10)))
     for title in () if data.by_variables else data.sums[:3]:
-        yield Sentence(say("caution.sum", title=shorten(title)), "--columns")
-    if doubtful := [title for title in doubtful_titles(data.table.columns) if title in data.titles]:
+        yield Sentence(say("caution.sum", title=shorten(title)), "--exclude")
+    doubtful = set(doubtful_titles(data.table.columns))
+    if titles := [column.title for column in data.columns if column.title in doubtful]:
         yield Sentence(
-            say("caution.doubtful_columns", titles=_titles(doubtful, say, 10)), "--exclude"
+            say("caution.doubtful_columns", titles=_titles(titles, say, 10)), "--exclude"
         )
-    if data.table.doubtful:
-        place = "line" if data.table.format == "text" else "row"
-        rows = [
-            say(f"read.{place}_text", line=line, text=shorten(text, 40))
-            for line, text in data.table.doubtful[:5]
-        ]
-        yield Sentence(
-            say("caution.doubtful_rows", rows=say.join(rows, total=len(data.table.doubtful)))
-        )
+    dropped = set(data.table.lines[data.dropped].tolist())
+    if rows := [(line, text) for line, text in data.table.doubtful if line not in dropped]:
+        text = say("caution.doubtful_rows", rows=_quoted_lines(data, rows, say))
+        yield Sentence(text, "--exclude" if isinstance(data.table, Transposed) else "--drop-rows")
     for title, value in data.nines[:3]:
         text = say("caution.nines", title=shorten(title), value=value)
         yield Sentence(text, f"--missing {value:.0f}")
-
-
-def _tree_cautions(tree: Hierarchy, say: Words) -> Iterator[Sentence]:
-    if tree.method in ("centroid", "median", "ward") and tree.metric not in ("euclidean", "given"):
-        yield Sentence(say("caution.not_euclidean", method=say(f"linkage.{tree.method}")))
-    if (tree.Z[1:, 2] < tree.Z[:-1, 2] * (1 - 1e-12)).any():
-        yield Sentence(say("caution.falling"))
-    if tree.basis == "jump" and tree.sizes.max() > 0.9 * len(tree.labels):
-        yield Sentence(say("caution.lopsided"), "-k, --method")
-
-
-def tie_notice(result: Hierarchy, say: Words) -> str:
-    """Whether the clusters would change if the rows came in another order."""
-    found = result.ties
-    if found is None:
-        return say("ties.unknown")
-    if not len(found.merges) and not found.depends:
-        return say("ties.none" if found.complete else "ties.none_seen")
-    verdict = {True: "ties.depends", False: "ties.harmless", None: "ties.likely"}[found.depends]
-    return say(verdict, n=max(len(found.merges), 1), k=result.k, trials=found.trials)
 
 
 def member_list(result: Clustering, cluster: int, say: Words, most: int) -> str:
@@ -188,3 +170,9 @@ def member_list(result: Clustering, cluster: int, say: Words, most: int) -> str:
         shown.append(shorten(name) if count == 1 else f"{shorten(name)} ×{count:,}")
         listed += count
     return say.join(shown, most, len(shown) + counts.total() - listed)
+
+
+def cluster_heading(cluster: int, size: int, profile: str, say: Words) -> str:
+    """A cluster's number, size and profile; or that of the noise."""
+    key = "cluster.noise_heading" if cluster == NOISE else "cluster.heading"
+    return say(key, number=cluster, size=size, profile=profile)

@@ -9,9 +9,8 @@ from collections.abc import Iterable, Sequence
 from string import Formatter
 from typing import Any
 
-from matclust._compat.tables import width
-
-LANGUAGES = ("en", "zh")
+from matclust._compat.tables import printable, width
+from matclust.report.blocks import Number
 
 
 class Words(Formatter):
@@ -39,6 +38,22 @@ class Words(Formatter):
             return f"{value:,} {spec.split('|')[int(value != 1)]}"
         return format(value, spec)
 
+    def sentences(self, *texts: str) -> str:
+        """Sentences in a row, without the empty ones."""
+        return self("sign.space").join(filter(None, texts))
+
+    def span(self, numbers: Sequence[int]) -> str:
+        """Rising whole numbers, as a range if they have no gap."""
+        if 1 < len(numbers) == numbers[-1] - numbers[0] + 1:
+            return self("sign.range", first=numbers[0], last=numbers[-1])
+        return self.join(list(map(str, numbers)))
+
+    def series(self, texts: Sequence[str]) -> str:
+        """A short list in running prose, with 'and' before its last text."""
+        if len(texts) < 2:
+            return "".join(texts)
+        return self("sign.and", most=self.join(texts[:-1]), last=texts[-1])
+
     def join(self, texts: Sequence[str], most: int = 30, total: int | None = None) -> str:
         """A list of at most `most` texts, with a count of the rest of `total`."""
         shown = self("sign.comma").join(texts[:most])
@@ -58,12 +73,27 @@ def figures(values: Iterable[float], digits: int = 4) -> list[str]:
     spec = f"z.{max(digits - 1 - math.floor(math.log10(largest)), 0)}f"
     if not 1e-4 <= largest < 1e15:
         spec = f"z.{digits}g"
-    return [format(value, spec) if math.isfinite(value) else "–" for value in values]
+    return [Number(format(v, spec), v) if math.isfinite(v) else "–" for v in values]
 
 
 def fixed(value: float, places: int = 3) -> str:
     """A score of the order of 1. NaN is a dash."""
-    return "–" if math.isnan(value) else f"{value:z.{places}f}"
+    return "–" if math.isnan(value) else Number(f"{value:z.{places}f}", value)
+
+
+def count(value: int) -> str:
+    """A whole number."""
+    return Number(f"{value:,}", value)
+
+
+def percent(share: float) -> str:
+    """A share of a whole."""
+    return Number(f"{share:.1%}", share)
+
+
+def legible(text: str) -> str:
+    """Text with its control characters spelt out, which a document could not show or would obey."""
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def shorten(text: str, most: int = 60) -> str:

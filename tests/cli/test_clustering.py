@@ -4,13 +4,12 @@ import numpy as np
 import openpyxl
 import pytest
 
-from matclust import cluster, kmeans, linkage, pdist, rng, zscore
-from matclust._runtime import resources
-from matclust.cli.hier import USABLE_METRICS
+from matclust import cluster, kmeans, linkage, rng, zscore
 from matclust.datasets import BEER_FILE, beers
 from matclust.hierarchy._methods import METHODS
 from matclust.partition._kmeans.metrics import KMEANS_METRICS
-from matclust.report import clustering
+from matclust.report.clustering import plain_metrics
+from matclust.report.methods.kmeans import KMeans
 from tests.cli.running import (
     awkward_table,
     blobs,
@@ -27,8 +26,8 @@ BOTH = pytest.mark.parametrize("command", ["hier", "kmeans"])
 
 
 def test_hier_by_default():
-    found, Z = result("hier", BEER_FILE), linkage(pdist(zscore(BEERS)), "average")
-    k = 19 - np.diff(Z[:, 2]).argmax()
+    found, Z = result("hier", BEER_FILE), linkage(zscore(BEERS), "ward")
+    k = 4  # As the course finds.
     assert (found["names"], found["variables"], found["k"]) == (NAMES, VARIABLES, k)
     assert found["Z"] == Z.tolist()
     assert found["labels"] == cluster(Z, MaxClust=k).tolist()
@@ -36,11 +35,11 @@ def test_hier_by_default():
 
 def test_the_text_says_what_was_done_and_describes_the_clusters():
     text = printed("hier", BEER_FILE, "-k", 4)
-    for words in ("20 rows", "“name”", ", ".join(VARIABLES), "z-scored", "Euclidean", "average"):
+    for words in ("20 rows", "“name”", ", ".join(VARIABLES), "z-scored", "Euclidean", "Ward"):
         assert words in text
     assert "very low calories, low sodium, very low alcohol" in text
     assert "\n  Pabst Extra Light, Olympia Gold Light" in text
-    assert "类平均法" in printed("hier", BEER_FILE, "--lang", "zh")
+    assert "离差平方和法" in printed("hier", BEER_FILE, "--lang", "zh")
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -52,11 +51,11 @@ def test_methods(method):
     assert Z is None or found["Z"] == Z.tolist()
 
 
-@pytest.mark.parametrize("metric", USABLE_METRICS)
+@pytest.mark.parametrize("metric", plain_metrics())
 def test_metrics(metric):
     X = BEERS if metric in ("hamming", "jaccard", "lance") else zscore(BEERS)
     found = result("hier", BEER_FILE, "--metric", metric)
-    assert found["Z"] == linkage(pdist(X, metric), "average").tolist()
+    assert found["Z"] == linkage(X, "ward" if metric == "euclidean" else "average", metric).tolist()
     assert found["standardised"] == (X is not BEERS)
     assert printed("hier", BEER_FILE, "--metric", metric, "--lang", "zh")
 
@@ -93,17 +92,17 @@ def test_clear_groups_are_found(tmp_path, command, n, k):
 
 
 def test_k_from_a_sample_labels_every_row(tmp_path, monkeypatch):
-    monkeypatch.setattr(clustering, "SAMPLE", 40)
+    monkeypatch.setattr(KMeans, "sample", 40)
     X, groups = blobs(120)
     file = named_table(tmp_path / "a.csv", X)
     assert same_groups(result("kmeans", file)["labels"], groups)
-    assert "on a random sample of 4" in printed("kmeans", file)
+    assert "from a random sample of 4" in printed("kmeans", file)
 
 
 def test_repeated_ratings_do_not_choose_k_and_their_ties_are_told(tmp_path):
     X = np.random.default_rng(0).integers(1, 6, (200, 4))
     file = named_table(tmp_path / "a.csv", X)
-    assert result("hier", file, "--raw")["k"] <= 28
+    assert result("hier", file, "--raw")["k"] <= 10
     assert result("hier", file, "--raw", "-k", 3)["depends_on_tie"] is True
     assert "depend on a tie" in printed("hier", file, "--raw", "-k", 3)
     assert result("hier", BEER_FILE)["depends_on_tie"] is False
@@ -139,7 +138,7 @@ def test_variables(command):
 def test_columns_and_names_can_be_chosen():
     found = result("hier", BEER_FILE, "--columns", "cost,2", "--names", "sodium")
     assert (found["variables"], found["names"][:2]) == (["cost", "calories"], ["15", "19"])
-    assert found["Z"] == linkage(zscore(BEERS[:, [3, 0]]), "average").tolist()
+    assert found["Z"] == linkage(zscore(BEERS[:, [3, 0]]), "ward").tolist()
 
 
 def test_a_stray_word_is_named_and_can_be_settled(tmp_path):
@@ -168,7 +167,7 @@ def test_a_students_workbook_gives_the_clean_result(tmp_path, label, place):
     assert found["Z"] == result("hier", BEER_FILE)["Z"]
     assert found["left_out"] == {"序号": "identifier", "调查日期": "date"}
     assert [found["names"][row - 1] for row in found["skipped"]] == ["新品"]
-    assert found["profiles"][0].startswith("热量很低")
+    assert found["profiles"][1].startswith("热量很低")
 
 
 def test_labelled_categories_are_left_out_unless_chosen(outside):
@@ -212,13 +211,14 @@ def test_a_row_with_no_distance_is_named_as_in_the_file(tmp_path, command, metri
 
 def test_kmeans_needs_as_many_different_rows_as_clusters(tmp_path):
     file = named_table(tmp_path / "a.csv", np.array([[0.5], [4]] * 5))
-    assert "only 2 different" in refusal("kmeans", file, "-k", 3)
+    assert "only 2 of the rows" in refusal("kmeans", file, "-k", 3)
     assert result("kmeans", file)["k"] == 2
 
 
 def test_too_many_rows_for_a_matrix_names_the_way_out(tmp_path, monkeypatch):
-    monkeypatch.setattr(resources, "available_memory", lambda: 1 << 20)
-    assert "--method ward" in refusal("hier", named_table(tmp_path / "a.csv", blobs(3000)[0]))
+    monkeypatch.setenv("MATCLUST_MEMORY_GB", "0.001")
+    file = named_table(tmp_path / "a.csv", blobs(4000)[0])
+    assert "--method ward" in refusal("hier", file, "--method", "average")
 
 
 def test_no_name_reaches_the_terminal_as_a_control_code(tmp_path):

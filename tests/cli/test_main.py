@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from matclust.cli import hier
+from matclust.cli import clustering
 from matclust.cli.main import COMMANDS, main
 from matclust.datasets import BEER_FILE
 from tests.cli.running import printed, refusal, run, table
@@ -66,7 +66,7 @@ def test_ctrl_c_leaves_no_traceback_and_no_folder(tmp_path, monkeypatch):
     def interrupted(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(hier, "run_hier", interrupted)
+    monkeypatch.setattr(clustering, "read_data", interrupted)
     assert run("hier", BEER_FILE, "--out", tmp_path / "a" / "b") == (130, "", "")
     assert not list(tmp_path.iterdir())
 

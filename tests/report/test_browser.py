@@ -67,9 +67,9 @@ def pages(folder):
 def test_the_beers_in_english(tmp_path):
     printed("hier", BEER_FILE, "-k", 9, "--out", tmp_path)
     found = seen(tmp_path)
-    assert (found["language"], found["headings"][1]) == ("en", "2 Dendrogram")
+    assert (found["language"], found["headings"][1]) == ("en", "2 Formulas")
     assert "cophenetic correlation" in found["text"] and "No merge was tied" in found["text"]
-    assert 4 <= pages(tmp_path) <= 8
+    assert 5 <= pages(tmp_path) <= 12
 
 
 def test_awkward_names_in_chinese(tmp_path):
@@ -85,4 +85,4 @@ def test_a_hundred_thousand_rows_make_a_short_page(tmp_path):
     found = seen(tmp_path)
     assert "100,000 rows" in found["text"] and found["elements"] < 2000
     assert (tmp_path / "report.html").stat().st_size < 1_000_000
-    assert pages(tmp_path) <= 8
+    assert pages(tmp_path) <= 9

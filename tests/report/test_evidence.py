@@ -1,21 +1,26 @@
+import warnings
 from string import Formatter
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import f_oneway
 
 from matclust import cluster, cophenet, linkage, pdist, silhouette, squareform
+from matclust.cli.languages import LANGUAGES
 from matclust.datasets import BEER_FILE, beers
 from matclust.hierarchy._tree_arguments import read_tree, write_tree
 from matclust.io._read import read_table
-from matclust.report import clustering
-from matclust.report.data import gather
-from matclust.report.hier import pruned, run_hier
-from matclust.report.kmeans_sections import principal_plane
+from matclust.report import linkages
+from matclust.report.anova import anova
+from matclust.report.linkages import compare_linkages, pruned
+from matclust.report.methods.hier import run_hier
 from matclust.report.profiles import profiles
-from matclust.report.words import LANGUAGES, Words
-from tests.cli.running import blobs, named_table
+from matclust.report.sections.plane import principal_plane
+from matclust.report.selection import Selection, gather
+from matclust.report.words import Words
+from tests.cli.running import blobs, named_table, same_groups
 
 BEERS = beers()[2]
 
@@ -31,26 +36,49 @@ def test_a_pruned_tree_keeps_every_pairs_height(seed, kept):
 
 
 def test_the_evidence_is_that_of_the_public_functions():
-    found = run_hier(gather(read_table(BEER_FILE)), "cityblock", k=15)
-    X, (ks, _, silhouettes, cophenetic, sampled) = found.data.X, found.evidence
-    assert (ks, sampled) == ([*range(2, 11), 14, 15, 16], 20)
-    assert cophenetic == cophenet(found.Z, pdist(X, "cityblock"))
-    expected = [silhouette(X, cluster(found.Z, k), "cityblock").mean() for k in ks]
-    assert silhouettes == pytest.approx(expected)
+    found = run_hier(gather(read_table(BEER_FILE)), "cityblock", k=[15])
+    X, trials = found.data.X, found.scan.trials
+    assert list(trials) == [2, 3, 4, 5, 6, 14, 15, 16]
+    expected = [silhouette(X, cluster(found.Z, k), "cityblock").mean() for k in trials]
+    assert [trial.silhouette for trial in trials.values()] == pytest.approx(expected)
+
+
+def test_the_linkages_are_compared_by_the_public_functions():
+    found = run_hier(gather(read_table(BEER_FILE)), k=[3])
+    X, compared = found.data.X, compare_linkages(found).by_name
+    assert len(compared) == 7 and compared["ward"].agreement == 1
+    for name, tried in compared.items():
+        with warnings.catch_warnings(action="ignore"):
+            Z = linkage(X, name)
+        labels = cluster(Z, 3)
+        assert tried.cophenetic == pytest.approx(cophenet(Z, pdist(X)))
+        assert tried.silhouette == pytest.approx(silhouette(X, labels).mean())
+        assert (tried.agreement == 1) == same_groups(labels, found.labels)
+    assert "ward" not in compare_linkages(run_hier(found.data, "cosine")).by_name
 
 
 def test_a_sample_estimates_the_evidence(tmp_path, monkeypatch):
-    data = gather(read_table(named_table(tmp_path / "a.csv", blobs(240)[0])))
-    whole = run_hier(data).evidence
-    monkeypatch.setattr(clustering, "SAMPLE", 100)
-    part = run_hier(data).evidence
-    assert 100 <= part.sampled <= 110
-    assert part.cophenetic == pytest.approx(whole.cophenetic, abs=0.01)
-    assert part.silhouettes[1] == pytest.approx(whole.silhouettes[1], abs=0.03)
+    found = run_hier(gather(read_table(named_table(tmp_path / "a.csv", blobs(240)[0]))))
+    whole = compare_linkages(found).by_name["ward"]
+    monkeypatch.setattr(linkages, "PAIRS_SAMPLE", 100)
+    part, sampled = compare_linkages(found)
+    assert 100 <= sampled <= 130
+    assert part["ward"] == pytest.approx(whole, abs=0.05)
+
+
+def test_the_analysis_of_variance_is_scipys():
+    found = run_hier(gather(read_table(BEER_FILE)), k=[4])
+    groups, table = [BEERS[found.labels == label] for label in range(1, 5)], anova(found)
+    expected = f_oneway(*groups)
+    assert pytest.approx(expected.statistic) == table.F
+    assert table.p == pytest.approx(expected.pvalue)
+    assert table.means == pytest.approx(np.array([rows.mean(axis=0) for rows in groups]))
+    assert table.deviations == pytest.approx(np.array([rows.std(0, ddof=1) for rows in groups]))
+    assert (table.between, table.within) == (3, 16)
 
 
 def test_profiles_are_the_clusters_means():
-    found = run_hier(gather(read_table(BEER_FILE)), k=4)
+    found = run_hier(gather(read_table(BEER_FILE)), k=[4])
     means = np.array([BEERS[found.labels == label].mean(axis=0) for label in range(1, 5)])
     assert profiles(found, 4).means == pytest.approx(means)
     assert profiles(found, 4).scores == pytest.approx(
@@ -60,7 +88,7 @@ def test_profiles_are_the_clusters_means():
 
 @pytest.mark.parametrize(("metric", "form"), [("correlation", np.array), ("abscorrelation", abs)])
 def test_profiles_of_variables_are_mean_correlations(metric, form):
-    found = run_hier(gather(read_table(BEER_FILE), by_variables=True), metric, k=2)
+    found = run_hier(gather(read_table(BEER_FILE), Selection(variables=True)), metric, k=[2])
     r = form(np.corrcoef(BEERS.T))
     for label, scores in enumerate(profiles(found, 2).scores, 1):
         others = [[m for m in found.members(label) if m != v] or [v] for v in range(4)]

@@ -94,7 +94,7 @@ def test_what_needs_measurements(tmp_path):
     file = pairs(tmp_path, D)
     assert "Use matclust hier" in refusal("kmeans", file)
     assert "nothing to measure" in refusal("hier", file, "--metric", "cosine")
-    assert result("hier", file, "--as-data")["Z"] == linkage(zscore(D), "average").tolist()
+    assert result("hier", file, "--as-data")["Z"] == linkage(zscore(D), "ward").tolist()
 
 
 def test_a_square_of_measurements_is_data(tmp_path):

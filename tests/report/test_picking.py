@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matclust.cli.columns import pick_columns
 from matclust.errors import InputError
+from matclust.report.picking import pick_columns
 
 TITLES = ["地区", "GDP", "gdp", "2", "x-1", "a, b", "a"]
 

@@ -1,0 +1,87 @@
+"""The findings in prose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from matclust.report.anova import Anova
+from matclust.report.clustering import Clustering
+from matclust.report.profiles import MARKED
+from matclust.report.story import item_name
+from matclust.report.words import Words, figures, shorten
+
+MOST_DESCRIBED = 10
+# Silhouettes from which clusters are fairly and well separated (Kaufman and Rousseeuw 1990), and
+# what the same ratios of distances give when squared.
+_BANDS, _SQUARED_BANDS = (0.25, 0.5), (0.44, 0.75)
+
+
+def overview(result: Clustering, say: Words) -> str:
+    """How many clusters there are, and how distinct."""
+    data = result.data
+    items = say("conclusion.variables" if data.by_variables else "conclusion.rows", n=len(data.X))
+    told = [
+        say("conclusion.found", method=say(f"name.{result.command}"), items=items, k=result.k),
+        say("conclusion.noise", n=result.noise) * bool(result.noise),
+    ]
+    trial = result.scan.trials.get(result.k)
+    if trial and not np.isnan(trial.silhouette):
+        bands = _SQUARED_BANDS if result.silhouette_metric == "sqeuclidean" else _BANDS
+        level = ("weak", "fair", "good")[np.searchsorted(bands, trial.silhouette)]
+        told.append(say(f"conclusion.{level}", silhouette=trial.silhouette))
+    return say.sentences(*told)
+
+
+def clusters(
+    result: Clustering, phrases: Sequence[str], found: Anova | None, say: Words
+) -> Iterator[str]:
+    """A description of each of the first clusters."""
+    data, n = result.data, len(result.labels)
+    for cluster, phrase in enumerate(phrases[:MOST_DESCRIBED], 1):
+        members = result.members(cluster)
+        key = "conclusion.cluster" if len(members) <= 4 else "conclusion.cluster_examples"
+        if found is not None and len(members) > 4:
+            members = _most_typical(data.scores[0], members)
+        names = say.series([item_name(data, item, say) for item in members[:4].tolist()])
+        size = result.sizes[cluster - 1]
+        text = say(key, number=cluster, n=size, share=size / n, names=names, profile=phrase)
+        yield say.sentences(text, _main_trait(result, found, cluster, say) if found else "")
+    if result.k > MOST_DESCRIBED:
+        yield say("cluster.rest", n=result.k - MOST_DESCRIBED)
+
+
+def _most_typical(scores: np.ndarray, members: np.ndarray) -> np.ndarray:
+    own = scores[members]
+    return members[np.square(own - own.mean(axis=0)).sum(axis=1).argsort(kind="stable")[:3]]
+
+
+def _main_trait(result: Clustering, found: Anova, cluster: int, say: Words) -> str:
+    _, mean, deviation = result.data.scores
+    own = found.means[cluster - 1]
+    gaps = np.abs(own - mean) / np.where(deviation, deviation, 1)
+    place = gaps.argmax()
+    if gaps[place] < MARKED:
+        return ""
+    value, overall = figures([own[place], mean[place]])
+    title = shorten(result.data.titles[place])
+    return say("conclusion.trait", title=title, value=value, overall=overall)
+
+
+def differences(result: Clustering, found: Anova, say: Words) -> str:
+    """Which variables tell the clusters apart, and which do not."""
+    defined = np.flatnonzero(~np.isnan(found.p))
+    if len(defined) < 2:
+        return ""
+    titles = [shorten(title) for title in result.data.titles]
+    ranked = defined[np.argsort(-found.explained[defined], kind="stable")]
+    strongest = [
+        say("conclusion.share", title=titles[place], share=found.explained[place])
+        for place in ranked[: min(3, len(ranked) // 2)]
+    ]
+    alike = [titles[place] for place in ranked[len(strongest) :] if found.p[place] >= 0.05]
+    rest = say("conclusion.alike", titles=say.join(alike, 10)) * bool(alike)
+    if (found.p[defined] < 0.05).all():
+        rest = say("conclusion.all_differ")
+    return say.sentences(say("conclusion.strongest", titles=say.series(strongest)), rest)

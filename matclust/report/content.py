@@ -1,0 +1,42 @@
+"""From a result to the content of its report."""
+
+from __future__ import annotations
+
+from os.path import basename
+
+from matclust import __version__
+from matclust.report.blocks import Report
+from matclust.report.clustering import Clustering
+from matclust.report.figures import report_look
+from matclust.report.methods.dbscan import Density
+from matclust.report.methods.hier import Hierarchy
+from matclust.report.methods.partition import Partition
+from matclust.report.sections.common import Sections
+from matclust.report.sections.dbscan import DensitySections
+from matclust.report.sections.hier import HierSections
+from matclust.report.sections.partition import PartitionSections
+from matclust.report.words import Words
+
+_SECTIONS: dict[type[Clustering], type[Sections]] = {
+    Hierarchy: HierSections,
+    Partition: PartitionSections,
+    Density: DensitySections,
+}
+
+
+def compose(result: Clustering, say: Words) -> Report:
+    """Work out the evidence, and draw the pictures."""
+    teller, data = _SECTIONS[type(result)](result, say), result.data
+    with report_look():
+        sections = teller.sections()
+    file = basename(data.table.path)
+    lead = "page.lead" + "_variables" * data.by_variables + "_pairs" * bool(data.pairs)
+    return Report(
+        title=say(f"page.{result.command}"),
+        file=file,
+        lead=say(lead, file=file, n=len(data.X), p=data.X.shape[1], k=result.k),
+        summary=list(teller.summary()),
+        sections=sections,
+        colours=teller.colours,
+        footer=say("page.made", version=__version__),
+    )

@@ -1,0 +1,66 @@
+"""The clusters held against groups that are already known."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from matclust.errors import InputError
+from matclust.io._table import Column, as_text
+from matclust.report.clustering import NOISE, Clustering
+from matclust.report.data import Data
+from matclust.report.words import Words, shorten
+from matclust.stats._agreement import Overlap
+
+_MOST_GROUPS = 200
+
+
+class CrossTable(NamedTuple):
+    """Counts, with a row for each group and a column for each cluster."""
+
+    title: str
+    groups: list[str]
+    clusters: list[int]
+    counts: np.ndarray
+    adjusted_rand: float
+    unknown: int  # The items that have no group, and are not counted.
+
+    def verdict(self, say: Words) -> str:
+        """The index, and what it amounts to."""
+        index = self.adjusted_rand
+        level = "high" if index >= 0.8 else "partial" if index >= 0.3 else "low"
+        text = say("groups.index", title=shorten(self.title), index=index)
+        unknown = say("groups.unknown", n=self.unknown) * bool(self.unknown)
+        return say.sentences(text, say(f"groups.{level}"), unknown)
+
+
+def known_groups(data: Data, column: Column) -> tuple[list[str], np.ndarray]:
+    """The groups' names, and each item's place among them, or -1."""
+    everyone = column.texts()
+    texts = [everyone[row] for row in data.complete.tolist()]
+    names = [name for name in dict.fromkeys(texts) if name]
+    if not 1 <= len(names) <= min(_MOST_GROUPS, len(texts) - 1):
+        raise InputError(
+            "matclust:BadGroups",
+            f"--groups takes a column of groups, but {column.title!r} has {len(names):,} "
+            f"different values in {len(texts):,} rows.",
+        )
+    if column.values.dtype != object and not column.unread:
+        codes = np.unique(column.values[data.complete]).tolist()
+        ordered = dict.fromkeys(as_text(column.labels.get(code, code)) for code in codes)
+        names = [name for name in ordered if name]
+    places = {name: place for place, name in enumerate(names)}
+    return names, np.array([places.get(text, -1) for text in texts])
+
+
+def cross_table(result: Clustering, column: Column) -> CrossTable:
+    """Noise counts as one more cluster."""
+    names, places = known_groups(result.data, column)
+    known = places >= 0
+    clusters = [*range(1, result.k + 1), *[NOISE] * bool(result.noise)]
+    counts = np.zeros((len(names), len(clusters)), np.int64)
+    np.add.at(counts, (places[known], (result.labels[known] - 1).clip(-1)), 1)
+    index = Overlap.of(places[known], result.labels[known]).adjusted_rand()
+    title = column.label or column.title
+    return CrossTable(title, names, clusters, counts, index, int((~known).sum()))

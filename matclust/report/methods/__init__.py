@@ -1,0 +1,1 @@
+"""A module for each clustering command, which ends with its `Method` record."""

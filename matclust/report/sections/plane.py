@@ -1,0 +1,54 @@
+"""The clusters drawn on a plane."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from matclust.report import figures as pictures
+from matclust.report.blocks import Picture
+from matclust.report.choice import SAMPLE, sample
+from matclust.report.clustering import Clustering
+from matclust.report.words import Words, shorten
+
+
+def scatter(result: Clustering, colours: list[str], say: Words) -> Picture:
+    """On the two variables if there are two, and otherwise on two principal components."""
+    data, labels = result.data, result.labels
+    items = sample(len(labels), SAMPLE, np.unique(labels, return_index=True)[1])
+    if data.X.shape[1] == 2 and not data.by_variables:
+        points, caption = data.values[items], say("caption.scatter_own")
+        across, up = (shorten(title) for title in data.titles)
+    else:
+        points, shares = principal_plane(data.X[items])
+        across, up = (say("axis.component", number=n + 1, share=shares[n]) for n in range(2))
+        caption = say("caption.scatter", share=shares.sum())
+        if not shares[1]:
+            points[:, 1] = labels[items].clip(0)
+            up, caption = say("axis.cluster"), say("caption.scatter_line")
+    png = pictures.scatter_picture(points, labels[items] - 1, colours, (across, up))
+    noise = say("caption.scatter_noise") * bool(result.noise)
+    sampled = say("caption.scatter_sampled", n=len(items)) * (len(items) < len(labels))
+    return Picture("scatter.png", png, say.sentences(caption, noise, sampled))
+
+
+def principal_plane(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows' scores on two principal components, and each one's share of the variance.
+
+    >>> points, shares = principal_plane(np.array([[0.0, 0.0], [3.0, 4.0], [6.0, 8.0]]))
+    >>> points[:, 0].round(9) + 0.0, shares
+    (array([-5.,  0.,  5.]), array([1., 0.]))
+    """
+    largest = np.abs(X).max()  # Squares must not overflow.
+    X = X / largest - (X / largest).mean(axis=0)
+    tall = X.shape[0] >= X.shape[1]
+    variances, vectors = np.linalg.eigh(X.T @ X if tall else X @ X.T)
+    points, shares = np.zeros((len(X), 2)), np.zeros(2)
+    for number, (variance, vector) in enumerate(
+        zip(variances[:-3:-1], vectors.T[::-1], strict=False)
+    ):
+        if variance > 1e-12 * variances[-1]:
+            scores = X @ vector if tall else vector * np.sqrt(variance)
+            # Of the two signs, take that on which most of the variables rise.
+            points[:, number] = largest * scores * (-1 if scores @ X.sum(axis=1) < 0 else 1)
+            shares[number] = variance / variances.sum()
+    return points, shares

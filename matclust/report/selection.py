@@ -1,0 +1,249 @@
+"""From a table and the user's options to the data that is clustered."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from os.path import basename
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from matclust.errors import InputError
+from matclust.io._cells import NUMBER, classify
+from matclust.io._table import Column, Table
+from matclust.report.clustering import needs_raw_values
+from matclust.report.data import Data, place_of, row_names
+from matclust.report.pairs import AS_DATA, is_triangle, pair_columns, read_pairs, unknown_pairs
+from matclust.report.picking import pick_column, pick_columns, pick_rows
+from matclust.report.roles import answers, name_column, roles
+
+_LARGEST = 1e300
+_FILLERS: dict[str, Callable[..., Any]] = {"mean": np.mean, "median": np.median}
+
+
+class Selection(NamedTuple):
+    """The options that choose the data. Columns and rows are lists as the user typed them."""
+
+    columns: str | None = None
+    exclude: str | None = None
+    names: str | None = None
+    groups: str | None = None
+    drop_rows: str | None = None
+    keep_rows: str | None = None
+    scale: str | None = None
+    fill: str = "none"
+    variables: bool = False
+    as_data: bool = False
+
+
+def gather(table: Table, wanted: Selection | None = None, metric: str = "euclidean") -> Data:
+    """The chosen columns, or else the measurements; and the column of names, or else a guess."""
+    wanted = wanted or Selection()
+    found = roles(table.columns, codes=metric in ("hamming", "jaccard"))
+    chosen, names, groups = _apply_options(table, wanted, found)
+    if not wanted.as_data and (pairs := _gather_pairs(table, wanted, found, chosen, names, metric)):
+        return pairs
+    if names is None:
+        names = name_column(table.columns, found)
+    if chosen is None:
+        chosen = [place for place, role in enumerate(found) if role == "number" and place != names]
+    else:
+        found = [role if role == "excluded" else "unchosen" for role in found]
+    unused = sorted(set(range(len(found))) - {*chosen, names, groups})
+    columns = [answers(table.columns[place], table) for place in chosen]
+    named_by = None if names is None else table.columns[names]
+    _require_columns(table, len(columns), wanted.variables)
+    dropped = _dropped_rows(table, wanted, named_by)
+    values = _numbers(table, columns, dropped)
+    filled = _fill_gaps(values, wanted.fill)
+    complete = _complete_rows(table, columns, values, dropped)
+    raw = needs_raw_values(metric)
+    if raw and wanted.scale not in (None, "none"):
+        raise InputError("matclust:Usage", f"The {metric} distance takes the values unscaled.")
+    data = Data(
+        table=table,
+        columns=columns,
+        left_out=[(table.columns[place].title, found[place]) for place in unused],
+        named_by=named_by,
+        complete=complete,
+        values=values if len(complete) == len(values) else values[complete],
+        dropped=dropped,
+        scale="none" if raw else wanted.scale or "zscore",
+        counts_zeros=raw,
+        by_variables=wanted.variables,
+        fill=wanted.fill,
+        filled=filled,
+        groups=None if groups is None else table.columns[groups],
+    )
+    if len(data.constant) == len(columns):
+        raise InputError(
+            "matclust:ConstantData", "Every row has the same values, so there are no clusters."
+        )
+    return data
+
+
+def _apply_options(
+    table: Table, wanted: Selection, found: list[str]
+) -> tuple[list[int] | None, int | None, int | None]:
+    """The columns named as variables, as names and as groups. Their roles in `found` change."""
+    titles = [column.title for column in table.columns]
+    labels = [column.label for column in table.columns]
+    names = pick_column(wanted.names, titles, labels, "--names")
+    groups = pick_column(wanted.groups, titles, labels, "--groups")
+    if groups is not None and wanted.variables:
+        raise InputError("matclust:Usage", "--groups is for clusters of rows, not of variables.")
+    excluded = [] if wanted.exclude is None else pick_columns(wanted.exclude, titles, labels)
+    for place in excluded:
+        found[place] = "excluded"
+    if groups is not None:
+        found[groups] = "groups"
+    if wanted.columns is None:
+        return None, names, groups
+    listed = pick_columns(wanted.columns, titles, labels)
+    chosen = [place for place in listed if found[place] not in ("excluded", "groups")]
+    for place in chosen:
+        found[place] = "chosen"
+    return chosen, names, groups
+
+
+def _dropped_rows(
+    table: Table, wanted: Selection, named_by: Column | None, pairs: Sequence[Column] = ()
+) -> np.ndarray:
+    if wanted.keep_rows is None and wanted.drop_rows is None:
+        return np.empty(0, np.int64)
+    names = row_names(table, named_by, pairs)
+    dropped = np.full(len(table), wanted.keep_rows is not None)
+    if wanted.keep_rows is not None:
+        dropped[pick_rows(wanted.keep_rows, names)] = False
+    if wanted.drop_rows is not None:
+        dropped[pick_rows(wanted.drop_rows, names)] = True
+    if (left := len(table) - dropped.sum()) < 2:
+        raise InputError(
+            "matclust:TooFewRows", f"Clustering needs 2 rows, and the options leave {left}."
+        )
+    return np.flatnonzero(dropped)
+
+
+def _numbers(table: Table, columns: Sequence[Column], dropped: np.ndarray) -> np.ndarray:
+    """The columns side by side, with NaN in the dropped rows. A stray word there does no harm."""
+    ignored = set(dropped.tolist())
+    _refuse_second_header(table, columns, ignored)
+    values = np.column_stack(
+        [c.values if c.unread and ignored.issuperset(c.unread) else c.numbers() for c in columns]
+    )
+    values[dropped] = np.nan
+    if (huge := (values > _LARGEST) | (values < -_LARGEST)).any():
+        row, place = np.argwhere(huge)[0]
+        raise InputError(
+            "matclust:Overflow",
+            f"The column {columns[place].title!r} has {values[row, place]:g} in "
+            f"{place_of(table, row)}, and sums with that overflow. Correct it, or empty the cell.",
+        )
+    return values
+
+
+def _fill_gaps(values: np.ndarray, fill: str) -> dict[int, int]:
+    """Fill in missing values, but not wholly empty rows. By column, how many were filled."""
+    if fill not in _FILLERS:
+        return {}
+    missing = np.isnan(values)
+    gaps = missing & ~missing.all(axis=1, keepdims=True)
+    places = np.flatnonzero(gaps.any(axis=0) & ~missing.all(axis=0)).tolist()
+    for place in places:
+        values[gaps[:, place], place] = _FILLERS[fill](values[~missing[:, place], place])
+    return {place: int(gaps[:, place].sum()) for place in places}
+
+
+def _gather_pairs(
+    table: Table,
+    wanted: Selection,
+    found: list[str],
+    chosen: Sequence[int] | None,
+    names: int | None,
+    metric: str,
+) -> Data | None:
+    """The table as distances or correlations, if that is what it holds."""
+    everything = table.columns
+    if names is None and "text" in found:
+        names = found.index("text")
+    groups = found.index("groups") if "groups" in found else None
+    usable = range(len(everything)) if chosen is None else sorted(chosen)
+    usable = [at for at in usable if at not in (names, groups) and found[at] != "excluded"]
+    places = pair_columns(table, usable, found, names)
+    columns = [everything[at] for at in places]
+    if (matrix := read_pairs(table, columns)) is None:
+        return None
+    suited = ("correlation", "abscorrelation") if matrix[0, 0] else ("given",)
+    if metric not in (*suited, "euclidean", "sqeuclidean"):
+        raise InputError(
+            "matclust:BadPairs",
+            f"{basename(table.path)} holds {'correlations' if matrix[0, 0] else 'distances'} "
+            f"already, so --metric {metric} has nothing to measure. {AS_DATA}",
+        )
+    named_by = None if names is None else everything[names]
+    dropped = _dropped_rows(table, wanted, named_by, columns)
+    kept = np.delete(np.arange(len(table)), dropped)
+    used = {*places, names, groups}
+    return Data(
+        table=table,
+        columns=columns,
+        left_out=[(c.title, "unchosen") for at, c in enumerate(everything) if at not in used],
+        named_by=named_by,
+        complete=kept,
+        values=matrix[np.ix_(kept, kept)],
+        dropped=dropped,
+        pairs=metric if metric in suited else suited[0],
+        groups=None if groups is None else everything[groups],
+    )
+
+
+def _require_columns(table: Table, count: int, by_variables: bool) -> None:
+    if count > by_variables:
+        return
+    if count:
+        raise InputError("matclust:TooFewColumns", "--variables needs 2 numeric columns or more.")
+    titles = ", ".join(repr(column.title) for column in table.columns[:8])
+    sheets = ", ".join(map(repr, table.other_sheets[:8]))
+    raise InputError(
+        "matclust:NoNumbers",
+        f"{basename(table.path)} has no column of measurements to cluster. Its columns are "
+        f"{titles}{' and more' * (len(table.columns) > 8)}."
+        + " --columns can name any column of numbers or codes."
+        * any(column.kind in ("number", "category") for column in table.columns)
+        + f" --sheet can name one of {sheets}." * bool(sheets),
+    )
+
+
+def _refuse_second_header(table: Table, columns: Sequence[Column], ignored: set[int]) -> None:
+    for row in columns[0].unread if len(columns) > 1 else ():
+        words = [column.unread.get(row, "0") for column in columns]
+        if (
+            row not in ignored
+            and len(set(words)) == len(words)
+            and NUMBER not in map(classify, words)
+        ):
+            raise InputError(
+                "matclust:StrayText",
+                f"{basename(table.path)}, {place_of(table, row)}: every numeric column has a word, "
+                f"such as {words[0][:40]!r}, as if another table began. Delete that row, or give "
+                "one table's cells with --range.",
+            )
+
+
+def _complete_rows(
+    table: Table, columns: Sequence[Column], values: np.ndarray, dropped: np.ndarray
+) -> np.ndarray:
+    finite = np.isfinite(values)
+    complete = np.arange(len(values)) if finite.all() else np.flatnonzero(finite.all(axis=1))
+    if len(complete) < 3 <= len(columns) and is_triangle(finite):
+        raise unknown_pairs(table)
+    if len(complete) < 2:
+        gaps = (~finite).sum(axis=0) - len(dropped)
+        raise InputError(
+            "matclust:TooFewRows",
+            f"Clustering needs 2 complete rows, and {basename(table.path)} has {len(complete)}."
+            + f" The column {columns[gaps.argmax()].title!r} lacks {gaps.max():,} of its "
+            f"{len(values) - len(dropped):,} values. --exclude leaves a column out, and --fill "
+            "mean fills the gaps." * bool(gaps.any()),
+        )
+    return complete
