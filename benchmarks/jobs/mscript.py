@@ -32,6 +32,9 @@ LOOPS = {
         d = zeros(n, 1);
         for k = 2:n, d(k) = sqrt(sum((X(k, :) - X(k - 1, :)) .^ 2)); end
         s = sum(d);""",
+    "row updates": f"""{_DATA}
+        for k = 2:n, row = X(k - 1, :); X(k, :) = X(k, :) + row / 2; end
+        s = sum(X(:));""",
     "function calls": """
         function y = mix(a, b)
             y = a / 2 + b;
@@ -118,7 +121,7 @@ JOBS = [
     *(
         Job(f".m {name}, {n:,} passes", n, 2, partial(_loop, code), ("mixture",))
         for (name, code), n in zip(
-            LOOPS.items(), (100_000, 100_000, 30_000, 50_000, 10_000), strict=True
+            LOOPS.items(), (100_000, 100_000, 30_000, 30_000, 50_000, 10_000), strict=True
         )
     ),
 ]

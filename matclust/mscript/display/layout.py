@@ -46,7 +46,9 @@ Lines = list[str | None]
 
 def echo_text(name: str, value: Value, session: Session) -> str:
     """What ``name = value`` prints when no semicolon follows."""
-    title = header(value)
+    # An object with properties and a display of its own gives its own title.
+    has_title = isinstance(value, Object) and value.properties() and value.display(session)
+    title = "" if has_title else header(value)
     if _has_pages(value):
         top = [GAP, f"  {title}"] if title else []
         return _joined([*top, GAP, *_pages(name, value, session, quoted=True)], session)
@@ -71,7 +73,7 @@ def disp_text(value: Value, session: Session) -> str:
     if _has_pages(value):
         return _joined([GAP, *_pages("", value, session, quoted=False)], session)
     lines = _body(value, session, quoted=False)
-    if type(value) is StructArray or (isinstance(value, Object) and header(value)):
+    if type(value) is StructArray or (isinstance(value, Object) and value.display(session) is None):
         lines = [f"  {header(value)}", GAP, *lines]
     return _joined([*lines, GAP] if lines and not is_char(value) else lines, session)
 
@@ -86,6 +88,7 @@ def header(value: Value) -> str:
     if isinstance(value, Function):
         return "function_handle with value:"
     if isinstance(value, Object):
+        kind = kind.rpartition(".")[2]
         title = kind if shape == (1, 1) else f"{size} {kind}"
         return f"{title} with properties:" if value.properties() else title
     if kind == "struct":

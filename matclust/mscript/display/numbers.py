@@ -74,7 +74,9 @@ def _real_style(largest: float, number_format: str, array: np.ndarray) -> Style:
     wide = 13 if not is_long else decimals + 11
     if number_format in ("shortg", "longg"):
         return Style(_pattern(f"%.{max(decimals, 5)}g"), wide)
-    in_range = 0.001 < largest < (100 if is_long else 1000) or largest == 0
+    in_range = (
+        0.001 < largest < (100 if is_long or array.dtype.kind == "c" else 1000) or largest == 0
+    )
     if number_format in ("shorte", "longe") or (array.size == 1 and not in_range):
         return Style(_pattern(f"%.{decimals}e"), wide)
     exponent = 0

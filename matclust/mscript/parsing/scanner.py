@@ -32,7 +32,7 @@ KEYWORDS = frozenset(
     ]
 )
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
-_SPACE = re.compile(r"(?:[ \t\f\xa0]+|\.\.\.[^\n]*\n(?:[ \t]*%[^\n]*\n)*)*")
+_SPACE = re.compile(r"(?:[ \t\f\x1a\xa0]+|\.\.\.[^\n]*\n(?:[ \t]*%[^\n]*\n)*)*")
 _BLOCK_MARK = re.compile(r"^[ \t]*%([{}])[ \t]*$", re.MULTILINE)
 
 
