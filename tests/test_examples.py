@@ -8,6 +8,7 @@ import pytest
 from matplotlib import pyplot
 
 import matclust
+from matclust.mscript import run
 
 FOLDER = Path(__file__).parents[1] / "examples"
 
@@ -59,3 +60,10 @@ def test_the_notebook_shows_what_it_says():
     assert space["eva"].OptimalK == 4
     assert np.count_nonzero(matclust.crosstab(space["T"], space["idx"])) == 4
     assert space["quick"].counts.tolist() == [6, 14]
+
+
+@pytest.mark.parametrize("twin", sorted(FOLDER.glob("*.m")), ids=lambda path: path.stem)
+def test_a_twin_runs(twin, capsys, monkeypatch):
+    monkeypatch.chdir(FOLDER)
+    run(twin)
+    assert FACTS[twin.stem] in capsys.readouterr().out

@@ -6,6 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from matclust.cli.languages import in_chinese
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.running import run_file
 from matclust.mscript.session import Session
@@ -31,6 +32,8 @@ def run(args: argparse.Namespace) -> int:
     if not script.suffix and not script.is_file():
         script = script.with_name(f"{script.name}.m")
     session = Session(script, lang=args.lang)
+    if args.lang == "zh":
+        session.in_chinese = in_chinese
     if args.save and not (folder := Path(args.save).expanduser().parent).is_dir():
         raise FileNotFoundError(f"--save names a file in {folder}, and there is no such folder.")
     error = _run_with_page(session, args.out) if args.out else _run(session)
@@ -49,6 +52,8 @@ def _run(session: Session) -> ScriptError | None:
     except ScriptError as error:
         from matclust._compat.tables import printable
 
+        if error.function and error.chinese == error.message:
+            error.chinese = session.in_chinese(error.message, error.identifier)
         lines = error.report(session.lang).split("\n")
         session.write_error("".join(f"{printable(line.expandtabs(4))}\n" for line in lines))
         return error

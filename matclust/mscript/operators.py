@@ -175,7 +175,7 @@ def mtimes(a: Value, b: Value) -> Value:
     if type(a) is ndarray and type(b) is ndarray and a.dtype is _DOUBLE is b.dtype:
         x, y = a, b
     elif type(a) is float or type(b) is float or numel(a) == 1 or numel(b) == 1:
-        return times(a, b)
+        return _arithmetic("times", operator.mul, a, b)
     else:
         x, y = to_numeric(a), to_numeric(b)
     if x.ndim > 2 or y.ndim > 2 or x.shape[1] != len(y):
@@ -199,7 +199,7 @@ def mrdivide(a: Value, b: Value) -> Value:
     if type(a) is float and type(b) is float and b:
         return a / b
     if type(b) is float or numel(b) == 1:
-        return rdivide(a, b)
+        return _arithmetic("rdivide", operator.truediv, a, b)
     return transpose(mldivide(transpose(b), transpose(a)))
 
 

@@ -105,7 +105,8 @@ def _environment(session: Session) -> Iterator[None]:
 
     def show(message: Warning | str, *_: Any, **__: Any) -> None:
         if isinstance(message, MatclustWarning):
-            session.warn(message.identifier, str(message))
+            chinese = session.in_chinese(str(message), message.identifier)
+            session.warn(message.identifier, str(message), chinese)
 
     if "matclust.sampling.seeding" in sys.modules:
         import matclust

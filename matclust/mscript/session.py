@@ -66,6 +66,8 @@ class Session:
         self.search_path = [script.resolve().parent] if script else []
         self.lang = lang
         self.stdout = stdout or sys.stdout
+        # Translates the messages of matclust's own functions, given their text and identifier.
+        self.in_chinese: Callable[[str, str], str] = lambda message, identifier: message
         self.observer = observer
         self.cleanup = ExitStack()
         self.number_format = "short"
