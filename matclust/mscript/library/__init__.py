@@ -5,7 +5,7 @@ NAMES = {
     "issymmetric kron linsolve logm lu norm null orth pinv qr rank rcond rref spalloc sparse "
     "spdiags speye spones sqrtm svd svds trace",
     "applying": "accumarray arrayfun bsxfun cellfun structfun",
-    "binning": "discretize histc histcounts",
+    "binning": "discretize histc histcounts histcounts2",
     "bridge": "addK cluster clusterdata cmdscale compact confusionmat cophenet corr corrcoef "
     "crosstab datasample dbscan evalclusters fcm fcmOptions fitgmdist gmdistribution "
     "gmdistribution.fit grp2idx grpstats inconsistent increaseB ismetric kldiv kmeans kmedoids "
@@ -23,6 +23,8 @@ NAMES = {
     "mustBeNonnegative mustBeNonzero mustBeNumeric mustBeNumericOrLogical mustBePositive "
     "mustBeReal mustBeText mustBeVector single typecast uint16 uint32 uint64 uint8 "
     "validateattributes validatestring",
+    "classifiers": "classify fitcdiscr fitcknn fitcnb fitNaiveBayes loss NaiveBayes.fit predict "
+    "resubLoss resubPredict",
     "cleaning": "fillmissing ismissing isoutlier missing rmmissing rmoutliers standardizeMissing "
     "summary",
     "conversion": "base2dec bin2dec compose dec2base dec2bin dec2hex hex2dec int2str mat2str "
@@ -39,46 +41,52 @@ NAMES = {
     "poissrnd random raylcdf raylinv raylpdf raylrnd tcdf tinv tpdf trnd unidcdf unidinv unidpdf "
     "unidrnd unifcdf unifinv unifpdf wblcdf wblinv wblpdf wblrnd",
     "elementwise": "abs acos acosd acosh acot angle asin asind asinh atan atan2 atan2d atand "
-    "atanh beta betainc betaln bitand bitget bitor bitshift bitxor cart2pol ceil complex conj cos "
-    "cosd cosh cot coth csc deg2rad erf erfc erfcinv erfinv exp expm1 factor factorial fix floor "
-    "gamma gammainc gammaln gcd hypot imag isfinite isinf isnan isprime lcm log log10 log1p log2 "
-    "mod nchoosek nextpow2 nthroot perms pol2cart pow2 primes psi rad2deg real rem round roundn "
-    "sec sech sign sin sinc sind sinh sqrt tan tand tanh xor",
+    "atanh beta betainc betaln bitand bitget bitor bitshift bitxor cart2pol ceil combntns complex "
+    "conj cos cosd cosh cot coth csc deg2rad erf erfc erfcinv erfinv exp expm1 factor factorial "
+    "fix floor gamma gammainc gammaln gcd hypot idivide imag isfinite isinf isnan isprime lcm log "
+    "log10 log1p log2 mod nchoosek nextpow2 nthroot perms pol2cart pow2 primes psi rad2deg real "
+    "rem round roundn sec sech sign sin sinc sind sinh sqrt tan tand tanh xor",
     "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite",
     "filters": "bwlabel fspecial imfilter imgaussfilt imresize medfilt2",
     "geometry": "convhull delaunay dsearchn inpolygon matchpairs peaks polyarea sphere",
-    "groups": "findgroups groupcounts groupsummary innerjoin splitapply varfun",
+    "graphs": "adjacency conncomp degree distances graph laplacian minspantree neighbors "
+    "numedges numnodes",
+    "groups": "findgroups groupcounts groupsummary innerjoin rowfun splitapply varfun",
     "images": "applycform graythresh hsv2rgb im2bw im2double im2gray im2single im2uint16 "
     "im2uint8 imbinarize imcomplement imhist immse imread imsplit imwrite ind2rgb lab2double "
     "lab2rgb label2rgb makecform mat2gray psnr rgb2gray rgb2hsv rgb2lab rgb2ycbcr",
-    "importing": "delimitedTextImportOptions detectImportOptions readmatrix readtable setvaropts "
-    "setvartype spreadsheetImportOptions",
+    "importing": "delimitedTextImportOptions detectImportOptions readmatrix readtable readvars "
+    "setvaropts setvartype spreadsheetImportOptions",
     "inference": "regress ttest ttest2",
     "maps": "addOptional addParameter addParamValue addRequired containers.Map inputParser isKey "
     "keys parse remove values",
     "matfiles": "load save",
-    "numerics": "conv conv2 cumtrapz deconv fft fft2 fftshift filter filter2 fminbnd fminsearch "
-    "fzero gradient griddata ifft ifft2 ifftshift integral interp1 interp2 pchip poly polyder "
-    "polyfit polyint polyval quad roots spline trapz",
+    "morphology": "bwareaopen imadjust imclose imdilate imerode imfill imopen imsegkmeans "
+    "labeloverlay strel stretchlim",
+    "numerics": "conv conv2 cumtrapz deconv dtw fft fft2 fftshift filter filter2 fminbnd "
+    "fminsearch fzero gradient griddata ifft ifft2 ifftshift integral interp1 interp2 pchip poly "
+    "polyder polyfit polyint polyval quad roots spline trapz xcorr",
     "paths": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
     "patterns": "extractAfter extractBefore extractBetween insertAfter insertBefore join regexp "
     "regexpi regexprep regexptranslate split splitlines strjoin strsplit strtok",
-    "randomness": "rand randi randn randperm RandStream RandStream.create "
+    "randomness": "rand randi randint randn randperm rands RandStream RandStream.create "
     "RandStream.getDefaultStream RandStream.getGlobalStream RandStream.setDefaultStream "
     "RandStream.setGlobalStream reset rng",
     "reading": "csvread dlmread importdata readcell readlines sheetnames xlsfinfo xlsread",
     "reductions": "all any bounds cummax cummin cumprod cumsum diff max mean mean2 median min "
     "minmax mode nanmax nanmean nanmedian nanmin nanstd nansum nanvar nnz prod range rms std std2 "
     "sum sumsqr var vecnorm",
+    "scaling": "dist ind2vec mandist mapstd normc normr postmnmx premnmx procrustes rescale "
+    "tramnmx vec2ind",
     "scanning": "fscanf sscanf strread textread textscan",
-    "sets": "intersect ismember setdiff setxor union unique",
+    "sets": "intersect ismember ismembertol setdiff setxor union unique uniquetol",
     "shapes": "circshift diag flip flipdim fliplr flipud height ind2sub ipermute iscolumn "
     "isempty ismatrix isrow isscalar isvector length ndims numel permute repelem repmat reshape "
     "rot90 shiftdim size squeeze sub2ind tril triu width",
-    "sorting": "find issorted maxk mink nonzeros sort sortrows tiedrank",
-    "statistics": "corr2 corrcov cov detrend dist ecdf geomean harmmean ind2vec iqr ksdensity "
-    "kurtosis mad mandist moment movmax movmean movmedian movmin movstd movsum movvar mse nancov "
-    "normc normr prctile quantile rescale rmse skewness smooth trimmean vec2ind",
+    "sorting": "find issorted maxk mink nonzeros sort sortrows tiedrank topkrows",
+    "statistics": "corr2 corrcov cov detrend ecdf geomean harmmean iqr ksdensity kurtosis mad "
+    "moment movmax movmean movmedian movmin movstd movsum movvar mse nancov partialcorr prctile "
+    "quantile rmse skewness smooth smoothdata trimmean",
     "system": "beep cputime isdeployed ismac ispc isprop isunix pause properties tic timeit toc "
     "verLessThan version",
     "tables": "addvars array2table cell2table convertvars head movevars removevars renamevars "

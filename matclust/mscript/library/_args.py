@@ -94,7 +94,7 @@ def split_options(args: Sequence[Value], **defaults: Any) -> tuple[list[Value], 
 def at_most(args: Sequence[Value], count: int) -> list[Value]:
     """Exactly `count` arguments, with None for those left out."""
     if len(args) > count:
-        for arg in filter(is_text, args[count:]):
+        for arg in filter(is_text, args[max(count - 1, 0) :]):
             choice(arg)
         raise ScriptError("MATLAB:TooManyInputs", "Too many input arguments.", "输入参数太多。")
     return [*args, *[None] * (count - len(args))]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import (
     along,
     at_most,
@@ -185,3 +186,13 @@ def _interval_names(edges: np.ndarray, right: bool) -> list[str]:
         closing = "]" if right or k == len(edges) - 2 else ")"
         names.append(f"{opening}{edges[k]:.5g}, {edges[k + 1]:.5g}{closing}".replace("inf", "Inf"))
     return names
+
+
+def histcounts2(x: Value, y: Value, first: Value = None, second: Value = None) -> tuple[Value, ...]:
+    if first is None:
+        raise unsupported("histcounts2 without counts or edges", "未给出箱数或边界的 histcounts2")
+    bins = (first, second) if second is not None else np.broadcast_to(flat(first), 2).tolist()
+    (_, across, i), (_, down, j) = histcounts(x, bins[0]), histcounts(y, bins[1])
+    counts = np.zeros((len(across), len(down)))
+    np.add.at(counts, (i.astype(int), j.astype(int)), 1)
+    return counts[1:, 1:], across, down

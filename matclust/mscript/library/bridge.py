@@ -47,7 +47,7 @@ SHAPES = {
             crosstab dbscan evalclusters fcmOptions fitgmdist gmdistribution
             gmdistribution.fit grp2idx grpstats increaseB inconsistent ismetric
             kldiv kmeans kmedoids knnsearch linkage mahal mapminmax members pcacov
-            posterior rangesearch spectralcluster statget statset tabulate ties vdm""".split(),
+            posterior rangesearch spectralcluster statget statset tabulate vdm""".split(),
         "c",
     ),
     **dict.fromkeys(
@@ -230,6 +230,10 @@ def save_workspace(path: str | Path, variables: Mapping[str, Value]) -> None:
     from matclust.mscript.library.matfiles import write_variables
 
     write_variables(Path(path), variables)
+
+
+def ties(*args: Value) -> Value:
+    return from_python(matclust.ties(*map(to_python, args)))
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {name: partial(_bridged, name) for name in SHAPES}

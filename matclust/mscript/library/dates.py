@@ -24,6 +24,7 @@ from matclust.mscript.library._args import (
     sizes,
     split_options,
 )
+from matclust.mscript.ranges import colon
 from matclust.mscript.values import (
     Cell,
     Object,
@@ -202,12 +203,18 @@ class Times(Object):
             return partial(self._arithmetic, name)
         if name in ("eq", "ne", "lt", "le", "gt", "ge"):
             return lambda *args: getattr(operators, name)(*map(self.numbers, args))
-        if name in ("min", "max", "mean", "median", "sum", "diff", "transpose", "ctranspose"):
+        if name in ("min", "max", "mean", "median", "sum", "diff"):
             return partial(self._reduction, name)
+        if name in ("transpose", "ctranspose"):
+            return lambda _: self.like(self.days.T)
         return _CONVERSIONS.get(name)
 
-    def _arithmetic(self, name: str, *args: Value, session: Session) -> Value:
-        days = session.call(name, *map(self.numbers, args))[0]
+    def _arithmetic(self, name: str, *args: Value) -> Value:
+        numbers = [self.numbers(arg) for arg in args]
+        if name == "colon":
+            days = colon(numbers[0], numbers[1] if len(args) == 3 else 1.0, numbers[-1])
+        else:
+            days = getattr(operators, name)(*numbers)
         times = [arg for arg in args if isinstance(arg, Times)]
         dates = [arg for arg in times if arg.class_name == "datetime"]
         if name == "minus" and len(dates) == 2:

@@ -244,6 +244,12 @@ _UNARY: dict[str, tuple[Ufunc | None, Ufunc]] = {
     "erfc": (math.erfc, _special("erfc")),
 }
 
+
+def idivide(a: Value, b: Value, rounding: Value = "fix") -> Value:
+    ways = {"fix": np.trunc, "floor": np.floor, "ceil": np.ceil, "round": _nearest}
+    return _binary(lambda x, y: ways[choice(rounding, *ways)](x / y), a, b)
+
+
 FUNCTIONS: dict[str, Ufunc] = {
     **{name: _unary(*forms) for name, forms in _UNARY.items()},
     **{name: _special(name) for name in ("gammaln", "erfinv", "erfcinv", "beta", "betaln", "psi")},
@@ -271,4 +277,5 @@ FUNCTIONS: dict[str, Ufunc] = {
     "bitxor": _on_integers(np.bitwise_xor),
     "bitget": _on_integers(lambda x, bit: x >> (bit - 1) & 1),
     "bitshift": _on_integers(lambda x, k: np.where(k > 0, x << abs(k), x >> abs(k))),
+    "combntns": nchoosek,
 }

@@ -200,3 +200,21 @@ def join_tables(a: Value, b: Value, *args: Value) -> Value:
             "The right table must have each key exactly once.", "每个键必须在右表中恰好出现一次。"
         )
     return take_rows(joined, rows.ravel().argsort())
+
+
+def rowfun(f: Value, x: Value, *args: Value, session: Session) -> Value:
+    given = options(args, InputVariables=None, OutputVariableNames="Var1", OutputFormat="table")
+    names, form = (
+        to_texts(given["OutputVariableNames"]),
+        choice(given["OutputFormat"], "table", "uniform"),
+    )
+    inputs = [x.columns[name] for name in variable_names(as_table(x), given["InputVariables"])]
+    outputs = (
+        splitapply(f, *inputs, column(range(1, x.height + 1)), nargout=len(names), session=session)
+        or ()
+    )
+    return (
+        outputs[0]
+        if form == "uniform"
+        else Table(dict(zip(names, outputs, strict=True)), x.height, x.row_names)
+    )

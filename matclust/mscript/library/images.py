@@ -94,7 +94,7 @@ def im2double(x: Value) -> np.ndarray:
     return (array.astype(float) - limits.min) / (limits.max - limits.min)
 
 
-def _like(image: np.ndarray, dtype: np.dtype) -> np.ndarray:
+def as_image(image: np.ndarray, dtype: np.dtype) -> np.ndarray:
     """Intensities from 0 to 1, in an image's class."""
     if dtype.kind not in "iu":
         return image.astype(dtype if dtype.kind == "f" else float)
@@ -103,7 +103,7 @@ def _like(image: np.ndarray, dtype: np.dtype) -> np.ndarray:
 
 
 def _to_class(name: str, x: Value) -> np.ndarray:
-    return _like(im2double(x), DTYPES[name])
+    return as_image(im2double(x), DTYPES[name])
 
 
 def _colours(x: Value) -> np.ndarray:
@@ -113,7 +113,7 @@ def _colours(x: Value) -> np.ndarray:
 
 
 def rgb2gray(x: Value) -> Value:
-    grey = _like(_colours(x) @ _LUMA, x.dtype)
+    grey = as_image(_colours(x) @ _LUMA, x.dtype)
     return grey if x.ndim == 3 else np.column_stack([grey] * 3)
 
 
@@ -152,7 +152,7 @@ def applycform(x: Value, form: Value) -> Value:
     )
     if form["conversion"] == "srgb2lab":
         return cast(_lab(_colours(x), _XYZ_D50) * scale + offset, x.dtype)
-    return _like(_rgb((floats(x) - offset) / scale, _XYZ_D50).clip(0, 1), x.dtype)
+    return as_image(_rgb((floats(x) - offset) / scale, _XYZ_D50).clip(0, 1), x.dtype)
 
 
 def rgb2hsv(x: Value, *, nargout: int = 1) -> Value:
@@ -172,7 +172,7 @@ def rgb2ycbcr(x: Value) -> Value:
     weights = np.array(
         [[65.481, 128.553, 24.966], [-37.797, -74.203, 112], [112, -93.786, -18.214]]
     )
-    return _like((_colours(x) @ weights.T + [16, 128, 128]) / 255, x.dtype)
+    return as_image((_colours(x) @ weights.T + [16, 128, 128]) / 255, x.dtype)
 
 
 def ind2rgb(x: Value, colours: Value) -> Value:
@@ -189,7 +189,7 @@ def label2rgb(
     if is_text(background):
         background = np.array([{"k": 0.0, "w": 1.0}[choice(background, "k", "w")]] * 3)
     table = np.vstack([np.ones(3) if background is None else background.ravel(), colours])
-    return _like(table[labels], _UINT8)
+    return as_image(table[labels], _UINT8)
 
 
 def mat2gray(x: Value, limits: Value = None) -> Value:

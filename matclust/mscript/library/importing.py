@@ -204,6 +204,10 @@ def setvaropts(opts: ImportOptions, *args: Value) -> Value:
     )
 
 
+def readvars(name: Value, *args: Value, session: Session) -> tuple[Value, ...]:
+    return tuple(_read(name, _settings(args), session, quiet=True).columns.values())
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "delimitedTextImportOptions": _new_options,
     "spreadsheetImportOptions": _new_options,

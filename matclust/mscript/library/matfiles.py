@@ -15,10 +15,21 @@ from matclust.mscript.library._args import choice, matrix
 from matclust.mscript.library.bridge import call, from_python, to_python
 from matclust.mscript.library.paths import locate, readable, writable
 from matclust.mscript.values import (
+    Boxed,
+    Categorical,
+    Cell,
+    Function,
+    Object,
+    Strings,
+    StructArray,
+    Table,
     Value,
     cell,
     char_matrix,
+    class_of,
+    elements,
     normal,
+    objects,
     to_text,
 )
 
@@ -31,6 +42,8 @@ _FLAGS = """-mat -ascii -double -tabs -append -struct -regexp -v6 -v7 -v7.3
 
 def _loaded(stored: Any) -> Value:
     """A MAT-file's variable as a value."""
+    if isinstance(stored, (Boxed, Table)):
+        return stored
     if isinstance(stored, dict):
         return {name: _loaded(item) for name, item in dict.items(stored)}
     if not isinstance(stored, np.ndarray) or stored.dtype.kind in "Mm":
@@ -39,7 +52,33 @@ def _loaded(stored: Any) -> Value:
         return normal(stored)
     if stored.ndim == 1:
         return char_matrix(stored.tolist())
-    return cell(map(_loaded, stored.ravel(order="F")), stored.shape)
+    items = [_loaded(item) for item in stored.ravel(order="F")]
+    # The reader gives a struct array and a cell array of structs alike.
+    if len(items) > 1 and all(type(x) is dict and list(x) == list(items[0]) for x in items):
+        return StructArray(objects(items, stored.shape), tuple(items[0]))
+    return cell(items, stored.shape)
+
+
+def _string(properties: dict[str, Any]) -> Strings:
+    from matclust.io._mat.classes import CONVERTERS
+
+    return Strings(np.array(CONVERTERS["string"](properties), object, ndmin=2))
+
+
+def _categorical(properties: dict[str, Any]) -> Categorical:
+    from matclust.io._mat import classes
+
+    stored = classes.Categorical(properties)
+    return Categorical(stored.codes, tuple(stored.names), stored.ordered)
+
+
+def _table(properties: dict[str, Any]) -> Table:
+    columns = zip(properties["varnames"].flat, map(_loaded, properties["data"].flat), strict=True)
+    row_names = tuple(np.ravel(properties.get("rownames", ())).tolist())
+    return Table(dict(columns), int(properties["nrows"].item()), row_names)
+
+
+_CONVERTERS = {"string": _string, "categorical": _categorical, "table": _table}
 
 
 def read_variables(path: Path, session: Session | None = None) -> dict[str, Value]:
@@ -47,7 +86,7 @@ def read_variables(path: Path, session: Session | None = None) -> dict[str, Valu
     from matclust.io._matfile import Unreadable, read_workspace
 
     variables = {}
-    for name, stored in read_workspace(path).items():
+    for name, stored in read_workspace(path, None, _CONVERTERS).items():
         if not isinstance(stored, Unreadable):
             variables[name] = _loaded(stored)
         elif session:
@@ -58,11 +97,44 @@ def read_variables(path: Path, session: Session | None = None) -> dict[str, Valu
     return variables
 
 
+def _stored(value: Value) -> Any:
+    """A value as the MAT-file writer takes it. An object is stored as a struct."""
+    from matclust.io._mat import classes
+    from matclust.io._mat.values import Opaque
+
+    kind = type(value)
+    if kind is dict:
+        return {name: _stored(item) for name, item in value.items()}
+    if kind is Cell:
+        return objects(map(_stored, value.items()), value.data.shape)
+    if kind is StructArray:
+        records = np.empty(value.data.shape, [(name, object) for name in value.fields])
+        for name in value.fields:
+            records[name] = objects((_stored(x[name]) for x in value.items()), records.shape)
+        return records
+    if kind is Strings:
+        return classes.from_texts(value.data)
+    if kind is Categorical:
+        codes = value.data.astype(np.min_scalar_type(len(value.categories) + 1))
+        flags = dict.fromkeys(["isProtected", "isOrdinal"], elements(value.ordinal))
+        names = objects(value.categories, (-1, 1))
+        return Opaque("categorical", {"categoryNames": names, "codes": codes, **flags})
+    if kind is Table:
+        outline = Table(dict.fromkeys(value.columns, 0.0), value.height, value.row_names)
+        fields = classes.from_frame(to_python(outline), lambda column: column).data
+        return Opaque("table", fields | {"data": objects(map(_stored, value.columns.values()))})
+    if class_of(value) in ("datetime", "duration"):
+        return classes.from_times(value.wrapped)
+    if isinstance(value, (Object, Function)):
+        return value.name if isinstance(value, Function) else _stored(value.properties())
+    return value if kind is str else elements(value)
+
+
 def write_variables(path: Path, variables: Mapping[str, Value], version: str = "v7") -> None:
     """Write variables as a MAT-file."""
-    from matclust.io._matfile import write_workspace
+    from matclust.io._matfile import write_stored
 
-    write_workspace(path, {name: to_python(value) for name, value in variables.items()}, version)
+    write_stored(path, _stored(dict(variables)), version)
 
 
 def _arguments(args: Sequence[Value]) -> tuple[list[str], set[str]]:
@@ -167,4 +239,13 @@ def save(*args: Value, session: Session) -> None:
     path = writable(session, name if Path(name).suffix else name + ".mat")
     if "-append" in flags and path.exists():
         variables = read_variables(path) | variables
+    for title, value in variables.items():
+        if isinstance(value, (Object, Function)) and class_of(value) not in (
+            "datetime",
+            "duration",
+        ):
+            session.notice(
+                f"{title}, a {class_of(value)}, is saved only as plain data.",
+                f"{title}（{class_of(value)}）仅以普通数据的形式保存。",
+            )
     write_variables(path, variables, "v7.3" if "-v7.3" in flags else "v7")

@@ -241,6 +241,24 @@ def _shift(function: Callable[..., Any], x: Value, dim: Value = None) -> Value:
     return function(floats(x), None if dim is None else to_int(dim) - 1)
 
 
+def xcorr(x: Value, y: Value = None) -> tuple[Value, Value]:
+    a, b = flat(x), flat(x if y is None else y)
+    if len(a) != len(b) or not is_vector(x):
+        raise mismatch(x, y)
+    return oriented(np.correlate(a, b, "full"), x), np.arange(1.0 - len(a), len(a))
+
+
+def dtw(x: Value, y: Value) -> Value:
+    """The least total Euclidean distance along a warping path. Columns are time steps."""
+    a, b = (flat(z)[None] if is_vector(z) else matrix(z) for z in (x, y))
+    totals = np.r_[0, np.full(b.shape[1], np.inf)]
+    for point in a.T:
+        costs = np.linalg.norm(b - point[:, None], axis=0)
+        arrivals, sums = costs + np.minimum(totals[1:], totals[:-1]), costs.cumsum()
+        totals = np.r_[np.inf, np.minimum.accumulate(arrivals - sums) + sums]
+    return totals[-1]
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "roots": lambda p: np.roots(flat(p))[:, None],
     "poly": lambda x: np.poly(flat(x) if is_vector(x) else matrix(x)),

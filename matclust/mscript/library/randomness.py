@@ -6,9 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 import matclust
 from matclust.mscript.errors import unsupported
-from matclust.mscript.library._args import choice, options
+from matclust.mscript.library._args import choice, flat, options
 from matclust.mscript.library.bridge import call, from_python
 from matclust.mscript.values import Object, Value, is_text, to_text
 
@@ -91,6 +93,14 @@ def rng(*args: Value, nargout: int = 1) -> Value:
     return call("rng", args, nargout if args else 1) or None
 
 
+def randint(rows: Value = 1.0, columns: Value = None, limits: Value = 2.0) -> Value:
+    """The old way to draw whole numbers: from 0 to ``limits - 1``, or in ``[low, high]``."""
+    low, high = (0, limits - 1) if type(limits) is float else sorted(flat(limits))
+    return low + np.floor(
+        _draw("rand", rows, rows if columns is None else columns) * (high - low + 1)
+    )
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: partial(_draw, name) for name in ("rand", "randn", "randi", "randperm")},
     "RandStream": _new_stream,
@@ -99,4 +109,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "RandStream.getDefaultStream": lambda: RandStream(),
     "RandStream.setGlobalStream": _set_global,
     "RandStream.setDefaultStream": _set_global,
+    "rands": lambda *size: 2 * _draw("rand", *size) - 1,
 }

@@ -8,7 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust.mscript.concat import concatenate
-from matclust.mscript.library._args import at_most, column, is_row, split_flags, take_rows
+from matclust.mscript.library._args import (
+    at_most,
+    column,
+    flat,
+    floats,
+    split_flags,
+    take_rows,
+)
 from matclust.mscript.library.sorting import as_column, like_set, sort_keys, text_as_cell
 from matclust.mscript.values import (
     Categorical,
@@ -19,6 +26,7 @@ from matclust.mscript.values import (
     is_char,
     shape_of,
     strings,
+    to_float,
     to_numeric,
     to_texts,
 )
@@ -72,10 +80,7 @@ class _Pool(NamedTuple):
     def take(self, places: np.ndarray, *like: Value) -> Value:
         """These items, as a set."""
         found = take_rows(self.items, places)
-        if "rows" in self.flags:
-            return found
-        filled = [x for x in like if shape_of(x) != (0, 0)]
-        return like_set(found, *filled) if filled else found
+        return found if "rows" in self.flags else like_set(found, *like)
 
 
 def _pool(a: Value, b: Value, args: Sequence[Value], *known: str) -> _Pool:
@@ -126,8 +131,7 @@ def intersect(a: Value, b: Value, *args: Value) -> tuple[Value, Value, Value]:
 def setdiff(a: Value, b: Value, *args: Value) -> tuple[Value, Value]:
     pool = _pool(a, b, args, "stable", "sorted")
     places = pool.firsts(pool.a, ~np.isin(pool.a, pool.b))
-    first = pool.sources[0]
-    return pool.take(places, first if is_row(first) else column([])), column(places + 1)
+    return pool.take(places, pool.sources[0]), column(places + 1)
 
 
 def _from_both(pool: _Pool, wanted: np.ndarray) -> tuple[Value, Value, Value]:
@@ -144,3 +148,18 @@ def union(a: Value, b: Value, *args: Value) -> tuple[Value, Value, Value]:
 def setxor(a: Value, b: Value, *args: Value) -> tuple[Value, Value, Value]:
     pool = _pool(a, b, args, "stable", "sorted")
     return _from_both(pool, ~np.concatenate([np.isin(pool.a, pool.b), np.isin(pool.b, pool.a)]))
+
+
+def uniquetol(x: Value, tolerance: Value = 1e-12) -> Value:
+    values = np.sort(flat(x))
+    reach, kept = to_float(tolerance) * abs(values).max(initial=0), list[float]()
+    for value in values.tolist():
+        if not kept or not value - kept[-1] <= reach:
+            kept.append(value)
+    return like_set(column(kept), x)
+
+
+def ismembertol(a: Value, b: Value, tolerance: Value = 1e-12) -> Value:
+    x, known = floats(a), np.sort(flat(b))
+    reach = to_float(tolerance) * max(abs(x).max(initial=0), abs(known).max(initial=0))
+    return known.searchsorted(x + reach, "right") > known.searchsorted(x - reach, "left")

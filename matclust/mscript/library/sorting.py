@@ -193,6 +193,11 @@ def text_as_cell(x: Value) -> Value:
     return cell(to_texts(x), (-1, 1))
 
 
+def topkrows(x: Value, count: Value, *columns: Value) -> tuple[Value, Value]:
+    rows = sortrows(x, *columns, "descend")[1][: to_int(count)]
+    return take_rows(x, rows.ravel().astype(int) - 1), rows
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "maxk": partial(_top, True),
     "mink": partial(_top, False),

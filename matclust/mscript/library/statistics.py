@@ -1,4 +1,4 @@
-"""Descriptive statistics, scaling and smoothing."""
+"""Descriptive statistics and smoothing."""
 
 from __future__ import annotations
 
@@ -21,7 +21,6 @@ from matclust.mscript.library._args import (
     mismatch,
     number_or,
     oriented,
-    positions,
     split_flags,
     split_options,
     whole_numbers,
@@ -113,15 +112,6 @@ def trimmean(x: Value, percent: Value, *args: Value) -> Value:
     return s.result(np.apply_along_axis(of_slice, s.axis, s.data))
 
 
-def rescale(x: Value, *args: Value) -> Value:
-    array = floats(x)
-    rest, given = split_options(args, InputMin=np.nanmin(array), InputMax=np.nanmax(array))
-    low, high = map(floats, rest or (0.0, 1.0))
-    least, most = given["InputMin"], given["InputMax"]
-    span = np.where(most == least, 1, most - least)
-    return low + (np.clip(array, least, most) - least) / span * (high - low)
-
-
 def _moving(plain: Callable[..., Any], omitting: Callable[..., Any]) -> Callable[..., Value]:
     def moving(x: Value, window: Value, *args: Value) -> Value:
         rest, flags = split_flags(args, "omitnan", "includenan")
@@ -172,27 +162,6 @@ def ksdensity(x: Value, *args: Value, nargout: int, session: Any = None) -> Valu
     return None
 
 
-def _neuron_distance(metric: str) -> Callable[..., Value]:
-    """Between the rows of `w` and the columns of `p`, or between the columns of `w`."""
-
-    def distance(w: Value, p: Value = None) -> Value:
-        import matclust
-
-        rows = matrix(w).T if p is None else matrix(w)
-        return matclust.pdist2(rows, rows if p is None else matrix(p).T, metric, nargout=1)
-
-    return distance
-
-
-def _unit_length(x: Value, axis: int) -> Value:
-    return matrix(x) / np.linalg.norm(matrix(x), axis=axis, keepdims=True)
-
-
-def ind2vec(indices: Value, count: Value = None) -> Value:
-    places = positions(indices).ravel()
-    return (np.arange(number_or(count, places.max() + 1))[:, None] == places) * 1.0
-
-
 def detrend(x: Value, degree: Value = 1.0) -> Value:
     data = flat(x)[:, None] if is_vector(x) else matrix(x)
     order = (
@@ -211,6 +180,20 @@ def corr2(a: Value, b: Value) -> Value:
     return np.corrcoef(flat(a), flat(b))[0, 1]
 
 
+def smoothdata(x: Value, *args: Value) -> Value:
+    rest, flags = split_flags(args, "movmean", "movmedian")
+    if not flags or not rest or is_text(args[-1]):
+        raise unsupported(
+            "smoothdata without a method and a window", "未指定方法和窗口的 smoothdata"
+        )
+    return FUNCTIONS[flags.pop()](x, rest[-1], *rest[:-1], "omitnan")
+
+
+def partialcorr(x: Value) -> Value:
+    """The correlation of each two columns, given all the others."""
+    return 2 * np.eye(shape_of(x)[1]) - corrcov(np.linalg.inv(cov(x)))[0]
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "nancov": lambda *args: cov(*args, "omitrows"),
     "iqr": lambda x, *args: prctile(x, 75.0, *args) - prctile(x, 25.0, *args),
@@ -224,11 +207,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "movmin": _moving(np.fmin.reduce, np.fmin.reduce),
     "movstd": _moving(_sample(np.std), _sample(np.nanstd)),
     "movvar": _moving(_sample(np.var), _sample(np.nanvar)),
-    "dist": _neuron_distance("euclidean"),
-    "mandist": _neuron_distance("cityblock"),
-    "normr": lambda x: _unit_length(x, 1),
-    "normc": lambda x: _unit_length(x, 0),
-    "vec2ind": lambda x: matrix(x).argmax(axis=0) + 1.0,
     "mse": lambda x: np.mean(floats(x) ** 2),
     "rmse": lambda a, b, *args: np.sqrt(mean((floats(a) - floats(b)) ** 2, *args)),
 }
