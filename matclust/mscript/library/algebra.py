@@ -108,7 +108,7 @@ def rref(x: Value) -> tuple[Value, Value]:
         if abs(array[i:, j]).max(initial=0) <= tolerance:
             array[i:, j] = 0
             continue
-        best = i + abs(array[i:, j]).argmax()
+        best = i + int(abs(array[i:, j]).argmax())
         array[[i, best]] = array[[best, i]]
         row = array[i] / array[i, j]
         array -= np.outer(array[:, j], row)
@@ -271,8 +271,8 @@ def sparse(*args: Value) -> Value:
         args = (EMPTY, EMPTY, EMPTY, *args)
     i, j, values, m, n, _ = at_most(args, 6)
     shape = None if m is None else sizes([m, n])
-    rows = positions(i, shape and shape[0]).ravel(order="F")
-    columns = positions(j, shape and shape[1]).ravel(order="F")
+    rows = positions(i, shape[0] if shape else None).ravel(order="F")
+    columns = positions(j, shape[1] if shape else None).ravel(order="F")
     shape = shape or (rows.max(initial=-1) + 1, columns.max(initial=-1) + 1)
     check_size(shape)
     result = np.zeros(shape, floats(values).dtype)

@@ -181,7 +181,7 @@ def from_python(result: Any, lie: str = "c") -> Value:
     if isinstance(result, date):
         return from_python(np.datetime64(result))
     if isinstance(result, SimpleNamespace) or hasattr(result, "_asdict"):
-        result = result._asdict() if isinstance(result, tuple) else vars(result)
+        result = vars(result) if isinstance(result, SimpleNamespace) else result._asdict()
     if isinstance(result, dict) and all(isinstance(key, str) for key in result):
         return {name: from_python(item, lie) for name, item in dict.items(result)}
     if isinstance(result, (list, tuple, Mapping)):

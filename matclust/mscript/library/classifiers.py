@@ -67,7 +67,7 @@ class Classifier(Object):
 def fitcknn(x: Value, labels: Value, *args: Value) -> Classifier:
     given = options(args, NumNeighbors=1.0, Distance="euclidean", Standardize=False)
     model, k = Classifier("ClassificationKNN", x, labels), to_int(given["NumNeighbors"])
-    centre, scale = 0, 1
+    centre, scale = np.zeros(1), np.ones(1)
     if is_true(given["Standardize"]):
         centre, scale = model.x.mean(axis=0), model.x.std(axis=0, ddof=1)
         scale = np.where(scale > 0, scale, 1)

@@ -94,7 +94,7 @@ def rmmissing(x: Value, *args: Value) -> tuple[Value, Value]:
     marks = ismissing(x)
     if type(x) is Table:
         marks &= np.isin(list(x.columns), variable_names(x, given["DataVariables"]))
-    return _without(x, marks, *at_most(rest, 1), to_int(given["MinNumMissing"]))
+    return _without(x, marks, at_most(rest, 1)[0], to_int(given["MinNumMissing"]))
 
 
 def standardizeMissing(x: Value, indicators: Value) -> Value:
@@ -154,7 +154,7 @@ def fillmissing(x: Value, method: Value, *args: Value) -> tuple[Value, Value]:
         filled = {
             name: normal(fillmissing(x.columns[name], how, *args[:count])[0]) for name in names
         }
-        result = replace(x, columns=x.columns | filled)
+        result: Value = replace(x, columns=x.columns | filled)
     elif how != "constant":
         array, axis = along(floats(x), *at_most(rest, 1))
         result = np.apply_along_axis(_filled, axis, array, how, args[0] if count else None)

@@ -29,7 +29,7 @@ class Family(NamedTuple):
     title: str
     scipy: str
     parameters: Callable[..., tuple[Any, ...]]  # From MATLAB's parameters to SciPy's.
-    count: int
+    parameter_count: int
 
 
 FAMILIES = {
@@ -94,7 +94,7 @@ def _uniforms(parameters: Sequence[Value], size: Sequence[Value]) -> np.ndarray:
 
 def _draw(prefix: str, *args: Value, session: Session | None = None) -> Value:
     """By inversion of the distribution function."""
-    count = FAMILIES[prefix].count
+    count = FAMILIES[prefix].parameter_count
     if session:
         session.notice(
             f"{prefix}rnd draws from the right distribution, but not MATLAB's own numbers.",

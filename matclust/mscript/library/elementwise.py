@@ -246,7 +246,7 @@ _UNARY: dict[str, tuple[Ufunc | None, Ufunc]] = {
 
 
 def idivide(a: Value, b: Value, rounding: Value = "fix") -> Value:
-    ways = {"fix": np.trunc, "floor": np.floor, "ceil": np.ceil, "round": _nearest}
+    ways: dict[str, Ufunc] = {"fix": np.trunc, "floor": np.floor, "ceil": np.ceil, "round": _nearest}
     return _binary(lambda x, y: ways[choice(rounding, *ways)](x / y), a, b)
 
 

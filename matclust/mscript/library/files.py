@@ -53,7 +53,8 @@ class OpenFile:
     def __init__(self, path: Path, mode: str, data: bytes, encoding: str | None) -> None:
         self.path, self.mode, self.data = path, mode, bytearray(data)
         self.encoding = encoding or encoding_of(data)
-        self.offset, self._place = len(data) * mode.startswith("a"), None
+        self.offset = len(data) if mode.startswith("a") else 0
+        self._place: int | None = None
         self.changed = mode.startswith(("w", "a"))
 
     @cached_property

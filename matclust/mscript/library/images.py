@@ -65,7 +65,7 @@ def imread(name: Value, form: Value = None, *, session: Session | None = None) -
     ) as image:
         pixels = np.array(image.convert("RGB") if image.mode in ("CMYK", "YCbCr") else image)
         if image.mode == "P":
-            return pixels, np.reshape(image.getpalette(), (-1, 3)) / 255, EMPTY
+            return pixels, np.reshape(image.getpalette() or [], (-1, 3)) / 255, EMPTY
         if image.mode in ("RGBA", "LA"):
             return pixels[..., :-1], EMPTY, pixels[..., -1]
         return pixels != 0 if image.mode == "1" else pixels, EMPTY, EMPTY

@@ -186,10 +186,10 @@ def _extreme(largest: bool) -> Callable[..., Value]:
             if type(x) is float:
                 return x, 1.0
             if type(x) is _ndarray and x.dtype.char == "d" and x.size in x.shape and x.size:
-                at = place(x)
-                best = x.item(at)
+                first = place(x)
+                best = x.item(first)
                 if best == best:
-                    return best, float(at) + 1.0
+                    return best, float(first) + 1.0
         elif type(x) is float and type(y) is float and not args:
             return y if x != x else pick(x, y)
         elif not is_empty(y) or not args:

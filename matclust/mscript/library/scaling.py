@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust.mscript.library._args import (
+from matclust.mscript.library._args import (at_most,
     choice,
     floats,
     matrix,
@@ -29,13 +29,13 @@ def mapstd(x: Value, *args: Value) -> Value:
             return (data - s["xmean"]) * gain + s["ymean"]
         return (data - s["ymean"]) / gain + s["xmean"]
     data = matrix(x)
-    ymean, ystd = (*args, *(0.0, 1.0)[len(args) :])
+    ymean, ystd = at_most(args, 2)
     settings = {
         "name": "mapstd",
         "xmean": normal(np.nanmean(data, axis=1, keepdims=True)),
         "xstd": normal(np.nanstd(data, axis=1, ddof=1, keepdims=True)),
-        "ymean": ymean,
-        "ystd": ystd,
+        "ymean": number_or(ymean, 0.0),
+        "ystd": number_or(ystd, 1.0),
     }
     return mapstd("apply", x, settings), settings
 

@@ -244,7 +244,7 @@ def _read(
     fields = [field for field in _fields(to_text(form)) if field.pattern.pattern != _SPACE.pattern]
     limit = math.inf if count is None or to_float(count) < 0 else to_float(count)
     found, fitted = scanner.columns(fields, limit)
-    results = []
+    results: list[tuple[Field, Value]] = []
     for field, values in zip((field for field in fields if field.kept), found, strict=True):
         if field.kind in "fndu":
             results.append((field, column(values)))

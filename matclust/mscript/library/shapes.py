@@ -189,6 +189,18 @@ def _folded(lengths: list[int], count: int) -> list[int]:
     return [*lengths[: count - 1], math.prod(lengths[count - 1 :])]
 
 
+def rot90(x: Value, turns: Value = 1.0) -> Value:
+    return _rearranged(x, lambda array: np.rot90(array, to_int(turns)))
+
+
+def tril(x: Value, offset: Value = 0.0) -> Value:
+    return np.tril(elements(x), to_int(offset))
+
+
+def triu(x: Value, offset: Value = 0.0) -> Value:
+    return np.triu(elements(x), to_int(offset))
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "ndims": lambda x: len(shape_of(x)),
     "height": lambda x: shape_of(x)[0],
@@ -202,7 +214,4 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "flipud": lambda x: flip(x, 1.0),
     "fliplr": lambda x: flip(x, 2.0),
     "flipdim": flip,
-    "rot90": lambda x, k=1.0: _rearranged(x, lambda array: np.rot90(array, to_int(k))),
-    "tril": lambda x, k=0.0: np.tril(elements(x), to_int(k)),
-    "triu": lambda x, k=0.0: np.triu(elements(x), to_int(k)),
 }

@@ -225,7 +225,8 @@ def addvars(x: Value, *args: Value, session: Session | None = None) -> Table:
 
 
 def splitvars(x: Value, which: Value = None) -> Table:
-    wanted, columns = variable_names(as_table(x), which), {}
+    wanted = variable_names(as_table(x), which)
+    columns: dict[str, Value] = {}
     for name, items in x.columns.items():
         width = shape_of(items)[1]
         if name in wanted and width > 1 and not is_char(items):

@@ -10,7 +10,8 @@ from matclust.mscript import registry, run_code
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.values import class_of, size_text
 
-SETUP = """rng(1); X = [randn(10, 3); randn(10, 3) + 6]; x = X(:, 1); g = [ones(10, 1); 2 * ones(10, 1)];
+SETUP = """rng(1); X = [randn(10, 3); randn(10, 3) + 6]; x = X(:, 1);
+g = [ones(10, 1); 2 * ones(10, 1)];
 names = [repmat({'a'}, 10, 1); repmat({'b'}, 10, 1)]; y = pdist(X); Z = linkage(y);
 """
 GM = "gm = fitgmdist(X, 2);"
@@ -96,7 +97,8 @@ SIZES = {
     EVA + "e = compact(addK(eva, 5)); e.CriterionValues": "1×4",
     EVA + "eva.ClusterSilhouettes": "cell:1×3",
     EVA + "isempty(properties(eva))": "logical:1×1",
-    "e = evalclusters(X, @(X, k) kmeans(X, k), 'gap', 'KList', 1:2, 'B', 2); e = increaseB(e, 1); e.SE": "1×2",
+    "e = evalclusters(X, @(X, k) kmeans(X, k), 'gap', 'KList', 1:2, 'B', 2);"
+    "e = increaseB(e, 1); e.SE": "1×2",
 }
 
 

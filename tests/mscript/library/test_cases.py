@@ -21,7 +21,8 @@ from matclust.mscript.library import NAMES
 HERE = Path(__file__).parent
 SETUP = """
 A = [4 -2 7; 1 5 -3; 8 0 2; 6 5 9]; S = [4 1 2; 1 3 0; 2 0 5]; v = [3 1 4 1 5 9 2 6]; c = v';
-N = [1 NaN 3; 4 5 NaN; 7 8 9; 2 2 2]; P = reshape(1:24, 2, 3, 4); w = {'pear', 'fig', 'Apple', 'fig'};
+N = [1 NaN 3; 4 5 NaN; 7 8 9; 2 2 2]; P = reshape(1:24, 2, 3, 4);
+w = {'pear', 'fig', 'Apple', 'fig'};
 I = uint8(reshape(mod((1:48) * 37, 256), 4, 4, 3));
 """
 DESCRIBE = r"""
