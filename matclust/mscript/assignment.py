@@ -172,7 +172,7 @@ def assign(target: Value, subscripts: Sequence[Value], new: Value, owned: bool =
         return _assign_plain(target, subscripts, new, owned)
     if isinstance(new, Object) and type(target) in _PLAIN:
         return normal(new.assign_into(target, list(map(unspanned, subscripts))))
-    if isinstance(new, Function) and is_null(target) and index(1.0, subscripts) == 1.0:
+    if isinstance(new, Function) and is_null(target) and numel(index(1.0, subscripts)) == 1:
         return new
     if type(target) in _PLAIN and type(new) is Strings:
         return _assign_plain(target, subscripts, _from_strings(target, new), owned)

@@ -103,7 +103,7 @@ def _put_linear(
     shape = data.shape
     if subscript.largest > data.size:
         if data.ndim == 2 and len(data) <= 1:
-            shape = (1, subscript.largest)
+            shape, data = (1, subscript.largest), data if data.size else data.reshape(0, 0)
         elif data.ndim == 2 and shape[1] == 1:
             shape = (subscript.largest, 1)
         else:

@@ -212,8 +212,9 @@ def _lengthened(column: Value, height: int) -> Value:
     if shape_of(column)[0] == height:
         return column
     # Growing to one row more fills the gap as assignment does.
-    dtype = elements(column).dtype
-    sample = rebuilt(column, np.zeros((1, 1), dtype))
+    sample = indexing.index(column, [1.0]) if numel(column) else None
+    if sample is None:
+        sample = rebuilt(column, np.zeros((1, 1), elements(column).dtype))
     grown = assignment.assign(column, [height + 1.0, 1.0], sample)
     return assignment.remove(grown, _rows_of(grown, height + 1.0))
 

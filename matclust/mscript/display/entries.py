@@ -131,11 +131,13 @@ def _brief(value: Value, session: Session) -> str:
 def table_entries(variable: Value, session: Session) -> list[str]:
     """A variable's rows, all of one width."""
     kind, shape = type(variable), shape_of(variable)
+    if isinstance(variable, Object) and len(lines := variable.display(session) or []) == shape[0]:
+        return left_aligned([line.strip() for line in lines])
     if is_char(variable):
         return left_aligned(char_rows(variable))
     if (
         kind in (Table, dict, StructArray)
-        or isinstance(variable, Object)
+        or isinstance(variable, (Object, Function))
         or shape[1:] != shape[-1:]
     ):
         return [f"{'×'.join(map(str, (1, *shape[1:])))} {class_of(variable)}"] * shape[0]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import floor
+from math import floor, prod
 from sys import getrefcount
 from typing import TYPE_CHECKING, Any
 
@@ -143,13 +143,17 @@ def _existing(target: Value, steps: Sequence[Step]) -> Value:
     return target
 
 
+def _counts(part: Value, subscripts: Sequence[Value]) -> list[int]:
+    extents = folded(shape_of(EMPTY if part is None else part), len(subscripts))
+    return [subscript.size for subscript in map(resolve, subscripts, extents)]
+
+
 def count_of(target: Value, steps: Sequence[Step]) -> int:
     """How many values a target takes in ``[target] = ...``: several for ``c{1:2}`` or ``s.a``."""
     kind, key = steps[-1]
     part = _existing(target, steps[:-1])
     if kind == "{" and type(part) is not Table:
-        extents = folded(shape_of(EMPTY if part is None else part), len(key))
-        return int(np.prod([subscript.size for subscript in map(resolve, key, extents)]))
+        return prod(_counts(part, key))
     return numel(part) if kind == "." and type(part) is StructArray else 1
 
 
@@ -163,8 +167,7 @@ def put_several(
         put(variables, name, values[0], steps)
     elif steps[-1].kind == "{" and values:
         key = steps[-1].key
-        extents = folded(shape_of(_existing(variables.get(name), steps[:-1]) or EMPTY), len(key))
-        shape = (*(subscript.size for subscript in map(resolve, key, extents)), 1)
+        shape = (*_counts(_existing(variables.get(name), steps[:-1]), key), 1)
         put(variables, name, normal(cell(values, shape)), [*steps[:-1], Step("(", key)])
     elif values:
         structs, field = _existing(variables.get(name), steps[:-1]), steps[-1].key
