@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks import chart
 from benchmarks.job import Job
 from benchmarks.measure import Result
-from matclust._runtime.loader import cpu_levels
+from matclust._runtime.cpu import cpu_levels
 from matclust._runtime.resources import thread_count
 
 _ROOT = Path(__file__).parents[1]

@@ -18,7 +18,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust._runtime.loader import target_name
+from matclust._runtime.cpu import target_name
 
 # The modules that decide what machine code a function becomes.
 _CODE_GENERATORS = ("compiler.py", "entry_point.py", "allocator.py", "simd_llvm.py")

@@ -18,7 +18,7 @@ from matclust._runtime.signatures import Signature, python_types, signature_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_NUMBA_BYTES = 300 << 20
+_NUMBA_BYTES = 500 << 20
 _COMPILING_BYTES = 100 << 20
 
 # The functions that kernels may call, and whether to inline each.

@@ -1,24 +1,18 @@
-"""Links object code into this process, with LLVM's linker and without numba."""
+"""Links object code into this process, without numba."""
 
 from __future__ import annotations
 
 import ctypes
-import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from matclust._runtime import elf
+from matclust._runtime.cpu import IS_X86, cpu_level
 from matclust._runtime.resources import require_address_space
-from matclust.errors import InputError
 
-# The levels of the x86-64 psABI that we compile for, best first, with the features of each.
-_AVX2 = ("avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe")
-_X86_LEVELS = {
-    "x86-64-v4": (*_AVX2, "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"),
-    "x86-64-v3": _AVX2,
-    "x86-64": (),
-}
 _METH_FASTCALL = 0x80
 _LLVM_BYTES = 200 << 20  # Its library is mapped whole, though little of it is read.
 
@@ -52,40 +46,12 @@ def _llvm() -> Any:
     return binding
 
 
-def _is_x86() -> bool:
-    return bool(_llvm().get_process_triple().startswith("x86_64"))
-
-
-@cache
-def cpu_levels() -> list[str]:
-    """The instruction sets that this processor runs, best first, by LLVM's names."""
-    if not _is_x86():
-        return ["generic"]
-    features = _llvm().get_host_cpu_features()
-    return [level for level, needed in _X86_LEVELS.items() if all(map(features.get, needed))]
-
-
-def _cpu_level() -> str:
-    level = os.environ.get("MATCLUST_CPU") or cpu_levels()[0]
-    if level not in cpu_levels():
-        raise InputError(
-            "matclust:BadCpuLevel",
-            f"MATCLUST_CPU must be one of {', '.join(cpu_levels())} here; it is {level!r}.",
-        )
-    return level
-
-
-def target_name() -> str:
-    """The architecture and the instruction set that kernels are compiled for."""
-    return f"{_llvm().get_process_triple().partition('-')[0]} {_cpu_level()}"
-
-
 def target_machine() -> Any:
     """LLVM's description of the target. The options are those of numba's own JIT."""
     target = _llvm().Target.from_triple(_llvm().get_process_triple())
-    relocation = "static" if _is_x86() else "default"
+    relocation = "static" if IS_X86 else "default"
     return target.create_target_machine(
-        cpu=_cpu_level(), opt=3, reloc=relocation, codemodel="jitdefault", jit=True
+        cpu=cpu_level(), opt=3, reloc=relocation, codemodel="jitdefault", jit=True
     )
 
 
@@ -96,7 +62,9 @@ def _engine() -> Any:
 
 def link(name: str, code: bytes) -> int:
     """Load object code, and give the address of its function `name`."""
-    engine = _engine()
+    with suppress(elf.UnsupportedError):
+        return elf.load(code, name)
+    engine = _engine()  # LLVM's linker, for ARM64 and macOS.
     engine.add_object_file(_llvm().ObjectFileRef.from_data(code))
     engine.finalize_object()
     return int(engine.get_function_address(name))

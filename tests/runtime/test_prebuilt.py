@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import matclust as mc
+from matclust._runtime.cpu import IS_X86
 from tests.prebuilt import not_prebuilt, recorded_calls, warmed_up
 
 PACKAGE = Path(mc.__file__).parent
@@ -45,10 +46,11 @@ import sys
 from matclust._warm_up import JOBS
 for job in JOBS:
     job()
-print(*{'pandas', 'matplotlib', 'h5py', 'jinja2', 'dask', 'numba'} & set(sys.modules), end='')
+print(*{'pandas', 'matplotlib', 'h5py', 'jinja2', 'dask', sys.argv[1]} & set(sys.modules), end='')
 """
     settings = os.environ | {"PYTHONPATH": str(PACKAGE.parent), "MATCLUST_NUM_THREADS": "2"}
-    command = [sys.executable, "-W", "ignore", "-c", script]
+    compiler = "llvmlite" if IS_X86 and sys.platform != "darwin" else "numba"
+    command = [sys.executable, "-W", "ignore", "-c", script, compiler]
     assert subprocess.check_output(command, env=settings, text=True) == ""
 
 

@@ -60,7 +60,7 @@ import resource, tracemalloc
 resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
 from matclust import *
 X = rand(100_000, 2)
-for call in (lambda: pdist(X), lambda: pdist2(X, X), lambda: linkage(X[:21_000], 'average')):
+for call in (lambda: pdist(X), lambda: pdist2(X, X), lambda: linkage(X[:30_000], 'average')):
     tracemalloc.start()
     try:
         call()
@@ -73,12 +73,12 @@ print(len(linkage(X)), len(linkage(X, 'ward')))
         [sys.executable, "-c", script], text=True
     ).splitlines()
     assert last == "99999 99999" and len(refusals) == 3
-    for line, size in zip(refusals, ("37.3 GiB", "74.5 GiB", "3.3 GiB"), strict=True):
+    for line, size in zip(refusals, ("37.3 GiB", "74.5 GiB", "3.4 GiB"), strict=True):
         assert line.startswith("0 ") and size in line and "is available" in line
 
 
 @on_linux
-@pytest.mark.parametrize("spare", [100, 240, 280])
+@pytest.mark.parametrize("spare", [10, 40, 100])
 def test_a_tight_cap_gives_an_answer_or_a_refusal_and_no_abort(spare):
     script = f"""
 import psutil, resource

@@ -1,5 +1,6 @@
 """Machine code is found again when nothing changed, and never when something did."""
 
+import math
 import os
 import subprocess
 import sys
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from matclust._runtime import jit, loader, store
+from matclust._runtime import cpu, elf, jit, store
 from matclust._runtime.fingerprint import fingerprint
 
 ROOT = Path(__file__).parents[2]
@@ -137,7 +138,15 @@ def test_a_cache_that_cannot_be_written_stops_nothing(tmp_path):
     assert run(DOUBLE, MATCLUST_CACHE_DIR=str(tmp_path / "file" / "cache")) == ["42", "True"]
 
 
-@pytest.mark.skipif(len(loader.cpu_levels()) < 2, reason="needs a processor with AVX2")
+def test_llvms_linker_loads_what_ours_cannot(monkeypatch):
+    def refuse(*_):
+        raise elf.UnsupportedError
+
+    monkeypatch.setattr(elf, "load", refuse)
+    assert jit.kernel(lambda x: math.exp(x) + 0.375)(0.0) == 1.375
+
+
+@pytest.mark.skipif(len(cpu.cpu_levels()) < 2, reason="needs a processor with AVX2")
 def test_a_processor_without_avx_or_fma_gets_code_of_its_own_and_the_same_bits():
     script = """
 import hashlib
