@@ -30,7 +30,8 @@ source = object({'program', json(program), 'release', json(version), ...
     'platform', json(computer), 'grade', json('printed'), ...
     'evidence', json('Written by matlab_parity/record.m.')});
 cases = [tie_cases, last_bit_cases, cut_cases, order_cases, stream_cases, kmeans_cases, ...
-    gap_cases, edge_cases];
+    gap_cases, edge_cases, sampling_cases, mixture_cases, fuzzy_cases, kmedoids_cases, ...
+    graph_cases];
 if nargin > 1
     cases = cases(~cellfun(@isempty, regexp({cases.id}, pattern, 'once')));
 end
@@ -196,6 +197,96 @@ for edge = edges'
 end
 end
 
+function cases = sampling_cases
+calls = {'mvnrnd-diagonal', {[1 2], [4 9], 3}; ...
+    'mvnrnd-singular', {[0 0 0], [1 1 0; 1 1 0; 0 0 2], 3}; ...
+    'unifrnd-reversed', {[0 5], [2 3]}; ...
+    'randsample-few', {200, 30}; 'randsample-many', {10, 6}; ...
+    'randsample-replacing', {10, 6, true}; 'randsample-weighted', {4, 9, true, [1 0 2 3]}; ...
+    'datasample-replacing', {1:9, 5}; 'datasample-distinct', {1:9, 5, 'Replace', false}; ...
+    'datasample-weighted-distinct', {1:9, 5, 'Replace', false, 'Weights', 1:9}};
+cases = [];
+for call = calls'
+    cases = [cases, new_case(call{1}, 'The values, and the draws taken.', {}, ...
+        {step({'y'}, strtok(call{1}, '-'), call{2}{:}), next_draw}, {'y', 'next'})]; %#ok<AGROW>
+end
+for form = {'rand', 'seed'; 'rand', 'state'; 'rand', 'twister'; 'randn', 'seed'}'
+    for seed = [0 42 1234567]
+        cases = [cases, new_case(sprintf('%s-old-%s-%d', form{:}, seed), 'An old seeding form.', ...
+            {}, {step({}, form{:}, seed), step({'y'}, form{1}, 1, 40)}, {'y'}, 1e-14)]; %#ok<AGROW>
+    end
+end
+end
+
+function cases = mixture_cases
+X = groups_of(150, 3);
+runs = {'diagonal', {'CovarianceType', 'diagonal'}; 'shared', {'SharedCovariance', true}; ...
+    'regularized', {'RegularizationValue', 0.01}; 'replicates', {'Replicates', 3}; ...
+    'randsample', {'Start', 'randSample'}; 'labels', {'Start', mod(1:150, 3)' + 1}};
+cases = [];
+for run = runs'
+    steps = {step({'gm'}, 'fitgmdist', '$X', 3, run{2}{:}), next_draw, ...
+        step({'idx', 'nlogL', 'P'}, 'cluster', '$gm', '$X'), step({'Y', 'from'}, 'random', '$gm', 9)};
+    cases = [cases, new_case(['fitgmdist-' run{1}], 'The fit, its methods, and the draws taken.', ...
+        {'X', X}, steps, {'gm.mu', 'gm.NumIterations', 'gm.AIC', 'gm.BIC', 'next', 'idx', ...
+        'nlogL', 'P', 'from', 'Y'}, 1e-6)]; %#ok<AGROW>
+end
+call = step({'eva'}, 'evalclusters', '$X', 'gmdistribution', 'CalinskiHarabasz', 'KList', 1:5);
+cases = [cases, new_case('evalclusters-gmdistribution', 'The covariance and the replicates.', ...
+    {'X', X}, {call, next_draw}, {'eva.CriterionValues', 'next'})];
+end
+
+function cases = fuzzy_cases
+% These are skipped without the Fuzzy Logic Toolbox.
+X = {'X', groups_of(90, 2)};
+runs = {'exponent', {'NumClusters', 3, 'Exponent', 3}; 'auto', {}; ...
+    'mahalanobis', {'NumClusters', 3, 'DistanceMetric', 'mahalanobis'}; ...
+    'fmle', {'NumClusters', 3, 'DistanceMetric', 'fmle'}; ...
+    'centers', {'NumClusters', 2, 'ClusterCenters', [0 0; 2 2]}};
+cases = [];
+for run = runs'
+    steps = {step({'o'}, 'fcmOptions', run{2}{:}), step({'C', 'U', 'J', 'info'}, 'fcm', '$X', '$o')};
+    cases = [cases, new_case(['fcm-' run{1}], 'All outputs.', X, steps, ...
+        {'J', 'C', 'U', 'info.ValidityIndex'}, 1e-6)]; %#ok<AGROW>
+end
+for radius = [15 50]
+    cases = [cases, new_case(sprintf('subclust-radius-%d', radius), 'The centres, in order.', X, ...
+        {step({'C', 'S'}, 'subclust', '$X', radius / 100)}, {'C', 'S'})]; %#ok<AGROW>
+end
+end
+
+function cases = kmedoids_cases
+X = scatter_of(200, 3);
+runs = {'small', X, {'Algorithm', 'small'}; 'large', X, {'Algorithm', 'large'}; ...
+    'small-offline', X, {'Algorithm', 'small', 'OnlinePhase', 'off'}; ...
+    'clara', X, {'Algorithm', 'clara'}; 'sample', X, {'Start', 'sample'}; ...
+    'cluster', X, {'Start', 'cluster'}; 'tied', ratings(60, 2), {'Distance', 'cityblock'}};
+cases = [];
+for run = runs'
+    call = step({'idx', 'C', 'sumd', 'D', 'midx', 'info'}, 'kmedoids', '$X', 4, run{3}{:});
+    cases = [cases, new_case(['kmedoids-' run{1}], 'The medoids, and the draws taken.', ...
+        {'X', run{2}}, {call, next_draw}, {'midx', 'idx', 'info.iterations', 'next'})]; %#ok<AGROW>
+end
+end
+
+function cases = graph_cases
+X = scatter_of(60, 2);
+runs = {'default', X, {}; 'tied', ratings(40, 3), {}; 'auto', X, {'KernelScale', 'auto'}; ...
+    'symmetric', X, {'LaplacianNormalization', 'symmetric'}; ...
+    'mutual', X, {'KNNGraphType', 'mutual', 'NumNeighbors', 12}; ...
+    'isolated', [X; 9 9], {'SimilarityGraph', 'epsilon', 'Radius', 0.4}};
+cases = [];
+for run = runs'
+    call = step({'idx', 'V', 'D'}, 'spectralcluster', '$X', 3, run{3}{:});
+    cases = [cases, new_case(['spectralcluster-' run{1}], 'Eigenvalues, and label numbers.', ...
+        {'X', run{2}}, {call, next_draw}, {'D', 'idx', 'next'}, 1e-6)]; %#ok<AGROW>
+end
+cases = [cases, new_case('knnsearch-ties', 'The order of equally near rows.', ...
+    {'X', ratings(120, 2)}, {step({'Idx'}, 'knnsearch', '$X', '$X', 'K', 6)}, {'Idx'}), ...
+    new_case('dbscan-nan-row', 'A row with NaN.', {'X', [0; 1; NaN; 2; 9]}, ...
+    {step({'idx'}, 'dbscan', '$X', 1, 1)}, {'idx'})];
+end
+
 function names = all_methods
 names = {'single', 'complete', 'average', 'weighted', 'centroid', 'median', 'ward'};
 end
@@ -208,6 +299,10 @@ for k = 1:n * p
     state = mod(48271 * state, 2147483647);
     X(k) = state / 2147483647;
 end
+end
+
+function X = groups_of(n, p)
+X = scatter_of(n, p) + repmat(0.8 * mod(1:n, 3)', 1, p);
 end
 
 function X = ratings(n, p)

@@ -15,6 +15,15 @@ FOLDER = Path(__file__).parents[1] / "examples"
 # A line that each script prints, known from the course or from a definition.
 FACTS = {
     "clustering_variables": "(2): calories, alcohol",
+    "choosing": "6 methods on 4 tables",
+    "density": "2 clusters",
+    "fuzzy_c_means": "7 irises have no membership of 0.6",
+    "k_medoids": "The medoids are rows 27 and 33",
+    "mixtures": "BIC is lowest with 2 components",
+    "neighbours": "versicolor        8",
+    "sampling": "Rows 34, 33, 8, 51 and 17",
+    "spectral": "2 eigenvalues are near 0",
+    "subtractive": "4 centres",
     "distances": "seuclid    0.7016",
     "heat_map": "The pattern changes 3 times",
     "irises": "25 setosa are together",

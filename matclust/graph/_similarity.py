@@ -57,6 +57,6 @@ def gaussian_weights(lengths: Edges, scale: float | None) -> Edges:
 
 def matrix_edges(S: np.ndarray) -> Edges:
     """The entries above the diagonal of a matrix of similarities."""
-    require_memory(48 * np.count_nonzero(S), "The graph of S", "Set weak similarities to 0.")
+    require_memory(48 * int(np.count_nonzero(S)), "The graph of S", "Set weak similarities to 0.")
     tails, heads = np.triu(S > 0, 1).nonzero()
     return Edges(tails, heads, S[tails, heads].astype(np.float64, copy=False))

@@ -50,7 +50,9 @@ def _random_start(name: str, X: np.ndarray, k: int, options: EMOptions) -> Calla
 
 
 def _from_structure(start: Any, shape: tuple[int, int], options: EMOptions) -> Mixture:
-    field = start.get if isinstance(start, Mapping) else lambda name: getattr(start, name, None)
+    def field(name: str) -> Any:
+        return start.get(name) if isinstance(start, Mapping) else getattr(start, name, None)
+
     if field("mu") is None or field("Sigma") is None:
         raise InputError(_BAD_START, "A structure given as Start needs the fields mu and Sigma.")
     proportions = field("ComponentProportion")

@@ -146,7 +146,7 @@ def _complete_rows(data: Any) -> tuple[np.ndarray, np.ndarray]:
             _ID + "BadX",
             f"X holds {X.flat[at]:g} at {place(X.shape, at)}, so its variance is not finite.",
         )
-    complete = ~np.isnan(X).any(axis=1)
+    complete: Any = ~np.isnan(X).any(axis=1)
     rows = listed("row", np.flatnonzero(~complete))
     warn(_ID + "MissingData", f"X has NaN in {rows}. Such rows are left out of the fit.")
     return X[complete], complete

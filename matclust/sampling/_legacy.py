@@ -6,6 +6,8 @@ values. 'state' is a subtract-with-borrow generator (Marsaglia and Zaman 1991), 
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from matclust._runtime.jit import helper, kernel
@@ -111,7 +113,7 @@ class SubstituteNormals(Twister):
         return super().normals(count)
 
 
-GENERATORS = {
+GENERATORS: dict[str, dict[str, Any]] = {
     "rand": {"seed": ParkMiller, "state": SubtractWithBorrow, "twister": Twister},
     "randn": {"seed": ParkMiller, "state": SubstituteNormals},
 }

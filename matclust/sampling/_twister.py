@@ -92,7 +92,7 @@ class Twister:
             raise ValueError
         if not state[1:-1].any():
             raise ValueError
-        self._doubles.set_state(("MT19937", state[:-1].astype(np.uint32), int(state[-1])))
+        self._doubles.set_state(("MT19937", state[:-1].astype(np.uint32), int(state[-1]), 0, 0.0))
 
     def uniforms(self, count: int) -> np.ndarray:
         return self._doubles.random_sample(count)
