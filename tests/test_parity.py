@@ -15,8 +15,9 @@ def test_stored_output(case):
     assert differences == []
 
 
-def test_stored_outputs_on_other_projects_data(outside):
-    found = {case.id: case.differences() for case in load_cases(outside("parity/outside"))}
+@pytest.mark.parametrize("folder", ["parity/outside", "parity/family/outside"])
+def test_stored_outputs_on_other_projects_data(folder, outside):
+    found = {case.id: case.differences() for case in load_cases(outside(folder))}
     assert found and {name: faults for name, faults in found.items() if faults} == {}
 
 
