@@ -28,6 +28,8 @@ from matclust.mscript.values import (
     wrong_class,
 )
 
+DOUBLE = np.dtype(float)
+
 
 def invalid(message: str, chinese: str) -> ScriptError:
     """The error for an argument that MATLAB would refuse too."""
@@ -102,6 +104,8 @@ def at_most(args: Sequence[Value], count: int) -> list[Value]:
 
 def floats(value: Value) -> np.ndarray:
     """A value as floating-point numbers. Single and complex values stay so."""
+    if type(value) is np.ndarray and value.dtype is DOUBLE:
+        return value
     array = to_numeric(value)
     return array if array.dtype.kind in "fc" else array.astype(float)
 

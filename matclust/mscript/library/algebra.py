@@ -10,6 +10,7 @@ import numpy as np
 
 from matclust.mscript import operators
 from matclust.mscript.library._args import (
+    DOUBLE,
     along,
     at_most,
     choice,
@@ -41,7 +42,7 @@ def square(x: Value) -> np.ndarray:
 
 
 def norm(x: Value, p: Value = 2.0) -> Value:
-    if p == 2.0 and type(x) is np.ndarray and x.dtype.char == "d" and x.size in x.shape:
+    if p == 2.0 and type(x) is np.ndarray and x.dtype is DOUBLE and x.size in x.shape:
         values = x.ravel()
         total = values.dot(values)
         if 1e-290 < total < math.inf:

@@ -153,6 +153,9 @@ def validateattributes(x: Value, classes: Value, attributes: Value, *context: Va
         )
 
 
+_VALIDATORS = "Positive Nonnegative Nonzero Integer Finite Real Nonempty NonNan Vector"
+
+
 def _must_be(attribute: str, x: Value) -> None:
     validateattributes(x, cell([class_of(x)]), cell([attribute]))
 
@@ -176,10 +179,7 @@ def _to_chars(x: Value) -> Value:
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: partial(_convert, name) for name in _NUMERIC},
-    **{
-        f"mustBe{name}": partial(_must_be, name.lower())
-        for name in """Positive Nonnegative Nonzero Integer Finite Real Nonempty NonNan Vector""".split()
-    },
+    **{f"mustBe{name}": partial(_must_be, name.lower()) for name in _VALIDATORS.split()},
     "mustBeNumeric": partial(_must_have_class, "numeric"),
     "mustBeNumericOrLogical": partial(_must_have_class, "numeric logical"),
     "mustBeText": partial(_must_have_class, "char string cell"),

@@ -141,7 +141,9 @@ def compose(form: Value, *arrays: Value) -> Value:
         np.array([[x]], object) if type(x) is str else elements(x).astype(object) for x in arrays
     ]
     height = max((len(block) for block in blocks), default=1)
-    rows: Any = np.hstack([np.broadcast_to(b, (height, b.shape[1])) for b in blocks]) if blocks else [[]]
+    rows: Any = (
+        np.hstack([np.broadcast_to(b, (height, b.shape[1])) for b in blocks]) if blocks else [[]]
+    )
     texts = [
         [
             printf.sprintf(pattern, [*map(normal, row[k : k + needed])])

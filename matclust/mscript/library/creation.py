@@ -26,7 +26,8 @@ from matclust.mscript.values import (
 
 _DOUBLE = DTYPES["double"]
 _INTEGERS = [name for name, dtype in DTYPES.items() if dtype.kind in "iu"]
-_SMALL = 4096.0  # An array with sides up to this is not worth a check of the free memory.
+# Sides so short that an array of them is not worth a check of the free memory.
+_SMALL = {float(side): side for side in range(1, 1025)}
 
 
 def _layout(args: Sequence[Value], dtype: np.dtype) -> tuple[Shape, np.dtype]:
@@ -54,16 +55,19 @@ def _filled(value: float | bool) -> Callable[..., Value]:
 
 
 def zeros(*args: Value) -> Value:
-    if len(args) == 2:
-        m, n = args
-        if (
-            type(m) is type(n) is float
-            and 0 <= m <= _SMALL
-            and 0 <= n <= _SMALL
-            and not m % 1 + n % 1
-        ):
-            return np.zeros((int(m), int(n)))
+    if len(args) == 2 and type(args[0]) is type(args[1]) is float:
+        rows, columns = _SMALL.get(args[0]), _SMALL.get(args[1])
+        if rows and columns:
+            return np.zeros((rows, columns))
+    elif len(args) == 1 and type(args[0]) is float and (side := _SMALL.get(args[0])):
+        return np.zeros((side, side))
     return np.zeros(*_layout(args, _DOUBLE))
+
+
+def ones(*args: Value) -> Value:
+    array = zeros(*args)
+    array.fill(1)
+    return array
 
 
 def eye(*args: Value) -> Value:
@@ -163,7 +167,6 @@ def blkdiag(*blocks: Value) -> Value:
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "ones": _filled(1.0),
     "true": _filled(True),
     "false": _filled(False),
     **dict.fromkeys(["NaN", "nan"], _filled(math.nan)),

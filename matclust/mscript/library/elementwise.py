@@ -37,7 +37,9 @@ def _complex_outside(function: Ufunc, low: float, high: float = math.inf) -> Ufu
     """`function`, whose result is complex if any argument lies outside its real domain."""
 
     def extended(x: np.ndarray) -> np.ndarray:
-        if x.dtype.kind == "f" and ((x < low).any() or (high < math.inf and (x > high).any())):
+        if x.dtype.kind == "f" and np.count_nonzero(
+            (x < low) | (x > high) if high < math.inf else x < low
+        ):
             return function(x + 0j)
         return function(x)
 
@@ -113,9 +115,12 @@ def rem(x: Value, y: Value) -> Value:
     return _binary(partial(_remainder, np.fmod), x, y)
 
 
+_log2 = _unary(math.log2, _complex_outside(np.log2, 0))
+
+
 def log2(x: Value, *, nargout: int) -> Value:
     if nargout < 2:
-        return _complex_outside(np.log2, 0)(floats(x))
+        return _log2(x)
     fraction, exponent = np.frexp(floats(x))
     return fraction, exponent.astype(float)
 
@@ -246,7 +251,12 @@ _UNARY: dict[str, tuple[Ufunc | None, Ufunc]] = {
 
 
 def idivide(a: Value, b: Value, rounding: Value = "fix") -> Value:
-    ways: dict[str, Ufunc] = {"fix": np.trunc, "floor": np.floor, "ceil": np.ceil, "round": _nearest}
+    ways: dict[str, Ufunc] = {
+        "fix": np.trunc,
+        "floor": np.floor,
+        "ceil": np.ceil,
+        "round": _nearest,
+    }
     return _binary(lambda x, y: ways[choice(rounding, *ways)](x / y), a, b)
 
 

@@ -209,7 +209,9 @@ def regexp(x: Value, pattern: Value, *args: Value) -> tuple[Value, ...]:
     texts, patterns = np.broadcast_arrays(text_array(x), text_array(pattern))
     pairs = zip(texts.ravel(order="F"), patterns.ravel(order="F"), strict=True)
     results = [_one_search(_like_scalar(text, x), wanted, modes) for text, wanted in pairs]
-    outputs: dict[str, Value] = {name: cell((found[name] for found in results), texts.shape) for name in order}
+    outputs: dict[str, Value] = {
+        name: cell((found[name] for found in results), texts.shape) for name in order
+    }
     if type(x) is Strings and "once" in modes:
         outputs["match"] = strings(to_texts(outputs["match"]), texts.shape)
     return tuple(outputs.values())

@@ -13,6 +13,7 @@ from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import choice, flat, options
 from matclust.mscript.library.bridge import call, from_python
 from matclust.mscript.values import Object, Value, is_text, to_text
+from matclust.sampling import _stream
 
 if TYPE_CHECKING:
     pass
@@ -62,8 +63,10 @@ class RandStream(Object):
         )
 
 
-def _new_stream(generator: Value, *args: Value) -> RandStream:
-    choice(generator, "mt19937ar", "twister")
+def _new_stream(generator: Value, *args: Value, session: Session) -> RandStream:
+    others = "mlfg6331_64 mrg32k3a mcg16807 shr3cong swb2712 dsfmt19937".split()
+    if choice(generator, "mt19937ar", "twister", *others) in others:
+        _notice_generator(session, to_text(generator))
     seed = options(args, Seed=0.0)["Seed"]
     return RandStream(to_text(seed) if is_text(seed) else seed)
 
@@ -81,7 +84,7 @@ def _set_global(stream: RandStream) -> None:
         stream.is_global = True
 
 
-def _draw(name: str, *args: Value, nargout: int = 1) -> Value:
+def _draw(name: str, *args: Value) -> Value:
     if all(type(arg) is float for arg in args):
         # These sit in hot loops, and with plain sizes they neither print nor warn.
         return from_python(getattr(matclust, name)(*args, nargout=1), "r")
@@ -89,8 +92,29 @@ def _draw(name: str, *args: Value, nargout: int = 1) -> Value:
     return call(name, args, 0 if seeding else 1, "r") or None
 
 
-def rng(*args: Value, nargout: int = 1) -> Value:
-    return call("rng", args, nargout if args else 1) or None
+_OLD_GENERATORS = {"v4": "seed", "v5uniform": "state"}
+_OTHER_GENERATORS = "v5normal simdTwister combRecursive multFibonacci philox threefry".split()
+
+
+def rng(*args: Value, nargout: int = 1, session: Session | None = None) -> Value:
+    generator = (
+        choice(args[1], "twister", *_OLD_GENERATORS, *_OTHER_GENERATORS) if len(args) == 2 else ""
+    )
+    if generator in _OTHER_GENERATORS and session:
+        _notice_generator(session, generator)
+    before = call("rng", args[:1] if generator else args, nargout if args else 1)
+    if generator in _OLD_GENERATORS:
+        for name in ("rand", "randn") if generator == "v4" else ("rand",):
+            _draw(name, _OLD_GENERATORS[generator], args[0])
+    return before or None
+
+
+def _notice_generator(session: Session, name: str) -> None:
+    session.notice(
+        f"There is no generator '{name}' here: 'twister' is used, "
+        "so the random numbers are not MATLAB's.",
+        f"没有随机数生成器 '{name}'，已改用 'twister'，因此随机数与 MATLAB 不同。",
+    )
 
 
 def randint(rows: Value = 1.0, columns: Value = None, limits: Value = 2.0) -> Value:
@@ -102,7 +126,9 @@ def randint(rows: Value = 1.0, columns: Value = None, limits: Value = 2.0) -> Va
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **{name: partial(_draw, name) for name in ("rand", "randn", "randi", "randperm")},
+    **{name: partial(_draw, name) for name in ("randi", "randperm")},
+    "rand": lambda *args: _draw("rand", *args) if args else _stream.uniform(),
+    "randn": lambda *args: _draw("randn", *args) if args else _stream.normal(),
     "RandStream": _new_stream,
     "RandStream.create": _new_stream,
     "RandStream.getGlobalStream": lambda: RandStream(),

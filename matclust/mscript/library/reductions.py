@@ -11,6 +11,7 @@ import numpy as np
 
 from matclust.mscript import operators
 from matclust.mscript.library._args import (
+    DOUBLE,
     along,
     at_most,
     axis_of,
@@ -37,6 +38,7 @@ from matclust.mscript.values import (
 
 _NAN_FLAGS = ("omitnan", "includenan", "omitmissing", "includemissing")
 _ndarray = np.ndarray
+_AXES = {1.0: 0, 2.0: 1}
 
 
 class Slices(NamedTuple):
@@ -77,6 +79,15 @@ def slices_of(array: np.ndarray, args: Sequence[Value], *flags: str) -> Slices:
     return Slices(data, 0, shape, given)
 
 
+def _plain_axis(x: Value, args: Sequence[Value]) -> int | None:
+    """The axis, if this is a plain reduction of a matrix of doubles. Those sit in hot loops."""
+    if type(x) is not _ndarray or x.dtype is not DOUBLE or x.ndim != 2 or not x.size:
+        return None
+    if not args:
+        return 1 if len(x) == 1 else 0
+    return _AXES.get(args[0]) if len(args) == 1 and type(args[0]) is float else None
+
+
 def _total(ufunc: np.ufunc, x: Value, args: Sequence[Value]) -> Value:
     array = x if type(x) is _ndarray and x.dtype.kind != "U" else to_numeric(x)
     s = slices_of(array, args, "double", "native", "default")
@@ -93,12 +104,14 @@ def sum_(x: Value, *args: Value) -> Value:
         if type(x) is float:
             return x
         if type(x) is _ndarray and x.ndim == 2 and 1 in x.shape:
-            if x.dtype.char == "d":
+            if x.dtype is DOUBLE:
                 return (
                     sum(x.ravel().tolist(), 0.0) if x.size < 32 else float(np.add.reduce(x, None))
                 )
             if x.dtype.char == "?":
                 return float(np.count_nonzero(x))
+    if (axis := _plain_axis(x, args)) is not None:
+        return np.add.reduce(x, axis, None, None, True)
     return _total(np.add, x, args)
 
 
@@ -111,6 +124,8 @@ def _mean(s: Slices) -> np.ndarray:
 
 
 def mean(x: Value, *args: Value) -> Value:
+    if (axis := _plain_axis(x, args)) is not None:
+        return np.add.reduce(x, axis, None, None, True) / x.shape[axis]
     s = slices_of(floats(x), args, "double", "native", "default")
     result = s.result(_mean(s))
     if "double" in s.flags:
@@ -184,12 +199,12 @@ def _extreme(largest: bool) -> Callable[..., Value]:
     def extreme(x: Value, y: Value = None, *args: Value, nargout: int) -> Value:
         if y is None:
             if type(x) is float:
-                return x, 1.0
-            if type(x) is _ndarray and x.dtype.char == "d" and x.size in x.shape and x.size:
+                return x if nargout < 2 else (x, 1.0)
+            if type(x) is _ndarray and x.dtype is DOUBLE and x.size in x.shape and x.size:
                 first = place(x)
                 best = x.item(first)
                 if best == best:
-                    return best, float(first) + 1.0
+                    return best if nargout < 2 else (best, float(first) + 1.0)
         elif type(x) is float and type(y) is float and not args:
             return y if x != x else pick(x, y)
         elif not is_empty(y) or not args:
@@ -200,6 +215,8 @@ def _extreme(largest: bool) -> Callable[..., Value]:
                     "指定维度时，第二个参数必须是 []。",
                 )
             return _pairwise(keeping if _keeps_nan(flags[1]) else skipping, x, y)
+        if nargout < 2 and (axis := _plain_axis(x, args)) is not None:
+            return skipping.reduce(x, axis, None, None, True)
         array = x if type(x) is _ndarray and x.dtype.kind == "b" else to_numeric(x)
         s = slices_of(array, args, "linear")
         if not s.data.shape[s.axis]:

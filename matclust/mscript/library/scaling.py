@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from matclust.mscript.library._args import (at_most,
+from matclust.mscript.library._args import (
+    at_most,
     choice,
     floats,
     matrix,

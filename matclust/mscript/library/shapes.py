@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from matclust.mscript.library._args import (
 from matclust.mscript.memory import check_size
 from matclust.mscript.values import (
     Object,
+    Shape,
     Table,
     Value,
     elements,
@@ -34,6 +36,12 @@ from matclust.mscript.values import (
     to_int,
     wrong_class,
 )
+
+
+@lru_cache(maxsize=64)
+def _as_row(shape: Shape) -> np.ndarray:
+    """Values are never changed in place while something else holds them, so this can be shared."""
+    return np.array([shape], float)
 
 
 def size(x: Value, *dims: Value, nargout: int) -> Value:
@@ -47,7 +55,7 @@ def size(x: Value, *dims: Value, nargout: int) -> Value:
         axes = [axis for dim in dims for axis in positions(dim).flat]
         shape = tuple(shape[axis] if axis < len(shape) else 1 for axis in axes)
     if nargout <= 1:
-        return np.array([shape], float)
+        return _as_row(shape)
     if len(shape) != nargout:
         shape += (1,) * nargout
         shape = (*shape[: nargout - 1], math.prod(shape[nargout - 1 :]))

@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript.library._args import (
+    DOUBLE,
     along,
     at_most,
+    axis_of,
     choice,
     column,
     is_row,
@@ -106,6 +108,8 @@ def _permuted(x: Value, order: np.ndarray, axis: int) -> Value:
 
 
 def sort(x: Value, *args: Value, nargout: int) -> Value:
+    if not args and nargout < 2 and type(x) is np.ndarray and x.dtype is DOUBLE:
+        return np.sort(x, axis_of(x.shape))
     args_, given = split_options(args, MissingPlacement="auto")
     rest, flags = split_flags(args_, "ascend", "descend")
     if type(x) is Table:
