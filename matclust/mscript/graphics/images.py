@@ -1,0 +1,76 @@
+"""Matrices and photographs as pictures."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from matclust.mscript.graphics.call import Call
+from matclust.mscript.graphics.model.axes import Axes
+from matclust.mscript.graphics.model.handles import Handle
+from matclust.mscript.graphics.model.limits import image_edges
+from matclust.mscript.graphics.model.properties import bad_argument, read_property, vector
+from matclust.mscript.session import Session
+from matclust.mscript.values import Value, numel
+from matclust.plot.colormaps import COLORMAPS
+
+
+def add_image(axes: Axes, pixels: Value, **values: Any) -> Handle:
+    """Add an image. Unless hold is on, it fills the axes, with its first row at the top."""
+    data = read_property("CData", pixels, None)
+    if data.ndim > 3 or data.shape[2:] not in ((), (3,)):
+        raise bad_argument(
+            "An image must be m-by-n, or m-by-n-by-3.", "图像必须是 m×n 或 m×n×3 的数组。"
+        )
+    made = axes.add("image", CData=data, **values)
+    if not axes.held and data.size:
+        axes.values |= {f"{axis}Lim": np.sort(image_edges(made, axis)) for axis in "XY"}
+        axes.values |= {"YDir": "reverse", "Box": True, "Layer": "top"}
+    return made
+
+
+def _image(mapping: str, *args: Value, session: Session, nargout: int) -> Value:
+    call = Call(session, args)
+    pixels = call.option("CData", exact=True)
+    data = call.data(most=4) if pixels is None else [pixels]
+    limits = data.pop() if len(data) % 2 == 0 else None
+    places = {f"{axis}Data": vector(value) for axis, value in zip("XY", data[:-1], strict=False)}
+    axes = call.axes().prepare() if pixels is None else call.axes()
+    made = add_image(axes, data[-1], CDataMapping=mapping, **places)
+    if limits is not None:
+        axes.set("CLim", limits)
+    return call.finish([made], nargout)
+
+
+def imshow(*args: Value, session: Session, nargout: int) -> Value:
+    """Show a grey, colour or indexed image, with square pixels and no axes."""
+    call = Call(session, args)
+    if call.args and type(call.args[0]) is str:
+        call.args[0] = session.call("imread", call.args[0])[0]
+    call.ignore("InitialMagnification", "Border")
+    limits, colormap = call.option("DisplayRange"), call.option("Colormap")
+    pixels, *rest = call.data(most=2)
+    indexed = bool(rest) and np.shape(rest[0])[1:] == (3,)
+    if rest:
+        colormap, limits = (rest[0], limits) if indexed else (colormap, rest[0])
+    axes = call.axes().prepare()
+    made = add_image(axes, pixels, CDataMapping="direct" if indexed else "scaled")
+    axes.values |= {"Visible": False, "DataAspectRatio": np.ones(3), "YDir": "reverse"}
+    axes.set("Colormap", COLORMAPS["gray"](256) if colormap is None else colormap)
+    if limits is None:
+        dtype = np.asarray(pixels).dtype
+        limits = np.array(
+            [[np.iinfo(dtype).min, np.iinfo(dtype).max] if dtype.kind in "iu" else [0, 1]], float
+        )
+    if numel(limits):
+        axes.set("CLim", limits)
+    return call.finish([made], nargout)
+
+
+FUNCTIONS: dict[str, Callable[..., Value]] = {
+    "image": partial(_image, "direct"),
+    "imagesc": partial(_image, "scaled"),
+}

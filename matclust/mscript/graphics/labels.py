@@ -1,0 +1,225 @@
+"""Titles, axis labels, texts, legends and annotations."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+
+from matclust.mscript.graphics.call import Call, size_mismatch
+from matclust.mscript.graphics.model.axes import Axes, has_legend_entry
+from matclust.mscript.graphics.model.handles import Graphics, Handle
+from matclust.mscript.graphics.model.kinds import COSMETIC, KINDS
+from matclust.mscript.graphics.model.labelled import Legend
+from matclust.mscript.graphics.model.properties import (
+    bad_argument,
+    choice,
+    lines_of_text,
+    matching,
+)
+from matclust.mscript.graphics.rulers import all_axes
+from matclust.mscript.session import Session
+from matclust.mscript.values import EMPTY, Cell, Value, is_numeric, to_float
+
+_OLD_LOCATIONS = {
+    -1: "northeastoutside",
+    0: "best",
+    1: "northeast",
+    2: "northwest",
+    3: "southwest",
+    4: "southeast",
+}
+_LEGEND_OPTIONS = (KINDS["legend"].defaults.keys() | COSMETIC) - {
+    "Type",
+    "Parent",
+    "Children",
+    "Title",
+}
+_MOST_ENTRIES = 50  # MATLAB's limit, unless the plots are listed.
+
+
+def _label(role: str, *args: Value, session: Session, nargout: int) -> Value:
+    call = Call(session, args)
+    if call.target and not isinstance(call.target, Axes):
+        owners = [call.target]
+    else:
+        owners = [axes.active if role == "YLabel" else axes for axes in all_axes(call)]
+    if not call.args:
+        raise bad_argument("The text is missing.", "缺少文本。")
+    text = call.args.pop(0)
+    subtitle = call.args.pop(0) if role == "Title" and len(call.args) % 2 else None
+    for owner in owners:
+        owner.set(role if owner.has(role) else "Label", text)
+        if subtitle is not None:
+            owner.set("Subtitle", subtitle)
+    labels = [owner[role if owner.has(role) else "Label"] for owner in owners]
+    result = call.finish(labels, nargout)
+    return (result, owners[0]["Subtitle"]) if nargout > 1 else result
+
+
+def sgtitle(*args: Value, session: Session, nargout: int) -> Value:
+    """Write a title above all of a figure's axes."""
+    call = Call(session, args)
+    figure = call.target.ancestor("figure") if call.target else call.scene.figure()
+    figure["Title"].set("String", call.args.pop(0) if call.args else "")
+    return call.finish([figure["Title"]], nargout)
+
+
+def text(*args: Value, session: Session, nargout: int) -> Value:
+    """Write a text at each of some points."""
+    call = Call(session, args)
+    axes = call.axes().active
+    if call.args and type(call.args[0]) is str:
+        return call.finish([axes.add("text")], nargout)
+    count = 3 if len(call.args) > 3 and is_numeric(call.args[2]) and len(call.args) % 2 == 0 else 2
+    if len(call.args) <= count:
+        raise bad_argument("text needs x, y and the text.", "text 需要 x、y 和文本。")
+    places = [axes.coordinates(call.args.pop(0), axis).ravel("F") for axis in "XYZ"[:count]]
+    given = call.args.pop(0)
+    if len({len(each) for each in places} - {1}) > 1:
+        raise size_mismatch(*(each[None] for each in places))
+    points = np.column_stack(np.broadcast_arrays(*places, *[0.0] * (3 - count)))
+    texts = (
+        list(map(lines_of_text, given.items()))
+        if type(given) is Cell
+        else [[line] for line in lines_of_text(given)]
+    )
+    if len(points) == 1 or len(texts) < 2:
+        texts = [[line for lines in texts for line in lines]] * len(points)
+    if len(texts) != len(points):
+        raise bad_argument(
+            f"There are {len(points)} points, but {len(texts)} texts.",
+            f"有 {len(points)} 个点，但有 {len(texts)} 段文本。",
+        )
+    made = [
+        axes.add("text", Position=point, String=lines)
+        for point, lines in zip(points, texts, strict=True)
+    ]
+    return call.finish(made, nargout)
+
+
+def show_legend(
+    axes: Axes, plots: list[Handle] | None = None, names: list[str] | None = None
+) -> Legend:
+    """Give axes a legend of some plots, by default all, or as many as there are `names`."""
+    axes = axes.left
+    if axes.legend is None or axes.legend.deleted:
+        axes.legend = Legend(axes)
+        axes.legend.parent.children.append(axes.legend)
+    elif plots is None and names is None:
+        return axes.legend
+    if plots is None:
+        listed = [p for p in axes.plots() if has_legend_entry(p) and p["HandleVisibility"] == "on"]
+        plots = listed if names else listed[:_MOST_ENTRIES]
+    if names is not None:
+        if len(names) > len(plots):
+            axes.scene.session.warn(
+                "MATLAB:legend:IgnoringExtraEntries",
+                "Ignoring extra legend entries.",
+                "忽略额外的图例条目。",
+            )
+        for plot, name in zip(plots, names, strict=False):
+            plot.values["DisplayName"] = name
+        plots = [plot for plot, name in zip(plots, names, strict=False) if name]
+    axes.legend.entries = plots
+    return axes.legend
+
+
+def _options_start(args: list[Value]) -> int:
+    """Where a legend's labels end. A label may look like an option, unless a value follows it."""
+    for place, arg in enumerate(args):
+        if type(arg) is str and len(arg) >= 3 and (len(args) - place) % 2 == 0:
+            found = matching(arg, _LEGEND_OPTIONS)
+            spelt = found and (
+                found[0].lower() == arg.lower() or found[0] in ("Location", "Orientation")
+            )
+            if spelt and (
+                place
+                or found[0] in ("Location", "Orientation", "Interpreter")
+                or type(args[1]) is not str
+            ):
+                return place
+    return len(args)
+
+
+def legend(*args: Value, session: Session, nargout: int) -> Value:
+    """Name the plots."""
+    call = Call(session, args)
+    plots = None
+    if call.target and not isinstance(call.target, Axes):
+        call.args.insert(0, call.target)
+        call.target = None
+    if call.args and (
+        isinstance(call.args[0], Graphics) or (is_numeric(call.args[0]) and len(call.args) > 1)
+    ):
+        plots = call.scene.handles(call.args.pop(0))
+        if plots and isinstance(plots[0], Legend):
+            call.target, plots = plots[0].axes, None
+        elif plots:
+            call.target = plots[0].ancestor("axes") or call.target
+    axes = call.axes()
+    word = call.args[0].lower() if len(call.args) == 1 and type(call.args[0]) is str else ""
+    if word == "off":
+        if axes.legend:
+            axes.legend.delete()
+        axes.legend = None
+        return EMPTY if nargout else None
+    if word in ("show", "on", "hide", "toggle", "boxon", "boxoff"):
+        was_shown = bool(axes.legend and axes.legend["Visible"])
+        made = show_legend(axes)
+        made.values["Box" if "box" in word else "Visible"] = (
+            not was_shown if word == "toggle" else word not in ("hide", "boxoff")
+        )
+        return made if nargout else None
+    start = _options_start(call.args)
+    labels, call.args = call.args[:start], call.args[start:]
+    if len(labels) > 1 and type(labels[-1]) is float and labels[-1] in _OLD_LOCATIONS:
+        call.args += ["Location", _OLD_LOCATIONS[int(labels.pop())]]
+    names = [name for label in labels for name in lines_of_text(label) or [""]]
+    made = show_legend(axes, plots, names or None)
+    if type(position := call.option("Location")) is str:
+        made.set("Location", position)
+    elif position is not None:
+        made.set("Position", position)
+    return call.finish([made], nargout)
+
+
+def annotation(*args: Value, session: Session, nargout: int) -> Value:
+    """Draw a box, line or arrow, at fractions of the figure."""
+    call = Call(session, args)
+    figure = call.target.ancestor("figure") if call.target else call.scene.figure()
+    shapes = ("textbox", "rectangle", "ellipse", "line", "arrow", "doublearrow", "textarrow")
+    shape = choice(call.args.pop(0) if call.args else "", shapes, "The annotation")
+    data = call.data(least=0, most=2)
+    if shape in shapes[:3]:
+        made = figure.add("textboxshape" if shape == "textbox" else "rectangleshape")
+        made.values["Curvature"] = np.full(2, float(shape == "ellipse"))
+        names: tuple[str, ...] = ("Position",)
+    else:
+        made = figure.add(
+            "arrowshape", Heads={"line": "-", "doublearrow": "<|-|>"}.get(shape, "-|>")
+        )
+        names = ("X", "Y")
+    made.values["HandleVisibility"] = "off"
+    for name, value in zip(names, data, strict=False):
+        made.set(name, value)
+    return call.finish([made], nargout)
+
+
+def _set_font(name: str, *args: Value, session: Session) -> None:
+    call = Call(session, args)
+    call.flag("points", "pixels")
+    scale = call.option("scale")
+    for handle in (call.target or call.scene.figure()).descendants():
+        if handle.has(name):
+            handle.set(name, call.args[0] if scale is None else handle[name] * to_float(scale))
+
+
+FUNCTIONS = {
+    **{
+        role.lower(): partial(_label, role)
+        for role in ("Title", "Subtitle", "XLabel", "YLabel", "ZLabel")
+    },
+    **{name.lower(): partial(_set_font, name) for name in ("FontSize", "FontName")},
+    "suptitle": sgtitle,
+}

@@ -1,0 +1,190 @@
+"""plot, and the other functions that draw lines."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from matclust.mscript.graphics.call import Call, named_data, size_mismatch, xy_series
+from matclust.mscript.graphics.model.axes import VIEW_3D, Axes
+from matclust.mscript.graphics.model.colours import read_colour
+from matclust.mscript.graphics.model.handles import Graphics, Handle
+from matclust.mscript.graphics.model.properties import bad_argument, lines_of_text, numbers, vector
+from matclust.mscript.graphics.rulers import right_side
+from matclust.mscript.session import Session
+from matclust.mscript.values import Object, Table, Value, normal
+
+IN_3D = {"View": VIEW_3D}
+GRID = {"XGrid": True, "YGrid": True, "ZGrid": True}
+
+
+def add_line(axes: Axes, coordinates: Sequence[Any], kind: str = "line", **style: Any) -> Handle:
+    """Add a line, in the next colour unless it is given one."""
+    if "Color" not in style:
+        style["Color"] = axes.next_colour()
+    return axes.add(kind, **named_data([np.asarray(c, float) for c in coordinates]), **style)
+
+
+def _plot(
+    dimensions: int, fresh: dict[str, Any], *args: Value, session: Session, nargout: int
+) -> Value:
+    """Draw groups of arguments, each of `dimensions` arrays and perhaps a line code."""
+    call = Call(session, args)
+    if call.args and isinstance(call.args[0], Object) and not isinstance(call.args[0], Graphics):
+        from matclust.mscript.graphics.clustering import plot_evaluation
+
+        return plot_evaluation(call, nargout)
+    groups = []
+    while not groups or (call.args and type(call.args[0]) not in (str, dict)):
+        data = call.data(most=dimensions if call.args and type(call.args[0]) is Table else 99)
+        if len(data) % dimensions and (len(data), dimensions) != (1, 2):
+            raise bad_argument(
+                f"The data must come in groups of {dimensions} arrays, but there are {len(data)}.",
+                f"数据必须每 {dimensions} 个数组为一组，但共有 {len(data)} 个。",
+            )
+        parts = [data[start : start + dimensions] for start in range(0, len(data), dimensions)]
+        groups += [(part, {}) for part in parts[:-1]] + [(parts[-1], call.spec())]
+    given = call.option("Color")
+    colour = {} if given is None else {"Color": read_colour(given)}
+    axes = call.axes().prepare(**fresh)
+    lines = [
+        add_line(axes, coordinates, **(spec | colour))
+        for data, spec in groups
+        for coordinates in xy_series(axes, data)
+    ]
+    return call.finish(lines, nargout)
+
+
+def line(*args: Value, session: Session, nargout: int) -> Value:
+    """Add lines, whether or not hold is on."""
+    call = Call(session, args)
+    axes, data = call.axes().active, call.data(least=0, most=3)
+    every = xy_series(axes, data) if data else [(np.array([0.0, 1]),) * 2]
+    order = axes["ColorOrder"]
+    lines = [add_line(axes, xy, Color=tuple(order[n % len(order)])) for n, xy in enumerate(every)]
+    return call.finish(lines, nargout)
+
+
+def _marked_plot(kind: str, most: int, *args: Value, session: Session, nargout: int) -> Value:
+    """stairs, stem and stem3."""
+    call = Call(session, args)
+    filled = call.flag("filled")
+    data, spec = call.data(most=most), call.spec()
+    if kind == "stem" and spec.get("LineStyle") == "none":
+        del spec["LineStyle"]
+    if most == 3:
+        z = numbers(data[-1])
+        xy = map(numbers, data[:2]) if len(data) == 3 else np.indices(z.shape)[::-1] + 1.0
+        data = [normal(each.ravel("F")) for each in (*xy, z)]
+    axes = call.axes().prepare(**(IN_3D | GRID if most == 3 else {"Box": True}))
+    lines = [add_line(axes, xy, kind, **spec) for xy in xy_series(axes, data)]
+    for each in lines if filled else ():
+        each.values["MarkerFaceColor"] = "auto"
+    return call.finish(lines, nargout)
+
+
+def errorbar(*args: Value, session: Session, nargout: int) -> Value:
+    """Draw a line with error bars."""
+    call = Call(session, args)
+    way = call.flag("vertical", "horizontal", "both") or "vertical"
+    data, spec = call.data(least=2, most=6), call.spec()
+    axes = call.axes().prepare(Box=True)
+    points, errors = (data[:1], data[1:]) if len(data) == 2 else (data[:2], data[2:])
+    errors = errors * 2 if len(errors) == 1 else errors
+    directions = "YX" if len(errors) == 4 or way == "both" else "X" if way == "horizontal" else "Y"
+    names = [f"{axis}{side}Delta" for axis in directions for side in ("Negative", "Positive")]
+    lines = [add_line(axes, xy, "errorbar", **spec) for xy in xy_series(axes, points)]
+    y = numbers(points[-1])
+    for name, deltas in zip(names, map(numbers, errors * 2), strict=False):
+        if deltas.size not in (0, 1, y.size):
+            raise size_mismatch(y, deltas)
+        table = np.resize(deltas.ravel("F") if deltas.size else 0.0, y.size).reshape(
+            y.shape, order="F"
+        )
+        for each, (_, column) in zip(lines, xy_series(axes, [*points[:-1], table]), strict=True):
+            each.values[name] = column
+    return call.finish(lines, nargout)
+
+
+def _constant_line(axis: str, *args: Value, session: Session, nargout: int) -> Value:
+    call = Call(session, args)
+    axes = call.axes().active
+    if not call.args:
+        raise bad_argument("The line's value is missing.", "缺少直线的位置。")
+    places, spec = axes.coordinates(call.args.pop(0), axis.upper()).ravel(), call.spec()
+    labels = lines_of_text(call.args.pop(0)) if len(call.args) % 2 else []
+    spec = {name: value for name, value in spec.items() if name != "Marker" and value != "none"}
+    each_own = len(labels) == len(places) > 1
+    lines = [
+        axes.add(
+            "constantline",
+            Value=place,
+            InterceptAxis=axis,
+            Label=labels[n : n + 1] if each_own else labels,
+            **spec,
+        )
+        for n, place in enumerate(places.tolist())
+    ]
+    return call.finish(lines, nargout)
+
+
+def _straight_line(axes: Axes, slope: float, intercept: float, **style: Any) -> Handle:
+    x = axes.values["XLim"] = axes.limits("X")
+    return add_line(axes, (x, slope * x + intercept), **style)
+
+
+def lsline(*args: Value, session: Session, nargout: int) -> Value:
+    """Add a least-squares line for each set of unconnected points."""
+    call = Call(session, args)
+    axes, lines = call.axes(), []
+    for plot in list(axes.children):
+        if plot.kind.name == "scatter" or (
+            plot.kind.name == "line" and plot["LineStyle"] == "none"
+        ):
+            known = np.isfinite(plot["XData"] + plot["YData"])
+            slope, intercept = np.polyfit(plot["XData"][known], plot["YData"][known], 1)
+            lines.append(_straight_line(axes, slope, intercept, Color=plot["Color"] or (0.75,) * 3))
+    return call.finish(lines, nargout)
+
+
+def refline(*args: Value, session: Session, nargout: int) -> Value:
+    """Add a line with a slope and an intercept."""
+    call = Call(session, args)
+    if not call.args:
+        return lsline(*args, session=session, nargout=nargout)
+    slope, intercept = [*np.hstack([vector(value) for value in call.data(most=2)]), 0.0][:2]
+    axes = call.axes()
+    return call.finish(
+        [_straight_line(axes, slope, intercept, Color=tuple(axes["ColorOrder"][0]))], nargout
+    )
+
+
+def plotyy(*args: Value, session: Session, nargout: int) -> Value:
+    """Plot against a left and a right y axis."""
+    call = Call(session, args)
+    data, axes = call.data(least=4, most=4), call.axes().prepare()
+    functions = [*call.args, *call.args[-1:], "plot", "plot"][:2]
+    sides, drawn = [axes, right_side(axes)], []
+    for side, function, xy in zip(sides, functions, (data[:2], data[2:]), strict=True):
+        axes.active = side
+        drawn.append(session.call(function, axes, *xy)[0])
+    axes.active = axes
+    return (call.scene.array(sides, (1, -1)), *drawn) if nargout else None
+
+
+FUNCTIONS: dict[str, Callable[..., Value]] = {
+    "plot": partial(_plot, 2, {"Box": True}),
+    "plot3": partial(_plot, 3, IN_3D),
+    "loglog": partial(_plot, 2, {"Box": True, "XScale": "log", "YScale": "log"}),
+    "semilogx": partial(_plot, 2, {"Box": True, "XScale": "log"}),
+    "semilogy": partial(_plot, 2, {"Box": True, "YScale": "log"}),
+    **dict.fromkeys(("polarplot", "polar"), partial(_plot, 2, {"kind": "polaraxes"})),
+    "stairs": partial(_marked_plot, "stair", 2),
+    "stem": partial(_marked_plot, "stem", 2),
+    "stem3": partial(_marked_plot, "stem", 3),
+    "xline": partial(_constant_line, "x"),
+    "yline": partial(_constant_line, "y"),
+}

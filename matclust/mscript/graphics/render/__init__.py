@@ -1,0 +1,1 @@
+"""Turns the records of `model` into ordinary matplotlib figures."""

@@ -1,0 +1,162 @@
+"""Draws one set of axes, with its plots, labels, legend and colour bar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from matclust.mscript.graphics.model.axes import Axes
+from matclust.mscript.graphics.model.handles import Handle
+from matclust.mscript.graphics.render import charts, fills, marks, tex
+from matclust.mscript.graphics.render.legends import draw_colorbar, draw_legend
+from matclust.mscript.graphics.render.painter import Painter
+from matclust.mscript.graphics.render.rulers import draw_polar_rulers, draw_ruler
+
+_CHARTS = {"heatmap": charts.heatmap, "confusionchart": charts.confusionchart}
+_PAINTERS: dict[str, Callable[[Painter, Any], Any]] = {
+    **{
+        name: getattr(marks, name)
+        for name in (
+            "line",
+            "stair",
+            "stem",
+            "errorbar",
+            "scatter",
+            "quiver",
+            "constantline",
+            "text",
+        )
+    },
+    **{
+        name: getattr(fills, name)
+        for name in (
+            "bar",
+            "histogram",
+            "area",
+            "patch",
+            "rectangle",
+            "image",
+            "surface",
+            "contour",
+        )
+    },
+}
+
+
+def _draw_plots(painter: Painter) -> dict[Handle, Any]:
+    """Draw the children, later ones on top, and give each one's artist for the legend."""
+    target, artists = painter.target, {}
+    target.set_autoscale_on(False)
+    plots = [plot for plot in painter.axes.children if plot["Visible"]]
+    for number, plot in enumerate(plots):
+        known = len(target._children)
+        artists[plot] = _PAINTERS[plot.kind.name](painter, plot)
+        for artist in target._children[known:]:
+            artist.set_in_layout(False)
+            if not painter.is_3d:
+                artist.set_zorder(1 + number / len(plots))
+    return artists
+
+
+def _draw_labels(axes: Axes, target: Any, names: str) -> None:
+    for name in names:
+        if label := axes.values.get(f"{name}Label"):
+            text, style = tex.styled(label)
+            if "Rotation" in label.values:
+                style |= {
+                    "rotation": label["Rotation"],
+                    "ha": "right" if name == "Y" else "center",
+                    "va": "center",
+                }
+            axis = getattr(target, f"{name.lower()}axis")
+            axis.set_label_text(text, **style)
+            # Hidden axes hide their labels too, unless those are turned on again.
+            axis.label.set_visible(label.values.get("Visible", axes.left["Visible"]))
+
+
+def _draw_titles(axes: Axes, target: Any) -> None:
+    title, subtitle = axes["Title"], axes["Subtitle"]
+    text, style = tex.styled(subtitle)
+    lift = 4 + (1.25 * style["fontsize"] * (text.count("\n") + 1) if text else 0)
+    if text:
+        target.annotate(
+            text,
+            (0.5, 1),
+            (0, 4),
+            "axes fraction",
+            "offset points",
+            ha="center",
+            va="bottom",
+            **style,
+        )
+    text, style = tex.styled(title)
+    target.set_title(text, pad=lift, visible=title["Visible"], **style)
+
+
+def _hide(target: Any) -> None:
+    """MATLAB's ``axis off``, which keeps the title."""
+    if target.name != "rectilinear":
+        target.set_axis_off()
+        return
+    target.set_frame_on(False)
+    target.set(xticks=[], yticks=[])
+    target.minorticks_off()
+
+
+def _set_shape(axes: Axes, target: Any) -> None:
+    units, box = axes.values.get("DataAspectRatio"), axes.values.get("PlotBoxAspectRatio")
+    if not axes.is_3d:
+        if box is not None:
+            target.set_box_aspect(box[1] / box[0])
+        elif units is not None:
+            target.set_aspect(units[0] / units[1])
+        return
+    if units is not None:
+        box = np.array([np.ptp(axes.limits(name)) for name in "XYZ"]) / units
+    target.set_box_aspect((4, 4, 3) if box is None else box, zoom=1.02)
+    azimuth, elevation = axes["View"]
+    target.view_init(elevation, azimuth - 90)
+    target.grid(axes["XGrid"] or axes["YGrid"] or axes["ZGrid"])
+    for axis in (target.xaxis, target.yaxis, target.zaxis):
+        axis.set_pane_color(axes["Color"])
+        axis.pane.set_edgecolor("0.15" if axes["Box"] else "none")
+        axis.line.set_linewidth(axes["LineWidth"])
+
+
+def draw_axes(axes: Axes, figure: Any) -> Any:
+    """Add axes to a matplotlib figure, and return them."""
+    kind = axes.kind.name
+    axes = _CHARTS[kind](axes) if kind in _CHARTS else axes
+    projection: dict[str, Any] = {"projection": "polar"} if kind == "polaraxes" else {}
+    if axes.is_3d:
+        projection = {"projection": "3d", "proj_type": "ortho"}
+    target = figure.add_axes(
+        axes.box(), facecolor="none" if axes.is_3d else axes["Color"], **projection
+    )
+    painter = Painter(axes, target)
+    artists, names = _draw_plots(painter), "XYZ" if axes.is_3d else "XY"
+    if kind == "polaraxes":
+        draw_polar_rulers(axes, target)
+    else:
+        for name in names:
+            draw_ruler(axes, name, target)
+        _set_shape(axes, target)
+    target.set_axisbelow(axes["Layer"] == "bottom")
+    _draw_labels(axes, target, names)
+    _draw_titles(axes, target)
+    if not axes["Visible"]:
+        _hide(target)
+    top = target
+    if axes.right and not projection:
+        top = target.twinx()
+        artists |= _draw_plots(Painter(axes.right, top))
+        draw_ruler(axes.right, "Y", top)
+        _draw_labels(axes.right, top, "Y")
+        top.spines[["top", "bottom"]].set_visible(False)
+    if axes.legend and not axes.legend.deleted and axes.legend["Visible"]:
+        draw_legend(axes.legend, top, artists)
+    if axes.colorbar and not axes.colorbar.deleted and axes.colorbar["Visible"]:
+        draw_colorbar(axes.colorbar, painter)
+    return target

@@ -1,0 +1,108 @@
+"""Rewrites a heatmap or a confusion chart as plain axes with an image, lines and texts."""
+
+from __future__ import annotations
+
+from copy import copy
+
+import numpy as np
+
+from matclust.mscript.graphics.model.axes import Axes, normalised
+from matclust.mscript.graphics.model.kinds import BLACK, INK, WHITE
+from matclust.mscript.graphics.model.labelled import Colorbar
+from matclust.mscript.printf import sprintf
+
+_SMALLEST_TEXT = 5  # Points. Cells with no room for that are left blank.
+_MOST_RULED = 100  # Rows or columns.
+
+
+def _plain_axes(
+    chart: Axes, across: list[str], down: list[str], colours: np.ndarray, texts: np.ndarray
+) -> Axes:
+    axes = copy(chart)
+    axes.children, axes.values = [], dict(chart.values)
+    rows, columns = texts.shape
+    axes.add("image", CData=colours)
+    axes.name_ticks("X", across)
+    axes.name_ticks("Y", down)
+    xlim, ylim = np.array([0.5, columns + 0.5]), np.array([0.5, rows + 0.5])
+    axes.values |= {"XLim": xlim, "YLim": ylim, "YDir": "reverse", "Box": True, "TickDir": "none"}
+    if chart["GridVisible"] and max(rows, columns) <= _MOST_RULED:
+        for name, count in (("x", columns), ("y", rows)):
+            for place in np.arange(1.5, count):
+                axes.add("constantline", Value=place, InterceptAxis=name, Color=INK)
+    width, height = 0.75 * chart.pixels() / (columns, rows)
+    size = min(0.9 * chart["FontSize"], 0.8 * height, width / 0.68 / max(1, *map(len, texts.flat)))
+    dark = colours @ [0.3, 0.59, 0.11] < 0.5
+    for (row, column), text in np.ndenumerate(texts) if size >= _SMALLEST_TEXT else ():
+        own = chart["CellLabelColor"]
+        colour = own if own not in (None, "auto") else WHITE if dark[row, column] else BLACK
+        place = np.array([column + 1.0, row + 1, 0])
+        axes.add(
+            "text",
+            String=[text],
+            Position=place,
+            Color=colour,
+            FontSize=size,
+            HorizontalAlignment="center",
+        )
+    return axes
+
+
+def heatmap(chart: Axes) -> Axes:
+    """Cells coloured by value, with a colour bar."""
+    values, table, (low, high) = chart["ColorData"], chart["Colormap"], chart["ColorLimits"]
+    scaled = np.nan_to_num((values - low) / (high - low)).clip(0, 1)
+    colours = table[np.minimum(scaled * len(table), len(table) - 1).astype(int)]
+    colours[np.isnan(values)] = chart["MissingDataColor"]
+    texts = np.full(values.shape, "", object)
+    if max(values.shape) <= _MOST_RULED:
+        texts.flat = [
+            sprintf(chart["CellLabelFormat"], [value]) for value in values.ravel().tolist()
+        ]
+    axes = _plain_axes(chart, chart["XDisplayLabels"], chart["YDisplayLabels"], colours, texts)
+    axes.colorbar = Colorbar(axes) if chart["ColorbarVisible"] else None
+    return axes
+
+
+def _shaded(values: np.ndarray, right: np.ndarray, chart: Axes, as_shares: bool) -> np.ndarray:
+    """For each cell: red, green, blue and its text. `right` marks the correct predictions."""
+    strength = np.where(values > 0, 0.1 + 0.9 * values / (values.max() or 1), 0)[:, :, None]
+    full = np.where(right[:, :, None], chart["DiagonalColor"], chart["OffDiagonalColor"])
+    cells = np.empty((*values.shape, 4), object)
+    cells[:, :, :3] = 1 - strength * (1 - full)
+    cells[:, :, 3] = [
+        [(f"{v:.1%}" if as_shares else f"{v:g}") * bool(v) for v in row] for row in values
+    ]
+    return cells
+
+
+def _summary(counts: np.ndarray, how: str, chart: Axes) -> np.ndarray:
+    """Two columns: each row's correct and wrong predictions."""
+    pairs = np.column_stack([counts.diagonal(), counts.sum(axis=1) - counts.diagonal()])
+    pairs = normalised(pairs, how.replace("column", "row"))
+    return _shaded(pairs, np.tile([True, False], (len(pairs), 1)), chart, how != "absolute")
+
+
+def confusionchart(chart: Axes) -> Axes:
+    """Correct predictions in one colour and wrong ones in another, with any summaries."""
+    counts, labels, n = chart["ColorData"], chart["ClassLabels"], len(chart["ColorData"])
+    by_row, by_column = chart["RowSummary"], chart["ColumnSummary"]
+    cells = np.empty((n + 2 * (by_column != "off"), n + 2 * (by_row != "off"), 4), object)
+    cells[:] = np.array([1, 1, 1, ""], object)
+    cells[:n, :n] = _shaded(
+        chart["NormalizedValues"],
+        np.eye(n, dtype=bool),
+        chart,
+        chart["Normalization"] != "absolute",
+    )
+    if by_row != "off":
+        cells[:n, n:] = _summary(counts, by_row, chart)
+    if by_column != "off":
+        cells[n:, :n] = _summary(counts.T, by_column, chart).swapaxes(0, 1)
+    across, down = ([*labels, "right", "wrong"][:count] for count in cells.shape[1::-1])
+    axes = _plain_axes(chart, across, down, cells[:, :, :3].astype(float), cells[:, :, 3])
+    for name, how in (("x", by_row), ("y", by_column)):
+        axes.add(
+            "constantline", Value=n + 0.5, InterceptAxis=name, LineWidth=2.0, Visible=how != "off"
+        )
+    return axes

@@ -1,0 +1,181 @@
+"""Draws a whole figure, and saves or shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure as Rendered
+from matplotlib.font_manager import fontManager
+from matplotlib.patches import FancyArrowPatch, Polygon
+from matplotlib.transforms import Bbox
+
+from matclust.mscript.graphics.model.axes import Axes
+from matclust.mscript.graphics.model.handles import Handle
+from matclust.mscript.graphics.model.scene import Figure
+from matclust.mscript.graphics.render import tex
+from matclust.mscript.graphics.render.axes import draw_axes
+from matclust.mscript.graphics.render.fills import rounded_rectangle
+from matclust.mscript.graphics.render.marks import text_box
+from matclust.mscript.graphics.render.painter import stroke, with_alpha
+
+_DPI = 96
+_MOST_FITTED = 16  # Axes. Measuring the labels of more takes longer than it is worth.
+
+
+@cache
+def _settings() -> dict[Any, Any]:
+    installed = {font.name for font in fontManager.ttflist}
+    like_matlabs = [name for name in ("Arial", "Helvetica", "Liberation Sans") if name in installed]
+    return {
+        "font.family": [*like_matlabs[:1], "DejaVu Sans"],
+        "axes.unicode_minus": False,
+        "grid.color": "0.87",
+        "grid.linewidth": 0.5,
+        "lines.scale_dashes": True,
+        "agg.path.chunksize": 20_000,
+    }
+
+
+@contextmanager
+def _matlab_style() -> Iterator[None]:
+    with matplotlib.rc_context(_settings()), np.errstate(all="ignore"):
+        yield
+
+
+def _annotate(shape: Handle, target: Rendered) -> None:
+    kind, where = shape.kind.name, {"transform": target.transFigure}
+    if kind == "textboxshape":
+        left, bottom, width, height = shape["Position"]
+        x = left + width * {"left": 0, "center": 0.5, "right": 1}[shape["HorizontalAlignment"]]
+        y = bottom + height * {"middle": 0.5, "top": 1, "cap": 1}.get(shape["VerticalAlignment"], 0)
+        text, style = text_box(shape)
+        target.text(x, y, text, **style)
+    elif kind == "rectangleshape":
+        corners = rounded_rectangle(shape["Position"], shape["Curvature"])
+        face = with_alpha(shape["FaceColor"], shape["FaceAlpha"])
+        target.add_artist(
+            Polygon(corners, facecolor=face, edgecolor=shape["Color"], **stroke(shape), **where)
+        )
+    elif kind == "arrowshape":
+        tail, tip = zip(shape["X"], shape["Y"], strict=True)
+        look = {"arrowstyle": shape["Heads"], "mutation_scale": 14, "color": shape["Color"]}
+        target.add_artist(FancyArrowPatch(tail, tip, **look, **stroke(shape), **where))
+        text, style = tex.styled(shape)
+        target.text(*tail, text, ha="right" if tail[0] < tip[0] else "left", va="center", **style)
+
+
+def _draw_shared_labels(figure: Figure, target: Rendered) -> Bbox:
+    """Write the labels that belong to all the axes, and give the room that is left for those."""
+    layout, height, width = figure.layout(), target.bbox.height, target.bbox.width
+    left, bottom, top = 0.0, 0.0, 0.99
+    titles = [figure["Title"], *([layout["Title"], layout["Subtitle"]] if layout else [])]
+    for text, style in map(tex.styled, titles):
+        if text:
+            top -= (
+                target.text(0.5, top, text, ha="center", va="top", **style)
+                .get_window_extent()
+                .height
+                / height
+                + 0.01
+            )
+    if layout:
+        (xlabel, xstyle), (ylabel, ystyle) = (
+            tex.styled(layout["XLabel"]),
+            tex.styled(layout["YLabel"]),
+        )
+        if xlabel:
+            bottom = (
+                target.text(0.5, 0.01, xlabel, ha="center", va="bottom", **xstyle)
+                .get_window_extent()
+                .y1
+                / height
+            )
+        if ylabel:
+            left = (
+                target.text(0.01, 0.5, ylabel, va="center", rotation=90, **ystyle)
+                .get_window_extent()
+                .x1
+                / width
+            )
+    return Bbox([[left, bottom], [1, top + 0.01]])
+
+
+def _squeezed(box: Any, room: Bbox) -> np.ndarray:
+    """The corners of a box, when the whole figure is squeezed into `room`."""
+    return room.p0 + Bbox.from_bounds(*box).get_points() * room.size
+
+
+def _fit(drawn: Sequence[tuple[Axes, Any]], target: Rendered, room: Bbox) -> None:
+    """Shrink axes that were placed automatically, until their labels are inside their tiles."""
+    automatic = [(axes, each) for axes, each in drawn if "Position" not in axes.values]
+    for axes, each in automatic:
+        each.set_position(Bbox(_squeezed(axes.box(), room)))
+    if len(automatic) > _MOST_FITTED:
+        return
+    for axes, each in automatic:
+        corners = _squeezed(axes["OuterPosition"], room) + np.array([[0.006], [-0.006]])
+        for _ in range(2):
+            twins = each._twinned_axes.get_siblings(each)
+            used = Bbox.union([twin.get_tightbbox(for_layout_only=True) for twin in twins])
+            spill = (corners - used.transformed(target.transFigure.inverted()).get_points()) * [
+                [1],
+                [-1],
+            ]
+            if spill.max() < 0.002:
+                break
+            box = each.get_position(original=True)
+            spill = spill.clip(0, 0.3 * box.size)
+            each.set_position(Bbox(box.get_points() + spill * [[1], [-1]]))
+
+
+def render(figure: Figure, target: Rendered | None = None) -> Rendered:
+    """Draw a figure, in a new matplotlib figure unless one is given."""
+    if target is None:
+        target = Rendered(dpi=_DPI)
+        FigureCanvasAgg(target)
+    target.set_size_inches(*figure.pixels() / _DPI)
+    target.set_facecolor(figure["Color"])
+    with _matlab_style():
+        room = _draw_shared_labels(figure, target)
+        _fit([(axes, draw_axes(axes, target)) for axes in figure.all_axes()], target, room)
+        for child in figure.children:
+            if child.kind.name == "clustergram":
+                child["Source"].plot(target)
+            elif child["Visible"]:
+                _annotate(child, target)
+    return target
+
+
+def write(rendered: Rendered, path: str | Path, form: str, dpi: float, crop: bool = False) -> None:
+    """Save a picture in the format that has the file extension `form`."""
+    with _matlab_style():
+        if form == "bmp":
+            from PIL import Image
+
+            rendered.set_dpi(dpi)
+            canvas = FigureCanvasAgg(rendered)
+            canvas.draw()
+            Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").save(path, "bmp")
+        else:
+            rendered.savefig(path, format=form, dpi=dpi, bbox_inches="tight" if crop else None)
+
+
+def show_windows(figures: Sequence[Figure]) -> None:
+    """Open a window for each figure, and wait until all are closed."""
+    from matplotlib import pyplot
+
+    with matplotlib.rc_context(_settings() | {"figure.max_open_warning": 0}):
+        for figure in figures:
+            window = pyplot.figure(dpi=_DPI)
+            parts = [f"Figure {figure['Number']:g}" * figure["NumberTitle"], figure["Name"]]
+            if window.canvas.manager:
+                window.canvas.manager.set_window_title(": ".join(filter(None, parts)))
+            render(figure, window)
+        pyplot.show()

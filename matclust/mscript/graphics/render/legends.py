@@ -1,0 +1,138 @@
+"""Draws legends and colour bars."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from matplotlib.cm import ScalarMappable
+
+from matclust.mscript.graphics.model.handles import Handle
+from matclust.mscript.graphics.model.labelled import Colorbar, Legend
+from matclust.mscript.graphics.render import tex
+from matclust.mscript.graphics.render.painter import Painter
+from matclust.mscript.graphics.render.rulers import RoundTicks, ShortNumbers, set_ticks
+
+_INSIDE = {
+    **{
+        "north": "upper center",
+        "south": "lower center",
+        "east": "center right",
+        "west": "center left",
+    },
+    **{
+        "northeast": "upper right",
+        "northwest": "upper left",
+        "southeast": "lower right",
+        "southwest": "lower left",
+    },
+}
+# For a legend outside the axes: its own corner or side, and the point of the axes that it is put at.
+_OUTSIDE = {
+    "north": ("lower center", (0.5, 1.01)),
+    "south": ("upper center", (0.5, -0.15)),
+    "east": ("center left", (1.01, 0.5)),
+    "west": ("center right", (-0.13, 0.5)),
+    "northeast": ("upper left", (1.01, 1)),
+    "best": ("upper left", (1.01, 1)),
+    "northwest": ("upper right", (-0.13, 1)),
+    "southeast": ("lower left", (1.01, 0)),
+    "southwest": ("lower right", (-0.13, 0)),
+}
+_MOST_TO_AVOID = 20_000  # Points. Finding the emptiest corner among more takes seconds.
+
+
+def _legend_place(legend: Legend, target: Any) -> dict[str, Any]:
+    if (box := legend["Position"]) is not None:
+        return {
+            "loc": "center",
+            "bbox_to_anchor": tuple(box),
+            "bbox_transform": target.figure.transFigure,
+        }
+    place = legend["Location"]
+    if place.endswith("outside"):
+        corner, point = _OUTSIDE[place.removesuffix("outside")]
+        beside_bar = 0.18 * bool(legend.axes.colorbar) * (point[0] > 1)
+        return {
+            "loc": corner,
+            "bbox_to_anchor": (point[0] + beside_bar, point[1]),
+            "borderaxespad": 0.2,
+        }
+    points = sum(plot["XData"].size for plot in legend.axes.children if plot.has("XData"))
+    return {
+        "loc": "best"
+        if place == "best" and points <= _MOST_TO_AVOID
+        else _INSIDE.get(place, "upper right")
+    }
+
+
+def draw_legend(legend: Legend, target: Any, artists: Mapping[Handle, Any]) -> None:
+    """List the plots that were drawn."""
+    entries = [(artists[plot], text) for plot, text in legend.shown() if artists.get(plot)]
+    if not entries:
+        return
+    # The texts go in afterwards, since matplotlib drops an entry that starts with an underscore.
+    box = target.legend(
+        [artist for artist, _ in entries],
+        [" "] * len(entries),
+        ncols=max(int(legend["NumColumns"]), 1),
+        fontsize=legend["FontSize"],
+        frameon=legend["Box"],
+        fancybox=False,
+        framealpha=None,
+        facecolor=legend["Color"],
+        edgecolor=legend["EdgeColor"],
+        labelspacing=0.25,
+        handletextpad=0.4,
+        **_legend_place(legend, target),
+    )
+    box.get_frame().set_linewidth(legend["LineWidth"])
+    box.set_in_layout(legend["Location"].endswith("outside"))
+    for drawn, (_, name) in zip(box.get_texts(), entries, strict=True):
+        text, style = tex.styled(legend, [name])
+        drawn.set(text=text, **style)
+    text, style = tex.styled(legend["Title"])
+    box.set_title(text)
+    box.get_title().set(**(style | {"fontsize": legend["FontSize"]}))
+
+
+def draw_colorbar(colorbar: Colorbar, painter: Painter) -> None:
+    """Show the colormap beside the axes."""
+    target, place = painter.target, colorbar["Location"]
+    width, height = painter.axes.pixels()
+    side = place.removesuffix("outside")
+    upright, thick = (
+        side not in ("north", "south"),
+        18 / (height if side in ("north", "south") else width),
+    )
+    start = {
+        **{"east": 1 - 2 * thick, "north": 1 - 2 * thick, "west": thick, "south": thick},
+        **{
+            "northoutside": 1 + 2 * thick,
+            "westoutside": -4.5 * thick,
+            "southoutside": -3.5 * thick,
+        },
+    }.get(place, 1 + (3 if painter.is_3d or painter.axes.right else 0.7) * thick)
+    if (box := colorbar["Position"]) is not None:
+        holder = target.figure.add_axes(box)
+    else:
+        holder = target.inset_axes((start, 0, thick, 1) if upright else (0, start, 1, thick))
+    scale = ScalarMappable(painter.norm, painter.colormap)
+    bar = target.figure.colorbar(
+        scale, cax=holder, orientation="vertical" if upright else "horizontal"
+    )
+    axis = holder.yaxis if upright else holder.xaxis
+    if "TickLabels" in colorbar.values:
+        set_ticks(axis, colorbar, colorbar["Ticks"], colorbar["TickLabels"])
+    elif painter.axes["ColorScale"] == "linear":
+        axis.set_major_locator(RoundTicks(painter.axes.most_ticks("Y" if upright else "X")))
+        axis.set_major_formatter(ShortNumbers())
+    if "Ticks" in colorbar.values and "TickLabels" not in colorbar.values:
+        axis.set_ticks(colorbar["Ticks"])
+    limits = colorbar["Limits"][:: -1 if colorbar["Direction"] == "reverse" else 1]
+    (holder.set_ylim if upright else holder.set_xlim)(limits)
+    holder.tick_params(direction="in", labelsize=colorbar["FontSize"], width=0.5, length=2.5)
+    bar.outline.set_linewidth(0.5)
+    for role, write in (("Label", bar.set_label), ("Title", holder.set_title)):
+        text, style = tex.styled(colorbar[role])
+        write(text, **style)

@@ -1,0 +1,188 @@
+"""The limits, ticks, grid and outline of axes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import (
+    AutoMinorLocator,
+    Formatter,
+    FuncFormatter,
+    Locator,
+    NullFormatter,
+    NullLocator,
+)
+
+from matclust.mscript.graphics.model.axes import Axes
+from matclust.mscript.graphics.model.handles import Handle
+from matclust.mscript.graphics.model.limits import ticks_within
+from matclust.mscript.graphics.render import tex
+from matclust.mscript.printf import sprintf
+
+_SIDES = {"X": ("bottom", "top"), "Y": ("left", "right")}
+
+
+class RoundTicks(Locator):
+    """MATLAB's automatic ticks, which follow the view when it is zoomed."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+
+    def __call__(self) -> Any:
+        return ticks_within(*sorted(self.axis.get_view_interval()), self._most)  # type: ignore[union-attr]
+
+
+class ShortNumbers(Formatter):
+    """Tick labels with no trailing zeros, and a common power of ten if they are extreme."""
+
+    _power = 0
+
+    def format_ticks(self, values: Sequence[float]) -> list[str]:
+        largest = max(map(abs, values), default=0) or 1
+        self._power = 0 if 0.01 <= largest < 20_000 else math.floor(math.log10(largest))
+        return [f"{value / 10.0**self._power + 0:.10g}" for value in values]
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return f"{x + 0:.6g}"
+
+    def get_offset(self) -> str:
+        return f"$\\mathdefault{{\\times 10^{{{self._power}}}}}$" if self._power else ""
+
+
+def set_ticks(axis: Any, owner: Handle, ticks: np.ndarray, labels: list[str]) -> None:
+    """Put texts at ticks, starting them again if they run out."""
+    converted = [tex.convert([label], owner["TickLabelInterpreter"]) for label in labels]
+    converted = [
+        converted[n % len(converted)] if converted else ("", {}) for n in range(len(ticks))
+    ]
+    axis.set_ticks(ticks, [text for text, _ in converted])
+    for tick, (_, style) in zip(axis.get_major_ticks(len(ticks)), converted, strict=False):
+        tick.label1.set(**style)
+        tick.label2.set(**style)
+
+
+def _ticks(axes: Axes, name: str, axis: Any, room: float) -> None:
+    """`room` is the axis's length in points."""
+    given, (low, high) = axes.values, axes.limits(name)
+    if (labels := given.get(f"{name}TickLabel")) is not None:
+        ticks = axes[f"{name}Tick"]
+        shown = np.flatnonzero((ticks >= low) & (ticks <= high))
+        shown = shown[:: max(1, math.ceil(len(shown) / (room / 3.5)))]  # Fewer than can be read.
+        set_ticks(
+            axis, axes, ticks[shown], [labels[n % len(labels)] for n in shown] if labels else []
+        )
+        return
+    log = axes[f"{name}Scale"] == "log"
+    if f"{name}Tick" in given:
+        axis.set_ticks(given[f"{name}Tick"])
+    elif log and high >= 10 * low:
+        return
+    else:
+        axis.set_major_locator(RoundTicks(axes.most_ticks(name)))
+    axis.set_minor_formatter(NullFormatter())
+    if pattern := axes[f"{name}TickLabelFormat"]:
+        axis.set_major_formatter(
+            FuncFormatter(lambda x, _: sprintf(pattern, [float(x)]).replace("$", r"\$"))
+        )
+    else:
+        axis.set_major_formatter(ShortNumbers())
+
+
+def _label_fit(axes: Axes, name: str, room: float) -> dict[str, Any]:
+    """The size and the angle at which an axis's own tick labels do not collide."""
+    from matclust._compat.tables import width
+
+    size, angle = axes["FontSize"], axes.values.get(f"{name}TickLabelRotation")
+    labels = axes.values.get(f"{name}TickLabel") or (
+        axes[f"{name}TickLabel"] if f"{name}Tick" in axes.values else None
+    )
+    if not labels or axes.is_3d:
+        return {"labelsize": size, "labelrotation": angle or 0}
+    pitch = room / max(len(axes[f"{name}Tick"]), 1)
+    length = 0.6 * max(width(line) for label in labels for line in label.split("\n")) + 0.3
+    if angle is None and name == "X" and length * size > pitch:
+        angle = 0 if pitch / length >= 0.75 * size else 45 if pitch > 1.7 * size else 90
+    needed = 1 if angle or name == "Y" else length
+    return {"labelsize": float(np.clip(pitch / needed, 3.5, size)), "labelrotation": angle or 0}
+
+
+def draw_ruler(axes: Axes, name: str, target: Any) -> None:
+    """Set up the axis 'X', 'Y' or 'Z'."""
+    letter, shared = name.lower(), axes.left
+    axis, colour = getattr(target, f"{letter}axis"), axes[f"{name}Color"]
+    limits = axes.limits(name)
+    if axes[f"{name}Scale"] == "log" and not axes.is_3d:
+        getattr(target, f"set_{letter}scale")("log")
+        limits = limits if limits[0] > 0 else np.array([abs(limits[1]) / 1e4, abs(limits[1])])
+    room = 0.75 * axes.pixels()[int(name != "X")]
+    fit, direction = _label_fit(axes, name, room), shared["TickDir"].replace("both", "inout")
+    look = {"colors": colour, "pad": 0 if axes.is_3d else 4, **fit}
+    if not axes.is_3d:
+        near, far = _SIDES[name][:: 1 if axes[f"{name}AxisLocation"] != _SIDES[name][1] else -1]
+        boxed = shared["Box"] and not (name == "Y" and shared.right)
+        length = 0.75 * shared["TickLength"][0] * axes.pixels().max() * (direction != "none")
+        look |= {near: True, far: boxed, f"label{near}": True, f"label{far}": False}
+        look |= {
+            "length": length,
+            "width": shared["LineWidth"],
+            "direction": direction.replace("none", "in"),
+        }
+        axis.set_label_position(near)
+        for side in (near, far):
+            target.spines[side].set(
+                visible=side == near or boxed, color=colour, linewidth=shared["LineWidth"]
+            )
+        if axes[f"{name}AxisLocation"] == "origin":
+            target.spines[near].set_position("zero")
+        axis.set_tick_params(which="minor", **(look | {"length": length / 2}))
+    axis.set_tick_params(**look)
+    _ticks(axes, name, axis, room)
+    getattr(target, f"set_{letter}lim")(limits[::-1] if axes[f"{name}Dir"] == "reverse" else limits)
+    font = tex.font(shared) | {"fontsize": fit["labelsize"]}
+    axis.get_offset_text().set(**font)
+    if name == "X" and 0 < abs(fit["labelrotation"]) < 90 and axes["XAxisLocation"] == "bottom":
+        font |= {"ha": "right" if fit["labelrotation"] > 0 else "left", "rotation_mode": "anchor"}
+    if len(font) > 3 or shared["FontWeight"] != "normal" or shared["FontAngle"] != "normal":
+        for label in axis.get_ticklabels():
+            label.set(**font)
+    if not axes.is_3d:
+        _grid(axes, name, axis)
+
+
+def _grid(axes: Axes, name: str, axis: Any) -> None:
+    look = {"color": axes["GridColor"], "linewidth": axes["LineWidth"]}
+    if axes[f"{name}Grid"]:
+        axis.grid(True, alpha=axes["GridAlpha"], linestyle=axes["GridLineStyle"], **look)
+    if axes[f"{name}Scale"] == "linear":
+        wanted = axes[f"{name}MinorGrid"] or axes[f"{name}MinorTick"]
+        axis.set_minor_locator(AutoMinorLocator() if wanted else NullLocator())
+    if axes[f"{name}MinorGrid"] or (axes[f"{name}Grid"] and axes[f"{name}Scale"] == "log"):
+        axis.grid(True, which="minor", alpha=0.25, linestyle=":", **look)
+
+
+def draw_polar_rulers(axes: Axes, target: Any) -> None:
+    """Set up the angles and the radii."""
+    given = axes.values
+    target.set_theta_zero_location(
+        {"right": "E", "top": "N", "left": "W", "bottom": "S"}[axes["ThetaZeroLocation"]]
+    )
+    target.set_theta_direction(axes["ThetaDir"])
+    low, high = given.get("RLim", (min(axes.limits("Y")[0], 0), axes.limits("Y")[1]))
+    for axis, name, usual in (
+        (target.xaxis, "Theta", np.arange(0.0, 360, 30)),
+        (target.yaxis, "R", ticks_within(low, high, 5)),
+    ):
+        ticks = given.get(f"{name}Tick", usual)
+        labels = given.get(
+            f"{name}TickLabel", [f"{tick:g}" + "°" * (name == "Theta") for tick in ticks]
+        )
+        count = np.count_nonzero(ticks < ticks[:1] + 360) if name == "Theta" else len(ticks)
+        set_ticks(axis, axes, (np.radians(ticks) if name == "Theta" else ticks)[:count], labels)
+    target.set(rlim=(low, high), rlabel_position=80)
+    target.set_thetalim(*np.radians(given.get("ThetaLim", (0, 360))))
+    target.tick_params(labelsize=axes["FontSize"], colors=axes["XColor"])
+    target.grid(True, color=axes["GridColor"], alpha=axes["GridAlpha"], linewidth=0.5)
+    target.spines["polar"].set(linewidth=0.5, color="0.7")

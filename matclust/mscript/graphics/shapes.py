@@ -1,0 +1,85 @@
+"""Polygons, rectangles and circles."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from matclust.mscript.graphics.call import Call, named_data, series
+from matclust.mscript.graphics.lines import IN_3D, add_line
+from matclust.mscript.graphics.model.colours import read_colour
+from matclust.mscript.graphics.model.properties import bad_argument, numbers
+from matclust.mscript.session import Session
+from matclust.mscript.values import Value
+
+
+def _polygons(coordinates: list[Value]) -> dict[str, Any]:
+    """XData, YData and perhaps ZData, with a column for each polygon."""
+    outlines = series(*map(numbers, coordinates))
+    return named_data([np.column_stack(each) for each in zip(*outlines, strict=True)])
+
+
+def _filling(colour: Value) -> dict[str, Any]:
+    if type(colour) is str or (np.shape(colour) == (1, 3) and abs(colour - 0.5).max() <= 0.5):
+        return {"FaceColor": read_colour(colour)}
+    return {"FaceColor": "flat", "CData": numbers(colour)}
+
+
+def patch(*args: Value, session: Session, nargout: int) -> Value:
+    """Add polygons, from their corners or from Faces and Vertices."""
+    call = Call(session, args)
+    faces, vertices = call.option("Faces", exact=True), call.option("Vertices", exact=True)
+    data, values = call.data(least=0, most=4), {}
+    if faces is not None and vertices is not None:
+        faces = numbers(faces)
+        corners = np.where(np.isnan(faces), faces[:, :1], faces).astype(int).T - 1
+        values = named_data([column[corners] for column in numbers(vertices).T])
+        if (colours := call.option("FaceVertexCData")) is not None:
+            colours = numbers(colours)
+            colours = colours[corners] if len(colours) == len(vertices) else colours[None]
+            values["CData"] = colours[:, :, 0] if colours.shape[2] == 1 else colours
+    elif data:
+        colour = call.args.pop(0) if len(call.args) % 2 else data.pop() if len(data) > 2 else "k"
+        values = _polygons(data) | _filling(colour)
+    return call.finish([call.axes().active.add("patch", **values)], nargout)
+
+
+def _fill(dimensions: int, *args: Value, session: Session, nargout: int) -> Value:
+    call = Call(session, args)
+    axes, made = call.axes().prepare(**(IN_3D if dimensions == 3 else {"Box": True})), []
+    while not made or (call.args and type(call.args[0]) is not str):
+        if len(call.args) <= dimensions:
+            raise bad_argument(
+                "Each polygon needs its coordinates and a colour.", "每个多边形都需要坐标和颜色。"
+            )
+        *coordinates, colour = call.args[: dimensions + 1]
+        del call.args[: dimensions + 1]
+        made.append(axes.add("patch", **_polygons(coordinates), **_filling(colour)))
+    return call.finish(made, nargout)
+
+
+def rectangle(*args: Value, session: Session, nargout: int) -> Value:
+    """Add a rectangle, whose corners may be rounded."""
+    call = Call(session, args)
+    return call.finish([call.axes().active.add("rectangle")], nargout)
+
+
+def viscircles(*args: Value, session: Session, nargout: int) -> Value:
+    """Add circles, from their centres and radii."""
+    call = Call(session, args)
+    centres, radii = map(numbers, call.data(least=2, most=2))
+    call.ignore("EnhanceVisibility")
+    if (colour := call.option("EdgeColor")) is not None:
+        call.args += ["Color", colour]
+    turn = np.append(np.exp(1j * np.linspace(0, 2 * np.pi, 121)), np.nan)
+    points = (centres[:, :1] + 1j * centres[:, 1:2] + radii.reshape(-1, 1) * turn).ravel()
+    line = add_line(
+        call.axes().active, (points.real, points.imag), Color=(1.0, 0, 0), LineWidth=2.0
+    )
+    return call.finish([line], nargout)
+
+
+FUNCTIONS: dict[str, Callable[..., Value]] = {"fill": partial(_fill, 2), "fill3": partial(_fill, 3)}

@@ -1,0 +1,150 @@
+"""Surfaces and contours of values on a grid."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from matclust.mscript.graphics.call import Call, is_vector, named_data, size_mismatch
+from matclust.mscript.graphics.lines import GRID, IN_3D
+from matclust.mscript.graphics.model.handles import Handle
+from matclust.mscript.graphics.model.kinds import WHITE
+from matclust.mscript.graphics.model.plots import Contour
+from matclust.mscript.graphics.model.properties import bad_argument, numbers, vector
+from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
+from matclust.mscript.values import Value, to_float, to_int
+
+_TIGHT = {"XLimitMethod": "tight", "YLimitMethod": "tight", "Box": True, "Layer": "top"}
+
+
+def _grid(data: list[Value]) -> dict[str, Any]:
+    """XData, YData and ZData as matrices, from Z alone or from X, Y and Z."""
+    z = numbers(data[-1])
+    if z.ndim != 2 or min(z.shape) < 2:
+        raise bad_argument("Z must be a matrix of at least 2-by-2.", "Z 必须是至少 2×2 的矩阵。")
+    x, y = map(numbers, data[:2]) if len(data) == 3 else np.indices(z.shape)[::-1] + 1.0
+    across, down = x.reshape(1, -1) if is_vector(x) else x, y.reshape(-1, 1) if is_vector(y) else y
+    if across.shape not in (z.shape, (1, z.shape[1])) or down.shape not in (z.shape, (len(z), 1)):
+        raise size_mismatch(x, y, z)
+    return named_data(np.broadcast_arrays(across, down, z))
+
+
+def _surface(style: str, *args: Value, session: Session, nargout: int) -> Value:
+    """surf and mesh, with contours beneath if `style` ends in c; or surface, which only adds."""
+    call = Call(session, args)
+    data = call.data(most=4)
+    colours = numbers(data.pop()) if len(data) % 2 == 0 else None
+    grid = _grid(data)
+    axes = call.axes() if style == "surface" else call.axes().prepare(**IN_3D, **GRID)
+    look = {"FaceColor": WHITE, "EdgeColor": "flat"} if style.startswith("mesh") else {}
+    made = [
+        axes.add("surface", **grid, **look, CData=grid["ZData"] if colours is None else colours)
+    ]
+    call.finish(made, 0)
+    if style.endswith("c"):
+        made.append(axes.adopt(Contour("contour", axes, **grid, Height="floor")))
+    return call.scene.array(made) if nargout else None
+
+
+def pcolor(*args: Value, session: Session, nargout: int) -> Value:
+    """Colour the cells of a grid."""
+    call = Call(session, args)
+    grid = _grid(call.data(most=3))
+    grid |= {"CData": grid["ZData"], "ZData": np.zeros(grid["ZData"].shape)}
+    return call.finish([call.axes().prepare(**_TIGHT).add("surface", **grid)], nargout)
+
+
+def _contour(style: str, *args: Value, session: Session, nargout: int) -> Value:
+    call = Call(session, args)
+    data, spec = call.data(most=4), call.spec()
+    levels = vector(data.pop()) if len(data) % 2 == 0 else None
+    values = _grid(data) | {"Fill": style == "filled", "LineStyle": spec.get("LineStyle", "-")}
+    values["LineColor"] = spec.get("Color", (0.0, 0, 0) if style == "filled" else "flat")
+    if levels is not None and len(levels) == 1:
+        check_size((int(levels[0]), 1000))
+        low, high = np.nanmin(values["ZData"]), np.nanmax(values["ZData"])
+        levels = np.linspace(low, high, int(levels[0]) + 2)[1:-1]
+    if levels is not None:
+        values["LevelList"] = np.unique(levels)
+    axes = call.axes().prepare(**(IN_3D | GRID if style == "raised" else _TIGHT))
+    made = axes.adopt(Contour("contour", axes, **values, Height=style))
+    call.finish([made], 0)
+    return (made.matrix(), made) if nargout else None
+
+
+def clabel(*args: Value, session: Session) -> None:
+    """Write the levels on contour lines."""
+    given = [arg for arg in args if isinstance(arg, Contour)]
+    call = Call(session, [arg for arg in args if not isinstance(arg, Handle)][1:])
+    for plot in given or [p for p in call.axes().children if isinstance(p, Contour)][-1:]:
+        plot.values["ShowText"] = True
+    if call.args:
+        call.scene.ignore("clabel(..., Name, Value)")
+
+
+def _drawn_or_given(arrays: tuple[np.ndarray, ...], session: Session, nargout: int) -> Value:
+    return arrays if nargout else _surface("surf", *arrays, session=session, nargout=0)
+
+
+def peaks(x: Value = 49.0, y: Value = None, *, session: Session, nargout: int) -> Value:
+    """A sample surface, of shifted and scaled Gaussians."""
+    if y is None:
+        if type(x) is float:
+            check_size((to_int(x),) * 2)
+        steps = np.linspace(-3, 3, to_int(x)) if type(x) is float else vector(x)
+        x, y = np.meshgrid(steps, steps)
+    x, y = numbers(x), numbers(y)
+    z = (
+        3 * (1 - x) ** 2 * np.exp(-(x**2) - (y + 1) ** 2)
+        - 10 * (x / 5 - x**3 - y**5) * np.exp(-(x**2) - y**2)
+        - np.exp(-((x + 1) ** 2) - y**2) / 3
+    )
+    return z if nargout == 1 else _drawn_or_given((x, y, z), session, nargout)
+
+
+def _unit_sphere(faces: Value) -> np.ndarray:
+    count = to_int(faces)
+    check_size((count, count, 3))
+    longitude, latitude = np.meshgrid(
+        *(np.linspace(-reach, reach, count + 1) for reach in (np.pi, np.pi / 2))
+    )
+    points = [
+        np.cos(latitude) * np.cos(longitude),
+        np.cos(latitude) * np.sin(longitude),
+        np.sin(latitude),
+    ]
+    return np.where(np.abs(points) < 1e-15, 0, points)
+
+
+def sphere(faces: Value = 20.0, *, session: Session, nargout: int) -> Value:
+    """The unit sphere."""
+    return _drawn_or_given(tuple(_unit_sphere(faces)), session, nargout)
+
+
+def ellipsoid(
+    xc: Value,
+    yc: Value,
+    zc: Value,
+    xr: Value,
+    yr: Value,
+    zr: Value,
+    faces: Value = 20.0,
+    *,
+    session: Session,
+    nargout: int,
+) -> Value:
+    """An ellipsoid, from its centre and its half-axes."""
+    centre, radii = np.reshape(list(map(to_float, (xc, yc, zc, xr, yr, zr))), (2, 3, 1, 1))
+    return _drawn_or_given(tuple(centre + radii * _unit_sphere(faces)), session, nargout)
+
+
+FUNCTIONS: dict[str, Callable[..., Value]] = {
+    **{name: partial(_surface, name) for name in ("surf", "surfc", "mesh", "meshc", "surface")},
+    "contour": partial(_contour, "lines"),
+    "contourf": partial(_contour, "filled"),
+    "contour3": partial(_contour, "raised"),
+}
