@@ -180,13 +180,13 @@ def pareto(*args: Value, session: Session, nargout: int) -> Value:
     share = rest.pop() if rest and type(rest[-1]) is float and len(values) > 1 else 0.95
     names = lines_of_text(rest[0] if rest else row_numbers(values[:, None]))
     order, total = np.argsort(-values, kind="stable"), values.sum()
-    if len(names) != len(values) or not total > 0 or values.min() < 0:
+    if len(names) != len(values) or not total > 0:
         raise bad_argument(
-            "pareto needs values that are not negative, and a name for each.",
-            "pareto 需要非负的数值，且每个值都有一个名称。",
+            "pareto needs values with a positive total, and a name for each.",
+            "pareto 需要总和为正的数值，且每个值都有一个名称。",
         )
     running = values[order].cumsum()
-    count = min(int(np.searchsorted(running, share * total * (1 - 1e-12))) + 1, 10, len(values))
+    count = min(int(np.argmax(running >= share * total * (1 - 1e-12))) + 1, 10, len(values))
     axes = call.axes().prepare(
         Box=True, XLim=np.array([0.5, count + 0.5]), YLim=np.array([0, total])
     )

@@ -101,7 +101,8 @@ class Call:
             del self.args[0]
         if not columns:
             raise bad_argument(
-                "A table must be followed by the names of its variables. For its numbers, use T{:, :} or T.name.",
+                "A table must be followed by the names of its variables. For its numbers, use "
+                "T{:, :} or T.name.",
                 "表后面必须跟变量名。要取其中的数值，请用 T{:, :} 或 T.name。",
             )
         self.args[:0] = columns

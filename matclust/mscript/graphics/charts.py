@@ -80,7 +80,7 @@ def heatmap(*args: Value, session: Session, nargout: int) -> Value:
         x, y = map(lines_of_text, labels) if labels else map(_numbered, cells.shape[::-1])
     if cells.shape != (len(y), len(x)):
         raise bad_argument(
-            f"There are {len(x)} x values and {len(y)} y values, so the data must be {len(y)}-by-{len(x)}.",
+            f"With these x values and y values, the data must be {len(y)}-by-{len(x)}.",
             f"有 {len(x)} 个 x 值和 {len(y)} 个 y 值，因此数据必须是 {len(y)}×{len(x)}。",
         )
     chart = _chart(call, "heatmap")

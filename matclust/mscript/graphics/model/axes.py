@@ -195,6 +195,8 @@ class Axes(Labelled):
             return np.array(limits.spread([self["ColorData"]], False)) if given is None else given
         if name == "CLim":
             return np.array(limits.colour_limits(self.children, self["ColorScale"] == "log"), float)
+        if name == "FontSize":  # Small axes get smaller text.
+            return float(np.clip(np.floor(7 + self.pixels().min() / 70), 8, 10))
         if name == "NormalizedValues":
             return normalised(self["ColorData"], self["Normalization"])
         if name.endswith("DisplayLabels"):

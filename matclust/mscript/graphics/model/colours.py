@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -51,6 +50,10 @@ def read_colour(value: Value) -> tuple[float, ...] | str:
     )
 
 
+def _shared_start(word: str, text: str) -> int:
+    return next(length for length in range(len(word), -1, -1) if text.startswith(word[:length]))
+
+
 @cache
 def line_spec(text: str) -> dict[str, Any] | None:
     """The Color, LineStyle and Marker in a code such as 'r--o', or None if it is not one."""
@@ -59,8 +62,8 @@ def line_spec(text: str) -> dict[str, Any] | None:
         if style := next((style for style in LINE_STYLES if text.startswith(style)), None):
             length, name, value = len(style), "LineStyle", style
         else:
-            word = max(_WORDS, key=lambda word: len(commonprefix([word, text])))
-            length, (name, value) = len(commonprefix([word, text])), _WORDS[word]
+            length, word = max((_shared_start(word, text), word) for word in _WORDS)
+            name, value = _WORDS.get(text[:length], _WORDS[word])
         if not length or name in found:
             return None
         found[name], text = value, text[length:]

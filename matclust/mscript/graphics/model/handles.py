@@ -18,7 +18,16 @@ from matclust.mscript.graphics.model.properties import (
     read_property,
     script_value,
 )
-from matclust.mscript.values import EMPTY, Object, Value, elements, normal, numel, to_text
+from matclust.mscript.values import (
+    EMPTY,
+    Object,
+    Value,
+    elements,
+    normal,
+    numel,
+    size_text,
+    to_text,
+)
 
 if TYPE_CHECKING:
     from matclust.mscript.graphics.model.scene import Scene
@@ -92,7 +101,7 @@ class HandleArray(Graphics):
     def display(self, session: Session) -> list[str]:
         found = map(self.scene.numbered.get, self._numbers.ravel("F").tolist())
         names = [h.class_name.rpartition(".")[2] if h else "GraphicsPlaceholder" for h in found]
-        heading = f"  {'×'.join(map(str, self.shape))} {names[0] if len(set(names)) == 1 else 'graphics'} array"
+        heading = f"  {size_text(self)} {names[0] if len(set(names)) == 1 else 'graphics'} array"
         return [heading + ":", "", *(f"  {name}" for name in names)] if names else [heading + "."]
 
 

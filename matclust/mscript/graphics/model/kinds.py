@@ -68,7 +68,7 @@ _RULER = {
 _AXES = _FONT | {
     **{axis + name: value for axis in "XYZ" for name, value in _RULER.items()},
     **dict.fromkeys(("Title", "Subtitle", "Legend", "Position", "OuterPosition", "CLim")),
-    **dict.fromkeys(("Colormap", "DataAspectRatio", "PlotBoxAspectRatio")),
+    **dict.fromkeys(("Colormap", "DataAspectRatio", "PlotBoxAspectRatio", "FontSize")),
     "Units": "normalized",
     "NextPlot": "replace",
     "Box": False,

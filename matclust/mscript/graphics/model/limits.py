@@ -63,7 +63,7 @@ def _coordinates(plot: Handle, axis: str) -> Sequence[np.ndarray | float]:
         if (axis == "X") == is_across(plot):
             return [plot["YEndPoints"], plot["BaseValue"]] if kind == "bar" else [plot["Values"], 0]
         if kind == "bar":
-            margin = 1.2 * bar_spacing(plot["XData"]) / (1 + bool(plot["XOffset"]) * 1.4)
+            margin = bar_spacing(plot["XData"]) * (1.2 if plot["IsAlone"] else 0.5)
             return [plot["XData"] - margin, plot["XData"] + margin]
         edges = plot["BinEdges"]
         return [edges[[0, -1]] + np.ptp(edges) * np.array([-0.05, 0.05])]

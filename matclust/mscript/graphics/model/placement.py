@@ -1,4 +1,4 @@
-"""Where axes lie in a figure. A box is (left, bottom, width, height), as fractions of the figure."""
+"""Where axes lie. A box is (left, bottom, width, height), as fractions of the figure."""
 
 from __future__ import annotations
 

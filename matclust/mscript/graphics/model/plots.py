@@ -41,6 +41,8 @@ class Bar(Handle):
 
     def automatic(self, name: str) -> Any:
         stacked = self["BarLayout"] == "stacked"
+        if name == "IsAlone":
+            return stacked or len(self.series) == 1
         if name == "XOffset":
             place = self.series.index(self) - (len(self.series) - 1) / 2
             return 0.0 if stacked else place * self._pitch()

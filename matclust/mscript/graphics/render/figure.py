@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -38,15 +39,22 @@ def _settings() -> dict[Any, Any]:
         "axes.unicode_minus": False,
         "grid.color": "0.87",
         "grid.linewidth": 0.5,
-        "lines.scale_dashes": True,
+        "text.hinting": "no_hinting",  # So that a text has one width at every resolution.
         "agg.path.chunksize": 20_000,
     }
 
 
 @contextmanager
 def _matlab_style() -> Iterator[None]:
-    with matplotlib.rc_context(_settings()), np.errstate(all="ignore"):
-        yield
+    # A font with no bold face, as Chinese ones often are, is not worth a line on the terminal.
+    log = logging.getLogger("matplotlib.font_manager")
+    level = log.level
+    log.setLevel(logging.ERROR)
+    try:
+        with matplotlib.rc_context(_settings()), np.errstate(all="ignore"):
+            yield
+    finally:
+        log.setLevel(level)
 
 
 def _annotate(shape: Handle, target: Rendered) -> None:
@@ -171,7 +179,7 @@ def show_windows(figures: Sequence[Figure]) -> None:
     """Open a window for each figure, and wait until all are closed."""
     from matplotlib import pyplot
 
-    with matplotlib.rc_context(_settings() | {"figure.max_open_warning": 0}):
+    with _matlab_style(), matplotlib.rc_context({"figure.max_open_warning": 0}):
         for figure in figures:
             window = pyplot.figure(dpi=_DPI)
             parts = [f"Figure {figure['Number']:g}" * figure["NumberTitle"], figure["Name"]]

@@ -258,5 +258,5 @@ def contour(painter: Painter, plot: Handle) -> Any:
         **placed,
     )
     if plot["ShowText"] and not painter.is_3d:
-        target.clabel(lines, fontsize=9, colors="black", fmt="%g")
+        target.clabel(lines, fontsize=9, colors="black", fmt="%.4g")
     return Line2D([], [], color=colours[len(colours) // 2], **stroke(plot))

@@ -27,7 +27,7 @@ _INSIDE = {
         "southwest": "lower left",
     },
 }
-# For a legend outside the axes: its own corner or side, and the point of the axes that it is put at.
+# For a legend outside the axes: its own corner or side, and where on the axes that goes.
 _OUTSIDE = {
     "north": ("lower center", (0.5, 1.01)),
     "south": ("upper center", (0.5, -0.15)),
@@ -79,14 +79,13 @@ def draw_legend(legend: Legend, target: Any, artists: Mapping[Handle, Any]) -> N
         fontsize=legend["FontSize"],
         frameon=legend["Box"],
         fancybox=False,
-        framealpha=None,
         facecolor=legend["Color"],
         edgecolor=legend["EdgeColor"],
         labelspacing=0.25,
         handletextpad=0.4,
         **_legend_place(legend, target),
     )
-    box.get_frame().set_linewidth(legend["LineWidth"])
+    box.get_frame().set(linewidth=legend["LineWidth"], alpha=None)
     box.set_in_layout(legend["Location"].endswith("outside"))
     for drawn, (_, name) in zip(box.get_texts(), entries, strict=True):
         text, style = tex.styled(legend, [name])

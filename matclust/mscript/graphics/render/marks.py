@@ -199,6 +199,8 @@ def text(painter: Painter, plot: Handle) -> None:
         return
     content, style = text_box(plot)
     style |= {"clip_on": plot["Clipping"], "in_layout": False}
+    if painter.is_3d:
+        del style["rotation"], style["rotation_mode"]
     if plot["Units"] == "normalized":
         write = target.text2D if painter.is_3d else target.text
         write(*place[:2], content, transform=target.transAxes, **style)

@@ -104,7 +104,7 @@ def _label_fit(axes: Axes, name: str, room: float) -> dict[str, Any]:
     pitch = room / max(len(axes[f"{name}Tick"]), 1)
     length = 0.6 * max(width(line) for label in labels for line in label.split("\n")) + 0.3
     if angle is None and name == "X" and length * size > pitch:
-        angle = 0 if pitch / length >= 0.75 * size else 45 if pitch > 1.7 * size else 90
+        angle = 0 if pitch / length >= 0.65 * size else 45 if pitch > 1.7 * size else 90
     needed = 1 if angle or name == "Y" else length
     return {"labelsize": float(np.clip(pitch / needed, 3.5, size)), "labelrotation": angle or 0}
 

@@ -1,4 +1,4 @@
-"""MATLAB's TeX markup as matplotlib text. Symbols become Unicode, and only scripts need mathtext."""
+"""MATLAB's TeX markup as matplotlib text: Unicode symbols, and mathtext for scripts."""
 
 from __future__ import annotations
 
@@ -18,10 +18,11 @@ from matclust.plot.fonts import text_style
 _GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
     tau upsilon phi chi psi omega"""
 _SIGNS = """leq≤ le≤ geq≥ ge≥ neq≠ approx≈ sim∼ equiv≡ cong≅ propto∝ pm± times× div÷ cdot· ast∗
-    circ° bullet• infty∞ partial∂ nabla∇ int∫ Sigma∑ surd√ prime′ ldots… in∈ ni∋ cap∩ cup∪ subset⊂
+    circ° bullet• infty∞ partial∂ nabla∇ int∫ surd√ prime′ ldots… in∈ ni∋ cap∩ cup∪ subset⊂
     subseteq⊆ supset⊃ supseteq⊇ forall∀ exists∃ neg¬ wedge∧ vee∨ perp⊥ angle∠ mid| langle⟨ rangle⟩
-    leftarrow← rightarrow→ uparrow↑ downarrow↓ leftrightarrow↔ Leftarrow⇐ Rightarrow⇒ Leftrightarrow⇔
-    otimes⊗ oplus⊕ oslash∅ copyright© Reℜ Imℑ alephℵ varthetaϑ varsigmaς varpiϖ varphiφ varepsilonε"""
+    leftarrow← rightarrow→ uparrow↑ downarrow↓ leftrightarrow↔ Leftarrow⇐ Rightarrow⇒
+    Leftrightarrow⇔ otimes⊗ oplus⊕ oslash∅ copyright© Reℜ Imℑ alephℵ
+    varthetaϑ varsigmaς varpiϖ varphiφ varepsilonε"""
 
 
 def _greek(name: str) -> str:
@@ -41,7 +42,7 @@ _TOKEN = re.compile(r"\\([\\{}_^])|([_^])(?:\{([^{}]*)\}|([^{}\n]))|([{}])|(.)",
 @cache
 def _parses(text: str) -> bool:
     try:
-        for line in text.split("\n"):
+        for line in re.sub(r"[^\0-~]", "x", text).split("\n"):
             MathTextParser("path").parse(line)
     except ValueError:
         return False
