@@ -94,16 +94,16 @@ def _follow(
     for link in range(start, stop):
         a, b = position[children[link, 0]], position[children[link, 1]]
         i, j = min(a, b), max(a, b)
-        generic.measure_merge(D, clusters, update, n, link, i, j)
+        head = int(clusters.node[link])
+        generic.merge_pair(D, clusters, queue.next_min_dist, update, n, link, i, j)
         height = found.heights[link] = clusters.to_i[j]
         closest &= _mark_ties(clusters, history, found, margin, link, i, j)
         if found.contested[link] and height == 0:
             found.contested[link] = not _are_copies(y, n, leaf[i], leaf[j])
         if i > link:
-            position[int(clusters.node[link])] = i
+            position[head] = i
             leaf[i], born[i], peak[i] = leaf[link], born[link], peak[link]
         position[n + link], born[j], peak[j] = j, link + 1, 0.0
-        generic.apply_merge(D, clusters, queue.next_min_dist, n, link, i, j)
     return closest
 
 

@@ -35,7 +35,8 @@ from matclust.hierarchy._methods import Method
 from matclust.hierarchy._tree import Tree
 
 _STEPS_PER_CALL = 10_000_000  # Between looks at Ctrl-C.
-_PREFETCH_ROWS = 32
+_BLOCK_ROWS = 128
+_PREFETCH_ROWS = 128
 
 
 class Clusters(NamedTuple):
@@ -50,16 +51,15 @@ class Clusters(NamedTuple):
 
 
 # The state is one array, since each argument adds to the cost of a small call.
-_STATE_ROWS = 12
+_STATE_ROWS = 13
 
 
 @inlined
 def unpack(state: np.ndarray, n: int, update: int) -> tuple[Clusters, Queue]:
     """Name the rows of the state."""
     clusters = Clusters(state[0], state[1], state[2], state[3], state[4], state[5])
-    length = tie_break.queue_length(n, update)
-    queue = Queue(n, length, state[6], state[7], state[8], state[9], state[10], state[11])
-    return clusters, queue
+    arrays = state[6], state[7], state[8], state[9], state[10], state[11], state[12]
+    return clusters, Queue(n, tie_break.queue_length(n, update), *arrays)
 
 
 def prepare(y: np.ndarray, D: np.ndarray, n: int, scale: float, squared: bool) -> np.ndarray:
@@ -133,86 +133,102 @@ def _merge(
             i, j = tie_break.front(queue, D, first, limit)
             if i < 0:
                 break
-            limit = min(limit, measure_merge(D, clusters, update, n, link, i, j))
-            heights[link] = clusters.to_i[j]
             children[link, 0], children[link, 1] = min(node[i], node[j]), max(node[i], node[j])
-            tie_break.drop_pairs(queue, link, i, clusters.to_i, limit)
-            tie_break.drop_pairs(queue, link, j, clusters.to_j, limit)
+            heights[link] = D[condensed_offset(i, n) + j]
+            nearest = merge_pair(D, clusters, queue.next_min_dist, update, n, link, i, j)
+            limit = min(limit, nearest)
+            tie_break.drop_pairs(queue, link, i, clusters.to_i, heights[link], limit)
+            tie_break.drop_pairs(queue, link, j, clusters.to_j, heights[link], limit)
             tie_break.move_head(queue, link, i)
-            apply_merge(D, clusters, queue.next_min_dist, n, link, i, j)
             link += 1
         if link == first:
             break
     return link
 
 
-@inlined
-def measure_merge(
-    D: np.ndarray, clusters: Clusters, update: int, n: int, head: int, i: int, j: int
+@helper
+def merge_pair(
+    D: np.ndarray,
+    clusters: Clusters,
+    bounds: np.ndarray,
+    update: int,
+    n: int,
+    head: int,
+    i: int,
+    j: int,
 ) -> float:
-    """Fill `to_i`, `to_j` and `to_merged` for the positions i < j. Returns the last one's least."""
-    size, within, to_i, to_j = clusters.size, clusters.within, clusters.to_i, clusters.to_j
-    _read_row(D, n, head, i, to_i)
-    _read_row(D, n, head, j, to_j)
-    height, p, q, inside = to_i[j], size[i], size[j], within[i] + within[j]
-    to_i[j] = to_j[i] = np.inf  # So the union is not its own nearest.
+    """Merge the clusters at i < j into j, and move the head to i: step 3 of `tie_break`.
+
+    Their old distances are left in `to_i` and `to_j`, and `bounds` is lowered to each row's new
+    ones. Returns the new cluster's least distance.
+    """
+    node, size, within, to_i, to_j, to_merged = clusters
+    pair = condensed_offset(i, n) + j
+    height, p, q, inside = D[pair], size[i], size[j], within[i] + within[j]
+    bounds[i] = bounds[j] = np.inf
     least = splat(np.inf)
-    for at in range(head, n, LANES):
-        a, b, s = load(to_i, at), load(to_j, at), load(size, at)
-        new = updated_distance(update, a, b, height, p, q, s, inside + load(within, at))
-        new = minimum(new, np.inf)
-        store(clusters.to_merged, at, new)
-        least = minimum(new, least)
+    # A column has a cache line for each row. By blocks, it is written while those are still near.
+    for start in range(head, n, _BLOCK_ROWS):
+        stop = min(start + _BLOCK_ROWS, n)
+        _read_row(D, n, i, start, stop, to_i)
+        _read_row(D, n, j, start, stop, to_j)
+        to_i[i] = to_i[j] = to_j[i] = to_j[j] = np.inf
+        for at in range(start, stop, LANES):
+            a, b, s = load(to_i, at), load(to_j, at), load(size, at)
+            new = updated_distance(update, a, b, height, p, q, s, inside + load(within, at))
+            new = minimum(new, np.inf)
+            store(to_merged, at, new)
+            least = minimum(new, least)
+        first = max(start, head + 1)
+        if i > head:
+            _write_row(D, n, i, first, stop, D, condensed_offset(head, n), bounds)
+        _write_row(D, n, j, first, stop, to_merged, 0, bounds)
     to_i[j] = height
+    node[j], size[j], within[j] = n + head, p + q, height * pairs_among(p + q)
+    if i > head:
+        node[i], size[i], within[i] = node[head], size[head], within[head]
+        D[pair] = to_merged[head]
+        bounds[i] = min(bounds[i], D[pair])
     return reduce_min(least)
 
 
 @inlined
-def apply_merge(
-    D: np.ndarray, clusters: Clusters, bounds: np.ndarray, n: int, head: int, i: int, j: int
-) -> None:
-    """Put the union at position j, and the head of the list at i: step 3 of `tie_break`."""
-    node, size, within = clusters.node, clusters.size, clusters.within
-    node[j] = n + head
-    size[j] += size[i]
-    within[j] = clusters.to_i[j] * pairs_among(size[j])
-    if i > head:
-        node[i], size[i], within[i] = node[head], size[head], within[head]
-        clusters.to_merged[i] = clusters.to_merged[head]
-        _write_row(D, n, head + 1, i, D, condensed_offset(head, n), bounds)
-    _write_row(D, n, head + 1, j, clusters.to_merged, 0, bounds)
-
-
-@helper
-def _read_row(D: np.ndarray, n: int, head: int, row: int, out: np.ndarray) -> None:
-    """The distances from `row` to each position from `head` on, with Inf for itself."""
-    at = condensed_offset(head, n) + row
-    for other in range(head, row):
-        step = n - other - 2
-        prefetch(D, at + _PREFETCH_ROWS * step - _PREFETCH_ROWS * (_PREFETCH_ROWS - 1) // 2)
+def _read_row(D: np.ndarray, n: int, row: int, start: int, stop: int, out: np.ndarray) -> None:
+    """Copy the distances from `row` to the positions from `start` to `stop`."""
+    at = condensed_offset(start, n) + row
+    ahead = condensed_offset(start + _PREFETCH_ROWS, n) + row
+    for other in range(start, min(row, stop)):
         out[np.uint64(other)] = D[np.uint64(at)]
-        at += step
-    out[row] = np.inf
+        prefetch(D, ahead)
+        at += n - other - 2
+        ahead += n - other - 2 - _PREFETCH_ROWS
     offset = condensed_offset(row, n)
-    for other in range(row + 1, n, LANES):
-        store(out, other, load_before(D, offset, other, n, np.inf))
+    for other in range(max(row + 1, start), stop, LANES):
+        store(out, other, load_before(D, offset, other, stop, np.inf))
 
 
-@helper
+@inlined
 def _write_row(
-    D: np.ndarray, n: int, head: int, row: int, source: np.ndarray, shift: int, bounds: np.ndarray
+    D: np.ndarray,
+    n: int,
+    row: int,
+    start: int,
+    stop: int,
+    source: np.ndarray,
+    shift: int,
+    bounds: np.ndarray,
 ) -> None:
-    """Give `row` the distances `source[shift + position]`, and keep the rows' lower bounds true."""
-    at = condensed_offset(head, n) + row
-    for other in range(head, row):
+    """Set the distances from `row` to those positions to `source[shift + position]`."""
+    at, end = condensed_offset(start, n) + row, min(row, stop)
+    for other in range(start, end):
         D[np.uint64(at)] = source[np.uint64(shift + other)]
         at += n - other - 2
-    for other in range(head, row, LANES):
-        values = load_before(source, shift, other, row, np.inf)
+    for other in range(start, end, LANES):
+        values = load_before(source, shift, other, end, np.inf)
         store(bounds, other, minimum(values, load(bounds, other)))
-    offset, least = condensed_offset(row, n), splat(np.inf)
-    for other in range(row + 1, n, LANES):
-        values = load_before(source, shift, other, n, np.inf)
-        store_masked(D, offset + other, 0, n - other, values)
+    offset, least = condensed_offset(row, n), splat(bounds[row])
+    for other in range(max(row + 1, start), stop, LANES):
+        values = load_before(source, shift, other, stop, np.inf)
+        store_masked(D, offset + other, 0, stop - other, values)
         least = minimum(values, least)
     bounds[row] = reduce_min(least)

@@ -27,6 +27,7 @@ from matclust._runtime.jit import helper, inlined
 from matclust._runtime.simd import (
     LANES,
     any_lane,
+    first_lane,
     lane,
     lane_numbers,
     load,
@@ -56,6 +57,7 @@ class Queue(NamedTuple):
     slot: np.ndarray  # By position: the inverse, with NaN for a cluster made since the fill.
     heap_distance: np.ndarray  # The first `length` dropped pairs, with the last of them on top,
     heap_order: np.ndarray  # and each one's place in pdist order.
+    heap_room: np.ndarray  # One number. While there is room, the top is Inf.
 
 
 @inlined
@@ -83,9 +85,8 @@ def fill(queue: Queue, head: int) -> None:
         store(queue.next_min_dist, at, splat(np.inf))
         store(queue.position, at, lane_numbers() + at)
         store(queue.slot, at, lane_numbers() + at)
-    for at in range(0, queue.length, LANES):
-        store(queue.heap_distance, at, splat(np.inf))
-        store(queue.heap_order, at, splat(np.inf))
+    queue.heap_distance[0] = queue.heap_order[0] = np.inf
+    queue.heap_room[0] = queue.length
 
 
 @inlined
@@ -142,40 +143,43 @@ def _last_nearest(
 
 
 @helper
-def drop_pairs(queue: Queue, head: int, i: int, distances: np.ndarray, limit: float) -> None:
-    """Step 4, for the cluster at position i, given its distances to each position."""
-    own = queue.slot[i]
+def drop_pairs(
+    queue: Queue, head: int, i: int, distances: np.ndarray, height: float, limit: float
+) -> None:
+    """Step 4, for the cluster at position i, given its distances, none of them below `height`."""
+    n, own = queue.n, queue.slot[i]
     queue.slot[i] = queue.position[int(own)] = np.nan
     queue.min_dist[int(own)] = np.inf
     if queue.length == 1:  # Nothing is left to count.
         queue.heap_distance[0] = -np.inf
         return
-    bound = min(limit, queue.heap_distance[0])
+    last_distance, last_order = queue.heap_distance[0], queue.heap_order[0]
     # Late positions come first in the queue, so going backwards spares the heap some work.
-    for at in range(head + (queue.n - 1 - head) // LANES * LANES, head - 1, -LANES):
+    for at in range(head + (n - 1 - head) // LANES * LANES, head - 1, -LANES):
         values = load(distances, at)
-        if not any_lane(values <= bound):
+        if not any_lane(values <= min(limit, last_distance)):
             continue
+        if not _comes_before(height, (at + LANES) * n, last_distance, last_order):
+            break  # No slot is above its position, so no pair from here on is early enough.
         slots = load(queue.slot, at)
-        orders = minimum(own, slots) * queue.n + maximum(own, slots)
-        values = where((slots >= 0.0) & (values <= bound), values, np.nan)
-        if any_lane(_comes_before(values, orders, queue.heap_distance[0], queue.heap_order[0])):
-            for k in range(LANES):
-                _push(queue, lane(values, k), lane(orders, k))
-            bound = min(limit, queue.heap_distance[0])
+        orders = minimum(own, slots) * n + maximum(own, slots)
+        values = where((slots >= 0.0) & (values <= limit), values, np.nan)
+        while any_lane(_comes_before(values, orders, last_distance, last_order)):
+            k = first_lane(_comes_before(values, orders, last_distance, last_order))
+            _push(queue, distances[at + k], lane(orders, k))
+            last_distance, last_order = queue.heap_distance[0], queue.heap_order[0]
+            values = where(lane_numbers() == k, np.nan, values)
 
 
 @inlined
 def _push(queue: Queue, distance: float, order: float) -> None:
-    """Put a pair in place of the top of the heap, if it comes before that."""
+    """Add a pair to the heap, which fills from its end, and then has its top replaced."""
     distances, orders = queue.heap_distance, queue.heap_order
-    if not _comes_before(distance, order, distances[0], orders[0]):
-        return
-    at = 0
+    at = max(int(queue.heap_room[0]) - 1, 0)
+    queue.heap_room[0] = at
     while 2 * at + 1 < queue.length:
-        child = 2 * at + 1
-        other = min(child + 1, queue.length - 1)
-        child += _comes_before(distances[child], orders[child], distances[other], orders[other])
+        left, right = 2 * at + 1, min(2 * at + 2, queue.length - 1)
+        child = left + _comes_before(distances[left], orders[left], distances[right], orders[right])
         if not _comes_before(distance, order, distances[child], orders[child]):
             break
         distances[at], orders[at] = distances[child], orders[child]
