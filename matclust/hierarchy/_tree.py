@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust._runtime.jit import kernel
-from matclust.hierarchy._union_find import find_root
+from matclust._runtime.union_find import find
 
 # Heights within this fraction of each other might change places under another order of operations.
 NEAR_TIE = 1e-11
@@ -67,7 +67,7 @@ def from_edges(ends: np.ndarray, heights: np.ndarray) -> Tree:
 @kernel
 def _join_edges(ends: np.ndarray, parent: np.ndarray, children: np.ndarray) -> None:
     for link in range(len(ends)):
-        a, b = find_root(parent, ends[link, 0]), find_root(parent, ends[link, 1])
+        a, b = find(parent, ends[link, 0]), find(parent, ends[link, 1])
         children[link, 0], children[link, 1] = min(a, b), max(a, b)
         parent[a] = parent[b] = len(ends) + 1 + link
 

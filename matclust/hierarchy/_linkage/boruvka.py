@@ -18,8 +18,8 @@ import numpy as np
 
 from matclust._runtime.jit import kernel
 from matclust._runtime.progress import Progress
+from matclust._runtime.union_find import find
 from matclust.hierarchy._tree import stable_order
-from matclust.hierarchy._union_find import find_root
 from matclust.neighbours._kdtree import Cost, KDTree
 
 _LIST_LENGTH = 3  # Longer lists cost more at first than they save later.
@@ -155,7 +155,7 @@ def _join_components(
         start = best_point[own]
         if start >= 0:
             end = forest.neighbour[start]
-            a, b = find_root(parent, own), find_root(parent, component[end])
+            a, b = find(parent, own), find(parent, component[end])
             if a != b:
                 parent[max(a, b)] = min(a, b)
                 ends[edge, 0], ends[edge, 1], lengths[edge] = start, end, forest.shortest[own]

@@ -21,13 +21,17 @@ from matclust._runtime.simd import (
     load,
     load_before,
     minimum,
+    prefetch,
     splat,
     store,
     where,
 )
+from matclust._runtime.union_find import find
 from matclust.distance._condensed import condensed_offset
 from matclust.hierarchy._tree import Tree, from_edges
-from matclust.hierarchy._union_find import find_root
+
+
+_PREFETCH_AHEAD = 512
 
 
 class Forest(NamedTuple):
@@ -79,6 +83,7 @@ def _find_shortest_edges(y: np.ndarray, forest: Forest, stripe: int, start: int,
         least, starts = splat(np.inf), splat(0.0)
         for at in range(leaf + 1, n, LANES):
             values, known = load_before(y, offset, at, n, np.inf), load(min_dist, at)
+            prefetch(y, offset + at + _PREFETCH_AHEAD)
             nans = where(values != values, 1.0, nans)
             values = where(load(component, at) != own, values, np.inf)
             store(neighbour, at, where(values < known, np.float64(leaf), load(neighbour, at)))
@@ -110,14 +115,14 @@ def _join_components(
     for root in range(n):
         leaf = best_leaf[root]
         if forest.component[root] == root and min_dist[leaf] < np.inf:
-            a, b = find_root(parent, leaf), find_root(parent, int(neighbour[leaf]))
+            a, b = find(parent, leaf), find(parent, int(neighbour[leaf]))
             if a != b:
                 parent[max(a, b)] = min(a, b)
                 ends[edges, 0], ends[edges, 1] = leaf, neighbour[leaf]
                 lengths[edges] = min_dist[leaf]
                 edges += 1
     for leaf in range(n):
-        forest.component[leaf] = find_root(parent, leaf)
+        forest.component[leaf] = find(parent, leaf)
         for stripe in range(len(forest.min_dist)):
             forest.min_dist[stripe, leaf] = np.inf
     return edges
