@@ -21,9 +21,9 @@ from matclust.hierarchy._replay import TIED, Replay, working_scale
 from matclust.hierarchy._tree import Tree
 from matclust.stats._agreement import Overlap
 
-_MOST_ROWS_SEARCHED = 60
-_MOST_STATES = 3000
-_MOST_TRIALS = 20
+_MAX_ROWS_SEARCHED = 60
+_MAX_STATES = 3000
+_MAX_TRIALS = 20
 
 
 class Verdict(NamedTuple):
@@ -69,7 +69,7 @@ def plain_verdict(tied: np.ndarray, k: int, method: Method, steps: Replay | None
 def verdict_from_distances(y: np.ndarray, tree: Tree, k: int, method: Method) -> Verdict:
     """Try every way of settling the ties if they are few, and otherwise some ways at random."""
     labels = cut_into(tree, k)
-    if tree.leaves <= _MOST_ROWS_SEARCHED:
+    if tree.leaves <= _MAX_ROWS_SEARCHED:
         for other in _outcomes(y, tree.leaves, k, method):
             if other is None:
                 break
@@ -84,7 +84,7 @@ def verdict_from_distances(y: np.ndarray, tree: Tree, k: int, method: Method) ->
         nudged *= y
         return cut_into(link_distances(nudged, tree.leaves, method, overwrite=True), k)
 
-    return _by_trials(labels, shaken, min(max(40_000_000 // len(y), 2), _MOST_TRIALS))
+    return _by_trials(labels, shaken, min(max(40_000_000 // len(y), 2), _MAX_TRIALS))
 
 
 def verdict_from_rows(
@@ -135,7 +135,7 @@ def _outcomes(y: np.ndarray, n: int, k: int, method: Method) -> Iterator[np.ndar
         if (state := owner.tobytes() + depth.tobytes()) in seen:
             continue
         seen.add(state)
-        if len(seen) > _MOST_STATES:
+        if len(seen) > _MAX_STATES:
             yield None
             return
         if np.count_nonzero(size) == k + 1:

@@ -13,21 +13,42 @@ OPTIONS = Options("cluster", *CUT_OPTIONS)
 
 
 def cluster(Z: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
-    """Cut the tree Z into clusters.
+    """Cut a tree into clusters.
 
-    T = cluster(Z, 'MaxClust', k)
-    T = cluster(Z, 'Cutoff', c)
-    T = cluster(Z, 'Cutoff', c, 'Criterion', 'distance')
-    T = cluster(Z, c)
-    [idx, nlogL, P, logpdf, d2] = cluster(gm, X), for a `gmdistribution`
+    ::
 
-    MaxClust: undo the last k - 1 links, which leaves exactly k clusters.
-    Cutoff: keep the largest clusters in which no link scores above c.
-    Criterion: what a link scores. With Cutoff the default is 'inconsistent', not 'distance'.
-    Depth: the levels that the inconsistency is taken over; 2 by default.
-    c alone: MaxClust if it is a whole number of 2 or more, and otherwise Cutoff.
-    T: each observation's cluster, from 1. A vector of k or c gives a column for each.
+        T = cluster(Z, 'MaxClust', k)
+        T = cluster(Z, 'Cutoff', c)
+        T = cluster(Z, 'Cutoff', c, 'Criterion', 'distance')
+        T = cluster(Z, c)
+        [idx, nlogL, P, logpdf, d2] = cluster(gm, X)
 
+    Parameters
+    ----------
+    Z : (n - 1, 3) array_like or gmdistribution
+        A tree from `linkage`. With a Gaussian mixture, the call is ``gm.cluster(X)``.
+    c : float or array_like
+        Alone, it is MaxClust if it is a whole number of 2 or more, and otherwise Cutoff.
+    MaxClust : int or array_like
+        Undo the last k - 1 links, which leaves exactly k clusters.
+    Cutoff : float or array_like
+        Keep the largest clusters in which no link scores above c.
+    Criterion : {'inconsistent', 'distance'}, optional
+        What a link scores. With Cutoff the default is its inconsistency, not its height.
+    Depth : int, default 2
+        The levels that the inconsistency is taken over.
+
+    Returns
+    -------
+    T : ndarray of int
+        Each observation's cluster, from 1. A vector of k or c gives a column for each.
+
+    See Also
+    --------
+    linkage, clusterdata, inconsistent, members
+
+    Examples
+    --------
     >>> cluster([[1, 2, 1], [3, 4, 4.5]], 'maxclust', 2)
     array([2, 2, 1])
     """

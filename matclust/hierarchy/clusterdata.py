@@ -17,18 +17,37 @@ OPTIONS = Options(
 
 
 def clusterdata(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
-    """Cluster the rows of X hierarchically, and label them.
+    """Cluster the rows of X hierarchically: `pdist`, `linkage` and `cluster` in one call.
 
-    T = clusterdata(X, c)
-    T = clusterdata(X, Name, Value)
+    ::
 
-    X: n-by-p, used as it is: nothing is standardised. A 1-D array is one variable.
-    c: MaxClust if it is a whole number of 2 or more, and otherwise Cutoff.
-    Cutoff, MaxClust, Criterion, Depth: as for `cluster`.
-    Distance, Weights, Labels, Categorical: as for `pdist`; 'euclidean' by default.
-    Linkage, SaveMemory: as for `linkage`; 'single' by default.
-    T: each row's cluster, from 1.
+        T = clusterdata(X, c)
+        T = clusterdata(X, Name, Value)
 
+    Parameters
+    ----------
+    X : (n, p) array_like
+        One observation a row. Nothing is standardised. A 1-D array is one variable.
+    c : float or array_like
+        MaxClust if it is a whole number of 2 or more, and otherwise Cutoff.
+    Cutoff, MaxClust, Criterion, Depth : optional
+        As for `cluster`.
+    Distance, Weights, Labels, Categorical : optional
+        As for `pdist`. The default is 'euclidean'.
+    Linkage, SaveMemory : optional
+        As for `linkage`. The default method is 'single'.
+
+    Returns
+    -------
+    T : ndarray of int
+        Each row's cluster, from 1.
+
+    See Also
+    --------
+    pdist, linkage, cluster
+
+    Examples
+    --------
     >>> clusterdata([1, 2, 8, 9], 'MaxClust', 2, 'Linkage', 'ward')
     array([2, 2, 1, 1])
     """

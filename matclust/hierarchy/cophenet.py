@@ -13,15 +13,38 @@ from matclust.hierarchy._tree_arguments import distances_of, read_tree
 
 
 def cophenet(Z: Any, Y: Any, *, nargout: int | None = None) -> Any:
-    """The cophenetic correlation of the tree Z with the distances Y.
+    """The cophenetic correlation: how faithfully a tree keeps the distances.
 
-    c = cophenet(Z, Y)
-    [c, d] = cophenet(Z, Y)
+    ::
 
-    Y: the distances from `pdist`.
-    d: for each of those pairs, the height of the link that first joins it.
-    c: the correlation of Y and d. It is NaN if either is constant.
+        c = cophenet(Z, Y)
+        [c, d] = cophenet(Z, Y)
 
+    Parameters
+    ----------
+    Z : (n - 1, 3) array_like
+        A tree from `linkage`.
+    Y : array_like
+        The distances from `pdist`.
+
+    Returns
+    -------
+    c : float
+        The correlation of Y and d. It is NaN if either is constant.
+    d : ndarray
+        For each pair in Y, the height of the link that first joins it.
+
+    See Also
+    --------
+    linkage, inconsistent
+
+    References
+    ----------
+    .. [1] R. R. Sokal and F. J. Rohlf, "The comparison of dendrograms by objective methods",
+       Taxon 11, 1962.
+
+    Examples
+    --------
     >>> [c, d] = cophenet([[1, 2, 1], [3, 4, 4]], [1, 5, 4])
     >>> print(f"{c:.4f}", d)
     0.9707 [1. 4. 4.]

@@ -35,26 +35,56 @@ _DEFAULT = Choices.of("ColorThreshold, as text,", _BAD_THRESHOLD, "default")
 
 
 def dendrogram(*args: Any, nargout: int | None = None, **options: Any) -> Any:
-    """Draw a tree, in the current axes.
+    """Draw a tree, in matplotlib's current axes.
 
-    dendrogram(tree)
-    dendrogram(tree, P)
-    dendrogram(ax, ...)
-    [H, T, outperm] = dendrogram(..., Name, Value)
+    ::
 
-    tree: from `linkage`.
-    P: the most leaves to draw, 30 by default; 0 draws all. Lower branches are folded into leaves.
-    ColorThreshold: a height, or 'default' for 0.7 of the top. Each subtree below it gets a colour.
-    Orientation: the root's side: 'top' (default), 'bottom', 'left' or 'right'.
-    Reorder: the observations in the order wanted. CheckCrossing: False for no warning of crossings.
-    Labels: a text for each observation. A folded leaf shows its number instead.
-    ClusterIndices: labels from `cluster`, to colour by. ShowCut draws a line at their cut, and
-        ShowMarkers a marker at each leaf.
-    Parent: the axes or the figure to draw in.
-    Draw: False gives T and outperm with no picture. MATLAB lacks this.
-    H: a list with a matplotlib line for each link. T: each observation's leaf. outperm: the
-        leaves from left to right, or from bottom to top.
+        dendrogram(tree)
+        dendrogram(tree, P)
+        dendrogram(ax, ...)
+        [H, T, outperm] = dendrogram(..., Name, Value)
 
+    Parameters
+    ----------
+    tree : (n - 1, 3) array_like
+        From `linkage`.
+    P : int, default 30
+        The most leaves to draw; 0 draws all. Lower branches are folded into leaves.
+    ColorThreshold : float or 'default', optional
+        Each subtree below this height gets a colour. 'default' is 0.7 of the top.
+    Orientation : {'top', 'bottom', 'left', 'right'}, default 'top'
+        The root's side.
+    Reorder : (n,) array_like, optional
+        The observations, from 1, in the order wanted.
+    CheckCrossing : bool, default True
+        Warn if Reorder makes branches cross.
+    Labels : sequence of str, optional
+        A text for each observation. A folded leaf shows its number instead.
+    ClusterIndices : (n,) array_like, optional
+        Labels from `cluster`, to colour by.
+    ShowCut, ShowMarkers : bool, default False
+        Draw a line at the cut, or a marker at each leaf.
+    Parent : Axes or Figure, optional
+        Where to draw.
+    Draw : bool, default True
+        False gives T and outperm with no picture. MATLAB lacks this.
+
+    Returns
+    -------
+    H : list of Line2D
+        A line for each link. It also has MATLAB's properties, such as ``H[0].Color``. Above 20,000
+        leaves, H holds one `LineCollection` instead.
+    T : (n,) ndarray of int
+        Each observation's leaf.
+    outperm : ndarray of int
+        The leaves from left to right, or from bottom to top.
+
+    See Also
+    --------
+    linkage, optimalleaforder
+
+    Examples
+    --------
     >>> Z = [[4, 5, 1], [1, 3, 1], [6, 7, 2.06], [2, 8, 2.5]]
     >>> [H, T, outperm] = dendrogram(Z)
     >>> outperm
@@ -65,7 +95,9 @@ def dendrogram(*args: Any, nargout: int | None = None, **options: Any) -> Any:
     tree, layout, given = read_call(args, options)
     lines = []
     if switch(given.get("Draw", True), "Draw"):
-        lines = _draw(describe(tree, layout, given), given.get("Parent", parent), wanted.count > 0)
+        from matclust.hierarchy._dendrogram_plot import draw
+
+        lines = draw(describe(tree, layout, given), given.get("Parent", parent), wanted.count > 0)
     return wanted.give(lines if wanted.count else None, layout.leaf_of + 1, layout.order + 1)
 
 
@@ -133,18 +165,3 @@ def describe(tree: Tree, layout: Layout, given: Mapping[str, Any]) -> Drawing:
     show_cut, marked = (switch(given.get(name, False), name) for name in ("ShowCut", "ShowMarkers"))
     cut = cut if show_cut and cut is not None and np.isfinite(cut) else None
     return Drawing(layout, side, labels, "Labels" in given, colours, groups, cut, marked)
-
-
-def _draw(drawing: Drawing, parent: Any, give_lines: bool) -> list[Any]:
-    from matclust.hierarchy._dendrogram_plot import MOST_LABELS, TreePicture
-    from matclust.plot.canvas import axes_in
-
-    picture = TreePicture(axes_in(parent), drawing.layout, drawing.side)
-    separate = give_lines or len(drawing.labels) <= MOST_LABELS
-    lines = picture.links(drawing.colours, drawing.groups, separate)
-    if drawing.cut is not None:
-        picture.cut(drawing.cut)
-    if drawing.markers:
-        picture.markers(drawing.colours, drawing.groups)
-    picture.finish(drawing.labels, drawing.named)
-    return lines

@@ -25,18 +25,41 @@ _TRANSFORMATIONS = Choices.of("Transformation", _BAD, "linear", "inverse")
 def optimalleaforder(
     tree: Any, D: Any, *args: Any, nargout: int | None = None, **options: Any
 ) -> Any:
-    """Flip the branches of a tree so that the similarity of neighbours totals the most.
+    """Flip the branches of a tree so that neighbouring leaves are as similar as they can be.
 
-    order = optimalleaforder(tree, D)
-    order = optimalleaforder(tree, D, Name, Value)
+    ::
 
-    tree: from `linkage`. D: its distances, as a vector or a square matrix.
-    Criteria: 'adjacent' (default) counts each two neighbouring leaves; 'group' counts each of
-        them with all the leaves of the cluster beside it.
-    Transformation: from distance to similarity: 'linear' (default), max(D) - D; 'inverse', 1/D;
-        or a function of the vector of distances.
-    order: the leaves, from 1, for `dendrogram`'s Reorder.
+        order = optimalleaforder(tree, D)
+        order = optimalleaforder(tree, D, Name, Value)
 
+    Parameters
+    ----------
+    tree : (n - 1, 3) array_like
+        From `linkage`.
+    D : array_like
+        Its distances, as a vector or a square matrix.
+    Criteria : {'adjacent', 'group'}, default 'adjacent'
+        'adjacent' sums the similarity of each two neighbouring leaves. 'group' counts each of them
+        with all the leaves of the cluster beside it.
+    Transformation : {'linear', 'inverse'} or callable, default 'linear'
+        From distance to similarity: max(D) - D, 1/D, or a function of the vector of distances.
+
+    Returns
+    -------
+    order : (n,) ndarray of int
+        The leaves, from 1, for `dendrogram`'s Reorder.
+
+    See Also
+    --------
+    dendrogram, linkage
+
+    References
+    ----------
+    .. [1] Z. Bar-Joseph, D. K. Gifford and T. S. Jaakkola, "Fast optimal leaf ordering for
+       hierarchical clustering", Bioinformatics 17, 2001.
+
+    Examples
+    --------
     >>> optimalleaforder([[1, 2, 1], [3, 4, 2]], [1, 2, 3])
     array([3, 1, 2])
     """

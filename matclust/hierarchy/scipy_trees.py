@@ -16,11 +16,26 @@ from matclust.hierarchy._tree_arguments import read_tree, write_tree
 def to_scipy(Z: Any) -> np.ndarray:
     """Convert a tree for `scipy.cluster.hierarchy`.
 
-    S = to_scipy(Z)
+    ::
 
-    Z: (n-1)-by-3, with nodes counted from 1, as `linkage` gives it.
-    S: (n-1)-by-4, float64, with nodes counted from 0 and each new cluster's size in column 4.
+        S = to_scipy(Z)
 
+    Parameters
+    ----------
+    Z : (n - 1, 3) array_like
+        With nodes counted from 1, as `linkage` gives it.
+
+    Returns
+    -------
+    S : (n - 1, 4) ndarray
+        With nodes counted from 0, and each new cluster's size in the last column.
+
+    See Also
+    --------
+    from_scipy
+
+    Examples
+    --------
     >>> to_scipy([[1, 2, 1], [3, 4, 4.5]])
     array([[0. , 1. , 1. , 2. ],
            [2. , 3. , 4.5, 3. ]])
@@ -32,12 +47,27 @@ def to_scipy(Z: Any) -> np.ndarray:
 def from_scipy(Z: Any) -> np.ndarray:
     """Convert a tree from `scipy.cluster.hierarchy` or fastcluster.
 
-    M = from_scipy(Z)
+    ::
 
-    Z: (n-1)-by-4, with nodes counted from 0. The column of sizes may be missing.
-    M: (n-1)-by-3, with nodes counted from 1 and the lower one first. The merges stay SciPy's: on
-        tied data they may differ from those of `linkage`.
+        M = from_scipy(Z)
 
+    Parameters
+    ----------
+    Z : (n - 1, 4) array_like
+        With nodes counted from 0. The column of sizes may be missing.
+
+    Returns
+    -------
+    M : (n - 1, 3) ndarray
+        With nodes counted from 1, and the lower one first. The merges stay SciPy's: on tied data
+        they may differ from those of `linkage`.
+
+    See Also
+    --------
+    to_scipy
+
+    Examples
+    --------
     >>> from_scipy([[0, 1, 1, 2], [2, 3, 4.5, 3]])
     array([[1. , 2. , 1. ],
            [3. , 4. , 4.5]])

@@ -13,12 +13,14 @@ from matclust.distance._arguments import EXTRA_OPTIONS, all_pairs, fit
 from matclust.distance._pairwise import EUCLIDEAN
 from matclust.errors import InputError, listed
 from matclust.hierarchy._cuts import by_first_appearance, cut_into
+from matclust.hierarchy._linkage.select import MAX_ROWS_FOR_MATRIX
 from matclust.hierarchy._linkage_arguments import (
     distance_vector,
     link_either,
     link_table,
     read_linkage,
 )
+from matclust.hierarchy._methods import Method, Update
 from matclust.hierarchy._replay import replay
 from matclust.hierarchy._ties import (
     Verdict,
@@ -27,6 +29,7 @@ from matclust.hierarchy._ties import (
     verdict_from_distances,
     verdict_from_rows,
 )
+from matclust.hierarchy._tree import Tree
 from matclust.hierarchy._tree_arguments import read_tree
 from matclust.stats._agreement import Overlap
 
@@ -34,8 +37,7 @@ OPTIONS = Options(
     "ties", "MaxClust", "SaveMemory", extra=("Method", "Distance", "Tree", *EXTRA_OPTIONS)
 )
 
-# Above this many rows, methods that need no distance matrix are examined without one.
-MOST_ROWS_REPLAYED = 5000
+MAX_ROWS_ALWAYS_REPLAYED = 5000
 
 _VERDICTS = {
     "trivial": "There is only one way to form {clusters}.",
@@ -95,22 +97,45 @@ def _counted(count: int, noun: str) -> str:
 def ties(X: Any, *args: Any, **options: Any) -> Ties:
     """Find the merges at which `linkage` had more than one closest pair. MATLAB has no such call.
 
-    t = ties(X, Method)
-    t = ties(X, Method, Distance, 'MaxClust', k)
-    t = ties(y, Method, 'MaxClust', k)
+    ::
 
-    X, Method, Distance, SaveMemory, Weights, Labels, Categorical: as for `linkage`. Distances that
-        agree to 12 digits count as tied.
-    MaxClust: also say whether that many clusters depend on a tie.
-    Tree: what `linkage` gave for the same arguments, to save computing it again.
-    t.merges, t.heights: the tied rows of the tree, from 1, and their heights.
-    t.complete: whether those are all. For centroid, median and ward on more than 5,000 Euclidean
-        rows, only the ties that show as equal heights are listed.
-    t.depends: True or False if that is proved, and None if not, or without MaxClust.
-    t.how: 'at-cut' or 'example' for True; 'trivial', 'no-ties', 'single', 'order-only' or
-        'exhausted' for False; 'trials' for None, after `t.trials` runs that changed nothing.
-    t.other, t.moved: for 'example', the other labels, and the observations that they move.
+        t = ties(X, Method)
+        t = ties(X, Method, Distance, 'MaxClust', k)
+        t = ties(y, Method, 'MaxClust', k)
 
+    Parameters
+    ----------
+    X, Method, Distance, SaveMemory, Weights, Labels, Categorical
+        As for `linkage`. Distances that agree to 12 digits count as tied.
+    MaxClust : int, optional
+        Also say whether that many clusters depend on a tie.
+    Tree : (n - 1, 3) array_like, optional
+        What `linkage` gave for the same arguments, to save computing it again.
+
+    Returns
+    -------
+    t : Ties
+        It prints as a sentence or two, and has these fields.
+
+        merges, heights
+            The tied rows of the tree, from 1, and their heights.
+        complete
+            Whether those are all. For centroid, median and ward on Euclidean rows, only equal
+            heights are looked for above 10,000 rows, and above 5,000 if there are none.
+        depends
+            True or False if that is proved; None if not, or without MaxClust.
+        how
+            'at-cut' or 'example' for True; 'trivial', 'no-ties', 'single', 'order-only' or
+            'exhausted' for False; 'trials' for None, after `trials` runs that changed nothing.
+        other, moved
+            For 'example', the other labels, and the observations that they move.
+
+    See Also
+    --------
+    linkage, cluster
+
+    Examples
+    --------
     >>> ties([[0], [1], [2], [9]], 'average', MaxClust=2)
     A tie forced a choice at 1 merge (row 1 of the tree). The 2 clusters do not depend on a tie:
     every choice was tried.
@@ -130,10 +155,9 @@ def ties(X: Any, *args: Any, **options: Any) -> Ties:
             "matclust:InputSizeMismatch",
             f"Tree joins {tree.leaves:,} observations, and X has {n:,}.",
         )
-    single = method.name == "single"
-    if y is None and not single:
-        by_rows = method.squared and metric is EUCLIDEAN and n > MOST_ROWS_REPLAYED
-        y = None if by_rows else all_pairs(metric, rows, rows.dtype, 2)
+    single = method.update == Update.SINGLE  # Its heights show every tie.
+    if y is None and not single and _worth_replaying(tree, method, metric is EUCLIDEAN):
+        y = all_pairs(metric, rows, rows.dtype, 2)
     steps = None if y is None or single else replay(y, tree, method)
     if steps and given is not None and not steps.explains(tree):
         raise InputError(
@@ -157,3 +181,10 @@ def ties(X: Any, *args: Any, **options: Any) -> Ties:
         other = by_first_appearance(np.unique(other, return_inverse=True)[1] + 1)
         moved = Overlap.of(cut_into(tree, k), other).moved() + 1
     return Ties(*found, min(k, n), depends, how, trials, other, moved)
+
+
+def _worth_replaying(tree: Tree, method: Method, euclidean: bool) -> bool:
+    """Whether to compute a distance matrix that `linkage` may have done without."""
+    if not (euclidean and method.matrix_free) or tree.leaves <= MAX_ROWS_ALWAYS_REPLAYED:
+        return True
+    return tree.leaves <= MAX_ROWS_FOR_MATRIX and bool(tied_by_height(tree, method).any())

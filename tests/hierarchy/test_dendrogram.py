@@ -1,7 +1,9 @@
 """dendrogram and optimalleaforder."""
 
 import io
+import pickle
 import warnings
+from itertools import pairwise
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -48,7 +50,7 @@ def test_the_default_picture():
     assert H[2].get_xydata().tolist() == [[1.5, 1], [1.5, 2], [3.5, 2], [3.5, 1.5]]
     assert colours(H) == ["#0000ff"] * 4 and list(plt.gca().lines) == H
     assert ticks(plt.gca().xaxis) == ["4", "5", "1", "3", "2"]
-    assert_allclose(plt.axis(), [0.25, 5.75, 0.9, 3.1])
+    assert_allclose(plt.axis(), [0, 6, 0.9, 3.1])
     plt.setp(H, linewidth=2)
     assert H[0].get_linewidth() == 2
     assert len(dendrogram(Z)) == len(plt.gca().lines)
@@ -156,3 +158,48 @@ def test_a_picture_that_replaces_a_tree_keeps_nothing_of_it(side):
         return bytes(canvas.buffer_rgba())
 
     assert pixels() == pixels(linkage(np.random.default_rng(0).random((400, 2))))
+
+
+@pytest.mark.parametrize("leaves", [30, 400])
+def test_later_calls_act_as_on_any_plot(leaves):
+    tree = linkage(rand(400, 2), "average")
+    dendrogram(tree, leaves)
+    axes = plt.gca()
+    plt.autoscale()
+    left, right, low, high = plt.axis()
+    assert left < 1 < leaves < right and low <= 0 and high > tree[-1, 2]
+    dendrogram(tree, leaves)
+    plt.yscale("log")
+    plt.box(True)
+    plt.savefig(io.BytesIO())
+    assert 0 < axes.get_ylim()[0] < tree[-1, 2] < axes.get_ylim()[1]
+    assert all(spine.get_visible() for spine in axes.spines.values())
+    assert pickle.loads(pickle.dumps(axes.figure)).axes[0].has_data()
+
+
+def test_rc_params_are_followed():
+    with plt.rc_context({"lines.linewidth": 3, "xtick.labelsize": 14, "axes.spines.top": False}):
+        H = dendrogram(plt.figure().gca(), Z)
+    assert H[0].get_linewidth() == 3 and not plt.gca().spines["top"].get_visible()
+    assert plt.gca().get_xticklabels()[0].get_fontsize() == 14
+
+
+def test_lines_have_matlabs_properties():
+    H = dendrogram(Z)
+    H[0].Color, H[0].LineWidth, H[1].Visible = "r", 2, "off"
+    assert colours(H)[0] == "#ff0000" and H[0].get_linewidth() == 2 and not H[1].get_visible()
+    assert H[0].Color.tolist() == [1, 0, 0] and H[0].YData.tolist() == [0, 1, 1, 0]
+
+
+def test_thirty_labels_are_level_and_apart():
+    axes = plt.figure().gca()
+    dendrogram(linkage(rand(100, 2)))
+    axes.figure.draw_without_rendering()
+    boxes = [label.get_window_extent() for label in axes.get_xticklabels()]
+    assert {label.get_rotation() for label in axes.get_xticklabels()} == {0}
+    assert all(a.x1 < b.x0 for a, b in pairwise(boxes)) and axes.get_xlim() == (0, 31)
+
+
+def test_very_many_leaves_are_one_collection():
+    [lines] = dendrogram(linkage(rand(20_001, 2)), 0, nargout=1)
+    assert len(lines.get_paths()) == 20_000

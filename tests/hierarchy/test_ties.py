@@ -65,7 +65,8 @@ def test_trials_are_not_called_proof():
 def test_many_rows_are_examined_without_a_matrix(monkeypatch):
     X = ratings(150)
     whole = ties(X, "ward")
-    monkeypatch.setattr(matclust.hierarchy.ties, "MOST_ROWS_REPLAYED", 100)
+    monkeypatch.setattr(matclust.hierarchy.ties, "MAX_ROWS_ALWAYS_REPLAYED", 100)
+    monkeypatch.setattr(matclust.hierarchy.ties, "MAX_ROWS_FOR_MATRIX", 100)
     monkeypatch.delattr(matclust.hierarchy.ties, "all_pairs")
     found = ties(X, "ward", MaxClust=4)
     assert found.depends and not found.complete and "no fewer than" in str(found)

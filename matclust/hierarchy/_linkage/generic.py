@@ -9,6 +9,7 @@ D. Müllner, "Modern hierarchical, agglomerative clustering algorithms", arXiv:1
 
 from __future__ import annotations
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,9 @@ from matclust.hierarchy._tree import Tree
 _STEPS_PER_CALL = 10_000_000  # Between looks at Ctrl-C.
 _BLOCK_ROWS = 128
 _PREFETCH_ROWS = 128
+_MAX_KEPT = 500_000  # Distances.
+
+_kept = threading.local()
 
 
 class Clusters(NamedTuple):
@@ -64,7 +68,7 @@ def unpack(state: np.ndarray, n: int, update: int) -> tuple[Clusters, Queue]:
 
 def prepare(y: np.ndarray, D: np.ndarray, n: int, scale: float, squared: bool) -> np.ndarray:
     """Fill the working matrix D, which may be y, and return the state before any merge."""
-    state = np.full((_STATE_ROWS, max(n, 16) + LANES), np.inf)
+    state = np.full((_STATE_ROWS, max(n, tie_break.MIN_QUEUE_LENGTH) + LANES), np.inf)
     parallel_for(_prepare_rows, n, len(y) / 4, y, D, state, n, scale, squared)
     return state
 
@@ -74,7 +78,7 @@ def link(y: np.ndarray, n: int, method: Method, scale: float, overwrite: bool) -
 
     The rest would be infinitely high. A squared method's heights are left squared.
     """
-    D = y if overwrite else np.empty(len(y))
+    D = y if overwrite else _working_matrix(len(y))
     state = prepare(y, D, n, scale, method.squared)
     tree = Tree(np.empty((n - 1, 2), np.int64), np.empty(n - 1))
     links = stop = 0
@@ -84,6 +88,15 @@ def link(y: np.ndarray, n: int, method: Method, scale: float, overwrite: bool) -
             links = _merge(D, state, int(method.update), *tree, links, stop)
             progress.reach(n * n - (n - links) ** 2)
     return tree, links
+
+
+def _working_matrix(size: int) -> np.ndarray:
+    """A small one is kept for the next call, as fresh pages cost more than linking on them does."""
+    if size > _MAX_KEPT:
+        return np.empty(size)
+    if len(getattr(_kept, "matrix", ())) < size:
+        _kept.matrix = np.empty(size)
+    return _kept.matrix[:size]
 
 
 @kernel

@@ -30,7 +30,6 @@ from matclust._runtime.union_find import find
 from matclust.distance._condensed import condensed_offset
 from matclust.hierarchy._tree import Tree, from_edges
 
-
 _PREFETCH_AHEAD = 512
 
 

@@ -22,7 +22,7 @@ from matclust.hierarchy._tree import Tree
 MAX_ROWS_FOR_MATRIX = 10_000
 
 # With fewer rows, the generic algorithm is as quick.
-_MIN_ROWS_FOR_MST = 400
+_MIN_ROWS_FOR_MST = 250
 _MIN_ROWS_FOR_KDTREE = 1500
 _MIN_ROWS_FOR_RECIPROCAL = 4000
 

@@ -43,7 +43,7 @@ from matclust._runtime.simd import (
 from matclust.distance._condensed import condensed_offset
 from matclust.hierarchy._methods import Update
 
-MAX_QUEUE_LENGTH = 512
+MIN_QUEUE_LENGTH, MAX_QUEUE_LENGTH = 16, 512
 
 
 class Queue(NamedTuple):
@@ -65,7 +65,7 @@ def queue_length(n: int, update: int) -> int:
     """16 below 64 rows, 32 below 128, and so on up to 512; but 1 for single linkage."""
     if update == Update.SINGLE:
         return 1
-    length = 16
+    length = MIN_QUEUE_LENGTH
     while length < MAX_QUEUE_LENGTH and n >= 4 * length:
         length *= 2
     return length
