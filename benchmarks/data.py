@@ -35,7 +35,6 @@ _KINDS: dict[str, Callable[[Draw, int, int, int], np.ndarray]] = {
     "binary": lambda draw, n, p, groups: (_mixture(draw, n, p, groups) > 0).astype(float),
 }
 SMOOTH = ("mixture", "uniform")
-FOR_LINKAGE = (*SMOOTH, "ratings", "duplicates", "chain")
 
 
 def rows(kind: str, n: int, p: int, groups: int = 10, seed: int = 0) -> np.ndarray:

@@ -35,7 +35,7 @@ def ratings(rows: int, columns: int) -> np.ndarray:
 
 @job
 def linkages() -> None:
-    X = table(2000, 3)
+    X = table(4000, 3)
     for method in ("single", "ward"):
         mc.linkage(X[:20], method)
         mc.linkage(X, method)
@@ -98,14 +98,17 @@ def neighbours_and_graphs() -> None:
 
 @job
 def trees() -> None:
+    from matclust.hierarchy._layout import lay_out
+    from matclust.hierarchy._tree_arguments import read_tree
+
     y = mc.pdist(table(20, 3))
     Z = mc.linkage(y)
     mc.cluster(Z, MaxClust=3)
     mc.cluster(Z, Cutoff=1)
     mc.cophenet(Z, y, nargout=2)
     mc.optimalleaforder(Z, y)
-    mc.dendrogram(Z, Draw=False)
-    mc.ties(np.arange(6.0)[:, None], "average", MaxClust=2)
+    lay_out(read_tree(Z)[0], 30).positions()  # As dendrogram does, but without matplotlib.
+    mc.ties([[0], [1], [2], [9]], "average", MaxClust=2)
 
 
 @job

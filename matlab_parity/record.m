@@ -60,8 +60,12 @@ function cases = tie_cases
 tables = {'equidistant-7', eye(7); 'line-9', (1:9)'; 'magic-12', magic(12); ...
     'lattice-25', [kron((1:5)', ones(5, 1)), repmat((1:5)', 5, 1)]; ...
     'copies-24', repmat(scatter_of(8, 2), 3, 1)};
-for n = [5 8 13 30 100 400 1500]
+for n = [5 8 13 30 50 100 150 400 600 1500]
     tables(end + 1, :) = {sprintf('ratings-%d', n), ratings(n, 2 + (n > 8) + (n > 30))}; %#ok<AGROW>
+end
+for n = [50 150 600]
+    % Whole trees of these sizes tell the length of the queue of tied pairs.
+    tables(end + 1, :) = {sprintf('binary-%d', n), round(scatter_of(n, 8))}; %#ok<AGROW>
 end
 cases = [];
 for method = all_methods

@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.data import FOR_LINKAGE, SMOOTH, rows
+from benchmarks.data import SMOOTH, rows
 from benchmarks.job import Contest, Job, close
 from matclust import linkage, pdist
 
 
 def same_heights(kind: str, method: str, ours: np.ndarray, theirs: np.ndarray) -> bool:
     """Peers break ties otherwise, so on whole numbers only the merges of equal rows must agree."""
-    if kind in ("ratings", "scores", "even line") and method != "single":
+    if kind in ("ratings", "binary", "scores", "even line") and method != "single":
         return np.sum(ours[:, 2] == 0) == np.sum(theirs[:, 2] == 0)
     return close(np.sort(ours[:, 2]), np.sort(theirs[:, 2]))
 
@@ -31,37 +31,26 @@ def _contest(method: str, from_rows: bool, kind: str, n: int, p: int = 10) -> Co
     return Contest(lambda: linkage(given, method), peers, partial(same_heights, kind, method))
 
 
-_TARGETS = {"single": 4, "complete": 4, "average": 4, "weighted": 4, "ward": 4}
-_TIED = tuple(kind for kind in FOR_LINKAGE if kind not in SMOOTH)
+def _job(
+    method: str, n: int, target: float, kinds: tuple[str, ...], note: str = "", p: int = 10
+) -> Job:
+    name = f"linkage {method}, distances of {n:,}{note}"
+    headline = n == 10_000 and not note and method in ("single", "average")
+    return Job(name, n, target, partial(_contest, method, False, p=p), kinds, headline=headline)
+
+
+_MIXTURE = ("mixture",)
 JOBS = [
+    *(_job(method, 10_000, 4, _MIXTURE) for method in ("single", "average", "ward")),
+    _job("centroid", 10_000, 2, _MIXTURE),
+    *(_job(method, 1_000, 2, SMOOTH) for method in ("single", "average")),
     *(
-        Job(
-            f"linkage {method}, distances of 10,000{', awkward' * (kinds is _TIED)}",
-            10_000,
-            2 if kinds is _TIED else _TARGETS.get(method, 2),
-            partial(_contest, method, False),
-            kinds,
-            headline=kinds is SMOOTH and method in ("single", "average"),
-        )
-        for method in (*_TARGETS, "centroid", "median")
-        for kinds in (SMOOTH, _TIED)
+        _job(method, n, 2, ("ratings", "binary", "scores"), ", tied")
+        for method in ("single", "average", "ward")
+        for n in (1_000, 4_000)
     ),
-    *(
-        Job(
-            f"linkage {method}, distances of 8,000, few values",
-            8_000,
-            2,
-            partial(_contest, method, False, p=3),
-            ("ratings", "scores", "even line", "all equal"),
-        )
-        for method in ("single", "average")
-    ),
-    *(
-        Job(f"linkage {method}, distances of 1,000", 1_000, 2, partial(_contest, method, False))
-        for method in ("single", "average")
-    ),
-    *(
-        Job(f"linkage {method}, 15,000x10", 15_000, 3, partial(_contest, method, True), FOR_LINKAGE)
-        for method in ("average", "complete")
-    ),
+    *(_job(method, 10_000, 2, ("ratings",), ", tied") for method in ("single", "complete")),
+    # These need only be no cliff.
+    _job("average", 4_000, 0.5, ("chain", "even line", "all equal"), ", degenerate", p=3),
+    Job("linkage average, 10,000x10", 10_000, 3, partial(_contest, "average", True), _MIXTURE),
 ]

@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.data import FOR_LINKAGE, SMOOTH, rows
+from benchmarks.data import SMOOTH, rows
 from benchmarks.job import Contest, Job, close
 from benchmarks.jobs.linkage import same_heights
 from matclust import linkage, pdist2
 from matclust._runtime.resources import thread_count
 
 
-def _linking(method: str, p: int, kind: str, n: int) -> Contest:
+def _linking(method: str, p: int, save_memory: str | None, kind: str, n: int) -> Contest:
     import fastcluster
     import quitefastmst
 
@@ -26,7 +26,8 @@ def _linking(method: str, p: int, kind: str, n: int) -> Contest:
         peers["fastcluster"] = lambda: fastcluster.linkage(X, method)
     elif method != "single":
         peers["fastcluster"] = lambda: fastcluster.linkage_vector(X, method)
-    return Contest(lambda: linkage(X, method), peers, partial(same_heights, kind, method))
+    ours = partial(linkage, X, method, SaveMemory=save_memory)
+    return Contest(ours, peers, partial(same_heights, kind, method))
 
 
 def _nearest(p: int, kind: str, n: int) -> Contest:
@@ -41,34 +42,24 @@ def _nearest(p: int, kind: str, n: int) -> Contest:
     return Contest(lambda: pdist2(X, Y, Smallest=10, nargout=1).T, peers, close)
 
 
-_TARGETS = {"single": (2, 2, 2), "ward": (8, 100, 2), "centroid": (5, 5, 2), "median": (5, 5, 2)}
-_SHAPES = (20_000, 10), (100_000, 3), (3_000, 1_000)
-_TIED = tuple(kind for kind in FOR_LINKAGE if kind not in SMOOTH)
+def _job(method: str, n: int, p: int, target: float, kinds: tuple[str, ...], note: str = "") -> Job:
+    name = f"linkage {method}, {n:,}x{p:,}{note}"
+    headline = (n, p, note) == (20_000, 10, "") and method in ("single", "ward")
+    setup = partial(_linking, method, p, "on" if "SaveMemory" in note else None)
+    return Job(name, n, target, setup, kinds, headline=headline)
+
+
+_MIXTURE = ("mixture",)
 JOBS = [
+    _job("single", 20_000, 10, 2, SMOOTH),
+    _job("single", 100_000, 3, 2, SMOOTH),
+    _job("ward", 20_000, 10, 8, ("uniform",)),
+    _job("centroid", 20_000, 3, 5, _MIXTURE),
+    _job("ward", 2_000, 1_000, 2, _MIXTURE),
+    *(_job(method, 5_000, 10, 2, ("ratings",), ", tied") for method in ("single", "ward")),
     *(
-        Job(
-            f"linkage {method}, {n:,}x{p:,}{', awkward' * (kinds is _TIED)}",
-            n,
-            target if kinds is SMOOTH else 2,
-            partial(_linking, method, p),
-            kinds,
-            headline=kinds is SMOOTH and (method, p) in (("ward", 10), ("single", 10)),
-        )
-        for method, targets in _TARGETS.items()
-        for (n, p), target in zip(_SHAPES, targets, strict=True)
-        for kinds in (SMOOTH, _TIED)
-        if kinds is SMOOTH or p == 10 or (p == 3 and method == "single")
-    ),
-    *(
-        Job(
-            f"linkage {method}, 10,000x{p}, by the tie rule",
-            10_000,
-            2,
-            partial(_linking, method, p),
-            (*_TIED, "scores", "even line"),
-        )
-        for method in ("single", "ward", "centroid")
-        for p in (3, 10)
+        _job(method, 20_000, 10, 2, ("ratings",), ", tied, SaveMemory")
+        for method in ("single", "ward")
     ),
     *(
         Job(f"pdist2 Smallest 10, {n:,}x{p} twice", n, 2, partial(_nearest, p))

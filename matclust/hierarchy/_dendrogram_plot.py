@@ -26,7 +26,7 @@ MAX_LABELS = 300
 MAX_LINES = 20_000
 
 _LABELS_SHOWN = 30
-_SMALLEST_LEVEL_FONT = 7  # Points. Labels that would need a smaller one stand upright.
+_SMALLEST_LEVEL_FONT = 6  # Points. Labels that would need a smaller one stand upright.
 
 
 def draw(drawing: Drawing, parent: Any, give_lines: bool) -> list[Any]:
@@ -64,7 +64,7 @@ class TreePicture:
         # Thick lines would run together where the leaves are close.
         linewidth = min(rcParams["lines.linewidth"], max(self._length / n / 3, 0.5))
         if not separate:
-            rgba = to_rgba_array(colours)[groups[n:]]  # type: ignore[arg-type]
+            rgba = to_rgba_array(colours)[groups[n:]]
             collection = LineCollection(list(corners), colors=rgba, linewidths=linewidth)
             return [self.axes.add_collection(collection, autolim=False)]
         return [
@@ -81,7 +81,7 @@ class TreePicture:
     def markers(self, colours: Sequence[Any], groups: np.ndarray) -> None:
         """Mark each leaf in its group's colour."""
         n = self._layout.tree.leaves
-        rgba = to_rgba_array(colours)[groups[:n]]  # type: ignore[arg-type]
+        rgba = to_rgba_array(colours)[groups[:n]]
         x, y = self._xy(self._layout.positions()[:n], np.full(n, self.span[0]))
         self.axes.scatter(x, y, s=22, color=rgba, clip_on=False, zorder=3)
 
@@ -89,8 +89,9 @@ class TreePicture:
         """Set the limits, and write `labels` in drawn order, with room for them if `named`."""
         n, flipped = len(labels), self._side in ("bottom", "left")
         xlim, ylim = self._xy((0, n + 1), self.span[::-1] if flipped else self.span)
-        self.axes.set_xlim(xlim)
-        self.axes.set_ylim(ylim)
+        # The height axis goes on autoscaling, or a log scale would keep a lower limit of 0.
+        self.axes.set_xlim(xlim, auto=not self._upright)
+        self.axes.set_ylim(ylim, auto=self._upright)
         axis: Any = self.axes.xaxis if self._upright else self.axes.yaxis
         if flipped:
             axis.set_ticks_position("top" if self._upright else "right")

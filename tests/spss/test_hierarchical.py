@@ -42,7 +42,7 @@ def test_any_small_table_and_its_memberships(n, seed, method):
 @pytest.mark.filterwarnings("ignore:The heights fall")
 def test_the_route_for_many_cases_agrees(method, monkeypatch):
     expected = spss.cluster(X, Method=method).schedule
-    monkeypatch.setattr(hierarchical, "MOST_ROWS_BY_TIE_RULE", 5)
+    monkeypatch.setattr(hierarchical, "MAX_ROWS_FOR_MATRIX", 5)
     assert_allclose(spss.cluster(X, Method=method).schedule, expected)
 
 

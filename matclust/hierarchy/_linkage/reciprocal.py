@@ -66,7 +66,7 @@ class Rows(NamedTuple):
 class Pairs(NamedTuple):
     """The pairs that merge in a round. `old` describes the earlier partner."""
 
-    index: np.ndarray  # Of the merged cluster.
+    new_index: np.ndarray  # Of the merged cluster.
     height: np.ndarray
     later_size: np.ndarray
     old_index: np.ndarray
@@ -190,7 +190,7 @@ def _pair_up(
         in_place = rows.offset[old] + old - new
         rows.offset[new] = in_place if links else condensed_offset(new, live - count)
         if reciprocal:
-            rows.pair[new], pairs.index[pair] = pair, new
+            rows.pair[new], pairs.new_index[pair] = pair, new
             rows.size[new] += pairs.old_size[pair]
             pair += 1
         new += 1
@@ -237,9 +237,9 @@ def _contract(
     to_later, to_partners, unused = own[0], own[1], splat(0.0)
     first_pair = 0  # Of those that make a cluster after `row`.
     for row in range(start, stop):
-        while first_pair < count and pairs.index[first_pair] <= row:
+        while first_pair < count and pairs.new_index[first_pair] <= row:
             first_pair += 1
-        merged = pairs.index[first_pair:count]
+        merged = pairs.new_index[first_pair:count]
         later, partners = rows.old_index[row + 1 : live], pairs.old_index[first_pair:count]
         columns = (later, partners, pairs.old_offset[first_pair:count])
         _read_old_row(old, squaring, rows.old_index[row], rows.old_offset[row], *columns, own)

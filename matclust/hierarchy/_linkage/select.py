@@ -132,4 +132,4 @@ def _squares_from_first_row(X: np.ndarray) -> np.ndarray:
 def _has_repeats(distances: np.ndarray) -> bool:
     """Whether one row's distances repeat, so that a faster algorithm would hand over anyway."""
     ordered = np.sort(distances)
-    return np.count_nonzero(ordered[1:] == ordered[:-1]) > 1
+    return int(np.count_nonzero(ordered[1:] == ordered[:-1])) > 1
