@@ -11,6 +11,7 @@ import numpy as np
 from matclust._compat.arrays import is_pandas, n_from_condensed, real_array
 from matclust._compat.options import Options
 from matclust._compat.scalars import is_default, switch
+from matclust._compat.vectors import is_table_column, may_be_table_column
 from matclust.distance._arguments import Distance, all_pairs, fit, read_distance
 from matclust.distance._pairwise import EUCLIDEAN
 from matclust.errors import InputError, warn
@@ -84,25 +85,18 @@ def distance_vector(value: Any, distance: Distance) -> tuple[np.ndarray, int] | 
 
 
 def _check_not_a_column(value: Any) -> None:
-    """NumPy's X[:, j] is 1-D, like the result of pdist, but MATLAB's X(:, j) is observations."""
-    if not isinstance(value, np.ndarray) or value.ndim != 1 or len(value) < 2:
-        return
-    table = value.base
-    if not isinstance(table, np.ndarray) or table.size < 2 * len(value):
+    if not may_be_table_column(value):
         return
     cures = f"{_IF_OBSERVATIONS} If they are distances, pass X.reshape(1, -1)."
-    down_a_table = table.ndim > 1 and min(table.shape) > 1 and table.strides[0] == value.strides[0]
-    if down_a_table or abs(value.strides[0]) > value.itemsize:
+    if is_table_column(value):
         raise InputError(
             "stats:linkage:BadSize",
             f"A vector is taken for distances, but this one is a column of a table. {cures}",
         )
-    # pandas, for one, keeps a table's columns as the rows of an array.
-    if table.ndim > 1 or table.size % len(value) == 0:
-        warn(
-            "matclust:PartOfTable",
-            f"X is a vector cut from a larger array, and is taken for distances. {cures}",
-        )
+    warn(
+        "matclust:PartOfTable",
+        f"X is a vector cut from a larger array, and is taken for distances. {cures}",
+    )
 
 
 def link_vector(y: np.ndarray, n: int, method: Method) -> Tree:
