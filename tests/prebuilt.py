@@ -56,7 +56,7 @@ def not_prebuilt(calls):
     return sorted(
         f"{source.__module__}.{source.__qualname__}{signature}"
         for source, signature in (calls and calls - warmed_up())
-        if "f4" not in repr(signature)
+        if str(source.__module__).startswith("matclust.") and "f4" not in repr(signature)
     )
 
 

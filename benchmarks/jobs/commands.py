@@ -12,8 +12,8 @@ import numpy as np
 from benchmarks import process
 from benchmarks.data import rows
 from benchmarks.job import Contest, Job
-from benchmarks.jobs.scripts import SIZES
-from matclust.stats._agreement import Overlap
+from benchmarks.jobs.scripts import SIZES, no_worse
+from matclust import zscore
 
 _FRAME = """import json, sys, numpy, pandas
 table = pandas.read_csv(sys.argv[1])
@@ -32,6 +32,14 @@ T = KMeans(4, n_init=10, random_state=0).fit_predict(X) + 1""",
     "pandas + SciPy": """from scipy.cluster.vq import kmeans, vq
 T = vq(X, kmeans(X, 4, iter=10, rng=0)[0])[0] + 1""",
 }
+_CHOOSING = {
+    "pandas + scikit-learn": """from sklearn.cluster import KMeans
+from sklearn.metrics import silhouette_score
+fit = lambda X, k: KMeans(k, n_init=10, random_state=0).fit_predict(X)
+some = X[numpy.random.default_rng(0).permutation(len(X))[:5000]]
+scores = {k: silhouette_score(some, fit(some, k), metric='sqeuclidean') for k in range(2, 11)}
+T = fit(X, max(scores, key=scores.get)) + 1""",
+}
 
 
 def _command(words: str, scripts: dict[str, str], kind: str, n: int) -> Contest:
@@ -47,17 +55,18 @@ def _command(words: str, scripts: dict[str, str], kind: str, n: int) -> Contest:
         return np.array(json.loads(printed)["labels"])
 
     return Contest(
-        partial(labels, "-m", "matclust", *words.split(), "-k", "4", "--json"),
+        partial(labels, "-m", "matclust", *words.split(), "--json"),
         {name: partial(labels, "-c", _FRAME.format(script)) for name, script in scripts.items()},
-        lambda ours, theirs: Overlap.of(ours, theirs).adjusted_rand() > 0.99,
+        partial(no_worse, zscore(table.iloc[:, 1:].to_numpy())),
     )
 
 
 JOBS = [
     Job(f"matclust {name}, {n:,}x6 CSV", n, 2, setup, ("mixture",), whole_process=True)
-    for name, setup in (
-        ("hier", partial(_command, "hier --method ward", _HIER)),
-        ("kmeans", partial(_command, "kmeans", _KMEANS)),
+    for name, setup, sizes in (
+        ("hier", partial(_command, "hier -k 4", _HIER), SIZES),
+        ("kmeans", partial(_command, "kmeans -k 4", _KMEANS), SIZES),
+        ("kmeans choosing k", partial(_command, "kmeans", _CHOOSING), (200, 100_000)),
     )
-    for n in SIZES
+    for n in sizes
 ]

@@ -51,25 +51,30 @@ X = numpy.load(sys.argv[1])
 sys.stdout.buffer.write(T.astype('i8').tobytes())"""
 
 
+def no_worse(X: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> bool:
+    """Whether our labels leave no more scatter than a peer's, which come from other seeds."""
+
+    def scatter(T: np.ndarray) -> float:
+        return sum(X[label == T].var(axis=0).sum() * np.sum(label == T) for label in set(T))
+
+    return scatter(ours) <= 1.01 * scatter(theirs)
+
+
 def _process(scripts: dict[str, str], kind: str, n: int) -> Contest:
     X, folder = rows(kind, n, 6, groups=4), TemporaryDirectory()
     np.save(os.path.join(folder.name, "X.npy"), X)
 
     def labels(script: str) -> np.ndarray:
-        printed = process.run("-c", _FRAME.format(script), os.path.join(folder.name, "X.npy"))
+        printed = process.run(
+            "-Wignore", "-c", _FRAME.format(script), os.path.join(folder.name, "X.npy")
+        )
         return np.frombuffer(printed, np.int64)
-
-    def scatter(T: np.ndarray) -> float:
-        return sum(X[label == T].var(axis=0).sum() * np.sum(label == T) for label in set(T))
-
-    def no_worse(ours: np.ndarray, theirs: np.ndarray) -> bool:
-        return scatter(ours) <= 1.01 * scatter(theirs)
 
     peers = {name: partial(labels, script) for name, script in scripts.items()}
     ours = peers.pop("matclust")
     if scripts is _WARD and n > 20_000:
         del peers["SciPy"]  # Its matrix would take 37 GiB.
-    return Contest(ours, dict(peers), no_worse if scripts is _KMEANS else same_clusters)
+    return Contest(ours, dict(peers), partial(no_worse, X) if scripts is _KMEANS else same_clusters)
 
 
 def _loop(kind: str, n: int) -> Contest:

@@ -1,4 +1,4 @@
-"""Lists the lanes that a mask holds, eight at a time and without a branch."""
+"""Stream compaction: lists the lanes that a mask holds, without a branch."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import numpy as np
 from matclust._runtime.jit import inlined
 from matclust._runtime.simd import LANES, Mask, Vector, load, mask_bits, store
 
+# A row for each of the 256 masks.
 _HELD = np.arange(1 << LANES)[:, None] >> np.arange(LANES) & 1
 _COUNTS = _HELD.sum(axis=1)
 _FIRST = np.argsort(1 - _HELD, axis=1, kind="stable").astype(np.float64)

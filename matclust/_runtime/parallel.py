@@ -21,6 +21,7 @@ from matclust._runtime.resources import single_threaded, thread_count
 # Inner-loop steps: the fewest worth waking a thread for, and the most between looks at Ctrl-C.
 WORTH_SHARING = 200_000
 LONGEST_PIECE = 10_000_000
+_PIECES_A_THREAD = 4
 
 
 @cache
@@ -36,11 +37,7 @@ if sys.platform != "win32":
 
 
 def parallel_for(
-    loop: Kernel,
-    items: int,
-    steps: float,
-    *args: Any,
-    label: str = "matclust",
+    loop: Kernel, items: int, steps: float, *args: Any, label: str = "matclust"
 ) -> None:
     """Call `loop(*args, start, stop)` over pieces of `range(items)`, `steps` of work in all.
 
@@ -51,8 +48,9 @@ def parallel_for(
         loop(*args, 0, items)
         return
     threads = thread_count()
-    wanted = max(min(4 * threads, steps // (WORTH_SHARING // 2)), steps // LONGEST_PIECE)
-    pieces = int(min(items, wanted))
+    for_balance = min(_PIECES_A_THREAD * threads, 2 * steps // WORTH_SHARING)
+    for_interrupts = steps // LONGEST_PIECE
+    pieces = int(min(items, max(for_balance, for_interrupts)))
 
     def piece(number: int) -> None:
         loop(*args, items * number // pieces, items * (number + 1) // pieces)
@@ -74,7 +72,10 @@ def triangle_stripes(n: int) -> list[tuple[int, int]]:
 
 
 def parallel_tasks(task: Callable[[int], object], tasks: int, label: str, threads: int) -> None:
-    """Call `task(number)` once for each number below `tasks`, on up to `threads` threads."""
+    """Call `task(number)` once for each number below `tasks`, on up to `threads` threads.
+
+    The calling thread is one of them, and shows the progress. The first error stops them all.
+    """
     numbers = count()
     stopped = False
 
@@ -88,18 +89,18 @@ def parallel_tasks(task: Callable[[int], object], tasks: int, label: str, thread
         finally:
             stopped = True
 
-    def assist() -> None:
+    def worker() -> None:
         with Progress(label, tasks):  # Never advanced: it keeps the tasks' own bars silent.
-            work(int)
+            work(lambda _: None)
 
-    assistants: list[Any] = []
+    workers: list[Any] = []
     try:
         with suppress(RuntimeError):  # No more threads may be started, so fewer do the work.
-            assistants += (submit(assist) for _ in range(min(threads, tasks) - 1))
+            workers += (submit(worker) for _ in range(min(threads, tasks) - 1))
         with Progress(label, tasks) as progress:
             work(progress.reach)
     finally:
         stopped = True
-        for assistant in assistants:
-            if not assistant.cancel():
-                assistant.result()
+        for future in workers:
+            if not future.cancel():
+                future.result()

@@ -12,14 +12,13 @@ def scale_exponent(most: float, least: float = np.inf, top: int = 460) -> int:
 
     Otherwise it brings `most` just below 2 to the `top`, which leaves room for sums of squares.
     """
-    return (
-        0 if not most or (min(least, most) > 1e-100 and most < 1e100) else top - math.frexp(most)[1]
-    )
+    moderate = min(least, most) > 1e-100 and most < 1e100
+    return 0 if moderate or most == 0 else top - math.frexp(most)[1]
 
 
-def rescaled(values: np.ndarray, twos: int) -> np.ndarray:
-    """`values` times 2 to the power `twos`."""
-    if not twos:
+def rescaled(values: np.ndarray, exponent: int) -> np.ndarray:
+    """`values` times 2 to the power `exponent`."""
+    if not exponent:
         return values
     with np.errstate(over="ignore"):
-        return np.ldexp(values, twos, dtype=np.float64)
+        return np.ldexp(values, exponent, dtype=np.float64)

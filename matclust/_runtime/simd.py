@@ -215,22 +215,3 @@ def if_less(a: Singles, b: Singles, yes: Singles, no: Singles) -> Singles:
 @_primitive
 def all_less(a: Singles, b: Singles) -> bool:
     """Whether a is below b in every lane."""
-
-
-# Flags, held as doubles, that compiled kernels share. What a thread wrote before it changed a flag
-# is seen by any thread that sees the change.
-
-
-@_primitive
-def read_shared(flags: np.ndarray, index: int) -> float:
-    """What a flag is now."""
-
-
-@_primitive
-def write_shared(flags: np.ndarray, index: int, value: float) -> None:
-    """Set a flag."""
-
-
-@_primitive
-def swap_shared(flags: np.ndarray, index: int, value: float) -> float:
-    """Set a flag, and give what it was, in one step."""

@@ -232,21 +232,6 @@ def _all_less(builder: Any, a: Any, b: Any) -> Any:
     return builder.icmp_signed("==", bits, bits.type(-1))
 
 
-@_define(simd.read_shared, types.double, _ARRAY, _INDEX)
-def _read_shared(builder: Any, array: Any, index: Any) -> Any:
-    return builder.load_atomic(builder.gep(array[2].data, [index]), "acquire", 8)
-
-
-@_define(simd.write_shared, types.none, _ARRAY, _INDEX, _NUMBER)
-def _write_shared(builder: Any, array: Any, index: Any, value: Any) -> None:
-    builder.store_atomic(value, builder.gep(array[2].data, [index]), "release", 8)
-
-
-@_define(simd.swap_shared, types.double, _ARRAY, _INDEX, _NUMBER)
-def _swap_shared(builder: Any, array: Any, index: Any, value: Any) -> Any:
-    return builder.atomic_rmw("xchg", builder.gep(array[2].data, [index]), value, "acq_rel")
-
-
 @_define(simd.prefetch, types.none, _ARRAY, _INDEX)
 def _prefetch(builder: Any, array: Any, index: Any) -> None:
     address = builder.bitcast(builder.gep(array[2].data, [index]), cgutils.voidptr_t)
