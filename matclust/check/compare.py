@@ -27,21 +27,38 @@ _KINDS = Choices.of(
 def compare(matlab: Any, python: Any, *args: Any, **options: Any) -> Comparison:
     """Say whether MATLAB and Python gave the same result, and if not, why. MATLAB has no such call.
 
-    c = compare(matlab, python)
-    c = compare(matlab, python, 'Kind', kind)
+    ::
 
-    matlab: an array, or text pasted from the command window, which is held to the digits printed.
-    python: an array. A 1-D one stands for a row or a column.
-    Kind: what the results are: 'tree', 'labels', 'indices', 'centroids', or 'values' for anything
-        whose numbers and order are fixed. By default it is judged from MATLAB's result, but
-        rows may stand in another order only if 'centroids' is given.
-    c.same: True if c.cause is 'equal', 'rounding', 'transposed', 'zero-based', 'relabelled' or
-        'scipy-tree'; False if it is 'tie', 'divisor', 'squared' or 'different'.
-    c.mapping: for 'relabelled', Python's number for each of MATLAB's clusters.
-    c.place, c.matlab, c.python: where they first differ, from 1, and the two values there.
-    c.moved, c.adjusted_rand: for labels that differ, the rows that changed cluster, from 1, and
-        the adjusted Rand index.
+        c = compare(matlab, python)
+        c = compare(matlab, python, 'Kind', kind)
 
+    Parameters
+    ----------
+    matlab : array_like or str
+        An array, or text pasted from the command window, which is held to the digits printed.
+    python : array_like
+        A 1-D array stands for a row or a column.
+    *args, **options
+        Options, as name-value pairs or keywords.
+    Kind : {'tree', 'labels', 'indices', 'centroids', 'values'}
+        What the results are; 'values' is anything whose numbers and order are fixed. By default it
+        is judged from MATLAB's result, but rows may stand in another order only with 'centroids'.
+
+    Returns
+    -------
+    c : Comparison
+        `c.same` is True if `c.cause` is 'equal', 'rounding', 'transposed', 'zero-based',
+        'relabelled' or 'scipy-tree', and False if it is 'tie', 'divisor', 'squared' or 'different'.
+        For 'relabelled', `c.mapping` has Python's number for each of MATLAB's clusters.
+        `c.place`, `c.matlab` and `c.python` are the first difference, counted from 1. For labels,
+        `c.moved` has the rows that changed cluster, and `c.adjusted_rand` the adjusted Rand index.
+
+    See Also
+    --------
+    ties, from_scipy
+
+    Examples
+    --------
     >>> compare([1, 1, 2, 3], [2, 2, 0, 1])
     The clusters are the same, with other numbers (MATLAB -> Python): 1 -> 2, 2 -> 0, 3 -> 1.
     >>> compare('Y = 1.4142  2.2361', [2, 5]).cause

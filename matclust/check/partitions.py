@@ -59,8 +59,6 @@ class Partition:
         if alike or (not astray.any() and as_near > 1.5 * len(D)):
             raise InputError("matclust:Undecided", "Here any labels would be a fixed point.")
         self.strays = np.flatnonzero(self.kept)[astray]
-        self.reassigned = labels.copy()
-        self.reassigned[self.strays] = D[astray].argmin(axis=1) + 1
 
     @property
     def plain(self) -> bool:
@@ -94,15 +92,6 @@ class Partition:
         D = np.full((len(self.labels), self.k), np.nan)
         D[self.kept] = self.measure.distances(self.rows, self.centres)
         return D
-
-    def gap_to(self, C: np.ndarray) -> float:
-        """How far centres are from these, as a share of the rows' spread; Inf if unrelated."""
-        C = C.astype(np.float64)
-        D = outcome(partial(self.measure.distances, self.rows, C))
-        if D is None or (D.argmin(axis=1) == self.codes).mean() < 0.75:
-            return np.inf
-        gap = float(np.abs(C - self.centres).mean() / self.rows.std(axis=0).mean())
-        return gap if gap < 0.25 else np.inf
 
     @cached_property
     def reruns(self) -> Reruns:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-
-import numpy as np
+from itertools import product
 
 from matclust.check.partitions import Partition, implied_partitions
 from matclust.check.sources import Sources
@@ -67,7 +66,7 @@ def match_lone_centroids(sources: Sources, backed: Collection[str]) -> None:
         for partition in implied_partitions(sources, name):
             inputs = partition.table.inputs
             attempt = next(partition.outputs(partition.centres.shape, name))
-            workspace.settle(name, [attempt._replace(inputs=inputs, clusters=None)])
+            workspace.settle(name, [attempt._replace(inputs=inputs, clusters=None)], near=False)
             if not workspace.matched(name):
                 continue
             blame_outputs(workspace, partition)
@@ -84,17 +83,14 @@ def match_lone_centroids(sources: Sources, backed: Collection[str]) -> None:
             break
 
 
-def near_centroids(workspace: Workspace, every: list[Partition]) -> Partition | None:
-    """The partition whose centroids a variable nearly is, which is then recorded as differing."""
-    gaps = [
-        (partition.gap_to(C), number, name)
-        for number, partition in enumerate(every)
-        for name, C in workspace.open()
-        if C.shape == partition.centres.shape and name not in partition.table.inputs
-    ]
-    gap, number, name = min(gaps, default=(np.inf, 0, ""))
-    if gap == np.inf:
-        return None
-    partition = every[number]
-    workspace.record(name, workspace.judge(name, _centroids(partition, name), partition.centres))
-    return partition
+def wrong_centroids(workspace: Workspace, every: list[Partition]) -> Partition | None:
+    """The partition whose centroids a variable is, but for a slip. That variable then differs."""
+    for partition, (name, C) in product(every, workspace.open()):
+        fitting = C.shape == partition.centres.shape and name not in partition.table.inputs
+        if (
+            fitting
+            and name not in workspace.findings
+            and workspace.settle(name, [_centroids(partition, name)])
+        ):
+            return partition
+    return None

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from matclust.check.compare import compare
 from matclust.check.compare_trees import as_tree
+from matclust.check.evidence import is_wrong_result
 from matclust.check.sources import Measured, Saved, Sources, arguments, distances_at
-from matclust.check.tolerance import Reference, is_whole
-from matclust.check.workspace import DIFFERS, MATCH, Attempt, Finding, outcome
+from matclust.check.tolerance import Reference, as_table, is_whole
+from matclust.check.workspace import DIFFERS, MATCH, Attempt, Finding, close_to, outcome
 from matclust.hierarchy._methods import METHODS
 from matclust.hierarchy._replay import TIED, replay
 from matclust.hierarchy._tree import Tree, line_up
@@ -43,27 +44,44 @@ def _nearly_a_tree(Z: np.ndarray) -> bool:
 
 
 def _search(sources: Sources, name: str, Z: np.ndarray) -> Finding | None:
+    """The call that gives the tree. Only when all have been tried is the nearest one judged."""
     tree, best, nearest = as_tree(Z), 0.0, None
-    most = 100 if len(Z) < _FEW_LEAVES else len(METHODS)
-    for promise, source, method in islice(_candidates(sources, name, Z, tree), most):
-        call, compute = source.link(method)
-        if (ours := outcome(compute)) is None:
-            continue
-        found, note = compare(Z, ours), ""
-        if found.cause in ("equal", "rounding"):
-            return Finding(MATCH, "tree", call, found, "", source.inputs)
-        near = max(promise, _share_of_heights(Z, ours))
-        if found.cause == "tie" and tree and _is_a_hierarchy(Z, tree, source, method):
-            near, note = 2.0, "MATLAB's tree also merges a closest pair at every step."
-        elif found.same or found.cause == "tie":
-            found = compare(Z, ours, Kind="values")
-        elif found.cause != "different":
-            near = 1.0
-        if near >= 0.5 and near > best:
-            best, nearest = near, Finding(DIFFERS, "tree", call, found, note, source.inputs)
-        if note and len(Z) > _FEW_LEAVES:
+    for tried, (promise, source, method) in enumerate(_candidates(sources, name, Z, tree)):
+        # On tied data, a small branch fits several methods equally well.
+        most = 100 if len(Z) < _FEW_LEAVES else len(METHODS) * (3 if promise == 1 else 1)
+        if tried >= most:
             break
+        for call, compute in _calls(source, method):
+            if (ours := outcome(compute)) is None:
+                continue
+            found = compare(Z, ours)
+            if found.cause in ("equal", "rounding"):
+                return Finding(MATCH, "tree", call, found, "", source.inputs)
+            near, finding = max(promise, _share_of_heights(Z, ours)), close_to(call)
+            if found.cause == "tie" and tree and best < 3 and _is_valid(Z, tree, source, method):
+                note = "MATLAB's tree also merges a closest pair at every step."
+                near, finding = (
+                    3,
+                    Finding(DIFFERS, "tree", call, found, note, source.inputs, None, ours),
+                )
+            elif is_wrong_result(Reference(Z, single=ours.itemsize == 4), as_table(ours), "tree"):
+                found = found if found.cause == "different" else compare(Z, ours, Kind="values")
+                near, finding = (
+                    2,
+                    Finding(DIFFERS, "tree", call, found, "", source.inputs, None, ours),
+                )
+            if near >= 0.5 and near > best:
+                best, nearest = near, finding
+            if found.cause != "tie":
+                break
     return nearest
+
+
+def _calls(source: Distances, method: str) -> Iterator[tuple[str, Callable[[], np.ndarray]]]:
+    """The usual call, and then the one that may settle ties in another order."""
+    yield source.link(method)
+    if isinstance(source, Measured) and not source.metric and METHODS[method].squared:
+        yield source.link(method, "euclidean", "SaveMemory", "on")
 
 
 def _share(theirs: np.ndarray, ours: np.ndarray) -> float:
@@ -76,7 +94,9 @@ def _share_of_heights(Z: np.ndarray, ours: np.ndarray) -> float:
     return _share(Z[len(Z) // 2 :, 2], ours[len(Z) // 2 :, 2])
 
 
-def _is_a_hierarchy(Z: np.ndarray, tree: Tree, source: Distances, method: str) -> bool:
+def _is_valid(Z: np.ndarray, tree: Tree, source: Distances, method: str) -> bool:
+    """Whether each merge joins a closest pair, at its distance."""
+
     def holds() -> bool:
         y = source.whole()
         single = np.float32 in (y.dtype, Z.dtype)
@@ -154,7 +174,7 @@ def _readings(
 ) -> Iterator[Attempt]:
     n, role = len(Z) + 1, "tree statistic"
     if target.shape == (n - 1, 4):
-        for depth in ((), (1,), (3,), (4,), (5,)):
+        for depth in ((), (1,), *((depth,) for depth in range(3, min(n, 16))), (n,)):
             call = f"inconsistent({tree}{arguments(*depth)})"
             yield Attempt(role, call, (tree,), partial(inconsistent, Z, *depth))
     if target.size not in target.shape:

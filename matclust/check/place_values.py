@@ -8,6 +8,7 @@ from itertools import product
 
 import numpy as np
 
+from matclust.check.evidence import resemblance
 from matclust.check.sources import (
     METRICS,
     SCALINGS,
@@ -21,7 +22,7 @@ from matclust.check.sources import (
     pairs_among,
 )
 from matclust.check.tolerance import Reference, as_table, is_round, is_square_form, is_whole
-from matclust.check.workspace import Attempt, outcome, resemblance
+from matclust.check.workspace import Attempt, outcome
 from matclust.distance.pdist2 import pdist2
 from matclust.distance.squareform import squareform
 from matclust.evaluation.silhouette import silhouette
@@ -87,7 +88,9 @@ def place_distances(sources: Sources) -> None:
         if square:
             workspace.settle(name, reshaped)
         # Two forms of the same wrong distances must not vouch for each other.
-        if not workspace.matched(name) and not workspace.settle(name, _pdists(sources, name, n)):
+        if workspace.matched(name) or workspace.settle(name, _pdists(sources, name, n)):
+            continue
+        if name not in workspace.hints:
             workspace.settle(name, reshaped * (not square))
 
 

@@ -28,6 +28,7 @@ STEPS = {
     "order": "indices",
     "cuts": "labels",
     "labels": "labels",
+    "cluster's rows": "values",
     "centroids": "centroids",
     "kmeans statistic": "values",
     "silhouette": "values",

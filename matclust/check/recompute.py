@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from matclust.check.evidence import is_as_good_a_clustering
 from matclust.check.place_cuts import place_cut_tables
 from matclust.check.place_labels import place_labels
+from matclust.check.place_selections import place_selections
 from matclust.check.place_trees import place_tree_readings, place_trees
 from matclust.check.place_values import (
     place_cross_distances,
@@ -18,12 +20,21 @@ from matclust.check.place_values import (
     place_silhouettes,
 )
 from matclust.check.sources import Sources, leaves_behind
-from matclust.check.tolerance import is_square_form
-from matclust.check.workspace import INPUT, Finding, Workspace, flattened, unchecked
+from matclust.check.tolerance import Reference, as_table, is_square_form
+from matclust.check.workspace import (
+    DIFFERS,
+    INPUT,
+    Finding,
+    Workspace,
+    close_to,
+    flattened,
+    unchecked,
+)
 from matclust.errors import MatclustWarning
 
 _PASSES = (
     place_scores,
+    place_selections,
     place_distances,
     place_trees,
     place_tree_readings,
@@ -46,6 +57,9 @@ def check_workspace(variables: Mapping[str, Any]) -> dict[str, Finding]:
     ):
         for place in _PASSES:
             place(sources)
+        for name, found in list(workspace.findings.items()):
+            if found.status == DIFFERS and _has_innocent_reading(sources, name, found):
+                workspace.hints[name] = close_to(workspace.findings.pop(name).call).note
     findings = {
         name: workspace.findings.get(name) or _unplaced(workspace, name, value)
         for name, value in variables.items()
@@ -61,6 +75,31 @@ def check_workspace(variables: Mapping[str, Any]) -> dict[str, Finding]:
         name = min(starts)[-1]
         findings[name] = Finding(INPUT, findings[name].role)
     return findings
+
+
+def _has_innocent_reading(sources: Sources, name: str, found: Finding) -> bool:
+    """Whether the other variables explain one that differs, now that their matches are known."""
+    workspace = sources.workspace
+    if workspace.rests_on(name, found.inputs):  # It is the source of what it seemed to come from.
+        return True
+    if (result := found.result) is None:
+        return False
+    for other, array in workspace.arrays.items():  # The call's true result is there as well.
+        alike = array.shape == result.shape and workspace.matched(other)
+        if alike and Reference(array).fits(as_table(result)):
+            return True
+    # Without one column, most Chebychev distances stay as they are, and the rest shrink.
+    earlier = (workspace.findings[i].call for i in found.inputs if workspace.matched(i))
+    if any("chebychev" in call for call in (found.call, *earlier)):
+        theirs = workspace.arrays[name]
+        if ((theirs <= result) | np.isclose(theirs, result, 1e-9, 0)).all():
+            return True
+    if found.role != "labels" or name not in workspace.labels:
+        return False
+    tables = (t for t in sources.parts(name, result.size) if t.inputs[0] not in workspace.labels)
+    tables = (t for t in tables if t.saved and t.X.shape[1] < result.size)
+    labels = workspace.labels[name]
+    return any(is_as_good_a_clustering(labels, result.ravel(), table.X) for table in tables)
 
 
 def _uses(workspace: Workspace, name: str) -> set[str]:
@@ -87,7 +126,8 @@ def _unplaced(workspace: Workspace, name: str, value: Any) -> Finding:
     elif not uses and array.size not in array.shape:
         owners = [other for other, T in workspace.labels.items() if np.nanmax(T) == len(array)]
         role, clusters = ("centroids", (owners[0], 0)) if len(owners) == 1 else ("", None)
-    note = "No call was found that gives it." + " Others were made from it." * bool(uses)
+    note = workspace.hints.get(name, "No call was found that gives it.")
+    note += " Others were made from it." * bool(uses)
     return unchecked(value, role, note)._replace(clusters=clusters)
 
 

@@ -203,9 +203,9 @@ class Measured(NamedTuple):
     def whole(self) -> np.ndarray:
         return np.asarray(pdist(self.table.X, *self.metric))
 
-    def link(self, method: str) -> tuple[str, Callable[[], np.ndarray]]:
+    def link(self, method: str, *options: str) -> tuple[str, Callable[[], np.ndarray]]:
         """The call of `linkage` on these distances, as text and as a function."""
-        rest = (method, *([list(self.metric)] if len(self.metric) > 1 else self.metric))
+        rest = (method, *([list(self.metric)] if len(self.metric) > 1 else self.metric), *options)
         return f"linkage({self.table.text}{arguments(*rest)})", lambda: linkage(self.table.X, *rest)
 
 

@@ -13,6 +13,7 @@ from matclust.check.compare import compare, exact_array
 from matclust.check.compare_labels import count_labels
 from matclust.check.compare_trees import as_tree
 from matclust.check.comparison import Comparison
+from matclust.check.evidence import is_wrong_result, resemblance
 from matclust.check.tolerance import Reference, as_table, is_round
 from matclust.errors import InputError, TooLargeError
 
@@ -32,6 +33,7 @@ class Finding(NamedTuple):
     note: str = ""
     inputs: tuple[str, ...] = ()
     clusters: tuple[str, int] | None = None  # The labels whose clusters run along an axis of it.
+    result: np.ndarray | None = None  # What the call gives, where that differs.
 
 
 class Attempt(NamedTuple):
@@ -85,6 +87,11 @@ def unchecked(value: Any, role: str, note: str) -> Finding:
     return Finding(UNCHECKED, role, note=note)
 
 
+def close_to(call: str) -> Finding:
+    """The finding for a variable that nearly is a call's result, but may be something else."""
+    return Finding(UNCHECKED, note=f"It is close to {call}, but may have been made another way.")
+
+
 class Workspace:
     """Matrices by name, sorted by their structure."""
 
@@ -95,6 +102,7 @@ class Workspace:
             if (array := numbers_in(value)) is not None and array.ndim <= 2
         }
         self.findings: dict[str, Finding] = {}
+        self.hints: dict[str, str] = {}  # For variables that are only close to a call's result.
         self.trees = {name: a for name, a in self.arrays.items() if as_tree(a)}
         self.labels = {
             name: a.ravel().astype(np.float64)
@@ -126,7 +134,9 @@ class Workspace:
         """Keep a match, or else the first thing found. Nothing may vouch for itself."""
         if self.rests_on(name, finding.inputs):
             return
-        if name not in self.findings or (finding.status == MATCH and not self.matched(name)):
+        if finding.status == UNCHECKED and not finding.role:
+            self.hints.setdefault(name, finding.note)
+        elif name not in self.findings or (finding.status == MATCH and not self.matched(name)):
             self.findings[name] = finding
 
     def judge(self, name: str, attempt: Attempt, result: Any, note: str = "") -> Finding:
@@ -136,11 +146,18 @@ class Workspace:
         if self.is_single(*attempt.inputs):
             ours = ours.astype(np.float32)
         found = compare(theirs, ours, Kind="labels" if labels else "values")
-        status = MATCH if found.same else DIFFERS
-        return Finding(status, *attempt[:2], found, note, attempt.inputs, attempt.clusters)
+        if found.same:
+            return Finding(MATCH, *attempt[:2], found, note, attempt.inputs, attempt.clusters)
+        reference = Reference(theirs, single=ours.dtype == np.float32)
+        if not is_wrong_result(reference, as_table(ours), attempt.role):
+            return close_to(attempt.call)
+        return Finding(DIFFERS, *attempt[:2], found, note, attempt.inputs, attempt.clusters, ours)
 
     def settle(self, name: str, attempts: Iterable[Attempt], near: bool = True) -> bool:
-        """Record the first attempt that gives the variable, or else the nearest, if it is near."""
+        """Record the first attempt that gives the variable, or else judge the nearest.
+
+        The result is whether the variable matches or differs.
+        """
         best, nearest = 0.0, None
         reference_for = cache(partial(Reference, self.arrays[name], None))
         for attempt in attempts:
@@ -154,9 +171,10 @@ class Workspace:
                 return True
             if near and (likeness := resemblance(reference, ours)) > best:
                 best, nearest = likeness, (attempt, result)
-        if nearest is not None:
-            self.record(name, self.judge(name, *nearest))
-        return nearest is not None
+        if nearest is None:
+            return False
+        self.record(name, finding := self.judge(name, *nearest))
+        return finding.status != UNCHECKED
 
 
 def outcome(compute: Callable[[], Any]) -> Any:
@@ -165,21 +183,3 @@ def outcome(compute: Callable[[], Any]) -> Any:
         return compute()
     except (InputError, TooLargeError):
         return None
-
-
-def resemblance(theirs: Reference, ours: np.ndarray) -> float:
-    """From 0 to 1: how likely it is that two tables come from one call. 0 means unrelated.
-
-    Either half their values agree, in a way that chance would not give, or all nearly do.
-    """
-    a, b = (table.flat[:: ours.size // 100_000 * 2 + 1] for table in (theirs.values, ours))
-    with np.errstate(all="ignore"):
-        known = np.isfinite(a) & np.isfinite(b) & (a != 0)
-        a, b = a[known], b[known]
-        shared = a[np.abs(a - b) <= np.abs(a) * (1e-5 if theirs.single else 1e-9)]
-        telling = not is_round(shared) or (len(shared) >= 5 and np.ptp(shared) > 0)
-        if telling and 2 * len(shared) >= len(a):
-            return len(shared) / len(a)
-        error = np.abs(a - b).sum() / np.abs(a).sum()
-        limit = 0.06 if len(np.unique(a[:100])) >= 10 else 0 if is_round(a) else 1e-3
-    return 0.4 - float(error) if error < limit else 0.0

@@ -152,12 +152,12 @@ def test_two_scalings_do_not_vouch_for_each_other():
     assert sorted(found.values()) == ["input", "match"]
 
 
-def test_kmeans_that_stopped_early_differs():
+def test_labels_with_their_means_need_not_be_from_kmeans():
     data = np.random.default_rng(0).random((200, 2))
     idx = mc.kmeans(data, 5, "MaxIter", 1)
     C = [data[idx == label].mean(axis=0) for label in range(1, 6)]
     found = check_workspace(saved({"X": data, "idx": idx, "C": C}))
-    assert found["idx"].status == "differs" and "Not a fixed point" in found["idx"].note
+    assert (found["idx"].status, found["C"].status) == ("unchecked", "match")
 
 
 def test_a_large_tree_of_tied_data_and_single_precision(monkeypatch):

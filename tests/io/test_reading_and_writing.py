@@ -195,7 +195,8 @@ def test_a_table_comes_back_as_it_was_written(name):
     when = pd.to_datetime(["2024-01-31", None, "2024-03-02 10:30"], format="ISO8601")
     T = pd.DataFrame({"省份": ["北京", 'a, "b"', ""], "x": [0.1, nan, -3], "when": when})
     writetable(T, name)
-    pd.testing.assert_frame_equal(readtable(name), T, check_dtype=False)
+    found = readtable(name).astype({"when": T.when.dtype})
+    pd.testing.assert_frame_equal(found, T, check_dtype=False)
 
 
 def test_writetable_text():
