@@ -21,6 +21,7 @@ from matclust.stats.normalize import normalize
 from matclust.stats.zscore import zscore
 
 METRICS = [name for name in MATLAB_METRICS if not name.startswith(("fast", "minkowski"))]
+METRICS += ["abscorrelation"]  # Scripts that cluster variables write it out as 1 - abs(r).
 SCALINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "zscore({})": zscore,
     "zscore({}, 1)": lambda X: zscore(X, 1),

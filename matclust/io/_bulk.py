@@ -1,11 +1,12 @@
-"""The middle of a long text file, read by pandas in pieces, on all cores.
+"""The middle of a long text file, read in pieces by NumPy, or by pandas on all cores.
 
-A piece is taken from pandas only where it would come out the same line by line. Any other piece
+A piece is taken from a library only where it would come out the same line by line. Any other piece
 is read line by line.
 """
 
 from __future__ import annotations
 
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -26,6 +27,8 @@ from matclust.io._limits import require_room
 from matclust.io._request import Request
 
 PIECE_BYTES = 1 << 23
+# Importing pandas takes as long as reading a file of this size with NumPy, or cell by cell.
+NUMPY_BYTES, CELL_BYTES = 1 << 24, 1 << 21
 _EXACT = {"float_precision": "round_trip"}  # Before 3.1, pandas may get the last digit wrong.
 
 
@@ -61,7 +64,8 @@ def read_rest(
         decimal = "."
     if decimal == dialect.separator:
         return None
-    reader = _PieceReader(dialect, decimal, head.rows, wanted_area(request))
+    size = len(data) if "pandas" not in sys.modules else np.inf
+    reader = _PieceReader(dialect, decimal, head.rows, wanted_area(request), size)
     pieces = -(-(stop - start) // PIECE_BYTES)
     pieces += -pieces % thread_count() if pieces > 1 else 0
     inner = (start + (stop - start) * k // pieces for k in range(1, pieces))
@@ -74,6 +78,7 @@ def read_rest(
     with warnings.catch_warnings():
         # A column in which pandas finds mixed types is read again, as text.
         warnings.filterwarnings("ignore", "Columns .* have mixed types")
+        warnings.filterwarnings("ignore", "loadtxt: input contained no data")
         parallel_tasks(task, len(spans), f"Reading {request.name}", thread_count())
     rows, blocks, comments = list(head.rows), [], list(head.comments)
     for span, columns in zip(spans, read, strict=True):
@@ -97,8 +102,9 @@ class _PieceReader:
     """Reads pieces whose rows are like those of `sample`."""
 
     def __init__(
-        self, dialect: Dialect, decimal: str | None, sample: Sequence[Row], area: Area
+        self, dialect: Dialect, decimal: str | None, sample: Sequence[Row], area: Area, size: float
     ) -> None:
+        self._size = size  # The file's, or Inf if pandas is loaded already.
         self._dialect = dialect
         self._decimal = decimal
         self._wanted = slice((area.left or 1) - 1, area.right)
@@ -107,10 +113,46 @@ class _PieceReader:
 
     def columns(self, piece: _Piece) -> list[Any] | None:
         """The columns of `piece`, with a row for each of its lines, or None."""
-        # Until the decimal mark is known, only whole numbers can be trusted.
-        trusted = "fiu" if self._decimal else "iu"
         if self._dialect.separator == " " and any(map(piece.has, (b"[", b"]", b";"))):
             return None
+        columns = self._by_numpy(piece) if self._size < NUMPY_BYTES else None
+        if columns is None and self._size >= CELL_BYTES:
+            columns = self._by_pandas(piece)
+        if columns is None or (any(map(is_cells, columns)) and piece.has_marks()):
+            return None
+        # Blank lines, and with spaces for separators short ones, are dealt with line by line.
+        empty = np.ones(len(columns[0]), bool)
+        for cells in sorted(
+            columns[-1:] if self._dialect.separator == " " else columns[self._wanted], key=is_cells
+        ):
+            empty &= np.asarray(cells == "") if is_cells(cells) else np.isnan(cells)
+            if not empty.any():
+                return columns
+        return None
+
+    def _by_numpy(self, piece: _Piece) -> list[Any] | None:
+        """The columns of a piece that has every field, and numbers only in their plainest form."""
+        separator, width = self._dialect
+        if self._decimal != "." or (piece.has(b'"') and piece.has_pair(b' "')):
+            return None
+        kinds = [(str(at), object if at in self._texts else np.float64) for at in range(width)]
+        try:
+            rows = np.loadtxt(
+                piece.text().split("\n"),
+                kinds if self._texts else np.float64,
+                comments=None,
+                delimiter=None if separator == " " else separator,
+                quotechar='"',
+                ndmin=1 if self._texts else 2,
+                unpack=True,
+            )
+        except ValueError:
+            return None
+        return list(rows) if len(rows) == width and len(rows[0]) == piece.lines() else None
+
+    def _by_pandas(self, piece: _Piece) -> list[Any] | None:
+        # Until the decimal mark is known, only whole numbers can be trusted.
+        trusted = "fiu" if self._decimal else "iu"
         quoted = piece.has(b'"')
         spaced = quoted and piece.has(b" ") and piece.has_pair(b' "')
         try:
@@ -123,27 +165,13 @@ class _PieceReader:
             return None
         if frame.shape[1] != self._dialect.width or (quoted and len(frame) != piece.lines()):
             return None
-        if texts and piece.has(b"'") and any(map(piece.has, (b"'=", b"'+", b"'-", b"'@"))):
-            return None
-        if texts and (piece.has(b"\0") or any(map(piece.starts_a_line, (b"#", b"%", b"/", b"`")))):
-            return None
         if not texts and frame.shape[1] > EDGE:  # Taking a column at a time would cost the most.
-            columns = list(frame.to_numpy().T)
-        else:
-            composed = not texts or piece.is_composed()
-            columns = [
-                _tidy(column, composed) if at in texts else column.to_numpy()
-                for at, column in frame.items()
-            ]
-        # Blank lines, and with spaces for separators short ones, are dealt with line by line.
-        empty = np.ones(len(frame), bool)
-        for cells in sorted(
-            columns[-1:] if self._dialect.separator == " " else columns[self._wanted], key=is_cells
-        ):
-            empty &= np.asarray(cells == "") if is_cells(cells) else np.isnan(cells)
-            if not empty.any():
-                return columns
-        return None
+            return list(frame.to_numpy().T)
+        composed = not texts or piece.is_composed()
+        return [
+            _tidy(column, composed) if at in texts else column.to_numpy()
+            for at, column in frame.items()
+        ]
 
     def _parse(self, piece: _Piece, texts: set[int], forced: set[int], spaced: bool) -> Any:
         """`piece` as a DataFrame. Finding that a column is text is quicker than being told."""
@@ -191,6 +219,14 @@ class _Piece:
         codes = self._codes()
         return bool(((codes[:-1] == pair[0]) & (codes[1:] == pair[1])).any())
 
+    def text(self) -> str:
+        return self._data[self._start : self._stop].decode()
+
+    def has_marks(self) -> bool:
+        """Whether it may have a comment, a zero byte, or text with an apostrophe to take off."""
+        escaped = self.has(b"'") and any(map(self.has, (b"'=", b"'+", b"'-", b"'@")))
+        return escaped or self.has(b"\0") or any(map(self.starts_a_line, (b"#", b"%", b"/", b"`")))
+
     def starts_a_line(self, mark: bytes) -> bool:
         return self.has(mark) and self._data.find(b"\n" + mark, self._start - 1, self._stop) >= 0
 
@@ -204,7 +240,7 @@ class _Piece:
         top = codes.max()
         if top < 0xCC or (top <= 0xE9 and (codes - np.uint8(0xCC)).min() >= 0xE4 - 0xCC):
             return True
-        return is_normalized("NFC", self._data[self._start : self._stop].decode())
+        return is_normalized("NFC", self.text())
 
     def _codes(self) -> np.ndarray:
         return np.frombuffer(self._data, np.uint8, self._stop - self._start, self._start)

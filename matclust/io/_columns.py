@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
+from unicodedata import is_normalized
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from matclust.io._cells import (
     CURRENCIES,
     DATE,
     NUMBER,
+    PADDING,
     WORD,
     Style,
     classify,
@@ -222,6 +225,10 @@ def _odd_units(
 
 def _tidied(part: np.ndarray) -> np.ndarray:
     """A part of a text column, with numbers as text."""
+    with suppress(TypeError):  # Most parts are all text, with no accent to compose.
+        texts = [str.strip(cell, PADDING) for cell in part.tolist()]
+        if is_normalized("NFC", "\n".join(texts)):
+            return np.fromiter(texts, object, len(texts))
     cells = (
         tidy(cell) if isinstance(cell, str) else cell if is_date(cell) else as_text(cell)
         for cell in part.tolist()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 import re
-import sys
 from dataclasses import replace
 
 from matclust.errors import InputError
@@ -15,8 +14,7 @@ from matclust.io._grid import EDGE, Area, Grid
 from matclust.io._limits import require_room
 from matclust.io._request import Request
 
-# The sizes from which pandas reads the middle of a file: if it is loaded already, and if not.
-BULK_BYTES = (1 << 17, 1 << 22)
+BULK_BYTES = 1 << 16  # From this size, the middle of a file is not read cell by cell.
 
 # What spreadsheets save. Under rarer code pages, a few words of these would pass for others.
 _ENCODINGS = (
@@ -104,7 +102,7 @@ def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
         request = replace(request, separator=request.separator or declared[1].decode("latin-1"))
         above = max(above, 1)
     cut = 0
-    if bulk and area.bottom is None and len(data) > BULK_BYTES["pandas" not in sys.modules]:
+    if bulk and area.bottom is None and len(data) > BULK_BYTES:
         cut = _after_lines(data, above + edge_lines(data))
     if not cut:
         require_room(request.name, 30 * len(data))

@@ -36,7 +36,7 @@ _GROUP = (
 )
 _ENDINGS = ("total", "合计", "小计", "总计", "average", "平均")
 _STATISTICS: dict[str, Sequence[Statistic]] = {
-    r"mean|avg|.*average|.*平均|durchschnitt|moyenne|media|promedio|gemiddelde": [np.nanmean],
+    r"mean|avg|durchschnitt|moyenne|media|promedio|gemiddelde": [np.nanmean],
     r"median": [np.nanmedian],
     r"max(?:imum)?|最[高大]": [np.nanmax],
     r"min(?:imum)?|最[低小]": [np.nanmin],
@@ -91,6 +91,16 @@ def _key(label: str) -> str:
     return re.sub(r"[\s.:：]|[(（].*", "", label[:80]).casefold()
 
 
+def _candidates(cells: list[str]) -> set[str]:
+    """The cells that may be such labels. One search of a long column spares a look at each."""
+    text = "\n".join(["", *cells, ""]).casefold()
+    for mark in " .:：\u3000\xa0":
+        text = text.replace(mark, "")
+    if any(ending in text for ending in _ENDINGS) or re.search(f"\n(?:{_SUGGESTIVE})[\n(（]", text):
+        return set(cells)
+    return set()
+
+
 def _suggestive_labels(
     texts: Sequence[list[str]], strays: Mapping[int, str]
 ) -> tuple[dict[int, str], set[int]]:
@@ -102,14 +112,14 @@ def _suggestive_labels(
     labels = {row: key for row in strays if suggests(key := _key(strays[row]))}
     certain = {row for row in labels if re.fullmatch(f"{_ALWAYS}|{_AMONG_NAMES}", labels[row])}
     for place, cells in enumerate(texts):
-        counts = Counter(cells)
-        # Long tables mostly have names such as s1 and s2, which need no closer look.
-        keys = {cell: _key(cell) for cell in counts if not cell[-1:].isdigit() or " " in cell}
-        keys |= {cell: _key(cell) for cell in counts if cell.startswith(("EU", "EA"))}
+        keys = {cell: _key(cell) for cell in _candidates(cells)}
         keys = {cell: key for cell, key in keys.items() if suggests(key) or key.endswith(_ENDINGS)}
+        if not keys:
+            continue
+        counts = Counter(cells)
         names = [count for cell, count in counts.items() if cell not in keys]
         among_names = len(names) > _FEW_CATEGORIES or max(names, default=0) == 1
-        for row, cell in enumerate(cells) if keys else ():
+        for row, cell in enumerate(cells):
             if cell not in keys or 2 * counts[cell] > len(cells):
                 continue
             leads = not any(earlier[row] for earlier in texts[:place])
@@ -137,7 +147,8 @@ def _proven(values: np.ndarray, plain: np.ndarray, labels: dict[int, str]) -> se
     fences = np.r_[-1, np.flatnonzero(~plain), len(values)]
     proven = set()
     for row, label in labels.items():
-        named = (own for pattern, own in _STATISTICS.items() if re.fullmatch(pattern, label))
+        word = "mean" if label.endswith(("average", "平均")) else label
+        named = (own for pattern, own in _STATISTICS.items() if re.fullmatch(pattern, word))
         at = np.searchsorted(fences, row)
         blocks = values[fences[at - 1] + 1 : row], values[row + 1 : fences[at + 1]]
         # A figure is rounded to its last decimal, and a sum may be of rounded figures.

@@ -56,7 +56,11 @@ def test_a_whole_script_is_recognised_whatever_the_names_and_order():
 @pytest.mark.parametrize(
     "call",
     [
-        *(f"pdist(X, {metric!r})" for metric in METRICS[1:-2]),
+        *(
+            f"pdist(X, {metric!r})"
+            for metric in METRICS[1:]
+            if metric not in ("hamming", "jaccard")
+        ),
         *(f"linkage(X, {method!r})" for method in METHODS),
         "pdist(X, 'minkowski', 2.5)",
         "pdist(X.T, 'correlation')",

@@ -2,7 +2,11 @@
 
 import csv
 import io
+import os
+import subprocess
+import sys
 import warnings
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +14,15 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from matclust import MatclustError, MatclustWarning, readmatrix, readtable, xlsread
+from matclust import (
+    MatclustError,
+    MatclustWarning,
+    readmatrix,
+    readtable,
+    save,
+    writetable,
+    xlsread,
+)
 from matclust.io import _bulk as bulk
 from matclust.io import _text as text
 from matclust.io._read import read_table
@@ -144,9 +156,11 @@ def test_a_long_file_reads_the_same_in_pieces(path, marks, name, whole, changes,
     path.write_bytes("\n".join(lines).encode())
     expected = outcome(path, **settings)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(text, "BULK_BYTES", (0, 0))
+        patch.setattr(text, "BULK_BYTES", 0)
         patch.setattr(bulk, "PIECE_BYTES", 1500)
-        assert outcome(path, **settings) == expected
+        for loaded in (["pandas"], []):  # Without pandas, NumPy reads what it can.
+            patch.setattr(bulk, "sys", SimpleNamespace(modules=loaded))
+            assert outcome(path, **settings) == expected
 
 
 def test_a_large_file_keeps_every_digit_and_the_place_of_a_stray_word(path):
@@ -163,3 +177,19 @@ def test_a_large_file_keeps_every_digit_and_the_place_of_a_stray_word(path):
 def test_a_word_late_in_a_piece_draws_no_warning_from_pandas(path):
     path.write_text("1,2\n" * 300_000 + "two,2\n" + "1,2\n" * 1000, encoding="utf-8")
     assert read_table(path).columns[0].unread == {300_000: "two"}
+
+
+@pytest.mark.parametrize(("name", "rows"), [("a.csv", 20_000), ("a.xlsx", 30), ("a.mat", 30)])
+def test_an_ordinary_file_needs_no_slow_library(tmp_path, name, rows):
+    X = np.random.default_rng(0).random((rows, 2))
+    if name == "a.mat":
+        save(tmp_path / name, X=X)
+    else:
+        writetable({"name": ["s"] * rows, "x": X[:, 0], "y": X[:, 1]}, tmp_path / name)
+    script = (
+        "import sys; from matclust.io._read import read_table; read_table(sys.argv[1]);"
+        "print({'pandas', 'scipy', 'h5py', 'openpyxl', 'numba'} & set(sys.modules))"
+    )
+    command = [sys.executable, "-c", script, tmp_path / name]
+    paths = {"PYTHONPATH": os.pathsep.join(sys.path)}
+    assert subprocess.check_output(command, text=True, env=os.environ | paths) == "set()\n"

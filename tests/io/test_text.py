@@ -302,7 +302,7 @@ def test_one_long_line_cannot_blow_a_table_up(read):
 
 @pytest.mark.parametrize("named", [False, True])
 def test_the_middle_of_a_wide_file(read, monkeypatch, named):
-    monkeypatch.setattr("matclust.io._text.BULK_BYTES", (0, 0))
+    monkeypatch.setattr("matclust.io._text.BULK_BYTES", 0)
     X = np.random.default_rng(0).normal(size=(80, 700)).round(4)
     lines = [f"g{at}," * named + ",".join(map(str, row)) for at, row in enumerate(X.tolist())]
     header = "gene," * named + ",".join(f"s{at}" for at in range(700))

@@ -64,7 +64,9 @@ class _Reader:
             values.imag = array["imag"]
             return values
         if array.dtype == object:
-            return map_cells(lambda reference: self.value(self.file[reference]), array)
+            return map_cells(
+                lambda reference: self.value(self.file[reference]), array.astype(object)
+            )
         return array.astype(array.dtype.newbyteorder("="), copy=False)
 
     def value(self, node: Any) -> Any:

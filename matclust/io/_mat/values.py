@@ -51,14 +51,18 @@ class Struct(dict[str, Any]):
 NO_STRUCT = np.empty((1, 0), dtype=[])
 
 
-def cell_array(items: Iterable[Any], shape: Sequence[int]) -> np.ndarray:
+# Tells a struct array from a cell array of structs.
+_STRUCTS = np.dtype(object, metadata={"struct": True})
+
+
+def cell_array(items: Iterable[Any], shape: Sequence[int], dtype: Any = object) -> np.ndarray:
     """An object array of `items`, which come in MATLAB's column-major order."""
-    return np.fromiter(items, object).reshape(shape, order="F")
+    return np.fromiter(items, dtype).reshape(shape, order="F")
 
 
 def map_cells(convert: Callable[[Any], Any], cells: np.ndarray) -> np.ndarray:
     """An object array of each item of `cells`, converted."""
-    return cell_array(map(convert, cells.ravel("F")), cells.shape)
+    return cell_array(map(convert, cells.ravel("F")), cells.shape, cells.dtype)
 
 
 def struct_array(names: Sequence[str], fields: Sequence[Any], shape: Sequence[int]) -> Any:
@@ -66,7 +70,7 @@ def struct_array(names: Sequence[str], fields: Sequence[Any], shape: Sequence[in
     if not names:
         return Struct()
     rows = (fields[start : start + len(names)] for start in range(0, len(fields), len(names)))
-    structs = cell_array((Struct(zip(names, row, strict=True)) for row in rows), shape)
+    structs = cell_array((Struct(zip(names, row, strict=True)) for row in rows), shape, _STRUCTS)
     return structs.item() if prod(shape) == 1 else structs
 
 
