@@ -141,6 +141,8 @@ def _numbers_the_columns(first: np.ndarray, names: Sequence[str]) -> bool:
 
 def _proven(values: np.ndarray, plain: np.ndarray, labels: dict[int, str]) -> set[int]:
     """The labelled rows that are a statistic of the plain ones: all, or those next to them."""
+    if not labels:
+        return set()
     everything = values[plain]
     spread = np.nanmax(everything, 0) - np.nanmin(everything, 0)
     overall: dict[Statistic, np.ndarray] = {}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from matclust._compat.arrays import n_from_condensed
+from matclust._compat.vectors import may_be_table_column
 
 
 def is_distances(value: Any) -> bool:
@@ -21,8 +22,7 @@ def is_distances(value: Any) -> bool:
         return False
     if not len(value) or n_from_condensed(len(value)) is None or not value.min() > -1e-12:
         return False
-    table = value.base
-    if isinstance(table, np.ndarray) and table.ndim == 2 and table.size > len(value):
+    if may_be_table_column(value):
         return False
     if value.dtype.kind == "f":
         return True

@@ -123,7 +123,7 @@ def _dates(values: Any) -> Any:
 
     first = next(cell for cell in values if cell != "")
     if all(cell == "" or isinstance(cell, date) for cell in values):
-        return np.where(values == "", None, values).astype("M8[us]")
+        return np.array([cell or None for cell in values], "M8[us]")
     if isinstance(first, date) or re.match(r"\d{4}[-/.]", str(first)):
         forms = {"ISO8601"}
     else:
