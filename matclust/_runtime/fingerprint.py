@@ -13,6 +13,7 @@ from collections.abc import Callable, Mapping
 from enum import EnumMeta
 from functools import cache
 from importlib.util import source_hash
+from opcode import opmap
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -22,6 +23,7 @@ from matclust._runtime.cpu import target_name
 
 # The modules that decide what machine code a function becomes.
 _CODE_GENERATORS = ("compiler.py", "entry_point.py", "allocator.py", "simd_llvm.py")
+_LOAD_GLOBAL = opmap["LOAD_GLOBAL"]
 _LITERALS = (int, float, complex, str, bytes, slice, type(None), np.generic, np.dtype)
 
 _digests: dict[Callable[..., Any], str] = {}
@@ -51,7 +53,9 @@ def _function_digest(function: Any, helpers: Mapping[Any, bool]) -> str:
         code, scope = function.__code__, function.__globals__
         names = _names(code)
         enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
-        used = (*enclosed, *(scope.get(name) for name in names), function.__defaults__)
+        global_names = _global_names(code)
+        found = [scope.get(name) if name in global_names else None for name in names]
+        used = (*enclosed, *found, function.__defaults__)
         _digests[function] = _digest(
             _bytecode(code, function.__doc__), _describe(used, names, helpers)
         )
@@ -62,6 +66,15 @@ def _names(code: CodeType) -> tuple[str, ...]:
     """The globals and attributes that code refers to, also in the functions nested in it."""
     nested = (_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
     return sum(nested, code.co_names)
+
+
+def _global_names(code: CodeType) -> set[str]:
+    """Those of `_names` that are globals. `dis` would find them a hundred times more slowly."""
+    # LOAD_GLOBAL's one-byte argument holds a flag, and the low seven bits of the name's index.
+    instructions = zip(code.co_code[::2], code.co_code[1::2], strict=True)
+    indices = {argument >> 1 for opcode, argument in instructions if opcode == _LOAD_GLOBAL}
+    own = {name for index, name in enumerate(code.co_names) if index % 128 in indices}
+    return own.union(*(_global_names(c) for c in code.co_consts if isinstance(c, CodeType)))
 
 
 def _bytecode(code: CodeType, docstring: str | None = None) -> str:

@@ -74,6 +74,10 @@ def test_whatever_a_kernel_reads_is_in_its_key(old, new):
     assert key(LIBRARY.replace(old, new)) != key()
 
 
+def test_a_helper_may_share_its_name_with_a_field():
+    assert key(LIBRARY.replace("left", "inner")) != key()
+
+
 def test_closures_and_signatures_are_in_the_key():
     assert len({key(), key(power=3), key(options=(int,)), key(options=(float,))}) == 4
 
