@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -225,6 +225,22 @@ def number_or(value: Value, default: float) -> float:
     return default if is_empty(value) else to_float(value)
 
 
-def or_empty(value: Value) -> Value:
-    """``[]`` in place of None."""
-    return EMPTY if value is None else value
+def method_only(class_name: str, names: Iterable[str]) -> dict[str, Callable[..., Any]]:
+    """Entries for names that are only methods. They are reached when no argument has one."""
+
+    def refuse(x: Value, *args: Value) -> None:
+        raise wrong_class(x, f"a {class_name}", f" {class_name}")
+
+    return dict.fromkeys(names, refuse)
+
+
+def by_variable(function: Callable[..., Value], x: Table, *args: Value) -> Table:
+    """A function of arrays, applied down each variable of a table."""
+    if any(type(arg) is str and arg == "all" for arg in args):
+        raise unsupported("'all' with a table", "对表使用 'all'")
+    columns = {}
+    for name, items in x.columns.items():
+        result = function(items, *args)
+        columns[name] = normal(result[0] if type(result) is tuple else result)
+    height = shape_of(next(iter(columns.values()), EMPTY))[0]
+    return Table(columns, height, x.row_names if height == x.height else ())

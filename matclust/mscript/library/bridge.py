@@ -236,4 +236,18 @@ def ties(*args: Value) -> Value:
     return from_python(matclust.ties(*map(to_python, args)))
 
 
+class Searcher(Object):
+    """Points to search among. matclust chooses its own way to do that."""
+
+    def __init__(self, class_name: str, x: Value, *args: Value) -> None:
+        self.class_name, self.x, self.args = class_name, x, args
+
+    def method(self, name: str) -> Callable[..., Any] | None:
+        if name not in ("knnsearch", "rangesearch"):
+            return None
+        return lambda _, *args, nargout: _bridged(name, self.x, *args, *self.args, nargout=nargout)
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {name: partial(_bridged, name) for name in SHAPES}
+FUNCTIONS |= {name: partial(Searcher, name) for name in ("KDTreeSearcher", "ExhaustiveSearcher")}
+FUNCTIONS["createns"] = FUNCTIONS["KDTreeSearcher"]

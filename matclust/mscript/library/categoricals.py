@@ -29,6 +29,7 @@ from matclust.mscript.values import (
     is_char,
     is_true,
     shape_of,
+    to_int,
     to_texts,
     wrong_class,
 )
@@ -120,6 +121,11 @@ def dummyvar(groups: Value) -> Value:
         return (groups.data.reshape(-1, 1) == np.arange(1, len(groups.categories) + 1)) * 1.0
     columns = floats(groups) if is_row(groups) else floats(groups).T
     return np.hstack([codes[:, None] == np.arange(1, codes.max() + 1) for codes in columns]) * 1.0
+
+
+def onehotencode(x: Value, dim: Value) -> Value:
+    _categories(x)
+    return dummyvar(x) if choice(str(to_int(dim)), "1", "2") == "2" else dummyvar(x).T
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

@@ -8,7 +8,15 @@ from typing import Any
 import numpy as np
 
 import matclust
-from matclust.mscript.library._args import choice, invalid, matrix, mismatch, options, take_rows
+from matclust.mscript.library._args import (
+    choice,
+    invalid,
+    matrix,
+    method_only,
+    mismatch,
+    options,
+    take_rows,
+)
 from matclust.mscript.library.bridge import to_python
 from matclust.mscript.library.sets import ismember, unique
 from matclust.mscript.library.sorting import as_column
@@ -153,7 +161,7 @@ _METHODS: dict[str, Callable[..., Any]] = {
 }
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **_METHODS,
+    **method_only("classifier", _METHODS),
     "fitNaiveBayes": fitcnb,
     "NaiveBayes.fit": fitcnb,
 }

@@ -242,3 +242,22 @@ def summary(x: Value, *, session: Session) -> None:
         session.write(f"    {name}: {size_text(items)} {kind}\n\n")
         if values := listing(items, 12):
             session.write(f"        Values:\n\n{values}\n")
+
+
+def filloutliers(x: Value, fill: Value, *args: Value) -> tuple[Value, Value]:
+    marks, low, high, centre = isoutlier(x, *args)
+    if not is_text(fill):
+        filled = floats(fill)
+    elif (
+        how := choice(
+            fill, "center", "clip", "previous", "next", "nearest", "linear", "spline", "pchip"
+        )
+    ) in ("center", "clip"):
+        filled = centre if how == "center" else floats(x).clip(low, high)
+    else:
+        filled = fillmissing(np.where(marks, np.nan, floats(x)), how)[0]
+    return np.where(marks, filled, floats(x)), marks
+
+
+def anymissing(x: Value) -> bool:
+    return bool(ismissing(x).any())

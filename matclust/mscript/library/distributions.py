@@ -71,7 +71,7 @@ def normpdf(x: Value, mu: Value = 0.0, sigma: Value = 1.0) -> Value:
 
 
 def mvnpdf(x: Value, mu: Value = None, sigma: Value = None) -> Value:
-    from matclust.mscript.library.algebra import chol
+    from matclust.mscript.library.decompositions import chol
 
     points = matrix(x)
     centre = np.zeros((1, 1)) if is_empty(mu) else matrix(mu)

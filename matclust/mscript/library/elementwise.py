@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript import operators
-from matclust.mscript.library._args import choice, flat, floats
+from matclust.mscript.library._args import by_variable, choice, flat, floats
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import Value, cast, elements, numel, to_int, to_numeric
+from matclust.mscript.values import Table, Value, cast, elements, numel, to_int, to_numeric
 
 Ufunc = Callable[..., Any]
 _EPS = 2.0**-52
@@ -28,7 +28,7 @@ def _unary(scalar: Ufunc | None, array: Ufunc) -> Ufunc:
                 return scalar(x)
             except (ValueError, OverflowError):
                 pass  # Out of the real domain, or infinite.
-        return array(floats(x))
+        return by_variable(function, x) if type(x) is Table else array(floats(x))
 
     return function
 
@@ -66,6 +66,8 @@ _nearest = _rounding(
 
 
 def round_(x: Value, digits: Value = None, kind: Value = "decimals") -> Value:
+    if type(x) is Table:
+        return by_variable(round_, x, digits, kind)
     if digits is None:
         return _nearest(x)
     array, places = floats(x), np.array(float(to_int(digits)))
@@ -78,6 +80,8 @@ def round_(x: Value, digits: Value = None, kind: Value = "decimals") -> Value:
 def abs_(x: Value) -> Value:
     if type(x) is float:
         return abs(x)
+    if type(x) is Table:
+        return by_variable(abs_, x)
     array = to_numeric(x)
     return cast(abs(floats(x)), array.dtype) if array.dtype.kind == "i" else abs(array)
 

@@ -15,6 +15,7 @@ from matclust.mscript.library._args import (
     invalid,
     is_empty,
     matrix,
+    method_only,
     positions,
     split_flags,
 )
@@ -43,7 +44,7 @@ class Graph(Object):
         return self.properties()[name] if name in self.properties() else super().get(name)
 
     def method(self, name: str) -> Callable[..., Any] | None:
-        return FUNCTIONS.get(name)
+        return _METHODS.get(name)
 
     def sparse(self) -> Any:
         """The upper triangle of weights, for SciPy."""
@@ -111,7 +112,7 @@ def _spanning_tree(g: Graph) -> Graph:
     return Graph(g.ends[kept], g.weights[kept] if g.is_weighted else None, g.count)
 
 
-FUNCTIONS: dict[str, Callable[..., Any]] = {
+_METHODS: dict[str, Callable[..., Any]] = {
     "adjacency": _adjacency,
     "degree": _degree,
     "laplacian": lambda g: np.diag(_degree(g)[:, 0]) - _adjacency(g),
@@ -122,3 +123,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "numnodes": lambda g: g.count,
     "numedges": lambda g: len(g.ends),
 }
+
+FUNCTIONS = method_only("graph", _METHODS)

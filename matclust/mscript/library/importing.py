@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,7 @@ from matclust.mscript.values import (
     is_text,
     is_true,
     to_int,
+    to_text,
     to_texts,
 )
 
@@ -51,7 +53,15 @@ _IMPLIED = {
     "MissingRule": "fill",
     "ImportErrorRule": "fill",
 }
-_NAMES = [*_PASSED, *_OLD_NAMES, *_OWN, *_IMPLIED, "UseExcel", "MultipleDelimsAsOne"]
+_NAMES = [*_PASSED, *_OLD_NAMES, *_OWN, *_IMPLIED, "Format", "UseExcel", "MultipleDelimsAsOne"]
+_FORMAT_TYPES = {
+    "f": "double",
+    "n": "double",
+    "d": "int32",
+    "s": "char",
+    "q": "char",
+    "C": "categorical",
+}
 
 
 class ImportOptions(Object):
@@ -81,6 +91,11 @@ def _settings(args: Sequence[Value]) -> dict[str, Value]:
     }
     for name in given.keys() & _IMPLIED.keys():
         choice(given[name], *_IMPLIED[name].split())
+    if "Format" in given:
+        letters = re.findall(r"%[\d.]*([^\d.])", to_text(given.pop("Format")))
+        given["VariableTypes"] = cell(
+            _FORMAT_TYPES[choice(letter, *_FORMAT_TYPES)] for letter in letters
+        )
     return given
 
 
@@ -206,6 +221,11 @@ def setvaropts(opts: ImportOptions, *args: Value) -> Value:
 
 def readvars(name: Value, *args: Value, session: Session) -> tuple[Value, ...]:
     return tuple(_read(name, _settings(args), session, quiet=True).columns.values())
+
+
+def preview(name: Value, opts: Value, *, session: Session) -> Table:
+    table = readtable(name, opts, session=session)
+    return take_rows(table, np.arange(min(table.height, 8)))
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

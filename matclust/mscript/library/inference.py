@@ -1,8 +1,10 @@
-"""Regression and t-tests."""
+"""Regression, and tests of means."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,16 +13,24 @@ from matclust.mscript.library._args import (
     along,
     at_most,
     choice,
+    column,
     flat,
     floats,
+    is_empty,
+    is_vector,
     matrix,
     mismatch,
     number_or,
     split_options,
 )
+from matclust.mscript.library.bridge import call
 from matclust.mscript.library.reductions import mean
+from matclust.mscript.library.sorting import tiedrank
 from matclust.mscript.library.statistics import central_moments
-from matclust.mscript.values import Value, normal, numel, to_float
+from matclust.mscript.values import EMPTY, Value, cell, normal, numel, shape_of, to_float
+
+if TYPE_CHECKING:
+    from matclust.mscript.session import Session
 
 
 def regress(y: Value, x: Value, alpha: Value = 0.05) -> tuple[Value, ...]:
@@ -96,3 +106,77 @@ def ttest2(x: Value, y: Value, *args: Value) -> tuple[Value, ...]:
     dof = (u / m + v / n) ** 2 / ((u / m) ** 2 / (m - 1) + (v / n) ** 2 / (n - 1))
     sd = np.sqrt(np.concatenate([u, v], axis))
     return _t_test(a - b, 0, np.sqrt(u / m + v / n), dof, sd, given, axis)
+
+
+def _samples(x: Value, groups: Value) -> tuple[list[np.ndarray], Value]:
+    """The values of each group, or of each column, without NaN; and the groups' names."""
+    if is_empty(groups) or not is_vector(x):
+        parts, names = list(matrix(x).T), column(range(1, shape_of(x)[1] + 1))
+    else:
+        codes, names = call("grp2idx", [groups], 2)
+        parts = [flat(x)[flat(codes) == k + 1] for k in range(numel(names))]
+    return [part[part == part] for part in parts], names
+
+
+def _one_way(
+    ranked: bool, x: Value, groups: Value = None, display: Value = "on", *, session: Session
+) -> tuple[Value, ...]:
+    """Analysis of variance, of the values or (Kruskal and Wallis) of their ranks."""
+    from scipy.special import chdtrc, fdtrc
+
+    if choice(display, "on", "off") == "on":
+        session.notice(
+            "The table and box plot of an analysis of variance are not drawn.",
+            "未绘制方差分析表和箱线图。",
+        )
+    parts, names = _samples(x, groups)
+    counts, values = np.array([len(part) for part in parts]), np.concatenate(parts)
+    values = tiedrank(values[:, None]).ravel() if ranked else values
+    means = np.array([part.mean() for part in np.split(values, counts.cumsum()[:-1])])
+    total, between = ((values - values.mean()) ** 2).sum(), counts @ (means - values.mean()) ** 2
+    n, k = len(values), len(parts)
+    error = (total - between) / (n - k)
+    statistic = between / (total / (n - 1) if ranked else (k - 1) * error)
+    p = chdtrc(k - 1, statistic) if ranked else fdtrc(k - 1, n - k, statistic)
+    title = "Chi-sq" if ranked else "F"
+    rows = [
+        ["Source", "SS", "df", "MS", title, f"Prob>{title}"],
+        [
+            "Columns" if is_empty(groups) else "Groups",
+            between,
+            k - 1,
+            between / (k - 1),
+            statistic,
+            p,
+        ],
+        ["Error", total - between, n - k, error, EMPTY, EMPTY],
+        ["Total", total, n - 1, EMPTY, EMPTY, EMPTY],
+    ]
+    stats = {
+        "gnames": names,
+        "n": normal(counts * 1.0),
+        "meanranks" if ranked else "means": normal(means),
+    }
+    return (
+        p,
+        cell((entry for entries in zip(*rows, strict=True) for entry in entries), (4, 6)),
+        stats,
+    )
+
+
+def ranksum(x: Value, y: Value) -> tuple[Value, Value]:
+    """Exact for fewer than 20 values in all and 10 in one sample; else normal, with corrections."""
+    from scipy import stats
+
+    a, b = (values[values == values] for values in (flat(x), flat(y)))
+    exact = min(len(a), len(b)) < 10 and len(a) + len(b) < 20
+    p = stats.mannwhitneyu(
+        a, b, method=stats.PermutationMethod(np.inf) if exact else "asymptotic"
+    ).pvalue
+    return p, p <= 0.05
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "anova1": partial(_one_way, False),
+    "kruskalwallis": partial(_one_way, True),
+}

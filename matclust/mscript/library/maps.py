@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from matclust.mscript.errors import ScriptError
-from matclust.mscript.library._args import choice, invalid, mismatch, options
+from matclust.mscript.library._args import choice, invalid, method_only, mismatch, options
 from matclust.mscript.library.cells import cell_data, elements_of
 from matclust.mscript.values import (
     Cell,
@@ -104,35 +104,35 @@ def _new_map(*args: Value) -> Map:
     return result
 
 
-def keys(table: Map) -> Value:
+def _keys(table: Map) -> Value:
     return cell(sorted(table.items))
 
 
-def values(table: Map, wanted: Value = None) -> Value:
-    wanted = keys(table) if wanted is None else wanted
+def _values(table: Map, wanted: Value = None) -> Value:
+    wanted = _keys(table) if wanted is None else wanted
     return cell(
         (table.index([key]) for key in cell_data(wanted).ravel(order="F")), shape_of(wanted)
     )
 
 
-def isKey(table: Map, key: Value) -> Value:
+def _has_key(table: Map, key: Value) -> Value:
     if type(key) is Cell:
-        return np.reshape([isKey(table, item) for item in key.data.flat], key.data.shape)
+        return np.reshape([_has_key(table, item) for item in key.data.flat], key.data.shape)
     fits = is_text(key) if table.key_type == "char" else is_numeric(key)
     return fits and table.key(key) in table.items
 
 
-def remove(table: Map, key: Value) -> Value:
+def _remove(table: Map, key: Value) -> Value:
     for item in key.items() if type(key) is Cell else [key]:
         del table.items[table.known_key(item)]
     return table
 
 
 _MAP_METHODS: dict[str, Callable[..., Any]] = {
-    "keys": keys,
-    "values": values,
-    "isKey": isKey,
-    "remove": remove,
+    "keys": _keys,
+    "values": _values,
+    "isKey": _has_key,
+    "remove": _remove,
     "length": lambda table: len(table.items),
     "numel": lambda table: len(table.items),
     "isempty": lambda table: not table.items,
@@ -223,5 +223,6 @@ _PARSER_METHODS: dict[str, Callable[..., Any]] = {
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "containers.Map": _new_map,
     "inputParser": InputParser,
-    **_PARSER_METHODS,
+    **method_only("containers.Map", ["keys", "values", "isKey", "remove"]),
+    **method_only("inputParser", _PARSER_METHODS),
 }

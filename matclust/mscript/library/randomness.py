@@ -18,6 +18,9 @@ from matclust.sampling import _stream
 if TYPE_CHECKING:
     pass
 
+if TYPE_CHECKING:
+    from matclust.mscript.session import Session
+
 
 class RandStream(Object):
     """A Mersenne Twister. The global one has no state of its own: matclust holds that."""

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from matclust.mscript.errors import ScriptError
-from matclust.mscript.library._args import (
+from matclust.mscript.library._args import number_or, (
     at_most,
     is_empty,
     options,
     whole_numbers,
 )
-from matclust.mscript.library.bridge import call
+from matclust.mscript.library.bridge import call, from_python, to_python
 from matclust.mscript.library.files import read_text
 from matclust.mscript.library.paths import readable
 from matclust.mscript.memory import check_size
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 WORKBOOKS = (".xls", ".xlsx", ".xlsm")
 TABLE_FILES = (".txt", ".csv", ".dat", *WORKBOOKS)
+_ALL = slice(None)
 
 
 def _split(line: str, delimiters: str | None) -> list[str]:
@@ -48,12 +49,12 @@ def _split(line: str, delimiters: str | None) -> list[str]:
 
 
 def number_rows(
-    lines: Sequence[str], delimiters: str | None, empty: float, skip: int = 0
+    lines: Sequence[str], delimiters: str | None, empty: float, wanted: slice = _ALL
 ) -> list[list[float]]:
-    """The numbers on each line that is not blank, after its first `skip` fields."""
+    """The numbers on each line that is not blank, in the wanted fields."""
     rows = []
     for line in filter(str.strip, lines):
-        fields = _split(line, delimiters)[skip:]
+        fields = _split(line, delimiters)[wanted]
         try:
             rows.append([float(field) if field.strip() else empty for field in fields])
         except ValueError:
@@ -102,11 +103,11 @@ def dlmread(name: Value, *args: Value, session: Session | None = None) -> Value:
             corners[0],
             corners[1],
             corners[2] + 1,
-            corners[3] + 1 - corners[1],
+            corners[3] + 1,
         )
     lines = read_text(session, name).splitlines()[top:bottom]
     delimiters = _delimiter(lines) if is_empty(mark) else to_text(mark).replace("\\t", "\t")
-    return padded([row[:right] for row in number_rows(lines, delimiters, 0.0, left)], 0.0)
+    return padded(number_rows(lines, delimiters, 0.0, slice(left, right)), 0.0)
 
 
 def csvread(
@@ -152,7 +153,7 @@ def importdata(name: Value, mark: Value = None, header: Value = None, *, session
         else to_int(header)
     )
     left = max(ends[top:])
-    numbers = normal(padded(number_rows(lines[top:], delimiters, np.nan, left), np.nan))
+    numbers = normal(padded(number_rows(lines[top:], delimiters, np.nan, slice(left, None)), np.nan))
     if not top and not left:
         return numbers
     width = left + shape_of(numbers)[1]
@@ -168,7 +169,7 @@ def importdata(name: Value, mark: Value = None, header: Value = None, *, session
 
 def _imported(numbers: Value, texts: Cell) -> dict[str, Value]:
     result = {"data": numbers, "textdata": texts}
-    if texts.data.shape[1] == shape_of(numbers)[1] and len(texts.data) != shape_of(numbers)[0]:
+    if texts.data.shape[1] == shape_of(numbers)[1] and len(texts.data) < max(shape_of(numbers)[0], 2):
         result["colheaders"] = Cell(texts.data[-1:])
     elif len(texts.data) == shape_of(numbers)[0]:
         result["rowheaders"] = Cell(texts.data[:, -1:])
@@ -198,12 +199,16 @@ def readlines(name: Value, *, session: Session | None = None) -> Value:
 
 
 def readcell(name: Value, *args: Value, session: Session | None = None) -> Value:
+    from matclust.io._arguments import READING, reading_settings
+    from matclust.io._request import Request
+    from matclust.io._spread import read_spread
     from matclust.mscript.library.cleaning import Missing
 
-    given = options(args, Sheet=EMPTY, Range=EMPTY, NumHeaderLines=0.0, FileType=None)
-    path = readable(session, name, TABLE_FILES)
-    raw = call("xlsread", [str(path), given["Sheet"], given["Range"]], 3)[2]
-    data = raw.data[to_int(given["NumHeaderLines"]) :]
+    given = options(args, **dict.fromkeys(READING))
+    skip = int(number_or(given.pop("NumHeaderLines"), 0))
+    settings = reading_settings({key: to_python(x) for key, x in given.items() if x is not None})
+    request = Request(str(readable(session, name, TABLE_FILES)), keep=("totals",), **settings)
+    data = from_python(read_spread(request).raw()).data[skip:]
     return cell(
         (Missing() if type(x) is float and x != x else x for x in data.ravel(order="F")), data.shape
     )

@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matclust.mscript import operators
+from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import (
     DOUBLE,
     along,
     at_most,
     axis_of,
+    by_variable,
     floats,
     invalid,
     is_empty,
@@ -27,6 +29,7 @@ from matclust.mscript.values import (
     EMPTY,
     Categorical,
     Shape,
+    Table,
     Value,
     cast,
     elements,
@@ -88,7 +91,16 @@ def _plain_axis(x: Value, args: Sequence[Value]) -> int | None:
     return _AXES.get(args[0]) if len(args) == 1 and type(args[0]) is float else None
 
 
+def _down_table(function: Callable[..., Value], x: Table, *args: Value) -> Table:
+    result = by_variable(function, x, *args)
+    if result.height != 1:
+        raise unsupported("a reduction across a table's variables", "跨表变量的归约")
+    return result
+
+
 def _total(ufunc: np.ufunc, x: Value, args: Sequence[Value]) -> Value:
+    if type(x) is Table:
+        return _down_table(partial(_total, ufunc), x, args)
     array = x if type(x) is _ndarray and x.dtype.kind != "U" else to_numeric(x)
     s = slices_of(array, args, "double", "native", "default")
     data = np.where(np.isnan(s.data), ufunc.identity, s.data) if s.omit_nan else s.data
@@ -126,6 +138,8 @@ def _mean(s: Slices) -> np.ndarray:
 def mean(x: Value, *args: Value) -> Value:
     if (axis := _plain_axis(x, args)) is not None:
         return np.add.reduce(x, axis, None, None, True) / x.shape[axis]
+    if type(x) is Table:
+        return _down_table(mean, x, *args)
     s = slices_of(floats(x), args, "double", "native", "default")
     result = s.result(_mean(s))
     if "double" in s.flags:
@@ -133,7 +147,9 @@ def mean(x: Value, *args: Value) -> Value:
     return cast(result, elements(x).dtype) if "native" in s.flags else result
 
 
-def var(x: Value, *args: Value) -> tuple[Value, Value]:
+def var(x: Value, *args: Value) -> Value:
+    if type(x) is Table:
+        return _down_table(var, x, *args)
     weights = EMPTY
     if args and type(args[0]) in (float, bool, _ndarray):
         weights, args = floats(args[0]), args[1:]
@@ -159,12 +175,16 @@ def var(x: Value, *args: Value) -> tuple[Value, Value]:
     return s.result(total / divisor), s.result(centre)
 
 
-def std(x: Value, *args: Value) -> tuple[Value, Value]:
+def std(x: Value, *args: Value) -> Value:
+    if type(x) is Table:
+        return _down_table(std, x, *args)
     variance, centre = var(x, *args)
     return np.sqrt(variance), centre
 
 
 def median(x: Value, *args: Value) -> Value:
+    if type(x) is Table:
+        return _down_table(median, x, *args)
     s = slices_of(floats(x), args)
     if not s.data.shape[s.axis]:
         return np.full(s.shape, np.nan)
@@ -215,6 +235,8 @@ def _extreme(largest: bool) -> Callable[..., Value]:
                     "指定维度时，第二个参数必须是 []。",
                 )
             return _pairwise(keeping if _keeps_nan(flags[1]) else skipping, x, y)
+        if type(x) is Table:
+            return _down_table(partial(extreme, nargout=1), x, y, *args)
         if nargout < 2 and (axis := _plain_axis(x, args)) is not None:
             return skipping.reduce(x, axis, None, None, True)
         array = x if type(x) is _ndarray and x.dtype.kind == "b" else to_numeric(x)

@@ -1,4 +1,4 @@
-"""Scaling, and distances in the manner of the neural network functions."""
+"""Scaling, rotation, and distances in the manner of the neural network functions."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from matclust.mscript.library._args import (
     at_most,
     choice,
     floats,
+    invalid,
     matrix,
     mismatch,
     number_or,
@@ -100,6 +101,23 @@ def _unit_length(x: Value, axis: int) -> Value:
 def ind2vec(indices: Value, count: Value = None) -> Value:
     places = positions(indices).ravel()
     return (np.arange(number_or(count, places.max() + 1))[:, None] == places) * 1.0
+
+
+def rotatefactors(x: Value, *args: Value) -> tuple[Value, Value]:
+    """Varimax or quartimax, with Kaiser's normalization of the rows."""
+    given = options(args, Method="varimax", Normalize="on", Maxit=250.0, Reltol=1.5e-8)
+    gamma = choice(given["Method"], "varimax", "orthomax", "quartimax") != "quartimax"
+    loadings = matrix(x)
+    a = _unit_length(x, 1) if choice(given["Normalize"], "on", "off") == "on" else loadings
+    rotation, before = np.eye(a.shape[1]), 0.0
+    for _ in range(int(given["Maxit"])):
+        b = a @ rotation
+        u, values, vh = np.linalg.svd(a.T @ (b**3 - gamma * b * (b**2).mean(axis=0)))
+        rotation = u @ vh
+        if abs(values.sum() - before) < given["Reltol"] * values.sum():
+            return loadings @ rotation, rotation
+        before = values.sum()
+    raise invalid("The rotation did not converge: raise 'Maxit'.", "旋转未收敛，请增大 'Maxit'。")
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

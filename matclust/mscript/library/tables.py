@@ -23,6 +23,7 @@ from matclust.mscript.library._args import (
     whole_numbers,
 )
 from matclust.mscript.library.cells import cell_, cell_data, field_names, records_of, struct_array
+from matclust.mscript.library.classes import isa
 from matclust.mscript.library.text import distinct_names, valid_name
 from matclust.mscript.values import (
     DTYPES,
@@ -34,11 +35,13 @@ from matclust.mscript.values import (
     Value,
     cell,
     class_of,
+    is_cellstr,
     is_char,
     is_true,
     normal,
     shape_of,
     to_int,
+    to_text,
     to_texts,
     wrong_class,
 )
@@ -249,8 +252,19 @@ def rows2vars(x: Value) -> Table:
     return Table(first | dict(zip(map(valid_name, names), columns, strict=True)), len(x.columns))
 
 
+class _OfType(Function):
+    """What `vartype` gives: a test of a variable's class."""
+
+    def __init__(self, kind: Value) -> None:
+        self.name = to_text(kind)
+
+    def call(self, args: Sequence[Value], nargout: int) -> Sequence[Value]:
+        return [is_cellstr(args[0]) if self.name == "cellstr" else isa(args[0], self.name)]
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "table2array": lambda x: tables.contents(as_table(x)),
     "head": partial(_end, False),
     "tail": partial(_end, True),
+    "vartype": _OfType,
 }
