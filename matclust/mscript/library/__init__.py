@@ -1,19 +1,19 @@
 """MATLAB's everyday functions, and the bridge to matclust's own. See `registry` for the form."""
 
 NAMES = {
-    "algebra": "chol cond cross det dot eig eigs expm full inv isdiag ishermitian issparse "
-    "issymmetric kron linsolve logm lu norm null orth pinv qr rank rcond rref spalloc sparse "
-    "spdiags speye spones sqrtm svd svds trace",
+    "algebra": "cond cross det dot expm inv isdiag ishermitian issymmetric kron linsolve logm "
+    "norm null orth pinv rank rcond rref sqrtm trace",
     "applying": "accumarray arrayfun bsxfun cellfun structfun",
     "binning": "discretize histc histcounts histcounts2",
     "bridge": "addK cluster clusterdata cmdscale compact confusionmat cophenet corr corrcoef "
-    "crosstab datasample dbscan evalclusters fcm fcmOptions fitgmdist gmdistribution "
-    "gmdistribution.fit grp2idx grpstats inconsistent increaseB ismetric kldiv kmeans kmedoids "
-    "knnsearch linkage mahal mapminmax mdscale members mvnrnd normalize normrnd optimalleaforder "
-    "pca pcacov pdist pdist2 posterior princomp randsample rangesearch spectralcluster squareform "
-    "statget statset subclust tabulate ties unifrnd vdm zscore",
+    "createns crosstab datasample dbscan evalclusters ExhaustiveSearcher fcm fcmOptions fitgmdist "
+    "gmdistribution gmdistribution.fit grp2idx grpstats inconsistent increaseB ismetric "
+    "KDTreeSearcher kldiv kmeans kmedoids knnsearch linkage mahal mapminmax mdscale members "
+    "mvnrnd normalize normrnd optimalleaforder pca pcacov pdist pdist2 posterior princomp "
+    "randsample rangesearch spectralcluster squareform statget statset subclust tabulate ties "
+    "unifrnd vdm zscore",
     "categoricals": "addcats categorical categories countcats dummyvar iscategory isordinal "
-    "isundefined mergecats nominal removecats renamecats reordercats setcats",
+    "isundefined mergecats nominal onehotencode removecats renamecats reordercats setcats",
     "cells": "cell cell2mat cell2struct celldisp fieldnames fields getfield isfield mat2cell "
     "num2cell orderfields rmfield setfield struct struct2cell",
     "classes": "cast class convertStringsToChars deal double gather int16 int32 int64 int8 isa "
@@ -25,15 +25,17 @@ NAMES = {
     "validateattributes validatestring",
     "classifiers": "classify fitcdiscr fitcknn fitcnb fitNaiveBayes loss NaiveBayes.fit predict "
     "resubLoss resubPredict",
-    "cleaning": "fillmissing ismissing isoutlier missing rmmissing rmoutliers standardizeMissing "
-    "summary",
+    "cleaning": "anymissing fillmissing filloutliers ismissing isoutlier missing rmmissing "
+    "rmoutliers standardizeMissing summary",
     "conversion": "base2dec bin2dec compose dec2base dec2bin dec2hex hex2dec int2str mat2str "
     "num2str sprintfc str2double",
     "creation": "blkdiag eps eye false flintmax hankel hilb i Inf inf intmax intmin j linspace "
     "logspace magic meshgrid NaN nan ndgrid ones pascal pi realmax realmin toeplitz true vander "
     "zeros",
+    "datasets": "dataset dataset2table mat2dataset",
     "dates": "clock date datenum datestr datetime datevec day days etime hour hours isnat minute "
     "minutes month NaT now second seconds weekday year years",
+    "decompositions": "chol eig eigs lu qr svd svds",
     "distributions": "betacdf betainv betapdf betarnd binocdf binoinv binopdf binornd cdf "
     "chi2cdf chi2inv chi2pdf chi2rnd expcdf expinv exppdf exprnd fcdf finv fpdf frnd gamcdf "
     "gaminv gampdf gamrnd geocdf geoinv geopdf geornd hygecdf hygeinv hygepdf icdf logncdf "
@@ -48,16 +50,16 @@ NAMES = {
     "rem round roundn sec sech sign sin sinc sind sinh sqrt tan tand tanh xor",
     "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite",
     "filters": "bwlabel fspecial imfilter imgaussfilt imresize medfilt2",
-    "geometry": "convhull delaunay dsearchn inpolygon matchpairs peaks polyarea sphere",
+    "geometry": "convhull delaunay dsearchn inpolygon matchpairs polyarea",
     "graphs": "adjacency conncomp degree distances graph laplacian minspantree neighbors "
     "numedges numnodes",
     "groups": "findgroups groupcounts groupsummary innerjoin rowfun splitapply varfun",
     "images": "applycform graythresh hsv2rgb im2bw im2double im2gray im2single im2uint16 "
     "im2uint8 imbinarize imcomplement imhist immse imread imsplit imwrite ind2rgb lab2double "
     "lab2rgb label2rgb makecform mat2gray psnr rgb2gray rgb2hsv rgb2lab rgb2ycbcr",
-    "importing": "delimitedTextImportOptions detectImportOptions readmatrix readtable readvars "
-    "setvaropts setvartype spreadsheetImportOptions",
-    "inference": "regress ttest ttest2",
+    "importing": "delimitedTextImportOptions detectImportOptions preview readmatrix readtable "
+    "readvars setvaropts setvartype spreadsheetImportOptions",
+    "inference": "anova1 kruskalwallis ranksum regress ttest ttest2",
     "maps": "addOptional addParameter addParamValue addRequired containers.Map inputParser isKey "
     "keys parse remove values",
     "matfiles": "load save",
@@ -66,6 +68,7 @@ NAMES = {
     "numerics": "conv conv2 cumtrapz deconv dtw fft fft2 fftshift filter filter2 fminbnd "
     "fminsearch fzero gradient griddata ifft ifft2 ifftshift integral interp1 interp2 pchip poly "
     "polyder polyfit polyint polyval quad roots spline trapz xcorr",
+    "partitions": "crossvalind cvpartition dividerand test training",
     "paths": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
     "patterns": "extractAfter extractBefore extractBetween insertAfter insertBefore join regexp "
     "regexpi regexprep regexptranslate split splitlines strjoin strsplit strtok",
@@ -77,20 +80,21 @@ NAMES = {
     "minmax mode nanmax nanmean nanmedian nanmin nanstd nansum nanvar nnz prod range rms std std2 "
     "sum sumsqr var vecnorm",
     "scaling": "dist ind2vec mandist mapstd normc normr postmnmx premnmx procrustes rescale "
-    "tramnmx vec2ind",
+    "rotatefactors tramnmx vec2ind",
     "scanning": "fscanf sscanf strread textread textscan",
     "sets": "intersect ismember ismembertol setdiff setxor union unique uniquetol",
     "shapes": "circshift diag flip flipdim fliplr flipud height ind2sub ipermute iscolumn "
     "isempty ismatrix isrow isscalar isvector length ndims numel permute repelem repmat reshape "
     "rot90 shiftdim size squeeze sub2ind tril triu width",
     "sorting": "find issorted maxk mink nonzeros sort sortrows tiedrank topkrows",
+    "sparse": "full issparse spalloc sparse spdiags speye spfun spones",
     "statistics": "corr2 corrcov cov detrend ecdf geomean harmmean iqr ksdensity kurtosis mad "
     "moment movmax movmean movmedian movmin movstd movsum movvar mse nancov partialcorr prctile "
     "quantile rmse skewness smooth smoothdata trimmean",
-    "system": "beep cputime isdeployed ismac ispc isprop isunix pause properties tic timeit toc "
+    "system": "beep cputime isdeployed ismac ispc isunix pause properties tic timeit toc "
     "verLessThan version",
     "tables": "addvars array2table cell2table convertvars head movevars removevars renamevars "
-    "rows2vars splitvars struct2table table table2array table2cell table2struct tail",
+    "rows2vars splitvars struct2table table table2array table2cell table2struct tail vartype",
     "text": "append blanks cellstr char contains convertCharsToStrings count deblank endsWith "
     "erase findstr genvarname isletter isspace isstrprop lower matches "
     "matlab.lang.makeUniqueStrings matlab.lang.makeValidName newline pad replace reverse "

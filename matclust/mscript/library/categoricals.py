@@ -11,6 +11,7 @@ from matclust.mscript import printf
 from matclust.mscript.library._args import (
     along,
     at_most,
+    choice,
     flat,
     floats,
     invalid,

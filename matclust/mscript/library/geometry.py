@@ -1,12 +1,11 @@
-"""Hulls, polygons, sample surfaces and assignment."""
+"""Hulls, polygons and assignment."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from matclust.mscript.library._args import at_most, choice, column, flat, floats, matrix
-from matclust.mscript.memory import check_size
-from matclust.mscript.values import Value, normal, numel, to_float, to_int
+from matclust.mscript.library._args import choice, column, flat, floats, matrix
+from matclust.mscript.values import Value, normal, to_float
 
 
 def _points(*coordinates: Value) -> np.ndarray:
@@ -55,31 +54,6 @@ def inpolygon(x: Value, y: Value, xv: Value, yv: Value) -> tuple[Value, Value]:
         winding -= (ay > py) & (by <= py) & (side < 0)
         on_edge |= (side == 0) & ((px - ax) * (px - bx) <= 0) & ((py - ay) * (py - by) <= 0)
     return (winding != 0) | on_edge, on_edge
-
-
-def sphere(faces: Value = 20.0) -> tuple[Value, Value, Value]:
-    n = to_int(faces)
-    check_size((n, n))
-    longitude, latitude = np.meshgrid(
-        np.linspace(-np.pi, np.pi, n + 1), np.linspace(-np.pi / 2, np.pi / 2, n + 1)
-    )
-    return (
-        np.cos(latitude) * np.cos(longitude),
-        np.cos(latitude) * np.sin(longitude),
-        np.sin(latitude),
-    )
-
-
-def peaks(*args: Value, nargout: int) -> Value:
-    first, second = at_most(args or (49.0,), 2)
-    if second is not None:
-        x, y = floats(first), floats(second)
-    else:
-        axis = np.linspace(-3, 3, to_int(first)) if numel(first) == 1 else flat(first)
-        x, y = np.meshgrid(axis, axis)
-    z = 3 * (1 - x) ** 2 * np.exp(-(x**2) - (y + 1) ** 2) - np.exp(-((x + 1) ** 2) - y**2) / 3
-    z -= 10 * (x / 5 - x**3 - y**5) * np.exp(-(x**2) - y**2)
-    return (x, y, z) if nargout > 1 else z
 
 
 def matchpairs(cost: Value, unmatched: Value, goal: Value = "min") -> tuple[Value, ...]:

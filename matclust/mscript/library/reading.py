@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from matclust.mscript.errors import ScriptError
-from matclust.mscript.library._args import number_or, (
+from matclust.mscript.library._args import (
     at_most,
     is_empty,
+    number_or,
     options,
     whole_numbers,
 )
@@ -20,7 +21,6 @@ from matclust.mscript.library.files import read_text
 from matclust.mscript.library.paths import readable
 from matclust.mscript.memory import check_size
 from matclust.mscript.values import (
-    EMPTY,
     Cell,
     Value,
     cell,
@@ -153,7 +153,9 @@ def importdata(name: Value, mark: Value = None, header: Value = None, *, session
         else to_int(header)
     )
     left = max(ends[top:])
-    numbers = normal(padded(number_rows(lines[top:], delimiters, np.nan, slice(left, None)), np.nan))
+    numbers = normal(
+        padded(number_rows(lines[top:], delimiters, np.nan, slice(left, None)), np.nan)
+    )
     if not top and not left:
         return numbers
     width = left + shape_of(numbers)[1]
@@ -169,7 +171,9 @@ def importdata(name: Value, mark: Value = None, header: Value = None, *, session
 
 def _imported(numbers: Value, texts: Cell) -> dict[str, Value]:
     result = {"data": numbers, "textdata": texts}
-    if texts.data.shape[1] == shape_of(numbers)[1] and len(texts.data) < max(shape_of(numbers)[0], 2):
+    if texts.data.shape[1] == shape_of(numbers)[1] and len(texts.data) < max(
+        shape_of(numbers)[0], 2
+    ):
         result["colheaders"] = Cell(texts.data[-1:])
     elif len(texts.data) == shape_of(numbers)[0]:
         result["rowheaders"] = Cell(texts.data[:, -1:])

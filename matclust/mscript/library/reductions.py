@@ -123,7 +123,7 @@ def sum_(x: Value, *args: Value) -> Value:
             if x.dtype.char == "?":
                 return float(np.count_nonzero(x))
     if (axis := _plain_axis(x, args)) is not None:
-        return np.add.reduce(x, axis, None, None, True)
+        return np.add.reduce(x, axis, keepdims=True)
     return _total(np.add, x, args)
 
 
@@ -137,7 +137,7 @@ def _mean(s: Slices) -> np.ndarray:
 
 def mean(x: Value, *args: Value) -> Value:
     if (axis := _plain_axis(x, args)) is not None:
-        return np.add.reduce(x, axis, None, None, True) / x.shape[axis]
+        return np.add.reduce(x, axis, keepdims=True) / x.shape[axis]
     if type(x) is Table:
         return _down_table(mean, x, *args)
     s = slices_of(floats(x), args, "double", "native", "default")
@@ -238,7 +238,7 @@ def _extreme(largest: bool) -> Callable[..., Value]:
         if type(x) is Table:
             return _down_table(partial(extreme, nargout=1), x, y, *args)
         if nargout < 2 and (axis := _plain_axis(x, args)) is not None:
-            return skipping.reduce(x, axis, None, None, True)
+            return skipping.reduce(x, axis, keepdims=True)
         array = x if type(x) is _ndarray and x.dtype.kind == "b" else to_numeric(x)
         s = slices_of(array, args, "linear")
         if not s.data.shape[s.axis]:

@@ -194,12 +194,15 @@ def partialcorr(x: Value) -> Value:
     return 2 * np.eye(shape_of(x)[1]) - corrcov(np.linalg.inv(cov(x)))[0]
 
 
+def moment(x: Value, order: Value, *args: Value) -> Value:
+    return mean((floats(x) - mean(x, *args)) ** to_int(order), *args)
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "nancov": lambda *args: cov(*args, "omitrows"),
     "iqr": lambda x, *args: prctile(x, 75.0, *args) - prctile(x, 25.0, *args),
     "geomean": lambda x, *args: np.exp(mean(np.log(floats(x)), *args)),
     "harmmean": lambda x, *args: 1 / mean(1 / floats(x), *args),
-    "moment": lambda x, k, *args: mean((floats(x) - mean(x, *args)) ** to_int(k), *args),
     "movmean": _moving(np.mean, np.nanmean),
     "movsum": _moving(np.sum, np.nansum),
     "movmedian": _moving(np.median, np.nanmedian),

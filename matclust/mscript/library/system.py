@@ -61,10 +61,6 @@ def verLessThan(product: Value, number: Value) -> bool:
     return tuple(map(int, to_text(number).split("."))) > (24, 2, 0)
 
 
-def isprop(x: Value, name: Value) -> bool:
-    return isinstance(x, Object) and to_text(name) in x.properties()
-
-
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "cputime": lambda: time.process_time(),
     "ispc": lambda: sys.platform == "win32",
