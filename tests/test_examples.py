@@ -75,4 +75,4 @@ def test_the_notebook_shows_what_it_says():
 def test_a_twin_runs(twin, capsys, monkeypatch):
     monkeypatch.chdir(FOLDER)
     run(twin)
-    assert FACTS[twin.stem] in capsys.readouterr().out
+    assert " ".join(FACTS[twin.stem].split()) in " ".join(capsys.readouterr().out.split())

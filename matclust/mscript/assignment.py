@@ -41,6 +41,7 @@ from matclust.mscript.values import (
     rebuilt,
     shape_of,
     to_text,
+    to_texts,
 )
 
 _PLAIN = (float, bool, str, np.ndarray)
@@ -220,6 +221,8 @@ def _converted_for(target: Value, new: Value) -> tuple[Value, np.ndarray, Filler
     kind = type(target)
     if kind is Cell and type(new) is Cell:
         return target, new.data, _filler(EMPTY)
+    if kind is Cell and type(new) is Strings:
+        return target, objects(to_texts(new), new.data.shape), _filler(EMPTY)
     if kind is Strings:
         return target, to_strings(new).data, _filler(None)
     if kind is Categorical:

@@ -13,6 +13,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
+import matclust
 from matclust.errors import MatclustWarning
 from matclust.mscript.errors import UnsupportedError
 from matclust.mscript.evaluator.files import File
@@ -75,7 +76,7 @@ def run_code(text: str, folder: Path | None = None, stdout: TextIO | None = None
 
 def run_file(session: Session, file: File | None = None) -> None:
     """Check and run a file, by default the session's script."""
-    with _environment(session), session.cleanup:
+    with _environment(session), _own_random_stream(), session.cleanup:
         file = file or session.load(session.script or Path())
         _refuse_gaps(file)
         session.frame.file, session.has_started = file, True
@@ -100,18 +101,28 @@ def _refuse_gaps(file: File) -> None:
 
 
 @contextmanager
+def _own_random_stream() -> Iterator[None]:
+    """Start the random numbers as MATLAB does, and afterwards give the caller's stream back."""
+    # A script that draws none should not wait for the generator to load.
+    before: Any = "default"
+    if "matclust.sampling" in sys.modules:
+        before = matclust.rng("default", nargout=1)
+    try:
+        yield
+    finally:
+        if "matclust.sampling" in sys.modules:
+            matclust.rng(before)
+
+
+@contextmanager
 def _environment(session: Session) -> Iterator[None]:
-    """Give Python MATLAB's ways with overflow, recursion, warnings and random numbers."""
+    """Give Python MATLAB's ways with overflow, recursion and warnings."""
 
     def show(message: Warning | str, *_: Any, **__: Any) -> None:
         if isinstance(message, MatclustWarning):
             chinese = session.in_chinese(str(message), message.identifier)
             session.warn(message.identifier, str(message), chinese)
 
-    if "matclust.sampling.seeding" in sys.modules:
-        import matclust
-
-        matclust.rng("default")
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(limit + 8 * MAX_DEPTH)
     try:

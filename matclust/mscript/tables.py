@@ -14,12 +14,14 @@ from matclust.mscript.storing import SOLE
 from matclust.mscript.subscripts import check_bounds, is_colon, resolve
 from matclust.mscript.values import (
     Cell,
+    Function,
     Strings,
     Table,
     Value,
     cell,
     elements,
     is_char,
+    is_true,
     normal,
     numel,
     rebuilt,
@@ -44,7 +46,10 @@ def _existing(table: Table, subscripts: Sequence[Value]) -> tuple[np.ndarray, np
     """The rows and the variables that two subscripts pick."""
     _check_two(subscripts)
     rows, unknown_rows = _places(subscripts[0], table.row_names, table.height)
-    variables, unknown = _places(subscripts[1], list(table.columns), len(table.columns))
+    chosen = subscripts[1]
+    if isinstance(chosen, Function):  # What `vartype` gives: a test of one variable.
+        chosen = normal(np.array([is_true(chosen(x)) for x in table.columns.values()], bool))
+    variables, unknown = _places(chosen, list(table.columns), len(table.columns))
     if unknown:
         raise _no_variable(table, unknown[0])
     if unknown_rows:

@@ -108,6 +108,11 @@ def test_a_script_that_cannot_start_leaves_no_folder(matlab, tmp_path):
 
 def test_each_run_from_python_starts_afresh(tmp_path):
     (tmp_path / "a.m").write_text("x = rand; s.t = 'a';")
+    matclust.rng(5)
+    expected = matclust.rand()
+    matclust.rng(5)
+    run(tmp_path / "a.m")
+    assert matclust.rand() == expected
     assert (
         run(tmp_path / "a.m")
         == run(tmp_path / "a.m")

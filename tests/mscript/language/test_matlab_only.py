@@ -68,6 +68,7 @@ ABSENT_FROM_OCTAVE = [
     ('t = table(); t.a = [1; 2]; t.b = ["x"; "y"];', "isequal(size(t), [2 2])"),
     ("t = table(); for k = 1:2, t = [t; table(k)]; end", "isequal(t.k, [1; 2])"),
     ("t = table(); t(1, :) = {1, 2}; t(2, :) = {3, 4};", "isequal(t{:, :}, [1 2; 3 4])"),
+    ('x = {1}; x(2) = "a";', "isequal(x, {1, 'a'})"),
     ("x = struct(a=1, b=2);", "x.b == 2"),
 ]
 
