@@ -7,7 +7,6 @@ a damaged one counts as missing.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import source_hash
 
@@ -25,29 +24,29 @@ def cache_folder() -> str:
     return user_cache_dir("matclust", appauthor=False)
 
 
-def _folders() -> Iterator[str]:
-    yield prebuilt
-    yield cache_folder()
-
-
 def _checksum(name: str, code: bytes) -> bytes:
     return source_hash(name.encode() + code)
 
 
 def read(name: str) -> bytes | None:
     """The object code of this name, if there is a sound copy."""
-    for folder in _folders():
-        with suppress(OSError), open(os.path.join(folder, name), "rb") as file:
-            checksum, code = file.read(_CHECKSUM_BYTES), file.read()
-            if checksum == _checksum(name, code):
-                return code
+    with suppress(OSError, RuntimeError):  # The latter if the user has no home folder.
+        return _read_from(prebuilt, name) or _read_from(cache_folder(), name)
+    return None
+
+
+def _read_from(folder: str, name: str) -> bytes | None:
+    with suppress(OSError), open(os.path.join(folder, name), "rb") as file:
+        checksum, code = file.read(_CHECKSUM_BYTES), file.read()
+        if checksum == _checksum(name, code):
+            return code
     return None
 
 
 def write(name: str, code: bytes) -> None:
     """Keep object code for later runs. If that fails, they compile it again."""
-    folder = cache_folder()
-    with suppress(OSError):
+    with suppress(OSError, RuntimeError):
+        folder = cache_folder()
         os.makedirs(folder, exist_ok=True)
         with open(os.path.join(folder, name), "wb") as file:
             file.write(_checksum(name, code) + code)

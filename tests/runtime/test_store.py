@@ -111,6 +111,16 @@ def test_a_damaged_prebuilt_entry_gives_way_to_the_cache(tmp_path, monkeypatch):
     assert store.read("name") == b"object code"
 
 
+def test_a_user_with_no_home_folder_has_no_cache(monkeypatch):
+    def no_home(*args, **options):
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.delenv("MATCLUST_CACHE_DIR", raising=False)
+    monkeypatch.setattr("platformdirs.user_cache_dir", no_home)
+    store.write("name", b"object code")
+    assert store.read("name") is None
+
+
 def run(script, **settings):
     settings = os.environ | {"PYTHONPATH": str(ROOT)} | settings
     return subprocess.check_output([sys.executable, "-c", script], env=settings, text=True).split()
