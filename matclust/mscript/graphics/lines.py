@@ -167,11 +167,11 @@ def plotyy(*args: Value, session: Session, nargout: int) -> Value:
     call = Call(session, args)
     data, axes = call.data(least=4, most=4), call.axes().prepare()
     functions = [*call.args, *call.args[-1:], "plot", "plot"][:2]
-    sides, drawn = [axes, right_side(axes)], []
+    sides, drawn, axes.takes_sides = [axes, right_side(axes)], [], True
     for side, function, xy in zip(sides, functions, (data[:2], data[2:]), strict=True):
         axes.active = side
         drawn.append(session.call(function, axes, *xy)[0])
-    axes.active = axes
+    axes.active, axes.takes_sides = axes, False
     return (call.scene.array(sides, (1, -1)), *drawn) if nargout else None
 
 

@@ -176,7 +176,7 @@ def yyaxis(*args: Value, session: Session) -> None:
     call = Call(session, args)
     axes = call.axes()
     side = choice(call.args[0] if call.args else "", ("left", "right"), "yyaxis's argument")
-    right = right_side(axes)
+    right, axes.takes_sides = right_side(axes), True
     axes.active = right if side == "right" else axes
 
 

@@ -42,6 +42,7 @@ class Axes(Labelled):
         self.colorbar: Colorbar | None = None
         self.left, self.active = self, self
         self.right: Axes | None = None
+        self.takes_sides = False  # Whether a new plot clears only the active side.
         self.categories: dict[str, list[str]] = {}
         self.companions: list[Axes] = []  # The panels of a plot matrix, which go when it does.
         self.lasting: dict[str, Any] = {}  # Properties that a new plot does not reset.
@@ -69,6 +70,7 @@ class Axes(Labelled):
         if self.companions:
             self.values.pop("Position", None)
         self.legend = self.colorbar = self.right = None
+        self.takes_sides = False
         self.companions = []
         self.active, self.categories, self.kind = self, {}, KINDS[kind]
         kept = {name: self.values[name] for name in _KEPT_BY_RESET if name in self.values}
@@ -79,7 +81,7 @@ class Axes(Labelled):
 
         Unless hold is on, what was there is cleared, and the properties `fresh` are set.
         """
-        replaced = self["NextPlot"] in ("replace", "replaceall") and not self.right
+        replaced = self["NextPlot"] in ("replace", "replaceall") and not self.takes_sides
         if replaced or self.kind.name != kind:
             self.reset(kind)
         elif not self.held:
@@ -102,7 +104,7 @@ class Axes(Labelled):
 
     def next_colour(self) -> tuple[float, ...]:
         """The next colour in the order. A side of `yyaxis` keeps to its own."""
-        if self.left.right:
+        if self.left.takes_sides:
             return self["YColor"]
         order, index = self["ColorOrder"], int(self["ColorOrderIndex"])
         self.values["ColorOrderIndex"] = float(index % len(order) + 1)

@@ -212,7 +212,7 @@ def surface(painter: Painter, plot: Handle) -> Patch:
     picked = np.ix_(
         rows[:-1] * len(colours) // len(z), columns[:-1] * colours.shape[1] // z.shape[1]
     )
-    whole = np.isfinite(facets).all(axis=(1, 2))
+    whole = np.isfinite(facets).all(axis=(1, 2)) & ~painter.outside(list(facets.mean(axis=1).T))
     style = _filling(plot, colours[picked].reshape(-1, 4)[whole])
     style["antialiased"] = not isinstance(style["edgecolor"], str)
     return _polygons(painter, facets[whole], style)

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PathCollection
+from matplotlib.lines import Line2D
 
 from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.labelled import Colorbar, Legend
@@ -39,6 +42,7 @@ _OUTSIDE = {
     "southeast": ("lower left", (1.01, 0)),
     "southwest": ("lower right", (-0.13, 0)),
 }
+_LARGEST_MARKER = 10  # Points.
 _MOST_TO_AVOID = 20_000  # Points. Finding the emptiest corner among more takes seconds.
 
 
@@ -86,6 +90,11 @@ def draw_legend(legend: Legend, target: Any, artists: Mapping[Handle, Any]) -> N
         **_legend_place(legend, target),
     )
     box.get_frame().set(linewidth=legend["LineWidth"], alpha=None)
+    for sample in box.legend_handles:
+        if isinstance(sample, Line2D) and sample.get_markersize() > _LARGEST_MARKER:
+            sample.set(markersize=_LARGEST_MARKER, markeredgewidth=min(sample.get_markeredgewidth(), 2))
+        elif isinstance(sample, PathCollection):
+            sample.set_sizes(np.minimum(sample.get_sizes(), _LARGEST_MARKER**2))
     box.set_in_layout(legend["Location"].endswith("outside"))
     for drawn, (_, name) in zip(box.get_texts(), entries, strict=True):
         text, style = tex.styled(legend, [name])

@@ -19,7 +19,7 @@ _VERTICAL = {"middle": "center_baseline", "cap": "top"}
 
 def line(painter: Painter, plot: Handle, **more: Any) -> Any:
     """A line, or with `more` a staircase."""
-    style, points = line_style(plot) | more, painter.points(plot)
+    style, points = line_style(plot) | more, painter.visible_points(plot)
     if (marked := plot["MarkerIndices"]) is not None:
         style["markevery"] = [int(index) - 1 for index in marked if 1 <= index <= len(points[0])]
     if painter.is_3d:
@@ -75,7 +75,7 @@ def errorbar(painter: Painter, plot: Handle) -> Any:
 
 def scatter(painter: Painter, plot: Handle) -> Any:
     """Markers with their own sizes and colours."""
-    points, marker = painter.points(plot), plot["Marker"]
+    points, marker = painter.visible_points(plot), plot["Marker"]
     own = painter.colours(plot).reshape(-1, 4)
     if marker == "none" or len(own) not in (1, len(points[0])) or not len(own):
         return None

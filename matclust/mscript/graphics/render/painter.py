@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,21 @@ class Painter:
         if x.shape != y.shape:  # MATLAB too draws nothing until they agree again.
             x = y = z = np.zeros(0)
         return [x, y, z if z.shape == x.shape else np.zeros(x.shape)] if self.is_3d else [x, y]
+
+    def outside(self, points: Sequence[np.ndarray]) -> np.ndarray:
+        """Which points lie beyond limits that the script has set. 3-D axes do not clip them."""
+        beyond = np.zeros(points[0].shape, bool)
+        for name, values in zip("XYZ", points, strict=False):
+            if self.is_3d and f"{name}Lim" in self.axes.values:
+                low, high = self.axes.limits(name)
+                beyond |= (values < low) | (values > high)
+        return beyond
+
+    def visible_points(self, plot: Handle) -> list[np.ndarray]:
+        """As `points`, with NaN for those that are `outside`."""
+        points = self.points(plot)
+        beyond = self.outside(points)
+        return [np.where(beyond, np.nan, values) for values in points] if beyond.any() else points
 
     def colours(self, plot: Handle) -> np.ndarray:
         """A plot's CData as red, green, blue and alpha, along a last axis."""
