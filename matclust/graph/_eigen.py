@@ -59,6 +59,18 @@ def _to_laplacian(diagonal: np.ndarray, edges: Edges) -> Laplacian:
 
 
 @kernel
+def _breadth_first(L: Laplacian, order: np.ndarray, position: np.ndarray) -> None:
+    """List the nodes as a search from node 0 reaches them. `position` starts as -1."""
+    position[0], reached = 0, 1
+    for visited in range(len(order)):
+        node = order[visited]
+        for neighbour in L.columns[L.offsets[node] : L.offsets[node + 1]]:
+            if position[neighbour] < 0:
+                order[reached], position[neighbour] = neighbour, reached
+                reached += 1
+
+
+@kernel
 def _recur(
     L: Laplacian, shift: float, scale: float, V: np.ndarray, out: np.ndarray, start: int, stop: int
 ) -> None:
@@ -93,16 +105,14 @@ def _growth_rate(value: float, cut: float) -> float:
 
 
 def _inverse(L: Laplacian) -> Callable[[np.ndarray], np.ndarray] | None:
-    """Solves with L, shifted a little, if its factors would be sparse."""
+    """Solves with L, shifted a little, if its breadth-first order promises sparse factors."""
     from scipy.sparse import csr_array, diags_array
-    from scipy.sparse.csgraph import reverse_cuthill_mckee
     from scipy.sparse.linalg import splu
 
     n = len(L.diagonal)
     weights = csr_array((L.weights, L.columns, L.offsets.astype(np.int32)), (n, n))
-    position = reverse_cuthill_mckee(weights, symmetric_mode=True).argsort()
-    bandwidth = (position - np.minimum.reduceat(position[L.columns], L.offsets[:-1])).mean()
-    if n > _ALWAYS_FACTORED and bandwidth > 10 * math.sqrt(n):  # Far wider than a planar graph.
+    bandwidth = (np.arange(n) - np.minimum.reduceat(L.columns, L.offsets[:-1])).mean()
+    if n > _ALWAYS_FACTORED and bandwidth > 15 * math.sqrt(n):  # Far wider than a planar graph.
         return None
     shifted = (diags_array(L.diagonal + _TOLERANCE / 10) - weights).tocsc()
     return splu(shifted, "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True}).solve
@@ -163,7 +173,12 @@ def smallest_eigenpairs(
     """
     n = len(diagonal)
     if n > max(_MOST_DENSE, 8 * k):
-        return _iterate(_to_laplacian(diagonal, edges), null, k)
+        # In breadth-first order, neighbours lie close together in memory.
+        order, position = np.zeros(n, np.int64), np.full(n, -1)
+        _breadth_first(_to_laplacian(diagonal, edges), order, position)
+        renumbered = Edges(position[edges.tails], position[edges.heads], edges.values)
+        values, vectors = _iterate(_to_laplacian(diagonal[order], renumbered), null[order], k)
+        return values, vectors[position]
     require_memory(40 * n * n, f"Finding {k} eigenvectors", "Ask for fewer clusters.")
     L = np.diag(diagonal)
     L[edges.tails, edges.heads] = L[edges.heads, edges.tails] = -edges.values

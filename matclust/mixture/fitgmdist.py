@@ -162,7 +162,8 @@ def _check_data(X: np.ndarray, k: int, options: EMOptions) -> None:
         raise InputError(
             _ID + "TooManyClusters", f"k must be below the number of rows, {n}; it is {k}."
         )
-    if not options.regularization and len(constant := np.flatnonzero((X[0] == X).all(axis=0))):
+    constant = np.flatnonzero((np.abs(X - X[0]) < 1 / _LARGEST_VALUE).all(axis=0))
+    if len(constant) and not options.regularization:
         raise InputError(
             _ID + "ZeroVariance",
             f"X is constant in {listed('column', constant)}, so every covariance is singular. "

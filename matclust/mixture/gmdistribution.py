@@ -30,7 +30,7 @@ class gmdistribution:
         gm = gmdistribution(mu, sigma, p)
 
     `fitgmdist` makes one from data. Each method is also a function: ``cluster(gm, X)`` is
-    ``gm.cluster(X)``.
+    ``gm.cluster(X)``. Parameters and results are float64, whatever the data.
 
     Parameters
     ----------

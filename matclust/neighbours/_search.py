@@ -9,7 +9,7 @@ import numpy as np
 
 from matclust._runtime.jit import kernel
 from matclust._runtime.parallel import parallel_for
-from matclust._runtime.resources import require_memory
+from matclust._runtime.resources import fits_in_memory, require_memory
 from matclust.distance._arguments import Handle
 from matclust.distance._extremes import select
 from matclust.distance._pairwise import Metric
@@ -20,7 +20,8 @@ from matclust.neighbours._tiles import Tile, for_each_tile, tree_suits, without_
 
 _FEWEST_QUERIES = 150  # For fewer, brute force is quicker than building a tree.
 _MOST_INSERTED = 100  # For more neighbours, a heap is quicker than a sorted list.
-_PAIRS_BETWEEN_CHECKS = 1 << 22
+_SAMPLED_QUERIES = 100
+_BYTES_PER_PAIR = 32
 
 
 class NeighbourLists(NamedTuple):
@@ -84,6 +85,8 @@ def within(
     dtype = min(X.dtype, Y.dtype)
     radii = np.broadcast_to(exact_radius(radius, dtype), len(Y))
     metric, X, Y = without_transform(metric, X, Y)
+    if not fits_in_memory(_BYTES_PER_PAIR * len(X) * len(Y)):
+        _require_room(metric, X, Y, radii)
     if is_euclidean(metric) and X.size and len(Y) >= _FEWEST_QUERIES and in_range(X, Y):
         points = X.astype(np.float64, copy=False)
         queries = points if Y is X else Y.astype(np.float64, copy=False)
@@ -93,23 +96,30 @@ def within(
     return lists._replace(distances=lists.distances.astype(dtype, copy=False))
 
 
+def _require_room(metric: Metric | Handle, X: np.ndarray, Y: np.ndarray, radii: np.ndarray) -> None:
+    """Refuse lists that a sample of the queries shows to be too long. Counting all is quadratic."""
+    step = -(-len(Y) // _SAMPLED_QUERIES)
+    counts: list[int] = []
+
+    def count(tile: Tile) -> None:
+        counts.append(int(np.count_nonzero(tile.distances <= radii[::step][tile.queries, None])))
+
+    for_each_tile(metric, X, Y[::step], count)
+    pairs = sum(counts) * step
+    job = f"Listing about {pairs:,} neighbours"
+    require_memory(_BYTES_PER_PAIR * pairs, job, "Use a smaller radius.")
+
+
 def _within_by_tiles(
     metric: Metric | Handle, X: np.ndarray, Y: np.ndarray, radii: np.ndarray
 ) -> NeighbourLists:
     counts, found = np.zeros(len(Y), np.int64), []
-    pairs = 0
 
     def keep_near(tile: Tile) -> None:
-        nonlocal pairs
         cells = np.flatnonzero(tile.distances <= radii[tile.queries, None])
         queries, places = np.divmod(cells, len(tile.rows))
         counts[tile.queries] = np.bincount(queries, minlength=len(tile.queries))
         found.append((tile.queries, tile.rows[places], tile.distances.take(cells)))
-        before, pairs = pairs, pairs + len(cells)
-        if pairs // _PAIRS_BETWEEN_CHECKS > before // _PAIRS_BETWEEN_CHECKS:
-            require_memory(
-                24 * pairs, f"Listing over {pairs:,} neighbours", "Use a smaller radius."
-            )
 
     for_each_tile(metric, X, Y, keep_near, radius=radii)
     offsets = np.append(0, counts.cumsum())

@@ -9,12 +9,12 @@ import numpy as np
 from matclust._compat.arrays import observations, place
 from matclust.errors import InputError, listed, warn
 
-_LARGEST_VALUE = 1e150  # Sums of squares must stay finite.
+_LARGEST_VALUE = np.float64(1e150)  # Sums of squares must stay finite.
 
 
 def finite_rows(value: Any, name: str, function: str) -> np.ndarray:
-    """A float64 matrix that is not empty, and holds no NaN or Inf."""
-    X = observations(value, name).astype(np.float64, copy=False)
+    """A matrix that is not empty, and holds no NaN or Inf."""
+    X = observations(value, name)
     if not X.size:
         raise InputError(f"matclust:{function}:EmptyData", f"{name} is empty.")
     if not -_LARGEST_VALUE < X.min() <= X.max() < _LARGEST_VALUE:

@@ -82,13 +82,13 @@ def fcm(data: Any, k: Any = None, options: Any = None, *, nargout: int | None = 
     counts = _cluster_counts(settings, *X.shape)
     stored = 4 * max(counts) + sum(counts) * (wanted.count > 3)
     require_memory(8 * len(X) * stored, "The memberships", "Use fewer clusters.")
-    origin = X.mean(axis=0)
+    dtype, origin = X.dtype, X.mean(axis=0, dtype=np.float64)
     X = X - origin
     solutions = (_solve(X, origin, count, settings) for count in counts)
     kept = list(solutions) if wanted.count > 3 else []
     best = min(kept or solutions, key=lambda solution: solution.validity)
-    U = best.last.memberships() if wanted.count > 1 else None
-    return wanted.give(best.centres, U, best.history, kept and _info(kept, best))
+    U = best.last.memberships().astype(dtype, copy=False) if wanted.count > 1 else None
+    return wanted.give(best.centres.astype(dtype), U, best.history, kept and _info(kept, best))
 
 
 def _read_settings(k: Any, options: Any) -> fcmOptions:

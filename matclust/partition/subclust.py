@@ -68,11 +68,11 @@ def subclust(data: Any, radius: Any, *args: Any, nargout: int | None = None, **o
     given = OPTIONS.parse(args, options)
     X = finite_rows(data, "data", "subclust")
     radii = _read_radii(radius, X.shape[1])
-    low, high = _read_bounds(given.get("DataScale", "auto"), X)
+    low, high = _read_bounds(given.get("DataScale", "auto"), X).astype(np.float64)
     ranges = high - low
     scaled = np.clip((X - low) / np.where(ranges > 0, ranges, np.inf), 0, 1) / radii
     centres = find_centres(scaled, _read_options(given.get("Options", ())))
-    return wanted.give(X[centres], radii * ranges / math.sqrt(8))
+    return wanted.give(X[centres], (radii * ranges / math.sqrt(8)).astype(X.dtype))
 
 
 def _read_radii(radius: Any, columns: int) -> np.ndarray:

@@ -162,7 +162,7 @@ def mvnrnd(mu: Any, Sigma: Any, n: Any = None, *, nargout: int | None = None) ->
     wanted = outputs("mvnrnd", 2, nargout)
     means, Sigma = np.atleast_2d(real_array(mu, "mu"), real_array(Sigma, "Sigma"))
     d = Sigma.shape[1]
-    if means.shape == (d, 1):
+    if means.shape == (d, 1) or (d == 1 and np.ndim(mu) == 1):
         means = means.T
     if means.ndim > 2 or Sigma.ndim > 3 or means.shape[1] != d or len(Sigma) not in (1, d):
         raise InputError(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from matclust import InputError, knnsearch, pdist2, rangesearch
+from matclust import InputError, TooLargeError, knnsearch, pdist2, rangesearch
 from tests.oracles import family as naive
 
 DISTANCES = [
@@ -58,6 +58,13 @@ def test_shapes_missing_values_and_functions():
     assert [each.tolist() for each in knnsearch(X, X, IncludeTies=True)] == [[1], [1], [3]]
     assert knnsearch(X, [[2, 0]], Distance=lambda a, B: abs(a - B)[:, 0]).tolist() == [3]
     assert knnsearch(X[:0], X, K=2).shape == (3, 0) and rangesearch(X, X[:0], 1) == []
+
+
+@pytest.mark.parametrize("distance", ["euclidean", "cityblock"])
+def test_lists_that_cannot_fit_are_refused_without_counting_them(distance):
+    X = np.arange(1e6)
+    with pytest.raises(TooLargeError, match="about 1,000,000,000,000"):
+        rangesearch(X, X, 1e7, Distance=distance)
 
 
 @pytest.mark.parametrize(

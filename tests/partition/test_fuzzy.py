@@ -42,6 +42,12 @@ def test_the_number_of_clusters_is_chosen_by_validity():
     assert_array_equal(info.FuzzyPartitionMatrix[2], U)
 
 
+def test_single_precision_stays_single():
+    single = X.astype(np.float32)
+    results = *fcm(single, quiet(NumClusters=2), nargout=2), *subclust(single, 0.5, nargout=2)
+    assert {each.dtype for each in results} == {single.dtype}
+
+
 def test_rows_on_centres_belong_to_them():
     centers, U, J = fcm([0, 0, 4, 4], quiet(ClusterCenters=[4, 0]))
     assert (centers.ravel().tolist(), U.tolist(), J[-1]) == (
