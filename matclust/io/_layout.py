@@ -234,7 +234,8 @@ def _titles(survey: Survey, top: int) -> tuple[list[Any], range]:
         uppers = survey.rows[at].cells + [""] * len(cells)
         repeats = len(counts) > 1 and max(counts.values()) > 1
         # Titles in every column, over a row with gaps, are over their units.
-        over_units = survey.is_heading(at) and survey.is_full(at) and not survey.is_full(at + 1)
+        whole = survey.filled[at : at + 2, survey.used].all(axis=1)
+        over_units = survey.is_heading(at) and whole[0] and not whole[1]
         for place, (cell, upper) in enumerate(zip(before, uppers, strict=False)):
             span = upper if is_filled(upper) else span
             if (repeats and counts[cell] > 1) or (over_units and is_filled(cell) and cell != upper):

@@ -64,6 +64,7 @@ def find_totals(columns: Sequence[Column]) -> Totals:
     if not numeric or len(numeric[0]) < 3:
         return Totals([], [])
     values = np.array(numeric).T
+    values[np.isinf(values)] = np.nan
     texts = [column.values.tolist() for column in columns[:_COLUMNS_SEEN] if column.kind == "text"]
     labels, certain = _suggestive_labels(texts, columns[0].unread)
     if 2 * len(labels) > len(values):  # The groups, or the statistics, are the data.
@@ -162,7 +163,8 @@ def _proven(values: np.ndarray, plain: np.ndarray, labels: dict[int, str]) -> se
             results = [overall[statistic], *(statistic(b, 0) for b in blocks if len(b) > 1)]
             allowed = slack + (statistic is np.nansum) * 1e-3 * np.abs(values[row])
             matches = (np.abs(results - values[row]) <= allowed) & (spread > 0)
-            if 2 * matches.sum(1).max() > np.count_nonzero(np.isfinite(values[row]) & (spread > 0)):
+            given = np.count_nonzero(np.isfinite(values[row]) & (spread > 0))
+            if matches.sum(1).max() > max(given / 2, np.count_nonzero(spread > 0) > 1):
                 proven.add(row)
     return proven
 

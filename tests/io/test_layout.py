@@ -111,6 +111,7 @@ def test_subtotals_all_along_a_long_table(read):
         ROWS + summary("Max"),
         ["甲,1,2,3,4\n", *summary("乙", "丙", "丁")],
         summary("Min") + ROWS,
+        ["东北,inf,1,2,3\n", "华北,inf,,,\n", *ROWS],
         [*ROWS[:4], "Total,3,3,3,3\n", *summary("Mean"), *ROWS[4:]],
         summary("total", "partial", "total", "annular", "partial", "annular"),
         [f"p{at},{at},{2 * at},{3 * at},{at / 2}\n" for at in range(1, 30)],
