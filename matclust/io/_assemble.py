@@ -195,6 +195,8 @@ def _has_row_names(rows: Sequence[Row], grid: Grid) -> bool:
     """Whether rows that are one field longer than the header start with their names."""
     firsts = [row.cells[0] for row in rows]
     counting = firsts == [str(number + 1) for number in range(len(firsts))]
+    if grid.quoted and all(map(str.isdecimal, firsts)):  # R keeps the numbers of a subset's rows.
+        counting = len(set(firsts)) == len(firsts)
     if not any(is_filled(row.cells[-1]) for row in rows):
         return False
     if grid.separator == "," and not grid.quoted:

@@ -47,7 +47,7 @@ class Grid:
     other_sheets: Sequence[str] = ()
     encoding: str | None = None
     separator: str | None = None
-    quoted: bool = False  # Whether the first row starts with a quotation mark.
+    quoted: bool = False  # Whether the first rows start with a quotation mark.
     decimal: str | None = None  # The mark that `blocks` were read with.
 
     def place(self, line: int, column: int) -> str:

@@ -196,7 +196,7 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
         return False
     if corner:
         return bool(len(steps) or years)
-    if not (survey.labels.any() or survey.words[at]) and (len(steps) < 2 or len(below) < 2):
+    if not (survey.labels.any() or survey.words[at]) and len(below) < (2 if len(steps) > 1 else 5):
         return False
     if not len(steps):
         return False
@@ -213,6 +213,8 @@ def _numbers_both_ways(survey: Survey, at: int) -> bool:
     across = list(map(value_of, survey.cells(at)[1:20]))
     down = [value_of(survey.cells(row)[0]) for row in range(at + 1, len(survey.rows))[:19]]
     counted = len(across) > 2 and across == down == list(range(1, len(across) + 1))
+    # So pandas writes a table that has no titles and no names.
+    counted |= len(across) > 1 and all(side == list(range(len(side))) for side in (across, down))
     return counted and survey.kinds[at, 0] != NUMBER
 
 

@@ -111,7 +111,7 @@ def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
     try:
         rows, comments = split_lines(lines, above + 1, dialect)
         split_header(rows, dialect)
-        quoted = bool(rows) and lines[rows[0].line - above - 1].startswith('"')
+        quoted = all(lines[row.line - above - 1].startswith('"') for row in rows[:3])
         head = Grid(rows, comments=comments, separator=dialect.separator, quoted=quoted)
         if not cut:
             return head

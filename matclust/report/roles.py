@@ -29,9 +29,8 @@ _MAYBE_IDENTIFIER = re.compile(r"no|index|row|obs|case|number|电话|手机", re
 _YEAR = re.compile("year|yr|年|年份|年度", re.IGNORECASE)
 _DAY = re.compile(r"(.*[\W_])?date|.*日期|年月", re.IGNORECASE)
 _CLUSTER = re.compile(rf"({'|'.join(CLUSTER_TITLES.values())})(_\d+)?|(clu\d+|qcl)_\d+", re.I)
-_RANK = re.compile(
-    r"(.*[\W_])?rank(ing)?([\W_].*)?|rang|platz|.*(排名|名次|位次|排序|排位).*", re.I
-)
+_RANK_WORDS = ("rank", "ranking", "rang", "platz", "排名", "名次", "位次", "排序", "排位")
+_RANK = re.compile(r"(.*[\W_])?(rank|ranking|rang|platz)([\W_].*)?|.*(排[名序位]|[名位]次).*", re.I)
 _CODE = re.compile(
     r"(sex|gender|race|ethnicity|group|class|label|species|region|(\w+[\W_])?(type|category)"
     r"|.*(性别|性別|类型|類型|类别|類別|组别)|分类|分组|(所[属在])?(区域|地区|省份|行业)|民族|专业|职业|品种|品牌)"
@@ -39,7 +38,7 @@ _CODE = re.compile(
     re.I,
 )
 _MAYBE_CODE = re.compile(r"\w+[\W_](sex|gender|group|class|label|region)|.*(分类|分组|区域)", re.I)
-_TOTAL = re.compile(r"总|總|合计|合計|平均|均分|均值|total|sum|mean|average|avg|gesamt", re.I)
+_TOTAL = re.compile(r"总|總|合计|合計|平均|均分|均值|total|sum|mean|average|avg|gesamt|all$", re.I)
 # What Wenjuanxing and Qualtrics record beside the answers.
 _BOOKKEEPING = re.compile(
     r"提交答卷时间|所用时间|来源(详情)?|来自IP|(Start|End|Recorded) ?Date|Status|Progress"
@@ -174,7 +173,11 @@ def _role(column: Column, place: int) -> str:
     ):
         return "date"
     if ranked:
-        return "rank" if least >= 1 and 2 * _distinct(values) > len(values) else "doubtful"
+        # The ranks may be among more rows than these, if the title says nothing else.
+        within = most <= len(values) or title.lower().endswith(_RANK_WORDS)
+        return (
+            "rank" if within and least >= 1 and 2 * _distinct(values) > len(values) else "doubtful"
+        )
     running = _counts_up(values, place)
     # Ages of 6, 7, 8 are measurements; a count starts at 0 or 1, or looks like a register's.
     if running and (least <= 1 or least >= 1000 or _names_rows(title)):

@@ -46,6 +46,7 @@ MEASURED = column("x", [0.5, 7, 3])
         ("Bird species", [6, 2, 6], "number", "number"),
         ("species", [6, 2, 6, 9, 14, 31], "number", "number"),
         ("电话", [95, 120, 87], "number", "number"),
+        ("Rank score", [31, 7, 19], "number", "number"),
         ("acid", [31, 7, 19], "number", "number"),
         ("COVID", [31, 7, 19], "number", "number"),
         ("NO", [31, 7, 7], "number", "number"),
