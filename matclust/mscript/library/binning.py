@@ -153,7 +153,7 @@ def histc(x: Value, edges: Value, dim: Value = None) -> tuple[Value, Value]:
     values, axis = along(floats(x), dim)
     limits = flat(edges)
     places = np.where(values <= limits[-1], limits.searchsorted(values, "right"), 0)
-    if values.size <= 1 and dim is None:
+    if values.shape in ((0, 0), (1, 1)) and dim is None:
         return np.bincount(places.ravel(), minlength=len(limits) + 1)[1:] * 1.0, places * 1.0
     counts = np.apply_along_axis(np.bincount, axis, places, minlength=len(limits) + 1)
     return np.delete(counts, 0, axis) * 1.0, places * 1.0

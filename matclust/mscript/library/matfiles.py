@@ -53,8 +53,7 @@ def _loaded(stored: Any) -> Value:
     if stored.ndim == 1:
         return char_matrix(stored.tolist())
     items = [_loaded(item) for item in stored.ravel(order="F")]
-    # The reader gives a struct array and a cell array of structs alike.
-    if len(items) > 1 and all(type(x) is dict and list(x) == list(items[0]) for x in items):
+    if items and stored.dtype.metadata:
         return StructArray(objects(items, stored.shape), tuple(items[0]))
     return cell(items, stored.shape)
 

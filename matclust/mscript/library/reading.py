@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -41,10 +42,15 @@ _ALL = slice(None)
 
 
 def _split(line: str, delimiters: str | None) -> list[str]:
-    """A line's fields. A last delimiter starts no new one."""
+    """A line's fields. A last delimiter starts no new one, and a line of delimiters has none."""
     if not delimiters or not delimiters.strip(" "):
         return line.split()
-    fields = re.split(f"[{re.escape(delimiters)}]", line.rstrip(" "))
+    if not line.strip(delimiters + " "):
+        return []
+    if '"' in line:
+        fields = next(csv.reader([line], delimiter=delimiters[0], skipinitialspace=True))
+    else:
+        fields = re.split(f"[{re.escape(delimiters)}]", line.rstrip(" "))
     return fields if fields[-1].strip() else fields[:-1]
 
 
@@ -53,10 +59,12 @@ def number_rows(
 ) -> list[list[float]]:
     """The numbers on each line that is not blank, in the wanted fields."""
     rows = []
-    for line in filter(str.strip, lines):
-        fields = _split(line, delimiters)[wanted]
+    for line in lines:
+        fields = _split(line, delimiters)
+        if not fields:
+            continue
         try:
-            rows.append([float(field) if field.strip() else empty for field in fields])
+            rows.append([float(field) if field.strip() else empty for field in fields[wanted]])
         except ValueError:
             raise ScriptError(
                 "MATLAB:textscan:handleErrorAndShowInfo",
@@ -113,10 +121,7 @@ def dlmread(name: Value, *args: Value, session: Session | None = None) -> Value:
 def csvread(
     name: Value, row: Value = 0.0, col: Value = 0.0, *area: Value, session: Session | None = None
 ) -> Value:
-    # A file of numbers parted only by spaces is read too.
-    return dlmread(
-        name, "," if "," in read_text(session, name) else "", row, col, *area, session=session
-    )
+    return dlmread(name, "", row, col, *area, session=session)
 
 
 def _is_number(field: str) -> bool:
@@ -139,20 +144,16 @@ def importdata(name: Value, mark: Value = None, header: Value = None, *, session
         return numbers if is_empty(texts) else _imported(numbers, texts)
     lines = [line for line in read_text(session, str(path)).splitlines() if line.strip()]
     delimiters = _delimiter(lines) if is_empty(mark) else to_text(mark).replace("\\t", "\t")
+    lines = [line for line in lines if _split(line, delimiters)]
     rows = [_split(line, delimiters) for line in lines]
-    # The numbers are the block at the lower right that has no text in it.
-    ends = [
-        max((k + 1 for k, field in enumerate(row) if not _is_number(field)), default=0)
-        for row in rows
-    ]
-    if not rows or ends[-1] == len(rows[-1]):
+    # The numbers are a block at the lower right. A stray word inside it is an error.
+    numeric = [[_is_number(field) for field in row] for row in rows]
+    if not rows or not numeric[-1][-1]:
         return cell(lines, (-1, 1))
-    top = (
-        next(k for k, end in enumerate(ends) if end < len(rows[k]) and end <= ends[-1])
-        if header is None
-        else to_int(header)
-    )
-    left = max(ends[top:])
+    is_data = [all(flags) or (len(flags) == len(rows[-1]) and flags[-1]) for flags in numeric]
+    top = is_data.index(True) if header is None else to_int(header)
+    ends = [len(flags) - [*flags[::-1], False].index(False) for flags in numeric[top:]]
+    left = sorted(ends)[len(ends) // 2]
     numbers = normal(
         padded(number_rows(lines[top:], delimiters, np.nan, slice(left, None)), np.nan)
     )

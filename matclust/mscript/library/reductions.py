@@ -32,8 +32,10 @@ from matclust.mscript.values import (
     Table,
     Value,
     cast,
+    class_of,
     elements,
     normal,
+    shape_of,
     to_float,
     to_int,
     to_numeric,
@@ -239,10 +241,10 @@ def _extreme(largest: bool) -> Callable[..., Value]:
             return _down_table(partial(extreme, nargout=1), x, y, *args)
         if nargout < 2 and (axis := _plain_axis(x, args)) is not None:
             return skipping.reduce(x, axis, keepdims=True)
-        array = x if type(x) is _ndarray and x.dtype.kind == "b" else to_numeric(x)
+        array = elements(x) if class_of(x) == "logical" else to_numeric(x)
         s = slices_of(array, args, "linear")
         if not s.data.shape[s.axis]:
-            return (np.empty(array.shape),) * 2
+            return np.empty(array.shape), np.empty(array.shape)
         keys = abs(s.data) if array.dtype.kind == "c" else s.data
         best = (keeping if _keeps_nan(s.flags) else skipping).reduce(keys, s.axis, keepdims=True)
         if nargout < 2 and keys is s.data:
@@ -312,7 +314,7 @@ def vecnorm(x: Value, p: Value = 2.0, dim: Value = None) -> Value:
 
 
 def bounds(x: Value, *args: Value) -> tuple[Value, Value]:
-    dims = args or (axis_of(elements(x).shape) + 1.0,)
+    dims = args or (axis_of(shape_of(x)) + 1.0,)
     return _min(x, EMPTY, *dims, nargout=1), _max(x, EMPTY, *dims, nargout=1)
 
 
