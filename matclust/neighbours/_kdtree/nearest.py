@@ -228,20 +228,22 @@ def search_tree(nodes: Nodes, batch: Batch, start: int, stop: int) -> int:
 def search_all_leaves(nodes: Nodes, batch: Batch, start: int, stop: int) -> None:
     """As `search_tree`, by brute force, for a tree that has a float32 copy."""
     queries32 = np.zeros((_TILE, batch.Q.shape[1] + 1), np.float32)
-    weighted = batch.cost == Cost.WEIGHTED
+    tags = np.empty(_TILE)
+    weighted, last = batch.cost == Cost.WEIGHTED, batch.costs.shape[1] - 1
     for tile in range(start, stop, _TILE):
         count = min(_TILE, stop - tile)
         for i in range(count):
-            screen.prepare_query(nodes, batch.Q[batch.rows[tile + i]], queries32[i])
+            query = _query_of(nodes, batch, tile + i)
+            tags[i] = query.tag
+            screen.prepare_query(nodes, query.point, queries32[i])
         for leaf in range(len(nodes.leaves)):
             for first in range(0, count, 4):
                 a, b, c, d = screen.estimate_four(nodes, leaf, 0, queries32, first)
                 e, f, g, h = screen.estimate_four(nodes, leaf, screen.HALF_LEAF, queries32, first)
                 for i in range(first, min(first + 4, count)):
-                    query = _query_of(nodes, batch, tile + i)
-                    tag, bound = query.tag, query.costs[len(query.costs) - 1]
+                    row, bound = tile + i, batch.costs[tile + i, last]
                     if not screen.rules_out(
-                        nodes, leaf, (a, e), queries32[i], weighted, tag, bound
+                        nodes, leaf, (a, e), queries32[i], weighted, tags[i], bound
                     ):
-                        _scan_leaf(nodes, leaf, query)
+                        _scan_leaf(nodes, leaf, _query_of(nodes, batch, row))
                     a, b, c, e, f, g = b, c, d, f, g, h
