@@ -38,12 +38,11 @@ class Verdict(NamedTuple):
 def tied_by_height(tree: Tree, method: Method) -> np.ndarray:
     """The links that the heights alone show to be tied. For single linkage that is all of them."""
     heights, tied = np.fmin(tree.heights, np.inf), np.zeros(tree.leaves - 1, bool)
-    tied[:-1] = (heights[1:] <= heights[:-1] * (1 + TIED)) & (
-        heights[:-1] <= heights[1:] * (1 + TIED)
-    )
+    this, following = heights[:-1], heights[1:]
+    tied[:-1] = (following <= this * (1 + TIED)) & (this <= following * (1 + TIED))
     if not method.reducible:
         new = tree.leaves + np.arange(tree.leaves - 2)
-        tied[:-1] &= (tree.children[1:].max(axis=1) != new) | (heights[1:] == 0)
+        tied[:-1] &= (tree.children[1:].max(axis=1) != new) | (following == 0)
     return tied
 
 

@@ -186,3 +186,21 @@ def test_progress_rises_to_the_end(method, monkeypatch):
     )
     by_rows(rows("uniform", 2000, 2), method, True)
     assert len(reports) > 3 and reports == sorted(reports) and reports[-1] == 1
+
+
+@pytest.mark.parametrize(
+    ("method", "n", "save_memory", "looks_tied", "expected"),
+    [
+        ("ward", 30, None, False, ["GENERIC"]),
+        ("ward", 5000, None, False, ["KDTREE", "RECIPROCAL", "GENERIC"]),
+        ("ward", 10_000, None, True, ["GENERIC"]),
+        ("ward", 10_001, None, True, ["KDTREE_ANY_ORDER", "GENERIC"]),
+        ("ward", 10_001, False, True, ["GENERIC"]),
+        ("single", 10_001, None, False, ["KDTREE", "MST", "GENERIC"]),
+        ("centroid", 30, True, False, ["KDTREE_ANY_ORDER", "GENERIC"]),
+    ],
+)
+def test_the_choice_of_algorithms(method, n, save_memory, looks_tied, expected, monkeypatch):
+    monkeypatch.setattr(select, "fits_in_memory", lambda _: True)
+    chosen = select.choose_algorithms(METHODS[method], n, True, save_memory, looks_tied)
+    assert [algorithm.name for algorithm in chosen] == expected

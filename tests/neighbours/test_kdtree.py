@@ -6,7 +6,6 @@ from matclust import pdist2
 from matclust.neighbours._kdtree import (
     Cost,
     KDTree,
-    count_within,
     k_nearest,
     tree_pays,
     within_radius,
@@ -85,7 +84,6 @@ def test_queries_agree_with_the_whole_matrix(shape, dtype):
             np.testing.assert_array_equal(D, np.sort(full)[:, :k], strict=True)
         for radius in (0, full[0, -1], np.inf, full[:, 0]):
             inside = full <= np.reshape(radius, (-1, 1))
-            np.testing.assert_array_equal(count_within(X, Y, radius), inside.sum(axis=1))
             offsets, found, distances = within_radius(X, Y, radius)
             listed = np.full_like(full, -1)
             listed[np.repeat(np.arange(len(Y)), np.diff(offsets)), found] = distances

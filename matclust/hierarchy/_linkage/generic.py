@@ -141,7 +141,8 @@ def _merge(
     node = clusters.node
     while link < stop:
         tie_break.fill(queue, link)
-        first, limit = link, np.inf
+        first = link
+        limit = np.inf  # The least distance of any cluster made since the fill.
         while True:
             i, j = tie_break.front(queue, D, first, limit)
             if i < 0:
@@ -154,7 +155,7 @@ def _merge(
             tie_break.drop_pairs(queue, link, j, clusters.to_j, heights[link], limit)
             tie_break.move_head(queue, link, i)
             link += 1
-        if link == first:
+        if link == first:  # Even a fresh queue was empty.
             break
     return link
 
@@ -185,11 +186,11 @@ def merge_pair(
         stop = min(start + _BLOCK_ROWS, n)
         _read_row(D, n, i, start, stop, to_i)
         _read_row(D, n, j, start, stop, to_j)
-        to_i[i] = to_i[j] = to_j[i] = to_j[j] = np.inf
+        to_i[i] = to_i[j] = to_j[i] = to_j[j] = np.inf  # The union is not its own nearest.
         for at in range(start, stop, LANES):
             a, b, s = load(to_i, at), load(to_j, at), load(size, at)
             new = updated_distance(update, a, b, height, p, q, s, inside + load(within, at))
-            new = minimum(new, np.inf)
+            new = minimum(new, np.inf)  # NaN becomes Inf.
             store(to_merged, at, new)
             least = minimum(new, least)
         first = max(start, head + 1)
@@ -200,7 +201,7 @@ def merge_pair(
     node[j], size[j], within[j] = n + head, p + q, height * pairs_among(p + q)
     if i > head:
         node[i], size[i], within[i] = node[head], size[head], within[head]
-        D[pair] = to_merged[head]
+        D[pair] = to_merged[head]  # The one distance that both written rows share.
         bounds[i] = min(bounds[i], D[pair])
     return reduce_min(least)
 

@@ -61,11 +61,6 @@ def k_nearest(X: np.ndarray, Y: np.ndarray, k: int) -> tuple[np.ndarray, np.ndar
     return D, I
 
 
-def count_within(X: np.ndarray, Y: np.ndarray, radius: float | np.ndarray) -> np.ndarray:
-    """How many rows of X are at most `radius` from each row of Y."""
-    return _Search(X, Y).count_within(radius)
-
-
 def within_radius(
     X: np.ndarray, Y: np.ndarray, radius: float | np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -75,11 +70,15 @@ def within_radius(
     `offsets[i + 1]`, in no particular order.
     """
     search = _Search(X, Y)
-    counts = search.count_within(radius)
-    offsets = np.append(0, counts.cumsum())
+    queries, rows = np.arange(len(Y), dtype=np.int64), search.query_rows
+    radii = np.broadcast_to(radius, len(Y))[rows]
+    counts = search.balls(queries, radii, np.zeros_like(queries), search.tree.order, False).counts
+    offsets = np.zeros(len(Y) + 1, np.int64)
+    offsets[rows + 1] = counts
+    offsets = offsets.cumsum()
     pairs = int(offsets[-1])
     require_memory(20 * pairs, f"Listing {pairs:,} pairs of neighbours", "Use a smaller radius.")
-    balls = search.around_all(radius, counts, offsets)
+    balls = search.balls(queries, radii, counts, search.tree.order, False, offsets[rows])
     return offsets, balls.rows, balls.distances.astype(search.dtype, copy=False)
 
 
@@ -118,21 +117,6 @@ class _Search:
         arguments = (self.tree.nodes, row_of, balls, nearest_first)
         parallel_for(search_balls, len(queries), steps, *arguments, label="neighbours")
         return balls
-
-    def around_all(
-        self, radius: float | np.ndarray, room: np.ndarray, offsets: np.ndarray
-    ) -> Balls:
-        """Search around every query. The arguments are in the order of Y."""
-        rows = self.query_rows
-        radii = np.broadcast_to(radius, len(rows))[rows]
-        queries = np.arange(len(rows), dtype=np.int64)
-        return self.balls(queries, radii, room[rows], self.tree.order, False, offsets[rows])
-
-    def count_within(self, radius: float | np.ndarray) -> np.ndarray:
-        """How many points are within the radius of each row of Y."""
-        counts = np.zeros(len(self.Q), np.int64)
-        counts[self.query_rows] = self.around_all(radius, counts, counts).counts
-        return counts
 
 
 def _doubles(values: np.ndarray) -> np.ndarray:

@@ -25,7 +25,7 @@ def _append_within(
 
 
 @helper
-def points_within(
+def _points_within(
     nodes: Nodes,
     Q: np.ndarray,
     query: int,
@@ -97,7 +97,7 @@ def search_balls(
         radius = balls.radii[i]
         # A square a little above radius^2 may still have a root that rounds to the radius.
         bound = min((radius * (1 + 2.0**-22)) ** 2, 1e308)
-        found = points_within(nodes, balls.Q, balls.queries[i], bound, slots, squares, stack)
+        found = _points_within(nodes, balls.Q, balls.queries[i], bound, slots, squares, stack)
         begin, end = balls.offsets[i], balls.offsets[i] + balls.room[i]
         distances, rows = balls.distances[begin:end], balls.rows[begin:end]
         count = 0
