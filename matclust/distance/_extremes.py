@@ -6,9 +6,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from matclust._runtime.jit import kernel
 from matclust._runtime.parallel import parallel_tasks
 from matclust._runtime.resources import thread_count
-from matclust.distance import _selection as selection
+from matclust._runtime.simd import LANES, any_lane, load
 from matclust.distance._pairwise import EUCLIDEAN, Metric, Targets
 
 _FEWEST_FOR_A_TREE = 2_000_000  # Pairs.
@@ -91,8 +92,42 @@ def extremes_by_rows(
 def select(block: np.ndarray, largest: bool, D: np.ndarray, I: np.ndarray) -> None:
     """Fill D and I with each row's extreme values and their places. NaN is the largest."""
     k = D.shape[1]
-    if k <= _MOST_INSERTED and selection.least(block, -1.0 if largest else 1.0, D, I):
+    if k <= _MOST_INSERTED and _insert_least(block, -1.0 if largest else 1.0, D, I):
         return
-    order = np.lexsort((-block, ~np.isnan(block))) if largest else block.argsort(kind="stable")
-    I[:] = order[:, :k]
+    if np.isnan(block).any():
+        order = np.lexsort((-block, ~np.isnan(block))) if largest else block.argsort(kind="stable")
+        I[:] = order[:, :k]
+    else:
+        for row, keys in enumerate(-block if largest else block):
+            candidates = np.flatnonzero(keys <= np.partition(keys, k - 1)[k - 1])
+            I[row] = candidates[keys[candidates].argsort(kind="stable")[:k]]
     D[:] = np.take_along_axis(block, I, axis=1)
+
+
+@kernel
+def _insert_least(block: np.ndarray, sign: float, D: np.ndarray, I: np.ndarray) -> bool:
+    """Insertion-sort each row's values for which `sign` times the value is least. False on NaN."""
+    m, k = block.shape[1], D.shape[1]
+    for row in range(len(block)):
+        n_kept = 0
+        worst = np.nan  # Nothing is at or above NaN, so all values pass until the list is full.
+        for left in range(0, m, LANES):
+            if left + LANES <= m and not any_lane(~(sign * load(block, row * m + left) >= worst)):
+                continue
+            for column in range(left, min(left + LANES, m)):
+                key = sign * block[row, column]
+                if key >= worst:
+                    continue
+                if key != key:
+                    return False
+                slot = min(n_kept, k - 1)
+                while slot and key < sign * D[row, slot - 1]:
+                    D[row, slot] = D[row, slot - 1]
+                    I[row, slot] = I[row, slot - 1]
+                    slot -= 1
+                D[row, slot] = block[row, column]
+                I[row, slot] = column
+                n_kept += 1
+                if n_kept >= k:
+                    worst = sign * D[row, k - 1]
+    return True

@@ -220,3 +220,11 @@ def test_squareform_warns_of_an_upper_triangle_that_differs(order):
     assert y.tolist() == [9, 8, 7]
     assert squareform([[0, 0, 0], [9, 0, 0], [8, 7, 0]]).tolist() == [9, 8, 7]
     assert squareform([[0, 0.1 + 0.2], [0.3, 0]]).tolist() == [0.3]
+
+
+@pytest.mark.parametrize(("end", "sign"), [("Smallest", 1), ("Largest", -1)])
+def test_hundreds_of_tied_extremes_are_in_row_order(end, sign):
+    X = np.random.default_rng(2).integers(0, 5, (900, 2))
+    [_, I] = pdist2(X, X[:7], "cityblock", end, 300)
+    order = (sign * pdist2(X, X[:7], "cityblock")).argsort(axis=0, kind="stable")
+    assert np.array_equal(I - 1, order[:300])
