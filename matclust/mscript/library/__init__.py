@@ -27,6 +27,8 @@ NAMES = {
     "resubLoss resubPredict",
     "cleaning": "anymissing fillmissing filloutliers ismissing isoutlier missing rmmissing "
     "rmoutliers standardizeMissing summary",
+    "comparing": "contains count endsWith findstr matches startsWith strcmp strcmpi strfind "
+    "strmatch strncmp strncmpi",
     "conversion": "base2dec bin2dec compose dec2base dec2bin dec2hex hex2dec int2str mat2str "
     "num2str sprintfc str2double",
     "creation": "blkdiag eps eye false flintmax hankel hilb i Inf inf intmax intmin j linspace "
@@ -36,6 +38,7 @@ NAMES = {
     "dates": "clock date datenum datestr datetime datevec day days etime hour hours isnat minute "
     "minutes month NaT now second seconds weekday year years",
     "decompositions": "chol eig eigs lu qr svd svds",
+    "delimited": "strread textread textscan",
     "distributions": "betacdf betainv betapdf betarnd binocdf binoinv binopdf binornd cdf "
     "chi2cdf chi2inv chi2pdf chi2rnd expcdf expinv exppdf exprnd fcdf finv fpdf frnd gamcdf "
     "gaminv gampdf gamrnd geocdf geoinv geopdf geornd hygecdf hygeinv hygepdf icdf logncdf "
@@ -43,13 +46,14 @@ NAMES = {
     "poissrnd random raylcdf raylinv raylpdf raylrnd tcdf tinv tpdf trnd unidcdf unidinv unidpdf "
     "unidrnd unifcdf unifinv unifpdf wblcdf wblinv wblpdf wblrnd",
     "elementwise": "abs acos acosd acosh acot angle asin asind asinh atan atan2 atan2d atand "
-    "atanh beta betainc betaln bitand bitget bitor bitshift bitxor cart2pol ceil combntns complex "
-    "conj cos cosd cosh cot coth csc deg2rad erf erfc erfcinv erfinv exp expm1 factor factorial "
-    "fix floor gamma gammainc gammaln gcd hypot idivide imag isfinite isinf isnan isprime lcm log "
-    "log10 log1p log2 mod nchoosek nextpow2 nthroot perms pol2cart pow2 primes psi rad2deg real "
-    "rem round roundn sec sech sign sin sinc sind sinh sqrt tan tand tanh xor",
+    "atanh beta betainc betaln cart2pol ceil complex conj cos cosd cosh cot coth csc deg2rad erf "
+    "erfc erfcinv erfinv exp expm1 fix floor gamma gammainc gammaln hypot idivide imag isfinite "
+    "isinf isnan log log10 log1p log2 mod nextpow2 nthroot pol2cart pow2 psi rad2deg real rem "
+    "round roundn sec sech sign sin sinc sind sinh sqrt tan tand tanh xor",
+    "extremes": "bounds max min minmax nanmax nanmin range",
     "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite",
     "filters": "bwlabel fspecial imfilter imgaussfilt imresize medfilt2",
+    "folders": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
     "geometry": "convhull delaunay dsearchn inpolygon matchpairs polyarea",
     "graphs": "adjacency conncomp degree distances graph laplacian minspantree neighbors "
     "numedges numnodes",
@@ -60,6 +64,8 @@ NAMES = {
     "importing": "delimitedTextImportOptions detectImportOptions preview readmatrix readtable "
     "readvars setvaropts setvartype spreadsheetImportOptions",
     "inference": "anova1 kruskalwallis ranksum regress ttest ttest2",
+    "integers": "bitand bitget bitor bitshift bitxor combntns factor factorial gcd isprime lcm "
+    "nchoosek perms primes",
     "maps": "addOptional addParameter addParamValue addRequired containers.Map inputParser isKey "
     "keys parse remove values",
     "matfiles": "load save",
@@ -69,25 +75,24 @@ NAMES = {
     "fminsearch fzero gradient griddata ifft ifft2 ifftshift integral interp1 interp2 pchip poly "
     "polyder polyfit polyint polyval quad roots spline trapz xcorr",
     "partitions": "crossvalind cvpartition dividerand test training",
-    "paths": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
-    "patterns": "extractAfter extractBefore extractBetween insertAfter insertBefore join regexp "
-    "regexpi regexprep regexptranslate split splitlines strjoin strsplit strtok",
+    "patterns": "regexp regexpi regexprep regexptranslate",
     "randomness": "rand randi randint randn randperm rands RandStream RandStream.create "
     "RandStream.getDefaultStream RandStream.getGlobalStream RandStream.setDefaultStream "
     "RandStream.setGlobalStream reset rng",
     "reading": "csvread dlmread importdata readcell readlines sheetnames xlsfinfo xlsread",
-    "reductions": "all any bounds cummax cummin cumprod cumsum diff max mean mean2 median min "
-    "minmax mode nanmax nanmean nanmedian nanmin nanstd nansum nanvar nnz prod range rms std std2 "
-    "sum sumsqr var vecnorm",
+    "reductions": "all any cummax cummin cumprod cumsum diff mean mean2 median mode nanmean "
+    "nanmedian nanstd nansum nanvar nnz prod rms std std2 sum sumsqr var vecnorm",
     "scaling": "dist ind2vec mandist mapstd normc normr postmnmx premnmx procrustes rescale "
     "rotatefactors tramnmx vec2ind",
-    "scanning": "fscanf sscanf strread textread textscan",
+    "scanning": "fscanf sscanf",
     "sets": "intersect ismember ismembertol setdiff setxor union unique uniquetol",
     "shapes": "circshift diag flip flipdim fliplr flipud height ind2sub ipermute iscolumn "
     "isempty ismatrix isrow isscalar isvector length ndims numel permute repelem repmat reshape "
     "rot90 shiftdim size squeeze sub2ind tril triu width",
     "sorting": "find issorted maxk mink nonzeros sort sortrows tiedrank topkrows",
     "sparse": "full issparse spalloc sparse spdiags speye spfun spones",
+    "splitting": "extractAfter extractBefore extractBetween insertAfter insertBefore join split "
+    "splitlines strjoin strsplit strtok",
     "statistics": "corr2 corrcov cov detrend ecdf geomean harmmean iqr ksdensity kurtosis mad "
     "moment movmax movmean movmedian movmin movstd movsum movvar mse nancov partialcorr prctile "
     "quantile rmse skewness smooth smoothdata trimmean",
@@ -95,10 +100,9 @@ NAMES = {
     "verLessThan version",
     "tables": "addvars array2table cell2table convertvars head movevars removevars renamevars "
     "rows2vars splitvars struct2table table table2array table2cell table2struct tail vartype",
-    "text": "append blanks cellstr char contains convertCharsToStrings count deblank endsWith "
-    "erase findstr genvarname isletter isspace isstrprop lower matches "
-    "matlab.lang.makeUniqueStrings matlab.lang.makeValidName newline pad replace reverse "
-    "startsWith str2mat strcat strcmp strcmpi strfind string strings strip strjust strlength "
-    "strmatch strncmp strncmpi strrep strtrim strvcat upper",
+    "text": "append blanks cellstr char convertCharsToStrings deblank erase genvarname isletter "
+    "isspace isstrprop lower matlab.lang.makeUniqueStrings matlab.lang.makeValidName newline pad "
+    "replace reverse str2mat strcat string strings strip strjust strlength strrep strtrim strvcat "
+    "upper",
     "writing": "csvwrite dlmwrite writecell writematrix writetable xlswrite",
 }

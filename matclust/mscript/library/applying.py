@@ -46,6 +46,11 @@ if TYPE_CHECKING:
     from matclust.mscript.session import Session
 
 
+def _function(f: Value, session: Session | None) -> Function:
+    """Outside a script there are no names to look up, so `f` must be a handle."""
+    return session.function(f) if session else f
+
+
 def _split(args: Sequence[Value]) -> tuple[Sequence[Value], bool, Function | None]:
     """The arrays, whether the results are to be an array, and the error handler."""
     names = ("uniformoutput", "errorhandler")
@@ -104,33 +109,39 @@ def _apply(
     return tuple(gather([outputs[k] for outputs in results], shape) for k in range(max(nargout, 1)))
 
 
-def cellfun(f: Value, first: Value, *args: Value, nargout: int, session: Session) -> Value:
+def cellfun(
+    f: Value, first: Value, *args: Value, nargout: int, session: Session | None = None
+) -> Value:
     if type(f) is str and f in ("isclass", "size") and len(args) == 1:
         args = (cell([args[0]] * numel(first), shape_of(first)),)
     name = {"isclass": "isa", "prodofsize": "numel"}.get(f, f) if type(f) is str else f
     arrays, uniform, handler = _split([first, *args])
     calls = zip(*(cell_data(x).ravel(order="F") for x in arrays), strict=True)
-    return _apply(session.function(name), calls, shape_of(first), uniform, handler, nargout)
+    return _apply(_function(name, session), calls, shape_of(first), uniform, handler, nargout)
 
 
-def arrayfun(f: Value, first: Value, *args: Value, nargout: int, session: Session) -> Value:
+def arrayfun(
+    f: Value, first: Value, *args: Value, nargout: int, session: Session | None = None
+) -> Value:
     arrays, uniform, handler = _split([first, *args])
     calls = zip(*map(elements_of, arrays), strict=True)
-    return _apply(session.function(f), calls, shape_of(first), uniform, handler, nargout)
+    return _apply(_function(f, session), calls, shape_of(first), uniform, handler, nargout)
 
 
-def structfun(f: Value, x: Value, *args: Value, nargout: int, session: Session) -> Value:
+def structfun(
+    f: Value, x: Value, *args: Value, nargout: int, session: Session | None = None
+) -> Value:
     _, uniform, handler = _split([x, *args])
     (record,) = records_of(x)
     calls = [[value] for value in record.values()]
-    results = _apply(session.function(f), calls, (len(calls), 1), uniform, handler, nargout)
+    results = _apply(_function(f, session), calls, (len(calls), 1), uniform, handler, nargout)
     if uniform or results is None:
         return results
     return tuple(dict(zip(record, result.items(), strict=True)) for result in results)
 
 
-def bsxfun(f: Value, a: Value, b: Value, *, session: Session) -> Value:
-    function = session.function(f)
+def bsxfun(f: Value, a: Value, b: Value, *, session: Session | None = None) -> Value:
+    function = _function(f, session)
     if not function.name.startswith("@"):
         return function(a, b)
     # An anonymous function is promised only columns and scalars.
@@ -178,7 +189,7 @@ def accumarray(
         if not is_empty(fill):
             result[np.bincount(codes, minlength=count) == 0] = fill
         return result.reshape(shape, order="F")
-    function = session.function(f) if session else f
+    function = _function(f, session)
     used, codes = np.unique(codes, return_inverse=True)
     found = _stacked(
         [function(normal(data[rows, None])) for rows in group_rows(codes, len(used))], (-1, 1)

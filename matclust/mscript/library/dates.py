@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
-import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -20,9 +18,20 @@ from matclust.mscript.library._args import (
     choice,
     flat,
     floats,
-    invalid,
     sizes,
     split_options,
+)
+from matclust.mscript.library._date_formats import (
+    DATESTR_FIELDS,
+    DATETIME_FIELDS,
+    DAY,
+    NUMBERED_FORMATS,
+    UNIX_EPOCH,
+    date_texts,
+    parse_date,
+    python_format,
+    to_moment,
+    to_number,
 )
 from matclust.mscript.ranges import colon
 from matclust.mscript.values import (
@@ -45,88 +54,8 @@ from matclust.mscript.values import (
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
 
-_UNIX = 719529.0  # The date number of 1 January 1970.
-_DAY = 86400.0
-_UNITS = {"years": 365.2425, "days": 1.0, "hours": 1 / 24, "minutes": 1 / 1440, "seconds": 1 / _DAY}
+_UNITS = {"years": 365.2425, "days": 1.0, "hours": 1 / 24, "minutes": 1 / 1440, "seconds": 1 / DAY}
 _SHORT_UNITS = {"years": "yr", "days": "days", "hours": "hr", "minutes": "min", "seconds": "sec"}
-# The fields of a format, as datetime and as datestr spell them.
-_SHARED = {"yyyy": "%Y", "yy": "%y", "dd": "%d", "HH": "%H"}
-_DATETIME = _SHARED | {
-    "uuuu": "%Y",
-    "MMMM": "%B",
-    "MMM": "%b",
-    "MM": "%m",
-    "M": "%m",
-    "d": "%d",
-    "H": "%H",
-    "hh": "%I",
-    "h": "%I",
-    "mm": "%M",
-    "ss": "%S",
-    "a": "%p",
-}
-_DATESTR = _SHARED | {
-    "mmmm": "%B",
-    "mmm": "%b",
-    "mm": "%m",
-    "dddd": "%A",
-    "ddd": "%a",
-    "MM": "%M",
-    "SS": "%S",
-}
-_NUMBERED = {
-    0: "dd-mmm-yyyy HH:MM:SS",
-    1: "dd-mmm-yyyy",
-    2: "mm/dd/yy",
-    10: "yyyy",
-    13: "HH:MM:SS",
-    15: "HH:MM",
-    23: "mm/dd/yyyy",
-    26: "yyyy/mm/dd",
-    29: "yyyy-mm-dd",
-    30: "yyyymmddTHHMMSS",
-    31: "yyyy-mm-dd HH:MM:SS",
-}
-
-
-def _python_format(form: str, fields: dict[str, str]) -> str:
-    def field(match: re.Match[str]) -> str:
-        if match[2] and match[0] not in fields and match[0] != "T":
-            raise unsupported(f"'{match[0]}' in a date format", f"日期格式中的 '{match[0]}'")
-        return fields.get(match[0], match[1] or match[0])
-
-    return re.sub(r"'([^']*)'|([A-Za-z])\2*", field, form.replace("%", "%%"))
-
-
-def _moment(number: float) -> dt.datetime:
-    return dt.datetime(1970, 1, 1) + dt.timedelta(
-        milliseconds=round((number - _UNIX) * _DAY * 1000)
-    )
-
-
-def _number(moment: dt.datetime) -> float:
-    return _UNIX + (moment - dt.datetime(1970, 1, 1)) / dt.timedelta(days=1)
-
-
-def _texts(numbers: np.ndarray, form: str | None) -> list[str]:
-    values = numbers.ravel(order="F")
-    form = form or "%d-%b-%Y" + " %H:%M:%S" * bool((values[values == values] % 1).any())
-    return [_moment(x).strftime(form) if x == x else "NaT" for x in values.tolist()]
-
-
-def _parsed(text: str, form: str | None) -> float:
-    if not text.strip():
-        return np.nan
-    if form:
-        return _number(dt.datetime.strptime(text, form))
-    for day in ("%Y-%m-%d", "%Y/%m/%d", "%d-%b-%Y", "%m/%d/%Y", "%b %d, %Y"):
-        for clock in ("", " %H:%M:%S", " %H:%M", "T%H:%M:%S", " %H:%M:%S.%f"):
-            with suppress(ValueError):
-                return _number(dt.datetime.strptime(text.strip(), day + clock))
-    raise invalid(
-        f"'{text}' is not a date in a usual form: give its format.",
-        f"无法识别日期 '{text}'，请给出其格式。",
-    )
 
 
 class Times(Object):
@@ -139,8 +68,8 @@ class Times(Object):
     @property
     def wrapped(self) -> np.ndarray:
         """The same times, as NumPy holds them."""
-        offset, kind = (_UNIX, "M8[ms]") if self.class_name == "datetime" else (0, "m8[ms]")
-        return np.round((self.days - offset) * _DAY * 1000).astype(kind)
+        offset, kind = (UNIX_EPOCH, "M8[ms]") if self.class_name == "datetime" else (0, "m8[ms]")
+        return np.round((self.days - offset) * DAY * 1000).astype(kind)
 
     def like(self, days: Value) -> Times:
         """Times of the same class and format."""
@@ -159,13 +88,13 @@ class Times(Object):
     def texts(self) -> list[str]:
         """Each element as it is displayed."""
         if self.class_name == "datetime":
-            return _texts(self.days, self.form and _python_format(self.form, _DATETIME))
+            return date_texts(self.days, self.form and python_format(self.form, DATETIME_FIELDS))
         if self.form:
             lengths = flat(self.days / _UNITS[self.form]).tolist()
             return [
                 f"{printf.number_text(round(x, 10))} {_SHORT_UNITS[self.form]}" for x in lengths
             ]
-        seconds = np.round(flat(self.days) * _DAY).tolist()
+        seconds = np.round(flat(self.days) * DAY).tolist()
         return [
             f"{'-' * (s < 0)}{abs(s) // 3600:02.0f}:{abs(s) // 60 % 60:02.0f}:{abs(s) % 60:02.0f}"
             for s in seconds
@@ -242,19 +171,19 @@ def from_numpy(times: np.ndarray) -> Times:
     """NumPy's dates or lengths of time."""
     if times.dtype.kind == "m":
         return Times(times / np.timedelta64(1, "D"), "duration")
-    return Times(_UNIX + (times - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"))
+    return Times(UNIX_EPOCH + (times - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"))
 
 
 def now() -> float:
-    return _number(dt.datetime.now())
+    return to_number(dt.datetime.now())
 
 
 def datenum(x: Value, *args: Value) -> Value:
     if isinstance(x, Times):
         return x.days
     if is_char(x) or type(x) in (Cell, Strings):
-        form = _python_format(to_text(args[0]), _DATESTR) if args else None
-        return np.array([[_parsed(text, form)] for text in to_texts(x)])
+        form = python_format(to_text(args[0]), DATESTR_FIELDS) if args else None
+        return np.array([[parse_date(text, form)] for text in to_texts(x)])
     if not args and shape_of(x)[1] not in (3, 6):
         return x
     parts = [floats(part) for part in (x, *args)] if args else list(floats(x).T[:, :, None])
@@ -265,12 +194,12 @@ def datenum(x: Value, *args: Value) -> Value:
         .astype("M8[D]")
         .astype(float)
     )
-    return _UNIX + first + day - 1 + (hour * 3600 + minute * 60 + second) / _DAY
+    return UNIX_EPOCH + first + day - 1 + (hour * 3600 + minute * 60 + second) / DAY
 
 
 def datevec(x: Value, *args: Value, nargout: int = 1) -> Value:
     moments = [
-        _moment(n) if n == n else None
+        to_moment(n) if n == n else None
         for n in flat(
             x if type(x) is np.ndarray and not is_char(x) else normal(datenum(x, *args))
         ).tolist()
@@ -287,26 +216,30 @@ def datevec(x: Value, *args: Value, nargout: int = 1) -> Value:
 
 def datestr(x: Value, form: Value = None) -> Value:
     if form is not None and not is_text(form):
-        if to_int(form) not in _NUMBERED:
+        if to_int(form) not in NUMBERED_FORMATS:
             raise unsupported(f"the date format {to_int(form)}", f"日期格式 {to_int(form)}")
-        form = _NUMBERED[to_int(form)]
+        form = NUMBERED_FORMATS[to_int(form)]
     numbers = x if shape_of(x)[1] == 3 and type(x) is np.ndarray else normal(datenum(x))
-    return char_matrix(_texts(floats(numbers), form and _python_format(to_text(form), _DATESTR)))
+    return char_matrix(
+        date_texts(floats(numbers), form and python_format(to_text(form), DATESTR_FIELDS))
+    )
 
 
 def datetime(*args: Value) -> Times:
     rest, given = split_options(args, InputFormat=None, Format=None, ConvertFrom=None)
     x = rest[0] if rest else "now"
     if given["ConvertFrom"] is not None:
-        origins = {"datenum": (0, 1), "excel": (693960, 1), "posixtime": (_UNIX, _DAY)}
+        origins = {"datenum": (0, 1), "excel": (693960, 1), "posixtime": (UNIX_EPOCH, DAY)}
         origin, per_day = origins[choice(given["ConvertFrom"], *origins)]
         days = origin + floats(x) / per_day
     elif is_text(x) and to_text(x) in ("now", "today"):
         days = now() if to_text(x) == "now" else now() // 1
     elif is_char(x) or type(x) in (Cell, Strings):
-        form = given["InputFormat"] and _python_format(to_text(given["InputFormat"]), _DATETIME)
+        form = given["InputFormat"] and python_format(
+            to_text(given["InputFormat"]), DATETIME_FIELDS
+        )
         days = np.reshape(
-            [_parsed(text, form) for text in to_texts(x)],
+            [parse_date(text, form) for text in to_texts(x)],
             (-1, 1) if is_char(x) else shape_of(x),
             order="F",
         )
@@ -325,7 +258,7 @@ def _part(name: str, x: Value) -> Value:
 
 def _duration(unit: str, x: Value) -> Value:
     if isinstance(x, Times):
-        return np.round(x.days * _DAY, 4 if x.form is None else 9) / (_UNITS[unit] * _DAY)
+        return np.round(x.days * DAY, 4 if x.form is None else 9) / (_UNITS[unit] * DAY)
     return Times(floats(x) * _UNITS[unit], "duration", unit)
 
 
@@ -346,6 +279,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "clock": lambda: datevec(now()),
     "date": lambda: datestr(now() // 1),
     "etime": lambda a, b: (
-        (datenum(a[:, :3]) - datenum(b[:, :3])) * _DAY + (a - b)[:, 3:] @ [[3600], [60], [1]]
+        (datenum(a[:, :3]) - datenum(b[:, :3])) * DAY + (a - b)[:, 3:] @ [[3600], [60], [1]]
     ),
 }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Callable
 from functools import partial
@@ -11,9 +10,8 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript import operators
-from matclust.mscript.library._args import by_variable, choice, flat, floats
-from matclust.mscript.memory import check_size
-from matclust.mscript.values import Table, Value, cast, elements, numel, to_int, to_numeric
+from matclust.mscript.library._args import by_variable, choice, floats
+from matclust.mscript.values import Table, Value, cast, to_int, to_numeric
 
 Ufunc = Callable[..., Any]
 _EPS = 2.0**-52
@@ -86,7 +84,7 @@ def abs_(x: Value) -> Value:
     return cast(abs(floats(x)), array.dtype) if array.dtype.kind == "i" else abs(array)
 
 
-def _binary(function: Ufunc, a: Value, b: Value) -> np.ndarray:
+def with_expansion(function: Ufunc, a: Value, b: Value) -> np.ndarray:
     """`function` on doubles, with implicit expansion, in the class that arithmetic would give."""
     x, y = operators.expand(to_numeric(a), to_numeric(b))
     narrow = [z.dtype for z in (x, y) if z.dtype.kind in "iu"]
@@ -110,13 +108,13 @@ def _remainder(function: Ufunc, x: np.ndarray, y: np.ndarray) -> np.ndarray:
 def mod(x: Value, y: Value) -> Value:
     if type(x) is float and type(y) is float and y and y.is_integer():
         return x % y
-    return _binary(partial(_remainder, np.mod), x, y)
+    return with_expansion(partial(_remainder, np.mod), x, y)
 
 
 def rem(x: Value, y: Value) -> Value:
     if type(x) is float and type(y) is float and x >= 0.0 and y > 0.0 and y.is_integer():
         return x % y
-    return _binary(partial(_remainder, np.fmod), x, y)
+    return with_expansion(partial(_remainder, np.fmod), x, y)
 
 
 _log2 = _unary(math.log2, _complex_outside(np.log2, 0))
@@ -143,71 +141,13 @@ def _special(name: str) -> Ufunc:
     return function
 
 
-def _on_integers(function: Ufunc) -> Ufunc:
-    def whole(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        for array in (x, y):
-            for fraction in array[array != np.floor(array)][:1]:
-                to_int(float(fraction))
-        return function(x.astype(np.int64), y.astype(np.int64)).astype(x.dtype)
-
-    return partial(_binary, whole)
-
-
 def _nthroot(x: np.ndarray, n: np.ndarray) -> np.ndarray:
     root = np.where(n % 2 == 1, np.sign(x) * abs(x) ** (1 / n), x ** (1 / n))
     return np.where(np.rint(root) ** n == x, np.rint(root), root)
 
 
-def factorial(x: Value) -> Value:
-    def one(n: float) -> float:
-        return math.inf if n > 170 else float(math.factorial(to_int(float(n))))
-
-    return np.vectorize(one, otypes=[float])(floats(x))
-
-
-def nchoosek(items: Value, size: Value) -> Value:
-    k = to_int(size)
-    if numel(items) == 1:
-        return float(math.comb(to_int(items), k))
-    shape = (math.comb(numel(items), k), k)
-    check_size(shape)
-    places = np.array(list(itertools.combinations(range(numel(items)), k)), np.intp)
-    return elements(items).ravel()[places.reshape(shape)]
-
-
-def perms(items: Value) -> Value:
-    n = numel(items)
-    check_size((math.factorial(n), n))
-    return elements(items).ravel()[np.array(list(itertools.permutations(range(n)[::-1])), np.intp)]
-
-
-def factor(x: Value) -> Value:
-    n, divisor, factors = to_int(x), 2, []
-    while divisor * divisor <= n:
-        if n % divisor:
-            divisor += 1
-        else:
-            n //= divisor
-            factors.append(divisor)
-    return np.array([*factors, n], float)
-
-
-def isprime(x: Value) -> Value:
-    return np.vectorize(lambda n: n > 1 and len(factor(float(n))) == 1, otypes=[bool])(floats(x))
-
-
-def primes(limit: Value) -> Value:
-    n = max(int(flat(limit).item()), 1)
-    check_size((1, n), 1)
-    sieve = np.ones(n + 1, bool)
-    sieve[:2] = False
-    for k in range(2, math.isqrt(n) + 1):
-        sieve[k * k :: k] = False
-    return np.flatnonzero(sieve).astype(float)
-
-
 def cart2pol(x: Value, y: Value, *z: Value) -> tuple[Value, ...]:
-    return _binary(np.arctan2, y, x), _binary(np.hypot, x, y), *z
+    return with_expansion(np.arctan2, y, x), with_expansion(np.hypot, x, y), *z
 
 
 def pol2cart(angle: Value, radius: Value, *z: Value) -> tuple[Value, ...]:
@@ -261,7 +201,7 @@ def idivide(a: Value, b: Value, rounding: Value = "fix") -> Value:
         "ceil": np.ceil,
         "round": _nearest,
     }
-    return _binary(lambda x, y: ways[choice(rounding, *ways)](x / y), a, b)
+    return with_expansion(lambda x, y: ways[choice(rounding, *ways)](x / y), a, b)
 
 
 FUNCTIONS: dict[str, Ufunc] = {
@@ -277,19 +217,11 @@ FUNCTIONS: dict[str, Ufunc] = {
     "real": lambda x: to_numeric(x).real,
     "imag": lambda x: to_numeric(x).imag,
     "conj": lambda x: to_numeric(x).conj(),
-    "complex": lambda x, y=0.0: _binary(lambda a, b: a + 1j * b, x, y),
+    "complex": lambda x, y=0.0: with_expansion(lambda a, b: a + 1j * b, x, y),
     "pow2": lambda x, e=None: 2 ** floats(x) if e is None else floats(x) * 2 ** floats(e),
-    "atan2": partial(_binary, np.arctan2),
-    "atan2d": partial(_binary, lambda y, x: np.rad2deg(np.arctan2(y, x))),
-    "hypot": partial(_binary, np.hypot),
-    "nthroot": partial(_binary, _nthroot),
+    "atan2": partial(with_expansion, np.arctan2),
+    "atan2d": partial(with_expansion, lambda y, x: np.rad2deg(np.arctan2(y, x))),
+    "hypot": partial(with_expansion, np.hypot),
+    "nthroot": partial(with_expansion, _nthroot),
     "xor": lambda a, b: np.logical_xor(*operators.expand(to_numeric(a), to_numeric(b))),
-    "gcd": _on_integers(np.gcd),
-    "lcm": _on_integers(np.lcm),
-    "bitand": _on_integers(np.bitwise_and),
-    "bitor": _on_integers(np.bitwise_or),
-    "bitxor": _on_integers(np.bitwise_xor),
-    "bitget": _on_integers(lambda x, bit: x >> (bit - 1) & 1),
-    "bitshift": _on_integers(lambda x, k: np.where(k > 0, x << abs(k), x >> abs(k))),
-    "combntns": nchoosek,
 }

@@ -34,7 +34,7 @@ def encoding_of(data: bytes) -> str:
         return "utf-8"
     from matclust.io._text import _encoding
 
-    return _encoding(data) or "latin-1"
+    return codecs.lookup(_encoding(data) or "latin-1").name
 
 
 def read_text(session: Session | None, name: Value) -> str:

@@ -1,4 +1,4 @@
-"""Splitting and joining text, and regular expressions."""
+"""Regular expressions."""
 
 from __future__ import annotations
 
@@ -11,21 +11,18 @@ import numpy as np
 
 from matclust.mscript import printf
 from matclust.mscript.errors import unsupported
-from matclust.mscript.library._args import at_most, choice, invalid, split_options
-from matclust.mscript.library.text import WHITESPACE, like_text, map_text, text_array
+from matclust.mscript.library._args import choice
+from matclust.mscript.library.text import like_text, map_text, text_array
 from matclust.mscript.values import (
     EMPTY,
     Strings,
     StructArray,
-    Table,
     Value,
     cell,
     is_text,
-    is_true,
     normal,
     objects,
     strings,
-    to_int,
     to_text,
     to_texts,
 )
@@ -36,112 +33,15 @@ def unescaped(text: str) -> str:
     return re.sub(r"\\[abfnrtv\\]", lambda escape: printf.sprintf(escape[0], []), text)
 
 
-def _any_of(texts: Sequence[str]) -> str:
-    return "(?:" + "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) + ")"
-
-
-def strsplit(x: Value, *args: Value) -> tuple[Value, Value]:
-    rest, given = split_options(args, CollapseDelimiters=True, DelimiterType="simple")
-    (delimiters,) = at_most(rest, 1)
-    if choice(given["DelimiterType"], "simple", "RegularExpression") != "simple":
-        pattern = "(?:" + "|".join(map(_translated, to_texts(delimiters))) + ")"
-    else:
-        pattern = _any_of([*map(unescaped, to_texts(delimiters))]) if rest else r"\s"
-    pattern += "+" * is_true(given["CollapseDelimiters"])
-    found = list(re.finditer(pattern, to_text(x)))
-    parts = _between(to_text(x), found), [match[0] for match in found]
-    return like_text(objects(parts[0]), x), like_text(objects(parts[1]), x)
-
-
-def _between(text: str, matches: Sequence[re.Match[str]]) -> list[str]:
+def text_between(text: str, matches: Sequence[re.Match[str]]) -> list[str]:
     ends = [0, *(place for match in matches for place in match.span()), len(text)]
     return [text[start:stop] for start, stop in zip(ends[::2], ends[1::2], strict=True)]
-
-
-def split(x: Value, delimiters: Value = None) -> Value:
-    pattern = r"\s+" if delimiters is None else _any_of(to_texts(delimiters))
-    texts = text_array(x)
-    parts = [re.split(pattern, text) for text in texts.flat]
-    if len(set(map(len, parts))) > 1:
-        raise invalid(
-            "Every text must split into as many parts.", "每个文本必须拆分成同样多的部分。"
-        )
-    kept = () if texts.size == 1 else texts.shape[:1] if texts.shape[1:] == (1,) else texts.shape
-    return like_text(np.array(parts, object).reshape((*kept, -1) if kept else (-1, 1)), x)
-
-
-def strjoin(x: Value, delimiter: Value = " ") -> Value:
-    texts, gaps = to_texts(x), [unescaped(gap) for gap in to_texts(delimiter)]
-    gaps = gaps * (len(texts) - 1) if len(gaps) == 1 else gaps
-    joined = "".join(text + gap for text, gap in zip(texts, [*gaps, ""], strict=False))
-    return strings([joined]) if type(x) is Strings else joined
-
-
-def join(x: Value, *args: Value) -> Value:
-    if type(x) is Table:
-        from matclust.mscript.library.groups import join_tables
-
-        return join_tables(x, *args)
-    texts = text_array(x)
-    gap = to_text(args[0]) if args and is_text(args[0]) else " "
-    last = max((axis for axis, length in enumerate(texts.shape) if length != 1), default=0)
-    axis = to_int(args[-1]) - 1 if args and not is_text(args[-1]) else last
-    joined = np.add.reduce(texts + gap, axis, keepdims=True, initial="")
-    return map_text(like_text(joined, x), lambda text: text.removesuffix(gap))
-
-
-def strtok(x: Value, delimiters: Value = WHITESPACE) -> tuple[Value, Value]:
-    marks = "".join(to_texts(delimiters))
-    pattern = re.compile(f"[{re.escape(marks)}]*([^{re.escape(marks)}]*)(.*)", re.S)
-    token, rest = (map_text(x, partial(pattern.sub, rf"\{k}", count=1)) for k in (1, 2))
-    return token, rest
-
-
-def _span(text: str, mark: Value, start: int = 0) -> tuple[int, int] | None:
-    """Where a text, or a 1-based position, stands in `text`."""
-    if not is_text(mark):
-        return to_int(mark) - 1, to_int(mark)
-    at = text.find(to_text(mark), start)
-    return None if at < 0 else (at, at + len(to_text(mark)))
-
-
-def _extract(after: bool, x: Value, mark: Value) -> Value:
-    def part(text: str) -> Any:
-        span = _span(text, mark)
-        if span is None:
-            return None if type(x) is Strings else ""
-        return text[span[1] :] if after else text[: span[0]]
-
-    return map_text(x, part)
-
-
-def extractBetween(x: Value, first: Value, last: Value) -> Value:
-    if is_text(first):
-        pattern = f"{re.escape(to_text(first))}(.*?){re.escape(to_text(last))}"
-        parts = [re.findall(pattern, text, re.S) for text in to_texts(x)]
-    else:
-        parts = [[text[to_int(first) - 1 : to_int(last)]] for text in to_texts(x)]
-    found = np.array(parts, object)
-    if found.shape[1] == 1:
-        return like_text(found.reshape(text_array(x).shape, order="F"), x)
-    return like_text(found.T if len(found) == 1 else found, x)
-
-
-def _insert(after: bool, x: Value, mark: Value, new: Value) -> Value:
-    def inserted(text: str) -> str:
-        if is_text(mark):
-            old = to_text(mark)
-            return text.replace(old, old + to_text(new) if after else to_text(new) + old)
-        at = to_int(mark) - (not after)
-        return text[:at] + to_text(new) + text[at:]
-
-    return map_text(x, inserted)
 
 
 _SPELLINGS = {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)", "(?<": "(?P<"}
 
 
-def _translated(pattern: str) -> str:
+def python_pattern(pattern: str) -> str:
     """MATLAB's regular expression in Python's spelling."""
     if re.search(r"\(\?\??@", pattern):
         raise unsupported("commands inside a regular expression", "正则表达式中的命令")
@@ -158,7 +58,7 @@ _OUTPUTS = ("start", "end", "tokenExtents", "match", "tokens", "names", "split")
 def _compiled(pattern: str, modes: frozenset[str]) -> re.Pattern[str]:
     flags = re.NOFLAG if "dotexceptnewline" in modes else re.S
     flags |= re.I if "ignorecase" in modes and "matchcase" not in modes else 0
-    return re.compile(_translated(pattern), flags | (re.M if "lineanchors" in modes else 0))
+    return re.compile(python_pattern(pattern), flags | (re.M if "lineanchors" in modes else 0))
 
 
 def _one_search(x: Value, pattern: str, modes: frozenset[str]) -> dict[str, Value]:
@@ -186,7 +86,7 @@ def _one_search(x: Value, pattern: str, modes: frozenset[str]) -> dict[str, Valu
         "names": normal(
             StructArray(objects(names, (1, -1) if names else (0, 0)), tuple(compiled.groupindex))
         ),
-        "split": texts(_between(text, found)),
+        "split": texts(text_between(text, found)),
     }
     if "once" in modes:
         outputs["match"] = _like_scalar(found[0][0] if found else "", x)
@@ -247,9 +147,4 @@ def regexptranslate(operation: Value, x: Value) -> Value:
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "regexpi": lambda *args: regexp(*args, "ignorecase"),
-    "splitlines": lambda x: split(x, cell(["\r\n", "\n", "\r"])),
-    "extractAfter": partial(_extract, True),
-    "extractBefore": partial(_extract, False),
-    "insertAfter": partial(_insert, True),
-    "insertBefore": partial(_insert, False),
 }

@@ -19,6 +19,8 @@ from matclust.mscript.library._args import (
 )
 from matclust.mscript.library.bridge import call, from_python, to_python
 from matclust.mscript.library.files import read_text
+from matclust.mscript.library.images import imread
+from matclust.mscript.library.matfiles import read_variables
 from matclust.mscript.library.paths import readable
 from matclust.mscript.memory import check_size
 from matclust.mscript.values import (
@@ -132,13 +134,15 @@ def _is_number(field: str) -> bool:
     return True
 
 
-def importdata(name: Value, mark: Value = None, header: Value = None, *, session: Session) -> Value:
+def importdata(
+    name: Value, mark: Value = None, header: Value = None, *, session: Session | None = None
+) -> Value:
     path = readable(session, name)
     if path.suffix.lower() == ".mat":
-        variables = session.call("load", str(path))[0]
+        variables = read_variables(path, session)
         return next(iter(variables.values())) if len(variables) == 1 else variables
     if path.suffix.lower() in (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff"):
-        return session.call("imread", str(path))[0]
+        return imread(str(path))[0]
     if path.suffix.lower() in WORKBOOKS:
         numbers, texts = call("xlsread", [str(path)], 2)
         return numbers if is_empty(texts) else _imported(numbers, texts)

@@ -1,4 +1,4 @@
-"""Sums, extremes, averages and spreads along a dimension."""
+"""Sums, averages and spreads along a dimension."""
 
 from __future__ import annotations
 
@@ -9,13 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust.mscript import operators
 from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import (
     DOUBLE,
     along,
     at_most,
-    axis_of,
     by_variable,
     floats,
     invalid,
@@ -32,16 +30,13 @@ from matclust.mscript.values import (
     Table,
     Value,
     cast,
-    class_of,
     elements,
-    normal,
-    shape_of,
     to_float,
     to_int,
     to_numeric,
 )
 
-_NAN_FLAGS = ("omitnan", "includenan", "omitmissing", "includemissing")
+NAN_FLAGS = ("omitnan", "includenan", "omitmissing", "includemissing")
 _ndarray = np.ndarray
 _AXES = {1.0: 0, 2.0: 1}
 
@@ -70,7 +65,7 @@ def slices_of(array: np.ndarray, args: Sequence[Value], *flags: str) -> Slices:
     if len(args) == 1 and type(args[0]) is float:
         dim = args[0]
     elif args:
-        rest, given = split_flags(args, "all", *_NAN_FLAGS, *flags)
+        rest, given = split_flags(args, "all", *NAN_FLAGS, *flags)
         (dim,) = at_most(rest, 1)
     if "all" in given or (dim is None and array.shape == (0, 0)):
         return Slices(array.reshape(-1, 1, order="F"), 0, (1, 1), given)
@@ -84,7 +79,7 @@ def slices_of(array: np.ndarray, args: Sequence[Value], *flags: str) -> Slices:
     return Slices(data, 0, shape, given)
 
 
-def _plain_axis(x: Value, args: Sequence[Value]) -> int | None:
+def plain_axis(x: Value, args: Sequence[Value]) -> int | None:
     """The axis, if this is a plain reduction of a matrix of doubles. Those sit in hot loops."""
     if type(x) is not _ndarray or x.dtype is not DOUBLE or x.ndim != 2 or not x.size:
         return None
@@ -93,7 +88,7 @@ def _plain_axis(x: Value, args: Sequence[Value]) -> int | None:
     return _AXES.get(args[0]) if len(args) == 1 and type(args[0]) is float else None
 
 
-def _down_table(function: Callable[..., Value], x: Table, *args: Value) -> Table:
+def down_table(function: Callable[..., Value], x: Table, *args: Value) -> Table:
     result = by_variable(function, x, *args)
     if result.height != 1:
         raise unsupported("a reduction across a table's variables", "跨表变量的归约")
@@ -102,7 +97,7 @@ def _down_table(function: Callable[..., Value], x: Table, *args: Value) -> Table
 
 def _total(ufunc: np.ufunc, x: Value, args: Sequence[Value]) -> Value:
     if type(x) is Table:
-        return _down_table(partial(_total, ufunc), x, args)
+        return down_table(partial(_total, ufunc), x, args)
     array = x if type(x) is _ndarray and x.dtype.kind != "U" else to_numeric(x)
     s = slices_of(array, args, "double", "native", "default")
     data = np.where(np.isnan(s.data), ufunc.identity, s.data) if s.omit_nan else s.data
@@ -124,7 +119,7 @@ def sum_(x: Value, *args: Value) -> Value:
                 )
             if x.dtype.char == "?":
                 return float(np.count_nonzero(x))
-    if (axis := _plain_axis(x, args)) is not None:
+    if (axis := plain_axis(x, args)) is not None:
         return np.add.reduce(x, axis, keepdims=True)
     return _total(np.add, x, args)
 
@@ -138,10 +133,10 @@ def _mean(s: Slices) -> np.ndarray:
 
 
 def mean(x: Value, *args: Value) -> Value:
-    if (axis := _plain_axis(x, args)) is not None:
+    if (axis := plain_axis(x, args)) is not None:
         return np.add.reduce(x, axis, keepdims=True) / x.shape[axis]
     if type(x) is Table:
-        return _down_table(mean, x, *args)
+        return down_table(mean, x, *args)
     s = slices_of(floats(x), args, "double", "native", "default")
     result = s.result(_mean(s))
     if "double" in s.flags:
@@ -151,7 +146,7 @@ def mean(x: Value, *args: Value) -> Value:
 
 def var(x: Value, *args: Value) -> Value:
     if type(x) is Table:
-        return _down_table(var, x, *args)
+        return down_table(var, x, *args)
     weights = EMPTY
     if args and type(args[0]) in (float, bool, _ndarray):
         weights, args = floats(args[0]), args[1:]
@@ -179,14 +174,14 @@ def var(x: Value, *args: Value) -> Value:
 
 def std(x: Value, *args: Value) -> Value:
     if type(x) is Table:
-        return _down_table(std, x, *args)
+        return down_table(std, x, *args)
     variance, centre = var(x, *args)
     return np.sqrt(variance), centre
 
 
 def median(x: Value, *args: Value) -> Value:
     if type(x) is Table:
-        return _down_table(median, x, *args)
+        return down_table(median, x, *args)
     s = slices_of(floats(x), args)
     if not s.data.shape[s.axis]:
         return np.full(s.shape, np.nan)
@@ -214,63 +209,8 @@ def mode(x: Value, *args: Value) -> tuple[Value, Value]:
     return cast(value, elements(x).dtype) if found.size and count.all() else value, count
 
 
-def _extreme(largest: bool) -> Callable[..., Value]:
-    skipping, keeping = (np.fmax, np.maximum) if largest else (np.fmin, np.minimum)
-    pick, place = (max, _ndarray.argmax) if largest else (min, _ndarray.argmin)
-
-    def extreme(x: Value, y: Value = None, *args: Value, nargout: int) -> Value:
-        if y is None:
-            if type(x) is float:
-                return x if nargout < 2 else (x, 1.0)
-            if type(x) is _ndarray and x.dtype is DOUBLE and x.size in x.shape and x.size:
-                first = place(x)
-                best = x.item(first)
-                if best == best:
-                    return best if nargout < 2 else (best, float(first) + 1.0)
-        elif type(x) is float and type(y) is float and not args:
-            return y if x != x else pick(x, y)
-        elif not is_empty(y) or not args:
-            flags = split_flags(args, *_NAN_FLAGS)
-            if flags[0]:
-                raise invalid(
-                    "With a dimension, the second argument must be [].",
-                    "指定维度时，第二个参数必须是 []。",
-                )
-            return _pairwise(keeping if _keeps_nan(flags[1]) else skipping, x, y)
-        if type(x) is Table:
-            return _down_table(partial(extreme, nargout=1), x, y, *args)
-        if nargout < 2 and (axis := _plain_axis(x, args)) is not None:
-            return skipping.reduce(x, axis, keepdims=True)
-        array = elements(x) if class_of(x) == "logical" else to_numeric(x)
-        s = slices_of(array, args, "linear")
-        if not s.data.shape[s.axis]:
-            return np.empty(array.shape), np.empty(array.shape)
-        keys = abs(s.data) if array.dtype.kind == "c" else s.data
-        best = (keeping if _keeps_nan(s.flags) else skipping).reduce(keys, s.axis, keepdims=True)
-        if nargout < 2 and keys is s.data:
-            return s.result(best)
-        at = ((keys == best) | ((keys != keys) & (best != best))).argmax(s.axis, keepdims=True)
-        best = np.take_along_axis(s.data, at, s.axis)
-        if "linear" in s.flags:
-            linear = slices_of(
-                np.arange(array.size).reshape(array.shape, order="F"), args, "linear"
-            )
-            at = np.take_along_axis(linear.data, at, s.axis)
-        return s.result(best), s.result(at + 1.0)
-
-    return extreme
-
-
-def _keeps_nan(flags: set[str]) -> bool:
+def keeps_nan(flags: set[str]) -> bool:
     return not flags.isdisjoint(("includenan", "includemissing"))
-
-
-def _pairwise(ufunc: np.ufunc, x: Value, y: Value) -> np.ndarray:
-    a, b = operators.expand(to_numeric(x), to_numeric(y))
-    if "c" in (a.dtype.kind, b.dtype.kind):
-        return np.where(ufunc(abs(a), abs(b)) == abs(a), a, b)
-    narrow = [z.dtype for z in (a, b) if z.dtype != float]
-    return cast(ufunc(a, b), narrow[0]) if narrow else ufunc(a, b)
 
 
 def _truth(ufunc: np.ufunc, x: Value, *args: Value) -> Value:
@@ -285,9 +225,9 @@ def _truth(ufunc: np.ufunc, x: Value, *args: Value) -> Value:
 
 
 def _cumulative(ufunc: np.ufunc, x: Value, *args: Value) -> Value:
-    rest, flags = split_flags(args, "reverse", "forward", *_NAN_FLAGS)
+    rest, flags = split_flags(args, "reverse", "forward", *NAN_FLAGS)
     array, axis = along(floats(x), *at_most(rest, 1))
-    if ufunc.identity is None and _keeps_nan(flags):
+    if ufunc.identity is None and keeps_nan(flags):
         ufunc = np.maximum if ufunc is np.fmax else np.minimum
     elif ufunc.identity is not None and flags & {"omitnan", "omitmissing"}:
         array = np.where(np.isnan(array), ufunc.identity, array)
@@ -313,26 +253,12 @@ def vecnorm(x: Value, p: Value = 2.0, dim: Value = None) -> Value:
     return np.linalg.norm(array, to_float(p), axis, keepdims=True)
 
 
-def bounds(x: Value, *args: Value) -> tuple[Value, Value]:
-    dims = args or (axis_of(shape_of(x)) + 1.0,)
-    return _min(x, EMPTY, *dims, nargout=1), _max(x, EMPTY, *dims, nargout=1)
-
-
-def range_(x: Value, *args: Value) -> Value:
-    low, high = bounds(x, *args)
-    return operators.minus(normal(high), normal(low))
-
-
 def _omitting(function: Callable[..., Value]) -> Callable[..., Value]:
     return lambda *args: function(*args, "omitnan")
 
 
-_max, _min = _extreme(True), _extreme(False)
-
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "prod": lambda x, *args: _total(np.multiply, x, args),
-    "max": _max,
-    "min": _min,
     "any": partial(_truth, np.logical_or),
     "all": partial(_truth, np.logical_and),
     "cumsum": partial(_cumulative, np.add),
@@ -345,11 +271,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "nanmedian": _omitting(median),
     "nanstd": _omitting(std),
     "nanvar": _omitting(var),
-    "nanmax": _max,
-    "nanmin": _min,
     "rms": lambda x, *args: np.sqrt(mean(abs(floats(x)) ** 2, *args)),
     "sumsqr": lambda x: np.nansum(floats(x) ** 2),
     "mean2": lambda x: mean(x, "all"),
     "std2": lambda x: std(x, 0.0, "all")[0],
-    "minmax": lambda x: np.hstack(bounds(x, 2.0)),
 }

@@ -76,6 +76,10 @@ def quantile(x: Value, p: Value, *args: Value) -> Value:
     return prctile(x, floats(p) * 100, *args)
 
 
+def iqr(x: Value, *args: Value) -> Value:
+    return prctile(x, 75.0, *args) - prctile(x, 25.0, *args)
+
+
 def mad(x: Value, flag: Value = 0.0, *args: Value) -> Value:
     centre = median if number_or(flag, 0) else mean
     return centre(abs(floats(x) - centre(x, *args, "omitnan")), *args, "omitnan")
@@ -136,12 +140,14 @@ def smooth(y: Value, span: Value = 5.0) -> Value:
     return np.array([[values[k - r : k + r + 1].mean()] for k, r in enumerate(reaches)])
 
 
-def ecdf(x: Value, *, nargout: int) -> tuple[Value, Value]:
-    if not nargout:
-        raise unsupported("ecdf's plot; use [f, x] = ecdf(y) and stairs(x, f)")
+def ecdf(x: Value, *, nargout: int, session: Any = None) -> Value:
     levels, counts = np.unique(flat(x)[~np.isnan(flat(x))], return_counts=True)
     shares = np.r_[0, counts.cumsum() / counts.sum()]
-    return shares[:, None], np.r_[levels[0], levels][:, None]
+    steps = np.r_[levels[0], levels]
+    if nargout:
+        return shares[:, None], steps[:, None]
+    session.call("stairs", steps[:, None], shares[:, None], nargout=0)
+    return None
 
 
 def ksdensity(x: Value, *args: Value, nargout: int, session: Any = None) -> Value:
@@ -200,7 +206,6 @@ def moment(x: Value, order: Value, *args: Value) -> Value:
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "nancov": lambda *args: cov(*args, "omitrows"),
-    "iqr": lambda x, *args: prctile(x, 75.0, *args) - prctile(x, 25.0, *args),
     "geomean": lambda x, *args: np.exp(mean(np.log(floats(x)), *args)),
     "harmmean": lambda x, *args: 1 / mean(1 / floats(x), *args),
     "movmean": _moving(np.mean, np.nanmean),
