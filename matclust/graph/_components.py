@@ -15,13 +15,8 @@ def join_edges(parent: np.ndarray, tails: np.ndarray, heads: np.ndarray) -> None
         union(parent, tails[edge], heads[edge])
 
 
-def roots(parent: np.ndarray) -> np.ndarray:
-    """Each member's root."""
-    while not np.array_equal(grandparent := parent[parent], parent):
-        parent = grandparent
-    return parent
-
-
 def component_numbers(parent: np.ndarray) -> np.ndarray:
     """Each member's set, numbered from 0 in the order of their lowest members."""
-    return (np.cumsum(parent == np.arange(len(parent))) - 1)[roots(parent)]
+    while not np.array_equal(grandparent := parent[parent], parent):
+        parent = grandparent
+    return (np.cumsum(parent == np.arange(len(parent))) - 1)[parent]

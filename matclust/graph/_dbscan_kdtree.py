@@ -15,7 +15,6 @@ from matclust._runtime.parallel import parallel_for
 from matclust._runtime.progress import Progress
 from matclust._runtime.simd import LANES, mask_bits
 from matclust._runtime.union_find import find, union
-from matclust.graph._components import roots
 from matclust.graph._dbscan import NOISE
 from matclust.neighbours._kdtree import KDTree
 from matclust.neighbours._kdtree.nearest import STACK_SIZE, squares_to_boxes, squares_to_points
@@ -161,6 +160,21 @@ def _join_cores(search: Search, cores: Cores, slots: np.ndarray, parent: np.ndar
                 near &= near - 1
 
 
+@kernel
+def _number_clusters(
+    parent: np.ndarray, core: np.ndarray, slot_of: np.ndarray, labels: np.ndarray
+) -> None:
+    """Label the core points, numbering clusters in the order of their first rows."""
+    count = 0
+    for slot in slot_of:
+        if core[slot]:
+            root = find(parent, slot)
+            if labels[root] == NOISE:
+                count += 1
+                labels[root] = count
+            labels[slot] = labels[root]
+
+
 @allocating_kernel
 def _attach_borders(
     search: Search, cores: Cores, slots: np.ndarray, labels: np.ndarray, start: int, stop: int
@@ -212,20 +226,11 @@ def label_by_tree(X: np.ndarray, bound: float, minpts: int) -> tuple[np.ndarray,
         for start in range(0, len(slots), batch):
             _join_cores(search, cores, slots[start : start + batch], parent)
             progress.reach(start + batch)
-    labels = np.full(n, NOISE)
-    labels[slots] = _number_by_first_row(roots(parent)[slots], tree.order[slots], n)
+    labels, slot_of = np.full(n, NOISE), np.empty(n, np.int64)
+    slot_of[tree.order] = np.arange(n)
+    _number_clusters(parent, core, slot_of, labels)
 
     borders = np.flatnonzero(~core & (counts > 1))
     arguments = search, cores, borders, labels
     parallel_for(_attach_borders, len(borders), len(borders) * steps, *arguments, label="dbscan")
-    by_row, core_by_row = np.empty_like(labels), np.empty_like(core)
-    by_row[tree.order], core_by_row[tree.order] = labels, core
-    return by_row, core_by_row
-
-
-def _number_by_first_row(sets: np.ndarray, rows: np.ndarray, n: int) -> np.ndarray:
-    first_row = np.full(n, n)
-    np.minimum.at(first_row, sets, rows)
-    is_first = np.zeros(n + 1, np.int64)
-    is_first[first_row] = 1
-    return is_first.cumsum()[first_row[sets]]
+    return labels[slot_of], core[slot_of]

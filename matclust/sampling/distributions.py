@@ -11,7 +11,7 @@ import numpy as np
 from matclust._compat.arrays import real_array
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import is_default, shown, whole_number
-from matclust._compat.sizes import FLOAT_CLASSES, size_and_class
+from matclust._compat.sizes import size_and_class
 from matclust._runtime.resources import require_memory
 from matclust.errors import InputError
 from matclust.sampling import _stream as stream
@@ -24,7 +24,7 @@ def _standard_draws(
     """Draws in the size asked for, or else in the parameters'; then the parameters, as arrays."""
     arrays = [real_array(value, name) for name, value in parameters.items()]
     shapes = [array.shape for array in arrays if array.size != 1]
-    shape = size_and_class(function, size, None, FLOAT_CLASSES)[0] if size else (*shapes, ())[0]
+    shape = size_and_class(function, size, None, {})[0] if size else (*shapes, ())[0]
     for name, array in zip(parameters, arrays, strict=True):
         vectors = array.ndim == 1 and array.size == prod(shape) and array.size in shape
         if array.size != 1 and array.shape != shape and not vectors:
