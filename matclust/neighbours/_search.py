@@ -14,13 +14,14 @@ from matclust.distance._arguments import Handle
 from matclust.distance._extremes import select
 from matclust.distance._pairwise import Metric
 from matclust.distance._terms import Finish, Term
-from matclust.neighbours._kdtree import in_range, k_nearest, tree_pays, within_radius
+from matclust.neighbours._kdtree import Cost, KDTree, in_range, k_nearest, tree_pays, within_radius
 from matclust.neighbours._minkowski_nearest import minkowski_nearest
 from matclust.neighbours._tiles import Tile, for_each_tile, tree_suits, without_transform
 
 _FEWEST_QUERIES = 150  # For fewer, brute force is quicker than building a tree.
 _MOST_INSERTED = 100  # For more neighbours, a heap is quicker than a sorted list.
 _SAMPLED_QUERIES = 100
+_MOST_SCANNED = 0.2  # The share of the leaves, beyond which brute force lists neighbours sooner.
 _BYTES_PER_PAIR = 32
 
 
@@ -87,13 +88,25 @@ def within(
     metric, X, Y = without_transform(metric, X, Y)
     if not fits_in_memory(_BYTES_PER_PAIR * len(X) * len(Y)):
         _require_room(metric, X, Y, radii)
-    if is_euclidean(metric) and X.size and len(Y) >= _FEWEST_QUERIES and in_range(X, Y):
+    if is_euclidean(metric) and len(Y) >= _FEWEST_QUERIES and _tree_prunes(metric, X, Y, radii):
         points = X.astype(np.float64, copy=False)
         queries = points if Y is X else Y.astype(np.float64, copy=False)
         lists = NeighbourLists(*within_radius(points, queries, radii))
     else:
         lists = _within_by_tiles(metric, X, Y, radii)
     return lists._replace(distances=lists.distances.astype(dtype, copy=False))
+
+
+def _tree_prunes(metric: Metric | Handle, X: np.ndarray, Y: np.ndarray, radii: np.ndarray) -> bool:
+    """Whether a kd-tree beats brute force. With many columns, a sample of the queries tells."""
+    if not X.size or not in_range(X, Y):
+        return False
+    if tree_suits(metric, X, Y):
+        return True
+    sample = np.arange(0, len(Y), -(-len(Y) // _SAMPLED_QUERIES))
+    bounds = np.repeat(np.square(radii[sample, None].clip(0, 1e150)), 256, axis=1)
+    tree, queries = KDTree(X.astype(np.float64, copy=False)), Y[sample].astype(np.float64)
+    return tree.fraction_scanned(Cost.ANY, queries, np.arange(len(sample)), bounds) < _MOST_SCANNED
 
 
 def _require_room(metric: Metric | Handle, X: np.ndarray, Y: np.ndarray, radii: np.ndarray) -> None:

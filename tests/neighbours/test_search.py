@@ -43,6 +43,12 @@ def test_searches_agree_with_sorted_distances(distance, parameter, dtype, trees,
     check(*np.split(rows, [700 if trees else 60]), distance, parameter)
 
 
+@pytest.mark.parametrize("groups", [1, 40])
+def test_many_columns_whether_or_not_a_tree_prunes(groups):
+    X = naive.blobs(1500, 20, groups)
+    check(X, X[:200] + 0.1, "euclidean", {})
+
+
 def test_long_lists_are_sorted():
     X = naive.blobs(700, 3, 1).round(1)
     check(X, X, "euclidean", {}, k=300)
