@@ -204,6 +204,14 @@ def moment(x: Value, order: Value, *args: Value) -> Value:
     return mean((floats(x) - mean(x, *args)) ** to_int(order), *args)
 
 
+def mse(errors: Value) -> Value:
+    return mean(floats(errors) ** 2, "all")
+
+
+def rmse(a: Value, b: Value, *args: Value) -> Value:
+    return np.sqrt(mean((floats(a) - floats(b)) ** 2, *args))
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "nancov": lambda *args: cov(*args, "omitrows"),
     "geomean": lambda x, *args: np.exp(mean(np.log(floats(x)), *args)),
@@ -215,6 +223,4 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "movmin": _moving(np.fmin.reduce, np.fmin.reduce),
     "movstd": _moving(_sample(np.std), _sample(np.nanstd)),
     "movvar": _moving(_sample(np.var), _sample(np.nanvar)),
-    "mse": lambda x: np.mean(floats(x) ** 2),
-    "rmse": lambda a, b, *args: np.sqrt(mean((floats(a) - floats(b)) ** 2, *args)),
 }
