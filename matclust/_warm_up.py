@@ -1,7 +1,7 @@
 """Small calls that reach every kernel. The build hook runs them, and installs what they compile.
 
 Add a call for each route of a new function, on doubles, at the least size that takes the route.
-They may use NumPy and SciPy, but not pandas or matplotlib, which the build does not have. Jobs run
+They may use NumPy, but not SciPy, pandas or matplotlib, which the build does not have. Jobs run
 side by side in the order listed, so the slowest to compile come first.
 """
 

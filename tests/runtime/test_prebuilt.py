@@ -46,7 +46,7 @@ import sys
 from matclust._warm_up import JOBS
 for job in JOBS:
     job()
-print(*{'pandas', 'matplotlib', 'h5py', 'jinja2', 'dask', sys.argv[1]} & set(sys.modules), end='')
+print(*{'scipy', 'pandas', 'matplotlib', 'h5py', 'dask', sys.argv[1]} & set(sys.modules), end='')
 """
     settings = os.environ | {"PYTHONPATH": str(PACKAGE.parent), "MATCLUST_NUM_THREADS": "2"}
     compiler = "llvmlite" if IS_X86 and sys.platform != "darwin" else "numba"
