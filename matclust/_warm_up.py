@@ -70,6 +70,7 @@ def distances() -> None:
     mc.pdist([0, np.nan])
     mc.pdist2(table(4000, 3), table(1000, 3), Smallest=2, nargout=1)
     mc.ismetric(mc.squareform(mc.squareform(mc.pdist(X))))
+    mc.squareform(mc.squareform([1, 2, 3]))  # Whole numbers keep their type.
 
 
 @job
