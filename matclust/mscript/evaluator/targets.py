@@ -70,7 +70,7 @@ def put_in_cell(variables: Variables, name: str, new: Value, i: Value) -> None:
 def put2(variables: Variables, name: str, new: Value, i: Value, j: Value) -> None:
     """``name(i, j) = new``."""
     owned = name in variables and getrefcount(variables[name]) == SOLE
-    target = variables.get(name)
+    target: Value = variables.get(name)
     is_plain = owned and type(target) is ndarray and target.ndim == 2
     if is_plain and (target.base is None or owns_memory(target)):
         is_row = type(i) is float and i >= 1.0 and i.is_integer()
