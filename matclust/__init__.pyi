@@ -60,6 +60,7 @@ from matclust.projection.mdscale import mdscale as mdscale
 from matclust.projection.pca import pca as pca
 from matclust.projection.pca import princomp as princomp
 from matclust.projection.pcacov import pcacov as pcacov
+from matclust.projection.tsne import tsne as tsne
 from matclust.sampling.distributions import mvnrnd as mvnrnd
 from matclust.sampling.distributions import normrnd as normrnd
 from matclust.sampling.distributions import unifrnd as unifrnd
@@ -158,6 +159,7 @@ __all__ = [
     "tabulate",
     "ties",
     "to_scipy",
+    "tsne",
     "unifrnd",
     "vdm",
     "writematrix",

@@ -70,7 +70,7 @@ def principal_axes(
             return np.maximum(squares, 0), axes
     rows = _weighted(data, weights, slice(None))
     if n > 2 * p > 16:
-        rows = np.linalg.qr(rows, mode="r")  # The same axes, without the tall left factor.
+        rows = np.asarray(np.linalg.qr(rows, mode="r"))  # It has the same axes.
     _, singular_values, axes = np.linalg.svd(rows, full_matrices=all_axes and n < p)
     return singular_values**2, axes.T
 

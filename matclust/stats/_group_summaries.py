@@ -81,7 +81,7 @@ class GroupSummaries:
                 "stats:grpstats:BadFunctionResult",
                 "The function given to grpstats must return as many values for every group.",
             )
-        table = np.array(results)
+        table: np.ndarray = np.array(results)
         return table[:, :, 0] if table.shape[2] == 1 else table
 
 

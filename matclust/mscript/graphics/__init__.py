@@ -12,32 +12,35 @@ _RULERS = " ".join(
 
 NAMES = {
     "figures": "figure gcf gca groot clf cla close shg drawnow axes newplot subplot tiledlayout "
-    "nexttile polaraxes rotate3d zoom pan datacursormode movegui refresh",
+    "nexttile polaraxes rotate3d zoom pan datacursormode movegui refresh brush impixelinfo "
+    "waitbar msgbox warndlg errordlg helpdlg",
     "objects": "set get findobj findall delete ishandle ishghandle isgraphics isvalid gobjects "
     "ancestor allchild isprop uistack",
     "rulers": f"hold ishold axis grid box view daspect pbaspect yyaxis linkaxes {_RULERS} "
     "rlim rticks rticklabels thetalim thetaticks thetaticklabels",
     "labels": "title subtitle xlabel ylabel zlabel sgtitle suptitle text legend annotation "
-    "fontsize fontname",
+    "gtext fontsize fontname",
     "colormaps": "colormap colorbar caxis clim colororder shading alpha parula jet turbo hsv hot "
     "gray bone pink copper cool spring summer autumn winter white sky lines prism flag "
     "redgreencmap redbluecmap camlight lighting light material hidden",
     "lines": "plot plot3 line loglog semilogx semilogy stairs stem stem3 errorbar xline yline "
-    "refline lsline plotyy polarplot polar",
-    "points": "scatter scatter3 polarscatter quiver quiver3 spy",
-    "bars": "bar barh bar3 area pie pareto",
+    "refline lsline plotyy polarplot polar animatedline addpoints clearpoints",
+    "points": "scatter scatter3 polarscatter bubblechart quiver quiver3 spy",
+    "bars": "bar barh bar3 area pie pie3 pareto",
     "histograms": "hist histogram histfit",
-    "shapes": "patch fill fill3 rectangle viscircles",
+    "shapes": "patch fill fill3 rectangle viscircles trisurf trimesh",
     "images": "image imagesc imshow",
     "surfaces": "surf surfc mesh meshc surface pcolor contour contourf contour3 clabel peaks "
     "sphere ellipsoid",
     "formulas": "fplot fcontour fsurf fmesh fimplicit ezplot ezcontour ezcontourf ezsurf ezsurfc "
     "ezmesh ezmeshc",
     "boxplots": "boxplot boxchart",
-    "multivariate": "plotmatrix gplotmatrix parallelcoords andrewsplot biplot voronoi",
+    "matrices": "plotmatrix gplotmatrix scatterhist",
+    "multivariate": "parallelcoords andrewsplot biplot glyphplot",
+    "networks": "gplot triplot voronoi",
     "distributions": "qqplot normplot cdfplot",
-    "charts": "heatmap confusionchart",
+    "charts": "heatmap confusionchart sortClasses",
     "clustering": "dendrogram gscatter silhouette clustergram addTitle addXLabel addYLabel "
     "clusterGroup",
-    "output": "saveas print exportgraphics",
+    "output": "saveas savefig print exportgraphics getframe",
 }

@@ -146,7 +146,9 @@ def pie(*args: Value, session: Session, nargout: int) -> Value:
     axes = call.axes().prepare(Visible=False, DataAspectRatio=np.ones(3), XLim=frame, YLim=frame)
     made, ends = [], np.pi / 2 + 2 * np.pi * np.append(0, shares.cumsum())
     for number, label in enumerate(labels):
-        arc = np.exp(1j * np.linspace(*ends[number : number + 2], 3 + int(100 * shares[number])))
+        arc = np.exp(
+            1j * np.linspace(ends[number], ends[number + 1], 3 + int(100 * shares[number]))
+        )
         middle = np.exp(1j * ends[number : number + 2].mean())
         outline = np.append(0, arc)[:, None] + 0.1 * apart[number] * middle
         made.append(
@@ -169,6 +171,12 @@ def pie(*args: Value, session: Session, nargout: int) -> Value:
             )
         )
     return call.scene.array(made, (1, -1)) if nargout else None
+
+
+def pie3(*args: Value, session: Session, nargout: int) -> Value:
+    """Draw a pie, which is flat here."""
+    Call(session, []).scene.ignore("pie3's depth")
+    return pie(*args, session=session, nargout=nargout)
 
 
 def pareto(*args: Value, session: Session, nargout: int) -> Value:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ class Call:
 
     def __init__(self, session: Session, args: Sequence[Value]) -> None:
         self.session, self.scene = session, session.state(Scene)
-        self.args = [to_text(arg) if is_text(arg) else arg for arg in args]
+        self.args: list[Value] = [to_text(arg) if is_text(arg) else arg for arg in args]
         self.target: Handle | None = None
         if self.args and isinstance(self.args[0], Handle):
             (self.target,) = self.scene.handles(self.args.pop(0))
@@ -87,7 +87,8 @@ class Call:
         return taken
 
     def _open_table(self, most: int) -> None:
-        table, columns = self.args.pop(0), []
+        table = self.args.pop(0)
+        columns: list[Value] = []
         while (
             self.args
             and len(columns) < most
@@ -216,6 +217,6 @@ def xy_series(axes: Axes, data: Sequence[Value]) -> list[tuple[np.ndarray, ...]]
     )
 
 
-def named_data(coordinates: Sequence[np.ndarray]) -> dict[str, Any]:
+def named_data(coordinates: Iterable[np.ndarray]) -> dict[str, Any]:
     """XData, YData and perhaps ZData."""
     return {f"{axis}Data": values for axis, values in zip("XYZ", coordinates, strict=False)}

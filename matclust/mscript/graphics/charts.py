@@ -88,6 +88,19 @@ def heatmap(*args: Value, session: Session, nargout: int) -> Value:
     return call.finish([chart], nargout)
 
 
+def sortClasses(chart: Value, order: Value, *, session: Session) -> None:
+    """Put a confusion chart's classes in a given order, or in that of their diagonal."""
+    axes = Call(session, [chart]).axes()
+    labels, diagonal = axes["ClassLabels"], axes["NormalizedValues"].diagonal()
+    rules = {"ascending-diagonal": diagonal, "descending-diagonal": -diagonal, "auto": labels}
+    if type(order) is str:
+        places = np.argsort(rules[choice(order, rules, "The order")], kind="stable").tolist()
+    else:
+        places = list(map(labels.index, lines_of_text(order)))
+    axes.values["ClassLabels"] = [labels[place] for place in places]
+    axes.values["ColorData"] = axes["ColorData"][np.ix_(places, places)]
+
+
 def confusionchart(*args: Value, session: Session, nargout: int) -> Value:
     """Draw known classes against predicted ones, from labels or from a confusion matrix."""
     call = Call(session, args)

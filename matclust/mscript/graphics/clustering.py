@@ -13,7 +13,7 @@ from matclust.mscript.graphics.call import Call
 from matclust.mscript.graphics.lines import add_line
 from matclust.mscript.graphics.model.colours import named_colour
 from matclust.mscript.graphics.model.kinds import BLUE
-from matclust.mscript.graphics.model.properties import vector
+from matclust.mscript.graphics.model.properties import CharRows, vector
 from matclust.mscript.graphics.model.scene import Scene
 from matclust.mscript.library import bridge
 from matclust.mscript.session import Session
@@ -46,6 +46,7 @@ def dendrogram(*args: Value, session: Session, nargout: int) -> Value:
     ]
     limits = np.array(height_limits(layout), float)
     axes.name_ticks(along, drawing.labels)
+    axes.values[f"{along}TickLabel"] = CharRows(drawing.labels)
     axes.values |= {f"{along}Lim": np.array([0.25, n + 0.75]), f"{height}Lim": limits, "Box": False}
     if drawing.side in ("bottom", "left"):
         axes.values |= {
@@ -69,7 +70,7 @@ def dendrogram(*args: Value, session: Session, nargout: int) -> Value:
 def gscatter(*args: Value, session: Session, nargout: int) -> Value:
     """Plot points by group. Variables given by name label the axes."""
     from matclust.mscript.graphics.labels import show_legend
-    from matclust.mscript.graphics.multivariate import add_group
+    from matclust.mscript.graphics.matrices import add_group
     from matclust.plot.gscatter import read_call
 
     call = Call(session, args)
@@ -124,10 +125,7 @@ def silhouette(*args: Value, session: Session, nargout: int) -> Value:
 
 def plot_evaluation(call: Call, nargout: int) -> Value:
     """``plot(eva)``: the criterion against the number of clusters."""
-    given = call.args.pop(0)
-    evaluation = getattr(given, "wrapped", None)
-    if not hasattr(evaluation, "InspectedK"):
-        raise wrong_class(given, "numbers", "数值")
+    evaluation = call.args.pop(0).wrapped
     order = np.argsort(evaluation.InspectedK)
     k, values = evaluation.InspectedK[order], evaluation.CriterionValues[order]
     axes = call.axes().prepare(Box=True, XLim=np.array([k[0] - 0.5, k[-1] + 0.5]))

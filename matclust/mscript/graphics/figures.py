@@ -9,7 +9,7 @@ import numpy as np
 from matclust.mscript.graphics.call import Call
 from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.placement import Tile, overlap
-from matclust.mscript.graphics.model.properties import bad_argument, numbers, vector
+from matclust.mscript.graphics.model.properties import bad_argument, lines_of_text, numbers, vector
 from matclust.mscript.graphics.model.scene import Figure, Scene
 from matclust.mscript.graphics.model.tiles import TiledLayout
 from matclust.mscript.session import Session
@@ -209,6 +209,20 @@ def drawnow(*options: Value) -> None:
     """Nothing is drawn before the script ends, so there is nothing to bring up to date."""
 
 
+def waitbar(*args: Value, session: Session, nargout: int) -> Value:
+    """Stand in for a progress window with an empty figure, which never becomes current."""
+    scene = session.state(Scene)
+    scene.ignore("waitbar")
+    given = next((arg for arg in args if isinstance(arg, Figure)), None)
+    return (given or scene.new_dialog()) if nargout else None
+
+
+def msgbox(message: Value, *options: Value, session: Session, nargout: int) -> Value:
+    """Give a dialog's message on standard error."""
+    session.write_error("".join(f"{line}\n" for line in lines_of_text(message)))
+    return session.state(Scene).new_dialog() if nargout else None
+
+
 def _window_tool(name: str, *args: Value, session: Session) -> None:
     session.state(Scene).ignore(name)
 
@@ -216,8 +230,9 @@ def _window_tool(name: str, *args: Value, session: Session) -> None:
 FUNCTIONS = {
     "polaraxes": partial(axes, kind="polaraxes"),
     "refresh": drawnow,
+    **dict.fromkeys(("warndlg", "errordlg", "helpdlg"), msgbox),
     **{
         name: partial(_window_tool, name)
-        for name in ("rotate3d", "zoom", "pan", "datacursormode", "movegui")
+        for name in ("rotate3d", "zoom", "pan", "datacursormode", "movegui", "brush", "impixelinfo")
     },
 }

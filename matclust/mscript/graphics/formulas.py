@@ -76,7 +76,7 @@ def _curve(reach: float, *args: Value, session: Session, nargout: int) -> Value:
     second = call.args.pop(0) if call.args and isinstance(call.args[0], Function) else None
     limits, spec = _domain(call, reach)[0], call.spec()
     call.option("MeshDensity")
-    x = np.linspace(*limits[:2], _CURVE_POINTS)
+    x = np.linspace(limits[0], limits[1], _CURVE_POINTS)
     x, y = (_sample(function, x), _sample(second, x)) if second else (x, _sample(function, x))
     if nargout == 2:
         return x[:, None], y[:, None]
@@ -102,7 +102,7 @@ def _field(style: str, reach: float, *args: Value, session: Session, nargout: in
     )
     count = count or int(to_float(call.option("MeshDensity", float(usual))))
     check_size((count, count))
-    x, y = np.meshgrid(np.linspace(*limits[:2], count), np.linspace(*limits[2:], count))
+    x, y = np.meshgrid(*(np.linspace(low, high, count) for low, high in limits.reshape(2, 2)))
     axes, z = call.axes(), _sample(function, x, y)
     if style == "implicit":
         spec = call.spec()

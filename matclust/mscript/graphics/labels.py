@@ -98,6 +98,22 @@ def text(*args: Value, session: Session, nargout: int) -> Value:
     return call.finish(made, nargout)
 
 
+def gtext(*args: Value, session: Session, nargout: int) -> Value:
+    """Write a text that MATLAB would let the mouse place. Each goes below the last."""
+    call = Call(session, args)
+    session.notice(
+        "gtext cannot wait for the mouse, so its texts are put at the top left.",
+        "gtext 无法等待鼠标点击，文本已放在左上角。",
+    )
+    axes = call.axes()
+    earlier = sum(plot["Tag"] == "gtext" for plot in axes.children)
+    place = np.array([0.04, 0.95 - 0.06 * earlier, 0])
+    lines = lines_of_text(call.args.pop(0) if call.args else "")
+    return call.finish(
+        [axes.add("text", String=lines, Position=place, Units="normalized", Tag="gtext")], nargout
+    )
+
+
 def show_legend(
     axes: Axes, plots: list[Handle] | None = None, names: list[str] | None = None
 ) -> Legend:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -11,8 +11,10 @@ import numpy as np
 from matclust.mscript.graphics.call import Call, named_data, size_mismatch, xy_series
 from matclust.mscript.graphics.model.axes import VIEW_3D, Axes
 from matclust.mscript.graphics.model.colours import read_colour
-from matclust.mscript.graphics.model.handles import Graphics, Handle
+from matclust.mscript.graphics.model.handles import Handle
+from matclust.mscript.graphics.model.kinds import BLACK
 from matclust.mscript.graphics.model.properties import bad_argument, lines_of_text, numbers, vector
+from matclust.mscript.graphics.model.scene import Scene
 from matclust.mscript.graphics.rulers import right_side
 from matclust.mscript.session import Session
 from matclust.mscript.values import Object, Table, Value, normal
@@ -21,7 +23,7 @@ IN_3D = {"View": VIEW_3D}
 GRID = {"XGrid": True, "YGrid": True, "ZGrid": True}
 
 
-def add_line(axes: Axes, coordinates: Sequence[Any], kind: str = "line", **style: Any) -> Handle:
+def add_line(axes: Axes, coordinates: Iterable[Any], kind: str = "line", /, **style: Any) -> Handle:
     """Add a line, in the next colour unless it is given one."""
     if "Color" not in style:
         style["Color"] = axes.next_colour()
@@ -33,11 +35,16 @@ def _plot(
 ) -> Value:
     """Draw groups of arguments, each of `dimensions` arrays and perhaps a line code."""
     call = Call(session, args)
-    if call.args and isinstance(call.args[0], Object) and not isinstance(call.args[0], Graphics):
+    first = call.args[0] if call.args else None
+    if isinstance(first, Object) and first.class_name.endswith("Evaluation"):
         from matclust.mscript.graphics.clustering import plot_evaluation
 
         return plot_evaluation(call, nargout)
-    groups = []
+    if isinstance(first, Object) and first.class_name == "graph":
+        from matclust.mscript.graphics.networks import plot_graph
+
+        return plot_graph(call, nargout)
+    groups: list[tuple[list[Value], dict[str, Any]]] = []
     while not groups or (call.args and type(call.args[0]) not in (str, dict)):
         data = call.data(most=dimensions if call.args and type(call.args[0]) is Table else 99)
         if len(data) % dimensions and (len(data), dimensions) != (1, 2):
@@ -162,6 +169,25 @@ def refline(*args: Value, session: Session, nargout: int) -> Value:
     )
 
 
+def animatedline(*args: Value, session: Session, nargout: int) -> Value:
+    """Add a line for `addpoints` to extend. It is shown as it is when the script ends."""
+    call = Call(session, args)
+    points = list(map(vector, call.data(least=0, most=3)))
+    return call.finish([add_line(call.axes().active, points, Color=BLACK)], nargout)
+
+
+def addpoints(handle: Value, *coordinates: Value, session: Session) -> None:
+    """Extend a line."""
+    (extended,) = session.state(Scene).handles(handle)
+    for name, values in named_data(list(map(vector, coordinates))).items():
+        extended.values[name] = np.append(extended[name], values)
+
+
+def clearpoints(handle: Value, *, session: Session) -> None:
+    """Empty a line."""
+    session.state(Scene).handles(handle)[0].values |= named_data(np.zeros((3, 0)))
+
+
 def plotyy(*args: Value, session: Session, nargout: int) -> Value:
     """Plot against a left and a right y axis."""
     call = Call(session, args)
@@ -181,7 +207,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "loglog": partial(_plot, 2, {"Box": True, "XScale": "log", "YScale": "log"}),
     "semilogx": partial(_plot, 2, {"Box": True, "XScale": "log"}),
     "semilogy": partial(_plot, 2, {"Box": True, "YScale": "log"}),
-    **dict.fromkeys(("polarplot", "polar"), partial(_plot, 2, {"kind": "polaraxes"})),
+    **dict.fromkeys(("polarplot", "polar"), partial(_plot, 2, {"Type": "polaraxes"})),
     "stairs": partial(_marked_plot, "stair", 2),
     "stem": partial(_marked_plot, "stem", 2),
     "stem3": partial(_marked_plot, "stem", 3),

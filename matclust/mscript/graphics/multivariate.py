@@ -6,159 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from matclust.mscript.graphics.call import Call, is_vector, size_mismatch
+from matclust.mscript.graphics.call import Call, row_numbers
 from matclust.mscript.graphics.labels import show_legend
 from matclust.mscript.graphics.lines import GRID, IN_3D, add_line
-from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.kinds import BLACK, BLUE
-from matclust.mscript.graphics.model.plots import Histogram
 from matclust.mscript.graphics.model.properties import (
     bad_argument,
     choice,
     lines_of_text,
     numbers,
     switch,
-    vector,
 )
 from matclust.mscript.library import bridge
 from matclust.mscript.session import Session
 from matclust.mscript.values import Value, to_float
-from matclust.plot import gplotmatrix as grouped
-from matclust.plot._groups import Group
 from matclust.stats._grouping import read_combinations
 
 _PURE_BLUE, _PURE_RED = (0.0, 0.0, 1.0), (1.0, 0.0, 0.0)
-
-
-def add_group(axes: Axes, x: np.ndarray, y: np.ndarray, group: Group) -> Handle:
-    """Add one group's markers."""
-    style = {"Color": group.colour, "Marker": group.marker, "MarkerSize": group.size}
-    style |= {"MarkerFaceColor": group.colour if group.filled else "none"}
-    return add_line(
-        axes, (x[group.rows], y[group.rows]), LineStyle="none", DisplayName=group.name, **style
-    )
-
-
-def _padded_range(values: np.ndarray) -> np.ndarray:
-    finite = values[np.isfinite(values)]
-    low, high = (finite.min(), finite.max()) if finite.size else (0, 1)
-    return np.array([low, high]) + (0.08 * (high - low) or 1) * np.array([-1, 1])
-
-
-def _panels(call: Call, x: np.ndarray, y: np.ndarray, room: float = 1) -> tuple[Axes, np.ndarray]:
-    """Invisible axes, and a grid inside them with a column for each of x's and a row for y's."""
-    rows, columns = y.shape[1], x.shape[1]
-    grouped.check_panels(rows, columns)
-    frame = call.axes()
-    frame.reset()
-    left, bottom, width, height = box = frame.box() * [1, 1, room, 1]
-    frame.values |= {"Visible": False, "Position": box}
-    figure, grid = frame.ancestor("figure"), np.empty((rows, columns), object)
-    for row, column in np.ndindex(grid.shape):
-        corner = left + width * column / columns, bottom + height * (1 - (row + 1) / rows)
-        position = np.array([*corner, 0.95 * width / columns, 0.95 * height / rows])
-        panel = figure.new_axes(Position=position, Box=True, FontSize=8.0, NextPlot="add")
-        panel.values |= {"XLim": _padded_range(x[:, column]), "YLim": _padded_range(y[:, row])}
-        panel.values |= {"XTickLabel": []} if row < rows - 1 else {}
-        panel.values |= {"YTickLabel": []} if column else {}
-        grid[row, column] = panel
-        frame.companions.append(panel)
-    return figure.select(frame), grid
-
-
-def _histogram_axes(frame: Axes, panel: Axes) -> Axes:
-    """Bare axes over a panel on the diagonal."""
-    over = frame.ancestor("figure").new_axes(
-        Position=panel["Position"], XLim=panel["XLim"], Visible=False, NextPlot="add"
-    )
-    frame.companions.append(over)
-    frame.ancestor("figure").select(frame)
-    return over
-
-
-def _as_columns(value: Value) -> np.ndarray:
-    array = numbers(value)
-    return array.reshape(-1, 1) if is_vector(array) else array
-
-
-def plotmatrix(*args: Value, session: Session, nargout: int) -> Value:
-    """Plot the columns of Y against those of X; or of X against X, with histograms."""
-    call = Call(session, args)
-    data, spec = list(map(_as_columns, call.data(most=2))), call.spec()
-    x, y = data[0], data[-1]
-    if len(x) != len(y):
-        raise size_mismatch(x, y)
-    frame, grid = _panels(call, x, y)
-    style = {"Marker": ".", "LineStyle": "none", "Color": BLUE} | spec
-    lines, histograms = np.empty(grid.shape, object), []
-    for (row, column), panel in np.ndenumerate(grid):
-        on_diagonal = len(data) == 1 and row == column
-        lines[row, column] = add_line(
-            panel, (x[:, column], y[:, row]), Visible=not on_diagonal, **style
-        )
-        if on_diagonal:
-            over = _histogram_axes(frame, panel)
-            histograms.append(over.adopt(Histogram("histogram", over, Data=x[:, [column]])))
-            histograms[-1].rebin({})
-    array = call.scene.array
-    tables = [array(list(table.ravel("F")), grid.shape) for table in (lines, grid)]
-    rows = [array(each, (1, -1)) for each in (histograms, [h.parent for h in histograms])]
-    return (*tables, frame, *rows) if nargout else None
-
-
-def gplotmatrix(*args: Value, session: Session, nargout: int) -> Value:
-    """Plot every pair of variables, by group."""
-    call = Call(session, args)
-    picture = grouped.read_call(list(map(bridge.to_python, call.args)), {})
-    figure = call.target.ancestor("figure") if call.target else call.scene.figure()
-    figure.clear()
-    call.target = figure.new_axes()
-    frame, grid = _panels(call, picture.x, picture.y, room=0.86 if picture.legend else 1)
-    drawn: np.ndarray = np.full((*grid.shape, len(picture.groups)), None)
-    for (row, column), panel in np.ndenumerate(grid):
-        panel.set("XLabel", picture.xlabels[column] * (row == len(grid) - 1))
-        panel.set("YLabel", picture.ylabels[row] * (column == 0))
-        x, y = picture.x[:, column], picture.y[:, row]
-        if row != column or picture.diagonal is None:
-            drawn[row, column] = [add_group(panel, x, y, group) for group in picture.groups]
-        elif picture.diagonal == "variable":
-            name = picture.xlabels[column] or str(column + 1)
-            panel.add(
-                "text",
-                String=[name],
-                Position=np.array([0.5, 0.5, 0]),
-                Units="normalized",
-                HorizontalAlignment="center",
-            )
-        elif picture.diagonal != "none":
-            over, (edges, counts) = _histogram_axes(frame, panel), picture.histograms(column)
-            for number, (heights, group) in enumerate(zip(counts, picture.groups, strict=False)):
-                outline = (
-                    {"DisplayStyle": "stairs", "EdgeColor": group.colour}
-                    if picture.diagonal == "stairs"
-                    else {}
-                )
-                made = Histogram(
-                    "histogram",
-                    over,
-                    BinEdges=edges,
-                    BinCounts=heights * 1.0,
-                    FaceColor=group.colour,
-                    **outline,
-                )
-                drawn[row, column, number] = over.adopt(made)
-    if picture.legend:
-        samples = [
-            add_group(frame, np.zeros(0), np.zeros(0), g._replace(rows=g.rows[:0]))
-            for g in picture.groups
-        ]
-        show_legend(frame, samples).values |= {
-            "Location": "northeastoutside",
-            "Interpreter": "none",
-        }
-    tables = [call.scene.array(list(table.ravel("F")), table.shape) for table in (drawn, grid)]
-    return (*tables, frame) if nargout else None
 
 
 def _curves_by_group(call: Call, curves: Any, nargout: int) -> Value:
@@ -174,7 +39,9 @@ def _curves_by_group(call: Call, curves: Any, nargout: int) -> Value:
         X = call.session.call("pca", X, nargout=2)[1]
     x, Y = curves(X)
     groups = read_combinations(None if group is None else bridge.to_python(group), "Group", len(X))
-    axes, lines, firsts = call.axes().prepare(Box=True, XLimitMethod="tight"), [], []
+    axes = call.axes().prepare(Box=True, XLimitMethod="tight")
+    lines: list[Handle] = []
+    firsts: list[Handle] = []
     for code in range(len(groups.names)):
         rows, colour, styles = Y[groups.codes == code], axes.next_colour(), "-" * len(Y)
         if quantile is not None:
@@ -269,31 +136,22 @@ def biplot(*args: Value, session: Session, nargout: int) -> Value:
     return call.scene.array(made + markers) if nargout else None
 
 
-def voronoi(*args: Value, session: Session, nargout: int) -> Value:
-    """Draw the borders between the regions nearest to each point, or give their ends."""
-    from scipy.spatial import Voronoi
-
+def glyphplot(*args: Value, session: Session, nargout: int) -> Value:
+    """Draw each row as a star, with a spoke for each variable."""
     call = Call(session, args)
-    points, spec = np.column_stack(list(map(vector, call.data(least=2, most=2)))), call.spec()
-    if len(points) < 3 or np.linalg.matrix_rank(points - points[0]) < 2:
-        raise bad_argument(
-            "voronoi needs three points that are not in line.", "voronoi 需要三个不共线的点。"
-        )
-    diagram, edges = Voronoi(points), []
-    for pair, ends in zip(points[diagram.ridge_points], diagram.ridge_vertices, strict=True):
-        near, far = diagram.vertices[max(ends)], diagram.vertices[min(ends)]
-        if min(ends) < 0:  # The border has no end, so it is drawn well out of the picture.
-            normal = (pair[1] - pair[0])[::-1] * [-1, 1] / np.linalg.norm(pair[1] - pair[0])
-            outwards = np.sign((pair.mean(axis=0) - points.mean(axis=0)) @ normal)
-            far = near + outwards * normal * (2 * np.ptp(points) + np.linalg.norm(near - pair[0]))
-        edges.append([near, far])
-    x, y = np.transpose(edges)
-    if nargout == 2:
-        return x, y
-    axes = call.axes().prepare(Box=True)
-    colour = spec.get("Color") or axes.next_colour()
-    dots = add_line(axes, points.T, Color=colour, Marker=spec.get("Marker", "."), LineStyle="none")
-    axes.values |= {f"{axis}Lim": axes.limits(axis) for axis in "XY"}
-    gaps = np.full(len(edges), np.nan)
-    borders = add_line(axes, [np.vstack([each, gaps]).ravel("F") for each in (x, y)], Color=colour)
-    return call.finish([dots, borders], nargout)
+    choice(call.option("Glyph", "star"), ("star",), "Glyph")
+    names = call.option("ObsLabels")
+    call.ignore("VarLabels", "Grid")
+    X = numbers(call.data(most=1)[0])
+    low, spread = np.nanmin(X, axis=0), np.nanmax(X, axis=0) - np.nanmin(X, axis=0)
+    spokes = 0.4 * (0.1 + 0.9 * (X - low) / np.where(spread > 0, spread, 1))
+    tips = spokes * np.exp(2j * np.pi * np.arange(X.shape[1]) / X.shape[1])
+    labels = lines_of_text(row_numbers(X) if names is None else names)
+    axes, lines = call.axes().prepare(Visible=False, DataAspectRatio=np.ones(3)), []
+    for number, (star, label) in enumerate(zip(tips, labels, strict=True)):
+        row, column = divmod(number, int(np.ceil(np.sqrt(len(X)))))
+        path = column - 1j * row + np.append(np.column_stack([star, 0 * star, star]), star[0])
+        lines.append(add_line(axes, (path.real, path.imag), Color=BLUE))
+        place = np.array([column, -row - 0.45, 0])
+        axes.add("text", String=[label], Position=place, HorizontalAlignment="center", FontSize=8.0)
+    return call.finish(lines, nargout)

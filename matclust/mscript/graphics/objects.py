@@ -126,7 +126,8 @@ def findobj(*args: Value, session: Session, hidden: bool = False) -> Value:
     ) is not None:
         depth = vector(rest.pop(at + 1))[0]
         del rest[at]
-    found, level = [], roots
+    found: list[Handle] = []
+    level = roots
     while level and depth >= 0:
         found += level
         level, depth = [child for each in level for child in _children(each, hidden)], depth - 1

@@ -12,7 +12,7 @@ from matclust.mscript.graphics.call import Call
 from matclust.mscript.graphics.model.properties import bad_argument
 from matclust.mscript.graphics.model.scene import Figure, Scene
 from matclust.mscript.session import Session
-from matclust.mscript.values import Value, is_numeric, to_float, to_text
+from matclust.mscript.values import EMPTY, Value, is_numeric, to_float, to_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Rendered
@@ -67,6 +67,19 @@ def _figure(call: Call) -> Figure:
 def saveas(figure: Value, name: Value, form: Value = "", *, session: Session) -> None:
     """Save a figure as a picture."""
     _save(session, _figure(Call(session, [figure])), to_text(name), to_text(form), DPI)
+
+
+def savefig(*args: Value, session: Session) -> None:
+    """Save a figure. MATLAB's own format cannot be written, so a picture is."""
+    call = Call(session, args)
+    _save(session, _figure(call), to_text(call.args[0]) if call.args else "Untitled", "fig", DPI)
+
+
+def getframe(*args: Value, session: Session) -> Value:
+    """A figure's pixels, in a structure."""
+    from matclust.mscript.graphics.render.figure import pixels, render
+
+    return {"cdata": pixels(render(_figure(Call(session, args[:1]))), 96), "colormap": EMPTY}
 
 
 def print_(*args: Value, session: Session) -> None:

@@ -13,7 +13,7 @@ from matclust.mscript.graphics.lines import GRID, IN_3D, add_line
 from matclust.mscript.graphics.model.colours import line_spec, read_colour
 from matclust.mscript.graphics.model.properties import bad_argument, numbers, vector
 from matclust.mscript.session import Session
-from matclust.mscript.values import Categorical, Value, numel
+from matclust.mscript.values import Categorical, Table, Value, numel
 
 
 def _point_colours(value: Value, count: int) -> np.ndarray:
@@ -32,10 +32,17 @@ def _point_colours(value: Value, count: int) -> np.ndarray:
 
 
 def _scatter(
-    dimensions: int, fresh: dict[str, Any], *args: Value, session: Session, nargout: int
+    dimensions: int,
+    fresh: dict[str, Any],
+    *args: Value,
+    session: Session,
+    nargout: int,
+    bubbles: bool = False,
 ) -> Value:
     call = Call(session, args)
-    filled = call.flag("filled")
+    filled = call.flag("filled") or bubbles
+    table = call.args[0] if call.args and type(call.args[0]) is Table else None
+    named = [call.option(f"{name}Variable", exact=True) for name in ("Size", "Color")]
     data = call.data(least=dimensions, most=dimensions + 2)
     style: dict[str, Any] = {}
     while call.args and type(call.args[0]) is str:
@@ -49,6 +56,12 @@ def _scatter(
         axes.coordinates(value, axis) for value, axis in zip(data, "XYZ"[:dimensions], strict=False)
     ]
     sizes, colours = [*data[dimensions:], None, None][:2]
+    if table is not None:
+        sizes, colours = (table.columns[name] if name else None for name in named)
+    if bubbles and sizes is not None:  # Their diameters run from 4 to 30 points.
+        shares = (vector(sizes) - np.nanmin(sizes)) / (np.nanmax(sizes) - np.nanmin(sizes) or 1)
+        sizes = 16 + 884 * shares[:, None]
+        call.args[:0] = ["MarkerFaceAlpha", 0.6]
     if all(is_vector(each) for each in coordinates) and len({c.size for c in coordinates}) > 1:
         raise size_mismatch(*coordinates)
     made = []
@@ -114,8 +127,9 @@ def spy(*args: Value, session: Session) -> None:
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     "scatter": partial(_scatter, 2, {}),
+    "bubblechart": partial(_scatter, 2, {"Box": True}, bubbles=True),
     "scatter3": partial(_scatter, 3, IN_3D | GRID),
-    "polarscatter": partial(_scatter, 2, {"kind": "polaraxes"}),
+    "polarscatter": partial(_scatter, 2, {"Type": "polaraxes"}),
     "quiver": partial(_quiver, 2),
     "quiver3": partial(_quiver, 3),
 }

@@ -123,7 +123,7 @@ def view(*args: Value, session: Session, nargout: int) -> Value:
     """Set or give the azimuth and the elevation."""
     call = Call(session, args)
     axes = call.axes()
-    given = np.hstack([vector(value) for value in call.data(least=0, most=2)] or [[]])
+    given = np.hstack([vector(value) for value in call.data(least=0, most=2)] or [np.zeros(0)])
     if len(given) == 3:
         x, y, z = given
         given = np.degrees([np.arctan2(x, -y) if x or y else 0, np.arctan2(z, np.hypot(x, y))])

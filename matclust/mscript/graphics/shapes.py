@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript.graphics.call import Call, named_data, series
-from matclust.mscript.graphics.lines import IN_3D, add_line
+from matclust.mscript.graphics.lines import GRID, IN_3D, add_line
 from matclust.mscript.graphics.model.colours import read_colour
-from matclust.mscript.graphics.model.properties import bad_argument, numbers
+from matclust.mscript.graphics.model.handles import Handle
+from matclust.mscript.graphics.model.kinds import WHITE
+from matclust.mscript.graphics.model.properties import bad_argument, numbers, vector
 from matclust.mscript.session import Session
 from matclust.mscript.values import Value
 
@@ -49,7 +51,8 @@ def patch(*args: Value, session: Session, nargout: int) -> Value:
 
 def _fill(dimensions: int, *args: Value, session: Session, nargout: int) -> Value:
     call = Call(session, args)
-    axes, made = call.axes().prepare(**(IN_3D if dimensions == 3 else {"Box": True})), []
+    axes = call.axes().prepare(**(IN_3D if dimensions == 3 else {"Box": True}))
+    made: list[Handle] = []
     while not made or (call.args and type(call.args[0]) is not str):
         if len(call.args) <= dimensions:
             raise bad_argument(
@@ -59,6 +62,18 @@ def _fill(dimensions: int, *args: Value, session: Session, nargout: int) -> Valu
         del call.args[: dimensions + 1]
         made.append(axes.add("patch", **_polygons(coordinates), **_filling(colour)))
     return call.finish(made, nargout)
+
+
+def _triangles(filled: bool, *args: Value, session: Session, nargout: int) -> Value:
+    """trisurf and trimesh."""
+    call = Call(session, args)
+    faces, *columns = call.data(least=4, most=5)
+    corners = numbers(faces).astype(int).T - 1
+    x, y, z, *colours = (vector(column)[corners] for column in columns)
+    look = {"FaceColor": "flat"} if filled else {"FaceColor": WHITE, "EdgeColor": "flat"}
+    axes = call.axes().prepare(**IN_3D, **GRID)
+    made = axes.add("patch", **named_data((x, y, z)), CData=colours[0] if colours else z, **look)
+    return call.finish([made], nargout)
 
 
 def rectangle(*args: Value, session: Session, nargout: int) -> Value:
@@ -82,4 +97,9 @@ def viscircles(*args: Value, session: Session, nargout: int) -> Value:
     return call.finish([line], nargout)
 
 
-FUNCTIONS: dict[str, Callable[..., Value]] = {"fill": partial(_fill, 2), "fill3": partial(_fill, 3)}
+FUNCTIONS: dict[str, Callable[..., Value]] = {
+    "trisurf": partial(_triangles, True),
+    "trimesh": partial(_triangles, False),
+    "fill": partial(_fill, 2),
+    "fill3": partial(_fill, 3),
+}

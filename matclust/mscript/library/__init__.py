@@ -8,7 +8,7 @@ NAMES = {
     "bridge": "addK cluster clusterdata cmdscale compact confusionmat cophenet corr corrcoef "
     "createns crosstab datasample dbscan evalclusters ExhaustiveSearcher fcm fcmOptions fitgmdist "
     "gmdistribution gmdistribution.fit grp2idx grpstats inconsistent increaseB ismetric "
-    "KDTreeSearcher kldiv kmeans kmedoids knnsearch linkage mahal mapminmax mdscale members "
+    "KDTreeSearcher kldiv kmeans kmedoids knnsearch linkage mahal mapminmax mdscale tsne members "
     "mvnrnd normalize normrnd optimalleaforder pca pcacov pdist pdist2 posterior princomp "
     "randsample rangesearch spectralcluster squareform statget statset subclust tabulate ties "
     "unifrnd vdm zscore",

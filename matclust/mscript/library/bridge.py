@@ -59,6 +59,7 @@ SHAPES = {
     **dict.fromkeys(["pca", "princomp"], "cccccr"),
     "fcm": "rrcr",
     "mdscale": "ccr",
+    "tsne": "c",
     "randsample": "x",
     "datasample": "xr",
 }

@@ -16,7 +16,7 @@ from matclust.mscript.graphics.model.properties import (
     numbers,
 )
 from matclust.mscript.graphics.model.ruler import Ruler
-from matclust.mscript.values import Categorical, Value, normal
+from matclust.mscript.values import Categorical, Object, Value, normal
 
 VIEW_3D = np.array([-37.5, 30])
 
@@ -76,11 +76,13 @@ class Axes(Labelled):
         kept = {name: self.values[name] for name in _KEPT_BY_RESET if name in self.values}
         self.values = self.scene.defaults.get("axes", {}) | self.lasting | kept
 
-    def prepare(self, kind: str = "axes", **fresh: Any) -> Axes:
+    def prepare(self, **fresh: Any) -> Axes:
         """Make ready for a new plot, and return the side that takes it.
 
-        Unless hold is on, what was there is cleared, and the properties `fresh` are set.
+        Unless hold is on, what was there is cleared, and the properties `fresh` are set. Their Type
+        is that of the axes needed.
         """
+        kind = fresh.pop("Type", "axes")
         replaced = self["NextPlot"] in ("replace", "replaceall") and not self.takes_sides
         if replaced or self.kind.name != kind:
             self.reset(kind)
@@ -111,10 +113,14 @@ class Axes(Labelled):
         return tuple(order[(index - 1) % len(order)].tolist())
 
     def coordinates(self, value: Value, axis: str) -> np.ndarray:
-        """Data for an axis. Categories stand at 1, 2, ..., and name its ticks."""
+        """Data for an axis. Categories stand at 1, 2, ..., and dates at their date numbers."""
+        owner = self if axis == "Y" else self.left
+        if isinstance(value, Object) and hasattr(value, "days"):
+            if value.class_name == "datetime":
+                owner.values |= {f"{axis}Dates": True, f"{axis}LimitMethod": "tight"}
+            return value.days
         if type(value) is not Categorical:
             return numbers(value)
-        owner = self if axis == "Y" else self.left
         names = owner.categories.setdefault(axis, [])
         names += [name for name in value.categories if name not in names]
         places = np.array([np.nan, *(names.index(name) + 1 for name in value.categories)])
@@ -187,7 +193,8 @@ class Axes(Labelled):
                 return self._automatic_limits(axis)
             if rest == "Tick":
                 log = self[f"{axis}Scale"] == "log"
-                return limits.ticks_within(*self.limits(axis), self.most_ticks(axis), log)
+                low, high = self.limits(axis)
+                return limits.ticks_within(low, high, self.most_ticks(axis), log)
             if rest == "TickLabel":
                 return lines_of_text(normal(self[f"{axis}Tick"]))
             if rest == "Axis":
@@ -229,7 +236,7 @@ class Axes(Labelled):
         return self
 
     def store(self, name: str, value: Value) -> None:
-        if type(value) is Categorical and name.endswith(("Lim", "Tick")):
+        if isinstance(value, (Categorical, Object)) and name.endswith(("Lim", "Tick")):
             value = self.coordinates(value, name[0])
         if self.kind.name == "heatmap" and name in ("XData", "YData"):
             self.values[name] = lines_of_text(value)

@@ -57,7 +57,8 @@ def _shared_start(word: str, text: str) -> int:
 @cache
 def line_spec(text: str) -> dict[str, Any] | None:
     """The Color, LineStyle and Marker in a code such as 'r--o', or None if it is not one."""
-    text, found = text.lower().replace(" ", ""), {}
+    text = text.lower().replace(" ", "")
+    found: dict[str, Any] = {}
     while text:
         if style := next((style for style in LINE_STYLES if text.startswith(style)), None):
             length, name, value = len(style), "LineStyle", style

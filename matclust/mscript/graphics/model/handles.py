@@ -25,7 +25,6 @@ from matclust.mscript.values import (
     elements,
     normal,
     numel,
-    size_text,
     to_text,
 )
 
@@ -90,19 +89,27 @@ def as_numbers(value: Value) -> Value:
 class HandleArray(Graphics):
     """Any number of graphics objects but one."""
 
-    class_name = "matlab.graphics.Graphics"
-
     def __init__(self, scene: Scene, numbers: np.ndarray) -> None:
         self.scene, self._numbers, self.shape = scene, numbers, numbers.shape
 
     def numbers(self) -> Value:
         return normal(self._numbers)
 
-    def display(self, session: Session) -> list[str]:
+    def _class_names(self) -> list[str]:
         found = map(self.scene.numbered.get, self._numbers.ravel("F").tolist())
-        names = [h.class_name.rpartition(".")[2] if h else "GraphicsPlaceholder" for h in found]
-        heading = f"  {size_text(self)} {names[0] if len(set(names)) == 1 else 'graphics'} array"
-        return [heading + ":", "", *(f"  {name}" for name in names)] if names else [heading + "."]
+        return [h.class_name if h else "matlab.graphics.GraphicsPlaceholder" for h in found]
+
+    @property
+    def class_name(self) -> str:  # type: ignore[override]
+        """The elements' class, if they have one in common."""
+        names = set(self._class_names())
+        return names.pop() if len(names) == 1 else "matlab.graphics.Graphics"
+
+    def get(self, name: str) -> Value:
+        return tuple(handle.get(name) for handle in self.scene.handles(self))
+
+    def display(self, session: Session) -> list[str]:
+        return [f"  {name.rpartition('.')[2]}" for name in self._class_names()]
 
 
 @cache

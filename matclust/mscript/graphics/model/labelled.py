@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.kinds import INK
-from matclust.mscript.values import Value
+from matclust.mscript.graphics.model.limits import ticks_within
+from matclust.mscript.values import Value, cell
 
 if TYPE_CHECKING:
     from matclust.mscript.graphics.model.axes import Axes
@@ -77,6 +78,9 @@ class Legend(Labelled):
             return float(len(self.shown()) if self["Orientation"] == "horizontal" else 1)
         return 0.9 * self.axes["FontSize"] if name == "FontSize" else super().automatic(name)
 
+    def get(self, name: str) -> Value:
+        return cell(self["String"]) if self.property_name(name) == "String" else super().get(name)
+
     def store(self, name: str, value: Value) -> None:
         super().store(name, value)
         if name == "String":
@@ -95,7 +99,5 @@ class Colorbar(Labelled):
         if name == "Limits":
             return self.axes["CLim"]
         if name == "Ticks":
-            from matclust.mscript.graphics.model.limits import ticks_within
-
-            return ticks_within(*self["Limits"], most=10)
+            return ticks_within(self["Limits"][0], self["Limits"][1], 10)
         return 0.9 * self.axes["FontSize"] if name == "FontSize" else super().automatic(name)

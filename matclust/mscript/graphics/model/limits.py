@@ -37,6 +37,9 @@ def rounded_out(low: float, high: float, most: int, log: bool) -> tuple[float, f
         return 10.0 ** math.floor(math.log10(low)), 10.0 ** math.ceil(math.log10(high))
     step = tick_step(low, high, most)
     first, last = math.floor(low / step + _SLACK), math.ceil(high / step - _SLACK)
+    if last - first > max(most, 3):  # Going out to the ticks has made too many of them.
+        step = tick_step(first * step, last * step, most)
+        first, last = math.floor(low / step + _SLACK), math.ceil(high / step - _SLACK)
     return (
         (first * step, last * step)
         if step >= 1
@@ -126,11 +129,8 @@ def data_limits(
         return (0.1, 1) if log else (0, 1)
     low, high = found
     if high - low <= 1e-14 * abs(high):
-        return (
-            (low / 10, high * 10)
-            if log
-            else (low - max(1, abs(low) / 1e6), high + max(1, abs(high) / 1e6))
-        )
+        margin = max(1, abs(high) / 1e6)
+        low, high = (low / 10, high * 10) if log else (low - margin, high + margin)
     if method == "padded" and not log:
         return low - 0.07 * (high - low), high + 0.07 * (high - low)
     if method == "tight":

@@ -114,7 +114,7 @@ class Contour(Handle):
         """MATLAB's contour matrix: for each line, its level and length and then its points."""
         from contourpy import contour_generator
 
-        lines = contour_generator(self["XData"], self["YData"], self["ZData"]).lines
+        lines: Any = contour_generator(self["XData"], self["YData"], self["ZData"]).lines
         blocks = [
             np.vstack([[level, len(line)], line])
             for level in self["LevelList"]

@@ -19,6 +19,7 @@ from matclust.mscript.values import (
     Strings,
     Value,
     cell,
+    char_matrix,
     is_char,
     is_text,
     normal,
@@ -80,6 +81,10 @@ _CHOICES: dict[str, tuple[str, ...]] = {
 _TEXTS = ("String", "Label", "Labels", "Categories")
 _SCALARS = ("Rotation", "FontSize", "NumColumns", "NumBins", "BinWidth", "LevelStep")
 _LENGTHS = {"Lim": (2,), "Limits": (2,), "Position": (2, 3, 4), "Ratio": (3,), "View": (2,)}
+
+
+class CharRows(list[str]):
+    """Tick labels that a script reads back as a char matrix, and not as a cell array."""
 
 
 def bad_argument(message: str, chinese: str) -> ScriptError:
@@ -167,7 +172,9 @@ def read_property(name: str, value: Value, default: Any) -> Any:
         return read_colormap(value)
     if name.endswith(_TEXTS):
         lines = lines_of_text(value)
-        return lines[0].split("|") if "Tick" in name and type(value) is str and lines else lines
+        if "Tick" not in name or type(value) in (Cell, Strings, Categorical):
+            return lines
+        return CharRows(lines[0].split("|") if type(value) is str and lines else lines)
     if isinstance(default, bool):
         return switch(value, name)
     if isinstance(default, str) or name == "BinMethod":
@@ -209,6 +216,8 @@ def script_value(name: str, stored: Any) -> Value:
         return stored
     if isinstance(stored, bool):
         return "on" if stored else "off"
+    if isinstance(stored, CharRows):
+        return char_matrix(stored)
     if isinstance(stored, list):
         one_line = name in ("String", "Label") and len(stored) < 2
         return "".join(stored) if one_line else cell(stored, (-1, 1))

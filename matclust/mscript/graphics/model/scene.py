@@ -32,7 +32,7 @@ class Figure(Labelled):
         The script's line that made it.
     """
 
-    def __init__(self, root: Handle, number: int) -> None:
+    def __init__(self, root: Handle, number: float) -> None:
         super().__init__("figure", root, Number=float(number))
         self._number = float(number)
         self.scene.numbered[self._number] = self
@@ -55,7 +55,7 @@ class Figure(Labelled):
         return axes
 
     def new_axes(
-        self, tile: Tile | None = None, parent: Handle | None = None, **values: Any
+        self, tile: Tile | None = None, parent: Handle | None = None, /, **values: Any
     ) -> Axes:
         """Add axes, which become current."""
         parent = parent or self
@@ -70,7 +70,7 @@ class Figure(Labelled):
     def delete(self) -> None:
         # A closed figure keeps its picture, which is saved with the others at the end.
         self.deleted = True
-        self.parent.children.remove(self)
+        self.parent.children = [each for each in self.parent.children if each is not self]
 
     def _pixels_per_unit(self) -> np.ndarray | float:
         return PIXELS_PER.get(self["Units"], np.tile(SCREEN[2:], 2))
@@ -232,7 +232,11 @@ class Scene:
         self.root.children.append(self.figures[-1])
         return self.figures[-1]
 
-    def select(self, figure: Figure | None) -> None:
+    def new_dialog(self) -> Figure:
+        """A figure that stands for a dialog: it can be closed, but is never current or drawn."""
+        return Figure(self.root, len(self.numbered) + _FRACTION)
+
+    def select(self, figure: Handle | None) -> None:
         """Make a figure current."""
         if figure is None:
             raise ScriptError("MATLAB:figure:BadHandle", "This is not a figure.", "这不是图窗。")

@@ -56,7 +56,7 @@ def heatmap(chart: Axes) -> Axes:
     colours[np.isnan(values)] = chart["MissingDataColor"]
     texts = np.full(values.shape, "", object)
     if max(values.shape) <= _MOST_RULED:
-        texts.flat = [
+        texts.flat[:] = [
             sprintf(chart["CellLabelFormat"], [value]) for value in values.ravel().tolist()
         ]
     axes = _plain_axes(chart, chart["XDisplayLabels"], chart["YDisplayLabels"], colours, texts)

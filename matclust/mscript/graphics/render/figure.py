@@ -58,7 +58,8 @@ def _matlab_style() -> Iterator[None]:
 
 
 def _annotate(shape: Handle, target: Rendered) -> None:
-    kind, where = shape.kind.name, {"transform": target.transFigure}
+    kind = shape.kind.name
+    where: dict[str, Any] = {"transform": target.transFigure}
     if kind == "textboxshape":
         left, bottom, width, height = shape["Position"]
         x = left + width * {"left": 0, "center": 0.5, "right": 1}[shape["HorizontalAlignment"]]
@@ -161,16 +162,22 @@ def render(figure: Figure, target: Rendered | None = None) -> Rendered:
     return target
 
 
+def pixels(rendered: Rendered, dpi: float) -> np.ndarray:
+    """A figure as rows of red, green and blue bytes."""
+    rendered.set_dpi(dpi)
+    canvas = FigureCanvasAgg(rendered)
+    with _matlab_style():
+        canvas.draw()
+    return np.array(canvas.buffer_rgba())[:, :, :3]
+
+
 def write(rendered: Rendered, path: str | Path, form: str, dpi: float, crop: bool = False) -> None:
     """Save a picture in the format that has the file extension `form`."""
     with _matlab_style():
         if form == "bmp":
             from PIL import Image
 
-            rendered.set_dpi(dpi)
-            canvas = FigureCanvasAgg(rendered)
-            canvas.draw()
-            Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").save(path, "bmp")
+            Image.fromarray(pixels(rendered, dpi)).save(path, "bmp")
         else:
             rendered.savefig(path, format=form, dpi=dpi, bbox_inches="tight" if crop else None)
 

@@ -32,12 +32,12 @@ def _filling(plot: Handle, mapped: Any = None) -> dict[str, Any]:
 
 
 def _swatch(style: dict[str, Any]) -> Patch:
-    return Patch(
-        **{
-            name: next(iter(v), "none") if isinstance(v, np.ndarray) else v
-            for name, v in style.items()
-        }
-    )
+    """A sample in the first of a style's colours."""
+    look = dict(style)
+    for name in ("facecolor", "edgecolor"):
+        if isinstance(look[name], np.ndarray):
+            look[name] = next(iter(look[name]), "none")
+    return Patch(**look)
 
 
 def _polygons(painter: Painter, corners: np.ndarray, style: dict[str, Any]) -> Patch:
@@ -48,7 +48,9 @@ def _polygons(painter: Painter, corners: np.ndarray, style: dict[str, Any]) -> P
         solid = np.pad(corners, [(0, 0), (0, 0), (0, 3 - corners.shape[2])])
         painter.target.add_collection(Poly3DCollection(solid, **style), autolim=False)
     else:
-        painter.target.add_collection(PolyCollection(corners[:, :, :2], **style), autolim=False)
+        painter.target.add_collection(
+            PolyCollection(list(corners[:, :, :2]), **style), autolim=False
+        )
     return _swatch(style)
 
 

@@ -92,7 +92,9 @@ def draw_legend(legend: Legend, target: Any, artists: Mapping[Handle, Any]) -> N
     box.get_frame().set(linewidth=legend["LineWidth"], alpha=None)
     for sample in box.legend_handles:
         if isinstance(sample, Line2D) and sample.get_markersize() > _LARGEST_MARKER:
-            sample.set(markersize=_LARGEST_MARKER, markeredgewidth=min(sample.get_markeredgewidth(), 2))
+            sample.set(
+                markersize=_LARGEST_MARKER, markeredgewidth=min(sample.get_markeredgewidth(), 2)
+            )
         elif isinstance(sample, PathCollection):
             sample.set_sizes(np.minimum(sample.get_sizes(), _LARGEST_MARKER**2))
     box.set_in_layout(legend["Location"].endswith("outside"))

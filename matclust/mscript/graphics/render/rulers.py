@@ -32,7 +32,8 @@ class RoundTicks(Locator):
         self._most = most
 
     def __call__(self) -> Any:
-        return ticks_within(*sorted(self.axis.get_view_interval()), self._most)  # type: ignore[union-attr]
+        low, high = sorted(self.axis.get_view_interval())  # type: ignore[union-attr]
+        return ticks_within(low, high, self._most)
 
 
 class ShortNumbers(Formatter):
@@ -50,6 +51,12 @@ class ShortNumbers(Formatter):
 
     def get_offset(self) -> str:
         return f"$\\mathdefault{{\\times 10^{{{self._power}}}}}$" if self._power else ""
+
+
+def _date_text(day: float, span: float) -> str:
+    """A date number as a date, or as a time if the axis spans few days."""
+    moment = np.datetime64("0000-01-01") + np.timedelta64(round((day - 1) * 1440), "m")
+    return str(moment)[:10] if span > 4 else str(moment)[5:].replace("T", " ")
 
 
 def set_ticks(axis: Any, owner: Handle, ticks: np.ndarray, labels: list[str]) -> None:
@@ -83,7 +90,10 @@ def _ticks(axes: Axes, name: str, axis: Any, room: float) -> None:
     else:
         axis.set_major_locator(RoundTicks(axes.most_ticks(name)))
     axis.set_minor_formatter(NullFormatter())
-    if pattern := axes[f"{name}TickLabelFormat"]:
+    if axes[f"{name}Dates"]:
+        axis.set_major_locator(RoundTicks(max(axes.most_ticks(name) // 2, 2)))
+        axis.set_major_formatter(FuncFormatter(lambda day, _: _date_text(day, high - low)))
+    elif pattern := axes[f"{name}TickLabelFormat"]:
         axis.set_major_formatter(
             FuncFormatter(lambda x, _: sprintf(pattern, [float(x)]).replace("$", r"\$"))
         )
@@ -115,7 +125,7 @@ def draw_ruler(axes: Axes, name: str, target: Any) -> None:
     axis, colour = getattr(target, f"{letter}axis"), axes[f"{name}Color"]
     limits = axes.limits(name)
     if axes[f"{name}Scale"] == "log" and not axes.is_3d:
-        getattr(target, f"set_{letter}scale")("log")
+        getattr(target, f"set_{letter}scale")("log", nonpositive="mask")
         limits = limits if limits[0] > 0 else np.array([abs(limits[1]) / 1e4, abs(limits[1])])
     room = 0.75 * axes.pixels()[int(name != "X")]
     fit, direction = _label_fit(axes, name, room), shared["TickDir"].replace("both", "inout")

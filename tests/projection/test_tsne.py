@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.optimize import approx_fprime
+from scipy.spatial.distance import cdist
+
+from matclust import InputError, MatclustWarning, datasets, rng, tsne
+from matclust.projection._tsne import affinities, divergence, gradient
+
+
+def test_points_on_a_ring_get_the_perplexity_asked_for():
+    angles = np.arange(60) * np.pi / 30  # All alike, so symmetrising changes nothing.
+    ring = np.column_stack([np.cos(angles), np.sin(angles)])
+    shares = 60 * affinities(cdist(ring, ring), 7)[0].astype(float)
+    shares = shares[shares > 0]
+    assert_allclose((shares.sum(), np.exp(-shares @ np.log(shares))), (1, 7), rtol=1e-4)
+
+
+def test_the_loss_and_its_gradient_are_the_papers():
+    X, Y = np.random.default_rng(0).normal(size=(2, 9, 2))
+    P, apart = affinities(cdist(X, X), 4), ~np.eye(9, dtype=bool)
+
+    def loss(flat):
+        kernel = 1 / (1 + cdist(flat.reshape(9, 2), flat.reshape(9, 2))[apart] ** 2)
+        return P[apart] @ np.log(np.maximum(P[apart], 1e-30) * kernel.sum() / kernel)
+
+    assert_allclose(divergence(P, Y), loss(Y), rtol=1e-5)
+    assert_allclose(gradient(P, Y).ravel(), approx_fprime(Y.ravel(), loss, 1e-7), atol=1e-5)
+
+
+def test_irises_stay_beside_their_own_species():
+    rng(0)
+    Y, loss = tsne(datasets.fisheriris()[0])
+    nearest, species = cdist(Y, Y).argsort()[:, 1], np.arange(150) // 50
+    assert np.mean(species[nearest] == species) > 0.93 and loss < 0.2
+
+
+def test_bad_input_is_named():
+    with pytest.raises(InputError, match="below the 3 rows"):
+        tsne(np.eye(3), Perplexity=5)
+    with pytest.warns(MatclustWarning, match="row 2"):
+        assert len(tsne([0, np.nan, 1, 3], Options={"MaxIter": 2})) == 3
