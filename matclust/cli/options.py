@@ -65,7 +65,7 @@ METHOD_OPTIONS: dict[str, dict[str, Any] | Callable[[], dict[str, Any]]] = {
     "min_points": {
         "type": whole(1),
         "metavar": "N",
-        "help": "in a core point's neighbourhood, itself included (default: twice the variables)",
+        "help": "in a core point's neighbourhood, itself included (default: chosen from the data)",
     },
 }
 

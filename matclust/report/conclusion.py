@@ -8,7 +8,7 @@ import numpy as np
 
 from matclust.report.anova import Anova
 from matclust.report.clustering import Clustering
-from matclust.report.profiles import MARKED
+from matclust.report.profiles import MARKED, without_units
 from matclust.report.story import item_name
 from matclust.report.words import Words, figures, shorten
 
@@ -74,7 +74,7 @@ def differences(result: Clustering, found: Anova, say: Words) -> str:
     defined = np.flatnonzero(~np.isnan(found.p))
     if len(defined) < 2:
         return ""
-    titles = [shorten(title) for title in result.data.titles]
+    titles = without_units(result.data.titles)
     ranked = defined[np.argsort(-found.explained[defined], kind="stable")]
     strongest = [
         say("conclusion.share", title=titles[place], share=found.explained[place])

@@ -103,24 +103,30 @@ def tree_picture(
 
 
 def evidence_picture(
-    ks: Sequence[int], curves: Mapping[str, Sequence[float]], chosen: int, axis: str
+    ks: Sequence[int], panels: Sequence[Mapping[str, Sequence[float]]], chosen: int, axis: str
 ) -> bytes:
-    """Each curve against k, side by side, with the chosen k marked."""
+    """Panels of named curves against k, side by side. The chosen k is marked on each last curve."""
     figure = Figure((WIDTH, 2.3), layout="constrained")
     # A k far from the others gets the next place, with a break in the line.
     places = np.cumsum([0, *np.minimum(np.diff(ks), 2)])
-    for number, (name, values) in enumerate(curves.items(), 1):
-        axes = figure.add_subplot(1, len(curves), number)
-        line = np.full(places[-1] + 1, np.nan)
-        line[places] = values
-        axes.plot(line, "o-", color=COLOURS[0], markersize=4, linewidth=1.2)
+    for number, curves in enumerate(panels, 1):
+        axes = figure.add_subplot(1, len(panels), number)
+        for (name, values), colour in zip(curves.items(), (COLOURS[0], _GREY), strict=False):
+            line = np.full(places[-1] + 1, np.nan)
+            line[places] = values
+            style = "s:" if axes.lines else "o-"
+            axes.plot(line, style, color=colour, markersize=3.5, linewidth=1.2, label=name)
+        names = list(curves)
+        if len(names) > 1:
+            for text in axes.legend(fontsize=8, frameon=False).get_texts():
+                text.update(text_style(names))
         if chosen in ks:
             at = places[ks.index(chosen)]
             axes.axvline(at, color=COLOURS[1], linestyle="--", linewidth=0.9, zorder=1)
             axes.plot(at, line[at], "o", color=COLOURS[1], markersize=7)
-        axes.set_xticks(places, list(map(str, ks)), rotation=90 * (max(ks) > 99))
+        axes.set_xticks(places, list(map(str, ks)), rotation=90 * (max(ks) > 99 or len(ks) > 15))
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        _name_axes(axes, axis, name)
+        _name_axes(axes, axis, names[0])
     return png(figure)
 
 

@@ -65,7 +65,7 @@ MATHML = {
     "^": "<msup>{0}{1}</msup>",
     "frac": "<mfrac>{0}{1}</mfrac>",
     "sqrt": "<msqrt>{0}</msqrt>",
-    "bar": '<mover accent="true">{0}<mo>¯</mo></mover>',
+    "bar": '<mrow class="bar">{0}</mrow>',  # An accent is lost where there is no font for maths.
     "sum": "<mrow><munder><mo>∑</mo>{0}</munder>{1}</mrow>",
     "under": "<munder>{0}{1}</munder>",
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +30,7 @@ class CrossTable(NamedTuple):
     def verdict(self, say: Words) -> str:
         """The index, and what it amounts to."""
         index = self.adjusted_rand
-        level = "high" if index >= 0.8 else "partial" if index >= 0.3 else "low"
+        level = ("low", "partial", "large", "high")[bisect((0.1, 0.5, 0.8), index)]
         text = say("groups.index", title=shorten(self.title), index=index)
         unknown = say("groups.unknown", n=self.unknown) * bool(self.unknown)
         return say.sentences(text, say(f"groups.{level}"), unknown)

@@ -67,7 +67,7 @@ def in_words(result: Clustering, found: Profiles, say: Words) -> list[str]:
     if not result.data.by_variables:
         # A cluster that holds most of the rows draws the overall mean towards its own.
         least = np.where(2 * result.sizes > len(result.labels), MARKED / 2, MARKED)
-        titles = _without_units(result.data.titles)
+        titles = without_units(result.data.titles)
         return [traits(*pair, titles, say) for pair in zip(found.scores, least, strict=False)]
     return [
         _correlated(result, scores[result.members(cluster)].mean(), say)
@@ -92,10 +92,10 @@ def _correlated(result: Clustering, r: float, say: Words) -> str:
     return say("profile.absolute" if result.metric == "abscorrelation" else "profile.together", r=r)
 
 
-def _without_units(titles: list[str]) -> list[str]:
+def without_units(titles: list[str]) -> list[str]:
     """Titles for a phrase, less any brackets at their ends that are not needed to tell them apart.
 
-    >>> _without_units(["cost ($)", "age (men)", "age (women)", "log(x)", "衣着（元）"])
+    >>> without_units(["cost ($)", "age (men)", "age (women)", "log(x)", "衣着（元）"])
     ['cost', 'age (men)', 'age (women)', 'log(x)', '衣着']
     """
     bare = [shorten(_UNIT.sub("", shorten(title)), 40) for title in titles]
@@ -109,15 +109,18 @@ def _without_units(titles: list[str]) -> list[str]:
 def traits(scores: np.ndarray, least: float, titles: list[str], say: Words) -> str:
     """The variables whose mean z-score is at least `least` from 0, in words."""
     marked = np.flatnonzero(np.abs(scores) >= least)
+    if _MOST_TRAITS < len(marked) == len(scores) and abs(np.sign(scores).sum()) == len(scores):
+        level = _level(scores[np.abs(scores).argmin()])
+        return say(f"profile.all_{level}", n=len(scores))
     strongest = marked[np.argsort(-np.abs(scores[marked]).round(9), kind="stable")]
     found = [
-        say(
-            f"profile.{'very_' * bool(abs(scores[place]) >= EXTREME)}"
-            f"{'high' if scores[place] > 0 else 'low'}",
-            title=titles[place],
-        )
+        say(f"profile.{_level(scores[place])}", title=titles[place])
         for place in np.sort(strongest[:_MOST_TRAITS])
     ]
     phrase = say("sign.clause").join(found) or say("profile.average")
     rest = len(marked) - len(found)
     return say("profile.more", traits=phrase, n=rest) if rest else phrase
+
+
+def _level(score: float) -> str:
+    return "very_" * bool(abs(score) >= EXTREME) + ("high" if score > 0 else "low")

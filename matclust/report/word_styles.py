@@ -89,9 +89,10 @@ def _style_xml(key: str, style: Style, chinese: bool) -> str:
     # Chinese paragraphs begin two characters in, and Chinese headings are in SimHei, not in bold.
     indent = '<w:ind w:firstLineChars="200" w:firstLine="440"/>' * (chinese and key == "BodyText")
     bold = "<w:b/>" * (style.heading and not chinese and key != "Caption")
+    hint = ' w:hint="eastAsia"' * chinese  # Quotation marks are then set in the Chinese font.
     fonts = (
         f'<w:rFonts w:ascii="{style.font}" w:hAnsi="{style.font}" w:cs="{style.font}" '
-        f'w:eastAsia="{"黑体" if style.heading else "宋体"}"/>'
+        f'w:eastAsia="{"黑体" if style.heading else "宋体"}"{hint}/>'
     )
     return (
         f'<w:style {nsdecls("w")} w:type="paragraph" w:default="{int(key == "Normal")}" '

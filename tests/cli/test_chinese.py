@@ -77,7 +77,7 @@ def test_a_mistake_in_the_command(line):
         ("a.csv", f"n,x,y\n{ROWS}f,0,0\n", "--raw --metric cosine"),
         ("a.csv", "n,x,y\na,1.5,3\nb,4,8\nc,7,14\nd,2,4\n", "--metric mahalanobis"),
         ("a.csv", "n\tx\na\t1,234\nb\t2,500\nc\t7,100\n", ""),
-        ("a.csv", f"名,x,y\n{ROWS}", "--encoding ascii"),
+        ("a.csv", f"名,x,y\n{ROWS}", "--encoding utf-32"),
         ("a.csv", ",a,b,c\na,0,1,2\nb,1,0,-3\nc,2,-3,0\n", ""),
         ("a.csv", ",a,b,c\na,0,1,2\nb,1,0,3\nc,2,3,0\n", "--metric cosine"),
         ("a.csv", ",a,b,c\na,5,1,2\nb,1,7,3\nc,2,3,9\n", ""),

@@ -6,7 +6,6 @@ import pytest
 from matclust import dbscan, kmedoids, pdist, rng, squareform, zscore
 from matclust.cli.main import CLUSTERING
 from matclust.datasets import BEER_FILE, beers
-from matclust.report.methods import hier
 from matclust.report.outliers import far_outliers
 from matclust.stats._agreement import Overlap
 from tests.cli.running import blobs, named_table, printed, refusal, result, same_groups, table
@@ -58,9 +57,8 @@ def test_two_clear_groups_are_not_split_further(tmp_path, command, p):
     assert same_groups(result(command, named_table(tmp_path / "a.csv", X))["labels"], groups)
 
 
-def test_ties_are_told_above_the_size_of_a_sample(tmp_path, monkeypatch):
-    monkeypatch.setattr(hier, "SAMPLE", 100)
-    file = named_table(tmp_path / "a.csv", np.random.default_rng(0).integers(1, 6, (300, 4)))
+def test_ties_are_told_on_many_rows(tmp_path):
+    file = named_table(tmp_path / "a.csv", np.random.default_rng(0).integers(1, 6, (6000, 4)))
     assert "depend on a tie" in printed("hier", file, "--raw", "-k", 3)
 
 

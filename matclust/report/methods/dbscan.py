@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from math import log
 from typing import Any
 
 import numpy as np
@@ -104,7 +105,7 @@ def knee(curve: np.ndarray) -> float:
 
 def _radii(curve: np.ndarray) -> list[float]:
     """The knee, and lower points of the curve. Each is rounded up, off any distance that recurs."""
-    top = knee(curve)
+    top = knee(curve[len(curve) // 2 :])  # A lower knee is the end of the densest cluster.
     lower = [curve[int(share * len(curve))] for share in _CORE_SHARES]
     # Where most rows are repeated, only identical rows are to be neighbours.
     tiny = 0.5 * curve[curve > 0].min() if curve.any() else 1e-12
@@ -113,8 +114,8 @@ def _radii(curve: np.ndarray) -> list[float]:
 
 
 def _usual_min_points(n: int, dimension: int) -> int:
-    """Twice the dimension (Sander et al. 1998), or fewer, so that a small table has clusters."""
-    wanted = min(2 * max(dimension, 2), _MOST_MIN_POINTS, n // 10)
+    """Twice the dimension (Sander et al. 1998). It grows with n, or chance gaps split clusters."""
+    wanted = min(max(2 * dimension, round(2 * log(n))), _MOST_MIN_POINTS, n // 10)
     return max(wanted, 3 if n >= 9 else 2)
 
 
@@ -123,7 +124,7 @@ def run_dbscan(
 ) -> Density:
     """Find the dense regions of `data`."""
     metric, n = data.pairs or metric, len(data.X)
-    least = min_points or _usual_min_points(n, 2 if data.pairs else data.X.shape[1])
+    least = min_points or _usual_min_points(n, 1 if data.pairs else data.X.shape[1])
     if least > n:
         raise InputError(
             "matclust:TooFewRows", f"--min-points is {least}, but there are only {n:,} to cluster."

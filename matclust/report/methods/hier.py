@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 # So many leaves fill a page. A larger tree is shown by its top.
 _MOST_LEAVES, _TOP = 60, 30
+_MOST_REPLAYED = 1500  # Up to this many rows, ties are looked for without a sign of one.
 # The story of the run tells of these in the reader's language.
 _TOLD = ("NonMonotonicTree", "NotEuclideanMethod", "SquareInput", "TiesInAnyOrder")
 
@@ -71,7 +72,7 @@ class Hierarchy(Clustering):
         from matclust import ties
 
         # On many rows a verdict costs as much as the tree, so it waits for a sign of a tie.
-        if len(self.labels) > SAMPLE and not self.has_equal_heights:
+        if len(self.labels) > _MOST_REPLAYED and not self.has_equal_heights:
             return None
         linking = self.distance.linking(self.data.X, self.method)
         with warnings.catch_warnings(action="ignore", category=MatclustWarning):

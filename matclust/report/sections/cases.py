@@ -46,8 +46,12 @@ def case_table(
         if sum(map(_least_width, titles, values)) <= _ROOM_FOR_VALUES - 9 * len(extra):
             header += titles
             columns += values
+    words: tuple[int, ...] = (1, 2)
+    if columns[1] == columns[0]:  # The items have no names but their numbers.
+        del header[1], columns[1]
+        words = (1,)
     rows = list(zip(*columns, strict=True))
-    return Grid("cases", say("caption.cases"), header, rows, words=(1, 2), note=note)
+    return Grid("cases", say("caption.cases"), header, rows, words, note=note)
 
 
 def distance_table(result: Clustering, say: Words) -> Grid:

@@ -40,7 +40,7 @@ class Sections(View, ABC):
 
     def method_formulas(self) -> list[str]:
         """The keys of the formulas that define the method."""
-        return [f"formula.{self.result.command}"]
+        return [f"metric.{self.result.metric}", f"formula.{self.result.command}"]
 
     def own_columns(self) -> tuple[Mapping[str, Sequence[Cell]], str]:
         """What the method adds to the table of items, by heading; and a note on it."""
@@ -63,6 +63,7 @@ class Sections(View, ABC):
             "members": self.members(),
             "conclusion": self.conclusion(),
             "distances": [cases.distance_table(self.result, self.say)] if small else (),
+            "cases": () if small else self.case_table(),
             "code": self.code(),
         }
         sections = [Section(key, list(blocks)) for key, blocks in parts.items()]
@@ -110,17 +111,13 @@ class Sections(View, ABC):
     def formulas(self) -> Iterator[Block]:
         """The scaling, the distance, the method and the silhouette."""
         say, result = self.say, self.result
-        metric = f"metric.{result.metric}"
-        for key in (
-            f"scale.{self.data.scale}",
-            metric,
-            *self.method_formulas(),
-            "formula.silhouette",
-        ):
+        for key in (f"scale.{self.data.scale}", *self.method_formulas(), "formula.silhouette"):
             if key not in FORMULAS:
                 continue
             legend = f"legend.{key.partition('.')[2]}"
-            told = [say("legend.metric", metric=result.metric_name(say))] * (key == metric)
+            told = [say("legend.metric", metric=result.metric_name(say))] * key.startswith(
+                "metric."
+            )
             told += [say("legend.clusters")] * key.startswith("linkage.")
             if legend in say.phrases:
                 told.append(say(legend))
@@ -135,12 +132,15 @@ class Sections(View, ABC):
         trials, smallest, sampled = result.scan
         ks, (silhouettes, scores) = list(trials), zip(*trials.values(), strict=True)
         yield Paragraph(say.sentences(result.sentences(say)[1].text, text))
-        curves = {axis: curve, say("axis.silhouette"): silhouettes}
-        png = pictures.evidence_picture(ks, curves, result.k, say("axis.k"))
+        scored = "bic" not in columns
+        curves = {say("axis.silhouette"): silhouettes}
+        if scored:
+            curves[say("head.score")] = scores
+        png = pictures.evidence_picture(ks, [{axis: curve}, curves], result.k, say("axis.k"))
         yield Picture("choosing-k.png", png, say("caption.choosing_k"))
         table = {"k": list(map(count, ks)), **columns, "silhouette": list(map(fixed, silhouettes))}
         notes = [say("note.silhouette", metric=result.metric_name(say, result.silhouette_metric))]
-        if "bic" not in columns:
+        if scored:
             table["score"] = list(map(fixed, scores))
             notes.append(say("note.score"))
             best = result.scan.best()
@@ -184,8 +184,13 @@ class Sections(View, ABC):
                 for k, labels in result.memberships.items()
             ]
             yield self.grid("range", self.heads("k", "sizes"), rows, words=(0, 1))
-        if len(result.labels) <= cases.MOST_CASES:
-            yield cases.case_table(result, *self.own_columns(), say)
+        if len(result.labels) <= cases.MOST_IN_MATRIX:
+            yield from self.case_table()
+
+    def case_table(self) -> Iterator[Block]:
+        """A line for each item, unless they are many."""
+        if len(self.result.labels) <= cases.MOST_CASES:
+            yield cases.case_table(self.result, *self.own_columns(), self.say)
 
     def conclusion(self) -> Iterator[Block]:
         """The findings."""

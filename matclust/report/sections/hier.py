@@ -34,7 +34,7 @@ class HierSections(Sections):
         }
 
     def method_formulas(self) -> list[str]:
-        return [f"linkage.{self.result.method}"]
+        return [f"metric.{self.result.metric}", f"linkage.{self.result.method}"]
 
     @cached_property
     def tree(self) -> Tree:
@@ -88,7 +88,7 @@ class HierSections(Sections):
                 count(found.next_stage[stage] + 1),
                 count(n - 1 - stage),
             ]
-            for stage, height in enumerate(figures(found.coefficients[start:]), start)
+            for stage, height in enumerate(figures(found.coefficients[start:], 5), start)
         ]
         header = self.heads(
             "stage", "first", "second", "height", "first_from", "second_from", "next", "left"

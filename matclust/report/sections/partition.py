@@ -10,12 +10,12 @@ from matclust import squareform
 from matclust.report.blocks import Block, Cell, Grid, Swatch
 from matclust.report.distances import Distance
 from matclust.report.methods.partition import Partition
-from matclust.report.sections.cases import MOST_CASES, numbered_name
+from matclust.report.sections.cases import numbered_name
 from matclust.report.sections.common import Sections
 from matclust.report.sections.plane import scatter
 from matclust.report.words import count, figures, fixed, shorten
 
-_MOST_COORDINATES, _MOST_APART = 30, 16
+_MOST_COORDINATES, _MOST_APART, _MOST_DEGREES = 30, 16, 6
 
 
 class PartitionSections(Sections):
@@ -27,8 +27,10 @@ class PartitionSections(Sections):
         return {"centres": self.centres(), "evidence": self.evidence()}
 
     def method_formulas(self) -> list[str]:
-        criterion = self.result.search.criterion
-        return [*super().method_formulas(), *[f"formula.{criterion}"] * (criterion != "silhouette")]
+        criterion, own = self.result.search.criterion, f"formula.{self.result.command}"
+        if criterion == "silhouette":
+            return [f"metric.{self.result.metric}", own]
+        return [own, f"formula.{criterion}"]  # A model of the data has no distance.
 
     def own_columns(self) -> tuple[Mapping[str, Sequence[Cell]], str]:
         fit, say = self.result.fit, self.say
@@ -37,7 +39,14 @@ class PartitionSections(Sections):
             note = say("page.note", text=say("note.to_centre", metric=self._length_name()))
             return {say("head.to_centre"): figures(self._lengths(fit.distances[own]))}, note
         assert fit.degrees is not None
-        return {say(f"head.degree_{self.result.command}"): list(map(fixed, fit.degrees[own]))}, ""
+        name = say(f"head.degree_{self.result.command}")
+        if self.result.k > _MOST_DEGREES:
+            return {name: list(map(fixed, fit.degrees[own]))}, ""
+        columns = {
+            say("cluster.name", number=cluster): list(map(fixed, degrees))
+            for cluster, degrees in enumerate(fit.degrees.T.tolist(), 1)
+        }
+        return columns, say("page.note", text=say(f"note.degrees_{self.result.command}"))
 
     def checks(self) -> Iterator[str]:
         if (degrees := self.result.fit.degrees) is not None and self.result.k > 1:
@@ -58,8 +67,6 @@ class PartitionSections(Sections):
         yield self._counts()
         if 1 < self.result.k <= _MOST_APART:
             yield self._between()
-            if self.result.fit.degrees is not None and len(self.result.labels) <= MOST_CASES:
-                yield self._degrees(self.result.fit.degrees)
 
     def _coordinates(self) -> Grid:
         data, centres = self.data, self.result.fit.centres[: len(self.clusters)]
@@ -110,14 +117,6 @@ class PartitionSections(Sections):
         return self.grid(
             "between", header, rows, fields={"metric": self._length_name()}, splits=True
         )
-
-    def _degrees(self, degrees: np.ndarray) -> Grid:
-        rows = [
-            [numbered_name(self.result, item), *map(fixed, row)]
-            for item, row in enumerate(degrees.tolist())
-        ]
-        header = [*self.heads("name"), *self.swatches()]
-        return self.grid(f"degrees_{self.result.command}", header, rows, splits=True)
 
     def evidence(self) -> Iterator[Block]:
         """The method's own measures for each k, and silhouettes."""

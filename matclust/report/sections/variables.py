@@ -70,8 +70,10 @@ def differences(view: View, found: Anova) -> Iterator[Block]:
         ]
         rows.append([title, *spreads, _f_ratio(found.F[place]), _p_value(found.p[place])])
     clusters: list[Cell] = [
-        Swatch(cluster, say("cluster.counted", number=cluster, n=size))
-        for cluster, size in zip(view.clusters, view.result.sizes, strict=False)
+        Swatch(cluster, f"{name}\n(n = {size:,})")
+        for cluster, name, size in zip(
+            view.clusters, view.swatches(), view.result.sizes, strict=False
+        )
     ]
     header = [*view.heads("variable"), *clusters, *view.heads("F", "p")]
     alone = say("note.alone") * bool((view.result.sizes[:shown] == 1).any())
