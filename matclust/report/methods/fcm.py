@@ -9,7 +9,7 @@ import numpy as np
 from matclust import fcm, pdist
 from matclust.errors import InputError
 from matclust.report.clustering import Line, Method
-from matclust.report.methods.partition import Fit, Search
+from matclust.report.methods.partition import Fit, Search, variances
 from matclust.report.recipe import arguments
 
 
@@ -25,7 +25,7 @@ class FuzzyCMeans(Search):
 
     def options(self, X: np.ndarray) -> list[float]:
         """The options of `fcm`. Its test of convergence is absolute, so it is scaled to X."""
-        least_improvement = float(f"{1e-8 * len(X) * X.var(axis=0).sum():.0e}")
+        least_improvement = float(f"{1e-8 * len(X) * variances(X).sum():.0e}")
         return [self.fuzziness, 1000, least_improvement, 0]
 
     def call(self, X: np.ndarray, k: int) -> Fit:

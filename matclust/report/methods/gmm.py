@@ -12,7 +12,7 @@ from matclust import cluster, fitgmdist, statset
 from matclust.errors import InputError, MatclustWarning
 from matclust.report.choice import sample
 from matclust.report.clustering import Line, Method
-from matclust.report.methods.partition import Fit, Search
+from matclust.report.methods.partition import Fit, Search, variances
 from matclust.report.recipe import arguments
 
 # CovarianceType and SharedCovariance.
@@ -39,12 +39,12 @@ class Mixture(Search):
 
     def options(self, X: np.ndarray, covariance: str) -> dict[str, Any]:
         """The options of `fitgmdist`. The ridge stops a component collapsing on repeated values."""
-        variances = X.var(axis=0, ddof=1)
+        spread = variances(X)
         form, shared = COVARIANCES[covariance]
         return {
             "CovarianceType": form,
             "SharedCovariance": shared,
-            "RegularizationValue": float(f"{0.01 * variances[variances > 0].min():.0e}"),
+            "RegularizationValue": float(f"{0.01 * spread[spread > 0].min():.0e}"),
             "Replicates": self.replicates,
         }
 

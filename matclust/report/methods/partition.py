@@ -125,6 +125,15 @@ class Partition(Clustering):
         return [Line(f"rng({self.search.seed})"), *self.search.lines(self.data.X, self.fit)]
 
 
+def variances(X: np.ndarray) -> np.ndarray:
+    """Of the columns, for a method that cannot work where squares overflow or underflow."""
+    if not 1e-140 < np.ptp(X, axis=0).max() < 1e140:
+        raise InputError(
+            "matclust:Overflow", "The raw values are too large or too small to square. Scale them."
+        )
+    return X.var(axis=0, ddof=1)
+
+
 def compare_ks(judge: Judge, search: Search, also: Sequence[int] = ()) -> Comparison:
     """Fit the judge's items for each usual k, and for `also`."""
     fits: dict[int, Fit] = {}
