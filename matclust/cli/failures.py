@@ -15,7 +15,7 @@ from matclust.errors import MatclustError, TooLargeError
 
 _NO_MEMORY = "There is not enough memory for this job."
 # Below this, libraries that cannot map their buffers end the process without an exception.
-_LEAST_ADDRESS_SPACE = 700 << 20
+_LEAST_ADDRESS_SPACE = 200 << 20
 
 
 class Terminated(KeyboardInterrupt):
@@ -48,7 +48,7 @@ def address_space_cap() -> int | None:
     return None if cap == resource.RLIM_INFINITY else cap
 
 
-def require_address_space() -> None:
+def fit_under_cap() -> None:
     """Refuse a cap that the libraries do not fit under. To be called before NumPy is loaded."""
     if (cap := address_space_cap()) is None:
         return

@@ -14,7 +14,7 @@ from typing import Any
 
 from matclust import __version__
 from matclust._compat.tables import printable
-from matclust.cli.failures import Terminated, explain, require_address_space, stopping_on_signals
+from matclust.cli.failures import Terminated, explain, fit_under_cap, stopping_on_signals
 from matclust.cli.languages import in_chinese, language_in
 from matclust.cli.parser import ChineseHelp, Parser
 from matclust.errors import MatclustWarning
@@ -72,7 +72,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _dispatch(argv: list[str], chinese: bool) -> int:
     look: dict[str, Any] = {"formatter_class": ChineseHelp if chinese else HelpFormatter}
     if argv and (name := argv[0]) in COMMANDS:
-        require_address_space()
+        fit_under_cap()
         module = import_module(f"matclust.cli.{'clustering' if name in CLUSTERING else name}")
         command = Parser(prog=f"matclust {name}", description=COMMANDS[name], **look)
         command.set_defaults(command=name)

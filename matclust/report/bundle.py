@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from matclust._runtime.resources import require_address_space
 from matclust.errors import TooLargeError
 from matclust.io import _write as write
 from matclust.io._matfile import write_workspace
@@ -24,10 +25,13 @@ from matclust.report.words import Words, legible
 PAGE, DOCUMENT, WORKSPACE = "report.html", "report.docx", "result.mat"
 TABLE, WORKBOOK = "clusters.csv", "clusters.xlsx"
 FILES = (PAGE, DOCUMENT, TABLE, WORKBOOK, WORKSPACE)
+_LIBRARY_BYTES = 320 << 20
 
 
 def write_bundle(result: Clustering, say: Words, folder: Path) -> list[str]:
     """Write the files in an empty folder, and name them."""
+    # Under `ulimit -v`, a library that cannot map its buffers hangs as it loads.
+    require_address_space(_LIBRARY_BYTES, "Writing the report")
     from matclust.report.content import compose
     from matclust.report.page import as_page
     from matclust.report.word import write_document
