@@ -67,3 +67,8 @@ x = X(:, 1); y = X(:, 2); subplot(221); gscatter(x, y, g); hold on; plot(0, 0, '
 subplot(223); plot(evalclusters(X, 'kmeans', 'silhouette', 'KList', 2:5)); subplot(224); scatter(x, y); lsline
 %% clustergram
 close; cg = clustergram(X(1:3:end, :), 'Standardize', 'column'); addTitle(cg, 'Rows');
+%% networks
+subplot(221); triplot(delaunay(X(:, 1), X(:, 2)), X(:, 1), X(:, 2)); subplot(222); plot(graph([1 2 3], [2 3 4]))
+subplot(223); glyphplot(X(1:4, :)); subplot(224); trisurf(convhull(X(:, 1), X(:, 2), X(:, 3)), X(:, 1), X(:, 2), X(:, 3))
+%% margins
+scatterhist(X(:, 1), X(:, 2), 'Group', g)

@@ -1,0 +1,107 @@
+"""What the figures look like in matplotlib, and how they are saved."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from numpy.testing import assert_allclose
+from PIL import Image
+
+from matclust.mscript import run_code
+from matclust.mscript.errors import ScriptError
+from matclust.mscript.graphics import output
+from matclust.mscript.graphics.render.figure import pixels
+from matclust.mscript.graphics.render.tex import convert
+
+SETUP, *GALLERY = Path(__file__).with_name("gallery.m").read_text("utf-8").split("\n%% ")
+
+
+def rendered(code):
+    (figure,) = output.matplotlib_figures(run_code(code))
+    return figure
+
+
+@pytest.mark.filterwarnings("ignore:No installed font")
+@pytest.mark.parametrize("section", GALLERY, ids=lambda text: text.partition("\n")[0])
+def test_each_kind_of_picture_is_drawn_in_colour(section):
+    picture = pixels(rendered(f"{SETUP}\n% {section}"), 40)
+    assert np.mean(np.ptp(picture, axis=2) > 10) > 0.002
+
+
+def test_plots_are_ordinary_artists_with_the_scripts_data():
+    (axes,) = rendered("plot([1 2], [3 4], 'g--'); hold on; scatter(5, 6); bar(7, 8); title a").axes
+    assert axes.lines[0].get_xydata().tolist() == [[1, 3], [2, 4]]
+    assert axes.lines[0].get_color() == (0, 1, 0)
+    assert axes.collections[0].get_offsets().tolist() == [[5, 6]]
+    assert_allclose(axes.patches[0].get_center(), (7, 4))
+    assert axes.get_title() == "a"
+
+
+def test_long_labels_and_outside_legends_stay_in_the_figure():
+    figure = rendered(
+        "barh(1:2); yticklabels({'a label of some length', 'b'});"
+        "legend('beside the axes', 'Location', 'eastoutside')"
+    )
+    used = figure.axes[0].get_tightbbox()
+    assert used.x0 >= 0 and used.x1 <= figure.bbox.width
+
+
+@pytest.mark.parametrize(
+    ("text", "interpreter", "shown", "is_math"),
+    [
+        (r"\alpha \leq 5^\circ", "tex", "α ≤ 5°", False),
+        ("x_{ab}", "tex", r"x$_{\mathdefault{ab}}$", True),
+        (r"a\_b {c}", "tex", "a_b c", False),
+        ("$5 or $6", "tex", "$5 or $6", False),
+        ("a_b", "none", "a_b", False),
+        (r"$\frac{1}{2}$", "latex", r"$\frac{1}{2}$", True),
+        (r"$\nonsense$", "latex", r"$\nonsense$", False),
+    ],
+)
+def test_markup(text, interpreter, shown, is_math):
+    converted, style = convert([text], interpreter)
+    assert (converted, style["parse_math"]) == (shown, is_math)
+
+
+def test_pictures_are_saved_only_in_the_working_folder(tmp_path):
+    folder = tmp_path / "work"
+    folder.mkdir()
+    run_code(
+        "plot(1:2); saveas(gcf, 'a', 'jpg'); print -dpng -r48 b; print('c.pdf')", folder=folder
+    )
+    assert sorted(path.name for path in folder.iterdir()) == ["a.jpg", "b.png", "c.pdf"]
+    assert Image.open(folder / "b.png").size == (280, 210)
+    with pytest.raises(ScriptError, match="was not written"):
+        run_code("plot(1:2); saveas(gcf, '../a.png')", folder=folder)
+    assert list(tmp_path.iterdir()) == [folder]
+
+
+def test_closed_figures_are_saved_and_only_open_ones_are_shown(tmp_path, monkeypatch):
+    session = run_code("plot(1); close\nfigure\nfigure('Name', 'kept');\nplot(2)\nx = 1;")
+    saved = output.finish(session, tmp_path, show=False)
+    assert [session.figure_lines[path.name] for path in saved] == [1, 4]
+    titles = []
+    pyplot.close("all")
+    monkeypatch.setattr(output, "_has_display", lambda: True)
+    monkeypatch.setattr(pyplot, "show", lambda: titles.append(pyplot.get_fignums()))
+    output.finish(session, None, show=True)
+    assert titles == [[1]] and pyplot.gcf().canvas.manager.get_window_title() == "Figure 2: kept"
+
+
+def test_a_run_that_shows_nothing_does_not_load_matplotlib():
+    script = """
+import sys
+from matclust.mscript import run_code
+from matclust.mscript.graphics.output import finish
+code = '''X = rand(9, 2); g = kmeans(X, 2); dendrogram(linkage(X)); figure; silhouette(X, g)
+subplot(121); gscatter(X(:, 1), X(:, 2), g, 'rb'); legend a b; axis; clustergram(X);'''
+finish(run_code(code), None, show=True)
+sys.exit('matplotlib' in sys.modules)
+"""
+    settings = os.environ | {"MPLBACKEND": "Agg", "PYTHONPATH": str(Path(__file__).parents[3])}
+    done = subprocess.run([sys.executable, "-c", script], env=settings, capture_output=True)
+    assert done.returncode == 0 and b"--out" in done.stderr
