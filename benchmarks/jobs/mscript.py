@@ -119,7 +119,13 @@ JOBS = [
         for n in (30, 500)
     ),
     *(
-        Job(f".m {name}, {n:,} passes", n, 2, partial(_loop, code), ("mixture",))
+        Job(
+            f".m {name}, {n:,} passes",
+            n,
+            1 if "growing" in name else 2,
+            partial(_loop, code),
+            ("mixture",),
+        )
         for (name, code), n in zip(
             LOOPS.items(), (100_000, 100_000, 30_000, 30_000, 50_000, 10_000), strict=True
         )

@@ -189,7 +189,7 @@ def mtimes(a: Value, b: Value) -> Value:
         )
     check_size((len(x), y.shape[1]))
     if x.dtype is _DOUBLE and y.dtype is _DOUBLE:
-        return normal(x @ y)
+        return normal(x.dot(y))
     dtype = result_type(x, y)
     return normal(cast(cast(x, _DOUBLE) @ cast(y, _DOUBLE), dtype))
 
@@ -302,8 +302,6 @@ def uplus(a: Value) -> Value:
 
 def transpose(a: Value) -> Value:
     """``a.'``."""
-    if type(a) is ndarray and a.dtype is _DOUBLE and a.ndim == 2:
-        return a.T
     if type(a) is float or (isinstance(a, Object) and a.shape == (1, 1)):
         return a
     if isinstance(a, Object) and (method := a.method("transpose")):
@@ -315,6 +313,8 @@ def transpose(a: Value) -> Value:
 
 def ctranspose(a: Value) -> Value:
     """``a'``."""
+    if type(a) is ndarray and a.dtype is _DOUBLE and a.ndim == 2:
+        return a.T
     return transpose(a.conj() if type(a) is ndarray and a.dtype.kind == "c" else a)
 
 

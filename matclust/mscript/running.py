@@ -40,7 +40,7 @@ def run(file: str | os.PathLike[str], *, lang: str = "en") -> dict[str, Any]:
     -------
     dict
         The variables, in the forms that matclust's functions take and return: numbers, arrays,
-        text, lists for cell arrays, dicts for structs, and DataFrames for tables.
+        text, lists for cell arrays, dicts for structs, and DataFrames for tables. Vectors are 1-D.
 
     Raises
     ------
@@ -51,20 +51,25 @@ def run(file: str | os.PathLike[str], *, lang: str = "en") -> dict[str, Any]:
     --------
     >>> import pathlib, tempfile
     >>> script = pathlib.Path(tempfile.mkdtemp(), "pairs.m")
-    >>> _ = script.write_text("T = cluster(linkage([1; 2; 9]), 'maxclust', 2)'")
+    >>> _ = script.write_text("T = cluster(linkage([1; 2; 9]), 'maxclust', 2);")
     >>> run(script)["T"]
-    <BLANKLINE>
-    T =
-    <BLANKLINE>
-         2     2     1
-    <BLANKLINE>
     array([2., 2., 1.])
     """
     from matclust.mscript.library.bridge import to_python
 
     session = Session(Path(file), lang=lang)
     run_file(session)
-    return {name: to_python(value) for name, value in session.frame.visible().items()}
+    return {name: _flattened(to_python(value)) for name, value in session.frame.visible().items()}
+
+
+def _flattened(value: Any) -> Any:
+    """Vectors are 1-D, as everywhere in matclust, so that ``X[T == 1]`` picks rows."""
+    if isinstance(value, dict):
+        return {name: _flattened(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_flattened, value))
+    is_vector = isinstance(value, np.ndarray) and value.ndim == 2 and 1 in value.shape
+    return value.ravel() if is_vector else value
 
 
 def run_code(text: str, folder: Path | None = None, stdout: TextIO | None = None) -> Session:
