@@ -107,6 +107,8 @@ def _side(X: np.ndarray, name: str, clustered: bool, options: Mapping[str, Any])
     tree, order = None, np.arange(len(X))
     if clustered:
         distances = pdist(X, *_listed(options[f"{name}PDist"]), nargout=1)
+        if not np.isfinite(distances).all():
+            raise InputError(_BAD, f"{name}PDist is undefined for some {name.lower()}s of data.")
         tree = linkage(distances, _listed(options["Linkage"])[own], nargout=1)
         optimal = options["OptimalLeafOrder"]
         if len(X) <= _MOST_TO_ORDER if optimal is None else switch(optimal, "OptimalLeafOrder"):

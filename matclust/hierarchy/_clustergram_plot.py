@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import Colormap, ListedColormap
 
 from matclust._compat.arrays import real_array
-from matclust._compat.tables import printable
+from matclust._compat.tables import printable, width
 from matclust.errors import InputError
 from matclust.hierarchy._clustergram import Arrangement, Side
-from matclust.hierarchy.dendrogram import dendrogram
+from matclust.hierarchy._dendrogram_geometry import link_coordinates
+from matclust.hierarchy.dendrogram import describe, read_call
 from matclust.plot.canvas import figure_in
 from matclust.plot.colormaps import COLORMAPS
 from matclust.plot.fonts import text_style
@@ -31,15 +33,26 @@ def draw_clustergram(figure: Any, arranged: Arrangement, titles: Mapping[str, st
         from matplotlib import pyplot
 
         figure = pyplot.figure(figsize=(7, 6))
-    figure_in(figure).set_layout_engine("constrained", w_pad=0.02, h_pad=0.02, wspace=0, hspace=0)  # type: ignore[attr-defined]
+    figure = figure_in(figure)
+    # Margins are worked out from the labels' lengths, which is far quicker than measuring them.
+    across, down = 72 * figure.bbox.size / figure.dpi
     cells = figure.add_gridspec(
-        2, 2, width_ratios=[rows.ratio, 1], height_ratios=[columns.ratio, 1]
+        2,
+        2,
+        width_ratios=[rows.ratio, 1],
+        height_ratios=[columns.ratio, 1],
+        left=0.02,
+        right=1 - min(_margin(rows, "ylabel" in titles) / across, 0.45),
+        bottom=min(_margin(columns, "xlabel" in titles) / down, 0.45),
+        top=0.93 if "title" in titles else 0.98,
+        wspace=0.02,
+        hspace=0.02,
     )
     if options["ShowDendrogram"]:
         _draw_tree(figure, cells[1, 0], rows, "left")
         _draw_tree(figure, cells[0, 1], columns, "top")
     axes = figure.add_subplot(cells[1, 1])
-    height, width = arranged.values.shape
+    height, breadth = arranged.values.shape
     image = axes.imshow(
         arranged.values,
         colormap,
@@ -47,20 +60,19 @@ def draw_clustergram(figure: Any, arranged: Arrangement, titles: Mapping[str, st
         aspect="auto",
         origin="lower",
         interpolation="nearest",
-        extent=(0.5, width + 0.5, 0.5, height + 0.5),
+        extent=(0.5, breadth + 0.5, 0.5, height + 0.5),
     )
     axes.yaxis.tick_right()
     axes.yaxis.set_label_position("right")
-    axes.tick_params(length=0)
     _label(axes.yaxis, rows, options["RowLabelsRotate"])
     _label(axes.xaxis, columns, options["ColumnLabelsRotate"])
     if options["Annotate"] and arranged.values.size <= _MOST_ANNOTATED:
         style = {"color": options["AnnotColor"], "ha": "center", "va": "center", "fontsize": 7}
         for (row, column), value in np.ndenumerate(arranged.values):
             axes.text(column + 1, row + 1, f"{value:.{int(options['AnnotPrecision'])}g}", **style)
-    corner = figure.add_subplot(cells[0, 0])
-    corner.set_axis_off()
-    bar = figure.colorbar(image, cax=corner.inset_axes((0.15, 0.1, 0.18, 0.8)))
+    corner = cells[0, 0].get_position(figure)
+    box = (*(corner.p0 + corner.size * (0.15, 0.1)), *(corner.size * (0.18, 0.8)))
+    bar = figure.colorbar(image, cax=figure.add_axes(box))
     bar.ax.tick_params(labelsize=7)
     writers = {"title": figure.suptitle, "xlabel": axes.set_xlabel, "ylabel": axes.set_ylabel}
     for place, text in titles.items():
@@ -90,20 +102,31 @@ def _colormap(value: Any) -> Colormap:
 def _draw_tree(figure: Any, cell: Any, side: Side, root: str) -> None:
     if side.tree is None:
         return
-    axes = figure.add_subplot(cell)
-    options = {"Reorder": side.order + 1, "Orientation": root, "ColorThreshold": side.threshold}
-    dendrogram(axes, side.tree, 0, CheckCrossing=False, nargout=0, **options)
-    top, leaves = 1.03 * np.nanmax(side.tree[:, 2]) or 1, (0.5, len(side.order) + 0.5)
+    options = {"Reorder": side.order + 1, "ColorThreshold": side.threshold, "CheckCrossing": False}
+    drawing, n = describe(*read_call((side.tree, 0), options)), len(side.order)
+    corners = np.stack(link_coordinates(drawing.layout)[:: -1 if root == "left" else 1], axis=2)
+    colours = [drawing.colours[group] for group in drawing.groups[n:].tolist()]
+    top, leaves = 1.03 * np.nanmax(side.tree[:, 2]) or 1, (0.5, n + 0.5)
     xlim, ylim = ((top, 0), leaves) if root == "left" else (leaves, (0, top))
-    axes.set(xticks=[], yticks=[], xlim=xlim, ylim=ylim)
+    axes = figure.add_subplot(cell, xlim=xlim, ylim=ylim)
+    axes.add_collection(LineCollection(list(corners), colors=colours, linewidths=0.8), False)
     axes.set_axis_off()
 
 
-def _label(axis: Any, side: Side, angle: float) -> None:
-    count = len(side.labels)
-    step = -(-count // _MOST_LABELS)
+def _shown_labels(side: Side) -> tuple[range, list[str], float]:
+    """The places of the labels that there is room for, their texts, and their font size."""
+    step = -(-len(side.labels) // _MOST_LABELS)
     labels = list(map(printable, side.labels[::step]))
-    size = np.clip(300 / len(labels), 5, 9)
-    axis.set_ticks(
-        range(1, count + 1, step), labels, fontsize=size, rotation=angle, **text_style(labels)
-    )
+    return range(1, len(side.labels) + 1, step), labels, float(np.clip(300 / len(labels), 5, 9))
+
+
+def _margin(side: Side, titled: bool) -> float:
+    """The room that a side's labels need, in points."""
+    _, labels, size = _shown_labels(side)
+    return 12 + 0.68 * size * max(map(width, labels)) + 18 * titled
+
+
+def _label(axis: Any, side: Side, angle: float) -> None:
+    places, labels, size = _shown_labels(side)
+    axis.set_tick_params(length=0, labelsize=size, labelrotation=angle)
+    axis.set_ticks(places, labels, **text_style(labels))

@@ -11,7 +11,7 @@ from matclust._runtime.progress import Progress
 from matclust.errors import InputError, warn
 from matclust.projection._axes import falling_eigen
 
-_BLOCK = 1 << 17  # Values centred at a time, few enough to stay in the cache.
+_BLOCK = 1 << 15  # Values centred at a time, few enough to stay in the cache.
 # The covariance squares the condition number. Up to this ratio of variances, ten digits remain.
 _WELL_CONDITIONED = 1e-5
 

@@ -53,7 +53,7 @@ def mdscale(D: Any, p: Any, *args: Any, nargout: int | None = None, **options: A
     Start : {'cmdscale', 'random'} or array_like
         An array is n-by-p, or n-by-p-by-Replicates. Missing values rule out 'cmdscale'.
     Replicates : int, default 1
-        The number of starts, of which the best is kept.
+        The number of starts, of which the best is kept. Those after 'cmdscale' are random.
     Options : structure from `statset`, optional
         Display, MaxIter (200) and TolFun (1e-4).
 
@@ -155,17 +155,18 @@ def _starts(
     count = whole_number(given.get("Replicates", 1), "Replicates")
     if width > n:
         raise InputError("stats:mdscale:BadDimension", f"p is {width}, but D has only {n} points.")
-    if _STARTS.match(start) == "random":
-        spread = np.nanmean(square) / np.sqrt(2 * width)
-        for _ in range(count):
-            yield spread * np.reshape(randn(n, width), (n, width))
-        return
-    if not complete:
-        raise InputError(
-            _BAD_START, "With missing values or zero weights, Start must be 'random' or an array."
-        )
-    Y = classical(square, width)[0]
-    yield np.pad(Y, [(0, 0), (0, width - Y.shape[1])])
+    if _STARTS.match(start) == "cmdscale":
+        if not complete:
+            raise InputError(
+                _BAD_START,
+                "With missing values or zero weights, Start must be 'random' or an array.",
+            )
+        Y = classical(square, width)[0]
+        yield np.pad(Y, [(0, 0), (0, width - Y.shape[1])])
+        count -= 1
+    spread = np.nanmean(square) / np.sqrt(2 * width)
+    for _ in range(count):
+        yield spread * np.reshape(randn(n, width), (n, width))
 
 
 def _solve(stress: Stress, start: np.ndarray, settings: Mapping[str, Any]) -> Solution:

@@ -37,12 +37,13 @@ def ranks(X: np.ndarray) -> np.ndarray:
 
 def _deviations(X: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
     """Centred columns. Those that are constant become exactly 0."""
-    centred = np.subtract(X, X[:1], dtype=float)
-    if weights is None:
-        centred -= np.ones(len(X)) @ centred / len(X)
-        return centred
-    centred -= weights @ centred / weights.sum()
-    return centred * np.sqrt(weights)[:, None]
+    shares = np.ones(len(X)) if weights is None else weights
+    mean = shares @ X / shares.sum()
+    if len(X) and (X[0] == X[-1]).any():  # A constant column's mean may be a rounding away.
+        alike = np.flatnonzero((X[0] == X[-1]) & (np.abs(mean - X[0]) <= 1e-6 * np.abs(mean)))
+        constant = alike[(X[:, alike] == X[0, alike]).all(axis=0)]
+        mean[constant] = X[0, constant]
+    return X - mean if weights is None else (X - mean) * np.sqrt(weights)[:, None]
 
 
 def _cosines(A: np.ndarray, B: np.ndarray | None) -> np.ndarray:
@@ -50,16 +51,16 @@ def _cosines(A: np.ndarray, B: np.ndarray | None) -> np.ndarray:
     products = A.T @ (A if B is None else B)
     left = products.diagonal() if B is None else np.einsum("ij,ij->j", A, A)
     right = left if B is None else np.einsum("ij,ij->j", B, B)
-    squares = np.append(left, right)
-    if ((squares > 1e290) | (squares < 1e-290)).any():
-        # The squares may have left a double's range.
+    squares = left if B is None else np.append(left, right)
+    if not 1e-140 < squares.min(initial=1) <= squares.max(initial=1) < 1e140:
+        # The product of two sums of squares may leave a double's range.
         peaks = [np.abs(M).max(axis=0, initial=0) for M in (A, A if B is None else B)]
-        if any(((peak > 1e140) | ((peak < 1e-140) & (peak > 0))).any() for peak in peaks):
+        if any(((peak > 1e60) | ((peak < 1e-60) & (peak > 0))).any() for peak in peaks):
             return _cosines(A / peaks[0], None if B is None else B / peaks[1])
-    products = products / np.outer(np.sqrt(left), np.sqrt(right))
+    products = products / np.sqrt(left[:, None] * right)
     if B is None:
-        np.fill_diagonal(products, np.sign(products.diagonal()))
-    return products.clip(-1, 1, out=products)
+        products.flat[:: len(products) + 1] = np.sign(products.diagonal())
+    return np.minimum(np.maximum(products, -1, out=products), 1, out=products)
 
 
 def pearson(X: np.ndarray, Y: np.ndarray | None, weights: np.ndarray | None = None) -> np.ndarray:

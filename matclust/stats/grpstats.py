@@ -70,7 +70,7 @@ def grpstats(
     if len(args) % 2:
         which = list(args[0]) if isinstance(args[0], (list, tuple, np.ndarray)) else [args[0]]
         args = args[1:]
-    if args and not isinstance(args[0], str):  # The older form, (X, group, whichstats, alpha).
+    if len(args) == 2 and not OPTIONS.is_name(args[0]):  # The older form, (whichstats, alpha).
         which, args = list(np.ravel(args[0])), ("Alpha", *args[1:])
     which = [each if callable(each) else _NAMES.match(each) for each in which if each is not None]
     given = OPTIONS.parse(args, options)

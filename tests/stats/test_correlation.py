@@ -54,7 +54,7 @@ def test_the_diagonal_is_exactly_one_at_any_scale_and_a_constant_is_nan():
         assert (R.diagonal() == 1).all() and (R == R.T).all()
         assert_allclose(R, np.corrcoef(X.T))
     assert np.isnan(corrcoef(np.column_stack([X[:, 0], np.full(60, 0.1)]))[1]).all()
-    assert corrcoef([1, 2, 4]) == 1
+    assert corrcoef([1, 2, 4]) == corr([1, 2, 9], [1, 2, 3], Type="Spearman") == 1
 
 
 def test_bounds_and_weights():

@@ -22,6 +22,7 @@ def test_grpstats_intervals_functions_and_combinations():
     x = np.array([1.0, 2, 4, 7, 9, 15])
     interval = grpstats(x, [], "meanci", "Alpha", 0.1)
     assert_allclose(interval[0], stats.t.interval(0.9, 5, x.mean(), stats.sem(x)))
+    assert_array_equal(grpstats(x, [], "meanci", 0.1), interval)
     spans, names = grpstats(x, [list("aabbab"), [2, 1, 1, 1, 2, 1]], [np.ptp, "gname"])
     assert spans.tolist() == [0, 8, 11] and names == [["a", "1"], ["a", "2"], ["b", "1"]]
 

@@ -47,7 +47,7 @@ def dendrogram(*args: Value, session: Session, nargout: int) -> Value:
     limits = np.array(height_limits(layout), float)
     axes.name_ticks(along, drawing.labels)
     axes.values[f"{along}TickLabel"] = CharRows(drawing.labels)
-    axes.values |= {f"{along}Lim": np.array([0.25, n + 0.75]), f"{height}Lim": limits, "Box": False}
+    axes.values |= {f"{along}Lim": np.array([0.0, n + 1]), f"{height}Lim": limits, "Box": False}
     if drawing.side in ("bottom", "left"):
         axes.values |= {
             f"{height}Dir": "reverse",
