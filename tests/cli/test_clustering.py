@@ -217,7 +217,7 @@ def test_kmeans_needs_as_many_different_rows_as_clusters(tmp_path):
 
 def test_too_many_rows_for_a_matrix_names_the_way_out(tmp_path, monkeypatch):
     monkeypatch.setenv("MATCLUST_MEMORY_GB", "0.001")
-    file = named_table(tmp_path / "a.csv", blobs(4000)[0])
+    file = named_table(tmp_path / "a.csv", blobs(8000)[0])
     assert "--method ward" in refusal("hier", file, "--method", "average")
 
 

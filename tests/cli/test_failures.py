@@ -1,15 +1,16 @@
 """A signal, a full disk or a memory cap: one line, status 2, and nothing left behind."""
 
-import hashlib
-import json
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from matclust import load
 from matclust.cli.folder import RECORD
-from matclust.datasets import BEER_FILE
-from tests.cli.running import printed
+from matclust.datasets import BEER_FILE, beers
+from tests.cli.running import printed, result
 from tests.cli.test_folder import contents, write
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's signals and limits")
@@ -41,6 +42,7 @@ bundle.write_bundle = write"""
 def test_after_a_kill_at_any_step_the_next_run_clears_up(tmp_path, renames):
     write(tmp_path, "old")
     script = f"""import os, sys
+from matclust import load
 from matclust.cli.folder import output_folder
 rename, calls = os.rename, iter(range(99))
 def dying(*paths):
@@ -77,14 +79,15 @@ def test_a_memory_cap():
     assert_refused(command(limit, "kmeans", BEER_FILE), "ulimit -v")
 
 
-def test_a_folder_of_version_0_1_is_replaced_cleanly(tmp_path):
-    """Its record is of SHA-256 digests by name, and a killed run left folders with no number."""
-    old = {name: name.encode() for name in ("report.html", "result.mat", "scatter.png")}
-    for name, content in old.items():
-        (tmp_path / name).write_bytes(content)
-    digests = {name: hashlib.sha256(content).hexdigest() for name, content in old.items()}
-    (tmp_path / RECORD).write_text(json.dumps(digests, indent=1))
-    (tmp_path / ".matclust-k3_x9q0z-new").mkdir()
-    (tmp_path / ".matclust-k3_x9q0z-new" / "clusters.csv").write_text("private")
-    write(tmp_path, names=["report.html", "report.docx"])
-    assert contents(tmp_path) == {"report.html": "new", "report.docx": "new"}
+def test_a_folder_of_version_0_1_opens_and_is_replaced_cleanly(tmp_path):
+    """That version wrote it, by `matclust kmeans beer.csv -k 2 --out DIR`."""
+    shutil.unpack_archive(Path(__file__).with_name("folder-0.1.zip"), tmp_path)
+    saved = load(tmp_path / "result.mat")
+    assert (saved.data.tolist(), list(saved.names)) == (beers()[2].tolist(), beers()[0])
+    for name in ("clusters.csv", "clusters.xlsx"):
+        assert result("kmeans", tmp_path / name, "-k", 2)["labels"] == saved.idx.ravel().tolist()
+    (killed := tmp_path / ".matclust-k3_x9q0z-new").mkdir()  # What its killed runs left.
+    (killed / "clusters.csv").write_text("private")
+    written = result("hier", BEER_FILE, "--out", tmp_path)["files"]
+    assert {file.name for file in tmp_path.iterdir()} == {*written, RECORD}
+    assert "Z" in load(tmp_path / "result.mat")

@@ -25,8 +25,11 @@ def test_each_command_has_help_and_its_options_are_in_the_manual(command, capsys
     assert stop.value.code == 0
     text = capsys.readouterr().out
     assert f"matclust {command}" in text
-    manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
-    assert all(flag in manual for flag in re.findall(r"--[a-z-]{3,}", text) if command != "check")
+    pages = (Path(__file__).parents[2] / "docs").glob("*.md")
+    manual = "".join(page.read_text(encoding="utf-8") for page in pages)
+    assert [
+        flag for flag in re.findall(r"--[a-z-]{2,}[a-z]\b(?!-)", text) if flag not in manual
+    ] == []
 
 
 @pytest.mark.parametrize(
