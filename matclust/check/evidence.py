@@ -37,17 +37,29 @@ def is_wrong_result(theirs: Reference, ours: np.ndarray, role: str) -> bool:
     values, wrong = theirs.values, theirs.wrong(ours)
     count = int(np.count_nonzero(wrong))
     if role in ("labels", "cuts"):
-        in_blocks = (np.diff(values, axis=0) >= 0).all()  # As known classes are listed.
-        return count <= max(1, _MOST_WRONG_LABELS * wrong.size) and not in_blocks
+        return _are_wrong_labels(values, ours, wrong)
     if np.isnan(ours[wrong]).all() or _is_assigned(values, wrong):
         return False
     if (columns := np.flatnonzero(2 * wrong.sum(axis=0) > len(wrong))).size:
         # A column may have been replaced. But one changed datum shifts all its column's z-scores.
         alone = role == "z-scores" and len(columns) == 1
         return alone and _is_rescaled_but_for_few(values[:, columns[0]], ours[:, columns[0]])
+    pair = role in ("tree", "order") or is_square_form(values)  # One slip changes two places.
     # Round numbers agree by chance.
-    few = min(2, wrong.size // (5 if is_round(values[~wrong]) else 3))
+    few = min(1 + pair, wrong.size // (5 if is_round(values[~wrong]) else 3))
     return count <= max(few, _MOST_WRONG_VALUES * wrong.size)
+
+
+def _are_wrong_labels(theirs: np.ndarray, ours: np.ndarray, wrong: np.ndarray) -> bool:
+    in_blocks = (np.diff(theirs, axis=0) >= 0).all()  # As known classes are listed.
+    if in_blocks or ours.max() > len(ours) - 2:  # Nearly all different, they are an order.
+        return False
+    if (count := int(np.count_nonzero(wrong))) == 1:
+        return True
+    # Beside one large cluster, a few rows are whole clusters.
+    sides = ((side, label) for side in (theirs, ours) for label in np.unique(side[wrong]))
+    gutted = (2 * (side[wrong] == label).sum() >= (side == label).sum() for side, label in sides)
+    return count <= _MOST_WRONG_LABELS * wrong.size and not any(gutted)
 
 
 def _is_assigned(values: np.ndarray, wrong: np.ndarray) -> bool:

@@ -8,6 +8,7 @@ from itertools import product
 from matclust.check.partitions import Partition, implied_partitions
 from matclust.check.sources import Sources
 from matclust.check.workspace import MATCH, UNCHECKED, Attempt, Finding, Workspace
+from matclust.partition._kmeans.metrics import Centre
 from matclust.stats._agreement import Overlap
 
 
@@ -85,7 +86,9 @@ def match_lone_centroids(sources: Sources, backed: Collection[str]) -> None:
 
 def wrong_centroids(workspace: Workspace, every: list[Partition]) -> Partition | None:
     """The partition whose centroids a variable is, but for a slip. That variable then differs."""
-    for partition, (name, C) in product(every, workspace.open()):
+    # The medians of slightly different clusters mostly coincide, so they show nothing.
+    fixed = [p for p in every if not len(p.strays) and p.measure.centre is not Centre.MEDIAN]
+    for partition, (name, C) in product(fixed, workspace.open()):
         fitting = C.shape == partition.centres.shape and name not in partition.table.inputs
         if (
             fitting

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
 from matclust.check.comparison import Comparison
 from matclust.check.partitions import Partition, partitions
 from matclust.check.place_centroids import (
@@ -47,9 +45,8 @@ def place_labels(sources: Sources) -> None:
     for name in names:
         if name in workspace.findings and workspace.findings[name].status != DIFFERS:
             continue
-        blamed = workspace.findings.get(name)  # By centroids whose own labels were not saved.
-        several = blamed and (workspace.labels[name] != np.asarray(blamed.result).ravel()).sum() > 1
-        if several and any(p.usual and not len(p.strays) for p in every[name]):
+        # Centroids whose own labels were not saved may have blamed them.
+        if name in workspace.findings and any(p.usual and not len(p.strays) for p in every[name]):
             del workspace.findings[name]  # They are those of another run.
         if found := _unaided(sources, name, cuts[name], every[name], trees):
             workspace.record(name, found)
