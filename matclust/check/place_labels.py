@@ -46,7 +46,9 @@ def place_labels(sources: Sources) -> None:
         if name in workspace.findings and workspace.findings[name].status != DIFFERS:
             continue
         # Centroids whose own labels were not saved may have blamed them.
-        if name in workspace.findings and any(p.usual and not len(p.strays) for p in every[name]):
+        blamed = workspace.findings.get(name)
+        k = np.nanmax(blamed.result) if blamed and blamed.result is not None else 0
+        if any(p.table.saved and p.k == k and not len(p.strays) for p in every[name]):
             del workspace.findings[name]  # They are those of another run.
         if found := _unaided(sources, name, cuts[name], every[name], trees):
             workspace.record(name, found)

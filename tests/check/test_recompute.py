@@ -181,8 +181,10 @@ def test_one_changed_value_is_never_a_match(name, place, change):
     changed = RUN[name].copy()
     place %= changed.size
     changed.flat[place] += change
-    found = statuses(RUN | {name: changed})
-    assert found[name] == "differs"
+    found = check_workspace(RUN | {name: changed})[name]
+    # One moved label may make a result of kmeans under another distance.
+    another_run = found.status == "unchecked" and "'Distance'" in found.call
+    assert found.status == "differs" or (name == "idx" and another_run)
 
 
 @pytest.mark.parametrize("lost", [(), ("C", "sumd", "D")])
