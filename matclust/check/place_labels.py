@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from matclust.check.comparison import Comparison
 from matclust.check.partitions import Partition, partitions
 from matclust.check.place_centroids import (
