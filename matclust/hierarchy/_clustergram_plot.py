@@ -21,7 +21,7 @@ from matclust.plot.canvas import figure_in
 from matclust.plot.colormaps import COLORMAPS
 from matclust.plot.fonts import text_style
 
-_MOST_LABELS = 60  # On a side. Beyond, every second or third is shown.
+_MOST_LABELS = 90  # On a side. Beyond, every second or third is shown.
 _MOST_ANNOTATED = 2500
 
 
@@ -117,7 +117,7 @@ def _shown_labels(side: Side) -> tuple[range, list[str], float]:
     """The places of the labels that there is room for, their texts, and their font size."""
     step = -(-len(side.labels) // _MOST_LABELS)
     labels = list(map(printable, side.labels[::step]))
-    return range(1, len(side.labels) + 1, step), labels, float(np.clip(300 / len(labels), 5, 9))
+    return range(1, len(side.labels) + 1, step), labels, float(np.clip(300 / len(labels), 3.5, 9))
 
 
 def _margin(side: Side, titled: bool) -> float:

@@ -64,6 +64,13 @@ def test_bounds_and_weights():
     assert_allclose(corr(X, Weights=weights), corr(X.repeat(weights, axis=0)))
 
 
+def test_pairwise_p_values_count_each_pairs_own_rows():
+    holed = X.copy()
+    holed[:20, 0] = holed[50:, 2] = np.nan
+    _, P = corrcoef(holed, Rows="pairwise")
+    assert_allclose(P[0, 1], stats.pearsonr(X[20:, 0], X[20:, 1]).pvalue)
+
+
 def test_unequal_lengths_are_named():
     with pytest.raises(InputError, match="X has 60 and Y has 2"):
         corr(X, [1, 2])

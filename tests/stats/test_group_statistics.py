@@ -23,6 +23,8 @@ def test_grpstats_intervals_functions_and_combinations():
     interval = grpstats(x, [], "meanci", "Alpha", 0.1)
     assert_allclose(interval[0], stats.t.interval(0.9, 5, x.mean(), stats.sem(x)))
     assert_array_equal(grpstats(x, [], "meanci", 0.1), interval)
+    prediction = stats.t.interval(0.95, 5, x.mean(), x.std(ddof=1) * np.sqrt(7 / 6))
+    assert_allclose(grpstats(x, [], "predci")[0], prediction)
     spans, names = grpstats(x, [list("aabbab"), [2, 1, 1, 1, 2, 1]], [np.ptp, "gname"])
     assert spans.tolist() == [0, 8, 11] and names == [["a", "1"], ["a", "2"], ["b", "1"]]
 

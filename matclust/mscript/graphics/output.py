@@ -144,7 +144,12 @@ def finish(session: Session, out: Path | None, show: bool) -> list[Path]:
         show = False
     if not (figures and out) and not (show and opened):
         return []
-    from matclust.mscript.graphics.render.figure import render, show_windows, write
+    from matclust.mscript.graphics.render.figure import (
+        render,
+        reporting_failure,
+        show_windows,
+        write,
+    )
 
     if len(figures if out else opened) > MOST_FIGURES:
         session.notice(
@@ -152,9 +157,11 @@ def finish(session: Session, out: Path | None, show: bool) -> list[Path]:
         )
     for number, figure in enumerate(figures[:MOST_FIGURES], 1):
         if out:
-            saved.append(out / f"figure{number}.png")
-            write(render(figure), saved[-1], "png", DPI)
-            session.figure_lines[saved[-1].name] = figure.line
+            path = out / f"figure{number}.png"
+            with reporting_failure(figure):
+                write(render(figure), path, "png", DPI)
+                saved.append(path)
+                session.figure_lines[path.name] = figure.line
     if show:
         show_windows(opened[:MOST_FIGURES])
     return saved

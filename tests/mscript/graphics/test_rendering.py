@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from matplotlib import pyplot
+from matplotlib.backend_bases import FigureManagerBase
 from numpy.testing import assert_allclose
 from PIL import Image
 
@@ -27,9 +28,10 @@ def rendered(code):
 
 @pytest.mark.filterwarnings("ignore:No installed font")
 @pytest.mark.parametrize("section", GALLERY, ids=lambda text: text.partition("\n")[0])
-def test_each_kind_of_picture_is_drawn_in_colour(section):
+def test_each_kind_of_picture_is_drawn_in_colour(section, capsys):
     picture = pixels(rendered(f"{SETUP}\n% {section}"), 40)
     assert np.mean(np.ptp(picture, axis=2) > 10) > 0.002
+    assert "left out" not in capsys.readouterr().err
 
 
 def test_plots_are_ordinary_artists_with_the_scripts_data():
@@ -39,6 +41,17 @@ def test_plots_are_ordinary_artists_with_the_scripts_data():
     assert axes.collections[0].get_offsets().tolist() == [[5, 6]]
     assert_allclose(axes.patches[0].get_center(), (7, 4))
     assert axes.get_title() == "a"
+
+
+def test_a_plot_whose_properties_disagree_is_left_out_with_a_warning(capsys):
+    (axes,) = rendered("b = bar(1:3); b.YData = 1:2; hold on; plot(1:2)").axes
+    assert len(axes.lines) == 1 and "A bar is left out" in capsys.readouterr().err
+
+
+def test_a_figure_that_cannot_be_drawn_does_not_stop_the_others(tmp_path, capsys):
+    session = run_code("plot([-realmax realmax]); figure; plot(1:2)")
+    assert [path.name for path in output.finish(session, tmp_path, show=False)] == ["figure2.png"]
+    assert "line 1 could not be drawn" in capsys.readouterr().err
 
 
 def test_long_labels_and_outside_legends_stay_in_the_figure():
@@ -87,9 +100,10 @@ def test_closed_figures_are_saved_and_only_open_ones_are_shown(tmp_path, monkeyp
     titles = []
     pyplot.close("all")
     monkeypatch.setattr(output, "_has_display", lambda: True)
+    monkeypatch.setattr(FigureManagerBase, "set_window_title", lambda _, text: titles.append(text))
     monkeypatch.setattr(pyplot, "show", lambda: titles.append(pyplot.get_fignums()))
     output.finish(session, None, show=True)
-    assert titles == [[1]] and pyplot.gcf().canvas.manager.get_window_title() == "Figure 2: kept"
+    assert titles[-2:] == ["Figure 2: kept", [1]]
 
 
 def test_a_run_that_shows_nothing_does_not_load_matplotlib():

@@ -177,11 +177,12 @@ class Axes(Labelled):
         return np.array([centre - reach, centre + reach])
 
     def limits(self, axis: str) -> np.ndarray:
-        """An axis's limits, with any infinite one replaced by the data's."""
+        """The limits for 'X', 'Y', 'Z' or 'C', with any infinite one replaced by the data's."""
         given = self[f"{axis}Lim"]
         if np.isfinite(given).all():
             return given
-        low, high = np.where(np.isfinite(given), given, self._limits(axis, "tight"))
+        data = self.automatic("CLim") if axis == "C" else self._limits(axis, "tight")
+        low, high = np.where(np.isfinite(given), given, data)
         if low >= high:
             low, high = (low, low + 1) if np.isfinite(given[0]) else (high - 1, high)
         return np.array([low, high])

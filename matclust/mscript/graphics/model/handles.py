@@ -174,6 +174,8 @@ class Handle(Graphics):
             if not set(ordered) <= set(self.children):
                 raise bad_argument("Children may only be reordered.", "Children 只能重新排序。")
             self.children = [child for child in self.children if child not in ordered] + ordered
+        elif name.endswith("Position") and self.kind.name != "text" and numel(value) != 4:
+            raise bad_argument(f"{name} must have 4 elements.", f"{name} 必须有 4 个元素。")
         elif name == "Parent":
             self.parent.children.remove(self)
             (self.parent,) = self.scene.handles(value)

@@ -97,7 +97,7 @@ class Colorbar(Labelled):
 
     def automatic(self, name: str) -> Any:
         if name == "Limits":
-            return self.axes["CLim"]
+            return self.axes.limits("C")
         if name == "Ticks":
             return ticks_within(self["Limits"][0], self["Limits"][1], 10)
         return 0.9 * self.axes["FontSize"] if name == "FontSize" else super().automatic(name)

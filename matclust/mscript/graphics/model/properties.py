@@ -78,6 +78,15 @@ _CHOICES: dict[str, tuple[str, ...]] = {
     "XAxisLocation": ("bottom", "top", "origin"),
     "YAxisLocation": ("left", "right", "origin"),
 }
+_PLAIN_COLOURS = (
+    "Color",
+    "XColor",
+    "YColor",
+    "ZColor",
+    "GridColor",
+    "TextColor",
+    "BackgroundColor",
+)
 _TEXTS = ("String", "Label", "Labels", "Categories")
 _SCALARS = ("Rotation", "FontSize", "NumColumns", "NumBins", "BinWidth", "LevelStep")
 _LENGTHS = {"Lim": (2,), "Limits": (2,), "Position": (2, 3, 4), "Ratio": (3,), "View": (2,)}
@@ -167,7 +176,10 @@ def read_property(name: str, value: Value, default: Any) -> Any:
     if name == "UserData":
         return value
     if name.endswith("Color"):
-        return read_colour(value)
+        colour = read_colour(value)
+        if name in _PLAIN_COLOURS and isinstance(colour, str) and colour not in ("none", default):
+            raise bad_argument(f"{name} cannot be '{colour}'.", f"{name} 不能是 '{colour}'。")
+        return colour
     if name in ("Colormap", "ColorOrder"):
         return read_colormap(value)
     if name.endswith(_TEXTS):
@@ -205,6 +217,8 @@ def _read_vector(name: str, values: np.ndarray) -> np.ndarray:
             f"{name} must have {lengths[-1]} elements, not {len(values)}.",
             f"{name} 必须有 {lengths[-1]} 个元素，而不是 {len(values)} 个。",
         )
+    if name.endswith("Ratio") and not ((values > 0) & (values < np.inf)).all():
+        raise bad_argument(f"{name} must be finite and above 0.", f"{name} 必须是有限的正数。")
     if name.endswith(("Lim", "Limits", "Tick", "Ticks")) and not (np.diff(values) > 0).all():
         raise bad_argument(f"The values of {name} must increase.", f"{name} 的值必须递增。")
     return values

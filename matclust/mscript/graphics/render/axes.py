@@ -52,7 +52,15 @@ def _draw_plots(painter: Painter) -> dict[Handle, Any]:
     plots = [plot for plot in painter.axes.children if plot["Visible"]]
     for number, plot in enumerate(plots):
         known = len(target._children)
-        artists[plot] = _PAINTERS[plot.kind.name](painter, plot)
+        try:
+            artists[plot] = _PAINTERS[plot.kind.name](painter, plot)
+        except (ValueError, IndexError, TypeError) as error:
+            # A script may leave a plot's properties at odds. MATLAB too warns, and draws the rest.
+            plot.scene.session.warn(
+                "MATLAB:handle_graphics:exceptions:SceneNode",
+                f"A {plot.kind.name} is left out of its figure: {error}",
+                f"图窗中的一个 {plot.kind.name} 对象未能绘制：{error}",
+            )
         for artist in target._children[known:]:
             artist.set_in_layout(False)
             if not painter.is_3d:

@@ -182,6 +182,19 @@ def write(rendered: Rendered, path: str | Path, form: str, dpi: float, crop: boo
             rendered.savefig(path, format=form, dpi=dpi, bbox_inches="tight" if crop else None)
 
 
+@contextmanager
+def reporting_failure(figure: Figure) -> Iterator[None]:
+    """Warn of a figure that cannot be drawn, so that it does not cost the script its others."""
+    try:
+        yield
+    except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+        figure.scene.session.warn(
+            "matclust:FigureNotDrawn",
+            f"The figure from line {figure.line} could not be drawn: {error}",
+            f"第 {figure.line} 行的图窗未能绘制：{error}",
+        )
+
+
 def show_windows(figures: Sequence[Figure]) -> None:
     """Open a window for each figure, and wait until all are closed."""
     from matplotlib import pyplot
@@ -192,5 +205,6 @@ def show_windows(figures: Sequence[Figure]) -> None:
             parts = [f"Figure {figure['Number']:g}" * figure["NumberTitle"], figure["Name"]]
             if window.canvas.manager:
                 window.canvas.manager.set_window_title(": ".join(filter(None, parts)))
-            render(figure, window)
+            with reporting_failure(figure):
+                render(figure, window)
         pyplot.show()

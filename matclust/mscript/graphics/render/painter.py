@@ -23,7 +23,7 @@ class Painter:
     def __init__(self, axes: Axes, target: Any) -> None:
         self.axes, self.target, self.is_3d = axes, target, target.name == "3d"
         self.colormap = ListedColormap(axes["Colormap"])
-        low, high = axes["CLim"]
+        low, high = axes.limits("C")
         self.norm = (
             LogNorm(low, high) if axes["ColorScale"] == "log" and low > 0 else Normalize(low, high)
         )

@@ -16,6 +16,7 @@ from matplotlib.ticker import (
     NullLocator,
 )
 
+from matclust._compat.tables import width
 from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.limits import ticks_within
@@ -102,13 +103,12 @@ def _ticks(axes: Axes, name: str, axis: Any, room: float) -> None:
 
 
 def _label_fit(axes: Axes, name: str, room: float) -> dict[str, Any]:
-    """The size and the angle at which an axis's own tick labels do not collide."""
-    from matclust._compat.tables import width
+    """The size and the angle at which an axis's tick labels do not collide."""
 
     size, angle = axes["FontSize"], axes.values.get(f"{name}TickLabelRotation")
-    labels = axes.values.get(f"{name}TickLabel") or (
-        axes[f"{name}TickLabel"] if f"{name}Tick" in axes.values else None
-    )
+    labels = axes.values.get(f"{name}TickLabel")
+    if labels is None and axes[f"{name}Scale"] == "linear" and not axes[f"{name}Dates"]:
+        labels = ShortNumbers().format_ticks(axes[f"{name}Tick"])
     if not labels or axes.is_3d:
         return {"labelsize": size, "labelrotation": angle or 0}
     pitch = room / max(len(axes[f"{name}Tick"]), 1)
