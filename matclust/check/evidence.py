@@ -44,7 +44,7 @@ def is_wrong_result(theirs: Reference, ours: np.ndarray, role: str) -> bool:
         # A column may have been replaced. But one changed datum shifts all its column's z-scores.
         alone = role == "z-scores" and len(columns) == 1
         return alone and _is_rescaled_but_for_few(values[:, columns[0]], ours[:, columns[0]])
-    pair = role in ("tree", "order") or is_square_form(values)  # One slip changes two places.
+    pair = role == "tree" or is_square_form(values)  # One slip changes two places.
     # Round numbers agree by chance.
     few = min(1 + pair, wrong.size // (5 if is_round(values[~wrong]) else 3))
     return count <= max(few, _MOST_WRONG_VALUES * wrong.size)
