@@ -7,7 +7,7 @@ Each data set is written as a CSV file of its measurements, and clustered by `ma
 `matclust kmeans` with no options. The score is the adjusted Rand index against its classes. Each
 CHECKOUT is the folder of another version of matclust, which is scored beside this one.
 
-The rule for k was chosen on the sets in TUNING alone; HELD_OUT was first scored afterwards. The
+The score for k was chosen on the sets in TUNING and on made-up data, and never on HELD_OUT. The
 data belongs to the KEEL repository and to the R packages that are named.
 """
 

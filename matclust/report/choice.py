@@ -18,7 +18,8 @@ from matclust.evaluation.silhouette import silhouette
 # Beyond these many items, evidence comes from a sample. The second is for work on every pair.
 SAMPLE, PAIRS_SAMPLE = 5000, 2000
 USUAL_K, MOST_K = 10, 30
-_CLEAR = 0.6  # The search goes past USUAL_K only while the best score is above this.
+# The search goes past the usual values of k while the score is this high, or rises by this much.
+_CLEAR, _STEEP = 0.6, 0.05
 
 
 class Trial(NamedTuple):
@@ -74,7 +75,9 @@ class Judge(NamedTuple):
     def usual_ks(self, distinct: int) -> range:
         """The values of k to try, with room for far outliers to be clusters of their own."""
         n = len(self.X)
-        most = min(USUAL_K, max(n // 3, min(n // 2, 4))) + min(int(self.outliers.sum()), 5)
+        # Even noise has high silhouettes in clusters of three or four, so k grows as the root of n.
+        most = min(USUAL_K, max(round(n**0.5), min(n // 3, 6), min(n // 2, 4)))
+        most += min(int(self.outliers.sum()), 5)
         return range(2, max(min(most, distinct), 2) + 1)
 
 
@@ -99,9 +102,10 @@ def scan(
     usual = judge.usual_ks(distinct)
     for k in sorted({least, *usual, *also}):
         attempt(k)
-    if not also:
+    if not also and len(usual) > 1:
         for k in range(usual.stop, min(MOST_K, distinct, len(judge.X) // 3) + 1):
-            if found.best() < k - 1 or not found.trials[k - 1].score > _CLEAR:
+            before, last = (found.trials[each].score for each in (k - 2, k - 1))
+            if found.best() < k - 1 or not (last > _CLEAR or last - before > _STEEP):
                 break
             attempt(k)
     return found

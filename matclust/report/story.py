@@ -112,6 +112,9 @@ def cautions(result: Clustering, say: Words) -> Iterator[Sentence]:
     lopsided = result.k > 1 and result.sizes.max() > 0.9 * len(result.labels)
     if lopsided and result.basis == "silhouette":
         yield Sentence(say("caution.lopsided"), "-k")
+    chosen = result.basis in ("silhouette", "bic") and not result.memberships
+    if chosen and 4 < result.k == max(result.scan.trials):
+        yield Sentence(say("caution.last_k"), "-k")
     yield from result.cautions(say)
 
 

@@ -84,7 +84,7 @@ def test_naming_the_chosen_k_changes_nothing():
 
 
 @BOTH
-@pytest.mark.parametrize(("n", "k"), [(6, 2), (6, 3), (12, 4), (45, 3), (70, 7)])
+@pytest.mark.parametrize(("n", "k"), [(6, 2), (6, 3), (12, 4), (45, 3), (70, 7), (40, 10)])
 def test_clear_groups_are_found(tmp_path, command, n, k):
     X, groups = blobs(n, k, p=k)
     found = result(command, named_table(tmp_path / "a.csv", X))

@@ -100,3 +100,9 @@ def test_bic_finds_one_component_in_one_cloud(tmp_path):
     X = np.random.default_rng(0).normal(size=(100, 2))
     found = result("gmm", named_table(tmp_path / "a.csv", X), "--replicates", 1)
     assert (found["k"], found["k_from"]) == (1, "bic")
+
+
+@BOTH
+def test_a_small_table_of_noise_is_not_cut_into_crumbs(tmp_path, command):
+    X = np.random.default_rng(0).normal(size=(40, 6))
+    assert result(command, named_table(tmp_path / "a.csv", X))["k"] <= 7
