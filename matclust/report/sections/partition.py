@@ -49,8 +49,8 @@ class PartitionSections(Sections):
         return columns, say("page.note", text=say(f"note.degrees_{self.result.command}"))
 
     def checks(self) -> Iterator[str]:
-        if (degrees := self.result.fit.degrees) is not None and self.result.k > 1:
-            doubtful = int((degrees.max(axis=1) < 0.6).sum())
+        degrees = self.result.fit.degrees
+        if degrees is not None and (doubtful := int((degrees.max(axis=1) < 0.6).sum())):
             yield self.say("conclusion.doubtful", n=doubtful, share=doubtful / len(degrees))
 
     def _lengths(self, distances: np.ndarray) -> np.ndarray:
