@@ -35,7 +35,7 @@ def test_each_command_has_help_and_its_options_are_in_the_manual(command, capsys
 @pytest.mark.parametrize(
     ("argv", "words"),
     [
-        (["cluster"], "'hier'"),
+        (["cluster"], "hier"),
         (["hier"], "FILE"),
         (["hier", "absent.csv"], "absent.csv"),
         (["kmeans", "absent.csv"], "absent.csv"),
