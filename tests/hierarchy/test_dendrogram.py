@@ -107,7 +107,8 @@ def test_a_character_that_no_font_has_gets_one_message():
     with pytest.warns(MatclustWarning, match="Noto Sans CJK") as caught:
         dendrogram(Z, Labels=["\U00012345"] * 5)
         plt.savefig(io.BytesIO())
-    assert len(caught) == 1
+    # matplotlib 3.9 calls pyparsing by deprecated names.
+    assert sum(not issubclass(each.category, DeprecationWarning) for each in caught) == 1
 
 
 @pytest.mark.parametrize("criteria", ["adjacent", "group"])
