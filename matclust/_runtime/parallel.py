@@ -25,11 +25,10 @@ _PIECES_A_THREAD = 4
 
 
 @cache
-def _pool() -> Any:
+def _pool(size: int) -> Any:
     from concurrent.futures import ThreadPoolExecutor
 
-    # Threads start on demand, so this ceiling costs nothing.
-    return ThreadPoolExecutor(1024, "matclust")
+    return ThreadPoolExecutor(size, "matclust")
 
 
 if sys.platform != "win32":
@@ -56,11 +55,6 @@ def parallel_for(
         loop(*args, items * number // pieces, items * (number + 1) // pieces)
 
     parallel_tasks(piece, pieces, label, threads)
-
-
-def submit(function: Callable[..., Any], *args: Any) -> Any:
-    """Start a call on another thread, and give its future."""
-    return _pool().submit(function, *args)
 
 
 def triangle_stripes(n: int) -> list[tuple[int, int]]:
@@ -96,7 +90,8 @@ def parallel_tasks(task: Callable[[int], object], tasks: int, label: str, thread
     workers: list[Any] = []
     try:
         with suppress(RuntimeError):  # No more threads may be started, so fewer do the work.
-            workers += (submit(worker) for _ in range(min(threads, tasks) - 1))
+            for _ in range(min(threads, tasks) - 1):
+                workers.append(_pool(threads - 1).submit(worker))
         with Progress(label, tasks) as progress:
             work(progress.reach)
     finally:

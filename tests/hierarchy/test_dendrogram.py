@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.colors import to_hex
+from matplotlib.font_manager import fontManager
 from numpy.testing import assert_allclose, assert_array_equal
 
 from matclust import (
@@ -107,8 +108,10 @@ def test_a_character_that_no_font_has_gets_one_message():
     with pytest.warns(MatclustWarning, match="Noto Sans CJK") as caught:
         dendrogram(Z, Labels=["\U00012345"] * 5)
         plt.savefig(io.BytesIO())
-    # matplotlib 3.9 calls pyparsing by deprecated names.
-    assert sum(not issubclass(each.category, DeprecationWarning) for each in caught) == 1
+    if not any(font.name.startswith("Last Resort") for font in fontManager.ttflist):
+        # An older matplotlib has no font of placeholders, and warns of each character itself.
+        caught = [each for each in caught if issubclass(each.category, MatclustWarning)]
+    assert len(caught) == 1
 
 
 @pytest.mark.parametrize("criteria", ["adjacent", "group"])

@@ -120,10 +120,17 @@ def test_work_goes_on_when_no_thread_can_be_started(monkeypatch):
     def refuse(*_):
         raise RuntimeError("can't start new thread")
 
-    monkeypatch.setattr(parallel, "submit", refuse)
+    monkeypatch.setattr(ThreadPoolExecutor, "submit", refuse)
     done = []
     parallel.parallel_tasks(done.append, 5, "test", threads=3)
     assert done == [0, 1, 2, 3, 4]
+
+
+def test_threads_do_not_pile_up():
+    before = threading.active_count()
+    for _ in range(500):
+        parallel.parallel_tasks(int, 4, "test", threads=3)
+    assert threading.active_count() <= before + 2
 
 
 def test_a_containers_limit_is_read(tmp_path):
