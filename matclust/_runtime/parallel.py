@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -72,6 +73,8 @@ def parallel_tasks(task: Callable[[int], object], tasks: int, label: str, thread
     """
     numbers = count()
     stopped = False
+    workers: list[Any] = []
+    submitting = threading.Lock()
 
     def work(report: Callable[[int], object]) -> None:
         nonlocal stopped
@@ -83,15 +86,17 @@ def parallel_tasks(task: Callable[[int], object], tasks: int, label: str, thread
         finally:
             stopped = True
 
-    def worker() -> None:
+    def worker(number: int) -> None:
+        with submitting:
+            if number >= len(workers):  # A failed `submit` left it queued, and nobody waits for it.
+                return
         with Progress(label, tasks):  # Never advanced: it keeps the tasks' own bars silent.
             work(lambda _: None)
 
-    workers: list[Any] = []
     try:
-        with suppress(RuntimeError):  # No more threads may be started, so fewer do the work.
-            for _ in range(min(threads, tasks) - 1):
-                workers.append(_pool(threads - 1).submit(worker))
+        with submitting, suppress(RuntimeError):  # If no thread can be started, fewer do the work.
+            for number in range(min(threads, tasks) - 1):
+                workers.append(_pool(threads - 1).submit(worker, number))
         with Progress(label, tasks) as progress:
             work(progress.reach)
     finally:
