@@ -71,7 +71,7 @@ def _rewrite_pages(timed: Timed, machine: str) -> None:
     parts = {
         "machine": machine,
         "count": f"Of {len(timed)} jobs, {len(timed) - len(short)} run at least twice as fast as "
-        f"the fastest Python peer on every kind of data tried, and {behind} are slower on some.",
+        f"the fastest peer on every kind of data tried, and {behind} are slower on some.",
         "ratios": _grid(timed, times=False),
         "processes": _grid(timed, times=True),
         "short": "\n".join([HEADER, *(row(*each) for each in short)]),
