@@ -52,7 +52,7 @@ def _draw_processes(axes: Any, series: dict[str, dict[int, float]]) -> None:
     axes.set_xticks(sizes, [f"{n:,}" for n in sizes])
     axes.set(xlabel="Rows", ylabel="Speed against the fastest peer")
     axes.set_title("The whole process, on the first run after installing", size=11)
-    axes.legend(frameon=False, fontsize=9)
+    axes.legend(loc="upper left", ncols=2, frameon=False, fontsize=9)
 
 
 def _draw_calls(axes: Any, calls: dict[str, list[float]]) -> None:
