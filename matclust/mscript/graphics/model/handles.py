@@ -132,6 +132,8 @@ class Handle(Graphics):
         The properties that have been set. The others have their kind's defaults.
     children : list of Handle
         In the order of drawing, which is the reverse of MATLAB's Children.
+    line : int
+        The script's line that made it.
     """
 
     def __init__(self, kind: str, parent: Handle, **values: Any) -> None:
@@ -139,6 +141,7 @@ class Handle(Graphics):
         self.values = self.scene.defaults.get(kind, {}) | values
         self.children: list[Handle] = []
         self.deleted = False
+        self.line: int = getattr(self.scene.session, "line", 0)
         self._number: float | None = None
 
     @property

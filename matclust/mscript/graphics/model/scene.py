@@ -29,14 +29,13 @@ class Figure(Labelled):
     Attributes
     ----------
     line : int
-        The script's line that made it.
+        The last line of the script that drew on it.
     """
 
     def __init__(self, root: Handle, number: float) -> None:
         super().__init__("figure", root, Number=float(number))
         self._number = float(number)
         self.scene.numbered[self._number] = self
-        self.line: int = getattr(self.scene.session, "line", 0)
         self._current: Axes | None = None
 
     def layout(self) -> TiledLayout | None:

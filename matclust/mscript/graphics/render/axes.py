@@ -63,6 +63,7 @@ def _draw_plots(painter: Painter) -> dict[Handle, Any]:
             )
         for artist in target._children[known:]:
             artist.set_in_layout(False)
+            artist.script_line = plot.line  # For `matclust check` to name.
             if not painter.is_3d:
                 artist.set_zorder(1 + number / len(plots))
     return artists

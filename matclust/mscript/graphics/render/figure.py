@@ -144,8 +144,8 @@ def _fit(drawn: Sequence[tuple[Axes, Any]], target: Rendered, room: Bbox) -> Non
             each.set_position(Bbox(box.get_points() + spill * [[1], [-1]]))
 
 
-def render(figure: Figure, target: Rendered | None = None) -> Rendered:
-    """Draw a figure, in a new matplotlib figure unless one is given."""
+def render(figure: Figure, target: Rendered | None = None, fit: bool = True) -> Rendered:
+    """Draw a figure, in a new matplotlib figure unless one is given. `fit` makes room for labels."""
     if target is None:
         target = Rendered(dpi=_DPI)
         FigureCanvasAgg(target)
@@ -153,7 +153,9 @@ def render(figure: Figure, target: Rendered | None = None) -> Rendered:
     target.set_facecolor(figure["Color"])
     with _matlab_style():
         room = _draw_shared_labels(figure, target)
-        _fit([(axes, draw_axes(axes, target)) for axes in figure.all_axes()], target, room)
+        drawn = [(axes, draw_axes(axes, target)) for axes in figure.all_axes()]
+        if fit:
+            _fit(drawn, target, room)
         for child in figure.children:
             if child.kind.name == "clustergram":
                 child["Source"].plot(target)

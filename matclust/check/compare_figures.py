@@ -1,0 +1,170 @@
+"""Compares the data in a script's figures with that in a port's."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from matclust.check.comparison import Comparison
+from matclust.check.figure_data import Panel, Series
+from matclust.check.tolerance import is_whole
+from matclust.check.verdict import Outcome
+from matclust.check.workspace import DIFFERS, MATCH, UNCHECKED, Finding
+
+_DIGITS = 7
+_MOST_GROUPS = 7  # Beyond this, palettes repeat or shade into each other.
+_NOUNS = {"points": "points", "bars": "bars", "links": "links", "polygons": "corners"}
+
+
+def compare_figures(
+    theirs: list[list[Panel]], ours: list[list[Panel]], strict: bool
+) -> Iterator[tuple[str, Outcome]]:
+    """An outcome for each of the script's figures. The port may arrange its axes otherwise."""
+    free = [panel for figure in ours for panel in figure]
+    open_panels = []
+    for number, figure in enumerate(theirs, 1):
+        for panel in figure:
+            fits = (i for i, other in enumerate(free) if _fault(panel, other, strict) is None)
+            if (at := next(fits, None)) is None:
+                open_panels.append((number, panel))
+            else:
+                del free[at]
+    faults: dict[int, Outcome] = {}
+    for number, panel in open_panels:
+        kinds = {series.kind for series in panel}
+        alike = (i for i, other in enumerate(free) if kinds & {series.kind for series in other})
+        at = next(alike, None)
+        fault = _fault(panel, [] if at is None else free.pop(at), strict)
+        if fault and (number not in faults or faults[number].finding.status != DIFFERS):
+            faults[number] = fault
+    for number in range(1, len(theirs) + 1):
+        yield f"figure {number}", faults.get(number, Outcome(Finding(MATCH, "figure")))
+
+
+def _fault(theirs: Panel, ours: Panel, strict: bool) -> Outcome | None:
+    """The worst way in which two axes part, or None if they show the same."""
+    faults = []
+    for kind in dict.fromkeys(series.kind for series in theirs):
+        a, b = ([series for series in side if series.kind == kind] for side in (theirs, ours))
+        if not b:
+            if kind == "polygons" and ours:  # Filled shapes can be drawn in too many ways.
+                continue
+            note = f"The port draws no such {_NOUNS.get(kind, kind)}."
+            faults.append(_outcome(note, a[0], None, strict and not ours))
+        elif kind != "polygons":
+            faults.append(_images(a, b) if kind == "image" else _marks(a, b, strict))
+    found = [fault for fault in faults if fault is not None]
+    return min(found, key=lambda fault: fault.finding.status != DIFFERS, default=None)
+
+
+def _outcome(message: str, theirs: Series, ours: Series | None, differs: bool) -> Outcome:
+    if not differs:
+        return Outcome(Finding(UNCHECKED, "figure", note=message), theirs.place)
+    finding = Finding(DIFFERS, "figure", comparison=Comparison("different", message))
+    return Outcome(finding, theirs.place, ours and ours.place, ours.time if ours else np.inf)
+
+
+def _images(theirs: list[Series], ours: list[Series]) -> Outcome | None:
+    for image in theirs:
+        a = image.data
+        if not any(_same_image(a, other.data) for other in ours):
+            # Colours against values, or a picture against its bytes, cannot be judged.
+            return _outcome("The images differ.", image, ours[-1], a.ndim == ours[-1].data.ndim)
+    return None
+
+
+def _same_image(a: np.ndarray, b: np.ndarray) -> bool:
+    if a.ndim == b.ndim == 3:
+        a, b = (x[..., :3] / (255 if x.max() > 1 else 1) for x in (a, b))
+        return a.shape == b.shape and np.allclose(a, b, 0, 0.003)
+    forms = (b, b[::-1], b[:-1, :-1]) if b.ndim == 2 else (b,)
+    return any(a.shape == x.shape and np.allclose(a, x, 1e-7, 1e-10, True) for x in forms)
+
+
+def _rows(series: list[Series], scale: np.ndarray, shift: float = 0) -> list[list[tuple]]:
+    """Each series' rows, rounded so that they can be looked up."""
+    found = []
+    for each in series:
+        data = each.data.copy()
+        data[:, 0] += shift
+        # The offset keeps round numbers away from the edges between two roundings.
+        rounded = np.nan_to_num(np.round(data / scale + 0.123456789, _DIGITS), nan=np.inf)
+        found.append(list(map(tuple, rounded.tolist())))
+    return found
+
+
+def _marks(theirs: list[Series], ours: list[Series], strict: bool) -> Outcome | None:
+    """Compare points, bars or links, however they are divided among artists."""
+    kind, width = theirs[0].kind, theirs[0].data.shape[1]
+    if any(series.data.shape[1] != width for series in theirs + ours):
+        return _outcome("Only one side draws in three dimensions.", theirs[0], ours[0], strict)
+    if kind == "bars":
+        return _bars(theirs, ours)
+    everything = np.vstack([series.data for series in theirs])
+    scale = np.abs(np.nan_to_num(everything, posinf=0, neginf=0)).max(axis=0).clip(1e-6)
+    a = _rows(theirs, scale)
+    wanted = {row for rows in a for row in rows if np.inf not in row}
+    # Without x values, MATLAB plots against 1, 2, ... and matplotlib against 0, 1, ...
+    b = _rows(ours, scale)
+    for i, series in enumerate(ours):
+        counts = np.array_equal(series.data[:, 0], np.arange(len(series.data)))
+        if counts and not strict and not wanted.issuperset(b[i]):
+            b[i] = _rows([series], scale, 1)[0]
+    drawn = {row for rows in b for row in rows if np.inf not in row}
+    missing, extra = wanted - drawn, drawn - wanted
+    if not missing and not (extra and strict):
+        return _regrouped(theirs, ours, a, b) if kind == "points" else None
+    first = next((x for x, rows in zip(theirs, a, strict=True) if missing & set(rows)), theirs[0])
+    other = next((x for x, rows in zip(ours, b, strict=True) if extra & set(rows)), None)
+    message = f"{len(missing):,} of the script's {len(wanted):,} {kind} are not in the port's plot."
+    if extra:
+        message += f" It has {len(extra):,} that the script's has not."
+    # A series that is drawn in part is a slip; one that is left out may be meant.
+    partial = [x for x, rows in zip(ours, b, strict=True) if _is_part(rows, a, missing)]
+    other = other or next(iter(partial), None)
+    return _outcome(message, first, other, strict or other is not None)
+
+
+def _is_part(rows: list[tuple], wholes: list[list[tuple]], missing: set[tuple]) -> bool:
+    return any(set(rows) < set(whole) and missing & set(whole) for whole in wholes)
+
+
+def _bars(theirs: list[Series], ours: list[Series]) -> Outcome | None:
+    """Bars are held to their lengths, in the order in which they stand."""
+    a, b = (np.vstack([series.data for series in side]) for side in (theirs, ours))
+    a, b = (x[np.nan_to_num(x[:, 1]) != 0] for x in (a, b))
+    if len(a) == len(b):
+        orders = [x[np.argsort(x[:, 0].round(9), kind="stable"), 1] for x in (a, b)]
+        for x, y in ((a[:, 1], b[:, 1]), orders, (orders[0], orders[1][::-1])):
+            if np.allclose(x, y, 1e-7, 1e-10):
+                return None
+    if is_whole(a[:, 1]) and a[:, 1].sum() == b[:, 1].sum() and not is_whole(a[:, 0]):
+        return _outcome("The histograms have other bins.", theirs[0], ours[0], differs=False)
+    return _outcome("The bars differ.", theirs[0], ours[0], differs=True)
+
+
+def _regrouped(
+    theirs: list[Series], ours: list[Series], a: list[list[tuple]], b: list[list[tuple]]
+) -> Outcome | None:
+    """Whether the same points are coloured in groups that cut across each other."""
+    first, second = _colour_of(theirs, a), _colour_of(ours, b)
+    pairs = {(colour, second[row]) for row, colour in first.items() if row in second}
+    # Either palette may use a colour twice, which only joins groups.
+    if len(pairs) <= max(len({pair[side] for pair in pairs}) for side in (0, 1)):
+        return None
+    if max(len(set(first.values())), len(set(second.values()))) > _MOST_GROUPS:
+        return None
+    return _outcome("The points are coloured in other groups.", theirs[0], ours[0], differs=True)
+
+
+def _colour_of(series: list[Series], rows: list[list[tuple]]) -> dict[tuple, float]:
+    """The colour of each point that is drawn once."""
+    counts = Counter(row for each in rows for row in each)
+    return {
+        row: colour
+        for each, points in zip(series, rows, strict=True)
+        for row, colour in zip(points, () if each.groups is None else each.groups, strict=False)
+        if counts[row] == 1
+    }

@@ -1,0 +1,163 @@
+"""Finds the port's variable for each of the script's, and compares the two."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from matclust.check.compare_labels import count_labels, renumbered
+from matclust.check.compare_values import EXACT, Leeway, compare_values
+from matclust.check.comparison import Comparison
+from matclust.check.plain import Plain, as_matrix, is_numbers
+from matclust.check.python_trace import PythonTrace
+from matclust.check.script_trace import ScriptTrace
+from matclust.check.tolerance import is_round
+from matclust.check.trace import Step, bare, spelling
+
+# Other libraries' names for MATLAB's functions.
+_EQUIVALENTS = {
+    "zscore": {"fit_transform", "std"},
+    "cluster": {"fcluster", "cut_tree"},
+    "kmeans": {"labels_", "fit_predict", "cluster_centers_"},
+    "pdist2": {"cdist"},
+    "find": {"flatnonzero", "nonzero", "where"},
+    "silhouette": {"silhouette_samples"},
+    "corr": {"corrcoef"},
+    "eig": {"eigh"},
+    "sort": {"argsort", "sorted"},
+    "min": {"argmin"},
+    "max": {"argmax"},
+}
+
+
+class Pairing:
+    """`partners` has the port's name for each variable of the script that has one."""
+
+    def __init__(self, script: ScriptTrace, port: PythonTrace, strict: bool) -> None:
+        self.script, self.port, self.strict = script, port, strict
+        self.partners: dict[str, str] = {}
+        self.orders: list[dict[int, int]] = []  # How the port has renumbered clusters.
+        self.results: dict[str, Comparison | None] = {}
+        ours = [*port.final]
+        theirs = [*dict.fromkeys([*script.final, *script.steps])]
+        for key in (str, spelling, self._without_main):
+            for name in theirs:
+                taken = self.partners.values()
+                same = [other for other in ours if key(other) == key(name) and other not in taken]
+                if same and name not in self.partners:
+                    self.partners[name] = same[0]
+        for name in sorted(script.final, key=lambda name: not self._is_labels(name)):
+            self._settle(name)
+        for name in [] if strict else script.final:
+            if name not in self.partners:
+                self._pair_by_call(name)
+
+    def _without_main(self, name: str) -> str:
+        """A port may put the script's statements in a function of its own."""
+        function = spelling(name.rpartition(".")[0])
+        is_theirs = function in map(spelling, self.script.roles.functions)
+        return spelling(name if is_theirs else bare(name))
+
+    def _is_labels(self, name: str) -> bool:
+        value = self.script.final[name].value
+        return is_numbers(value) and value.dtype.kind == "f" and bool(count_labels(value.ravel()))
+
+    def compare(self, name: str, theirs: Plain, ours: Plain) -> Comparison | None:
+        """Compare two values of a variable, with the conventions that its role allows."""
+        is_index = bare(name) in self.script.roles.indices
+        loose = not self.strict
+        found = compare_values(theirs, ours, Leeway(is_index, loose and is_index, loose))
+        if found is None or found or self.strict:
+            return found
+        return next(filter(None, self._renumbered(theirs, ours)), found)
+
+    def _renumbered(self, theirs: Plain, ours: Plain) -> Iterator[Comparison]:
+        """Results with an entry for each cluster may follow the port's labels."""
+        for mapping in self.orders:
+            order = np.argsort(np.argsort([mapping[label] for label in sorted(mapping)]))
+            forms = []
+            if isinstance(ours, list) and len(ours) == len(order):
+                forms.append([ours[i] for i in order])
+            if (array := as_matrix(ours)) is not None:
+                forms += [
+                    array.take(order, i) for i, n in enumerate(array.shape) if n == len(order)
+                ]
+                forms += [array[np.ix_(order, order)]] if array.shape == (len(order),) * 2 else []
+            if any(compare_values(theirs, x, Leeway(True, False, True)) for x in forms):
+                yield renumbered("The results are the same, and follow the labels", mapping)
+
+    def _settle(self, name: str) -> None:
+        theirs, found = self.script.final[name].value, None
+        if partner := self.partners.get(name):
+            found = self.compare(name, theirs, self.port.final[partner].value)
+        if not found and not self.strict and theirs is not None:
+            found = self._pair_by_value(name, theirs) or found
+        self.results[name] = found
+        if found and found.cause == "relabelled" and isinstance(found.mapping, dict):
+            self.orders += [found.mapping] * (found.mapping not in self.orders)
+
+    def _pair_by_value(self, name: str, theirs: Plain) -> Comparison | None:
+        """Look for a value under the names that only the port uses."""
+        if name in self.partners and _is_commonplace(theirs):
+            return None
+        own = {self.partners.get(other) for other in self.script.final}
+        steps = [step for step in self.port.final.values() if step.name not in own]
+        steps.sort(key=lambda step: step.name in self.partners.values())
+        for step in steps:
+            if _may_match(theirs, step.value) and (found := self.compare(name, theirs, step.value)):
+                if _is_commonplace(theirs) and found.cause not in EXACT and theirs.size == 1:
+                    if not self._calls_agree(self.script.final[name], step):
+                        continue
+                self.partners[name] = step.name
+                return found
+        return None
+
+    def _calls_agree(self, theirs: Step, ours: Step) -> bool:
+        called = self.script.reads[theirs.place] - {bare(name) for name in self.script.steps}
+        called -= self.script.roles.counters | {"zeros", "ones", "size", "length"}
+        called |= {other for name in called for other in _EQUIVALENTS.get(name, ())}
+        return bool(called & self.port.reads[ours.place])
+
+    def _pair_by_call(self, name: str) -> None:
+        """Pair values that nothing on the other side has, if one function made both."""
+        theirs = self.script.final[name]
+        if theirs.value is None or bare(name) in self.script.roles.counters:
+            return
+        for ours in self.port.final.values():
+            if ours.name in self.partners.values() or not _may_match(theirs.value, ours.value):
+                continue
+            found = self.compare(name, theirs.value, ours.value)
+            if found is None or self.is_known(name, ours.value):
+                continue
+            if found.cause in ("divisor", "flipped") or self._calls_agree(theirs, ours):
+                self.partners[name], self.results[name] = ours.name, found
+                return
+
+    def is_known(self, name: str, ours: Plain) -> bool:
+        """Whether the script ever computed this value, in a variable or in an expression."""
+        history = (step.value for steps in self.script.steps.values() for step in steps)
+        return self.is_among(name, ours, [*history, *self.script.parts])
+
+    def is_among(self, name: str, ours: Plain, values: Iterable[Plain]) -> bool:
+        """Whether a value of the port's is one of these values of the script's."""
+        return any(_may_match(x, ours) and self.compare(name, x, ours) for x in values)
+
+
+def _is_commonplace(value: Plain) -> bool:
+    """Whether a value could be equal to another by chance."""
+    if not is_numbers(value):
+        return False
+    return (value.size < 2 and is_round(value.real.astype(float))) or len(
+        np.unique(value)
+    ) < 2 < value.size
+
+
+def _may_match(theirs: Plain, ours: Plain) -> bool:
+    """A quick test of kind and size."""
+    if is_numbers(theirs) and is_numbers(ours):
+        is_tree = theirs.shape[1:] == (3,) and ours.shape == (len(theirs), 4)
+        return theirs.size == ours.size or is_tree
+    if isinstance(theirs, str) or isinstance(ours, str):
+        return type(theirs) is type(ours)
+    return theirs is not None and ours is not None
