@@ -113,7 +113,9 @@ def _with_kmeans(criterion: str, p: int, kind: str, n: int) -> Contest:
 
     def ours() -> np.ndarray:
         rng(1)
-        more = {"B": sets, "ReferenceDistribution": "uniform"} if criterion == "gap" else {}
+        more: dict[str, Any] = (
+            {"B": sets, "ReferenceDistribution": "uniform"} if criterion == "gap" else {}
+        )
         return evalclusters(X, "kmeans", criterion, KList=ks, **more).CriterionValues
 
     # The two draw differently, so they find different local optima.

@@ -84,6 +84,17 @@ def fill_panel(X: np.ndarray, first: int, panel: np.ndarray) -> None:
         store(panel, column * LANES, gather(X, first * p + column, steps))
 
 
+def empty_panels(n_rows: int, n_columns: int) -> np.ndarray:
+    """Room for the panels of a table. Large ones are aligned, so that no load spans cache lines."""
+    shape = (-(-n_rows // LANES), n_columns, LANES)
+    size = shape[0] * n_columns * LANES
+    if size < 8192:
+        return np.empty(shape)
+    buffer = np.empty(size + LANES)
+    start = -(buffer.ctypes.data // buffer.itemsize) % LANES
+    return buffer[start : start + size].reshape(shape)
+
+
 @kernel
 def pack(X: np.ndarray, panels: np.ndarray, start: int, stop: int) -> None:
     """Fill some of the panels of X."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust._runtime.panels import magnitudes, pack
+from matclust._runtime.panels import empty_panels, magnitudes, pack
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES
 from matclust.distance._pairwise_kernels import (
@@ -57,7 +57,7 @@ class Targets:
         self._rows = Y = _transformed(Y, metric.transform_targets or metric.transform)
         m, p = Y.shape
         self._weights = _column_weights(metric, p)
-        self._panels = np.empty((-(-m // LANES), p, LANES))
+        self._panels = empty_panels(m, p)
         parallel_for(pack, len(self._panels), 2 * Y.size, Y, self._panels)
         self._needs_fixing = needs_fixing(metric, Y)
 
