@@ -12,7 +12,7 @@ from matclust.check.compare_labels import are_cuts, regrouped, relabelled, renum
 from matclust.check.compare_trees import compare_trees
 from matclust.check.comparison import Comparison, agreement, difference
 from matclust.check.pasted import read_pasted
-from matclust.check.scale_slips import ratio, scale_slip
+from matclust.check.scale_slips import flipped_signs, ratio, scale_slip
 from matclust.check.tolerance import Reference, as_table, is_square_form, is_whole
 from matclust.distance._squareform import to_vector
 from matclust.errors import InputError
@@ -48,7 +48,8 @@ def compare(matlab: Any, python: Any, *args: Any, **options: Any) -> Comparison:
     -------
     c : Comparison
         `c.same` is True if `c.cause` is 'equal', 'rounding', 'transposed', 'zero-based',
-        'relabelled' or 'scipy-tree', and False if it is 'tie', 'divisor', 'squared' or 'different'.
+        'relabelled' or 'scipy-tree', and False if it is 'tie', 'divisor', 'squared', 'flipped' or
+        'different'.
         For 'relabelled', `c.mapping` has Python's number for each of MATLAB's clusters.
         `c.place`, `c.matlab` and `c.python` are the first difference, counted from 1. For labels,
         `c.moved` has the rows that changed cluster, and `c.adjusted_rand` the adjusted Rand index.
@@ -79,7 +80,10 @@ def compare(matlab: Any, python: Any, *args: Any, **options: Any) -> Comparison:
         return _misshapen(a, b, theirs, ours)
     if ours.shape != theirs.values.shape:
         turned = b.ndim == 2 and theirs.fits(ours.T)
-        return _TRANSPOSED if turned else _misshapen(a, b, theirs, ours)
+        if turned:
+            return _TRANSPOSED
+        flipped = flipped_signs(theirs, ours.T)  # As scikit-learn's components_ are.
+        return _misshapen(a, b, theirs, ours) if flipped is None else flipped
     if b.squeeze().ndim > 2 and a.squeeze().ndim <= 2:
         return _misshapen(a, b, theirs, ours)
     if (at := theirs.first_wrong(ours)) is None:
@@ -125,6 +129,9 @@ def _explained(
         return renumbered("The centroids are the same, in other rows", mapping)
     if (found := scale_slip(theirs, ours)) is not None:
         return found
+    for table in (ours, ours.T):
+        if (found := flipped_signs(theirs, table)) is not None:
+            return found
     if labels and (found := regrouped(theirs, ours)) is not None:
         return found
     return difference(theirs, ours, at, _pattern(theirs, ours))

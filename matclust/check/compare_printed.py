@@ -2,39 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
 from matclust.check.comparison import Comparison
-from matclust.check.plain import Plain, is_numbers, leaves, size_of
+from matclust.check.plain import is_numbers, size_of
 from matclust.check.script_trace import ScriptTrace
+from matclust.check.tokens import Token, excerpt, tokens_in, tokens_of, words_in
 from matclust.check.trace import Printed, Trace, bare
 from matclust.check.verdict import Outcome
 from matclust.check.workspace import DIFFERS, MATCH, UNCHECKED, Finding
 
-_TOKEN = re.compile(
-    r"(?P<number>(?:(?<![\w.])-)?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|-?\b(?:nan|inf)\b)"
-    r"|[\u2e80-\ud7ff]|[^\W\d_\u2e80-\ud7ff]+",
-    re.IGNORECASE,
-)
-_TYPE_NAMES = re.compile(r"\b(?:np\.)?(?:u?int|float)\d+\b|\[\d+ rows x \d+ columns\]|\d+×\d+")
-_TRUTHS = {"true": 1.0, "false": 0.0}
 _LARGEST_SHOWN = 100_000
 _MOST_SEARCHES = 2000  # Lines that are not printed alike, beyond which the rest are unchecked.
-
-
-class Token(NamedTuple):
-    """A word, or a number with the room that its printing leaves."""
-
-    value: str | float
-    room: float = 0
 
 
 @dataclass(eq=False)
@@ -58,18 +43,18 @@ def compare_printed(
     if not theirs:
         return None
     _pair_equal_lines(theirs, ours)
-    fixed = set() if strict else {token.value for token in _tokens(script.source)}
+    fixed = set() if strict else {token.value for token in tokens_in(script.source)}
     left = [item for item in ours if item.found_at is None]
     for item in left:
-        item.tokens = _tokens(item.text)
+        item.tokens = tokens_in(item.text)
     missing = [item for item in theirs if item.found_at is None]
     for item in missing:
         item.tokens = _content(item, fixed)
     missing = [item for item in missing if item.tokens]
     searched, beyond = missing[:_MOST_SEARCHES], missing[_MOST_SEARCHES:]
     missing = [item for item in searched if not _find(item, left)] + beyond
-    timing_words = {_words(item.text) for item in timings}
-    spare = [item for item in left if item.tokens and _words(item.text) not in timing_words]
+    timing_words = {words_in(item.text) for item in timings}
+    spare = [item for item in left if item.tokens and words_in(item.text) not in timing_words]
     for item in missing[:_MOST_SEARCHES]:
         other = _counterpart(item, theirs, spare, port)
         if other and not renumbered and "..." not in other.text:
@@ -80,7 +65,7 @@ def compare_printed(
         return _differs(missing[0], spare[0] if spare else None)
     if missing:
         place = missing[0].origin.place
-        note = f"The port does not print what line {place.line} does: {_quoted(missing[0])}."
+        note = f"The port does not print what line {place.line} does: {excerpt(missing[0].text)}."
         return Outcome(Finding(UNCHECKED, "text", note=note), place)
     return Outcome(Finding(MATCH, "text"))
 
@@ -118,50 +103,12 @@ def _pair_equal_lines(theirs: list[Item], ours: list[Item]) -> None:
                 break
 
 
-def _tokens(text: str) -> list[Token]:
-    tokens = []
-    for found in _TOKEN.finditer(_TYPE_NAMES.sub("", text)):
-        word = found[0].lower()
-        if found["number"]:
-            digits, _, exponent = word.partition("e")
-            decimals = len(digits.partition(".")[2]) - int(exponent[:4] or 0)
-            is_exact = not exponent and not digits.partition(".")[2].strip("0")[:1] and decimals < 2
-            tokens.append(Token(float(word), 0 if is_exact else 0.5 * 10.0 ** min(-decimals, 300)))
-        else:
-            tokens.append(Token(_TRUTHS.get(word, word)))
-    return tokens
-
-
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(token.value for token in _tokens(text) if isinstance(token.value, str))
-
-
 def _content(item: Item, fixed: set[str | float]) -> list[Token]:
     """What the port must print too: the numbers, and words other than the script's own wording."""
     if item.origin.shown is None:
-        tokens = _tokens(item.text)
-        return [x for x in tokens if not isinstance(x.value, str) or x.value not in fixed]
-    return _shown_tokens(item.origin.shown) if size_of(item.origin.shown) < _LARGEST_SHOWN else []
-
-
-def _shown_tokens(value: Plain) -> list[Token]:
-    tokens = []
-    for leaf in leaves(value):
-        if isinstance(leaf, str):
-            tokens += _tokens(leaf)
-        elif leaf.dtype.kind != "c":
-            tokens += [Token(number) for number in leaf.astype(float).ravel().tolist()]
-    return tokens
-
-
-def _same(a: Token, b: Token) -> bool:
-    if isinstance(a.value, str) or isinstance(b.value, str) or a.value == b.value:
-        return a.value == b.value
-    if not np.isfinite([a.value, b.value]).all():
-        return bool(np.isnan(a.value) and np.isnan(b.value))
-    # NumPy prints a value that rounds to a whole number with no digits after the point.
-    room = a.room + (b.room or 5e-5 * (not a.value.is_integer()))
-    return abs(a.value - b.value) <= room + 1e-9 * abs(a.value) + 1e-12
+        tokens = tokens_in(item.text)
+        return [x for x in tokens if not x.is_word or x.value not in fixed]
+    return tokens_of(item.origin.shown) if size_of(item.origin.shown) < _LARGEST_SHOWN else []
 
 
 def _find(item: Item, lines: list[Item]) -> bool:
@@ -169,8 +116,8 @@ def _find(item: Item, lines: list[Item]) -> bool:
     in_order = item.origin.shown is None or is_numbers(item.origin.shown)
     lines = [line for line in lines if line.tokens]
     statements = [list(group) for _, group in groupby(lines, lambda line: line.origin.time)]
-    words = _words(item.text)
-    singles = sorted(lines, key=lambda line: _words(line.text) != words) if words else lines
+    words = words_in(item.text)
+    singles = sorted(lines, key=lambda line: words_in(line.text) != words) if words else lines
     groups = [[line] for line in singles] + [group for group in statements if len(group) > 1]
     if item.origin.shown is not None:  # It may have been printed a row at a time.
         groups += [list(group) for _, group in groupby(lines, lambda line: line.origin.place)]
@@ -194,7 +141,7 @@ def _taken(wanted: list[Token], offered: list[Token], in_order: bool) -> set[int
     start = 0
     for token in wanted:
         places = range(start, len(offered))
-        at = next((i for i in places if i not in used and _same(token, offered[i])), None)
+        at = next((i for i in places if i not in used and token.fits(offered[i])), None)
         if at is None:
             return set()
         used.add(at)
@@ -204,19 +151,15 @@ def _taken(wanted: list[Token], offered: list[Token], in_order: bool) -> set[int
 
 def _counterpart(item: Item, theirs: list[Item], spare: list[Item], port: Trace) -> Item | None:
     """The port's line that stands for one of the script's: in like words, or in the same place."""
-    own = {token.value for token in _tokens(port.source)}
-    words = _words(item.text)
-    spare = [
-        x
-        for x in spare
-        if any(t.value not in own or not isinstance(t.value, str) for t in x.tokens)
-    ]
+    own = {token.value for token in tokens_in(port.source)}
+    words = words_in(item.text)
+    spare = [x for x in spare if any(t.value not in own or not t.is_word for t in x.tokens)]
     for other in spare:
-        is_untouched = len(other.tokens) == len(_tokens(other.text))
+        is_untouched = len(other.tokens) == len(tokens_in(other.text))
         if (
             words
             and is_untouched
-            and SequenceMatcher(None, words, _words(other.text)).ratio() > 0.6
+            and SequenceMatcher(None, words, words_in(other.text)).ratio() > 0.6
         ):
             return other
     at = theirs.index(item)
@@ -226,7 +169,7 @@ def _counterpart(item: Item, theirs: list[Item], spare: list[Item], port: Trace)
     for _, group in groupby(between, lambda line: line.origin.time):
         lines = list(group)
         tokens = [token for line in lines for token in line.tokens]
-        is_untouched = len(tokens) == sum(len(_tokens(line.text)) for line in lines)
+        is_untouched = len(tokens) == sum(len(tokens_in(line.text)) for line in lines)
         reads = port.reads[lines[0].origin.place]
         if is_untouched and (
             _count(tokens) == _count(item.tokens) or item.origin.variable in reads
@@ -236,18 +179,11 @@ def _counterpart(item: Item, theirs: list[Item], spare: list[Item], port: Trace)
 
 
 def _count(tokens: list[Token]) -> int:
-    return sum(not isinstance(token.value, str) for token in tokens)
-
-
-def _quoted(item: Item) -> str:
-    text = " ".join(item.text.split())
-    return repr(text[:70] + "..." * (len(text) > 70))
+    return sum(not token.is_word for token in tokens)
 
 
 def _differs(item: Item, other: Item | None) -> Outcome:
-    message = (
-        f"MATLAB prints {_quoted(item)}, and Python {_quoted(other) if other else 'does not'}."
-    )
+    message = f"MATLAB prints {excerpt(item.text)}, and Python {excerpt(other.text) if other else 'does not'}."
     finding = Finding(DIFFERS, "text", comparison=Comparison("different", message))
     if other is None:
         return Outcome(finding, item.origin.place)

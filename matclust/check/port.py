@@ -14,6 +14,7 @@ from matclust.check.compare_trees import converted
 from matclust.check.comparison import Comparison
 from matclust.check.recompute import check_workspace
 from matclust.check.tolerance import as_table
+from matclust.check.verdict import earliest
 from matclust.check.workspace import DIFFERS, MATCH, Finding, flattened, numbers_in, unchecked
 
 # Each role, in the order that a script reaches them, with what `compare` may allow for it.
@@ -59,11 +60,6 @@ def _one_sided(theirs: Any, ours: Any, role: str) -> Finding:
     if numbers_in(theirs) is None:
         return unchecked(ours, role, "Only the port has these numbers.")
     return unchecked(theirs, role, "Only MATLAB has these numbers.")
-
-
-def earliest(findings: Mapping[str, Finding]) -> str | None:
-    """The first variable that differs."""
-    return next((name for name, found in findings.items() if found.status == DIFFERS), None)
 
 
 def in_order(placed: Mapping[str, Finding]) -> dict[str, Finding]:

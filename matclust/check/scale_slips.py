@@ -1,4 +1,4 @@
-"""The slips that change every value alike: a square, or n for n - 1."""
+"""The slips that change every value alike: a square, a sign, or n for n - 1."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import numpy as np
 
 from matclust._compat.arrays import n_from_condensed
 from matclust.check.comparison import Comparison
-from matclust.check.tolerance import Reference
+from matclust.check.tolerance import Reference, is_whole
+from matclust.errors import listed
 
 
 def ratio(theirs: Reference, ours: np.ndarray) -> float:
@@ -30,6 +31,21 @@ def scale_slip(
                 message = f"{squares}'s {what} are the squares of {roots}'s."
                 return Comparison("squared", f"{message} One side uses a squared distance.")
         return _divisor(theirs, ours, what, n)
+
+
+def flipped_signs(theirs: Reference, ours: np.ndarray) -> Comparison | None:
+    """The record for a table that would fit if some of its columns were negated."""
+    if ours.shape != theirs.values.shape or len(ours) < 2 or is_whole(ours):
+        return None
+    flipped = theirs.wrong(ours).any(axis=0)
+    if not flipped.any() or not theirs.fits(np.where(flipped, -ours, ours)):
+        return None
+    where = f" in {listed('column', np.flatnonzero(flipped))}" * (len(flipped) > 1)
+    return Comparison(
+        "flipped",
+        f"Only the signs differ{where}. The sign of a component or an eigenvector is arbitrary; "
+        "MATLAB's pca makes the largest coefficient of each positive.",
+    )
 
 
 def _divisor(theirs: Reference, ours: np.ndarray, what: str, n: int | None) -> Comparison | None:

@@ -6,7 +6,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,10 +36,16 @@ class ScriptTrace(Trace):
     seed: int = 0
     roles: Roles = field(default_factory=Roles)
     parts: list[Plain] = field(default_factory=list)
+    hidden: set[int] = field(default_factory=set)  # Lines that displayed a handle or an object.
 
 
 def trace_script(
-    path: str | os.PathLike[str], observer: Observer | None = None, seed: int = 0, lang: str = "en"
+    path: str | os.PathLike[str],
+    observer: Observer | None = None,
+    seed: int = 0,
+    lang: str = "en",
+    run: Callable[[Session], None] = run_file,
+    figures: bool = True,
 ) -> ScriptTrace:
     """Run a script from ``rng(seed)``, and undo its writes. `observer` is also shown the run.
 
@@ -51,12 +57,12 @@ def trace_script(
         Path(path), lang=lang, stdout=io.StringIO(), observer=recorder
     )
     with undoing_writes(), redirect_stderr(io.StringIO()):
-        run_file(session)
+        run(session)
     recorder.finish()
     programs = [file.program for file in session.files.values()]
     trace.source = "\n".join(line for program in programs for line in program.lines)
     trace.roles = Roles.of(programs)
-    if any(name.startswith("matclust.mscript.graphics.") for name in sys.modules):
+    if figures and any(name.startswith("matclust.mscript.graphics.") for name in sys.modules):
         from matclust.check.figure_data import script_panels
 
         trace.figures = script_panels(session)
@@ -142,20 +148,21 @@ class _Recorder(Observer):
     def printed(self, text: str, frame: Frame) -> None:
         self.other.printed(text, frame)
         node = self.statement.get(len(self.trace.session.frames))
-        if node is None:
+        if node is None:  # A function file's result, which is shown after its last statement.
             return
         shown, variable = self.displayed[:1], ""
         echo = _ECHO.match(text)
         if echo and getattr(node, "echo", False) and echo[1] in frame.visible():
             variable = echo[1]
             shown = [frame.visible()[variable]]
-        value = from_script(shown[0]) if shown else None
+        value, line = from_script(shown[0]) if shown else None, self.trace.session.line
         if shown and (value is None or isinstance(value, Properties)):
-            return  # How a handle or an object is displayed is no result.
+            self.trace.hidden.add(line)
+            return
         if shown and not variable and is_text(shown[0]):
             value = None
         place = self.place(node, frame)
-        self.trace.printed.append(Printed(self.trace.tick(), place, text, value, variable))
+        self.trace.printed.append(Printed(self.trace.tick(), place, text, value, variable, line))
 
     def keep_last_values(self, frame: Frame) -> None:
         for name, value in frame.visible().items():

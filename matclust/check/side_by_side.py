@@ -9,6 +9,7 @@ from pathlib import Path
 
 from matclust.check.compare_printed import compare_printed
 from matclust.check.comparison import Comparison
+from matclust.check.doubts import TIMING
 from matclust.check.pairing import Pairing
 from matclust.check.parting import first_parting
 from matclust.check.python_trace import PythonTrace, trace_python
@@ -121,7 +122,7 @@ def _variable(name: str, pairing: Pairing) -> Outcome:
     if theirs.value is None:
         return Outcome(Finding(SKIPPED, note="It is a handle or an object, not data."))
     if name in roles.timings:
-        return Outcome(Finding(SKIPPED, note="It depends on when or where the script runs."))
+        return Outcome(TIMING)
     if name in roles.counters and not found:
         return Outcome(Finding(SKIPPED, note="It is the counter of a loop."))
     if partner is None and pairing.strict:

@@ -34,6 +34,7 @@ class Printed(NamedTuple):
     text: str
     shown: Plain = None
     variable: str = ""  # The variable that was echoed.
+    main_line: int = 0  # The line of the main file that was running.
 
 
 @dataclass

@@ -60,7 +60,7 @@ class Verdict:
         roles = Counter(found.role for found in self.findings.values() if found.status == MATCH)
         parts = [
             f"{roles[noun]} {noun}{'s' * (roles[noun] != 1)}"
-            for noun in ("variable", "figure")
+            for noun in ("variable", "output", "figure")
             if roles[noun]
         ]
         return ", ".join(parts + ["the printed text"] * bool(roles["text"])) or "nothing"
@@ -70,3 +70,8 @@ def exit_status(findings: Mapping[str, Finding]) -> int:
     """0 if all match, 1 if one differs, 2 if nothing was checked, 3 if some are unchecked."""
     counts = Counter(finding.status for finding in findings.values())
     return 1 if counts[DIFFERS] else 2 if not counts[MATCH] else 3 if counts[UNCHECKED] else 0
+
+
+def earliest(findings: Mapping[str, Finding]) -> str | None:
+    """The first variable that differs."""
+    return next((name for name, found in findings.items() if found.status == DIFFERS), None)

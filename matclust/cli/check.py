@@ -1,21 +1,27 @@
-"""matclust check: holds a workspace saved by MATLAB against Python, or against a port's."""
+"""matclust check: holds a script, a port or a saved workspace against MATLAB's results."""
 
 from __future__ import annotations
 
 import argparse
 import json
 import math
+import sys
 from collections import Counter
 from collections.abc import Mapping
+from pathlib import Path
 from textwrap import wrap
 from typing import Any
 
 from matclust._compat.tables import printable, width
-from matclust.check.port import check_port, earliest, in_order
-from matclust.check.recompute import check_workspace
+from matclust.check.verdict import Parting, Verdict, earliest, exit_status
 from matclust.check.workspace import DIFFERS, INPUT, MATCH, SKIPPED, UNCHECKED, Finding
-from matclust.io._matfile import read_workspace
+from matclust.cli.languages import LANGUAGES
+from matclust.errors import InputError
+from matclust.mscript.errors import ScriptError
 
+_SCRIPTS = (".m", ".mlx")
+_UNCHECKED = "\nUnchecked is not a pass; --skip names variables that need no check."
+_PLAIN_ROLES = ("variable", "output", "text", "figure")  # These say no more than the name.
 _WORDS = {
     MATCH: "matching",
     DIFFERS: "differing",
@@ -26,11 +32,17 @@ _WORDS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("workspace", help="a .mat file, from MATLAB's save")
     parser.add_argument(
-        "port",
+        "first",
+        metavar="FILE",
+        help="a script (.m), a Live Script (.mlx), or a .mat file from MATLAB's save",
+    )
+    parser.add_argument(
+        "second",
         nargs="?",
-        help="a .npz or .mat file with the port's variables, under the same names",
+        metavar="OTHER",
+        help="after a script: your port (.py), which is run, or the .mat file that MATLAB saved; "
+        "after a .mat file: a .npz or .mat file with the port's variables",
     )
     parser.add_argument(
         "--skip",
@@ -39,6 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="variables that need no check, such as data,species",
     )
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+    parser.add_argument(
+        "--lang", choices=LANGUAGES, type=str.lower, help="language of help and errors"
+    )
     parser.epilog = (
         "The exit status is 0 if every result matches, 1 if one differs, 2 if a file is unreadable "
         "or nothing could be checked, and 3 if none differs but some are unchecked."
@@ -46,23 +61,76 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    matlab = read_workspace(args.workspace)
-    if args.port is None:
+    """Check the files, print the findings, and return the exit status."""
+    first = Path(args.first).expanduser()
+    second = Path(args.second).expanduser() if args.second else None
+    skip = {name.strip() for name in args.skip.split(",")} - {""}
+    if second and _kind(second) in _SCRIPTS and _kind(first) not in _SCRIPTS:
+        first, second = second, first
+    if _kind(first) in _SCRIPTS:
+        try:
+            verdict = _with_script(first, second, skip)
+        except ScriptError as error:
+            report = error.report(args.lang or "en").expandtabs(4)
+            print(*map(printable, report.split("\n")), sep="\n", file=sys.stderr)
+            return 2
+        findings, parting = verdict.findings, verdict.parting
+        summary = _script_summary(verdict)
+    else:
+        findings, parting = _with_workspace(first, second, skip), None
+        summary = _summary(findings, guessed=second is None)
+    status = exit_status(findings)
+    if args.json:
+        record: dict[str, Any] = {"status": status, "earliest": earliest(findings)}
+        if _kind(first) in _SCRIPTS:
+            record["parting"] = parting and _parting_record(parting)
+        print(json.dumps(record | {"variables": [_record(*item) for item in findings.items()]}))
+    else:
+        print(*_lines(findings), summary, sep="\n")
+    return status
+
+
+def _kind(path: Path) -> str:
+    return path.suffix.lower()
+
+
+def _with_script(script: Path, other: Path | None, skip: set[str]) -> Verdict:
+    if other is None and _kind(script) == ".mlx":
+        from matclust.check.live import check_live_script
+
+        return check_live_script(script, skip)
+    if other is not None and _kind(other) == ".py":
+        from matclust.check.side_by_side import check_script
+
+        return check_script(script, other, skip=skip)
+    if other is not None and _kind(other) == ".mat":
+        from matclust.check.saved_run import check_saved_run
+
+        return check_saved_run(script, other, skip)
+    raise InputError(
+        "matclust:Usage",
+        "A script is checked against its port (.py), or against the workspace that MATLAB saved "
+        "(.mat). Name one after the script.",
+    )
+
+
+def _with_workspace(workspace: Path, port: Path | None, skip: set[str]) -> dict[str, Finding]:
+    from matclust.check.port import check_port, in_order
+    from matclust.check.recompute import check_workspace
+    from matclust.io._matfile import read_workspace
+
+    if ".py" in (_kind(workspace), port and _kind(port)):
+        raise InputError(
+            "matclust:Usage",
+            "A Python file is checked against its script: matclust check script.m mine.py.",
+        )
+    matlab = read_workspace(workspace)
+    if port is None:
         findings = in_order(check_workspace(matlab))
     else:
-        findings = check_port(matlab, read_workspace(args.port))
-    for name in findings.keys() & map(str.strip, args.skip.split(",")):
-        findings[name] = Finding(SKIPPED, note="It is named in --skip.")
-    counts = Counter(finding.status for finding in findings.values())
-    status = 1 if counts[DIFFERS] else 2 if not counts[MATCH] else 3 if counts[UNCHECKED] else 0
-    if args.json:
-        variables = [_record(*item) for item in findings.items()]
-        print(
-            json.dumps({"status": status, "earliest": earliest(findings), "variables": variables})
-        )
-    else:
-        print(*_lines(findings), _summary(findings, counts), sep="\n")
-    return status
+        findings = check_port(matlab, read_workspace(port))
+    skipped = Finding(SKIPPED, note="It is named in --skip.")
+    return findings | dict.fromkeys(findings.keys() & skip, skipped)
 
 
 def _lines(findings: Mapping[str, Finding]) -> list[str]:
@@ -71,24 +139,51 @@ def _lines(findings: Mapping[str, Finding]) -> list[str]:
     for name, found in zip(names, findings.values(), strict=True):
         told = found.comparison is not None and found.comparison.cause not in ("equal", "rounding")
         remarks = " ".join(filter(None, (str(found.comparison) * told, found.note)))
-        first = found.call or ("" if remarks else found.role)
+        first = found.call or ("" if remarks or found.role in _PLAIN_ROLES else found.role)
         parts = [printable(first)] * bool(first) + wrap(printable(remarks), max(86 - room, 40))
         start = f"{name}{' ' * (room - width(name))}  {found.status:9}  "
         lines.append((start + f"\n{' ' * (room + 13)}".join(parts)).rstrip())
     return lines
 
 
-def _summary(findings: Mapping[str, Finding], counts: Counter[str]) -> str:
-    if not counts[MATCH] + counts[DIFFERS]:
+def _tally(findings: Mapping[str, Finding]) -> str:
+    counts = Counter(finding.status for finding in findings.values())
+    return ", ".join(f"{counts[key]} {word}" for key, word in _WORDS.items() if counts[key])
+
+
+def _summary(findings: Mapping[str, Finding], guessed: bool) -> str:
+    status = exit_status(findings)
+    pointer = (
+        "\nThese calls were guessed. With the script, there is no guessing: "
+        "matclust check script.m run.mat."
+    ) * (guessed and status != 0)
+    if status == 2:
         return (
             "\nNothing could be checked. Save the data with the results, "
-            "and use the same names in the port."
+            f"and use the same names in the port.{pointer}"
         )
-    summary = ", ".join(f"{counts[key]} {word}" for key, word in _WORDS.items() if counts[key])
     if first := earliest(findings):
-        return f"\n{summary}. The earliest step that differs is {printable(first)}."
-    advice = "\nUnchecked is not a pass; --skip names variables that need no check."
-    return f"\n{summary}.{advice * bool(counts[UNCHECKED])}"
+        first = printable(first)
+        return f"\n{_tally(findings)}. The earliest step that differs is {first}.{pointer}"
+    return f"\n{_tally(findings)}.{_UNCHECKED * (status == 3)}{pointer}"
+
+
+def _script_summary(verdict: Verdict) -> str:
+    if verdict.status == 2:
+        return "\nNothing could be checked."
+    tally = f"\n{_tally(verdict.findings)}."
+    if verdict.status == 0:
+        return f"{tally} They agree on this data: {verdict.counts}."
+    return f"{tally} {verdict.parting}" if verdict.parting else tally + _UNCHECKED
+
+
+def _parting_record(parting: Parting) -> dict[str, Any]:
+    sides = {"script": parting.script, "python": parting.python}
+    places = {
+        side: place and {"file": place.file, "line": place.line, "text": place.text}
+        for side, place in sides.items()
+    }
+    return parting._asdict() | places
 
 
 def _record(name: str, found: Finding) -> dict[str, Any]:

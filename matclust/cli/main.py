@@ -29,7 +29,7 @@ COMMANDS = {
     "dbscan": "density-based clustering, which leaves noise out",
     "gmm": "clustering by a Gaussian mixture",
     "fcm": "fuzzy c-means clustering",
-    "check": "check a workspace saved by MATLAB against Python",
+    "check": "check a port against its script, or a script against MATLAB's results",
     "demo": "cluster 20 beers, and write their report",
 }
 # These share the module `clustering`.

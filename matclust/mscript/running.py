@@ -15,12 +15,14 @@ import numpy as np
 
 import matclust
 from matclust.errors import MatclustWarning
-from matclust.mscript.errors import UnsupportedError
+from matclust.mscript.errors import ScriptError, UnsupportedError
 from matclust.mscript.evaluator.files import File
-from matclust.mscript.evaluator.functions import MAX_DEPTH
+from matclust.mscript.evaluator.functions import MAX_DEPTH, Frame
+from matclust.mscript.evaluator.statements import translate
 from matclust.mscript.parsing.statements import parse
 from matclust.mscript.precheck import find_gaps
 from matclust.mscript.session import Session
+from matclust.mscript.syntax import Comment, Declare, FunctionDefinition, Statement, assigned_names
 
 
 def run(file: str | os.PathLike[str], *, lang: str = "en") -> dict[str, Any]:
@@ -92,6 +94,31 @@ def run_file(session: Session, file: File | None = None) -> None:
                 file.run_in(session.frame)
         except Exception as error:
             raise session.located(error)  # noqa: B904 - it keeps its own cause
+
+
+def run_in_steps(session: Session) -> Iterator[tuple[Statement, ScriptError | None]]:
+    """Run the session's script past its errors, giving each outermost statement with its error."""
+    file = session.load(session.script or Path())
+    if file.program.is_function_file:
+        run_file(session)
+        return
+    session.frame.file, session.has_started = file, True
+    frame, names = Frame(file, session.variables()), assigned_names(file.program.body)
+    frame.declared = session.frame.declared
+    with _environment(session), _own_random_stream(), session.cleanup:
+        for node in file.program.body:
+            if isinstance(node, (Comment, FunctionDefinition)):
+                continue
+            # A return is known by its leaving this second statement unrun.
+            end = Declare(0, "global", [])
+            try:
+                session.execute(translate(file, [node, end], names, frame.declared), frame)
+            except ScriptError as error:
+                yield node, error
+                continue
+            yield node, None
+            if frame.line != end.line:
+                return
 
 
 def _refuse_gaps(file: File) -> None:
