@@ -23,6 +23,7 @@ from matclust.errors import MatclustWarning
 # exit status. Only the one that is asked for is imported.
 COMMANDS = {
     "run": "run a MATLAB script",
+    "port": "write a MATLAB script as Python, and check that they agree",
     "hier": "hierarchical clustering of the table in a file",
     "kmeans": "k-means clustering of the table in a file",
     "kmedoids": "k-medoids clustering, about rows of the table",

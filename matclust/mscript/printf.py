@@ -29,7 +29,9 @@ _PIECE = re.compile(
 _ESCAPES = dict(zip("ntrbfav\\", "\n\t\r\b\f\a\v\\", strict=True))
 
 
-class _Conversion(NamedTuple):
+class Conversion(NamedTuple):
+    """One ``%`` item of a template, with the text before it."""
+
     before: str  # The plain text that precedes it.
     place: int | None  # The n of `%n$s`.
     flags: str
@@ -44,7 +46,7 @@ class _Whole(str):
 
 def sprintf(template: str, args: Sequence[Value]) -> str:
     """Format values, using the template again until they run out."""
-    conversions, tail, is_valid = _parsed(template)
+    conversions, tail, is_valid = parse_template(template)
     if not conversions:
         return tail
     if conversions[0].place:
@@ -65,7 +67,7 @@ def sprintf(template: str, args: Sequence[Value]) -> str:
     return "".join(pieces)
 
 
-def _by_place(conversions: list[_Conversion], args: Sequence[Value]) -> str:
+def _by_place(conversions: list[Conversion], args: Sequence[Value]) -> str:
     return "".join(
         conversion.before + _converted(conversion, _flattened([args[(conversion.place or 1) - 1]]))
         for conversion in conversions
@@ -73,7 +75,7 @@ def _by_place(conversions: list[_Conversion], args: Sequence[Value]) -> str:
 
 
 @lru_cache(maxsize=256)
-def _parsed(template: str) -> tuple[list[_Conversion], str, bool]:
+def parse_template(template: str) -> tuple[list[Conversion], str, bool]:
     """The conversions, the text after them, and whether all was valid. Output ends at a fault."""
     conversions, text, position = [], "", 0
     while piece := _PIECE.match(template, position):
@@ -85,7 +87,7 @@ def _parsed(template: str) -> tuple[list[_Conversion], str, bool]:
         elif piece["kind"]:
             place = int(piece["place"]) if piece["place"] else None
             options = piece["flags"], piece["width"] or "", piece["precision"], piece["kind"]
-            conversions.append(_Conversion(text, place, *options))
+            conversions.append(Conversion(text, place, *options))
             text = ""
         else:
             text += piece["text"] or "%"
@@ -108,7 +110,7 @@ def _flattened(args: Sequence[Value]) -> deque[float | str]:
     return data
 
 
-def _converted(conversion: _Conversion, data: deque[float | str]) -> str:
+def _converted(conversion: Conversion, data: deque[float | str]) -> str:
     _, _, flags, width, precision, kind = conversion
     if width == "*":
         width = str(int(data.popleft()))

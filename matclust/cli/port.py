@@ -1,0 +1,155 @@
+"""`matclust port`: writes a script as Python, runs both, and says whether they agree."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from itertools import groupby
+from pathlib import Path
+
+from matclust._compat.tables import printable
+from matclust.check.script_trace import trace_script
+from matclust.check.side_by_side import check_script
+from matclust.check.verdict import Verdict
+from matclust.errors import InputError
+from matclust.io._access import whole_file
+from matclust.mscript.errors import ScriptError
+from matclust.mscript.port.document import document, is_unedited
+from matclust.mscript.port.module import Port, translate
+from matclust.mscript.port.project import Place
+from matclust.mscript.port.record import Record
+
+AGREES, DIFFERS, CANNOT = 0, 1, 2
+_NOT_SHOWN = "NOT SHOWN TO AGREE with the MATLAB script that this was ported from."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    parser.add_argument("file", metavar="FILE", help="a .m file or a Live Script (.mlx)")
+    parser.add_argument(
+        "-o",
+        "--out",
+        metavar="FILE",
+        help="the Python file to write, or a notebook (.ipynb); by default beside the script",
+    )
+    parser.add_argument(
+        "--lang", choices=("en", "zh"), default="en", type=str.lower, help="language of messages"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    """Port the script, and return the exit status."""
+    script = Path(args.file).expanduser()
+    if not script.suffix and not script.is_file():
+        script = script.with_name(f"{script.name}.m")
+    out = Path(args.out).expanduser() if args.out else script.with_suffix(".py")
+    _check_writable(out)
+    try:
+        port, verdict = checked_port(script, out)
+    except ScriptError as error:
+        stop = _say(
+            args, "the script must run before it can be ported:", "脚本必须能运行才能移植："
+        )
+        _print([f"matclust: {stop}", *error.report(args.lang).split("\n")], sys.stderr)
+        return CANNOT
+    status = CANNOT if verdict is None else AGREES if verdict.agrees else DIFFERS
+    report = _report(args, port, verdict)
+    first = _NOT_SHOWN if status else "Ported from MATLAB, and checked against the script."
+    text = document(
+        port.source, [first, f"{script.name}: {report[0]}", *report[1:]], _is_notebook(out)
+    )
+    _check_writable(out)  # The runs may have been long.
+    with whole_file(out) as scratch:
+        Path(scratch).write_text(text, encoding="utf-8")
+    _print([_say(args, f"wrote {out}", f"已写入 {out}"), *report[1:], report[0]], sys.stdout)
+    return status
+
+
+def checked_port(script: Path, out: Path) -> tuple[Port, Verdict | None]:
+    """A script's port, and how they compare. There is no verdict if some line has no port."""
+    record = Record()
+    trace = trace_script(script, observer=record)
+    main = trace.session.load(script)
+    attempts = []
+    for matplotlib in (True, False):
+        port = translate(main, record, matplotlib, has_file=not _is_notebook(out))
+        if port.unported:
+            return port, None
+        verdict = check_script(trace, out.with_suffix(".py"), source=port.source, strict=True)
+        if verdict.agrees:
+            return port, verdict
+        attempts.append((port, verdict))
+        if not port.uses_matplotlib:
+            break
+    return attempts[-1]
+
+
+def _is_notebook(out: Path) -> bool:
+    return out.suffix.lower() == ".ipynb"
+
+
+def _check_writable(out: Path) -> None:
+    if out.suffix.lower() not in (".py", ".ipynb"):
+        raise InputError("matclust:BadOutput", f"The port's name must end in .py or .ipynb: {out}.")
+    if not out.parent.is_dir():
+        raise InputError("matclust:BadOutput", f"There is no folder {out.parent}.")
+    if out.is_symlink() or (out.exists() and not (out.is_file() and is_unedited(out))):
+        raise InputError(
+            "matclust:FileExists",
+            f"{out} was not written by matclust port, or has been edited since. "
+            "Move it, or give another name with -o.",
+        )
+
+
+def _report(args: argparse.Namespace, port: Port, verdict: Verdict | None) -> list[str]:
+    """What was shown, and then the lines that a reader should know about."""
+    if verdict is None:
+        lines = [_say(args, "some lines cannot be ported", "有些行无法移植")]
+        for place, what in port.unported.items():
+            lines.append(
+                _say(
+                    args,
+                    f"{_where([place])}: cannot port {what}",
+                    f"{_where([place])}：无法移植 {what}",
+                )
+            )
+    elif verdict.agrees:
+        lines = [_say(args, "agrees on this data: ", "在此数据上结果一致：") + verdict.counts]
+    elif verdict.parting:
+        lines = [_say(args, "differs on this data", "在此数据上结果不同")]
+        if place := verdict.parting.script:
+            lines.append(f"{_where([Place(place.file, place.line)])}: {place.text.strip()}")
+        lines.append(verdict.parting.message)
+    else:
+        lines = [_say(args, "not all could be compared: ", "未能全部比较：") + verdict.counts]
+    if port.never_ran:
+        start = _say(args, "never ran, so not checked: ", "从未运行，因而未核对：")
+        lines.append(start + _where(port.never_ran))
+    if port.shape_dependent:
+        start = _say(
+            args,
+            "with one row or none picked, MATLAB would mean something else by: ",
+            "若只选中一行或没有选中，下列各行在 MATLAB 中含义不同：",
+        )
+        lines.append(start + _where(port.shape_dependent))
+    return lines
+
+
+def _where(places: list[Place]) -> str:
+    """Such as ``a.m line 3, 7-9; f.m line 2``."""
+    parts = []
+    for file, group in groupby(places, key=lambda place: place.file):
+        numbered = enumerate(place.line for place in group)
+        runs = ([line for _, line in run] for _, run in groupby(numbered, lambda x: x[1] - x[0]))
+        spans = (f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+        parts.append(f"{file} line {', '.join(spans)}")
+    return "; ".join(parts)
+
+
+def _say(args: argparse.Namespace, english: str, chinese: str) -> str:
+    return chinese if args.lang == "zh" else english
+
+
+def _print(lines: list[str], stream: object) -> None:
+    for line in lines:
+        print(printable(line.expandtabs(4)), file=stream)  # type: ignore[call-overload]

@@ -1,0 +1,196 @@
+"""MATLAB's functions that NumPy has no short equal of, for ports.
+
+Every function that ``matclust run`` knows is here under its own name, with ``_`` added to a Python
+keyword and in place of a dot: ``matlab.num2str``, ``matlab.class_``, ``matlab.containers_Map``.
+
+Values are plain. Vectors are 1-D, text is a ``str``, a cell array is an object array, a struct is
+a ``dict`` and a table is a DataFrame. Among arguments, a 1-D array is a column; ``x[np.newaxis]``
+and a list are rows. The calling line decides the number of outputs, as for matclust's other
+functions. ``keepdims=True`` keeps a result 2-D, and ``names=`` gives the names of the arguments,
+for functions such as ``table`` that use them.
+
+Examples
+--------
+>>> from matclust import matlab
+>>> matlab.int2str([1, 2, 10])
+'1   2  10'
+>>> [values, first] = matlab.unique([3, 1, 3])
+>>> first
+array([2., 1.])
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from matclust._compat.outputs import outputs
+from matclust.mscript import assignment, indexing, registry, values
+from matclust.mscript.evaluator import runtime
+from matclust.mscript.port.plain import called, from_plain, session, to_plain
+
+__all__ = [
+    *("CharRows", "assign", "axes3d", "cell_row", "content", "contents", "echo", "field"),
+    *("fields", "fonts", "grow", "index", "is_true", "save", "show", "variables_in"),
+]
+_MOST_OUTPUTS = 255
+
+
+@cache
+def __getattr__(name: str) -> Callable[..., Any]:
+    spellings = (name, name.removesuffix("_"), name.replace("_", "."))
+    own = next((spelling for spelling in spellings if spelling in registry.homes()), None)
+    if own is None and name not in _METHODS:
+        raise AttributeError(f"module 'matclust.matlab' has no attribute {name!r}")
+
+    def function(
+        *args: Any, nargout: int | None = None, keepdims: bool = False, names: Sequence[str] = ()
+    ) -> Any:
+        wanted = outputs(name, _MOST_OUTPUTS, nargout).count
+        if names:
+            session().naming([*names, *[""] * (len(args) - len(names))], *args)
+        results = called(session().function(own or name), args, wanted)
+        plain = [to_plain(result, keepdims) for result in results]
+        # A result that is the argument itself would change with it.
+        plain = [x.copy() if _is_among(x, args) else x for x in plain]
+        return tuple(plain) if wanted > 1 else plain[0] if plain else None
+
+    function.__name__, function.__doc__ = name, f"MATLAB's ``{own}``, on plain values."
+    function.matlab_name = own  # type: ignore[attr-defined]
+    return function
+
+
+_METHODS = ("predict", "random", "pdf", "keys", "values", "isKey", "remove", "training", "test")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *(name.replace(".", "_") for name in registry.homes())]
+
+
+def _is_among(result: Any, args: Sequence[Any]) -> bool:
+    arrays = (arg for arg in args if isinstance(arg, np.ndarray))
+    return isinstance(result, np.ndarray) and any(np.may_share_memory(result, x) for x in arrays)
+
+
+def index(array: Any, *subscripts: Any, keepdims: bool = False) -> Any:
+    """``array(subscripts)``, counting from 1, with ``":"`` for a colon."""
+    [result] = called(runtime.paren, [array, *subscripts], 1)
+    plain = to_plain(result, keepdims)
+    return plain.copy() if _is_among(plain, [array]) else plain
+
+
+def contents(cells: Any, *subscripts: Any) -> list[Any]:
+    """``cells{subscripts}``, as a list."""
+    found = indexing.contents(from_plain(cells), [*map(from_plain, subscripts)])
+    return [to_plain(item) for item in found]
+
+
+def content(cells: Any, *subscripts: Any, keepdims: bool = False) -> Any:
+    """``cells{subscripts}``, where that is one value."""
+    [found] = indexing.contents(from_plain(cells), [*map(from_plain, subscripts)])
+    return to_plain(found, keepdims)
+
+
+def fields(structs: Any, name: str) -> list[Any]:
+    """``structs.name``, as a list."""
+    return [to_plain(item) for item in indexing.field(from_plain(structs), name)]
+
+
+def field(value: Any, name: str, *, keepdims: bool = False) -> Any:
+    """``value.name``, where that is one value. It may be a property, or a method's result."""
+    [found] = runtime.dot(session(), from_plain(value), name, 1)
+    return to_plain(found, keepdims)
+
+
+def cell_row(*items: Any) -> np.ndarray:
+    """``{a, b}``."""
+    return to_plain(runtime.cell_row(*map(from_plain, items)))
+
+
+def assign(
+    target: Any, steps: Sequence[tuple[str, Any]], new: Any, *, keepdims: bool = False
+) -> Any:
+    """What `target` becomes after an assignment to part of it. None as `new` deletes that part.
+
+    ``s(2).a = 5`` is ``s = assign(s, [("()", [2]), (".", "a")], 5)``.
+    """
+    path = [
+        assignment.Step(kind[0], key if kind == "." else [*map(from_plain, key)])
+        for kind, key in steps
+    ]
+    value = None if new is None else from_plain(new)
+    return to_plain(
+        values.normal(assignment.store(from_plain(target), path, value, False)), keepdims
+    )
+
+
+def grow(array: np.ndarray, *sizes: int) -> np.ndarray:
+    """The array, padded with zeros to at least these sizes, as before assigning past its end."""
+    shape = tuple(map(max, array.shape, sizes))
+    if shape == array.shape:
+        return array
+    grown = np.zeros(shape, array.dtype)
+    if array.dtype == object:
+        grown.fill(np.empty(0))
+    grown[tuple(map(slice, array.shape))] = array
+    return grown
+
+
+def is_true(value: Any) -> bool:
+    """What ``if`` makes of a value: true when it is not empty, and has no zero."""
+    return values.is_true(from_plain(value))
+
+
+def echo(name: str, value: Any) -> None:
+    """Print a variable as MATLAB does when no semicolon ends the line."""
+    session().echo(name, from_plain(value))
+
+
+def variables_in(*args: str) -> dict[str, Any]:
+    """The variables that ``load(args)`` with no output would set, by name."""
+    workspace = session().variables()
+    workspace.clear()
+    called(session().function("load"), args, 0)
+    return to_plain(dict(workspace))
+
+
+def save(*args: str, variables: Mapping[str, Any]) -> None:
+    """``save(args)``, from a workspace that holds `variables`."""
+    workspace = session().variables()
+    workspace.clear()
+    for name, value in variables.items():
+        is_data = not (name.startswith("_") or callable(value) or isinstance(value, type(sys)))
+        if is_data:
+            workspace[name] = from_plain(value)
+    called(session().function("save"), args, 0)
+
+
+def show() -> None:
+    """Show the figures that this module's `plot`, `heatmap` and so on have drawn."""
+    from matclust.mscript.graphics.output import drawn_figures
+    from matclust.mscript.graphics.render.figure import show_windows
+
+    show_windows(drawn_figures(session()))
+
+
+def axes3d() -> Any:
+    """Matplotlib's current axes, made three-dimensional if they are not."""
+    from matplotlib import pyplot
+
+    flat = pyplot.gca()
+    if flat.name == "3d":
+        return flat
+    figure, place = pyplot.gcf(), flat.get_subplotspec()
+    flat.remove()
+    return figure.add_subplot(place, projection="3d")
+
+
+def fonts() -> list[str]:
+    """A value for matplotlib's ``font.family`` that can write Chinese, if any font here can."""
+    from matclust.plot.fonts import chinese_family
+
+    return ["DejaVu Sans", *filter(None, [chinese_family()])]

@@ -1,0 +1,136 @@
+"""What the translation of a script and its function files shares."""
+
+from __future__ import annotations
+
+import builtins
+import keyword
+from typing import NamedTuple
+
+from matclust.mscript import syntax as s
+from matclust.mscript.evaluator.files import File
+from matclust.mscript.evaluator.functions import NestedFunction, UserFunction
+from matclust.mscript.port import toolbox
+from matclust.mscript.port.code import Unportable
+from matclust.mscript.port.flow import Flow
+from matclust.mscript.port.record import Record
+
+IMPORTS = {
+    "math": "import math",
+    "Path": "from pathlib import Path",
+    "plt": "import matplotlib.pyplot as plt",
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+}
+_RESERVED = frozenset([*keyword.kwlist, *dir(builtins), *IMPORTS, "matlab"])
+
+
+class Place(NamedTuple):
+    """A line of one of the script's files."""
+
+    file: str
+    line: int
+
+
+class Project:
+    """A script, the functions that it reaches, and their names in Python."""
+
+    def __init__(self, main: File, record: Record, matplotlib: bool, has_file: bool) -> None:
+        self.main, self.record, self.matplotlib = main, record, matplotlib
+        self.has_file = has_file
+        self.flow = Flow(record)
+        self.functions: dict[s.FunctionDefinition, File] = {}
+        self.handled: set[s.FunctionDefinition] = set()  # Those that a handle refers to.
+        self.unported: dict[Place, str] = {}
+        self.shape_dependent: set[Place] = set()
+        self.never_ran: set[Place] = set()
+        self.has_figures = False
+        self._taken: set[str] = set()
+        self._called: set[str] = set()
+        self._names: dict[object, str] = {}
+        self._reach(main, main.program)
+        for function in main.program.functions:
+            self._reach(main, function)
+        for function in self.functions:
+            clashes = function.name in {*_RESERVED, *self._called, *self._names.values()}
+            self._names[function] = self.fresh(function.name) if clashes else function.name
+        self.toolbox_names = frozenset(self._called)
+        self._called |= set(self._names.values())
+        for variable in self.flow.defined.values():
+            is_counter = all(isinstance(node, s.For) for node, _ in variable.definitions)
+            is_index = variable.uses <= self.flow.subscripts and len(variable.definitions) == 1
+            variable.from_zero = is_counter and is_index and _counts_from_one(variable.definitions)
+
+    def _reach(self, file: File, owner: s.Program | s.FunctionDefinition) -> None:
+        if owner in self.functions:
+            return
+        if isinstance(owner, s.FunctionDefinition):
+            self.functions[owner] = file
+            self._taken |= {owner.name, *owner.parameters, *owner.outputs}
+        self.flow.add(owner)
+        self._taken |= s.assigned_names(owner.body)
+        assignments = (x for x in s.walk(owner.body) if isinstance(x, s.Assign))
+        targets = {target for assignment in assignments for target in assignment.targets}
+        for node in s.walk(owner.body, into_functions=False):
+            if not isinstance(node, (s.Name, s.Handle)):
+                continue
+            self._taken.add(node.name)
+            if self.flow.used(node) or node in targets:
+                continue
+            if isinstance(found := file.find(node.name), UserFunction):
+                self._reach(found.file, found.definition)
+                self.handled |= {found.definition} if isinstance(node, s.Handle) else set()
+            elif node.name in toolbox.NAMES:
+                self._called.add(node.name)
+
+    def user_function(self, file: File, name: str) -> s.FunctionDefinition | None:
+        """The script's own function of this name, or None for a built-in."""
+        found = file.find(name)
+        if isinstance(found, NestedFunction):
+            raise Unportable("a nested function")
+        if isinstance(found, UserFunction) and found.definition in self.functions:
+            return found.definition
+        if found is None:
+            raise Unportable(f"'{name}', which is not a variable or a function that matclust has")
+        if file.path_of(name):
+            raise Unportable(f"running the script '{name}'")
+        return None
+
+    def fresh(self, name: str) -> str:
+        """A name like this that nothing else has."""
+        while name in self._taken or name in _RESERVED:
+            name += "_"
+        self._taken.add(name)
+        return name
+
+    def helper(self, name: str) -> str:
+        """The name of a variable that only the port has."""
+        if (key := (name,)) not in self._names:
+            self._names[key] = self.fresh(name)
+        return self._names[key]
+
+    def name(self, what: str | s.FunctionDefinition) -> str:
+        """The author's name, followed by ``_`` if Python or the port needs it for something else."""
+        if what not in self._names and isinstance(what, str):
+            if not (what.isascii() and what.isidentifier()):
+                raise Unportable(f"the name {what!r}")
+            is_free = what not in _RESERVED and what not in self._called
+            self._names[what] = what if is_free else self.fresh(f"{what}_")
+        return self._names[what]
+
+
+def _counts_from_one(definitions: set[tuple[s.Node, str]]) -> bool:
+    [(loop, _)] = definitions
+    values = getattr(loop, "values", None)
+    return (
+        isinstance(values, s.Range) and not values.step and getattr(values.start, "value", 0) == 1
+    )
+
+
+def mentions(function: s.FunctionDefinition, name: str) -> bool:
+    """Whether a function's body has a name."""
+    return any(isinstance(node, s.Name) and node.name == name for node in s.walk(function.body))
+
+
+def counts_outputs(function: s.FunctionDefinition) -> bool:
+    """Whether its callers must say how many outputs they want."""
+    return "varargout" in function.outputs or mentions(function, "nargout")

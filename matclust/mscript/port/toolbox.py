@@ -1,0 +1,120 @@
+"""Calls of matclust's own functions, which a port makes as the script does."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from matclust.mscript import syntax as s
+from matclust.mscript.port import kinds
+from matclust.mscript.port.code import Code, call, listed, matrix, py
+from matclust.mscript.port.idioms import shape_of
+from matclust.mscript.port.kinds import Kind, kind
+
+# What Python gives for each output: a column (c), row (r), scalar (s) or matrix (m), in capitals
+# if it holds integers; the layout of the first argument (x); or whatever the run saw (-).
+OUTPUTS = {
+    **dict.fromkeys(["kmeans", "kmedoids"], "Cmcm"),
+    **dict.fromkeys(["linkage", "inconsistent", "subclust", "fcm"], "m"),
+    **dict.fromkeys(["zscore", "normalize"], "x"),
+    **dict.fromkeys(["pca", "princomp"], "mm"),
+    **dict.fromkeys(["cluster", "clusterdata", "dbscan", "spectralcluster"], "I"),
+    **dict.fromkeys(["cmdscale", "mdscale", "tsne", "mvnrnd", "pcacov"], "m"),
+    **dict.fromkeys(["randperm", "optimalleaforder"], "R"),
+    **dict.fromkeys(
+        [
+            "cophenet",
+            "squareform",
+            "evalclusters",
+            "fitgmdist",
+            "gmdistribution",
+            "posterior",
+            "mahal",
+            "statset",
+            "silhouette",
+            "rng",
+            "crosstab",
+            "confusionmat",
+            "corr",
+            "corrcoef",
+            "pdist2",
+            "tabulate",
+            "gscatter",
+        ],
+        "",
+    ),
+    "pdist": "r",
+    "dendrogram": "-CR",
+}
+# These give a matrix of the size that follows so many other arguments.
+_DRAWS = {"rand": 0, "randn": 0, "randi": 1, "normrnd": 2, "unifrnd": 2}
+_READERS = ("load", "readtable", "readmatrix")
+NAMES = frozenset([*OUTPUTS, *_DRAWS, *_READERS])
+DRAWING = ("dendrogram", "gscatter", "silhouette")
+_TAKE_DISTANCES = ("linkage", "squareform", "cophenet", "cmdscale", "mdscale", "optimalleaforder")
+_TAKE_TWO_TABLES = ("pdist2", "mahal", "cluster", "posterior", "gmdistribution")
+_LAYOUTS = {"c": "column", "r": "row", "s": "scalar", "m": "matrix"}
+
+
+def arguments(name: str, args: Sequence[Code]) -> list[Code]:
+    """The arguments as matclust takes them, to which a 1-D array is a column of observations."""
+    given = []
+    for place, arg in enumerate(args):
+        is_data = place == 0 or (place == 1 and name in _TAKE_TWO_TABLES)
+        if arg.kind == kinds.EMPTY:
+            arg = py("[]")
+        elif name in _TAKE_DISTANCES:
+            arg = matrix(arg) if is_data and name == "linkage" and arg.layout == "column" else arg
+        elif arg.layout == "row" and is_data and name not in ("gscatter", "mvnrnd", "crosstab"):
+            arg = matrix(arg) if name not in ("zscore", "normalize", "tabulate") else arg
+        given.append(listed(arg))
+    return given
+
+
+def toolbox_call(name: str, args: Sequence[Code], seen: list[Kind]) -> list[Code] | None:
+    """The call, once for each output that is in `seen`, or None if matclust's form differs."""
+    if name in _DRAWS:
+        return _draw(name, args)
+    if name in _READERS:
+        return _read(name, args, seen[0])
+    if name not in OUTPUTS or any(arg.cls in ("object", "handle", "mixed") for arg in args):
+        return None
+    if name == "rng" and any(arg.value in ("seed", "state", "twister") for arg in args[:1]):
+        return None
+    result = call(name, *arguments(name, args))
+    letters = OUTPUTS[name].ljust(len(seen), "-")
+    return [result.of(_output(x, args, each)) for x, each in zip(letters, seen, strict=False)]
+
+
+def _output(letter: str, args: Sequence[Code], seen: Kind) -> Kind:
+    if letter == "x" and args[0].is_number:
+        return kind("double", args[0].layout)
+    if letter == "I":
+        return kind("double", "matrix" if seen.layout == "matrix" else "column", True)
+    if letter in "x-":
+        return seen
+    return kind(seen.cls if seen.classes else "double", _LAYOUTS[letter.lower()], letter.isupper())
+
+
+def _draw(name: str, args: Sequence[Code]) -> list[Code] | None:
+    before, sizes = args[: _DRAWS[name]], tuple(args[_DRAWS[name] :])
+    found = shape_of(sizes) if sizes else (None, "scalar")
+    if not found or not all(x.is_number and (x.is_scalar or name == "randi") for x in before):
+        return None
+    layout = found[1]
+    result = call(name, *map(listed, before if layout == "scalar" else args))
+    result = py("_0.ravel()", result) if layout in kinds.VECTORS else result
+    return [result.of(kind("double", layout, name == "randi"))]
+
+
+def _read(name: str, args: Sequence[Code], seen: Kind) -> list[Code] | None:
+    """Reading a file, if Python finds it under the name given, and reads it as MATLAB does."""
+    if len(args) != 1 or not isinstance(args[0].source, s.Text):
+        return None
+    if not Path(args[0].value).is_file() or args[0].value.lower().endswith(".mat"):
+        return None
+    result = call(name, *args)
+    if seen.cls == "table" or seen == kind("double", "matrix"):
+        return [result.of(seen)]
+    return [replace(py("_0.ravel()", result), kind=seen)] if seen.layout in kinds.VECTORS else None
