@@ -81,7 +81,10 @@ def _reached(body: list[s.Statement], is_certain: bool) -> Iterator[tuple[s.Node
             for node in s.walk(statement, into_functions=False):
                 yield node, is_certain and is_plain
         inside = s.walk(statement, into_functions=False)
-        is_certain = is_certain and not any(isinstance(node, s.Jump) for node in inside)
+        jumps = {node.keyword for node in inside if isinstance(node, s.Jump)}
+        if isinstance(statement, (s.For, s.While)):
+            jumps &= {"return"}  # The others stay within the loop.
+        is_certain = is_certain and not jumps
 
 
 class _Search:
@@ -201,8 +204,8 @@ def _rehearsed(file: File, body: list[s.Statement]) -> Session | None:
     for node in s.walk(body, into_functions=False):
         if isinstance(node, (s.Evaluate, s.Assign)):
             names = {x.name for x in s.walk(node) if isinstance(x, s.Name)}
-            if s.root_name(getattr(node, "value", node)) == "load":  # type: ignore[arg-type]
-                continue
+            if isinstance(node, s.Assign):
+                names.discard("load")  # With an output, it makes no variables.
             if names & (_MAKE_VARIABLES | _CHANGE_PATH):
                 if not names <= _HARMLESS or any(map(file.path_of, names)):
                     return None

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import CHAR, Value, cast, elements, is_char, normal, to_numeric
+from matclust.mscript.values import CHAR, Object, Value, cast, elements, is_char, normal, to_numeric
 
 _SHORT = 100_000  # Elements, below which there is no need to ask whether memory will last.
 
@@ -21,6 +21,8 @@ def colon(start: Value, step: Value, stop: Value) -> Value:
         return np.arange(start, whole.stop, step)[None]
     if type(start) is float and type(step) is float and type(stop) is float:
         return normal(_doubles(start, step, stop))
+    if isinstance(start, Object) and (method := start.method("colon")):
+        return method(start, step, stop)
     parts = [to_numeric(part) for part in (start, step, stop)]
     if any(part.size == 0 for part in parts):
         return np.zeros((1, 0))

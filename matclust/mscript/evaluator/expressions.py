@@ -20,7 +20,17 @@ if TYPE_CHECKING:
     from matclust.mscript.evaluator.files import File
 
 # These name a table's variables, or print, after the variables that they are given.
-_READ_ARGUMENT_NAMES = ("table", "addvars", "array2table", "cell2table", "display", "gscatter")
+_READ_ARGUMENT_NAMES = [
+    "table",
+    "addvars",
+    "array2table",
+    "cell2table",
+    "join",
+    "innerjoin",
+    "outerjoin",
+    "display",
+    "gscatter",
+]
 _NATIVE = {symbol: symbol for symbol in ("+", "-", "*", "==", "<", "<=", ">", ">=")} | {"~=": "!="}
 # By which subscripts are colons.
 _SHORT_WAYS: dict[tuple[bool, ...], str] = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from math import floor, prod
 from sys import getrefcount
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -15,6 +15,7 @@ from matclust.mscript.assignment import Step, assign, store
 from matclust.mscript.concat import concatenate, fields_of
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.evaluator.functions import Variables
+from matclust.mscript.evaluator.runtime import COLON, field_name, only
 from matclust.mscript.storing import SOLE, owns_memory, put_one
 from matclust.mscript.subscripts import folded, resolve
 from matclust.mscript.values import (
@@ -29,11 +30,6 @@ from matclust.mscript.values import (
     numel,
     shape_of,
 )
-
-if TYPE_CHECKING:
-    pass
-
-from matclust.mscript.evaluator.runtime import COLON, field_name, only
 
 _DOUBLE = DTYPES["double"]
 _HOLDER = {float: _DOUBLE, bool: DTYPES["logical"]}.get  # Takes a scalar with no conversion.

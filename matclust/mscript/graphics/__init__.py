@@ -29,7 +29,7 @@ NAMES = {
     "bars": "bar barh bar3 area pie pie3 pareto",
     "histograms": "hist histogram histfit",
     "shapes": "patch fill fill3 rectangle viscircles trisurf trimesh",
-    "images": "image imagesc imshow",
+    "images": "image imagesc imshow imshowpair",
     "surfaces": "surf surfc mesh meshc surface pcolor contour contourf contour3 clabel peaks "
     "sphere ellipsoid",
     "formulas": "fplot fcontour fsurf fmesh fimplicit ezplot ezcontour ezcontourf ezsurf ezsurfc "
@@ -37,7 +37,7 @@ NAMES = {
     "boxplots": "boxplot boxchart",
     "matrices": "plotmatrix gplotmatrix scatterhist",
     "multivariate": "parallelcoords andrewsplot biplot glyphplot",
-    "networks": "gplot triplot voronoi",
+    "networks": "gplot highlight triplot voronoi",
     "distributions": "qqplot normplot cdfplot",
     "charts": "heatmap confusionchart sortClasses",
     "clustering": "dendrogram gscatter silhouette clustergram addTitle addXLabel addYLabel "

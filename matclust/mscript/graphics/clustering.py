@@ -17,7 +17,7 @@ from matclust.mscript.graphics.model.properties import CharRows, vector
 from matclust.mscript.graphics.model.scene import Scene
 from matclust.mscript.library import bridge
 from matclust.mscript.session import Session
-from matclust.mscript.values import Object, Value, cell, to_text, wrong_class
+from matclust.mscript.values import Object, Value, cell, to_text, to_texts, wrong_class
 
 if TYPE_CHECKING:
     from matclust.hierarchy.clustergram import Clustergram
@@ -121,6 +121,17 @@ def silhouette(*args: Value, session: Session, nargout: int) -> Value:
     }
     axes.set_pairs(["XLabel", "Silhouette Value", "YLabel", "Cluster"])
     return (widths, axes.ancestor("figure")) if nargout else None
+
+
+def plot_group_means(x: Value, groups: Value, alpha: float, session: Session) -> None:
+    """``grpstats(x, groups, alpha)``: each group's mean, and its confidence interval."""
+    wanted = cell(["mean", "meanci", "gname"])
+    means, ends, names = bridge.call("grpstats", [x, groups, wanted, "Alpha", alpha], 3)
+    session.call("errorbar", means, np.diff(ends).reshape(np.shape(means)) / 2, "o", nargout=0)
+    axes, labels = Call(session, []).axes(), to_texts(names)
+    axes.name_ticks("X", labels)
+    axes.set_pairs(["XLim", np.array([[0.5, len(labels) + 0.5]]), "XLabel", "Group"])
+    axes.set_pairs(["YLabel", "Mean", "Title", "Means and Confidence Intervals for Each Group"])
 
 
 def plot_evaluation(call: Call, nargout: int) -> Value:

@@ -13,6 +13,7 @@ from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.limits import image_edges
 from matclust.mscript.graphics.model.properties import bad_argument, read_property, vector
+from matclust.mscript.library._args import choice, with_axes
 from matclust.mscript.session import Session
 from matclust.mscript.values import Value, numel
 from matclust.plot.colormaps import COLORMAPS
@@ -68,6 +69,15 @@ def imshow(*args: Value, session: Session, nargout: int) -> Value:
     if numel(limits):
         axes.set("CLim", limits)
     return call.finish([made], nargout)
+
+
+def imshowpair(a: Value, b: Value, method: Value, *, session: Session, nargout: int) -> Value:
+    """Show two images side by side, each scaled to its own range."""
+    choice(method, "montage")
+    images = [with_axes(session.call("mat2gray", x)[0], 3) * np.ones(3) for x in (a, b)]
+    height = max(map(len, images))
+    padded = [np.pad(x, [(0, height - len(x)), (0, 0), (0, 0)]) for x in images]
+    return imshow(np.hstack(padded), session=session, nargout=nargout)
 
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {

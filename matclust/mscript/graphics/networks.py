@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,13 @@ from matclust.mscript.graphics.model.colours import read_colour
 from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.kinds import BLUE
 from matclust.mscript.graphics.model.properties import bad_argument, lines_of_text, numbers, vector
+from matclust.mscript.graphics.model.scene import Scene
+from matclust.mscript.library._args import method_only, positions
 from matclust.mscript.session import Session
-from matclust.mscript.values import Value, to_float
+from matclust.mscript.values import Object, Value, to_float
 
 _MOST_LABELLED = 100  # Nodes.
+_GRAPH_LOOKS = ("Layout", "EdgeLabel", "EdgeAlpha", "NodeFontSize", "WeightEffect")
 
 
 def _add_edges(axes: Axes, ends: np.ndarray, **style: Any) -> Handle:
@@ -60,28 +64,74 @@ def _graph_layout(graph: Any) -> np.ndarray:
     )
 
 
+class GraphPlot(Object):
+    """What ``plot(G)`` returns. Its properties are those of the nodes' markers."""
+
+    class_name = "GraphPlot"
+
+    def __init__(self, nodes: Handle, scene: Scene) -> None:
+        self.nodes, self.scene = nodes, scene
+
+    def get(self, name: str) -> Value:
+        return self.nodes.get("CData" if name == "NodeCData" else name)
+
+    def set(self, name: str, value: Value) -> Value:
+        if name in _GRAPH_LOOKS:
+            self.scene.ignore(name)
+        elif name == "NodeCData":
+            self.nodes.values["CData"] = vector(value)[:, None]
+        elif name == "NodeColor":
+            many = type(value) is np.ndarray and len(value) > 1
+            self.nodes.values["CData"] = value if many else np.array([read_colour(value)])
+        elif name == "MarkerSize":
+            self.nodes.values["SizeData"] = vector(value) ** 2
+        else:
+            raise self.cannot(f".{name} = ...")
+        return self
+
+    def method(self, name: str) -> Callable[..., Any] | None:
+        return GraphPlot.highlight if name == "highlight" else None
+
+    def highlight(self, which: Value, *args: Value, session: Session) -> None:
+        """Draw some nodes again, in another colour or size."""
+        call, places = Call(session, args), positions(which, len(self.nodes["XData"])).ravel()
+        size = to_float(call.option("MarkerSize", 4.0 if args else 8.0))
+        colour = read_colour(call.option("NodeColor", np.array([BLUE])))
+        call.check_done()
+        self.nodes.ancestor("axes").add(
+            "scatter",
+            **{name: self.nodes[name][places] for name in ("XData", "YData")},
+            CData=np.array([colour]),
+            SizeData=np.array([size**2]),
+            MarkerFaceColor="flat",
+        )
+
+
 def plot_graph(call: Call, nargout: int) -> Value:
-    """``plot(G)``. The handle returned is that of the nodes' markers."""
+    """``plot(G)``."""
     graph = call.args.pop(0)
     x, y, labels = call.option("XData"), call.option("YData"), call.option("NodeLabel")
-    colours, size = call.option("NodeCData"), to_float(call.option("MarkerSize", 4.0))
+    look = {"NodeColor": np.array([BLUE]), "NodeCData": None, "MarkerSize": 4.0}
+    look = {name: call.option(name, usual, exact=True) for name, usual in look.items()}
     edges: dict[str, Any] = {"Color": read_colour(call.option("EdgeColor", np.array([BLUE])))}
     edges["LineWidth"] = float(vector(call.option("LineWidth", 0.5)).mean())
-    call.ignore("Layout", "NodeColor", "EdgeLabel", "EdgeAlpha", "NodeFontSize", "WeightEffect")
+    call.ignore(*_GRAPH_LOOKS)
     call.check_done()
     points = _graph_layout(graph) if x is None else np.column_stack([vector(x), vector(y)])
     axes = call.axes().prepare(Box=True, XLimitMethod="padded", YLimitMethod="padded")
     _add_edges(axes, points[graph.ends], **edges)
-    shades = np.array([BLUE]) if colours is None else vector(colours)[:, None]
-    look = {"CData": shades, "SizeData": np.array([size**2]), "MarkerFaceColor": "flat"}
-    nodes = axes.add("scatter", XData=points[:, 0], YData=points[:, 1], **look)
+    nodes = axes.add("scatter", XData=points[:, 0], YData=points[:, 1], MarkerFaceColor="flat")
+    plot = GraphPlot(nodes, call.scene)
+    for name, value in look.items():
+        if value is not None:
+            plot.set(name, value)
     if labels is None:
         labels = np.arange(1.0, graph.count + 1)[
             None, : graph.count * (graph.count <= _MOST_LABELLED)
         ]
     for point, label in zip(points, lines_of_text(labels), strict=False):
         axes.add("text", String=[f" {label}"], Position=np.append(point, 0), FontSize=8.0)
-    return nodes if nargout else None
+    return plot if nargout else None
 
 
 def voronoi(*args: Value, session: Session, nargout: int) -> Value:
@@ -111,3 +161,6 @@ def voronoi(*args: Value, session: Session, nargout: int) -> Value:
     axes.values |= {f"{axis}Lim": axes.limits(axis) for axis in "XY"}
     borders = _add_edges(axes, np.array(edges), Color=colour)
     return call.finish([dots, borders], nargout)
+
+
+FUNCTIONS = method_only("GraphPlot", ["highlight"])

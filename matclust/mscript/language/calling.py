@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import weakref
 from collections.abc import Sequence
 
 from matclust.mscript import syntax as s
@@ -11,12 +12,41 @@ from matclust.mscript.evaluator.functions import Frame
 from matclust.mscript.evaluator.statements import translate, translate_expression
 from matclust.mscript.parsing.statements import parse
 from matclust.mscript.session import Session
-from matclust.mscript.values import EMPTY, Function, Value, char_rows, is_char, to_text, wrong_class
+from matclust.mscript.values import (
+    EMPTY,
+    Function,
+    Object,
+    Value,
+    char_rows,
+    is_char,
+    to_text,
+    wrong_class,
+)
 
 
 def feval(function: Value, *args: Value, session: Session, nargout: int) -> tuple[Value, ...]:
     """Call a function, given by handle or by name."""
     return tuple(session.call(function, *args, nargout=nargout))
+
+
+class Cleanup(Object):
+    """``onCleanup``: calls a function when the last variable that holds this goes."""
+
+    class_name = "onCleanup"
+
+
+def onCleanup(function: Value, *, session: Session) -> Cleanup:
+    """Call a function when the result is cleared, its function returns, or the script ends."""
+    task, guard = session.function(function), Cleanup()
+
+    def clean() -> None:
+        try:
+            task.call([], 0)
+        except ScriptError as error:
+            session.warn("MATLAB:class:DestructorError", error.message, error.chinese)
+
+    session.cleanup.callback(weakref.finalize(guard, clean))
+    return guard
 
 
 def func2str(function: Value) -> str:

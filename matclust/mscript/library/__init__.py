@@ -36,6 +36,7 @@ NAMES = {
     "zeros",
     "datasets": "dataset dataset2table mat2dataset",
     "dates": "clock date datenum datestr datetime datevec day days etime hour hours isnat minute "
+    "dateshift isweekend "
     "minutes month NaT now second seconds weekday year years",
     "decompositions": "chol eig eigs lu qr svd svds",
     "delimited": "strread textread textscan",
@@ -51,25 +52,27 @@ NAMES = {
     "isinf isnan log log10 log1p log2 mod nextpow2 nthroot pol2cart pow2 psi rad2deg real rem "
     "round roundn sec sech sign sin sinc sind sinh sqrt tan tand tanh xor",
     "extremes": "bounds max min minmax nanmax nanmin range",
-    "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite",
+    "factors": "factoran manova1 nnmf",
+    "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite type",
     "filters": "bwlabel fspecial imfilter imgaussfilt imresize medfilt2",
     "folders": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
     "geometry": "convhull delaunay dsearchn inpolygon matchpairs polyarea",
     "graphs": "adjacency conncomp degree distances graph laplacian minspantree neighbors "
-    "numedges numnodes",
-    "groups": "findgroups groupcounts groupsummary innerjoin rowfun splitapply varfun",
+    "numedges numnodes rmedge shortestpath",
+    "groups": "findgroups groupcounts groupsummary rowfun splitapply varfun",
     "images": "applycform graythresh hsv2rgb im2bw im2double im2gray im2single im2uint16 "
     "im2uint8 imbinarize imcomplement imhist immse imread imsplit imwrite ind2rgb lab2double "
     "lab2rgb label2rgb makecform mat2gray psnr rgb2gray rgb2hsv rgb2lab rgb2ycbcr",
     "importing": "delimitedTextImportOptions detectImportOptions preview readmatrix readtable "
     "readvars setvaropts setvartype spreadsheetImportOptions",
-    "inference": "anova1 kruskalwallis ranksum regress ttest ttest2",
+    "inference": "anova1 kruskalwallis kstest multcompare ranksum ttest ttest2",
     "integers": "bitand bitget bitor bitshift bitxor combntns factor factorial gcd isprime lcm "
     "nchoosek perms primes",
+    "joins": "innerjoin outerjoin unstack",
     "maps": "addOptional addParameter addParamValue addRequired containers.Map inputParser isKey "
     "keys parse remove values",
     "matfiles": "load save",
-    "morphology": "bwareaopen imadjust imclose imdilate imerode imfill imopen imsegkmeans "
+    "morphology": "bwareaopen histeq imadjust imclose imdilate imerode imfill imopen imsegkmeans "
     "labeloverlay strel stretchlim",
     "numerics": "conv conv2 cumtrapz deconv dtw fft fft2 fftshift filter filter2 fminbnd "
     "fminsearch fzero gradient griddata ifft ifft2 ifftshift integral interp1 interp2 pchip poly "
@@ -82,6 +85,8 @@ NAMES = {
     "reading": "csvread dlmread importdata readcell readlines sheetnames xlsfinfo xlsread",
     "reductions": "all any cummax cummin cumprod cumsum diff mean mean2 median mode nanmean "
     "nanmedian nanstd nansum nanvar nnz prod rms std std2 sum sumsqr var vecnorm",
+    "regions": "bwconncomp bwperim regionprops",
+    "regression": "fitlm regress",
     "scaling": "dist ind2vec mandist mapstd normc normr postmnmx premnmx procrustes rescale "
     "rotatefactors tramnmx vec2ind",
     "scanning": "fscanf sscanf",
@@ -89,6 +94,7 @@ NAMES = {
     "shapes": "circshift diag flip flipdim fliplr flipud height ind2sub ipermute iscolumn "
     "isempty ismatrix isrow isscalar isvector length ndims numel permute repelem repmat reshape "
     "rot90 shiftdim size squeeze sub2ind tril triu width",
+    "signals": "butter filtfilt findpeaks hamming hann hanning peak2peak pwelch",
     "sorting": "find issorted maxk mink nonzeros sort sortrows tiedrank topkrows",
     "sparse": "full issparse spalloc sparse spdiags speye spfun spones",
     "splitting": "extractAfter extractBefore extractBetween insertAfter insertBefore join split "

@@ -5,7 +5,6 @@ from __future__ import annotations
 import datetime as dt
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,9 +12,6 @@ from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import (
     invalid,
 )
-
-if TYPE_CHECKING:
-    pass
 
 UNIX_EPOCH = 719529.0  # The date number of 1 January 1970.
 DAY = 86400.0

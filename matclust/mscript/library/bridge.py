@@ -237,6 +237,15 @@ def ties(*args: Value) -> Value:
     return from_python(matclust.ties(*map(to_python, args)))
 
 
+def grpstats(*args: Value, nargout: int = 1, session: Session | None = None) -> Value:
+    if len(args) == 3 and type(args[2]) is float and session:
+        from matclust.mscript.graphics.clustering import plot_group_means
+
+        plot_group_means(args[0], args[1], args[2], session)
+        args = args[:2]
+    return _bridged("grpstats", *args, nargout=nargout)
+
+
 class Searcher(Object):
     """Points to search among. matclust chooses its own way to do that."""
 
@@ -252,3 +261,4 @@ class Searcher(Object):
 FUNCTIONS: dict[str, Callable[..., Any]] = {name: partial(_bridged, name) for name in SHAPES}
 FUNCTIONS |= {name: partial(Searcher, name) for name in ("KDTreeSearcher", "ExhaustiveSearcher")}
 FUNCTIONS["createns"] = FUNCTIONS["KDTreeSearcher"]
+FUNCTIONS["grpstats"] = grpstats

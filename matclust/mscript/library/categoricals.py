@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -34,9 +34,6 @@ from matclust.mscript.values import (
     to_texts,
     wrong_class,
 )
-
-if TYPE_CHECKING:
-    pass
 
 
 def _levels(x: Value) -> list[Any]:

@@ -141,7 +141,10 @@ class Times(Object):
     def _arithmetic(self, name: str, *args: Value) -> Value:
         numbers = [self.numbers(arg) for arg in args]
         if name == "colon":
-            days = colon(numbers[0], numbers[1] if len(args) == 3 else 1.0, numbers[-1])
+            numbers[1:-1] = numbers[1:-1] or [1.0]
+            # In whole milliseconds, since a date number cannot hold an hour exactly.
+            start, step, stop = (float(round(x * DAY * 1000)) for x in numbers)
+            days = colon(start, step, stop) / (DAY * 1000)
         else:
             days = getattr(operators, name)(*numbers)
         times = [arg for arg in args if isinstance(arg, Times)]
@@ -256,6 +259,20 @@ def _part(name: str, x: Value) -> Value:
     return datevec(x)[:, _PARTS.index(name)].reshape(shape, order="F")
 
 
+def dateshift(x: Times, end: Value, unit: Value) -> Times:
+    choice(end, "start")
+    units = {"year": "Y", "month": "M", "day": "D", "hour": "h", "minute": "m", "second": "s"}
+    name = choice(unit, "week", *units)
+    if name == "week":
+        return x.like(x.days // 1 - weekday(x) + 1)
+    return x.like(from_numpy(x.wrapped.astype(f"M8[{units[name]}]").astype("M8[ms]")).days)
+
+
+def weekday(x: Value) -> np.ndarray:
+    days = datenum(x) if isinstance(x, Times) or is_text(x) else x
+    return (floats(normal(days)) // 1 - 2) % 7 + 1
+
+
 def _duration(unit: str, x: Value) -> Value:
     if isinstance(x, Times):
         return np.round(x.days * DAY, 4 if x.form is None else 9) / (_UNITS[unit] * DAY)
@@ -267,15 +284,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{unit: partial(_duration, unit) for unit in _UNITS},
     "NaT": lambda *size: Times(np.full(sizes(size), np.nan)),
     "isnat": lambda x: np.isnan(x.days),
-    "weekday": lambda x: (
-        (
-            floats(x.days if isinstance(x, Times) else x if not is_text(x) else normal(datenum(x)))
-            // 1
-            - 2
-        )
-        % 7
-        + 1
-    ),
+    "isweekend": lambda x: np.isin(weekday(x), (1, 7)),
     "clock": lambda: datevec(now()),
     "date": lambda: datestr(now() // 1),
     "etime": lambda a, b: (

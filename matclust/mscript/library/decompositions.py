@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,9 +17,6 @@ from matclust.mscript.library._args import (
 from matclust.mscript.library.algebra import square
 from matclust.mscript.memory import check_size
 from matclust.mscript.values import Value, is_text, to_int
-
-if TYPE_CHECKING:
-    pass
 
 
 def chol(x: Value, triangle: Value = "upper", *, nargout: int) -> tuple[Value, Value]:

@@ -11,13 +11,15 @@ import numpy as np
 import matclust
 from matclust.mscript.library._args import (
     choice,
+    flat,
     floats,
     is_empty,
     matrix,
     sizes,
     split_flags,
+    with_axes,
 )
-from matclust.mscript.values import Value, normal
+from matclust.mscript.values import Value, class_of, normal
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
@@ -113,6 +115,22 @@ def random(name: Value, *args: Value, session: Session) -> Value:
     return session.call(_prefix(name) + "rnd", *args)[0]
 
 
+def cdf(law: Value, *args: Value) -> Value:
+    """Of a named distribution, or of a Gaussian mixture."""
+    if class_of(law) != "gmdistribution":
+        return _evaluate(_prefix(law), "cdf", *args)
+    from scipy.stats import multivariate_normal
+
+    means, shares = matrix(normal(law.get("mu"))), flat(law.get("ComponentProportion"))
+    covariances = np.moveaxis(with_axes(floats(law.get("Sigma")), 3), 2, 0)
+    total = np.zeros(len(matrix(*args)))
+    for k, (mean, share) in enumerate(zip(means, shares, strict=True)):
+        sigma = covariances[k % len(covariances)]  # It may be shared, or hold only a diagonal.
+        component = multivariate_normal(mean, sigma[0] if len(sigma) == 1 else sigma, seed=0)
+        total += share * component.cdf(matrix(*args))
+    return total[:, None]
+
+
 _METHODS = {"pdf": "pdf", "cdf": "cdf", "inv": "ppf"}
 _DRAWN_BY_INVERSION = ("chi2", "t", "f", "gam", "beta", "wbl", "rayl", "bino", "poiss", "geo")
 
@@ -128,6 +146,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "unidrnd": lambda n, *size: np.ceil(floats(n) * _uniforms([n], size)),
     "lognrnd": lambda *args: np.exp(matclust.normrnd(*args, nargout=1)),
     "pdf": lambda name, *args: _evaluate(_prefix(name), "pdf", *args),
-    "cdf": lambda name, *args: _evaluate(_prefix(name), "cdf", *args),
     "icdf": lambda name, *args: _evaluate(_prefix(name), "ppf", *args),
 }

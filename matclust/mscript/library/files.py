@@ -271,5 +271,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "feof": lambda fid, *, session: float(open_file(session, fid).at_end()),
     "ftell": lambda fid, *, session: open_file(session, fid).tell(),
     "frewind": lambda fid, *, session: open_file(session, fid).seek(0),
+    "type": lambda name, *, session: session.write(
+        "\n".join(["", *read_text(session, name).splitlines(), ""])
+    ),
     "fileread": lambda name, *, session=None: read_text(session, name),
 }

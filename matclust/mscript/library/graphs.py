@@ -20,7 +20,7 @@ from matclust.mscript.library._args import (
     split_flags,
 )
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import Object, Table, Value, class_of, normal, to_int
+from matclust.mscript.values import EMPTY, Object, Table, Value, class_of, normal, to_int
 
 
 class Graph(Object):
@@ -100,6 +100,27 @@ def _distances(g: Graph) -> np.ndarray:
     return shortest_path(g.sparse(), directed=False)
 
 
+def _shortest_path(g: Graph, start: Value, end: Value) -> tuple[Value, float]:
+    from scipy.sparse.csgraph import dijkstra
+
+    first, last = (positions(node, g.count).item() for node in (start, end))
+    lengths, before = dijkstra(g.sparse(), False, first, return_predecessors=True)
+    path = [last]
+    while before[path[-1]] >= 0:
+        path.append(before[path[-1]])
+    return np.array(path[::-1]) + 1.0 if path[-1] == first else EMPTY, lengths[last]
+
+
+def _without_edges(g: Graph, first: Value, second: Value = None) -> Graph:
+    """Edges are given by their numbers, or by their ends."""
+    kept = np.ones(len(g.ends), bool)
+    if second is None:
+        kept[positions(first, len(kept))] = False
+    else:
+        kept = ~np.isin(g.ends @ [g.count, 1], graph(first, second).ends @ [g.count, 1])
+    return Graph(g.ends[kept], g.weights[kept] if g.is_weighted else None, g.count)
+
+
 def _spanning_tree(g: Graph) -> Graph:
     """Of the component that holds node 1."""
     from scipy.sparse.csgraph import minimum_spanning_tree
@@ -118,6 +139,8 @@ _METHODS: dict[str, Callable[..., Any]] = {
     "laplacian": lambda g: np.diag(_degree(g)[:, 0]) - _adjacency(g),
     "conncomp": _components,
     "distances": _distances,
+    "shortestpath": _shortest_path,
+    "rmedge": _without_edges,
     "minspantree": _spanning_tree,
     "neighbors": lambda g, node: column(np.flatnonzero(_adjacency(g)[to_int(node) - 1]) + 1),
     "numnodes": lambda g: g.count,

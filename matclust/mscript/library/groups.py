@@ -1,4 +1,4 @@
-"""Groups and joins."""
+"""Groups of rows, and their summaries."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ from matclust.mscript.library._args import (
     column,
     flat,
     floats,
-    invalid,
     is_row,
     mismatch,
     options,
@@ -23,7 +22,7 @@ from matclust.mscript.library._args import (
 from matclust.mscript.library.applying import group_rows
 from matclust.mscript.library.sets import distinct_rows
 from matclust.mscript.library.sorting import as_column, like_set, sort_keys
-from matclust.mscript.library.tables import as_table, removevars, select, variable_names
+from matclust.mscript.library.tables import as_table, select, variable_names
 from matclust.mscript.values import (
     Cell,
     Function,
@@ -41,7 +40,7 @@ if TYPE_CHECKING:
     from matclust.mscript.session import Session
 
 
-def _grouping(keys: Table, keep_missing: bool = False) -> tuple[np.ndarray, Table]:
+def grouping(keys: Table, keep_missing: bool = False) -> tuple[np.ndarray, Table]:
     """Each row's group from 0, or -1 if a key is missing; and each group's keys."""
     numbers = sort_keys(keys).astype(float)
     for place, items in enumerate(keys.columns.values()):
@@ -54,7 +53,7 @@ def _grouping(keys: Table, keep_missing: bool = False) -> tuple[np.ndarray, Tabl
     return codes, Table(take_rows(keys, rows[firsts]).columns, len(firsts))
 
 
-def _key_table(*keys: Value) -> Table:
+def key_table(*keys: Value) -> Table:
     for other in keys[1:]:
         if numel(other) != numel(keys[0]):
             raise mismatch(keys[0], other)
@@ -62,7 +61,7 @@ def _key_table(*keys: Value) -> Table:
 
 
 def findgroups(first: Value, *others: Value) -> tuple[Value, ...]:
-    codes, keys = _grouping(first if type(first) is Table else _key_table(first, *others))
+    codes, keys = grouping(first if type(first) is Table else key_table(first, *others))
     numbers = column(np.where(codes < 0, np.nan, codes + 1))
     if type(first) is Table:
         return numbers, keys
@@ -86,20 +85,20 @@ def splitapply(f: Value, *args: Value, nargout: int, session: Session) -> tuple[
     return tuple(concatenate([r[k] for r in results], int(across)) for k in range(max(nargout, 1)))
 
 
-def _by_group(function: Callable[[Value], Value], items: Value, codes: np.ndarray) -> Value:
+def by_group(function: Callable[[Value], Value], items: Value, codes: np.ndarray) -> Value:
     return concatenate(
         [function(take_rows(items, rows)) for rows in group_rows(codes, codes.max() + 1)], 0
     )
 
 
 def _counted(x: Table, which: Value, keep_missing: bool) -> tuple[np.ndarray, Table]:
-    codes, keys = _grouping(select(x, variable_names(x, which)), keep_missing)
+    codes, keys = grouping(select(x, variable_names(x, which)), keep_missing)
     counts = normal(column(np.bincount(codes[codes >= 0])))
     return codes, Table(keys.columns | {"GroupCount": counts}, keys.height)
 
 
 def groupcounts(x: Value, which: Value = None) -> Value:
-    codes, result = _counted(x if type(x) is Table else _key_table(x), which, True)
+    codes, result = _counted(x if type(x) is Table else key_table(x), which, True)
     percent = normal(100 * floats(result.columns["GroupCount"]) / len(codes))
     if type(x) is Table:
         return Table(result.columns | {"Percent": percent}, result.height)
@@ -131,16 +130,16 @@ def groupsummary(
 ) -> Value:
     functions = {} if methods is None else _statistics(methods, session)
     if type(x) is not Table:
-        codes, keys = _counted(_key_table(groups), None, True)
+        codes, keys = _counted(key_table(groups), None, True)
         return concatenate(
-            [_by_group(f, x, codes) for f in functions.values()], 1
+            [by_group(f, x, codes) for f in functions.values()], 1
         ), *keys.columns.values()
     codes, result = _counted(x, groups, True)
     for name in variable_names(x, which):
         for title, f in (
             functions.items() if which is not None or name not in result.columns else ()
         ):
-            result.columns[f"{title}_{name}"] = _by_group(f, x.columns[name], codes)
+            result.columns[f"{title}_{name}"] = by_group(f, x.columns[name], codes)
     return result
 
 
@@ -154,52 +153,11 @@ def varfun(f: Value, x: Value, *args: Value, session: Session) -> Value:
     else:
         codes, keys = _counted(x, given["GroupingVariables"], False)
         first, names = keys.columns, [name for name in names if name not in keys.columns]
-        results = {name: _by_group(function, x.columns[name], codes) for name in names}
+        results = {name: by_group(function, x.columns[name], codes) for name in names}
     if form != "table":
         return cell(results.values()) if form == "cell" else concatenate([*results.values()], 1)
     columns = first | {f"{prefix}_{name}": value for name, value in results.items()}
     return Table(columns, shape_of(next(iter(columns.values()), np.zeros((0, 0))))[0])
-
-
-def innerjoin(a: Value, b: Value, *args: Value) -> tuple[Value, Value, Value]:
-    given = options(args, Keys=None, LeftKeys=None, RightKeys=None)
-    common = given["Keys"] or cell(
-        name for name in as_table(a).columns if name in as_table(b).columns
-    )
-    left, right = (
-        variable_names(a, given["LeftKeys"] or common),
-        variable_names(b, given["RightKeys"] or common),
-    )
-    keys = [concatenate([a.columns[i], b.columns[j]], 0) for i, j in zip(left, right, strict=True)]
-    codes, levels = _grouping(_key_table(*keys))
-    sides = zip(
-        *(group_rows(part, levels.height) for part in np.split(codes, [a.height])), strict=True
-    )
-    i, j = (
-        np.array([(i, j) for rows, others in sides for i in rows for j in others], int)
-        .reshape(-1, 2)
-        .T
-    )
-    extra = take_rows(removevars(b, cell(right)), j).columns
-    return (
-        Table(
-            take_rows(a, i).columns
-            | {f"{n}_right" if n in a.columns else n: v for n, v in extra.items()},
-            len(i),
-        ),
-        column(i + 1),
-        column(j + 1),
-    )
-
-
-def join_tables(a: Value, b: Value, *args: Value) -> Value:
-    """``join``: each row of `a`, with the one row of `b` that has its keys."""
-    joined, rows, _ = innerjoin(a, b, *args)
-    if sorted(rows.flat) != list(range(1, a.height + 1)):
-        raise invalid(
-            "The right table must have each key exactly once.", "每个键必须在右表中恰好出现一次。"
-        )
-    return take_rows(joined, rows.ravel().argsort())
 
 
 def rowfun(f: Value, x: Value, *args: Value, session: Session) -> Value:

@@ -1,4 +1,4 @@
-"""Regression, and tests of means."""
+"""Tests of means and of distributions."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import (
     along,
     at_most,
@@ -19,8 +18,8 @@ from matclust.mscript.library._args import (
     is_empty,
     is_vector,
     matrix,
-    mismatch,
     number_or,
+    options,
     split_options,
 )
 from matclust.mscript.library.bridge import call
@@ -31,36 +30,6 @@ from matclust.mscript.values import EMPTY, Value, cell, normal, numel, shape_of,
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
-
-
-def regress(y: Value, x: Value, alpha: Value = 0.05) -> tuple[Value, ...]:
-    from scipy.special import fdtrc, stdtrit
-
-    design, response = matrix(x), flat(y)
-    if len(design) != len(response):
-        raise mismatch(y, x)
-    kept = ~np.isnan(design).any(axis=1) & ~np.isnan(response)
-    n, p = int(kept.sum()), design.shape[1]
-    if np.linalg.matrix_rank(design[kept]) < p:
-        raise unsupported("regress with dependent columns", "列线性相关时的 regress")
-    inverse = np.linalg.pinv(design[kept])
-    b = inverse @ response[kept]
-    residuals = response - design @ b
-    sse, dof = (residuals[kept] ** 2).sum(), n - p
-    t = stdtrit(dof, 1 - to_float(alpha) / 2)
-    margin = t * np.sqrt(sse / dof * (inverse**2).sum(axis=1))
-    leverage = (design @ inverse @ inverse.T * design).sum(axis=1)
-    left_out = (sse - residuals**2 / (1 - leverage)) / (dof - 1)
-    reach = t * np.sqrt((1 - leverage) * np.maximum(left_out, 0))
-    total = ((response[kept] - response[kept].mean()) ** 2).sum()
-    f = ((design[kept] @ b - response[kept].mean()) ** 2).sum() / (p - 1) / (sse / dof)
-    return (
-        b[:, None],
-        np.column_stack([b - margin, b + margin]),
-        residuals[:, None],
-        np.column_stack([residuals - reach, residuals + reach]),
-        np.array([1 - sse / total, f, fdtrc(p - 1, dof, f), sse / dof]),
-    )
 
 
 def _t_test(
@@ -155,13 +124,55 @@ def _one_way(
     stats = {
         "gnames": names,
         "n": normal(counts * 1.0),
+        "source": "kruskalwallis" if ranked else "anova1",
         "meanranks" if ranked else "means": normal(means),
     }
+    if ranked:
+        stats["sumt"] = float(n**3 - n - 12 * total)  # The sum of t^3 - t over the ties.
+    else:
+        stats |= {"df": float(n - k), "s": float(np.sqrt(error))}
     return (
         p,
         cell((entry for entries in zip(*rows, strict=True) for entry in entries), (4, 6)),
         stats,
     )
+
+
+def multcompare(stats: Value, *args: Value, session: Session) -> tuple[Value, ...]:
+    """Compare each pair of the groups of `anova1` or `kruskalwallis`."""
+    from scipy.stats import studentized_range, t
+
+    given = options(args, Alpha=0.05, CType="tukey-kramer", CriticalValueType=None, Display="on")
+    if choice(given["Display"], "on", "off") == "on":
+        session.notice("The figure of multcompare is not drawn.", "未绘制 multcompare 的图形。")
+    counts, alpha = flat(stats["n"]), to_float(given["Alpha"])
+    if "means" in stats:
+        means, variance, dof = flat(stats["means"]), stats["s"] ** 2, stats["df"]
+    else:
+        n, means, dof = counts.sum(), flat(stats["meanranks"]), np.inf
+        variance = (n**3 - n - stats["sumt"]) / (12 * (n - 1))
+    i, j = np.triu_indices(len(means), 1)
+    gaps, errors = means[i] - means[j], np.sqrt(variance / counts[i] + variance / counts[j])
+    kind = choice(
+        given["CriticalValueType"] or given["CType"], "tukey-kramer", "hsd", "bonferroni", "lsd"
+    )
+    if kind in ("bonferroni", "lsd"):
+        tails = 2 * len(gaps) if kind == "bonferroni" else 2
+        critical, p = t.isf(alpha / tails, dof), tails * t.sf(abs(gaps / errors), dof)
+    else:
+        law = studentized_range(len(means), dof, scale=np.sqrt(0.5))
+        critical, p = law.isf(alpha), law.sf(abs(gaps / errors))
+    margins = critical * errors
+    pairs = np.column_stack([i + 1, j + 1, gaps - margins, gaps, gaps + margins, p.clip(0, 1)])
+    return pairs, np.column_stack([means, np.sqrt(variance / counts)]), EMPTY, stats["gnames"]
+
+
+def kstest(x: Value, *args: Value) -> tuple[Value, ...]:
+    """Against the standard normal distribution."""
+    from scipy import stats
+
+    found = stats.kstest(flat(x), "norm", nan_policy="omit")
+    return found.pvalue < to_float(options(args, Alpha=0.05)["Alpha"]), found[1], found[0]
 
 
 def ranksum(x: Value, y: Value) -> tuple[Value, Value]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -25,9 +25,6 @@ from matclust.mscript.values import (
     to_float,
     to_text,
 )
-
-if TYPE_CHECKING:
-    pass
 
 
 class Map(Object):

@@ -73,6 +73,17 @@ def imadjust(x: Value, inputs: Value = None, outputs: Value = None, gamma: Value
     return as_image(c + shares * (d - c), elements(x).dtype)
 
 
+def histeq(x: Value, count: Value = 64.0) -> Value:
+    """Give each grey the first of `count` equally filled levels that reaches its middle pixel."""
+    n, greys = to_int(count), np.floor(im2double(x).clip(0, 1) * 255 + 0.5).astype(int)
+    counts = np.bincount(greys.ravel(), minlength=256)
+    slack = counts / 2
+    slack[[0, -1]] = 0
+    excess = np.arange(1, n + 1)[:, None] * greys.size / n - counts.cumsum() + slack
+    levels = (excess >= -greys.size * 1e-8).argmax(axis=0) / (n - 1)
+    return as_image(levels[greys], elements(x).dtype)
+
+
 def strel(
     shape: Value, size: Value, lines: Value = None, *, session: Session | None = None
 ) -> Value:

@@ -16,9 +16,6 @@ from matclust.mscript.values import Object, Value, is_text, to_text
 from matclust.sampling import _stream
 
 if TYPE_CHECKING:
-    pass
-
-if TYPE_CHECKING:
     from matclust.mscript.session import Session
 
 

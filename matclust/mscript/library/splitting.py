@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -25,6 +25,9 @@ from matclust.mscript.values import (
     to_text,
     to_texts,
 )
+
+if TYPE_CHECKING:
+    from matclust.mscript.session import Session
 
 
 def _any_of(texts: Sequence[str]) -> str:
@@ -63,11 +66,11 @@ def strjoin(x: Value, delimiter: Value = " ") -> Value:
     return strings([joined]) if type(x) is Strings else joined
 
 
-def join(x: Value, *args: Value) -> Value:
+def join(x: Value, *args: Value, session: Session | None = None) -> Value:
     if type(x) is Table:
-        from matclust.mscript.library.groups import join_tables
+        from matclust.mscript.library.joins import join_tables
 
-        return join_tables(x, *args)
+        return join_tables(x, *args, session=session)
     texts = text_array(x)
     gap = to_text(args[0]) if args and is_text(args[0]) else " "
     last = max((axis for axis, length in enumerate(texts.shape) if length != 1), default=0)
