@@ -1,6 +1,6 @@
 """`python -m matclust`."""
 
-from matclust.cli.main import main
+from matclust.cli.main import console
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(console())

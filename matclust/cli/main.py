@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -36,6 +37,18 @@ COMMANDS = {
 # These share the module `clustering`.
 CLUSTERING = ("hier", "kmeans", "kmedoids", "dbscan", "gmm", "fcm")
 MISTAKE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+def console() -> int:
+    """Run this process's command line, and spare it needless searches for garbage.
+
+    Those would go through all that the imports make, again and again, and once more at exit.
+    """
+    gc.set_threshold(50_000, 2, 2)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -124,6 +124,10 @@ def _store_in_element(
 
 def _element_place(shape: tuple[int, ...], subscripts: Sequence[Value]) -> tuple[int, ...] | None:
     """Where the one element that subscripts pick is, or None if it is past the end."""
+    if len(subscripts) == 1 and len(shape) == 2:
+        i = subscripts[0]
+        if type(i) is float and 1.0 <= i <= shape[0] * shape[1] and i.is_integer():
+            return divmod(int(i) - 1, shape[0])[::-1]
     seen = folded(shape, len(subscripts))
     resolved = list(map(resolve, subscripts, seen))
     if not resolved or any(subscript.size != 1 for subscript in resolved):

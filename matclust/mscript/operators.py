@@ -42,6 +42,8 @@ def expand(a: ndarray, b: ndarray) -> tuple[ndarray, ndarray]:
     """Line two arrays up for implicit expansion, or say why their sizes do not agree."""
     if a.shape == b.shape:
         return a, b
+    if a.ndim == 2 == b.ndim and (b.shape == (1, a.shape[1]) or b.shape == (len(a), 1)):
+        return a, b
     if a.ndim != b.ndim:
         ndim = max(a.ndim, b.ndim)
         a, b = (x.reshape(x.shape + (1,) * (ndim - x.ndim)) for x in (a, b))
@@ -96,8 +98,10 @@ def _on_other_classes(name: str, a: Value, b: Value) -> Value:
 def _arithmetic(name: str, compute: Operator, a: Value, b: Value) -> Value:
     """An element-wise operator on anything but two real scalars."""
     if type(a) is ndarray and a.dtype is _DOUBLE:
-        if type(b) is float or (type(b) is ndarray and b.dtype is _DOUBLE and a.shape == b.shape):
+        if type(b) is float:
             return compute(a, b)
+        if type(b) is ndarray and b.dtype is _DOUBLE:
+            return compute(a, b) if a.shape == b.shape else compute(*expand(a, b))
     elif type(a) is float and type(b) is ndarray and b.dtype is _DOUBLE:
         return compute(a, b)
     if type(a) not in _PLAIN or type(b) not in _PLAIN:
@@ -187,7 +191,8 @@ def mtimes(a: Value, b: Value) -> Value:
             "{} 矩阵不能与 {} 矩阵相乘：前者的列数须等于后者的行数。"
             "要按元素相乘，请使用 '.*'。".format(*sizes),
         )
-    check_size((len(x), y.shape[1]))
+    if len(x) * y.shape[1] > x.size:
+        check_size((len(x), y.shape[1]))
     if x.dtype is _DOUBLE and y.dtype is _DOUBLE:
         return normal(x.dot(y))
     dtype = result_type(x, y)
@@ -292,7 +297,8 @@ def scalar_truth(value: Value) -> bool:
 
 def uminus(a: Value) -> Value:
     """``-a``."""
-    return -a if type(a) is float else times(a, -1.0)
+    is_double = type(a) is float or (type(a) is ndarray and a.dtype is _DOUBLE)
+    return -a if is_double else times(a, -1.0)
 
 
 def uplus(a: Value) -> Value:

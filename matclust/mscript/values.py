@@ -128,6 +128,7 @@ class Object:
 
     class_name = "object"
     shape: Shape = (1, 1)
+    is_list = False  # Whether ``obj.name`` is a comma-separated list, as for an array of handles.
 
     def get(self, name: str) -> Value:
         """``obj.name``."""
@@ -249,7 +250,7 @@ def shape_of(value: Value) -> Shape:
 
 def numel(value: Value) -> int:
     """The number of elements."""
-    return math.prod(shape_of(value))
+    return value.size if type(value) is np.ndarray else math.prod(shape_of(value))
 
 
 def size_text(value: Value) -> str:
@@ -364,6 +365,8 @@ def rebuilt(value: Value, data: np.ndarray) -> Value:
 
 def to_numeric(value: Value) -> np.ndarray:
     """A value as an array of numbers. Logicals and char become double; others keep their class."""
+    if type(value) is np.ndarray and value.dtype.char == "d":
+        return value
     if type(value) not in (np.ndarray, float, bool, str):
         raise wrong_class(value, "numbers", "数值")
     array = elements(value)
@@ -384,7 +387,7 @@ def to_float(value: Value) -> float:
 
 def to_int(value: Value) -> int:
     """A scalar that must be a whole number."""
-    number = to_float(value)
+    number = value if type(value) is float else to_float(value)
     if not number.is_integer():
         raise ScriptError(
             "MATLAB:NonIntegerInput",

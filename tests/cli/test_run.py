@@ -54,6 +54,18 @@ def test_what_lies_under_a_condition_is_announced(matlab):
     assert matlab("try, format hex, catch, disp a, end")[:2] == (2, "")
 
 
+@pytest.mark.parametrize("before", ["while 1, break, end", "x = load('a.txt')';"])
+def test_a_break_or_a_load_with_an_output_hides_nothing(matlab, before):
+    status, out, err = matlab(f"disp a\n{before}\nnosuch(1)")
+    assert (status, out) == (2, "")
+    assert "not started" in err
+
+
+def test_a_function_cleans_up_as_it_returns(matlab):
+    code = "f, disp c, diary off\nfunction f\n x = onCleanup(@() disp('b')); disp a\nend"
+    assert matlab(code) == (0, "a\nb\nc\n", "")
+
+
 def test_loaded_variables_are_told_from_missing_functions(matlab):
     matclust.save("data.mat", {"X": [1.0, 2.0]})
     assert matlab("load data\nfprintf('%d', X(2))") == (0, "2", "")

@@ -21,6 +21,7 @@ from matclust.mscript.values import (
     Function,
     Object,
     Strings,
+    StructArray,
     Table,
     Value,
     cell,
@@ -56,6 +57,8 @@ def paren1(base: Value, i: Value) -> Value:
             return base.T.item(floor(i) - 1)
     elif type(base) is str and type(i) is float and 1.0 <= i <= len(base) and i.is_integer():
         return base[floor(i) - 1]
+    elif type(base) is StructArray and type(i) is float and 1.0 <= i <= base.data.size:
+        return base.data.T.item(floor(i) - 1) if i.is_integer() else paren(base, i)
     return paren(base, i)
 
 

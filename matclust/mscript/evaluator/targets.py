@@ -22,6 +22,7 @@ from matclust.mscript.values import (
     DTYPES,
     EMPTY,
     Cell,
+    Object,
     StructArray,
     Table,
     Value,
@@ -150,7 +151,8 @@ def count_of(target: Value, steps: Sequence[Step]) -> int:
     part = _existing(target, steps[:-1])
     if kind == "{" and type(part) is not Table:
         return prod(_counts(part, key))
-    return numel(part) if kind == "." and type(part) is StructArray else 1
+    is_handles = isinstance(part, Object) and part.is_list
+    return numel(part) if kind == "." and (type(part) is StructArray or is_handles) else 1
 
 
 def put_several(
@@ -167,6 +169,10 @@ def put_several(
         put(variables, name, normal(cell(values, shape)), [*steps[:-1], Step("(", key)])
     elif values:
         structs, field = _existing(variables.get(name), steps[:-1]), steps[-1].key
+        if isinstance(structs, Object):
+            for place, new in enumerate(values, 1):
+                structs.index([float(place)]).set(field, new)
+            return
         fields = tuple(dict.fromkeys([*fields_of(structs), field]))
         items = [item | {field: new} for item, new in zip(structs.items(), values, strict=True)]
         changed = StructArray(cell(items, structs.data.shape).data, fields)

@@ -77,7 +77,7 @@ NAMES = {
     "numerics": "conv conv2 cumtrapz deconv dtw fft fft2 fftshift filter filter2 fminbnd "
     "fminsearch fzero gradient griddata ifft ifft2 ifftshift integral interp1 interp2 pchip poly "
     "polyder polyfit polyint polyval quad roots spline trapz xcorr",
-    "partitions": "crossvalind cvpartition dividerand test training",
+    "partitions": "bootstrp crossvalind cvpartition dividerand test training",
     "patterns": "regexp regexpi regexprep regexptranslate",
     "randomness": "rand randi randint randn randperm rands RandStream RandStream.create "
     "RandStream.getDefaultStream RandStream.getGlobalStream RandStream.setDefaultStream "

@@ -29,6 +29,7 @@ from matclust.mscript.values import (
 )
 
 DOUBLE = np.dtype(float)
+_SHORT_SIDES = {float(side): side for side in range(1, 1025)}  # Quicker than checking a size.
 
 
 def invalid(message: str, chinese: str) -> ScriptError:
@@ -47,7 +48,7 @@ def mismatch(a: Value, b: Value) -> ScriptError:
 
 def is_empty(value: Value) -> bool:
     """Whether an argument was left out, or given as ``[]``."""
-    return value is None or numel(value) == 0
+    return value is None or value is EMPTY or (type(value) is not float and numel(value) == 0)
 
 
 def _match(word: str, names: Iterable[str]) -> str | None:
@@ -73,6 +74,8 @@ def choice(value: Value, *names: str) -> str:
 
 def split_flags(args: Sequence[Value], *names: str) -> tuple[list[Value], set[str]]:
     """The arguments that are not text, and the flags among `names` that the others spell."""
+    if not args:
+        return [], set()
     flags = {choice(arg, *names) for arg in args if is_text(arg)}
     return [arg for arg in args if not is_text(arg)], flags
 
@@ -125,7 +128,7 @@ def flat(value: Value) -> np.ndarray:
 
 def whole_numbers(value: Value) -> list[int]:
     """The elements of an array of whole numbers."""
-    return [to_int(number) for number in flat(value).astype(float).tolist()]
+    return [to_int(value)] if type(value) is float else list(map(to_int, flat(value).tolist()))
 
 
 def positions(value: Value, count: int | None = None) -> np.ndarray:
@@ -145,18 +148,25 @@ def positions(value: Value, count: int | None = None) -> np.ndarray:
 
 def sizes(args: Sequence[Value]) -> Shape:
     """The shape meant by ``()``, ``(n)``, ``(m, n, ...)`` or ``([m n ...])``."""
+    if len(args) == 2 and type(args[0]) is type(args[1]) is float:
+        rows, columns = _SHORT_SIDES.get(args[0]), _SHORT_SIDES.get(args[1])
+        if rows and columns:
+            return rows, columns
     if len(args) == 1:
         lengths = whole_numbers(args[0])
         lengths = lengths * 2 if len(lengths) == 1 else lengths or [0, 0]
     else:
         lengths = [to_int(arg) if numel(arg) else 0 for arg in args] or [1, 1]
-    return tuple(max(length, 0) for length in lengths)
+    return tuple([max(length, 0) for length in lengths])
 
 
 def axis_of(shape: Shape, dim: Value = None) -> int:
     """The 0-based axis for `dim`, by default the first whose length is not 1."""
     if dim is None:
-        return next((axis for axis, length in enumerate(shape) if length != 1), 0)
+        for axis, length in enumerate(shape):
+            if length != 1:
+                return axis
+        return 0
     axis = to_int(dim) - 1
     if axis < 0:
         raise invalid("A dimension must be a positive whole number.", "维度必须是正整数。")
@@ -200,6 +210,8 @@ def column(items: Any) -> np.ndarray:
 
 def reshaped(value: Value, shape: Shape) -> Value:
     """An array of any class in another shape."""
+    if type(value) is np.ndarray:
+        return normal(value.reshape(shape, order="F"))
     if isinstance(value, Object):
         order = np.arange(1.0, numel(value) + 1)
         method = value.method("reshape")

@@ -57,6 +57,9 @@ def inv(x: Value, *, session: Session | None = None) -> Value:
         inverse = np.linalg.inv(array)
     except np.linalg.LinAlgError:
         inverse = np.full_like(array, np.inf)
+    # A bound on the condition number, which is quick to find and clears most matrices.
+    if array.size * abs(np.vdot(array, array) * np.vdot(inverse, inverse)) < 1e13:
+        return inverse
     condition = abs(array).sum(0).max(initial=0) * abs(inverse).sum(0).max(initial=0)
     if session and not condition * np.finfo(array.dtype).eps < 1:
         session.warn(

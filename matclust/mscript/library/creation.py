@@ -26,16 +26,14 @@ from matclust.mscript.values import (
 
 _DOUBLE = DTYPES["double"]
 _INTEGERS = [name for name, dtype in DTYPES.items() if dtype.kind in "iu"]
-# Sides so short that an array of them is not worth a check of the free memory.
-_SMALL = {float(side): side for side in range(1, 1025)}
 
 
 def _layout(args: Sequence[Value], dtype: np.dtype) -> tuple[Shape, np.dtype]:
     """The size and class in ``(m, n)``, ``(m, n, 'int8')`` or ``(m, n, 'like', x)``."""
-    if len(args) > 1 and is_text(args[-2]):
+    if len(args) > 1 and type(args[-2]) is not float and is_text(args[-2]):
         choice(args[-2], "like")
         args, dtype = args[:-2], elements(args[-1]).real.dtype
-    elif args and is_text(args[-1]):
+    elif args and type(args[-1]) is not float and is_text(args[-1]):
         args, dtype = args[:-1], DTYPES[choice(args[-1], "double", "single", "logical", *_INTEGERS)]
     shape = sizes(args)
     check_size(shape, dtype.itemsize)
@@ -55,12 +53,6 @@ def _filled(value: float | bool) -> Callable[..., Value]:
 
 
 def zeros(*args: Value) -> Value:
-    if len(args) == 2 and type(args[0]) is type(args[1]) is float:
-        rows, columns = _SMALL.get(args[0]), _SMALL.get(args[1])
-        if rows and columns:
-            return np.zeros((rows, columns))
-    elif len(args) == 1 and type(args[0]) is float and (side := _SMALL.get(args[0])):
-        return np.zeros((side, side))
     return np.zeros(*_layout(args, _DOUBLE))
 
 
@@ -71,9 +63,10 @@ def ones(*args: Value) -> Value:
 
 
 def eye(*args: Value) -> Value:
-    shape, dtype = _layout(args, _DOUBLE)
-    rows, columns = at_most(shape, 2)
-    return np.eye(rows, columns, dtype=dtype)
+    array = zeros(*args)
+    _, columns = at_most(array.shape, 2)
+    array.ravel()[: columns**2 : columns + 1] = 1
+    return array
 
 
 def eps(x: Value = 1.0) -> Value:

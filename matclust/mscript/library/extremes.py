@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -53,7 +54,9 @@ def _extreme(largest: bool) -> Callable[..., Value]:
                     return best if nargout < 2 else (best, float(first) + 1.0)
         elif type(x) is float and type(y) is float and not args:
             return y if x != x else pick(x, y)
-        elif not is_empty(y) or not args:
+        elif not args:
+            return _pairwise(skipping, x, y)
+        elif y is not EMPTY and not is_empty(y):
             flags = split_flags(args, *NAN_FLAGS)
             if flags[0]:
                 raise invalid(
@@ -63,8 +66,11 @@ def _extreme(largest: bool) -> Callable[..., Value]:
             return _pairwise(keeping if keeps_nan(flags[1]) else skipping, x, y)
         if type(x) is Table:
             return down_table(partial(extreme, nargout=1), x, y, *args)
-        if nargout < 2 and (axis := plain_axis(x, args)) is not None:
-            return skipping.reduce(x, axis, keepdims=True)
+        if (axis := plain_axis(x, args)) is not None:
+            if nargout < 2:
+                return skipping.reduce(x, axis, keepdims=True)
+            if not math.isnan(x.item(place(x))):  # NumPy takes a NaN for the extreme.
+                return skipping.reduce(x, axis, keepdims=True), place(x, axis, keepdims=True) + 1.0
         array = elements(x) if class_of(x) == "logical" else to_numeric(x)
         s = slices_of(array, args, "linear")
         if not s.data.shape[s.axis]:
@@ -86,6 +92,8 @@ def _extreme(largest: bool) -> Callable[..., Value]:
 
 
 def _pairwise(ufunc: np.ufunc, x: Value, y: Value) -> np.ndarray:
+    if type(x) is _ndarray and x.dtype is DOUBLE and type(y) is float:
+        return ufunc(x, y)
     a, b = operators.expand(to_numeric(x), to_numeric(y))
     if "c" in (a.dtype.kind, b.dtype.kind):
         return np.where(ufunc(abs(a), abs(b)) == abs(a), a, b)

@@ -1,4 +1,4 @@
-"""Random splits of observations into training and test sets."""
+"""Random splits of observations into training and test sets, and bootstrap samples."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import matclust
-from matclust.mscript.library._args import choice, column, method_only
+from matclust.mscript.library._args import choice, column, flat, is_vector, method_only, take_rows
 from matclust.mscript.library.sets import unique
-from matclust.mscript.values import Object, Value, normal, numel, to_float, to_int
+from matclust.mscript.library.sorting import as_column
+from matclust.mscript.values import Object, Value, normal, numel, shape_of, to_float, to_int
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
@@ -75,6 +76,23 @@ def dividerand(count: Value, *ratios: Value, session: Session) -> tuple[Value, .
     validation, test = np.floor(shares[1:] / shares.sum() * len(order) + 0.5).astype(int)
     ends = [len(order) - validation - test, len(order) - test]
     return tuple(np.sort(part) + 1.0 for part in np.split(order, ends))
+
+
+def bootstrp(count: Value, f: Value, *data: Value, session: Session) -> tuple[Value, Value]:
+    """A statistic of each of `count` samples of the rows, and the rows of each sample."""
+    session.notice(
+        "bootstrp may not draw the samples that MATLAB would.",
+        "bootstrp 的抽样可能与 MATLAB 不同。",
+    )
+    arrays = [as_column(x) if is_vector(x) else x for x in data]
+    n = max(shape_of(x)[0] for x in arrays)
+    samples = matclust.randi(n, n, to_int(count), nargout=1).reshape(n, -1)
+
+    def statistic(rows: np.ndarray) -> np.ndarray:
+        parts = [x if numel(x) == 1 else take_rows(x, rows) for x in arrays]
+        return flat(session.call(f, *parts)[0])
+
+    return np.array([statistic(rows) for rows in samples.T - 1]), samples * 1.0
 
 
 _METHODS: dict[str, Callable[..., Any]] = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -10,8 +11,9 @@ import numpy as np
 
 import matclust
 from matclust.mscript.errors import unsupported
-from matclust.mscript.library._args import choice, flat, options
+from matclust.mscript.library._args import choice, flat, options, sizes
 from matclust.mscript.library.bridge import call, from_python
+from matclust.mscript.memory import check_size
 from matclust.mscript.values import Object, Value, is_text, to_text
 from matclust.sampling import _stream
 
@@ -92,6 +94,17 @@ def _draw(name: str, *args: Value) -> Value:
     return call(name, args, 0 if seeding else 1, "r") or None
 
 
+def _floats(name: str, draw: Callable[[int], np.ndarray], *args: Value) -> Value:
+    """`rand` or `randn`, straight from the stream if the arguments are plain sizes."""
+    if not args:
+        return draw(1).item()
+    if set(map(type, args)) != {float}:
+        return _draw(name, *args)
+    shape = sizes(args)
+    check_size(shape)
+    return draw(math.prod(shape)).reshape(shape, order="F")
+
+
 _OLD_GENERATORS = {"v4": "seed", "v5uniform": "state"}
 _OTHER_GENERATORS = "v5normal simdTwister combRecursive multFibonacci philox threefry".split()
 
@@ -127,8 +140,8 @@ def randint(rows: Value = 1.0, columns: Value = None, limits: Value = 2.0) -> Va
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: partial(_draw, name) for name in ("randi", "randperm")},
-    "rand": lambda *args: _draw("rand", *args) if args else _stream.uniform(),
-    "randn": lambda *args: _draw("randn", *args) if args else _stream.normal(),
+    "rand": partial(_floats, "rand", _stream.uniforms),
+    "randn": partial(_floats, "randn", _stream.normals),
     "RandStream": _new_stream,
     "RandStream.create": _new_stream,
     "RandStream.getGlobalStream": lambda: RandStream(),

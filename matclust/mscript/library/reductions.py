@@ -56,7 +56,7 @@ class Slices(NamedTuple):
 
     def result(self, values: Any) -> np.ndarray:
         """One value for each slice, in the result's shape."""
-        return np.reshape(values, self.shape, order="F")
+        return np.asarray(values).reshape(self.shape, order="F")
 
 
 def slices_of(array: np.ndarray, args: Sequence[Value], *flags: str) -> Slices:
@@ -134,7 +134,9 @@ def _mean(s: Slices) -> np.ndarray:
 
 def mean(x: Value, *args: Value) -> Value:
     if (axis := plain_axis(x, args)) is not None:
-        return np.add.reduce(x, axis, keepdims=True) / x.shape[axis]
+        if x.size == x.shape[axis]:
+            return sum_(x) / x.size
+        return np.add.reduce(x, axis, keepdims=True) / float(x.shape[axis])
     if type(x) is Table:
         return down_table(mean, x, *args)
     s = slices_of(floats(x), args, "double", "native", "default")
@@ -147,6 +149,11 @@ def mean(x: Value, *args: Value) -> Value:
 def var(x: Value, *args: Value) -> Value:
     if type(x) is Table:
         return down_table(var, x, *args)
+    if not args and (axis := plain_axis(x, args)) is not None and x.shape[axis] > 1:
+        centre = mean(x)
+        return np.add.reduce(np.square(x - centre), axis, keepdims=True) / (
+            x.shape[axis] - 1
+        ), centre
     weights = EMPTY
     if args and type(args[0]) in (float, bool, _ndarray):
         weights, args = floats(args[0]), args[1:]
@@ -225,6 +232,8 @@ def _truth(ufunc: np.ufunc, x: Value, *args: Value) -> Value:
 
 
 def _cumulative(ufunc: np.ufunc, x: Value, *args: Value) -> Value:
+    if (axis := plain_axis(x, args)) is not None:
+        return ufunc.accumulate(x, axis)
     rest, flags = split_flags(args, "reverse", "forward", *NAN_FLAGS)
     array, axis = along(floats(x), *at_most(rest, 1))
     if ufunc.identity is None and keeps_nan(flags):

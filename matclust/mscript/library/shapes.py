@@ -23,6 +23,7 @@ from matclust.mscript.library._args import (
     with_axes,
 )
 from matclust.mscript.memory import check_size
+from matclust.mscript.subscripts import folded
 from matclust.mscript.values import (
     Object,
     Shape,
@@ -75,12 +76,13 @@ def length(x: Value) -> float:
 
 def reshape(x: Value, first: Value, *others: Value) -> Value:
     if others:
-        shape = tuple(-1 if is_empty(arg) else to_int(arg) for arg in (first, *others))
+        shape = tuple([-1 if is_empty(arg) else to_int(arg) for arg in (first, *others)])
     else:
         shape = tuple(whole_numbers(first))
-    count, known = numel(x), math.prod(length for length in shape if length != -1)
-    if -1 in shape and known:
-        shape = tuple(count // known if length == -1 else length for length in shape)
+    count = numel(x)
+    if shape.count(-1) == 1 and (known := -math.prod(shape)):
+        place = shape.index(-1)
+        shape = (*shape[:place], count // known, *shape[place + 1 :])
     if math.prod(shape) != count or len(shape) < 2 or min(shape) < 0:
         wanted = "×".join(map(str, shape))
         raise invalid(
@@ -106,6 +108,11 @@ def _rearranged(x: Value, move: Callable[[np.ndarray], np.ndarray]) -> Value:
 
 def repmat(x: Value, first: Value, *others: Value) -> Value:
     counts = sizes([first, *others])
+    if type(x) is np.ndarray and len(counts) == 2 == x.ndim:
+        check_size((x.size, *counts), x.itemsize)
+        tiles = np.empty((counts[0], len(x), counts[1], x.shape[1]), x.dtype)
+        tiles[...] = x[:, None]
+        return tiles.reshape(counts[0] * len(x), counts[1] * x.shape[1])
 
     def tile(array: np.ndarray) -> np.ndarray:
         array = with_axes(array, len(counts))
@@ -178,23 +185,17 @@ def diag(x: Value, offset: Value = 0.0) -> Value:
 
 
 def sub2ind(shape: Value, *subscripts: Value) -> Value:
-    lengths = _folded(whole_numbers(shape), len(subscripts))
+    lengths = folded(tuple(whole_numbers(shape)), len(subscripts))
     places = [positions(s, length) for s, length in zip(subscripts, lengths, strict=True)]
     return np.ravel_multi_index(places, lengths, order="F") + 1.0
 
 
 def ind2sub(shape: Value, index: Value, *, nargout: int) -> tuple[Value, ...]:
     rest, subscripts = positions(index), []
-    for length in _folded(whole_numbers(shape), max(nargout, 1))[:-1]:
+    for length in folded(tuple(whole_numbers(shape)), max(nargout, 1))[:-1]:
         rest, place = np.divmod(rest, length)
         subscripts.append(place + 1.0)
     return (*subscripts, rest + 1.0)
-
-
-def _folded(lengths: list[int], count: int) -> list[int]:
-    """A shape seen with `count` dimensions: the last takes in all that follow it."""
-    lengths = lengths + [1] * count
-    return [*lengths[: count - 1], math.prod(lengths[count - 1 :])]
 
 
 def rot90(x: Value, turns: Value = 1.0) -> Value:

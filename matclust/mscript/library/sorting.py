@@ -110,6 +110,9 @@ def _permuted(x: Value, order: np.ndarray, axis: int) -> Value:
 def sort(x: Value, *args: Value, nargout: int) -> Value:
     if not args and nargout < 2 and type(x) is np.ndarray and x.dtype is DOUBLE:
         return np.sort(x, axis_of(x.shape))
+    if not args and type(x) is np.ndarray and x.dtype is DOUBLE and x.size in x.shape:
+        order = x.argsort(None, kind="stable").reshape(x.shape)
+        return x.take(order), order + 1.0
     args_, given = split_options(args, MissingPlacement="auto")
     rest, flags = split_flags(args_, "ascend", "descend")
     if type(x) is Table:

@@ -64,6 +64,11 @@ RULES = [
     ("s = silhouette([0; 1; 5; 7], [1; 1; 2; 2]);", "[size(s), numel(findobj('Type', 'axes'))]", "[4 1 0]"),
     ("e = evalclusters([0; 1; 5; 7; 20], 'linkage', 'cal', 'KList', 2:3); h = plot(e);", "h.YData", "e.CriterionValues"),
     ("c = clustergram([0 1; 9 9; 0 2], 'RowLabels', {'a', 'b', 'c'});", "c.RowLabels{2}", "'c'"),
+    (TREE + "dendrogram(Z);", "xlim", "[0 5]"),
+    ("grpstats([1; 3; 5; 9], [1; 1; 2; 2], 0.05); h = findobj('Type', 'errorbar');", "[h.YData round(h.YPositiveDelta, 2)]", "[2 7 12.71 25.41]"),
+    ("h = plot(graph([1 2], [2 3]), 'XData', 4:6, 'YData', 1:3); h.NodeCData = [1 1 2]; highlight(h, 2, 'NodeColor', 'r'); s = findobj('Type', 'scatter');", "{h.NodeCData(:), s(1).XData, s(1).CData}", "{[1; 1; 2], 5, [1 0 0]}"),
+    ("h = imshowpair([0 2], [5; 7], 'montage');", "h.CData(:, :, 1)", "[0 1 0; 0 0 1]"),
+    ("h = plot(eye(2)); [h.LineWidth] = deal(2, 3);", "[h.LineWidth]", "[2 3]"),
     ("c = confusionchart([1 1 2], [1 2 2]);", "c.NormalizedValues", "[1 1; 0 1]"),
 ]  # fmt: skip
 

@@ -89,6 +89,8 @@ def as_numbers(value: Value) -> Value:
 class HandleArray(Graphics):
     """Any number of graphics objects but one."""
 
+    is_list = True
+
     def __init__(self, scene: Scene, numbers: np.ndarray) -> None:
         self.scene, self._numbers, self.shape = scene, numbers, numbers.shape
 
