@@ -7,7 +7,7 @@ Values are plain. Vectors are 1-D, text is a ``str``, a cell array is an object 
 a ``dict`` and a table is a DataFrame. Among arguments, a 1-D array is a column; ``x[np.newaxis]``
 and a list are rows. The calling line decides the number of outputs, as for matclust's other
 functions. ``keepdims=True`` keeps a result 2-D, and ``names=`` gives the names of the arguments,
-for functions such as ``table`` that use them.
+for functions such as ``table`` that use them. ``variables=`` is the workspace, for ``save``.
 
 Examples
 --------
@@ -21,10 +21,10 @@ array([2., 1.])
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -34,10 +34,27 @@ from matclust.mscript.evaluator import runtime
 from matclust.mscript.port.plain import called, from_plain, session, to_plain
 
 __all__ = [
-    *("CharRows", "assign", "axes3d", "cell_row", "content", "contents", "echo", "field"),
-    *("fields", "fonts", "grow", "index", "is_true", "save", "show", "variables_in"),
+    "assign",
+    "cell_row",
+    "content",
+    "contents",
+    "draw",
+    "echo",
+    "field",
+    "fields",
+    "fonts",
+    "grow",
+    "index",
+    "is_true",
+    "method",
+    "new_axes",
+    "show",
+    "variables_in",
 ]
 _MOST_OUTPUTS = 255
+# Functions that only objects have.
+_METHODS = ("predict", "random", "pdf", "keys", "values", "isKey", "remove", "training", "test")
+_grown: WeakValueDictionary[int, np.ndarray] = WeakValueDictionary()  # Those with rows to spare.
 
 
 @cache
@@ -48,9 +65,15 @@ def __getattr__(name: str) -> Callable[..., Any]:
         raise AttributeError(f"module 'matclust.matlab' has no attribute {name!r}")
 
     def function(
-        *args: Any, nargout: int | None = None, keepdims: bool = False, names: Sequence[str] = ()
+        *args: Any,
+        nargout: int | None = None,
+        keepdims: bool = False,
+        names: Sequence[str] = (),
+        variables: Mapping[str, Any] | None = None,
     ) -> Any:
         wanted = outputs(name, _MOST_OUTPUTS, nargout).count
+        if variables is not None:
+            session().frame.variables = {key: from_plain(x) for key, x in variables.items()}
         if names:
             session().naming([*names, *[""] * (len(args) - len(names))], *args)
         results = called(session().function(own or name), args, wanted)
@@ -62,9 +85,6 @@ def __getattr__(name: str) -> Callable[..., Any]:
     function.__name__, function.__doc__ = name, f"MATLAB's ``{own}``, on plain values."
     function.matlab_name = own  # type: ignore[attr-defined]
     return function
-
-
-_METHODS = ("predict", "random", "pdf", "keys", "values", "isKey", "remove", "training", "test")
 
 
 def __dir__() -> list[str]:
@@ -106,6 +126,13 @@ def field(value: Any, name: str, *, keepdims: bool = False) -> Any:
     return to_plain(found, keepdims)
 
 
+def method(owner: Any, name: str, *args: Any) -> Any:
+    """``owner.name(args)``, for an object such as a ``containers.Map``."""
+    wanted = outputs(name, _MOST_OUTPUTS, None).count
+    results = called(runtime.callee(session(), from_plain(owner), name), args, wanted)
+    return tuple(map(to_plain, results)) if wanted > 1 else next(map(to_plain, results), None)
+
+
 def cell_row(*items: Any) -> np.ndarray:
     """``{a, b}``."""
     return to_plain(runtime.cell_row(*map(from_plain, items)))
@@ -133,10 +160,18 @@ def grow(array: np.ndarray, *sizes: int) -> np.ndarray:
     shape = tuple(map(max, array.shape, sizes))
     if shape == array.shape:
         return array
-    grown = np.zeros(shape, array.dtype)
-    if array.dtype == object:
-        grown.fill(np.empty(0))
-    grown[tuple(map(slice, array.shape))] = array
+    is_ours = _grown.pop(id(array), None) is array
+    room = array.base if is_ours and shape[1:] == array.shape[1:] else None
+    if room is None or len(room) < shape[0]:
+        # Spare rows keep a loop that adds one at a time linear.
+        room = np.zeros(
+            (max(shape[0], 2 * len(array) * (shape[0] > len(array))), *shape[1:]), array.dtype
+        )
+        if array.dtype == object:
+            room.fill(np.empty(0))
+        room[tuple(map(slice, array.shape))] = array
+    grown = room[: shape[0]]
+    _grown[id(grown)] = grown
     return grown
 
 
@@ -158,17 +193,6 @@ def variables_in(*args: str) -> dict[str, Any]:
     return to_plain(dict(workspace))
 
 
-def save(*args: str, variables: Mapping[str, Any]) -> None:
-    """``save(args)``, from a workspace that holds `variables`."""
-    workspace = session().variables()
-    workspace.clear()
-    for name, value in variables.items():
-        is_data = not (name.startswith("_") or callable(value) or isinstance(value, type(sys)))
-        if is_data:
-            workspace[name] = from_plain(value)
-    called(session().function("save"), args, 0)
-
-
 def show() -> None:
     """Show the figures that this module's `plot`, `heatmap` and so on have drawn."""
     from matclust.mscript.graphics.output import drawn_figures
@@ -177,16 +201,41 @@ def show() -> None:
     show_windows(drawn_figures(session()))
 
 
-def axes3d() -> Any:
-    """Matplotlib's current axes, made three-dimensional if they are not."""
+def new_axes(projection: str | None = None) -> Any:
+    """Replace matplotlib's current axes with empty ones, which may be "3d"."""
     from matplotlib import pyplot
 
-    flat = pyplot.gca()
-    if flat.name == "3d":
-        return flat
-    figure, place = pyplot.gcf(), flat.get_subplotspec()
-    flat.remove()
-    return figure.add_subplot(place, projection="3d")
+    figure, place = pyplot.gcf(), pyplot.gca().get_subplotspec()
+    figure.delaxes(figure.gca())
+    return figure.add_subplot(place or 111, projection=projection)
+
+
+def draw(name: str, *args: Any, hold: bool = False) -> None:
+    """Draw one of MATLAB's charts, such as "pareto", in matplotlib's current axes.
+
+    It takes the place of what they show, unless `hold` is true.
+    """
+    from matplotlib import pyplot
+
+    from matclust.mscript.graphics.render.axes import draw_axes, draw_plots
+    from matclust.mscript.graphics.render.painter import Painter
+
+    [figure] = called(session().function("figure"), [], 1)
+    called(session().function(name), args, 0)
+    charts, window = figure.all_axes(), pyplot.gcf()
+    if hold:
+        draw_plots(Painter(charts[0], window.gca()))
+        window.gca().autoscale()
+    else:
+        place = window.gca().get_subplotspec()
+        window.delaxes(window.gca())
+        for chart in charts:
+            axes = draw_axes(chart, window)
+            window.sca(axes)
+            if place and len(charts) == 1 and place.get_geometry()[:2] != (1, 1):
+                axes.set_subplotspec(place)
+    figure.clear()
+    figure.delete()
 
 
 def fonts() -> list[str]:

@@ -23,7 +23,7 @@ from matclust.mscript.port.flow import Variable
 from matclust.mscript.port.indexing import Subscript
 from matclust.mscript.port.kinds import Kind
 
-_VIEWS = ("T", "array", "ravel", "reshape", "to_numpy")
+_VIEWS = ("T", "array", "iloc", "ravel", "reshape", "to_numpy")
 
 
 def assigned(target: Code | tuple[Code, ...], value: Code | tuple[Code, ...]) -> Code:
@@ -99,7 +99,9 @@ class Assignments(Calls):
             after = Kind(after.classes)
         elif not after.layouts and isinstance(target, s.Index) and not variable.kind.classes:
             after = Kind()
-        variable.kind |= replace(after, fractional=is_fractional)
+        variable.kind |= replace(
+            after, fractional=is_fractional, varies=grew and after.layout == "matrix"
+        )
         base = code.of(variable.kind)
         if base.cls == "handle" and self.project.matplotlib:
             raise NotMatplotlib
@@ -149,6 +151,17 @@ class Assignments(Calls):
         if _is_deletion(target, value):
             rest = indexing.deletion(base, subs)
             return [assigned(base, rest)] if rest else []
+        is_appended = len(subs) == 1 and s.source_text(target.arguments[0]) == "end+1"
+        if (
+            is_appended
+            and base.is_vector
+            and value.is_scalar
+            and base.is_number
+            and value.is_number
+        ):
+            grown = py("matlab.grow(_0, len(_0) + 1)", base)
+            if base.tree.id not in (getattr(x, "id", "") for x in ast.walk(value.tree)):
+                return [assigned(base, grown), assigned(py("_0[-1]", base), value)]
         place = indexing.element(base, subs, storing=True)
         if place is None:
             return []
@@ -158,8 +171,15 @@ class Assignments(Calls):
             value = listed(indexing.fitted(value, place))
         else:
             return []
-        growth = _growth(base, subs, value) if grew else []
-        return [] if growth is None else [*growth, assigned(place, value)]
+        if not grew:
+            return [assigned(place, value)]
+        first = []
+        needs_length = any(sub.top is None for sub in subs) and base.layout == "matrix"
+        if needs_length and any(isinstance(x, ast.Call) for x in ast.walk(value.tree)):
+            name = dotted(self.project.helper(f"new_{place.layout}")).of(value.kind)
+            first, value = [assigned(name, value)], name
+        growth = _growth(base, subs, value)
+        return [] if growth is None else [*first, *growth, assigned(place, value)]
 
     def _general_store(self, base: Code, target: s.Expression, value: Code) -> Code:
         steps: list[tuple[str, object]] = []
@@ -190,9 +210,10 @@ def _growth(base: Code, subs: list[Subscript], value: Code) -> list[Code] | None
         return None
     sizes = []
     for sub in subs:
-        if sub.top is None and not (value.is_vector and isinstance(value.tree, ast.Name)):
+        if sub.top is None and not value.is_vector:
             return None
         sizes.append(sub.top or call("len", value))
-    if any(base.tree.id == getattr(x, "id", "") for size in sizes for x in ast.walk(size.tree)):
+    tops = [x for sub in subs if sub.top for x in ast.walk(sub.top.tree)]
+    if any(base.tree.id == getattr(x, "id", "") for x in tops):
         return None  # The place would move as the array grew.
     return [assigned(base, call("matlab.grow", base, *sizes))]

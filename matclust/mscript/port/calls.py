@@ -26,13 +26,25 @@ from matclust.mscript.port.code import (
     scalar,
 )
 from matclust.mscript.port.expressions import Expressions, library_name
-from matclust.mscript.port.kinds import Kind
+from matclust.mscript.port.kinds import Kind, kind
 from matclust.mscript.port.project import counts_outputs
+from matclust.mscript.port.record import WORKSPACE_READERS
 from matclust.mscript.port.text import formatted, printed
 
 # These read or change variables, or run code, by a name that is known only as the script runs.
-_BY_NAME = ("eval", "evalc", "evalin", "assignin", "run", "who", "clearvars", "clear", "input")
+_BY_NAME = ("eval", "evalc", "evalin", "assignin", "run", "clearvars", "clear", "input")
 _OPERATORS = {name: symbol for symbol, name in runner_operators.INFIX.items()}
+# For lines that never ran.
+_USUAL_RESULTS = {
+    **dict.fromkeys(
+        ["num2str", "int2str", "sprintf", "fullfile", "strtrim", "mat2str"], kinds.TEXT
+    ),
+    **dict.fromkeys(["length", "numel", "size", "norm", "det", "toc"], kinds.FLOAT),
+    **dict.fromkeys(
+        ["isempty", "isfield", "ischar", "isnumeric", "iscell", "isequal"], kinds.LOGICAL
+    ),
+    **dict.fromkeys(["inv", "cov", "sqrtm", "eye"], kind("double", "matrix")),
+}
 _NAME_THEIR_ARGUMENTS = ("table", "addvars", "array2table", "cell2table", "display", "gscatter")
 
 
@@ -47,6 +59,8 @@ class Calls(Expressions):
             return self._own(function, self.values(args), seen, n)
         if name in _BY_NAME:
             raise Unportable(f"'{name}'")
+        if name == "colormap" and self.project.matplotlib and [*map(type, args)] == [s.Name]:
+            args = [s.Text(node.line, s.source_text(args[0]))]
         given = self.values(args)
         if is_drawing(name) and not (name == "silhouette" and n == 1):
             self.project.has_figures = True
@@ -79,10 +93,16 @@ class Calls(Expressions):
     def _drawing(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code]:
         if name in toolbox.DRAWING:
             found = toolbox.toolbox_call(name, args, seen)
+        elif name in plots.LIMITS and n == 1 and not args:
+            return [py(f"np.array(plt.{name}())").of(seen[0])]
+        elif name in plots.CHARTS and not n and all(arg.cls != "handle" for arg in args):
+            is_held = "added" in self.record.events[self.statement]
+            given = map(oriented, self._for_library(args))
+            return [call("matlab.draw", name, *given, **({"hold": True} if is_held else {}))]
         else:
             code = _tried(plots.PLOTS.get(name), args)
             found = [code.of(plots.HANDLE)] if code and n < 2 else None
-        if not found or (name in ("xlim", "ylim", "axis") and n):
+        if not found or (name in plots.LIMITS and n):
             raise NotMatplotlib
         return found
 
@@ -100,14 +120,17 @@ class Calls(Expressions):
             file = py("__file__") if self.project.has_file else self.file.program.file
             template = "str(Path(_0).resolve().with_suffix(''))" if args else "Path(_0).stem"
             return [py(template, file).of(kinds.TEXT)]
-        if name == "exist" and len(args) in (1, 2) and args[-1].value not in ("file", "dir"):
-            raise Unportable("'exist' of a variable")
-        if name == "save":
-            names = [arg.value for arg in args[1:] if not str(arg.value).startswith("-")]
-            if not names or not all(isinstance(x, str) and x.isidentifier() for x in names):
-                return [call("matlab.save", *args, variables=py("locals()"))]
-            variables = {name: dotted(self.project.name(name)) for name in names}
-            return [call("matlab.save", *args, variables=call("dict", **variables))]
+        if name == "exist" and len(args) == 2 and args[1].value == "var":
+            variable = self.project.name(str(args[0].value))
+            return [py("locals().get(_0) is not None", variable).of(kinds.LOGICAL)]
+        if name in WORKSPACE_READERS:
+            words = [arg.value for arg in args[name == "save" :] if str(arg.value)[:1] != "-"]
+            names = self.record.visible.get(self.statement) or [*filter(None, words)]
+            names = words if words and set(words) <= set(names) else names
+            workspace = ast.Dict(
+                [*map(ast.Constant, names)], [dotted(self.project.name(x)).tree for x in names]
+            )
+            return [call(library_name(name), *args, variables=workspace).of(seen[0])]
         return None
 
     def _idiom(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code] | None:
@@ -129,23 +152,29 @@ class Calls(Expressions):
             self.project.shape_dependent.add(self.place(args[0].source))  # type: ignore[arg-type]
         return results
 
-    def _from_library(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code]:
-        if self.project.matplotlib and any(arg.cls == "handle" for arg in args):
-            raise NotMatplotlib
-        keywords: dict[str, Any] = {}
-        if name in _NAME_THEIR_ARGUMENTS:
-            names = [
-                getattr(x.source, "name", "") if type(x.source) is s.Name else "" for x in args
-            ]
-            while names and not names[-1]:
-                names.pop()
-            keywords = {"names": names} if names else {}
+    def _for_library(self, args: list[Code]) -> list[Code]:
         for place, arg in enumerate(args):
             if isinstance(arg.source, s.Lambda):
                 args[place] = self.anonymous(arg.source, for_library=True)
             elif arg.is_number and arg.layout == "short" and arg.seen.layouts == {"scalar"}:
                 args[place] = scalar(arg)
-        function = library_name(name)
+        return args
+
+    def _from_library(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code]:
+        if self.project.matplotlib and any(arg.cls == "handle" for arg in args):
+            raise NotMatplotlib
+        keywords: dict[str, Any] = {}
+        if name in _NAME_THEIR_ARGUMENTS:
+            names = [x.source.name if isinstance(x.source, s.Name) else "" for x in args]
+            while names and not names[-1]:
+                names.pop()
+            keywords = {"names": names} if names else {}
+        if seen[0] == kinds.UNKNOWN and name in _USUAL_RESULTS:
+            is_row = name == "size" and n == len(args) == 1
+            seen = [kind("double", "row") if is_row else _USUAL_RESULTS[name]] * len(seen)
+        elif seen[0] == kinds.UNKNOWN and name in ("eig", "svd") and n > 1:
+            seen = [kind("double", "matrix")] * n
+        function, args = library_name(name), self._for_library(args)
         if n == 1:
             return [library_call(function.removeprefix("matlab."), args, seen[0], **keywords)]
         result = call(function, *map(oriented, args), **keywords)

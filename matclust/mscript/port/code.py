@@ -14,6 +14,23 @@ from matclust.mscript import syntax as s
 from matclust.mscript.port import kinds
 from matclust.mscript.port.kinds import UNKNOWN, VECTORS, Kind
 
+_TELL_STRINGS_FROM_CHAR = [
+    "assign",
+    "plus",
+    "eq",
+    "ne",
+    "horzcat",
+    "vertcat",
+    "strcat",
+    "repmat",
+    "class_",
+    "isstring",
+    "ischar",
+    "length",
+    "numel",
+    "double",
+]
+
 
 class Unportable(Exception):
     """A statement has no Python form. The message says what stands in the way."""
@@ -214,6 +231,8 @@ def coerced(code: Code, kind: Kind) -> Code:
     """In the form that a variable of some kind has."""
     if code.kind == kinds.EMPTY and isinstance(code.source, s.Matrix):
         return empty(kind)
+    if code.layout == "unknown" and kind.cls == "double" and kind.layout in VECTORS:
+        return call("np.ravel", code).of(kind)
     if code.is_scalar and code.is_number and kind.layout in VECTORS:
         return flat(code)
     is_array = code.is_number or code.cls == "cell"
@@ -222,7 +241,11 @@ def coerced(code: Code, kind: Kind) -> Code:
 
 def as_seen(code: Code, seen: Kind) -> Code:
     """A value whose dimensions follow its size, in the one form that holds all that was seen."""
-    if len(seen.layouts) > 1 and seen.cls in ("double", "logical"):
+    if (
+        len(seen.layouts) > 1
+        and seen.layouts != {"empty", "matrix"}
+        and seen.cls in ("double", "logical")
+    ):
         if seen.layout in VECTORS and "scalar" in seen.layouts:
             code = call("np.atleast_1d", code)
         elif seen.layout == "matrix":
@@ -234,9 +257,7 @@ def oriented(code: Code) -> Code:
     """As an argument of `matclust.matlab`, to which a 1-D array is a column."""
     if code.kind == kinds.EMPTY and isinstance(code.source, s.Matrix):
         return py("[]")
-    if code.cls == "chars":
-        return call("matlab.CharRows", code)
-    if code.layout != "row" or isinstance(code.tree, ast.Starred):
+    if code.layout != "row" or code.cls == "chars" or isinstance(code.tree, ast.Starred):
         return code
     if listed(code) is not code and code.cls != "string":
         return listed(code)
@@ -245,6 +266,8 @@ def oriented(code: Code) -> Code:
 
 def library_call(name: str, args: Sequence[Code], seen: Kind, **keywords: Any) -> Code:
     """A call of the runner's own function, which serves wherever there is no idiom."""
+    if name in _TELL_STRINGS_FROM_CHAR:
+        args = [flat(x) if x.cls == "string" and x.is_scalar else x for x in args]
     if seen.layout == "matrix" and len(seen.layouts) > 1:
         return call(f"matlab.{name}", *map(oriented, args), keepdims=True, **keywords).of(seen)
     return as_seen(call(f"matlab.{name}", *map(oriented, args), **keywords), seen)

@@ -36,6 +36,7 @@ class Expressions:
     def __init__(self, project: Project, file: File) -> None:
         self.project, self.file = project, file
         self.record, self.flow = project.record, project.flow
+        self.statement = s.Statement(0)  # The one being translated.
         self._ends: list[Code] = []
 
     def place(self, node: s.Node) -> Place:
@@ -159,10 +160,13 @@ class Expressions:
     def range_arguments(self, bounds: list[Code]) -> list[Code] | None:
         """The arguments of Python's ``range``, if the range holds whole numbers."""
         start, step, stop = bounds
-        if not all(part.is_number for part in bounds) or type(step.value) is not int:
+        if (
+            not all(x.is_number or x.cls == "unknown" for x in bounds)
+            or type(step.value) is not int
+        ):
             return None
         if not start.is_whole:
-            if not start.seen.layouts or self.record.events[start.source or s.Node(0)]:
+            if self.record.events[start.source or s.Node(0)]:
                 return None
             start = py("int(_0)", start).of(kinds.INTEGER)
         if not stop.is_whole:
@@ -206,11 +210,35 @@ class Expressions:
                 inner = inner.rows[0][0]
             is_range = isinstance(inner, s.Range)
             arguments = self.range_arguments(self.bounds(inner)) if is_range else None  # type: ignore[arg-type]
-            found.append(indexing.subscript(self.value(node), end, arguments))
+            sub = indexing.subscript(self.value(node), end, arguments)
+            if isinstance(inner, s.Matrix) and len(inner.rows) == 1 and sub.form == "list":
+                sub = replace(sub, key=self._joined_ranges(inner.rows[0]) or sub.key)
+            found.append(sub)
             self._ends.pop()
         return found
 
+    def _joined_ranges(self, nodes: list[s.Expression]) -> Code | None:
+        """The subscript ``[2, 5:8]`` as ``np.r_[1, 4:8]``."""
+        parts: list[object] = []
+        for node in nodes:
+            if (
+                isinstance(node, s.Range)
+                and len(span := self.range_arguments(self.bounds(node)) or []) == 2
+            ):
+                parts.append(ast.Slice(*(plus(bound, -1).tree for bound in span)))
+            elif (item := self.value(node)).is_scalar and item.is_whole:
+                parts.append(plus(item, -1))
+            else:
+                return None
+        has_range = any(isinstance(part, ast.Slice) for part in parts)
+        return py("np.r_[_0]", tuple(parts)).of(kind("double", "row", True)) if has_range else None
+
     def _index(self, node: s.Index, seen: Kind) -> Code:
+        if isinstance(node.base, s.Field) and self.record.kind(node.base).cls == "function_handle":
+            owner, name = self.value(node.base.base), self.value(node.base.name)
+            if owner.cls in ("object", "model"):
+                args = map(oriented, self.values(node.arguments))
+                return as_seen(call("matlab.method", owner, name, *args), seen)
         base = self.value(node.base)
         if base.cls == "function_handle" and not node.braces:
             return as_seen(call(base, *self.values(node.arguments)), seen)

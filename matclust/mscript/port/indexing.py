@@ -157,7 +157,11 @@ def read(base: Code, subs: Sequence[Subscript], braces: bool, seen: Kind) -> Cod
     result = element(base, subs)
     is_one = all(sub.form == "one" for sub in subs)
     if braces:
-        return as_seen(result, seen) if result and is_one and base.cls == "cell" else None
+        return (
+            as_seen(result, replace(seen, varies=seen.layout == "matrix"))
+            if result and is_one and base.cls == "cell"
+            else None
+        )
     if is_one and base.cls in ("cell", "categorical"):
         # One cell is still an array.
         is_simple = len(subs) == 1 and base.is_vector

@@ -103,6 +103,8 @@ def kind_of(value: Value) -> Kind:
     cls, shape = class_of(value), shape_of(value)
     if type(value) is str or cls == "table":
         return kind(cls)
+    if cls == "categorical" and shape[1:] != (1,):
+        return kind("object")
     if len(shape) > 3 or (type(value) is np.ndarray and value.dtype.kind == "c"):
         cls = "other"
     elif type(value) is StructArray or cls == "char":

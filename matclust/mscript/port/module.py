@@ -7,7 +7,9 @@ import re
 import subprocess
 import sys
 from dataclasses import dataclass
+from itertools import takewhile
 
+from matclust.mscript import syntax as s
 from matclust.mscript.evaluator.files import File
 from matclust.mscript.port import toolbox
 from matclust.mscript.port.code import NotMatplotlib
@@ -58,15 +60,33 @@ def _text(project: Project) -> str:
     project.shape_dependent.clear()
     project.unported.clear()
     program, script = project.main.program, Statements(project, project.main)
-    script.body(program.body)
+    body, above = _parted(program.body)
+    script.body(body)
     if program.is_function_file:
         script.lines.append(f"{project.name(program.functions[0])}()")
     lines = []
     for function, file in project.functions.items():
         writer = Statements(project, file)
+        writer.body(
+            (above if file is project.main else _parted(file.program.body)[1]).get(function, [])
+        )
         writer.define(function)
         lines += [*writer.lines, ""]
     return "\n".join([*lines, *script.lines, ""])
+
+
+def _parted(nodes: list[s.Statement]) -> tuple[list[s.Statement], dict[s.Node, list[s.Statement]]]:
+    """A file's script, and the comments that stand above each of its functions."""
+    script: list[s.Statement] = []
+    above = {}
+    for node in nodes:
+        if isinstance(node, s.FunctionDefinition):
+            comments = [*takewhile(lambda x: isinstance(x, s.Comment), reversed(script))]
+            above[node] = comments[::-1]
+            del script[len(script) - len(comments) :]
+        else:
+            script.append(node)
+    return script, above  # type: ignore[return-value]
 
 
 def _completed(text: str, project: Project) -> str:

@@ -138,6 +138,9 @@ def unary(operator: str, a: Code) -> Code | None:
         return None
     if operator != "~":
         return numeric(a).then("-_0") if operator == "-" else numeric(a)
+    if isinstance(a.tree, ast.Compare) and isinstance(a.tree.ops[0], (ast.Eq, ast.NotEq)):
+        opposite = "!=" if isinstance(a.tree.ops[0], ast.Eq) else "=="
+        return py(f"_0 {opposite} _1", a.tree.left, a.tree.comparators[0]).of(a.kind)
     template = "not _0" if a.is_scalar else "~_0" if a.cls == "logical" else "_0 == 0"
     return py(template, a).of(kind("logical", a.layout, True, a.kind.varies))
 

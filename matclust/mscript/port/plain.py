@@ -68,6 +68,8 @@ def to_plain(value: v.Value, keepdims: bool = False) -> Any:
         return {name: to_plain(item) for name, item in value.items()}
     if isinstance(value, Callback):
         return value.function
+    if type(value) is v.Categorical and value.data.shape[1:] != (1,):
+        return value  # In pandas, only a column can be categorical.
     if isinstance(value, (v.Table, v.Categorical, v.Object)):
         return bridge.to_python(value)
     if isinstance(value, v.Function):
@@ -87,7 +89,7 @@ def from_plain(value: Any) -> v.Value:
     """A port's value as the runner takes it."""
     if value is None:
         return v.EMPTY
-    if isinstance(value, (v.Object, v.Function)):
+    if isinstance(value, (v.Object, v.Function, v.Boxed)):
         return value
     if isinstance(value, CharRows):
         return v.char_matrix(value)

@@ -31,6 +31,54 @@ REPLACING = [
     "gscatter",
     "silhouette",
 ]
+IN_SPACE = ("plot3", "scatter3")
+LIMITS = ("axis", "xlim", "ylim")
+# Matplotlib has no such charts, or makes other bins and boxes, so `matlab.draw` draws them.
+CHARTS = [
+    "pareto",
+    "heatmap",
+    "confusionchart",
+    "parallelcoords",
+    "andrewsplot",
+    "biplot",
+    "boxplot",
+    "boxchart",
+    "hist",
+    "histogram",
+    "histfit",
+    "pie",
+    "area",
+    "errorbar",
+    "stairs",
+    "fill",
+    "contour",
+    "contourf",
+    "surf",
+    "surfc",
+    "mesh",
+    "meshc",
+    "pcolor",
+    "imshow",
+    "image",
+    "fplot",
+    "fcontour",
+    "fsurf",
+    "ezplot",
+    "ezcontour",
+    "ezcontourf",
+    "ezsurf",
+    "ezmesh",
+    "ezmeshc",
+    "plotmatrix",
+    "gplotmatrix",
+    "qqplot",
+    "normplot",
+    "cdfplot",
+    "voronoi",
+    "gplot",
+    "spy",
+    "quiver",
+]
 NO_EFFECT = ("hold", "box", "drawnow", "shg", "rotate3d", "zoom")
 
 _LINE = {name: name for name in ["color", "linewidth", "linestyle", "marker", "markersize"]}
@@ -66,6 +114,8 @@ _AXES_SETTERS = {
     **{f"{x}ticklabel": f"plt.gca().set_{x}ticklabels(_0)" for x in "xy"},
 }
 _AXIS_WORDS = {word: f"plt.axis({word!r})" for word in ("equal", "off", "on", "tight", "auto")}
+_AXIS_WORDS |= {"ij": "plt.gca().yaxis.set_inverted(True)"}
+_AXIS_WORDS |= {"xy": "plt.gca().yaxis.set_inverted(False)"}
 _AXIS_WORDS |= {"square": "plt.gca().set_box_aspect(1)"}
 # Called with scalars, or with one vector.
 _DIRECT = {
@@ -142,7 +192,7 @@ def _in_space(name: str, *args: Code) -> Code:
     _need(len(args) >= 3)
     flat = (_scatter if name == "scatter" else partial(_plot, name))(*args[:2], *args[3:]).tree
     data = [*flat.args[:2], _data(args[2]).tree, *flat.args[2:]]
-    return Code(ast.Call(py(f"matlab.axes3d().{name}").tree, data, flat.keywords))
+    return Code(ast.Call(py(f"plt.gca().{name}").tree, data, flat.keywords))
 
 
 def _scatter(*args: Code) -> Code:
@@ -187,7 +237,7 @@ def _legend(*args: Code) -> Code:
     end = words.index("location") if "location" in words else len(args)
     labels, place = args[:end], words[end + 1 :]
     _need(len(place) < 2 and all(word in _PLACES for word in place) and "off" not in words)
-    keywords = {"loc": _PLACES[word] for word in place}
+    keywords = {"loc": _PLACES[place[0]]} if place else {}
     if len(labels) == 1 and labels[0].cls in ("cell", "string") and labels[0].is_vector:
         names = listed(labels[0])
         return call("plt.legend", call("list", names) if names is labels[0] else names, **keywords)
@@ -199,7 +249,8 @@ def _set(handle: Code, *pairs: Code) -> Code:
     target, name = ast.unparse(handle.tree), str(pairs[0].value).lower() if pairs else ""
     if target == "plt.gca()":
         _need(len(pairs) == 2 and name in _AXES_SETTERS)
-        return py(_AXES_SETTERS[name], listed(pairs[1]))
+        value = py("[]") if pairs[1].kind == kinds.EMPTY else listed(pairs[1])
+        return py(_AXES_SETTERS[name], value)
     if target == "plt.gcf()":
         _need(len(pairs) == 2 and name == "name")
         return py("plt.gcf().canvas.manager.set_window_title(_0)", pairs[1])
@@ -227,6 +278,8 @@ def _subplot(*args: Code) -> Code:
 
 
 def _direct(function: str, values: Code) -> Code:
+    if values.kind == kinds.EMPTY:
+        return call(py(function), [])
     _need(values.is_vector)
     return call(py(function), listed(values))
 
@@ -242,6 +295,16 @@ def _imagesc(x: Code) -> Code:
     return call("plt.imshow", _data(x), aspect="auto", extent=extent)
 
 
+def _saveas(figure: Code, file: Code, *form: Code) -> Code:
+    _need(figure.cls == "handle" and str(file.value).endswith((".png", ".jpg", ".pdf", ".svg")))
+    return py("_0.savefig(_1)", figure, file)
+
+
+def _colormap(name: Code) -> Code:
+    _need(name.value in ("gray", "jet", "hot", "cool", "hsv", "bone", "copper", "turbo"))
+    return call("plt.set_cmap", name)
+
+
 PLOTS: dict[str, Callable[..., Code]] = {
     **{name: partial(_plot, name) for name in ("plot", "semilogx", "semilogy", "loglog")},
     **{name: partial(_bars, name) for name in ("bar", "barh", "stem")},
@@ -255,10 +318,12 @@ PLOTS: dict[str, Callable[..., Code]] = {
     "scatter3": partial(_in_space, "scatter"),
     "xline": partial(_rule, "axvline"),
     "yline": partial(_rule, "axhline"),
-    "view": lambda az, el: py("matlab.axes3d().view_init(_0, _1)", el, plus(az, -90)),
+    "view": lambda az, el: py("plt.gca().view_init(_0, _1)", el, plus(az, -90)),
     "xtickangle": lambda angle: py("plt.xticks(rotation=_0)", angle),
     "grid": lambda word=None: call("plt.grid", word is None or word.value != "off"),
     "close": lambda *args: call("plt.close", *args),
+    "saveas": _saveas,
+    "colormap": _colormap,
     "scatter": _scatter,
     "text": _text,
     "legend": _legend,

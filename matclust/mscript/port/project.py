@@ -109,7 +109,7 @@ class Project:
         return self._names[key]
 
     def name(self, what: str | s.FunctionDefinition) -> str:
-        """The author's name, followed by ``_`` if Python or the port needs it for something else."""
+        """The author's name, followed by ``_`` if Python or the port has another use for it."""
         if what not in self._names and isinstance(what, str):
             if not (what.isascii() and what.isidentifier()):
                 raise Unportable(f"the name {what!r}")

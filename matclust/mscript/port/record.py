@@ -15,17 +15,21 @@ from matclust.mscript.port.kinds import UNKNOWN, Kind, kind_of
 from matclust.mscript.session import Observer
 from matclust.mscript.values import Value, shape_of
 
+WORKSPACE_READERS = ("save", "who", "whos")
+
 
 class Record(Observer):
     """Collects the kinds of values, and the events that change how a line is written.
 
     The events are: for an expression, "empty", "fraction", "nonfinite" and "several"; for a
-    statement, "ran", "grew", and, if it draws on axes that hold a plot, "replaced" or "added".
+    statement, "ran", "grew", and, if it draws on axes that hold a plot, "replaced" or "added",
+    and perhaps "on special axes", such as those with three dimensions.
     """
 
     def __init__(self) -> None:
         self.events: defaultdict[s.Node, set[str]] = defaultdict(set)
         self.loaded: defaultdict[s.Node, list[str]] = defaultdict(list)
+        self.visible: dict[s.Node, list[str]] = {}  # At each of the WORKSPACE_READERS.
         self._kinds: defaultdict[tuple[s.Node, int | str], set[Kind]] = defaultdict(set)
         self._sizes: dict[s.Node, tuple[int, ...] | None] = {}
         self._before_load: dict[str, Value] = {}
@@ -48,7 +52,10 @@ class Record(Observer):
     def before(self, node: s.Statement, frame: Frame) -> None:
         self.events[node].add("ran")
         name = called_name(node)
-        if name == "load":
+        if name in WORKSPACE_READERS:
+            known = self.visible.get(node, frame.variables)
+            self.visible[node] = [each for each in known if each in frame.variables]
+        elif name == "load":
             self._before_load = dict(frame.variables)
         elif ".graphics." in registry.homes().get(name, ""):
             self._note_axes(node, frame)
@@ -75,8 +82,14 @@ class Record(Observer):
 
         figure = frame.file.session.state(Scene).root["CurrentFigure"]
         axes = figure["CurrentAxes"] if hasattr(figure, "children") else None
-        if axes is not None and getattr(axes, "children", None):
-            self.events[node].add("added" if getattr(axes, "held", False) else "replaced")
+        if (
+            axes is not None
+            and hasattr(axes, "held")
+            and (axes.children or axes.kind.name != "axes")
+        ):
+            self.events[node].add("added" if axes.held else "replaced")
+            if axes.is_3d or axes.right or axes.kind.name != "axes":
+                self.events[node].add("on special axes")
 
 
 def called_name(node: s.Statement) -> str:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from textwrap import TextWrapper, indent
 
 from matclust.mscript import syntax as s
+from matclust.mscript.display.entries import width_of
 from matclust.mscript.evaluator.files import File
 from matclust.mscript.port import kinds, plots, toolbox
 from matclust.mscript.port.assignments import Assignments, assigned
@@ -38,6 +41,18 @@ def comment_lines(text: str) -> list[str]:
         "".join(x if x.isprintable() else " " for x in line) for line in text.splitlines() or [""]
     )
     return [f"# {line.lstrip('% ')}".rstrip() for line in lines]
+
+
+def _number_rows(value: Code) -> str:
+    """A long array of numbers, in filled lines. The formatter would give each number a line."""
+    array = listed(value).tree
+    if array is value.tree or value.tree.keywords or not isinstance(array, ast.List):
+        return ""
+    if not re.fullmatch(r"[-+\d.e\[\], ]+", text := ast.unparse(array)[1:-1]):
+        return ""
+    rows = text.replace("], ", "],\n").split("\n")
+    fill = TextWrapper(84, " " * 4, " " * (4 + text.startswith("[")), break_on_hyphens=False).fill
+    return "\n".join(map(fill, rows)) + "," if max(map(len, rows)) > 76 else ""
 
 
 class Statements(Assignments):
@@ -81,7 +96,7 @@ class Statements(Assignments):
             start, depth = len(self.lines), self._depth
             for name, definition in self.flow.started[node].items():
                 variable = self.flow.defined[definition]
-                if name != "varargout" and variable.is_changed:
+                if variable.is_changed:
                     variable.kind |= (
                         kinds.EMPTY if variable.kind.layout == "scalar" else kinds.UNKNOWN
                     )
@@ -97,17 +112,14 @@ class Statements(Assignments):
     def _remark(self, text: str, start: int, depth: int) -> None:
         """A statement's comment: after it if there is room, and otherwise above it."""
         remarks = comment_lines(text)
-        is_short = self.lines[start:] and len(self.lines[start]) + 2 * len(remarks[0]) < 120
-        if is_short and len(remarks) == 1 and len(self.lines[start]) + len(remarks[0]) < 87:
+        is_short = self.lines[start:] and width_of(self.lines[start] + remarks[0]) <= 86
+        if is_short and len(remarks) == 1:
             self.lines[start] += f"  {remarks[0]}"
         else:
             self.lines[start:start] = ["    " * depth + remark for remark in remarks]
 
     def _unported(self, node: s.Statement, what: str) -> None:
-        if "ran" in self.record.events[node] or not self.record.events:
-            self.project.unported[self.place(node)] = what
-        else:
-            self.project.never_ran.add(self.place(node))
+        self.project.unported[self.place(node)] = what
         self.comment(f"Not ported: {self.file.program.lines[node.line - 1].strip()}")
         self.write("{}", py("raise NotImplementedError(_0)", f"cannot port {what}"))
 
@@ -115,6 +127,7 @@ class Statements(Assignments):
         is_code = not isinstance(node, (s.Comment, s.FunctionDefinition))
         if is_code and "ran" not in self.record.events[node]:
             self.project.never_ran.add(self.place(node))
+        self.statement = node
         match node:
             case s.Comment(is_section=True) if not self._depth:
                 self.lines += ["", SECTION + comment_lines(" ".join(node.text.splitlines()))[0][1:]]
@@ -218,6 +231,12 @@ class Statements(Assignments):
             raise NotMatplotlib
         if "added" in events and is_ours:
             drawing.tree.args.insert(0, py("plt.gca()").tree)
+        elif name in plots.IN_SPACE and "added" not in events:
+            self.write('matlab.new_axes("3d")')
+        elif name in plots.IN_SPACE and "on special axes" not in events:
+            raise NotMatplotlib
+        elif events >= {"replaced", "on special axes"}:
+            self.write("matlab.new_axes()")
         elif "replaced" in events and not is_ours:
             self.write("plt.cla()")
 
@@ -225,10 +244,23 @@ class Statements(Assignments):
         lines = self.assignment(node)
         self._make_room(node, Code(getattr(lines[0].tree, "value", None)))
         for line in lines:
-            self.write("{}", line)
+            self._write_assignment(line)
         for name in filter(None, map(s.root_name, node.targets)):
             value = dotted(self.project.name(name)).of(self.flow.variable(node, name).kind)
             self._echo(name, value, node.echo)
+
+    def _write_assignment(self, line: Code) -> None:
+        if isinstance(line.tree, ast.Assign):
+            [target], value = line.tree.targets, Code(line.tree.value)
+            if ast.dump(target) == ast.dump(value.tree):
+                return  # A transpose or reshape of a vector, which is 1-D either way.
+            if rows := indent(_number_rows(value), "    " * self._depth):
+                self.write(
+                    f"{{}} = np.array([\n{rows}\n{'    ' * self._depth}])  # fmt: skip",
+                    Code(target),
+                )
+                return
+        self.write("{}", line)
 
     def _branches(self, node: s.If | s.Switch) -> None:
         tests = [branch.test and self._test(node, branch.test) for branch in node.branches]
@@ -275,6 +307,8 @@ class Statements(Assignments):
             return values.then("_0[:, np.newaxis]", layout="scalar")
         if values.is_scalar or (values.is_number and values.layout == "column"):
             return values.then("_0" if values.cls == "char" else "[_0]")
+        if values.layout == "unknown":
+            return call("np.ravel", values).of(kinds.FLOAT)
         raise Unportable("a loop over this kind of value")
 
     def _return(self) -> None:
@@ -293,7 +327,8 @@ class Statements(Assignments):
         self.function, body = function, function.body
         fixed = [name for name in function.parameters if name != "varargin"]
         names, counts_inputs = self.parameter_names(fixed), mentions(function, "nargin")
-        signature = [f"{name}=None" if counts_inputs else name for name in names]
+        has_options = counts_inputs or mentions(function, "exist")
+        signature = [f"{name}=None" if has_options else name for name in names]
         signature += ["*varargin"] * ("varargin" in function.parameters)
         signature += ["nargout=1"] * counts_outputs(function)
         self.write(f"def {{}}({', '.join(signature)}):", dotted(self.project.name(function)))

@@ -80,7 +80,7 @@ def toolbox_call(name: str, args: Sequence[Code], seen: list[Kind]) -> list[Code
         return _read(name, args, seen[0])
     if name not in OUTPUTS or any(arg.cls in ("object", "handle", "mixed") for arg in args):
         return None
-    if name == "rng" and any(arg.value in ("seed", "state", "twister") for arg in args[:1]):
+    if name == "rng" and len(args) > 1 and args[1].value != "twister":
         return None
     result = call(name, *arguments(name, args))
     letters = OUTPUTS[name].ljust(len(seen), "-")

@@ -45,7 +45,7 @@ _PAINTERS: dict[str, Callable[[Painter, Any], Any]] = {
 }
 
 
-def _draw_plots(painter: Painter) -> dict[Handle, Any]:
+def draw_plots(painter: Painter) -> dict[Handle, Any]:
     """Draw the children, later ones on top, and give each one's artist for the legend."""
     target, artists = painter.target, {}
     target.set_autoscale_on(False)
@@ -145,7 +145,7 @@ def draw_axes(axes: Axes, figure: Any) -> Any:
         axes.box(), facecolor="none" if axes.is_3d else axes["Color"], **projection
     )
     painter = Painter(axes, target)
-    artists, names = _draw_plots(painter), "XYZ" if axes.is_3d else "XY"
+    artists, names = draw_plots(painter), "XYZ" if axes.is_3d else "XY"
     if kind == "polaraxes":
         draw_polar_rulers(axes, target)
     else:
@@ -160,7 +160,7 @@ def draw_axes(axes: Axes, figure: Any) -> Any:
     top = target
     if axes.right and not projection:
         top = target.twinx()
-        artists |= _draw_plots(Painter(axes.right, top))
+        artists |= draw_plots(Painter(axes.right, top))
         draw_ruler(axes.right, "Y", top)
         _draw_labels(axes.right, top, "Y")
         top.spines[["top", "bottom"]].set_visible(False)
