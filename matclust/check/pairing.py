@@ -104,6 +104,10 @@ class Pairing:
         own = {self.partners.get(other) for other in self.script.final}
         steps = [step for step in self.port.final.values() if step.name not in own]
         steps.sort(key=lambda step: step.name in self.partners.values())
+        for step in [step for step in steps if type(step.value) is dict]:  # As `load` gives.
+            if (field := step.value.get(name)) is not None and self.compare(name, theirs, field):
+                self.partners[name] = step.name
+                return self.compare(name, theirs, field)
         for step in steps:
             if _may_match(theirs, step.value) and (found := self.compare(name, theirs, step.value)):
                 if _is_commonplace(theirs) and found.cause not in EXACT and theirs.size == 1:
@@ -115,7 +119,7 @@ class Pairing:
 
     def _calls_agree(self, theirs: Step, ours: Step) -> bool:
         called = self.script.reads[theirs.place] - {bare(name) for name in self.script.steps}
-        called -= self.script.roles.counters | {"zeros", "ones", "size", "length"}
+        called -= self.script.roles.counters | {"zeros", "ones", "size", "length", "load"}
         called |= {other for name in called for other in _EQUIVALENTS.get(name, ())}
         return bool(called & self.port.reads[ours.place])
 

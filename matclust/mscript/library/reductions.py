@@ -189,6 +189,9 @@ def std(x: Value, *args: Value) -> Value:
 def median(x: Value, *args: Value) -> Value:
     if type(x) is Table:
         return down_table(median, x, *args)
+    if type(x) is Categorical and x.ordinal:
+        codes = np.ceil(median(np.where(x.data > 0, x.data, np.nan), *args))
+        return x.like(np.nan_to_num(np.atleast_2d(codes)).astype(x.data.dtype))
     s = slices_of(floats(x), args)
     if not s.data.shape[s.axis]:
         return np.full(s.shape, np.nan)

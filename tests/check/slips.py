@@ -1,0 +1,104 @@
+"""Plants slips in correct ports, and counts how many `check_script` finds, and at their line.
+
+    python -m tests.check.slips [script.m ...]
+
+Each script's port has the same name, with .py. Whether a slip changes a result is judged without
+the comparison under test: by whether the port's own variables, text or figures change at all.
+"""
+
+import ast
+import contextlib
+import pickle
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+from matclust.check.python_trace import trace_python
+from matclust.check.script_trace import trace_script
+from matclust.check.side_by_side import check_script
+
+PORTS = Path(__file__).with_name("ports")
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+OPERATORS = {" + ": " - ", " - ": " + ", " * ": " / ", " / ": " * ", " == ": " != ", " >= ": " < "}
+WORDS = {
+    **{"mean": "sum", "sum": "mean", "max": "min", "min": "max", "std": "var"},
+    **{"argmin": "argmax", "argmax": "argmin", "minimum": "maximum", "log": "log10"},
+    **{"zscore": "(lambda x: x)", "True": "False", "False": "True"},
+}
+TEXTS = {
+    **{"average": "complete", "ward": "average", "cityblock": "euclidean", "F": "C"},
+    **{"correlation": "cosine", "euclidean": "cityblock", "complete": "single"},
+}
+
+
+def slips(source):
+    """Each slip's lines, and the source with it."""
+    lines = source.split("\n")
+    for statement in ast.walk(ast.parse(source)):
+        if isinstance(statement, (ast.Assign, ast.AugAssign, ast.Expr, ast.For)):
+            for node in ast.walk(getattr(statement, "iter", statement)):
+                if getattr(node, "lineno", 0) and node.lineno == node.end_lineno:
+                    line = lines[node.lineno - 1].encode()
+                    start, end = node.col_offset, node.end_col_offset
+                    for new in changes(node, line[start:end].decode()):
+                        changed = list(lines)
+                        changed[node.lineno - 1] = (line[:start] + new.encode() + line[end:]).decode()
+                        last = getattr(statement, "iter", statement).end_lineno
+                        yield range(statement.lineno, last + 1), "\n".join(changed)
+
+
+def changes(node, text):
+    if isinstance(node, ast.Constant) and type(node.value) in (int, float):
+        yield str(node.value + 1 if isinstance(node.value, int) else node.value * 2)
+        if node.value == 1:
+            yield "0"
+    elif isinstance(node, ast.Constant) and node.value in TEXTS and text[0] == '"':
+        yield repr(TEXTS[node.value])
+    elif isinstance(node, (ast.Name, ast.Constant)) and text in WORDS:
+        yield WORDS[text]
+    elif isinstance(node, ast.Attribute) and node.attr in WORDS:
+        yield text.removesuffix(node.attr) + WORDS[node.attr]
+    elif isinstance(node, ast.Call) and text.endswith(".copy()"):
+        yield text.removesuffix(".copy()")
+    elif isinstance(node, (ast.BinOp, ast.Compare)):
+        yield from [text.replace(a, b, 1) for a, b in OPERATORS.items() if a in text][:1]
+
+
+def results(path, source):
+    """All that a run gives, but for timings; or None if it stops."""
+    run = trace_python(path, source, path.parent)
+    if run.error:
+        return None
+    values = {n: step.value for n, step in run.final.items() if n not in ("start", "elapsed")}
+    text = re.sub("took .*", "", "".join(each.text for each in run.printed))
+    marks = [x.data for figure in run.figures for panel in figure for x in panel]
+    return pickle.dumps((repr(values), text, marks))
+
+
+def measure(script, every=1, report=lambda *_: None):
+    """Counts of the slips that change a result, by what the check says of them."""
+    port = script.with_suffix(".py")
+    source, counts = port.read_text(encoding="utf-8"), Counter()
+    with contextlib.chdir(script.parent):
+        trace, right = trace_script(script), results(port, source)
+        for lines, slipped in list(slips(source))[::every]:
+            found = results(port, slipped)
+            if found == right:
+                continue
+            verdict = check_script(trace, port, source=slipped)
+            place = verdict.parting and verdict.parting.python
+            outcome = "at its line" if place and place.line in lines else "elsewhere"
+            outcome = outcome if verdict.status == 1 else "missed"
+            counts[("stops, " if found is None else "") + outcome] += 1
+            if outcome != "at its line":
+                report(outcome, script.name, slipped.split("\n")[lines[0] - 1].strip(), place)
+    return counts
+
+
+if __name__ == "__main__":
+    total = Counter()
+    for name in sys.argv[1:] or [*sorted(PORTS.glob("*.m")), *sorted(EXAMPLES.glob("*.m"))]:
+        total += measure(Path(name).resolve(), report=print)
+    print(dict(total))
