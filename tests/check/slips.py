@@ -77,6 +77,12 @@ def results(path, source):
     return pickle.dumps((repr(values), text, marks))
 
 
+def bounded(source):
+    """A slip may make a while loop endless, so such loops are cut off."""
+    count = 'next(globals().setdefault("passes", iter(range(1, 50))), 0)'
+    return re.sub(r"while (.*):", rf"while {count} and (\1):", source)
+
+
 def measure(script, every=1, report=lambda *_: None):
     """Counts of the slips that change a result, by what the check says of them."""
     port = script.with_suffix(".py")
@@ -84,6 +90,7 @@ def measure(script, every=1, report=lambda *_: None):
     with contextlib.chdir(script.parent):
         trace, right = trace_script(script), results(port, source)
         for lines, slipped in list(slips(source))[::every]:
+            slipped = bounded(slipped)
             found = results(port, slipped)
             if found == right:
                 continue
