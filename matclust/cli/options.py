@@ -8,15 +8,10 @@ from typing import Any
 
 from matclust.cli.languages import LANGUAGE_SYNONYMS, LANGUAGES
 from matclust.cli.option_types import Extend, above, cluster_counts, folder, matching, one_of, whole
+from matclust.distance._metrics import OTHER_SPELLINGS
 from matclust.report.clustering import Method
 
-_METRIC_SYNONYMS = {
-    "euclidean": "sqeuclidean",
-    "sqeuclidean": "squaredeuclidean",
-    "squaredeuclidean": "sqeuclidean",
-    "manhattan": "cityblock",
-    "chebyshev": "chebychev",
-}
+_METRIC_SYNONYMS = OTHER_SPELLINGS | dict.fromkeys(("euclidean", "squaredeuclidean"), "sqeuclidean")
 _SCALE_SYNONYMS = {"z-score": "zscore", "min-max": "minmax", "range": "minmax", "raw": "none"}
 
 

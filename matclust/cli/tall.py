@@ -15,6 +15,7 @@ import numpy as np
 
 from matclust.cli.deliver import show
 from matclust.cli.folder import output_folder
+from matclust.distance._metrics import is_discrete
 from matclust.errors import InputError
 from matclust.io._table import Column
 from matclust.report.choice import SAMPLE, Judge, sample
@@ -76,7 +77,7 @@ def _choose(head: Any, args: Namespace) -> _Choice:
         kind: Any = _KINDS.get(values.dtype.kind, "text")
         numbers = values.to_numpy(float, na_value=np.nan) if kind == "number" else np.empty(0)
         columns.append(Column(title, kind, numbers))
-    found = dict(zip(titles, roles(columns, codes=args.metric == "hamming"), strict=True))
+    found = dict(zip(titles, roles(columns, codes=is_discrete(args.metric)), strict=True))
     named_by = next((title for title in titles if found[title] == "text"), None)
     if args.names is not None:
         named_by = titles[pick_columns(args.names, titles)[0]]

@@ -13,7 +13,7 @@ from matclust._compat.scalars import is_default, number, shown
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import require_memory
 from matclust.distance._domains import Domain, check_domain
-from matclust.distance._metrics import EXTRA_METRICS, MATLAB_METRICS, METRICS
+from matclust.distance._metrics import EXTRA_METRICS, MATLAB_METRICS, METRICS, OTHER_SPELLINGS
 from matclust.distance._pairwise import Metric, Targets
 from matclust.errors import InputError, InputTypeError, MatclustError, warn
 
@@ -25,12 +25,6 @@ _NAMES = {
         "Distance", f"stats:{call}:DistanceFunctionNotFound", *MATLAB_METRICS, extra=EXTRA_METRICS
     )
     for call in ("pdist", "pdist2")
-}
-# Names from kmeans and SciPy. The nearest spelling to 'sqeuclidean' is quite another distance.
-_OTHER_SPELLINGS = {
-    "sqeuclidean": "squaredeuclidean",
-    "manhattan": "cityblock",
-    "chebyshev": "chebychev",
 }
 
 
@@ -64,9 +58,9 @@ class Handle(NamedTuple):
 class Distance(NamedTuple):
     """A distance as the call named it, before any data is looked at."""
 
-    name: str | Handle
-    parameter: Any
-    given: Mapping[str, Any]  # Every option of the call.
+    name: str | Handle = "euclidean"
+    parameter: Any = None
+    given: Mapping[str, Any] = {}  # Every option of the call.
 
 
 def read_distance(
@@ -74,7 +68,7 @@ def read_distance(
 ) -> Distance:
     """Read `Distance, DistParameter, Name, Value, ...`, any of which may be missing."""
     if not args and not keywords:
-        return _DEFAULT
+        return Distance()
     names, name, parameter = _NAMES[call], None, None
     if args and not (options.is_name(args[0]) and not names.candidates(args[0])):
         name, args = args[0], args[1:]
@@ -106,14 +100,12 @@ def read_distance(
     return Distance(name, parameter, given)
 
 
-_DEFAULT = Distance("euclidean", None, {})
-
-
 def _match(call: str, name: Any) -> str:
     try:
         return _NAMES[call].match(name)
     except MatclustError as error:
-        if isinstance(name, str) and (meant := _OTHER_SPELLINGS.get(name.lower())):
+        # The nearest spelling to 'sqeuclidean' is quite another distance.
+        if isinstance(name, str) and (meant := OTHER_SPELLINGS.get(name.lower())):
             raise InputError(
                 error.identifier, f"In {call}, {name!r} is called {meant!r}."
             ) from None

@@ -43,6 +43,11 @@ class Domain(Enum):
                 return ((X < 0) | np.isinf(X)).any(axis=1) | ~X.any(axis=1)
 
     @property
+    def is_enforced(self) -> bool:
+        """Whether a row outside the domain is an error. Otherwise its distances are NaN."""
+        return self in (Domain.NONNEGATIVE, Domain.DISTRIBUTION)
+
+    @property
     def fault(self) -> str:
         """What is wrong with a row outside the domain, as in "row 3 ..."."""
         return _FAULTS[self]
@@ -80,7 +85,7 @@ def check_domain(call: str, metric: str, domain: Domain, tables: Tables) -> None
     elif domain is Domain.NONNEGATIVE:
         _require_nonnegative(f"The {metric} distance", tables)
     elif domain is Domain.DISTRIBUTION:
-        require_distributions(tables)
+        require_distributions(f"The {metric} distance", tables)
 
 
 def _warn_of_zero_pairs(metric: str, tables: Tables) -> None:
@@ -105,9 +110,8 @@ def _require_nonnegative(what: str, tables: Tables) -> None:
             )
 
 
-def require_distributions(tables: Tables) -> None:
+def require_distributions(what: str, tables: Tables) -> None:
     """Refuse rows that cannot be scaled to probabilities."""
-    what = "The Kullback-Leibler divergence"
     _require_nonnegative(what, tables)
     for name, X in tables.items():
         if (outside := Domain.DISTRIBUTION.outside(X)).any():

@@ -1,6 +1,7 @@
 """The one table of metrics. Every function and command that takes a distance reads it.
 
-To add a metric, add its record here and, if no existing term will do, its term in `_terms`.
+To add a metric, add its record here and, if no existing one will do, its term in `_terms` or its
+transform in `_transforms`. docs/development.md has an example.
 """
 
 from __future__ import annotations
@@ -38,6 +39,8 @@ class MetricSpec(NamedTuple):
     takes_parameter: bool = False
     options: tuple[str, ...] = ()  # Which of Weights, Labels and Categorical it takes.
     symmetric: bool = True
+    discrete: bool = False  # It only asks whether values are equal, so they may be codes.
+    scales_columns: bool = False  # It divides by their spread, so none may be constant.
     needs_raw_values: bool = False  # It means nothing on z-scores, so the commands make none.
     on_command_line: bool = True  # False if it needs more than its name, or loses digits.
     matlab_handle: str = ""  # If MATLAB lacks it: MATLAB code for it, from a row a to the rows B.
@@ -66,19 +69,21 @@ def _fit_jaccard(call: str, tables: Tables, *_: Any) -> Metric:
 MATLAB_METRICS = {
     "euclidean": MetricSpec(EUCLIDEAN),
     "squaredeuclidean": MetricSpec(SQUARED_EUCLIDEAN),
-    "seuclidean": MetricSpec(fit_seuclidean, takes_parameter=True),
-    "mahalanobis": MetricSpec(fit_mahalanobis, takes_parameter=True),
+    "seuclidean": MetricSpec(fit_seuclidean, takes_parameter=True, scales_columns=True),
+    "mahalanobis": MetricSpec(fit_mahalanobis, takes_parameter=True, scales_columns=True),
     "cityblock": MetricSpec(CITYBLOCK),
     "minkowski": MetricSpec(fit_minkowski, takes_parameter=True, options=("Weights",)),
     "chebychev": MetricSpec(CHEBYCHEV),
     "cosine": MetricSpec(COSINE, Domain.NONZERO),
     "correlation": MetricSpec(CORRELATION, Domain.VARYING),
     "spearman": MetricSpec(COSINE._replace(transform=unit_ranks), Domain.VARYING_RANKS),
-    "hamming": MetricSpec(HAMMING, needs_raw_values=True),
-    "jaccard": MetricSpec(_fit_jaccard, Domain.NONZERO_PAIRS, needs_raw_values=True),
+    "hamming": MetricSpec(HAMMING, discrete=True, needs_raw_values=True),
+    "jaccard": MetricSpec(_fit_jaccard, Domain.NONZERO_PAIRS, discrete=True, needs_raw_values=True),
     "fasteuclidean": MetricSpec(partial(fit_fast, EUCLIDEAN), on_command_line=False),
     "fastsquaredeuclidean": MetricSpec(partial(fit_fast, SQUARED_EUCLIDEAN), on_command_line=False),
-    "fastseuclidean": MetricSpec(fit_fast_seuclidean, takes_parameter=True, on_command_line=False),
+    "fastseuclidean": MetricSpec(
+        fit_fast_seuclidean, takes_parameter=True, scales_columns=True, on_command_line=False
+    ),
 }
 
 # These match only in full, so that they never make one of MATLAB's prefixes ambiguous.
@@ -117,3 +122,15 @@ EXTRA_METRICS = {
 }
 
 METRICS = MATLAB_METRICS | EXTRA_METRICS
+
+# Names from kmeans and SciPy.
+OTHER_SPELLINGS = {
+    "sqeuclidean": "squaredeuclidean",
+    "manhattan": "cityblock",
+    "chebyshev": "chebychev",
+}
+
+
+def is_discrete(name: object) -> bool:
+    """Whether `name` is that of a metric which only asks whether values are equal."""
+    return isinstance(name, str) and name in METRICS and METRICS[name].discrete

@@ -54,7 +54,7 @@ def tall_pdist2(
     # A trial on no rows of Y reports a bad argument now, and not when D is computed.
     with warnings.catch_warnings(action="ignore"):
         some = np.ones((0, X.shape[1]), X.dtype) if whole_x is None else whole_x
-        trial = Distance("euclidean", None, {}) if isinstance(distance.name, Handle) else distance
+        trial = Distance() if isinstance(distance.name, Handle) else distance
         dtype = measure(trial, some, np.ones((0, Y.shape[1]), Y.dtype), None, False)[0].dtype
     height, dtypes = len(X) if k is None else min(k, len(X)), [dtype, np.int64][: 1 + bool(k)]
     if not len(X) or not len(Y):

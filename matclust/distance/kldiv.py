@@ -68,7 +68,7 @@ def kldiv(p: Any, q: Any, *args: Any, nargout: int | None = None, **options: Any
             "matclust:InputSizeMismatch",
             f"p and q differ in length: they have {rows['p'].size} and {rows['q'].size} values.",
         )
-    require_distributions(rows)
+    require_distributions("The Kullback-Leibler divergence", rows)
     p, q = proportions(rows["p"]), proportions(rows["q"])
     with np.errstate(all="ignore"):
         total = np.where(p == 0, 0, p * (np.log(p) - np.log(q))).sum()

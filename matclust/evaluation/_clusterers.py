@@ -64,7 +64,7 @@ def clusterer(clust: Any, measure: DistanceArgument, X: np.ndarray) -> Callable[
     if isinstance(measure, np.ndarray):
         tree = link_vector(measure, len(X), METHODS["average"])
     elif _name(measure) in _EUCLIDEAN:
-        tree = link_table(X, METHODS["ward"], Distance("euclidean", None, {}))[0]
+        tree = link_table(X, METHODS["ward"], Distance())[0]
     else:
         tree = link_table(X, METHODS["average"], measure)[0]
     return lambda k: _numbered(cut_into(tree, k) - 1, k)

@@ -48,7 +48,7 @@ def read_distance_argument(
 ) -> DistanceArgument:
     """A name, a function or a `pdist` vector, with the arguments and options that follow it."""
     if callable(distance):
-        return Distance(Handle(distance, "silhouette", parameters), None, {})
+        return Distance(Handle(distance, "silhouette", parameters))
     if is_default(distance) or isinstance(distance, str):
         name = "squaredeuclidean" if is_default(distance) else _NAMES.match(distance)
         row = METRICS[name]
@@ -120,7 +120,7 @@ def incomplete_rows(X: np.ndarray) -> np.ndarray:
 def fit_rows(distance: Distance, X: Any) -> tuple[Metric | Handle, np.ndarray]:
     """As `fit`, but silent on rows that have no direction: see `check_directions`."""
     domain = METRICS[distance.name].domain if isinstance(distance.name, str) else Domain.ANY
-    metric, (rows,) = fit("pdist", distance, check_rows=domain is Domain.NONNEGATIVE, X=X)
+    metric, (rows,) = fit("pdist", distance, check_rows=domain.is_enforced, X=X)
     return metric, rows
 
 

@@ -12,6 +12,7 @@ from matclust._compat.groups import Groups
 from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import shown, whole_number
+from matclust.distance._metrics import is_discrete
 from matclust.errors import InputError, InputTypeError, listed, warn
 from matclust.evaluation import _distance
 from matclust.evaluation import evaluations as kinds
@@ -149,7 +150,7 @@ def _new_evaluation(criterion: str, problem: Problem, given: Mapping[str, Any]) 
             BAD_CLUST,
             "'gap' clusters reference data too, so clust cannot be a matrix of solutions.",
         )
-    if isinstance(problem.measure, np.ndarray) or problem.measure.name in ("hamming", "jaccard"):
+    if isinstance(problem.measure, np.ndarray) or is_discrete(problem.measure.name):
         raise InputError(
             "stats:evalclusters:BadDistance",
             "'gap' measures continuous reference data too, so Distance cannot be a vector, "

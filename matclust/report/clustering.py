@@ -170,10 +170,12 @@ def require_k(data: Data, k: int) -> None:
 
 def require_distances(data: Data, metric: str) -> None:
     """Refuse, by its name in the file, an item or a variable that `metric` cannot measure."""
+    if (spec := METRICS.get(metric)) is None:
+        return
     X = data.X
-    if metric in METRICS and (outside := METRICS[metric].domain.outside(X)).any():
-        refuse_item(data, metric, outside, METRICS[metric].domain.fault)
-    if metric in ("seuclidean", "mahalanobis") and (flat := (X[0] == X).all(axis=0)).any():
+    if (outside := spec.domain.outside(X)).any():
+        refuse_item(data, metric, outside, spec.domain.fault)
+    if spec.scales_columns and (flat := (X[0] == X).all(axis=0)).any():
         which = "a row" if data.by_variables else f"the column {data.titles[flat.argmax()]!r}"
         raise InputError(
             "matclust:NoDistance",

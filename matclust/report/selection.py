@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from matclust.distance._metrics import is_discrete
 from matclust.errors import InputError
 from matclust.io._cells import NUMBER, classify
 from matclust.io._table import Column, Table
@@ -39,7 +40,7 @@ class Selection(NamedTuple):
 def gather(table: Table, wanted: Selection | None = None, metric: str = "euclidean") -> Data:
     """The chosen columns, or else the measurements; and the column of names, or else a guess."""
     wanted = wanted or Selection()
-    found = roles(table.columns, codes=metric in ("hamming", "jaccard"))
+    found = roles(table.columns, codes=is_discrete(metric))
     chosen, names, groups = _apply_options(table, wanted, found)
     if not wanted.as_data and (pairs := _gather_pairs(table, wanted, found, chosen, names, metric)):
         return pairs

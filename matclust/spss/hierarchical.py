@@ -172,7 +172,7 @@ def _link(X: np.ndarray, method: Method, metric: Metric) -> tuple[Tree, np.ndarr
             "the units, or pass Standardize='z'.",
         )
     if squared and len(X) > MAX_ROWS_FOR_MATRIX and (method.squared or method.name == "single"):
-        children, heights = link_table(X, method, Distance("euclidean", None, {}))[0]
+        children, heights = link_table(X, method, Distance())[0]
         heights = heights**2
     else:
         y = all_pairs(metric, X, np.float64, 2)

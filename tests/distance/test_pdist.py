@@ -9,11 +9,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from matclust import InputError, MatclustWarning, TooLargeError, pdist, pdist2, squareform
 from matclust.distance import _pairwise as distances
-from matclust.distance._metrics import MATLAB_METRICS
+from matclust.distance._metrics import EXTRA_METRICS, MATLAB_METRICS
 from tests.oracles.distances import naive_table
 
 B = np.array([[1, 2], [2, 2.5], [1.5, 4], [10, 11], [11, 13], [13, 10.5]])
-NAMES = [*MATLAB_METRICS, "lance", "abscorrelation"]
+NAMES = [*MATLAB_METRICS, *(name for name, spec in EXTRA_METRICS.items() if spec.on_command_line)]
 
 
 def table(n, p, seed=0):
