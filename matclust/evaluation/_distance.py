@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust._compat.arrays import place, real_array
+from matclust._compat.arrays import real_array
 from matclust._compat.options import Choices
 from matclust._compat.scalars import is_default, shown
 from matclust.distance._arguments import Distance, Handle, fit
@@ -98,23 +98,6 @@ def check_vector(y: np.ndarray, n: int) -> None:
             "stats:silhouette:DistanceMatrixSizeMismatch",
             f"{n} rows have {n * (n - 1) // 2} pairs, but {len(y)} distances were given.",
         )
-
-
-def incomplete_rows(X: np.ndarray) -> np.ndarray:
-    """Which rows have a NaN. Inf is refused, as is a table with nothing in it."""
-    if not X.size:
-        raise InputError(
-            "matclust:EmptyData", f"X needs rows and columns; it is {len(X)}-by-{X.shape[1]}."
-        )
-    if np.isfinite(X).all():
-        return np.zeros(len(X), bool)
-    if (infinite := np.isinf(X)).any():
-        raise InputError(
-            "matclust:InfiniteData",
-            f"X has Inf at {place(X.shape, int(infinite.argmax()))}, and no distance from there "
-            "can be averaged. Make it NaN to leave that row out.",
-        )
-    return np.isnan(X).any(axis=1)
 
 
 def fit_rows(distance: Distance, X: Any) -> tuple[Metric | Handle, np.ndarray]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from matclust._compat.arrays import observations
 from matclust._compat.groups import Groups
+from matclust._compat.missing import incomplete_rows
 from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import shown, whole_number
@@ -98,7 +99,7 @@ def evalclusters(
         raise InputTypeError("matclust:UnusedParameter", f"{name} is only for {owners}.")
     X = observations(X, "X").copy()
     X.flags.writeable = False
-    kept = ~_distance.incomplete_rows(X)
+    kept = ~incomplete_rows(X)
     if isinstance(clust, str) or callable(clust):
         problem = _problem(X, kept, clust, given)
         eva = _new_evaluation(criterion, problem, given)

@@ -11,6 +11,7 @@ import numpy as np
 
 from matclust._compat.arrays import vector
 from matclust._compat.groups import Groups
+from matclust._compat.missing import with_gaps
 from matclust._compat.scalars import whole_number
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import require_memory
@@ -19,7 +20,6 @@ from matclust.evaluation import _criteria as criteria
 from matclust.evaluation import _distance
 from matclust.evaluation._clusterers import clusterer
 from matclust.evaluation._scatter import within_range
-from matclust.partition._kmeans.data import with_gaps
 
 BAD_KLIST = "stats:evalclusters:BadKList"
 

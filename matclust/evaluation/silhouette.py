@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from matclust._compat.groups import Groups, read_groups
+from matclust._compat.missing import incomplete_rows
 from matclust._compat.options import Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import is_default
@@ -108,7 +109,7 @@ def _read_distance(args: tuple[Any, ...], keywords: dict[str, Any]) -> _distance
 
 def _complete(groups: Groups, X: np.ndarray) -> Groups:
     """The same groups, without the rows that have a NaN."""
-    missing = _distance.incomplete_rows(X) & (groups.codes >= 0)
+    missing = incomplete_rows(X) & (groups.codes >= 0)
     if not missing.any():
         return groups
     warn(

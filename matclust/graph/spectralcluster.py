@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from matclust._compat.arrays import observations, place, real_array
+from matclust._compat.missing import complete_rows, with_gaps
 from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import number, shown, whole_number
@@ -25,8 +26,7 @@ from matclust.graph._similarity import (
     radius_edges,
 )
 from matclust.neighbours._arguments import METRIC_OPTIONS, is_precomputed, read_metric
-from matclust.partition._data import check_cluster_count, complete_rows
-from matclust.partition._kmeans.data import with_gaps
+from matclust.partition._data import check_cluster_count
 from matclust.partition.kmeans import kmeans
 from matclust.partition.kmedoids import kmedoids
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from matclust._compat.arrays import observations, place
-from matclust.errors import InputError, listed, warn
+from matclust.errors import InputError
 
 _LARGEST_VALUE = np.float64(1e150)  # Sums of squares must stay finite.
 
@@ -25,24 +25,6 @@ def finite_rows(value: Any, name: str, function: str) -> np.ndarray:
             "Leave out that row, or fill it in.",
         )
     return X
-
-
-def complete_rows(X: np.ndarray, name: str, function: str) -> tuple[np.ndarray, np.ndarray | None]:
-    """X without its rows that hold NaN, and which rows those left are, unless they are all."""
-    if np.isfinite(X).all():
-        return X, None
-    kept = ~np.isnan(X).any(axis=1)
-    if (infinite := np.isinf(X) & kept[:, None]).any():
-        raise InputError(
-            f"stats:{function}:InfiniteData",
-            f"{name} holds Inf at {place(X.shape, int(infinite.argmax()))}.",
-        )
-    warn(
-        f"stats:{function}:MissingDataRemoved",
-        f"{name} has NaN in {listed('row', np.flatnonzero(~kept))}. Such rows are left out, and "
-        "their labels are NaN.",
-    )
-    return X[kept], kept
 
 
 def check_cluster_count(k: int, n: int, function: str) -> None:

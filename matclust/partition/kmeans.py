@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from matclust._compat.arrays import is_pandas, is_tall, observations
+from matclust._compat.missing import warn_of_missing, with_gaps
 from matclust._compat.options import Options
 from matclust._compat.outputs import outputs
 from matclust._compat.statset import DISPLAYS, fields, iteration_limit
 from matclust._runtime.resources import require_memory
 from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.errors import InputError, listed
-from matclust.partition._kmeans.data import screen, warn_of_missing, with_gaps
+from matclust.partition._kmeans.data import screen
 from matclust.partition._kmeans.request import Request, in_given_units, read_request
 from matclust.partition._kmeans.rows import Rows
 
@@ -115,7 +116,7 @@ def _in_memory(X: np.ndarray, request: Request, count: int) -> list[np.ndarray]:
         require_memory(12 * len(X) * min(request.k, len(X)), "D", "Ask for [idx, C, sumd] only.")
     complete, kept, largest = screen(X, request.metric)
     if kept is not None:
-        warn_of_missing(listed("row", np.flatnonzero(~kept)))
+        warn_of_missing("kmeans", "X", listed("row", np.flatnonzero(~kept)))
     exponent = scale_exponent(max(largest, request.largest_start()))
     rows = Rows(request.metric, rescaled(complete, exponent))
     best = request.run(rows, exponent)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matclust._compat.arrays import observations, real_array
+from matclust._compat.missing import complete_rows, with_gaps
 from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import is_default, number, switch, whole_number
@@ -21,8 +22,7 @@ from matclust.distance._arguments import fit
 from matclust.errors import InputError, warn
 from matclust.neighbours._arguments import read_metric
 from matclust.neighbours._tiles import distances_to
-from matclust.partition._data import check_cluster_count, complete_rows
-from matclust.partition._kmeans.data import with_gaps
+from matclust.partition._data import check_cluster_count
 from matclust.partition._kmedoids import Points, alternate, assign, clara, pam
 from matclust.sampling._draws import plus_plus, without_replacement
 

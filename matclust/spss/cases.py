@@ -10,9 +10,9 @@ import numpy as np
 from matclust._compat.arrays import is_pandas, observations
 from matclust._compat.columns import column_places
 from matclust._compat.groups import read_names
+from matclust._compat.missing import incomplete_rows
 from matclust._compat.options import Choices
 from matclust.errors import InputError, listed, warn
-from matclust.evaluation._distance import incomplete_rows
 from matclust.stats._summaries import Summaries, shifted_and_divided
 
 OPTION_NAMES = ("Names", "VariableNames", "Standardize")

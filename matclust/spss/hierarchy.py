@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from matclust._compat.arrays import vector
+from matclust._compat.missing import with_gaps
 from matclust._compat.scalars import number, whole_number
 from matclust._compat.tables import TextTable
 from matclust.errors import InputError, InputTypeError
@@ -15,7 +16,6 @@ from matclust.hierarchy._cuts import by_first_appearance, cut_at, cut_into, high
 from matclust.hierarchy._tree import Tree
 from matclust.hierarchy._tree_arguments import write_tree
 from matclust.hierarchy.dendrogram import dendrogram
-from matclust.partition._kmeans.data import with_gaps
 from matclust.spss._schedule import schedule
 from matclust.spss.output import Output, case_table, decimals, table_of, wholes
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust._compat.missing import with_gaps
 from matclust._compat.tables import TextTable
 from matclust._runtime.scaling import rescaled
-from matclust.partition._kmeans.data import with_gaps
 from matclust.spss._quick import Iterations, Variance, squares_between
 from matclust.spss.cases import Cases
 from matclust.spss.output import Output, case_table, decimals, table_of, wholes

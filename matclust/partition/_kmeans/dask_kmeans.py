@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import dask
 import numpy as np
 
+from matclust._compat.missing import warn_of_missing, with_gaps
 from matclust._runtime.dask_blocks import (
     as_array,
     as_recipes,
@@ -22,7 +23,7 @@ from matclust._runtime.dask_blocks import (
 from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.errors import InputError
 from matclust.partition._kmeans.dask_rows import TallRows
-from matclust.partition._kmeans.data import screen, warn_of_missing, with_gaps
+from matclust.partition._kmeans.data import screen
 from matclust.partition._kmeans.metrics import Centre, KMeansMetric
 from matclust.partition._kmeans.request import Request, in_given_units
 
@@ -82,7 +83,7 @@ def tall_kmeans(value: Any, request_for: Callable[[int], Request], count: int) -
     surveys = dask.compute(*(task(partial(_survey, metric, b.before), b.rows) for b in blocks))
     if gaps := [survey.first_missing for survey in surveys if survey.first_missing >= 0]:
         missing = len(X) - sum(survey.complete for survey in surveys)
-        warn_of_missing(f"{missing:,} of its rows, first in row {gaps[0] + 1}")
+        warn_of_missing("kmeans", "X", f"{missing:,} of its rows, first in row {gaps[0] + 1}")
     exponent = scale_exponent(
         max([request.largest_start(), *(survey.largest for survey in surveys)])
     )

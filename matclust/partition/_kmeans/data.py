@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust._runtime.panels import magnitudes
-from matclust.errors import InputError, warn
+from matclust.errors import InputError
 from matclust.partition._kmeans.metrics import Centre, KMeansMetric
 
 
@@ -53,21 +53,3 @@ def screen(X: np.ndarray, metric: KMeansMetric, name: str = "X", before: int = 0
         X = X[kept]
         largest = magnitudes(X)[1]
     return CompleteRows(X, kept, largest)
-
-
-def warn_of_missing(rows: str) -> None:
-    """Say which rows were left out."""
-    warn(
-        "stats:kmeans:MissingDataRemoved",
-        f"X has NaN in {rows}. Such rows are left out, and their labels are NaN.",
-    )
-
-
-def with_gaps(values: np.ndarray, kept: np.ndarray | None) -> np.ndarray:
-    """Results for the kept rows, spread over all rows with NaN for the others."""
-    if kept is None:
-        return values
-    dtype = values.dtype if values.dtype.kind == "f" else np.float64
-    full = np.full((len(kept), *values.shape[1:]), np.nan, dtype)
-    full[kept] = values
-    return full
