@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
 
@@ -59,3 +59,26 @@ def listed(noun: str, indices: Iterable[int], most: int = 5) -> str:
         return f"{noun} {words[0]}"
     last = f"{len(places) - most} more" if len(places) > most else words.pop()
     return f"{noun}s {', '.join(words)} and {last}"
+
+
+def size_text(shape: Iterable[int]) -> str:
+    """A size as MATLAB writes it.
+
+    >>> size_text((2, 3))
+    '2-by-3'
+    """
+    return "-by-".join(map(str, shape))
+
+
+def first_few(texts: Sequence[str], most: int) -> str:
+    """A list for a message, cut short if it is long.
+
+    >>> first_few(["a", "b", "c"], 2)
+    'a, b and more'
+    """
+    return ", ".join(texts[:most]) + (" and more" if len(texts) > most else "")
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun, such as '1 row' or '2,500 rows'."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -16,7 +16,7 @@ import numpy as np
 from matclust._compat.arrays import is_pandas, is_tall, n_from_condensed
 from matclust._compat.counting import distinct
 from matclust._compat.scalars import shown
-from matclust.errors import InputError, InputTypeError
+from matclust.errors import InputError, InputTypeError, size_text
 
 _BAD = "matclust:BadGroups"
 _MISSING_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")
@@ -134,8 +134,9 @@ def label_vector(value: Any, name: str) -> np.ndarray:
     """Labels as a 1-D array, from one label, a row or a column."""
     labels = label_array(value, name)
     if labels.ndim > 1 and labels.size not in labels.shape:
-        size = "-by-".join(map(str, labels.shape))
-        raise InputError(_BAD, f"{name} must be a vector of labels; it is {size}.")
+        raise InputError(
+            _BAD, f"{name} must be a vector of labels; it is {size_text(labels.shape)}."
+        )
     return labels.ravel()
 
 

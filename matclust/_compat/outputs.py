@@ -8,7 +8,7 @@ from typing import Any
 
 from matclust._compat.call_site import Use, UseKind, result_use
 from matclust._compat.scalars import whole_number
-from matclust.errors import InputTypeError
+from matclust.errors import InputTypeError, counted
 
 
 class Outputs:
@@ -51,7 +51,7 @@ def outputs(function: str, most: int, nargout: Any) -> Outputs:
     if wanted.count > most:
         raise InputTypeError(
             "MATLAB:TooManyOutputs",
-            f"{function} gives {most} output{'s' * (most != 1)} at most, and this line asks for "
+            f"{function} gives {counted(most, 'output')} at most, and this line asks for "
             f"{wanted.count}. To unpack the elements of one output, give it a name first.",
         )
     return wanted

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust.errors import InputError, InputTypeError
+from matclust.errors import InputError, InputTypeError, size_text
 
 
 def is_default(value: Any) -> bool:
@@ -24,7 +24,7 @@ def shown(value: Any) -> str:
     """`value`, short enough for a message."""
     if isinstance(value, (np.ndarray, np.generic)):
         if value.size > 6:
-            return "a " + "-by-".join(map(str, value.shape)) + " array"
+            return f"a {size_text(value.shape)} array"
         value = value.tolist()
     if isinstance(value, set):
         return "a set, which keeps no order (write MATLAB's braces as square brackets)"

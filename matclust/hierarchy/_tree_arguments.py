@@ -10,7 +10,7 @@ import numpy as np
 from matclust._compat.arrays import real_array
 from matclust._compat.scalars import shown
 from matclust._runtime.jit import allocating_kernel, kernel
-from matclust.errors import InputError
+from matclust.errors import InputError, size_text
 from matclust.hierarchy._tree import Tree
 
 _BAD_TREE = "matclust:BadTree"
@@ -32,7 +32,7 @@ def read_tree(value: Any, name: str = "Z") -> tuple[Tree, np.dtype]:
     if Z.shape == (3,):
         Z = Z.reshape(1, 3)
     if Z.ndim != 2 or Z.shape[1] != 3 or not len(Z):
-        shape = "-by-".join(map(str, Z.shape)) if Z.ndim > 1 else f"a vector of {Z.size}"
+        shape = size_text(Z.shape) if Z.ndim > 1 else f"a vector of {Z.size}"
         message = f"{name} must be the (n-1)-by-3 matrix that linkage returns; it is {shape}."
         if Z.ndim == 2 and Z.shape[1] == 4:
             message += f" If it is SciPy's tree, convert it with from_scipy({name})."

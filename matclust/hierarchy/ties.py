@@ -11,7 +11,7 @@ from matclust._compat.options import Options
 from matclust._compat.scalars import whole_number
 from matclust.distance._arguments import EXTRA_OPTIONS, all_pairs, fit
 from matclust.distance._pairwise import EUCLIDEAN
-from matclust.errors import InputError, listed
+from matclust.errors import InputError, counted, listed
 from matclust.hierarchy._cuts import by_first_appearance, cut_into
 from matclust.hierarchy._linkage.select import MAX_ROWS_FOR_MATRIX
 from matclust.hierarchy._linkage_arguments import (
@@ -74,7 +74,7 @@ class Ties:
         if count := len(self.merges):
             found = (
                 f"A tie forced a choice at {'' if self.complete else 'no fewer than '}"
-                f"{_counted(count, 'merge')} ({listed('row', self.merges - 1)} of the tree)."
+                f"{counted(count, 'merge')} ({listed('row', self.merges - 1)} of the tree)."
             )
         elif self.complete:
             found = "No merge was tied."
@@ -83,15 +83,11 @@ class Ties:
         if self.how is None or self.k is None:
             return found
         verdict = _VERDICTS[self.how].format(
-            clusters=_counted(self.k, "cluster"),
-            moved=_counted(0 if self.moved is None else len(self.moved), "observation"),
-            trials=_counted(self.trials, "further run"),
+            clusters=counted(self.k, "cluster"),
+            moved=counted(0 if self.moved is None else len(self.moved), "observation"),
+            trials=counted(self.trials, "further run"),
         )
         return f"{found} {verdict}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def ties(X: Any, *args: Any, **options: Any) -> Ties:

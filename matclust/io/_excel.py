@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from matclust.errors import InputError
+from matclust.errors import InputError, first_few
 from matclust.io._access import reading
 from matclust.io._cells import NUMBER, classify
 from matclust.io._grid import EDGE, Grid, Row, column_letters, column_number, is_filled
@@ -58,7 +58,7 @@ def _chosen(names: Sequence[str], request: Request) -> str:
     raise InputError(
         "matclust:UnknownSheet",
         f"{request.name} has no sheet {request.sheet!r}. Its sheets are "
-        f"{', '.join(map(repr, names[:20]))}{' and more' * (len(names) > 20)}.",
+        f"{first_few(list(map(repr, names)), 20)}.",
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust.errors import InputError
+from matclust.errors import InputError, first_few, size_text
 from matclust.io._access import reading
 from matclust.io._cells import is_date, tidy, value_of
 from matclust.io._limits import require_room
@@ -98,12 +98,12 @@ def _chosen(workspace: Mapping[str, Any], usable: list[str], request: Request) -
         if len(likely) == 1:
             return likely[0]
     fault = "several" if request.sheet is None else f"no {request.sheet!r} among its"
-    sizes = [f"{name} ({'-by-'.join(map(str, workspace[name].shape))})" for name in likely[:12]]
+    sizes = [f"{name} ({size_text(workspace[name].shape)})" for name in likely]
     example = request.option("sheet", likely[0])
     raise InputError(
         "matclust:UnknownVariable",
-        f"{request.name} has {fault} matrices or tables: {', '.join(sizes)}"
-        f"{' and more' * (len(likely) > 12)}. Choose one, as in {example}.",
+        f"{request.name} has {fault} matrices or tables: {first_few(sizes, 12)}. "
+        f"Choose one, as in {example}.",
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matclust.distance._metrics import is_discrete
-from matclust.errors import InputError
+from matclust.errors import InputError, first_few
 from matclust.io._cells import NUMBER, classify
 from matclust.io._table import Column, Table
 from matclust.report.clustering import needs_raw_values
@@ -203,16 +203,16 @@ def _require_columns(table: Table, count: int, by_variables: bool) -> None:
         return
     if count:
         raise InputError("matclust:TooFewColumns", "--variables needs 2 numeric columns or more.")
-    titles = ", ".join(repr(column.title) for column in table.columns[:8])
-    sheets = ", ".join(map(repr, table.other_sheets[:8]))
-    raise InputError(
-        "matclust:NoNumbers",
+    titles = first_few([repr(column.title) for column in table.columns], 8)
+    message = (
         f"{basename(table.path)} has no column of measurements to cluster. Its columns are "
-        f"{titles}{' and more' * (len(table.columns) > 8)}."
-        + " --columns can name any column of numbers or codes."
-        * any(column.kind in ("number", "category") for column in table.columns)
-        + f" --sheet can name one of {sheets}." * bool(sheets),
+        f"{titles}."
     )
+    if any(column.kind in ("number", "category") for column in table.columns):
+        message += " --columns can name any column of numbers or codes."
+    if table.other_sheets:
+        message += f" --sheet can name one of {', '.join(map(repr, table.other_sheets[:8]))}."
+    raise InputError("matclust:NoNumbers", message)
 
 
 def _refuse_second_header(table: Table, columns: Sequence[Column], ignored: set[int]) -> None:
@@ -240,11 +240,13 @@ def _complete_rows(
         raise unknown_pairs(table)
     if len(complete) < 2:
         gaps = (~finite).sum(axis=0) - len(dropped)
-        raise InputError(
-            "matclust:TooFewRows",
-            f"Clustering needs 2 complete rows, and {basename(table.path)} has {len(complete)}."
-            + f" The column {columns[gaps.argmax()].title!r} lacks {gaps.max():,} of its "
-            f"{len(values) - len(dropped):,} values. --exclude leaves a column out, and --fill "
-            "mean fills the gaps." * bool(gaps.any()),
-        )
+        name = basename(table.path)
+        message = f"Clustering needs 2 complete rows, and {name} has {len(complete)}."
+        if gaps.any():
+            message += (
+                f" The column {columns[gaps.argmax()].title!r} lacks {gaps.max():,} of its "
+                f"{len(values) - len(dropped):,} values. --exclude leaves a column out, and --fill "
+                "mean fills the gaps."
+            )
+        raise InputError("matclust:TooFewRows", message)
     return complete

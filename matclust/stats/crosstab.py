@@ -14,7 +14,7 @@ from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import switch
 from matclust._runtime.resources import require_memory
-from matclust.errors import InputError, InputTypeError
+from matclust.errors import InputError, InputTypeError, size_text
 
 OPTIONS = Options("crosstab", "IncludeMissingGroups", "OutputFormat")
 
@@ -72,7 +72,7 @@ def crosstab(*args: Any, nargout: int | None = None, **options: Any) -> Any:
     shape = [len(groups.levels) for groups in variables]
     require_memory(
         prod(shape) * (8 if wanted.count < 2 and form == "matrix" else 48),
-        f"A {'-by-'.join(map(str, shape))} table",
+        f"A {size_text(shape)} table",
         "Each distinct value is a group, so put measurements into bins first.",
     )
     counts = cross_counts([groups.codes for groups in variables], shape)

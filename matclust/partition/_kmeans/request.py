@@ -12,7 +12,7 @@ from matclust._compat.options import Choices
 from matclust._compat.scalars import is_default, shown, switch, whole_number
 from matclust._runtime.scaling import rescaled
 from matclust.distance._terms import Term
-from matclust.errors import InputError, InputTypeError, warn
+from matclust.errors import InputError, InputTypeError, counted, warn
 from matclust.partition._kmeans import starts
 from matclust.partition._kmeans.data import screen
 from matclust.partition._kmeans.metrics import KMEANS_METRICS, Centre, KMeansMetric
@@ -56,7 +56,7 @@ class Request(NamedTuple):
         if self.k > n:
             raise InputError(
                 "stats:kmeans:TooManyClusters",
-                f"k is {self.k}, but X has only {n} complete row{'s' * (n != 1)}.",
+                f"k is {self.k}, but X has only {counted(n, 'complete row')}.",
             )
 
         def shown_total(total: float) -> str:
