@@ -32,6 +32,9 @@ def column_places(named: Any, titles: Sequence[Any], option: str, identifier: st
         else:
             place = whole_number(entry, f"A column in {option}", identifier) - 1
         if place >= len(titles):
-            raise InputError(identifier, f"Column {shown(entry)}, given in {option}, is absent.")
+            raise InputError(
+                identifier,
+                f"{option} has {shown(entry)}, but the columns are {shown(list(titles))}.",
+            )
         places.append(place)
     return list(dict.fromkeys(places))

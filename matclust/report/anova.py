@@ -25,24 +25,20 @@ def anova(result: Clustering) -> Anova:
     """From the z-scores, whose squares cannot overflow."""
     from scipy.special import fdtrc
 
-    scores, mean, deviation = result.data.scores
+    scores, _, deviation = result.data.scores
     clustered = result.labels > 0
-    scores, codes, sizes = scores[clustered], result.labels[clustered] - 1, result.sizes[:, None]
-    centres = _sums(scores, codes) / sizes
-    squares = _sums(np.square(scores - centres[codes]), codes)
+    n = int(clustered.sum())
+    sizes = result.sizes[:, None]
+    centres = result.sums(scores) / sizes
+    squares = result.sums(np.square(scores - centres[(result.labels - 1).clip(0)]))
     squares[squares < 1e-24 * sizes] = 0  # What rounding leaves of no spread.
-    between_squares = (sizes * np.square(centres - scores.mean(axis=0))).sum(axis=0)
-    between_squares[between_squares < 1e-24 * len(codes)] = 0
+    between_squares = (sizes * np.square(centres - scores[clustered].mean(axis=0))).sum(axis=0)
+    between_squares[between_squares < 1e-24 * n] = 0
     within_squares = squares.sum(axis=0)
-    between, within = result.k - 1, len(codes) - result.k
+    between, within = result.k - 1, n - result.k
     with np.errstate(divide="ignore", invalid="ignore"):
         F = (between_squares / between) / (within_squares / within)
         deviations = np.sqrt(squares / (sizes - 1)) * deviation
         explained = between_squares / (between_squares + within_squares)
-    means = mean + centres * deviation
-    means[np.abs(means) < 1e-12 * deviation] = 0
+    means = result.data.from_scores(centres)
     return Anova(means, deviations, F, fdtrc(between, within, F), explained, between, within)
-
-
-def _sums(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    return np.column_stack([np.bincount(codes, column) for column in values.T])

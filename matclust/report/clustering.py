@@ -75,6 +75,11 @@ class Clustering(ABC):
         """The items in a cluster, whose number counts from 1."""
         return np.flatnonzero(self.labels == cluster)
 
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        """Each cluster's column sums, of `values` that have a row for each item."""
+        labels = self.labels.clip(0)
+        return np.column_stack([np.bincount(labels, column)[1:] for column in values.T])
+
     def by_row(self, labels: np.ndarray) -> np.ndarray:
         """The items' labels for each row of the table, with NaN for one that is not used."""
         if self.data.by_variables:

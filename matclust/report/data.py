@@ -122,6 +122,13 @@ class Data:
         mask[self.outliers] = True
         return mask
 
+    def from_scores(self, scores: np.ndarray) -> np.ndarray:
+        """Mean z-scores, in the variables' own units."""
+        _, mean, deviation = self.scores
+        means = mean + scores * deviation
+        means[np.abs(means) < 1e-12 * deviation] = 0  # What rounding leaves of a mean of zeros.
+        return means
+
     def gaps(self, row: int) -> list[str]:
         """The variables that a row lacks."""
         return [

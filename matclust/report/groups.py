@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matclust._compat.counting import cross_counts
 from matclust.errors import InputError
 from matclust.io._table import Column, as_text
 from matclust.report.clustering import NOISE, Clustering
@@ -59,9 +60,11 @@ def cross_table(result: Clustering, column: Column) -> CrossTable:
     """Noise counts as one more cluster."""
     names, places = known_groups(result.data, column)
     known = places >= 0
-    clusters = [*range(1, result.k + 1), *[NOISE] * bool(result.noise)]
-    counts = np.zeros((len(names), len(clusters)), np.int64)
-    np.add.at(counts, (places[known], (result.labels[known] - 1).clip(-1)), 1)
+    clusters = list(range(1, result.k + 1))
+    if result.noise:
+        clusters.append(NOISE)
+    codes = np.where(result.labels == NOISE, result.k, result.labels - 1)
+    counts = cross_counts([places, codes], (len(names), len(clusters)))
     index = Overlap.of(places[known], result.labels[known]).adjusted_rand()
     title = column.label or column.title
     return CrossTable(title, names, clusters, counts, index, int((~known).sum()))

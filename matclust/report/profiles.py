@@ -33,16 +33,11 @@ def profiles(result: Clustering, clusters: int) -> Profiles:
     data = result.data
     if data.pairs:
         return Profiles(np.empty((clusters, 0)), np.empty((clusters, 0)))
-    scores, mean, deviation = data.scores
     if data.by_variables:
         found = np.array([_correlations(result, cluster + 1) for cluster in range(clusters)])
         return Profiles(found, found)
-    labels = result.labels.clip(0)
-    sums = [np.bincount(labels, column)[1 : clusters + 1] for column in scores.T]
-    found = np.column_stack(sums) / result.sizes[:clusters, None]
-    means = mean + found * deviation
-    means[np.abs(means) < 1e-12 * deviation] = 0  # What rounding leaves of a mean of zeros.
-    return Profiles(means, found)
+    found = (result.sums(data.scores[0]) / result.sizes[:, None])[:clusters]
+    return Profiles(data.from_scores(found), found)
 
 
 def _correlations(result: Clustering, cluster: int) -> np.ndarray:

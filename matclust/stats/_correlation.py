@@ -118,17 +118,14 @@ def by_pairs(
                 if Y is None:
                     result[j, i] = result[i, j]
             progress.reach(i + 1)
-    if Y is None and not drop_nan:
+    if Y is None:
         np.fill_diagonal(result, np.sign(result.diagonal()))
     return result
 
 
 def pairwise(X: np.ndarray, Y: np.ndarray | None, correlation: Correlation) -> np.ndarray:
     """Each correlation from the rows in which both of its columns have a value."""
-    result = by_pairs(X, Y, lambda x, y: correlation(x[:, None], y[:, None]).item(), drop_nan=True)
-    if Y is None:
-        np.fill_diagonal(result, np.sign(result.diagonal()))
-    return result
+    return by_pairs(X, Y, lambda x, y: correlation(x[:, None], y[:, None]).item(), drop_nan=True)
 
 
 def pair_counts(X: np.ndarray, Y: np.ndarray | None) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from matclust._compat.counting import cross_counts
 from matclust._compat.groups import Groups, read_groups
 from matclust._compat.options import Options
 from matclust._compat.outputs import outputs
@@ -68,9 +69,8 @@ def confusionmat(
         known, predicted = known.used(), predicted.used()
     k = len(order)
     require_memory(8 * k * k, f"A table of {k:,} classes", "Each distinct value is a class.")
-    rows, columns = _places(known, order), _places(predicted, order)
-    cells = (rows * k + columns)[(rows >= 0) & (columns >= 0)]
-    return wanted.give(np.bincount(cells, minlength=k * k).reshape(k, k), order)
+    counts = cross_counts([_places(known, order), _places(predicted, order)], (k, k))
+    return wanted.give(counts, order)
 
 
 def _places(groups: Groups, order: np.ndarray) -> np.ndarray:

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from matclust._compat.arrays import is_pandas, observations, real_array
+from matclust._compat.columns import column_places
 from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
-from matclust._compat.scalars import is_default, shown
+from matclust._compat.scalars import is_default
 from matclust.errors import InputError, InputTypeError
 from matclust.stats._group_summaries import STATISTICS, GroupSummaries
 from matclust.stats._grouping import Combinations, read_combinations
@@ -115,17 +116,9 @@ def _names_columns(table: Any, group: Any) -> bool:
 
 
 def _columns(table: Any, chosen: Any, name: str) -> list[Any]:
-    items = [] if is_default(chosen) else np.ravel(np.array(chosen, object)).tolist()
-    if items and all(isinstance(item, (bool, np.bool_)) for item in items):
-        items = (np.flatnonzero(items) + 1).tolist()
-    by_number = dict(enumerate(table.columns, 1))
-    columns = [item if isinstance(item, str) else by_number.get(item) for item in items]
-    for item, column in zip(items, columns, strict=True):
-        if column not in table.columns:
-            raise InputError(
-                _BAD, f"{name} has {item!r}, but the columns are {shown(list(table.columns))}."
-            )
-    return columns
+    titles = list(table.columns)
+    places = [] if is_default(chosen) else column_places(chosen, titles, name, _BAD)
+    return [titles[place] for place in places]
 
 
 def _table(table: Any, group: Any, which: list[Any], alpha: float, given: Mapping[str, Any]) -> Any:

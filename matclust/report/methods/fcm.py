@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matclust import fcm, pdist
+from matclust import fcm
 from matclust.errors import InputError
+from matclust.partition._fcm import xie_beni
 from matclust.report.clustering import Line, Method
 from matclust.report.methods.partition import Fit, Search, variances
 from matclust.report.recipe import arguments
@@ -32,11 +33,10 @@ class FuzzyCMeans(Search):
         if k == 1:  # `fcm` starts at two clusters.
             raise InputError("matclust:Usage", "Fuzzy c-means needs -k 2 or more.")
         [centers, U, objective] = fcm(X, k, self.options(X))
-        nearest = pdist(centers, "squaredeuclidean").min()
         measures = {
             "objective": float(objective[-1]),
             "partition_coefficient": float(np.square(U).sum() / len(X)),
-            "xie_beni": float(objective[-1] / (len(X) * nearest)) if nearest else np.nan,
+            "xie_beni": xie_beni(float(objective[-1]), centers, len(X)),
         }
         return Fit(
             U.argmax(axis=0) + 1, centers, {"centers": centers, "U": U}, measures, degrees=U.T

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust.projection.pca import pca
 from matclust.report import figures as pictures
 from matclust.report.blocks import Picture
 from matclust.report.choice import SAMPLE, sample
@@ -39,16 +40,12 @@ def principal_plane(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     (array([-5.,  0.,  5.]), array([1., 0.]))
     """
     largest = np.abs(X).max()  # Squares must not overflow.
-    X = X / largest - (X / largest).mean(axis=0)
-    tall = X.shape[0] >= X.shape[1]
-    variances, vectors = np.linalg.eigh(X.T @ X if tall else X @ X.T)
-    points, shares = np.zeros((len(X), 2)), np.zeros(2)
-    for number, (variance, vector) in enumerate(
-        zip(variances[:-3:-1], vectors.T[::-1], strict=False)
-    ):
-        if variance > 1e-12 * variances[-1]:
-            scores = X @ vector if tall else vector * np.sqrt(variance)
-            # Of the two signs, take that on which most of the variables rise.
-            points[:, number] = largest * scores * (-1 if scores @ X.sum(axis=1) < 0 else 1)
-            shares[number] = variance / variances.sum()
+    [axes, scores, variances] = pca(X / largest, NumComponents=min(X.shape[1], 2))
+    points = np.zeros((len(X), 2))
+    shares = np.zeros(2)
+    for number in np.flatnonzero(variances[:2] > 1e-12 * variances[0]):
+        # Of the two signs, take that on which most of the variables rise.
+        sign = -1 if axes[:, number].sum() < 0 else 1
+        points[:, number] = sign * largest * scores[:, number]
+        shares[number] = variances[number] / variances.sum()
     return points, shares
