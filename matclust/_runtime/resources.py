@@ -72,14 +72,19 @@ def _container_room(root: str = "/sys/fs/cgroup", listing: str = "/proc/self/cgr
     return rooms
 
 
-def _address_space_left() -> float:
-    """The bytes left under `ulimit -v`."""
+def address_space_cap() -> int | None:
+    """The bytes that `ulimit -v` allows, if it is set."""
     if sys.platform != "linux":
-        return math.inf
+        return None
     import resource
 
-    cap, _ = resource.getrlimit(resource.RLIMIT_AS)
-    if cap == resource.RLIM_INFINITY:
+    cap = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return None if cap == resource.RLIM_INFINITY else cap
+
+
+def _address_space_left() -> float:
+    """The bytes left under `ulimit -v`."""
+    if (cap := address_space_cap()) is None:
         return math.inf
     import psutil
 

@@ -117,8 +117,7 @@ def as_object(result: Clustering, say: Words, written: Sequence[str]) -> dict[st
     data = result.data
 
     def by_row(labels: np.ndarray) -> list[int | None]:
-        spread = np.nan_to_num(result.by_row(labels)).astype(np.int64).tolist()
-        return [label or None for label in spread] if len(data.unused) else spread
+        return json_labels(result.by_row(labels))
 
     found = {
         "command": result.command,
@@ -127,7 +126,7 @@ def as_object(result: Clustering, say: Words, written: Sequence[str]) -> dict[st
         "titles": data.titles,
         "k": result.k,
         "labels": by_row(result.labels),
-        **{name: _listed(a) for name, a in result.arrays().items() if a is not result.labels},
+        **{name: json_numbers(a) for name, a in result.arrays().items() if a is not result.labels},
         "sizes": result.sizes.tolist(),
         "profiles": in_words(result, profiles(result, result.k), say),
         "skipped": (data.skipped + 1).tolist(),
@@ -156,7 +155,12 @@ def as_object(result: Clustering, say: Words, written: Sequence[str]) -> dict[st
     return found
 
 
-def _listed(values: np.ndarray) -> Any:
-    """JSON has no NaN or Inf."""
+def json_numbers(values: np.ndarray) -> Any:
+    """An array as lists. JSON has no NaN or Inf, so those become null."""
     finite = np.isfinite(values)
     return (values if finite.all() else np.where(finite, values, np.array(None))).tolist()
+
+
+def json_labels(labels: np.ndarray) -> list[int | None]:
+    """Labels as whole numbers, with null for NaN."""
+    return [label or None for label in np.nan_to_num(labels).astype(np.int64).tolist()]

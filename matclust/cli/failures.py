@@ -5,12 +5,12 @@ from __future__ import annotations
 import errno
 import os
 import signal
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from matclust._runtime.resources import address_space_cap
 from matclust.errors import MatclustError, TooLargeError
 
 _NO_MEMORY = "There is not enough memory for this job."
@@ -36,16 +36,6 @@ def stopping_on_signals() -> Iterator[None]:
                 if (number := getattr(signal, name, None)) and not signal.getsignal(number):
                     restore.callback(signal.signal, number, signal.signal(number, stop))
         yield
-
-
-def address_space_cap() -> int | None:
-    """The bytes that `ulimit -v` allows, if it is set."""
-    if sys.platform != "linux":
-        return None
-    import resource
-
-    cap = resource.getrlimit(resource.RLIMIT_AS)[0]
-    return None if cap == resource.RLIM_INFINITY else cap
 
 
 def fit_under_cap() -> None:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust.cli.deliver import show
+from matclust.cli.deliver import json_labels, json_numbers, show
 from matclust.cli.folder import output_folder
 from matclust.distance._metrics import is_discrete
 from matclust.errors import InputError
@@ -55,8 +55,9 @@ def run(args: Namespace) -> int:
     unsuited["--fill"] = args.fill != "none"
     unsuited["--scale minmax"] = args.scale == "minmax"
     unsuited["A range of k"] = args.k and len(args.k) > 1
-    for option in filter(unsuited.get, unsuited):
-        raise InputError("matclust:Usage", f"{option} is not for Parquet files.")
+    for option, given in unsuited.items():
+        if given:
+            raise InputError("matclust:Usage", f"{option} is not for Parquet files.")
     from matclust.cli._parquet import connection
 
     say = Words(args.lang)
@@ -103,8 +104,9 @@ def _cluster(args: Namespace, say: Words, scratch: Any) -> dict[str, Any]:
     X, complete, mean, deviation = parquet.measurements(frame[variables], standardised)
     if complete < 2 or not deviation.any():
         raise InputError("matclust:TooFewRows", "Clustering needs 2 complete rows that differ.")
-    for place in np.flatnonzero(np.isnan(deviation)):
-        raise InputError("matclust:InfiniteData", f"The column {variables[place]!r} holds Inf.")
+    if (infinite := np.isnan(deviation)).any():
+        title = variables[infinite.argmax()]
+        raise InputError("matclust:InfiniteData", f"The column {title!r} holds Inf.")
     search = KMeans(args.metric, args.seed or 0, args.replicates or KMeans.replicates)
     if args.k:
         [k] = args.k
@@ -120,7 +122,7 @@ def _cluster(args: Namespace, say: Words, scratch: Any) -> dict[str, Any]:
         parquet.write_labels(idx, CLUSTER_TITLES[args.lang], str(scratch / LABELS))
     names = labels = None
     if args.json and len(X) <= _MOST_IN_JSON:
-        labels = [label or None for label in np.nan_to_num(np.asarray(idx)).astype(int).tolist()]
+        labels = json_labels(np.asarray(idx))
         texts = frame[named_by].compute().astype("string").fillna("") if named_by else [""] * len(X)
         names = [text or str(row) for row, text in enumerate(texts, 1)]
     scores = C if standardised else (C - mean) / np.where(deviation, deviation, 1)
@@ -132,7 +134,7 @@ def _cluster(args: Namespace, say: Words, scratch: Any) -> dict[str, Any]:
         "k": k,
         "labels": labels,
         "C": C.tolist(),
-        "sumd": np.where(np.isfinite(sumd), sumd, np.array(None)).tolist(),
+        "sumd": json_numbers(sumd),
         "sizes": parquet.cluster_sizes(idx, k).tolist(),
         "profiles": [traits(row, MARKED, variables, say) if by_means else "" for row in scores],
         "rows": len(X),
