@@ -1,4 +1,4 @@
-"""Frequency tables, and the test that their classifications are independent."""
+"""Distinct values, and frequency tables."""
 
 from __future__ import annotations
 
@@ -51,23 +51,6 @@ def cross_counts(codes: Sequence[np.ndarray], shape: Sequence[int]) -> np.ndarra
     if any(column.min(initial=0) < 0 for column in codes):
         cells = cells[reduce(np.minimum, codes) >= 0]
     return np.bincount(cells, minlength=prod(shape)).reshape(shape)
-
-
-def independence(table: np.ndarray) -> tuple[float, int]:
-    """Pearson's chi-square for full independence, and its degrees of freedom.
-
-    Levels with no counts take no part. With no degrees of freedom there is no statistic: NaN.
-    """
-    axes = range(table.ndim)
-    margins = [table.sum(axis=tuple(other for other in axes if other != axis)) for axis in axes]
-    sizes = [int(np.count_nonzero(margin)) for margin in margins]
-    freedom = prod(sizes) - sum(sizes) + table.ndim - 1
-    if freedom < 1 or not all(sizes):
-        return np.nan, 0
-    total = margins[0].sum()
-    expected = reduce(np.multiply.outer, [margin / total for margin in margins]) * total
-    possible = expected > 0
-    return float(((table - expected)[possible] ** 2 / expected[possible]).sum()), freedom
 
 
 @kernel

@@ -16,8 +16,9 @@ from matclust.evaluation.members import members
 from matclust.io._read import read_table
 from matclust.report.bundle import FILES, write_bundle
 from matclust.report.methods.hier import METHOD, run_hier
+from matclust.report.numbers import fixed
 from matclust.report.selection import gather
-from matclust.report.words import Words, fixed
+from matclust.report.words import Words
 
 _PICTURE = "course-dendrogram.png"
 

@@ -20,12 +20,12 @@ from matclust.io._cells import (
     classify,
     value_of,
 )
+from matclust.io._footer import MOST_NOTES, find_bottom
 from matclust.io._grid import EDGE, Area, Row, is_filled
 from matclust.io._request import Request
 from matclust.io._survey import Survey
 from matclust.io._table import as_text
 
-_MOST_NOTES = 40  # More rows without numbers than this, at the end, are data.
 _CORNER = (
     r"name|id|label|sample|case|item|variable|gene|country|region|province|city|state|year"
     r"|名称|姓名|编号|序号|样本|样品|地\s*区|省份|省市|城市|国家|指标|项目|变量|年份"
@@ -56,7 +56,7 @@ def find_layout(rows: Sequence[Row], request: Request, area: Area) -> Layout:
     else:
         top, start = _find_top(survey, request)
     header, heads = (None, range(0)) if top is None else _titles(survey, top)
-    stop = len(survey.rows) if area.bottom else _find_bottom(survey, start)
+    stop = len(survey.rows) if area.bottom else find_bottom(survey, start)
     stop += hidden
     body = list(rows[start:stop])
     outside = [at for at in (*range(start), *range(stop, len(rows))) if at not in heads]
@@ -109,7 +109,7 @@ def _past_details(survey: Survey, solid: np.ndarray) -> int:
     """The first solid row that is not a detail, such as 'Year, 2020', above the header."""
     first = int(solid[0])
     titled = any(survey.is_heading(at) and survey.is_full(at) for at in range(first))
-    for at in range(first + 1, min(int(solid[-1]), _MOST_NOTES)):
+    for at in range(first + 1, min(int(solid[-1]), MOST_NOTES)):
         width = survey.filled[at].sum()
         if survey.words[at] == survey.numeric.sum() and width > 1 and not titled:
             above = solid[solid < at]
@@ -246,50 +246,3 @@ def _titles(survey: Survey, top: int) -> tuple[list[Any], range]:
                 cells[place] = upper
         first = first if cells == before else at
     return cells, range(first, top + 1)
-
-
-def _find_bottom(survey: Survey, start: int) -> int:
-    """The row after the last row of data."""
-    count = len(survey.rows)
-    solid = np.flatnonzero(survey.solid)
-    if not len(solid) or solid[-1] < start:
-        return count
-    stop, apart = int(solid[-1]) + 1, False
-    for at in range(stop, count):
-        apart = apart or not survey.follows(at)
-        if survey.is_note(at):
-            break
-        if _continues_downwards(survey, at, apart):
-            stop, apart = at + 1, False
-    return stop if count - stop <= _MOST_NOTES else count
-
-
-def _continues_downwards(survey: Survey, at: int, apart: bool) -> bool:
-    """Whether a row below the last solid one is data. `apart` says that a blank row came first."""
-    if survey.is_bare(at) and survey.is_bare(at - 1):
-        return True
-    worded = (survey.kinds[at] == WORD).any()
-    if survey.values[at] + survey.gaps[at] > survey.words[at]:
-        return not (apart and worded) or survey.is_full(at)
-    if apart:
-        return False
-    if survey.used.sum() == 1:
-        return len(survey.rows[at].text()) < 12 and survey.filled[at].sum() == 1
-    if survey.labels.sum() == 1 and (survey.filled[at] == survey.labels).all():
-        return _is_name(survey, at)
-    named = survey.labels.sum() > 1 and survey.filled[at, survey.labels].all()
-    prose = len(set(survey.texts(at, survey.numeric))) > 2 and not survey.values[at]
-    return (survey.is_full(at) and not prose) or bool(named and not survey.words[at])
-
-
-def _is_name(survey: Survey, at: int) -> bool:
-    """Whether a lone cell under the names is one more of them, whose values are all missing."""
-    name = survey.texts(at, survey.labels)[0]
-    others = [survey.texts(row, survey.labels)[0] for row in np.flatnonzero(survey.solid).tolist()]
-    last = at + 1 == len(survey.rows) or not survey.follows(at + 1) or survey.is_note(at + 1)
-    return bool(
-        last
-        and len(name) <= max(map(len, others)) + 1
-        and name.count(" ") <= np.median([other.count(" ") for other in others])
-        and not re.search(r"[:：.。]$|^(?:end|notes?|注|备注)$", name, re.I)
-    )

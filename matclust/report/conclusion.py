@@ -8,9 +8,10 @@ import numpy as np
 
 from matclust.report.anova import Anova
 from matclust.report.clustering import Clustering
+from matclust.report.numbers import figures
 from matclust.report.profiles import MARKED, without_units
 from matclust.report.story import item_name
-from matclust.report.words import Words, figures, shorten
+from matclust.report.words import Words, shorten
 
 MOST_DESCRIBED = 10
 # Silhouettes from which clusters are fairly and well separated (Kaufman and Rousseeuw 1990), and

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust.report.clustering import Clustering
-from matclust.report.words import Words, figures, shorten
+from matclust.report.numbers import figures
+from matclust.report.words import Words, shorten
 
 # A cluster's mean is high or low, and very much so, this many standard deviations from the whole's.
 MARKED, EXTREME = 0.5, 1.5

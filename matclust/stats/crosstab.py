@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from math import prod
 from typing import Any
 
 import numpy as np
 
 from matclust._compat.arrays import is_pandas
-from matclust._compat.counting import cross_counts, independence
+from matclust._compat.counting import cross_counts
 from matclust._compat.groups import Groups, read_groups
 from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
@@ -79,7 +80,7 @@ def crosstab(*args: Any, nargout: int | None = None, **options: Any) -> Any:
     table = counts if form == "matrix" else _frame(counts, titles, variables, form)
     if wanted.count < 2:
         return wanted.give(table)
-    chi2, freedom = independence(counts)
+    chi2, freedom = _independence(counts)
     if wanted.count < 3:
         return wanted.give(table, chi2)
     from scipy.special import chdtrc
@@ -134,3 +135,20 @@ def _frame(counts: np.ndarray, titles: list[Any], variables: list[Groups], form:
             f"OutputFormat 'table' needs two grouping variables, not {len(axes)}; use 'stacked'.",
         )
     return pd.DataFrame(counts, *axes)
+
+
+def _independence(table: np.ndarray) -> tuple[float, int]:
+    """Pearson's chi-square for full independence, and its degrees of freedom.
+
+    Levels with no counts take no part. With no degrees of freedom there is no statistic: NaN.
+    """
+    axes = range(table.ndim)
+    margins = [table.sum(axis=tuple(other for other in axes if other != axis)) for axis in axes]
+    sizes = [int(np.count_nonzero(margin)) for margin in margins]
+    freedom = prod(sizes) - sum(sizes) + table.ndim - 1
+    if freedom < 1 or not all(sizes):
+        return np.nan, 0
+    total = margins[0].sum()
+    expected = reduce(np.multiply.outer, [margin / total for margin in margins]) * total
+    possible = expected > 0
+    return float(((table - expected)[possible] ** 2 / expected[possible]).sum()), freedom

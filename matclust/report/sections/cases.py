@@ -12,7 +12,8 @@ from matclust.io._table import as_text
 from matclust.report.blocks import Cell, Grid, Swatch
 from matclust.report.clustering import NOISE, Clustering
 from matclust.report.distances import Distance
-from matclust.report.words import Words, count, figures, fixed, shorten
+from matclust.report.numbers import count, figures, fixed
+from matclust.report.words import Words, shorten
 
 MOST_CASES, MOST_IN_MATRIX = 200, 35
 _ROOM_FOR_VALUES = 66  # Characters, on a printed page, beside a name and a cluster.

@@ -25,10 +25,11 @@ from matclust.report.blocks import (
 from matclust.report.clustering import NOISE
 from matclust.report.formulas import FORMULAS
 from matclust.report.groups import CrossTable, cross_table
+from matclust.report.numbers import count, fixed, percent
 from matclust.report.recipe import is_inline, recipe
 from matclust.report.sections import cases, variables
 from matclust.report.sections.base import MOST_CLUSTERS, MOST_VARIABLES, View
-from matclust.report.words import count, fixed, percent, shorten
+from matclust.report.words import shorten
 
 
 class Sections(View, ABC):

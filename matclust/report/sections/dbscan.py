@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from matclust.report import figures as pictures
-from matclust.report.blocks import Block, Cell, Paragraph, Picture, Swatch
+from matclust.report.blocks import Block, Cell, Number, Paragraph, Picture, Swatch
 from matclust.report.clustering import NOISE
 from matclust.report.methods.dbscan import Density
+from matclust.report.numbers import count, fixed, percent
 from matclust.report.sections.common import Sections
 from matclust.report.sections.plane import scatter
-from matclust.report.words import Number, count, fixed, percent
 
 # Multiples of the radius to try. A larger radius is slower, so many rows get the nearest only.
 _FACTORS, _FEW_FACTORS = (0.5, 0.75, 0.9, 1, 1.1, 1.25, 1.5), (0.9, 1, 1.1)

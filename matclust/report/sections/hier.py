@@ -14,9 +14,10 @@ from matclust.report import figures as pictures
 from matclust.report.blocks import Block, Paragraph, Picture
 from matclust.report.linkages import Linkages, compare_linkages
 from matclust.report.methods.hier import Hierarchy, linkage_name
+from matclust.report.numbers import count, figures, fixed, percent
 from matclust.report.sections.cases import numbered_name
 from matclust.report.sections.common import Sections
-from matclust.report.words import count, figures, fixed, percent, shorten
+from matclust.report.words import shorten
 from matclust.spss._schedule import schedule
 
 

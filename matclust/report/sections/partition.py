@@ -10,10 +10,11 @@ from matclust import squareform
 from matclust.report.blocks import Block, Cell, Grid, Swatch
 from matclust.report.distances import Distance
 from matclust.report.methods.partition import Partition
+from matclust.report.numbers import count, figures, fixed
 from matclust.report.sections.cases import numbered_name
 from matclust.report.sections.common import Sections
 from matclust.report.sections.plane import scatter
-from matclust.report.words import count, figures, fixed, shorten
+from matclust.report.words import shorten
 
 _MOST_COORDINATES, _MOST_APART, _MOST_DEGREES = 30, 16, 6
 

@@ -9,9 +9,10 @@ import numpy as np
 from matclust.report import figures as pictures
 from matclust.report.anova import Anova
 from matclust.report.blocks import Block, Cell, Grid, Number, Paragraph, Picture, Swatch
+from matclust.report.numbers import figures, fixed
 from matclust.report.profiles import EXTREME, MARKED
 from matclust.report.sections.base import View
-from matclust.report.words import figures, fixed, shorten
+from matclust.report.words import shorten
 
 
 def descriptives(view: View) -> Grid:
