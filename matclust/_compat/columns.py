@@ -34,7 +34,8 @@ def column_places(named: Any, titles: Sequence[Any], option: str, identifier: st
         if place >= len(titles):
             raise InputError(
                 identifier,
-                f"{option} has {shown(entry)}, but the columns are {shown(list(titles))}.",
+                f"Column {shown(entry)}, given in {option}, is absent. "
+                f"The columns are {shown(list(titles))}.",
             )
         places.append(place)
     return list(dict.fromkeys(places))
