@@ -21,14 +21,14 @@ from matclust._runtime.resources import available_memory, single_threaded
 from matclust.errors import InputError
 
 
-def _alone(function: Callable[..., Any], *args: Any) -> Any:
+def _call_single_threaded(function: Callable[..., Any], *args: Any) -> Any:
     with single_threaded():
         return function(*args)
 
 
 def task(function: Callable[..., Any], *args: Any) -> Any:
     """A lazy call that keeps to the thread that Dask gives it."""
-    return dask.delayed(partial(_alone, function), pure=False)(*args)
+    return dask.delayed(partial(_call_single_threaded, function), pure=False)(*args)
 
 
 def as_array(value: Any, name: str) -> Any:
@@ -91,7 +91,7 @@ def is_worth_keeping(X: Any) -> bool:
     return X.nbytes < (sum(limits) if limits and all(limits) else available_memory()) / 5
 
 
-def _same(value: Any) -> Any:
+def _identity(value: Any) -> Any:
     return value
 
 
@@ -118,7 +118,7 @@ def kept_evenly(X: Any) -> list[Block]:
     spare = (worker for worker, count in room.items() for _ in range(count))
     for number, worker in zip(surplus, spare, strict=False):
         moved = client.persist(
-            task(_same, blocks[number].rows), workers=worker, allow_other_workers=True
+            task(_identity, blocks[number].rows), workers=worker, allow_other_workers=True
         )
         blocks[number] = blocks[number]._replace(rows=moved)
     return blocks
@@ -146,7 +146,7 @@ def as_recipes(blocks: list[Block]) -> list[Block]:
     if sum(map(len, own)) > len(graph) + len(blocks):  # They may share one thing: the open file.
         return blocks
     recipes = (Recipe(tasks, block.rows.key) for tasks, block in zip(own, blocks, strict=True))
-    kept = dask.persist(*(task(partial(_same, recipe)) for recipe in recipes))
+    kept = dask.persist(*(task(partial(_identity, recipe)) for recipe in recipes))
     return [block._replace(rows=rows) for block, rows in zip(blocks, kept, strict=True)]
 
 

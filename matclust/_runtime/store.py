@@ -29,7 +29,7 @@ def _checksum(name: str, code: bytes) -> bytes:
 
 
 def read(name: str) -> bytes | None:
-    """The object code of this name, if there is a sound copy."""
+    """The object code of this name, if there is an intact copy."""
     with suppress(OSError, RuntimeError):  # The latter if the user has no home folder.
         return _read_from(prebuilt, name) or _read_from(cache_folder(), name)
     return None

@@ -20,7 +20,7 @@ from matclust.stats._moments_dask import column_moments, covariance
 _MERGED_AT_ONCE = 16
 
 
-def _settled(distance: Distance, X: Any) -> Distance:
+def _with_fitted_parameter(distance: Distance, X: Any) -> Distance:
     """With a parameter that comes from X taken from all of X, and not from each block."""
     if distance.parameter is None and distance.name in ("seuclidean", "fastseuclidean"):
         return distance._replace(parameter=column_moments(X)[2])
@@ -50,7 +50,7 @@ def tall_pdist2(
         raise InputError("matclust:TallArray", "'minkovdm' needs its tables in memory.")
     whole_x = None if is_tall(X) else X
     X, Y = as_array(X, "X"), as_array(Y, "Y")
-    distance = _settled(distance, X) if whole_x is None else distance
+    distance = _with_fitted_parameter(distance, X) if whole_x is None else distance
     # A trial on no rows of Y reports a bad argument now, and not when D is computed.
     with warnings.catch_warnings(action="ignore"):
         some = np.ones((0, X.shape[1]), X.dtype) if whole_x is None else whole_x

@@ -70,12 +70,12 @@ def _join_neighbours(
 
 def label_by_tiles(n: int, scan: Scan, minpts: int) -> tuple[np.ndarray, np.ndarray]:
     """The labels, and which rows are core points."""
-    everyone, counts, labels = np.arange(n), np.zeros(n, np.int64), np.full(n, NOISE)
+    all_rows, counts, labels = np.arange(n), np.zeros(n, np.int64), np.full(n, NOISE)
 
     def count(queries: np.ndarray, _: np.ndarray, near: np.ndarray) -> None:
         counts[queries] = near.sum(axis=1, dtype=np.int32)
 
-    scan(everyone, everyone, count)
+    scan(all_rows, all_rows, count)
     core, others = (
         np.flatnonzero(counts >= minpts),
         np.flatnonzero((counts > 0) & (counts < minpts)),

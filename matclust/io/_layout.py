@@ -92,7 +92,7 @@ def _find_top(survey: Survey, request: Request) -> tuple[int | None, int]:
     if survey.follows(top) and survey.is_heading(top - 1) and survey.used.sum() > 1:
         if _is_units(survey, top):
             top -= 1
-        elif _is_spoilt_data(survey, top):
+        elif _is_row_of_placeholders(survey, top):
             top, first = top - 1, top
     while first < start and (survey.is_note(first) or _is_units(survey, first)):
         first += 1
@@ -162,7 +162,7 @@ def _is_units(survey: Survey, at: int) -> bool:
     return len(set(above)) == len(above)  # Titles that repeat are those of groups of columns.
 
 
-def _is_spoilt_data(survey: Survey, at: int) -> bool:
+def _is_row_of_placeholders(survey: Survey, at: int) -> bool:
     """Whether a row of words is the first row of data, under a header of the same shape."""
     words = set(survey.texts(at, survey.numeric & (survey.kinds[at] == WORD)))
     return len(words) == 1 and survey.is_full(at) and survey.filled[at - 1, survey.numeric].all()

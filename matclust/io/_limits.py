@@ -9,7 +9,7 @@ MOST_COLUMNS = 1_000_000
 MOST_SHEET_CELLS = 50_000_000
 MOST_PADDING = 20_000_000  # Empty cells added to short rows, where they are over nine in ten.
 MOST_UNPACKED = 2 << 30  # Bytes of XML in a workbook.
-MOST_SWELLING = 200  # How many times its size a workbook may unpack to, past `ALWAYS_UNPACKED`.
+MOST_EXPANSION = 200  # How many times its size a workbook may unpack to, past `ALWAYS_UNPACKED`.
 ALWAYS_UNPACKED = 32 << 20
 
 
@@ -35,11 +35,11 @@ def check_padding(name: str, rows: int, columns: int, cells: int) -> None:
 
 def check_unpacked(name: str, packed: int, unpacked: int) -> None:
     """Refuse a workbook that unpacks to far more than real ones do."""
-    if unpacked > min(MOST_UNPACKED, max(ALWAYS_UNPACKED, MOST_SWELLING * packed)):
+    if unpacked > min(MOST_UNPACKED, max(ALWAYS_UNPACKED, MOST_EXPANSION * packed)):
         raise TooLargeError(
             "matclust:FileTooLarge",
             f"{name} is {in_bytes(packed)} and unpacks to {in_bytes(unpacked)}. The limit is "
-            f"{MOST_SWELLING} times its size, and {in_bytes(MOST_UNPACKED)} in all. Save the "
+            f"{MOST_EXPANSION} times its size, and {in_bytes(MOST_UNPACKED)} in all. Save the "
             "table as a .csv file.",
         )
 

@@ -103,14 +103,14 @@ def _candidates(cells: list[str]) -> set[str]:
 
 
 def _suggestive_labels(
-    texts: Sequence[list[str]], strays: Mapping[int, str]
+    texts: Sequence[list[str]], unread: Mapping[int, str]
 ) -> tuple[dict[int, str], set[int]]:
     """The rows with a label that suggests a total, and those of them whose label settles it.
 
-    `strays` are the words in a first column of numbers, where 合计 may stand under 1, 2, 3.
+    `unread` are the words in a first column of numbers, where 合计 may stand under 1, 2, 3.
     """
     suggests = re.compile(_SUGGESTIVE).fullmatch
-    labels = {row: key for row in strays if suggests(key := _key(strays[row]))}
+    labels = {row: key for row in unread if suggests(key := _key(unread[row]))}
     certain = {row for row in labels if re.fullmatch(f"{_ALWAYS}|{_AMONG_NAMES}", labels[row])}
     for place, cells in enumerate(texts):
         keys = {cell: _key(cell) for cell in _candidates(cells)}

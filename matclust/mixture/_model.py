@@ -47,8 +47,8 @@ def whiten(mixture: Mixture) -> Whitening:
         deviations = np.sqrt(covariances.diagonal(axis1=1, axis2=2))
     # A pivot can vanish beside the other columns', or be only the rounding error of its own.
     floor = np.maximum(d * np.spacing(pivots.max(axis=1, keepdims=True)), 1e-7 * deviations)
-    if not (sound := pivots > floor).all():
-        raise IllConditioned(int(sound.all(axis=1).argmin()))
+    if not (positive := pivots > floor).all():
+        raise IllConditioned(int(positive.all(axis=1).argmin()))
     matrices = 1 / pivots[:, None] if mixture.diagonal else np.linalg.inv(lower)
     with np.errstate(divide="ignore"):
         log_peaks = np.log(mixture.proportions) - np.log(pivots).sum(axis=1)

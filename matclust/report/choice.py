@@ -26,7 +26,7 @@ class Trial(NamedTuple):
     """How good one partition is."""
 
     silhouette: float  # The mean of `silhouette`.
-    score: float  # NaN if the partition only splits off strays.
+    score: float  # NaN if the partition only splits off outliers.
 
 
 class Scan(NamedTuple):

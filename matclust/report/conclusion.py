@@ -23,7 +23,7 @@ def overview(result: Clustering, say: Words) -> str:
     """How many clusters there are, and how distinct."""
     data = result.data
     items = say("conclusion.variables" if data.by_variables else "conclusion.rows", n=len(data.X))
-    told = [
+    sentences = [
         say("conclusion.found", method=say(f"name.{result.command}"), items=items, k=result.k),
         say("conclusion.noise", n=result.noise) * bool(result.noise),
     ]
@@ -31,8 +31,8 @@ def overview(result: Clustering, say: Words) -> str:
     if trial and not np.isnan(trial.silhouette):
         bands = _SQUARED_BANDS if result.silhouette_metric == "sqeuclidean" else _BANDS
         level = ("weak", "fair", "good")[np.searchsorted(bands, trial.silhouette)]
-        told.append(say(f"conclusion.{level}", silhouette=trial.silhouette))
-    return say.sentences(*told)
+        sentences.append(say(f"conclusion.{level}", silhouette=trial.silhouette))
+    return say.sentences(*sentences)
 
 
 def clusters(

@@ -26,17 +26,17 @@ _SECTIONS: dict[type[Clustering], type[Sections]] = {
 
 def compose(result: Clustering, say: Words) -> Report:
     """Work out the evidence, and draw the pictures."""
-    teller, data = _SECTIONS[type(result)](result, say), result.data
+    builder, data = _SECTIONS[type(result)](result, say), result.data
     with report_look():
-        sections = teller.sections()
+        sections = builder.sections()
     file = basename(data.table.path)
     lead = "page.lead" + "_variables" * data.by_variables + "_pairs" * bool(data.pairs)
     return Report(
         title=say(f"page.{result.command}"),
         file=file,
         lead=say(lead, file=file, n=len(data.X), p=data.X.shape[1], k=result.k),
-        summary=list(teller.summary()),
+        summary=list(builder.summary()),
         sections=sections,
-        colours=teller.colours,
+        colours=builder.colours,
         footer=say("page.made", version=__version__),
     )

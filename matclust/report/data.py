@@ -50,8 +50,8 @@ class Data:
         """The items' names."""
         if self.by_variables:
             return self.titles
-        everyone = self.row_names
-        return [everyone[row] for row in self.complete.tolist()] if len(self.unused) else everyone
+        names = self.row_names
+        return [names[row] for row in self.complete.tolist()] if len(self.unused) else names
 
     @cached_property
     def numbers(self) -> np.ndarray:
@@ -98,7 +98,7 @@ class Data:
         return [title for at, title in enumerate(self.titles[:MOST_ADDED]) if sums_up(values, at)]
 
     @cached_property
-    def nines(self) -> list[tuple[str, float]]:
+    def missing_codes(self) -> list[tuple[str, float]]:
         """The variables with a value such as 99 or -999 far from their others, and that value."""
         found = []
         for ends in (self.values.min(axis=0), self.values.max(axis=0)):

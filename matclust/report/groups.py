@@ -39,8 +39,8 @@ class CrossTable(NamedTuple):
 
 def known_groups(data: Data, column: Column) -> tuple[list[str], np.ndarray]:
     """The groups' names, and each item's place among them, or -1."""
-    everyone = column.texts()
-    texts = [everyone[row] for row in data.complete.tolist()]
+    all_texts = column.texts()
+    texts = [all_texts[row] for row in data.complete.tolist()]
     names = [name for name in dict.fromkeys(texts) if name]
     if not 1 <= len(names) <= min(_MOST_GROUPS, len(texts) - 1):
         raise InputError(

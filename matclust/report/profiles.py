@@ -24,7 +24,7 @@ class Profiles(NamedTuple):
     means: np.ndarray  # In the file's units. For clusters of variables, the same as `scores`.
     scores: np.ndarray  # The mean z-score, or the variable's mean correlation with the members.
 
-    def telling(self, most: int) -> np.ndarray:
+    def most_varying(self, most: int) -> np.ndarray:
         """At most `most` variables, in their order: those on which the clusters differ most."""
         return np.sort(np.argsort(-np.ptp(self.scores, axis=0), kind="stable")[:most])
 

@@ -50,8 +50,8 @@ def _data(result: Clustering) -> list[Line]:
     cells = [[as_text(value) for value in row] for row in result.data.values.tolist()]
     sizes = [max(map(len, column)) for column in zip(*cells, strict=True)]
     rows = [", ".join(map(str.rjust, row, sizes)) for row in cells]
-    abreast = max(_LINE // (len(rows[0]) + 4), 1)
-    lines = [rows[start : start + abreast] for start in range(0, len(rows), abreast)]
+    rows_per_line = max(_LINE // (len(rows[0]) + 4), 1)
+    lines = [rows[start : start + rows_per_line] for start in range(0, len(rows), rows_per_line)]
     matlab = "".join(f"    {';  '.join(line)}\n" for line in lines)
     python = "".join(f"    [{'], ['.join(line)}],\n" for line in lines)
     names = _texts("names", result.data.names)

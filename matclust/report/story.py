@@ -159,8 +159,8 @@ def _data_cautions(data: Data, say: Words) -> Iterator[Sentence]:
     if rows := [(line, text) for line, text in data.table.doubtful if line not in dropped]:
         text = say("caution.doubtful_rows", rows=_quoted_lines(data, rows, say))
         yield Sentence(text, "--exclude" if isinstance(data.table, Transposed) else "--drop-rows")
-    for title, value in data.nines[:3]:
-        text = say("caution.nines", title=shorten(title), value=value)
+    for title, value in data.missing_codes[:3]:
+        text = say("caution.missing_code", title=shorten(title), value=value)
         yield Sentence(text, f"--missing {value:.0f}")
 
 

@@ -17,7 +17,7 @@ from matclust.hierarchy._tree import Tree
 from matclust.hierarchy._tree_arguments import write_tree
 from matclust.hierarchy.dendrogram import dendrogram
 from matclust.spss._schedule import schedule
-from matclust.spss.output import Output, case_table, decimals, table_of, wholes
+from matclust.spss.output import Output, case_table, decimals, integers, table_of
 
 _BAD_COUNT = "matclust:BadClusterCount"
 _HEADINGS = (
@@ -98,7 +98,7 @@ class Hierarchy(Output):
 
     def schedule_table(self) -> TextTable:
         """The agglomeration schedule. A cluster goes by its lowest case number."""
-        cells = [(decimals if at == 3 else wholes)(c) for at, c in enumerate(self.schedule.T)]
+        cells = [(decimals if at == 3 else integers)(c) for at, c in enumerate(self.schedule.T)]
         note = f"{self._method}, on {self._measure}; {self._tree.leaves} {self._noun.lower()}s"
         if self._kept is not None:
             note += f", and {len(self._kept) - self._tree.leaves} with missing values left out"
@@ -108,7 +108,7 @@ class Hierarchy(Output):
     def membership_table(self, k: Any = None, *, cut: Any = None) -> TextTable:
         """What `membership` gives, beside each case's number and name."""
         solutions = np.atleast_2d(self.membership(k, cut=cut).T)
-        columns = [(f"{np.nanmax(each):.0f} Clusters", wholes(each)) for each in solutions]
+        columns = [(f"{np.nanmax(each):.0f} Clusters", integers(each)) for each in solutions]
         return case_table(self._noun, self._names, columns)
 
     def dendrogram(self, ax: Any = None, *, cut: Any = None) -> Any:

@@ -53,7 +53,7 @@ def decimals(values: np.ndarray) -> list[Any]:
     return ["." if value != value else format(value + 0, form) for value in values.tolist()]
 
 
-def wholes(values: np.ndarray) -> list[str]:
+def integers(values: np.ndarray) -> list[str]:
     """Cells for whole numbers. NaN is '.'."""
     return ["." if value != value else str(int(value)) for value in values.tolist()]
 
@@ -73,7 +73,7 @@ def case_table(
     noun: str, names: Sequence[str] | None, columns: Sequence[tuple[str, Sequence[str]]]
 ) -> TextTable:
     """Cluster Membership: each case's number, its name if it has one, and `columns`."""
-    numbers = (noun, wholes(np.arange(1, len(columns[0][1]) + 1)))
+    numbers = (noun, integers(np.arange(1, len(columns[0][1]) + 1)))
     if names is None:
         return table_of("Cluster Membership", [numbers, *columns])
     return table_of("Cluster Membership", [numbers, ("Name", names), *columns], left=(1,))

@@ -9,7 +9,7 @@ from matclust._compat.tables import TextTable
 from matclust._runtime.scaling import rescaled
 from matclust.spss._quick import Iterations, Variance, squares_between
 from matclust.spss.cases import Cases
-from matclust.spss.output import Output, case_table, decimals, table_of, wholes
+from matclust.spss.output import Output, case_table, decimals, integers, table_of
 
 
 class Partition(Output):
@@ -35,13 +35,13 @@ class Partition(Output):
         self.distances = with_gaps(rescaled(np.sqrt(variance.by_case), -exponent), cases.kept)
         self._least_gap = rescaled(np.array([moves.least_gap]), -exponent)
         self._names, self._variables = cases.names, cases.variables
-        self._variance, self._twos = variance, exponent
+        self._variance, self._exponent = variance, exponent
 
     @property
     def center_distances(self) -> np.ndarray:
         """The distance between each two final centres, k-by-k."""
-        squares = squares_between(rescaled(self.final_centers, self._twos), 0)
-        return rescaled(np.sqrt(squares), -self._twos)
+        squares = squares_between(rescaled(self.final_centers, self._exponent), 0)
+        return rescaled(np.sqrt(squares), -self._exponent)
 
     @property
     def anova(self) -> np.ndarray:
@@ -53,7 +53,7 @@ class Partition(Output):
         with np.errstate(all="ignore"):
             squares = np.where([first, second], [between / first, within / second], np.nan)
             F = squares[0] / squares[1]
-        cluster, error = rescaled(squares, -2 * self._twos)
+        cluster, error = rescaled(squares, -2 * self._exponent)
         return np.column_stack([cluster, first, error, second, F, fdtrc(first, second, F)])
 
     def _centers_table(self, title: str, C: np.ndarray) -> TextTable:
@@ -76,21 +76,21 @@ class Partition(Output):
         note += f"{self.iterations}."
         if len(self.counts) > 1:
             note += f" The closest initial centers are {decimals(self._least_gap)[0]} apart."
-        numbers = ("Iteration", wholes(np.arange(1, self.iterations + 1)))
+        numbers = ("Iteration", integers(np.arange(1, self.iterations + 1)))
         return table_of("Iteration History: Change in Cluster Centers", [numbers, *columns], note)
 
     def counts_table(self) -> TextTable:
         """The cases in each cluster, and how many were valid and missing."""
         valid = self.counts.sum()
         names = [*(f"Cluster {j}" for j in range(1, len(self.counts) + 1)), "Valid", "Missing"]
-        counts = wholes(np.append(self.counts, [valid, len(self.membership) - valid]))
+        counts = integers(np.append(self.counts, [valid, len(self.membership) - valid]))
         return table_of(
             "Number of Cases in each Cluster", [("", names), ("Cases", counts)], left=(0,)
         )
 
     def membership_table(self) -> TextTable:
         """Each case's cluster, and its distance from that cluster's centre."""
-        columns = [("Cluster", wholes(self.membership)), ("Distance", decimals(self.distances))]
+        columns = [("Cluster", integers(self.membership)), ("Distance", decimals(self.distances))]
         return case_table("Case", self._names, columns)
 
     def anova_table(self) -> TextTable:
@@ -98,7 +98,7 @@ class Partition(Output):
         header = ("Variable", "Cluster\nMean Square", "df", "Error\nMean Square", "df", "F", "Sig.")
         rows = []
         for name, row in zip(self._variables, self.anova, strict=True):
-            (cluster, error), (first, second) = decimals(row[[0, 2]]), wholes(row[[1, 3]])
+            (cluster, error), (first, second) = decimals(row[[0, 2]]), integers(row[[1, 3]])
             tail = "." if np.isnan(row[5]) else f"{row[5]:.3f}"
             rows.append([name, cluster, first, error, second, *decimals(row[4:5]), tail])
         note = "The clusters were chosen to differ, so F describes them and Sig. tests nothing."

@@ -41,13 +41,13 @@ def tall_zscore(X: Any, by_n: bool, dim: Any) -> tuple[Any, Any, Any]:
         chunks = (table.chunks[0], (table.shape[1] + 2,))
         every = table.map_blocks(_along_rows, by_n, chunks=chunks, meta=table._meta)
         return every[:, :-2], every[:, -2:-1], every[:, -1:]
-    pool = table
+    columns = table
     if len(axes) == 2:
         chunks = (tuple(size * table.shape[1] for size in table.chunks[0]), (1,))
-        pool = table.map_blocks(np.reshape, (-1, 1), chunks=chunks, meta=table._meta)
-    counts, mu, sigma = column_moments(pool, by_n)
-    if (unknown := (counts < len(pool)) | np.isnan(sigma)).any():
-        mu[counts < len(pool)] = sigma[unknown] = np.nan
+        columns = table.map_blocks(np.reshape, (-1, 1), chunks=chunks, meta=table._meta)
+    counts, mu, sigma = column_moments(columns, by_n)
+    if (unknown := (counts < len(columns)) | np.isnan(sigma)).any():
+        mu[counts < len(columns)] = sigma[unknown] = np.nan
         where = f" in {listed('column', np.flatnonzero(unknown))}" * (len(axes) == 1)
         warn("matclust:MissingData", f"X has NaN or Inf{where}, so those scores are all NaN.")
     Z = table.map_blocks(partial(scores, mu=mu, sigma=sigma), meta=table._meta)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _MOST_LEAVES, _TOP = 60, 30
 _MOST_REPLAYED = 1500  # Up to this many rows, ties are looked for without a sign of one.
 # The story of the run tells of these in the reader's language.
-_TOLD = ("NonMonotonicTree", "NotEuclideanMethod", "SquareInput", "TiesInAnyOrder")
+_REPORTED = ("NonMonotonicTree", "NotEuclideanMethod", "SquareInput", "TiesInAnyOrder")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -207,7 +207,7 @@ def _link(*arguments: Any) -> np.ndarray:
             "little memory, and so does matclust kmeans.",
         ) from None
     for warning in caught:
-        if not getattr(warning.message, "identifier", "").endswith(_TOLD):
+        if not getattr(warning.message, "identifier", "").endswith(_REPORTED):
             warnings.warn(warning.message, stacklevel=1)
     return Z
 

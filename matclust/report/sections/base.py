@@ -24,7 +24,7 @@ class View:
         self.colours = [*palette(result.k), NOISE_COLOUR]
         self.profiles = profiles(result, len(self.clusters))
         self.phrases = in_words(result, self.profiles, say)
-        self.variables = self.profiles.telling(MOST_VARIABLES)
+        self.variables = self.profiles.most_varying(MOST_VARIABLES)
         self.titles = [shorten(self.data.titles[place]) for place in self.variables]
 
     def heads(self, *names: str) -> list[Cell]:

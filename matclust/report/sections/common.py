@@ -100,8 +100,8 @@ class Sections(View, ABC):
     def method(self) -> Iterator[Block]:
         """The data, and the choices made."""
         data, say = self.data, self.say
-        told = (*story.reading(data, say), *story.choices(self.result, say))
-        yield Points([sentence.text for sentence in told])
+        sentences = (*story.reading(data, say), *story.choices(self.result, say))
+        yield Points([sentence.text for sentence in sentences])
         if len(data.skipped):
             yield Paragraph(story.skipped_rows(data, say, 100), "caution")
         for sentence in story.cautions(self.result, say):
@@ -116,13 +116,13 @@ class Sections(View, ABC):
             if key not in FORMULAS:
                 continue
             legend = f"legend.{key.partition('.')[2]}"
-            told = [say("legend.metric", metric=result.metric_name(say))] * key.startswith(
+            sentences = [say("legend.metric", metric=result.metric_name(say))] * key.startswith(
                 "metric."
             )
-            told += [say("legend.clusters")] * key.startswith("linkage.")
+            sentences += [say("legend.clusters")] * key.startswith("linkage.")
             if legend in say.phrases:
-                told.append(say(legend))
-            yield Paragraph(say.sentences(*told), "lead-in")
+                sentences.append(say(legend))
+            yield Paragraph(say.sentences(*sentences), "lead-in")
             yield Formula(FORMULAS[key])
 
     def choice_of_k(
