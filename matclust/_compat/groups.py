@@ -97,15 +97,15 @@ def read_names(value: Any, name: str, rows: int) -> list[str]:
 
 def _check_length(length: int, rows: int, name: str) -> None:
     if length != rows:
-        advice = (
-            f" If a 1-D array of {length} values went into linkage, it was taken for distances: "
-            "pass x.reshape(-1, 1)."
-        )
-        raise InputError(
-            "matclust:InputSizeMismatch",
+        message = (
             f"{name} must have one entry for each of the {rows} observations; it has {length}."
-            + advice * (n_from_condensed(length) == rows > 3),
         )
+        if n_from_condensed(length) == rows > 3:
+            message += (
+                f" If a 1-D array of {length} values went into linkage, it was taken for "
+                "distances: pass x.reshape(-1, 1)."
+            )
+        raise InputError("matclust:InputSizeMismatch", message)
 
 
 def label_array(value: Any, name: str) -> np.ndarray:

@@ -71,6 +71,8 @@ def in_chinese(text: str, identifier: str = "") -> str:
             position = match.end()
         else:
             sentence = _SENTENCE.findall(text, position)[0]
-            parts.append(general.get(identifier, "") * (position == 0) + sentence)
+            if position == 0:
+                parts.append(general.get(identifier, ""))
+            parts.append(sentence)
             position += len(sentence)
     return "".join(parts)

@@ -141,7 +141,7 @@ def add_output_options(parser: ArgumentParser, default: str | None = None) -> No
         default=default,
         metavar="DIR",
         help="write the report, the table with its clusters, result.mat and the figures here"
-        + f" (default: {default})" * bool(default),
+        + (f" (default: {default})" if default else ""),
     )
     add(
         "--lang",

@@ -143,7 +143,7 @@ def _cluster(args: Namespace, say: Words, scratch: Any) -> dict[str, Any]:
         "standardised": standardised,
         **vars(search),
         "k_from": "given" if args.k else "silhouette",
-        "files": [LABELS] * (scratch is not None),
+        "files": [LABELS] if scratch is not None else [],
     }
 
 

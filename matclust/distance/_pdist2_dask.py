@@ -56,7 +56,8 @@ def tall_pdist2(
         some = np.ones((0, X.shape[1]), X.dtype) if whole_x is None else whole_x
         trial = Distance() if isinstance(distance.name, Handle) else distance
         dtype = measure(trial, some, np.ones((0, Y.shape[1]), Y.dtype), None, False)[0].dtype
-    height, dtypes = len(X) if k is None else min(k, len(X)), [dtype, np.int64][: 1 + bool(k)]
+    height = len(X) if k is None else min(k, len(X))
+    dtypes = [dtype, np.int64] if k else [dtype]
     if not len(X) or not len(Y):
         return [da.empty((height, len(Y)), dtype=each, chunks=-1) for each in dtypes]
     one, xs = partial(_block, partial(measure, distance, k=k, largest=largest)), split(X)

@@ -94,7 +94,8 @@ def evalclusters(
     """
     wanted = outputs("evalclusters", 1, nargout)
     criterion, given = _CRITERIA.match(criterion), OPTIONS.parse(args, options)
-    for name in given.keys() - {"KList", *_TAKES[criterion]}:
+    if unused := given.keys() - {"KList", *_TAKES[criterion]}:
+        name = min(unused)
         owners = " and ".join(repr(each) for each, names in _TAKES.items() if name in names)
         raise InputTypeError("matclust:UnusedParameter", f"{name} is only for {owners}.")
     X = observations(X, "X").copy()

@@ -87,7 +87,7 @@ def members(
     for clusters, missing in found:
         if several:
             echo(words["solution"].format(len(clusters)))
-        _print(clusters, missing, words, "  " * several)
+        _print(clusters, missing, words, "  " if several else "")
     return wanted.give(None)
 
 

@@ -125,7 +125,7 @@ def read_call(
 def _permutation(value: Any, n: int) -> np.ndarray:
     order = vector(value, "Reorder")
     if not np.array_equal(np.sort(order), np.arange(1, n + 1)):
-        hint = " It counts from 0: add 1." * bool(order.min() == 0)
+        hint = " It counts from 0: add 1." if order.min() == 0 else ""
         raise InputError(
             "stats:dendrogram:BadLeafOrder", f"Reorder must hold each of 1 to {n} once.{hint}"
         )

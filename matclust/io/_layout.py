@@ -87,7 +87,8 @@ def _find_top(survey: Survey, request: Request) -> tuple[int | None, int]:
     top = next((at for at in range(start - 1, -1, -1) if survey.is_heading(at)), None)
     if top is None:
         return (start, start + 1) if request.header else (None, start)
-    top += top + 1 < start and _is_subheading(survey, top + 1)
+    if top + 1 < start and _is_subheading(survey, top + 1):
+        top += 1
     first = top + 1
     if survey.follows(top) and survey.is_heading(top - 1) and survey.used.sum() > 1:
         if _is_units(survey, top):

@@ -29,7 +29,7 @@ def check_padding(name: str, rows: int, columns: int, cells: int) -> None:
         raise TooLargeError(
             "matclust:FileTooLarge",
             f"{name} has {rows:,} rows, of which a few have up to {columns:,} fields. Padding the "
-            f"others would pass the limit of {MOST_PADDING:,} empty cells. Mend the long lines.",
+            f"others would pass the limit of {MOST_PADDING:,} empty cells. Correct the long lines.",
         )
 
 

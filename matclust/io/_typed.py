@@ -25,9 +25,9 @@ def read_spss(request: Request) -> Table:
     from pyreadstat import read_sav
 
     with reading(request.name, "an SPSS file"), open(request.path, "rb") as file:
-        about = read_sav(file, metadataonly=True, output_format="dict", encoding=request.encoding)[
-            1
-        ]
+        _, about = read_sav(
+            file, metadataonly=True, output_format="dict", encoding=request.encoding
+        )
         require_room(request.name, 60 * (about.number_rows or 0) * len(about.column_names))
         file.seek(0)
         values, about = read_sav(file, output_format="dict", encoding=request.encoding)

@@ -67,7 +67,10 @@ def writetable(T: Any, filename: Any = "table.txt", *args: Any, **options: Any) 
         names = [name or "Row" for name in frame.index.names]
         frame = frame.reset_index(names=names, allow_duplicates=True)
     titled = switch(given.get("WriteVariableNames", not append), "WriteVariableNames")
-    columns = [[str(title)] * titled + _cells(series) for title, series in frame.items()]
+    columns = [_cells(series) for _, series in frame.items()]
+    if titled:
+        for title, cells in zip(frame.columns, columns, strict=True):
+            cells.insert(0, str(title))
     rows = zip(*columns, strict=True)
     if separator is None:
         target.write_cells(rows, (len(frame) + titled, len(columns)))

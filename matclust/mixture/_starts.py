@@ -9,7 +9,7 @@ import numpy as np
 
 from matclust._compat.arrays import vector
 from matclust._compat.options import Choices
-from matclust.errors import InputError
+from matclust.errors import InputError, size_text
 from matclust.mixture._arguments import read_mixture
 from matclust.mixture._em import EMOptions, covariances_from_scatter
 from matclust.mixture._model import Mixture
@@ -67,10 +67,11 @@ def _from_structure(start: Any, shape: tuple[int, int], options: EMOptions) -> M
         )
     pages, height = 1 if options.shared else k, 1 if options.diagonal else d
     if covariances.shape[:2] not in ((pages, height), (1, height)):
+        size = size_text((height, d, k) if pages > 1 else (height, d))
         raise InputError(
             "stats:gmdistribution:MisshapedInitCov",
             f"For this CovarianceType and SharedCovariance, Start.Sigma must be "
-            f"{height}-by-{d}{f'-by-{k}' * (pages > 1)}; its size is {np.shape(field('Sigma'))}.",
+            f"{size}; its size is {np.shape(field('Sigma'))}.",
         )
     return mixture._replace(covariances=np.repeat(covariances, pages // len(covariances), axis=0))
 

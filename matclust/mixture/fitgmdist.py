@@ -195,7 +195,7 @@ def _best_fit(
                 continue
             if not fit.converged:
                 warn(
-                    _ID + "FailedToConverge" + "Reps" * (replicates > 1),
+                    _ID + ("FailedToConvergeReps" if replicates > 1 else "FailedToConverge"),
                     f"fitgmdist did not converge in {fit.iterations} iterations{where}, with "
                     f"{len(fit.mixture.means)} components. Raise MaxIter with 'Options', "
                     "statset('MaxIter', 1000).",

@@ -91,10 +91,10 @@ class Grid(NamedTuple):
                 [row[0], *row[start : start + step]] for row in (self.header, *self.rows)
             )
             yield self._replace(
-                caption=self.caption * (start == 1),
+                caption=self.caption if start == 1 else "",
                 header=header,
                 rows=[row for row in rows if any(row[1:])],
-                note=self.note * (start + step >= len(self.header)),
+                note=self.note if start + step >= len(self.header) else "",
             )
 
 

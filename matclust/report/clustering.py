@@ -146,7 +146,7 @@ class Clustering(ABC):
 
     def sample_note(self, say: Words, sampled: int) -> str:
         """That a figure comes from a sample, if that is so."""
-        return say("page.sampled", n=sampled) * (sampled < len(self.labels))
+        return say("page.sampled", n=sampled) if sampled < len(self.labels) else ""
 
 
 def plain_metrics() -> list[str]:
@@ -191,7 +191,7 @@ def require_distances(data: Data, metric: str) -> None:
 
 def refuse_item(data: Data, metric: str, faulty: np.ndarray, fault: str) -> None:
     """Name the first of the `faulty` items."""
-    scaled = " That is after scaling, which --raw turns off." * (data.scale != "none")
+    scaled = " That is after scaling, which --raw turns off." if data.scale != "none" else ""
     raise InputError(
         "matclust:NoDistance",
         f"The {metric} distance cannot be used, because {data.describe(int(faulty.argmax()))} "

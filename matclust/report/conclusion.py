@@ -25,7 +25,7 @@ def overview(result: Clustering, say: Words) -> str:
     items = say("conclusion.variables" if data.by_variables else "conclusion.rows", n=len(data.X))
     sentences = [
         say("conclusion.found", method=say(f"name.{result.command}"), items=items, k=result.k),
-        say("conclusion.noise", n=result.noise) * bool(result.noise),
+        say("conclusion.noise", n=result.noise) if result.noise else "",
     ]
     trial = result.scan.trials.get(result.k)
     if trial and not np.isnan(trial.silhouette):
@@ -82,7 +82,7 @@ def differences(result: Clustering, found: Anova, say: Words) -> str:
         for place in ranked[: min(3, len(ranked) // 2)]
     ]
     alike = [titles[place] for place in ranked[len(strongest) :] if found.p[place] >= 0.05]
-    rest = say("conclusion.alike", titles=say.join(alike, 10)) * bool(alike)
+    rest = say("conclusion.alike", titles=say.join(alike, 10)) if alike else ""
     if (found.p[defined] < 0.05).all():
         rest = say("conclusion.all_differ")
     return say.sentences(say("conclusion.strongest", titles=say.series(strongest)), rest)

@@ -30,7 +30,11 @@ def compose(result: Clustering, say: Words) -> Report:
     with report_look():
         sections = builder.sections()
     file = basename(data.table.path)
-    lead = "page.lead" + "_variables" * data.by_variables + "_pairs" * bool(data.pairs)
+    lead = "page.lead"
+    if data.by_variables:
+        lead = "page.lead_variables"
+    elif data.pairs:
+        lead = "page.lead_pairs"
     return Report(
         title=say(f"page.{result.command}"),
         file=file,

@@ -33,7 +33,7 @@ class CrossTable(NamedTuple):
         index = self.adjusted_rand
         level = ("low", "partial", "large", "high")[bisect((0.1, 0.5, 0.8), index)]
         text = say("groups.index", title=shorten(self.title), index=index)
-        unknown = say("groups.unknown", n=self.unknown) * bool(self.unknown)
+        unknown = say("groups.unknown", n=self.unknown) if self.unknown else ""
         return say.sentences(text, say(f"groups.{level}"), unknown)
 
 

@@ -95,7 +95,7 @@ def _unknown(word: str, names: Sequence[str], noun: str) -> InputError:
     close = close or get_close_matches(word[:100], names[:5000], 1, 0.7)
     guess = f" Did you mean {close[0]!r}?" if close else ""
     known = ", ".join(f"{place} {name!r}" for place, name in enumerate(names[:_MOST_LISTED], 1))
-    rest = f" and {len(names) - _MOST_LISTED:,} more" * (len(names) > _MOST_LISTED)
+    rest = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
     return InputError(
         f"matclust:Unknown{noun.title()}",
         f"There is no {noun} {word!r}.{guess} The {noun}s are {known}{rest}.",

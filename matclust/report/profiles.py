@@ -119,4 +119,5 @@ def traits(scores: np.ndarray, least: float, titles: list[str], say: Words) -> s
 
 
 def _level(score: float) -> str:
-    return "very_" * bool(abs(score) >= EXTREME) + ("high" if score > 0 else "low")
+    level = "high" if score > 0 else "low"
+    return f"very_{level}" if abs(score) >= EXTREME else level

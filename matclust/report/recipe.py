@@ -39,13 +39,13 @@ def recipe(result: Clustering) -> tuple[str, str]:
     ]
     matlab = "".join(f"{line.matlab};\n" for line in lines)
     python = "".join(f"{line.python or line.matlab}\n" for line in lines)
-    numpy = "import numpy as np\n" * is_inline(result)
+    numpy = "import numpy as np\n" if is_inline(result) else ""
     return matlab, f"{numpy}from matclust import *\n\n{python}"
 
 
 def _data(result: Clustering) -> list[Line]:
     if not is_inline(result):
-        wanted = ["data", "names"][: 1 + saves_names(result)]
+        wanted = ["data", "names"] if saves_names(result) else ["data"]
         return [Line("S = load('result.mat')"), *(Line(f"{name} = S.{name}") for name in wanted)]
     cells = [[as_text(value) for value in row] for row in result.data.values.tolist()]
     sizes = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -56,7 +56,7 @@ def _data(result: Clustering) -> list[Line]:
     python = "".join(f"    [{'], ['.join(line)}],\n" for line in lines)
     names = _texts("names", result.data.names)
     titled = not (result.data.by_variables or result.data.pairs)
-    variables = [_texts("variables", result.data.titles)] * titled
+    variables = [_texts("variables", result.data.titles)] if titled else []
     return [
         names,
         *variables,

@@ -152,9 +152,11 @@ class _Writer:
         header, last = number < 0, number == len(grid.rows) - 1
         short = len(grid.rows) <= _MOST_KEPT_TOGETHER
         at_an_end = not 2 <= number < len(grid.rows) - 3
-        keep = "<w:keepNext/>" * (bool(grid.note) if last else short or at_an_end)
-        look = "<w:b/>" * (header or number == grid.marked)
-        frame = _DASHED_TOP * (number == grid.ruled) + '<w:vAlign w:val="center"/>'
+        with_next = bool(grid.note) if last else short or at_an_end
+        keep = "<w:keepNext/>" if with_next else ""
+        look = "<w:b/>" if header or number == grid.marked else ""
+        border = _DASHED_TOP if number == grid.ruled else ""
+        frame = border + '<w:vAlign w:val="center"/>'
         cells = []
         for column, cell in enumerate(grid.header if header else grid.rows[number]):
             side = '<w:jc w:val="right"/>'
@@ -163,7 +165,7 @@ class _Writer:
             size = f'<w:tcW w:w="{widths[column]}" w:type="dxa"/>'
             text = _paragraph("TableText", self.cell(cell, look), keep + side)
             cells.append(f"<w:tc><w:tcPr>{size}{frame}</w:tcPr>{text}</w:tc>")
-        rules = "<w:cantSplit/>" + "<w:tblHeader/>" * header
+        rules = "<w:cantSplit/><w:tblHeader/>" if header else "<w:cantSplit/>"
         return f"<w:tr><w:trPr>{rules}</w:trPr>{''.join(cells)}</w:tr>"
 
     def cell(self, cell: Cell, look: str) -> str:

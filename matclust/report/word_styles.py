@@ -81,15 +81,19 @@ def set_up(document: Any, title: str, language: str, text_width: int) -> None:
 
 
 def _style_xml(key: str, style: Style, chinese: bool) -> str:
-    family = '<w:basedOn w:val="Normal"/>' * (key != "Normal")
+    family = '<w:basedOn w:val="Normal"/>' if key != "Normal" else ""
     spacing = (
         f'<w:spacing w:before="{20 * style.before:.0f}" w:after="{20 * style.after:.0f}" '
         f'w:line="{240 * style.lines:.0f}" w:lineRule="auto"/>'
     )
     # Chinese paragraphs begin two characters in, and Chinese headings are in SimHei, not in bold.
-    indent = '<w:ind w:firstLineChars="200" w:firstLine="440"/>' * (chinese and key == "BodyText")
-    bold = "<w:b/>" * (style.heading and not chinese and key != "Caption")
-    hint = ' w:hint="eastAsia"' * chinese  # Quotation marks are then set in the Chinese font.
+    indent = (
+        '<w:ind w:firstLineChars="200" w:firstLine="440"/>' if chinese and key == "BodyText" else ""
+    )
+    bold = "<w:b/>" if style.heading and not chinese and key != "Caption" else ""
+    hint = (
+        ' w:hint="eastAsia"' if chinese else ""
+    )  # Quotation marks are then set in the Chinese font.
     fonts = (
         f'<w:rFonts w:ascii="{style.font}" w:hAnsi="{style.font}" w:cs="{style.font}" '
         f'w:eastAsia="{"黑体" if style.heading else "宋体"}"{hint}/>'

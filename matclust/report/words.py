@@ -33,7 +33,8 @@ class Words(Formatter):
 
     def format_field(self, value: Any, spec: str) -> str:
         if "|" in spec:
-            return f"{value:,} {spec.split('|')[int(value != 1)]}"
+            singular, plural = spec.split("|")
+            return f"{value:,} {singular if value == 1 else plural}"
         return format(value, spec)
 
     def sentences(self, *texts: str) -> str:

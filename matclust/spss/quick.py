@@ -77,7 +77,9 @@ def quick_cluster(
     k = None if is_default(k) else whole_number(k, "k", "matclust:BadClusterCount")
     given = OPTIONS.parse(args, options)
     method = _METHODS.match(given.get("Method", "kmeans"))
-    most = whole_number(given.get("MaxIter", 10), "MaxIter") * (method != "classify")
+    most = whole_number(given.get("MaxIter", 10), "MaxIter")
+    if method == "classify":
+        most = 0
     if not 0 <= (tolerance := number(given.get("Converge", 0), "Converge")) <= 1:
         raise InputError("matclust:BadConverge", f"Converge must be 0 to 1; it is {tolerance:g}.")
     pairwise = _MISSING.match(given.get("Missing", "listwise")) == "pairwise"

@@ -48,7 +48,7 @@ def tall_zscore(X: Any, by_n: bool, dim: Any) -> tuple[Any, Any, Any]:
     counts, mu, sigma = column_moments(columns, by_n)
     if (unknown := (counts < len(columns)) | np.isnan(sigma)).any():
         mu[counts < len(columns)] = sigma[unknown] = np.nan
-        where = f" in {listed('column', np.flatnonzero(unknown))}" * (len(axes) == 1)
+        where = f" in {listed('column', np.flatnonzero(unknown))}" if len(axes) == 1 else ""
         warn("matclust:MissingData", f"X has NaN or Inf{where}, so those scores are all NaN.")
     Z = table.map_blocks(partial(scores, mu=mu, sigma=sigma), meta=table._meta)
     mu, sigma = (as_statistic(values.astype(table.dtype)) for values in (mu, sigma))

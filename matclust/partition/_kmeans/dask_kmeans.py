@@ -43,7 +43,7 @@ def _prepare(metric: KMeansMetric | None, exponent: int, block: Any) -> np.ndarr
     return rescaled(read(block) if metric is None else screen(read(block), metric).rows, exponent)
 
 
-def _numbered(labels: np.ndarray, block: Any = None) -> np.ndarray:
+def _numbered(labels: np.ndarray, block: Any) -> np.ndarray:
     kept = None if block is None else ~np.isnan(read(block)).any(axis=1)
     return with_gaps(np.add(labels, 1, dtype=np.int64), kept)
 
@@ -98,7 +98,9 @@ def tall_kmeans(value: Any, request_for: Callable[[int], Request], count: int) -
     found, lengths = iter(best.labels), [block.size for block in blocks]
     labels = [
         task(
-            _numbered, next(found) if survey.complete else np.empty(0, int), *[b.rows] * bool(gaps)
+            _numbered,
+            next(found) if survey.complete else np.empty(0, int),
+            b.rows if gaps else None,
         )
         for b, survey in zip(blocks, surveys, strict=True)
     ]

@@ -128,7 +128,7 @@ class Hierarchy(Clustering):
         if len(self.labels) <= SAMPLE:
             lines.append(Line(*(f"c = cophenet(Z, {call})" for call in self.distance.pdist_call())))
         leaves = 0 if self.leaves_drawn == len(self.labels) else self.leaves_drawn
-        labels = ", 'Labels', names" * saves_names(self)
+        labels = ", 'Labels', names" if saves_names(self) else ""
         return [*lines, Line(f"dendrogram(Z, {leaves}{labels}, 'Orientation', 'right')")]
 
 

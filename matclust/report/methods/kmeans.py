@@ -36,7 +36,7 @@ class KMeans(Search):
         return super().run(data, metric, **options)
 
     def call(self, X: np.ndarray, k: int) -> Fit:
-        idx, C, sumd, *D = kmeans(X, k, nargout=3 + (len(X) <= SAMPLE), **self.options())
+        idx, C, sumd, *D = kmeans(X, k, nargout=4 if len(X) <= SAMPLE else 3, **self.options())
         measures = {"total": float(sumd.sum())}
         return Fit(idx, C, {"C": C, "sumd": sumd}, measures, distances=D[0] if D else None)
 

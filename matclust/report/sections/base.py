@@ -50,14 +50,14 @@ class View:
     def few_clusters(self) -> str:
         """That not all clusters are shown, if that is so."""
         shown, k = len(self.clusters), self.result.k
-        return self.say("page.first_clusters", shown=shown, n=k) * (shown < k)
+        return self.say("page.first_clusters", shown=shown, n=k) if shown < k else ""
 
     def few_variables(self) -> str:
         """That not all variables are shown, if that is so."""
         shown, p = len(self.variables), len(self.data.titles)
-        return self.say("page.some_variables", shown=shown, n=p) * (shown < p)
+        return self.say("page.some_variables", shown=shown, n=p) if shown < p else ""
 
     def swatches(self) -> list[Cell]:
         """A heading for each cluster: its bare number, where many must fit across a page."""
         few = len(self.clusters) <= 5
-        return [Swatch(c, self.say("cluster.name", number=c) * few) for c in self.clusters]
+        return [Swatch(c, self.say("cluster.name", number=c) if few else "") for c in self.clusters]

@@ -22,7 +22,7 @@ _MOST_RANGE_COLUMNS = 8
 
 def swatch(cluster: int, say: Words) -> Swatch:
     """The cell for a cluster, or for noise."""
-    return Swatch(cluster, say("cluster.noise") * (cluster == NOISE))
+    return Swatch(cluster, say("cluster.noise") if cluster == NOISE else "")
 
 
 def case_table(

@@ -116,10 +116,11 @@ class Sections(View, ABC):
             if key not in FORMULAS:
                 continue
             legend = f"legend.{key.partition('.')[2]}"
-            sentences = [say("legend.metric", metric=result.metric_name(say))] * key.startswith(
-                "metric."
-            )
-            sentences += [say("legend.clusters")] * key.startswith("linkage.")
+            sentences = []
+            if key.startswith("metric."):
+                sentences.append(say("legend.metric", metric=result.metric_name(say)))
+            if key.startswith("linkage."):
+                sentences.append(say("legend.clusters"))
             if legend in say.phrases:
                 sentences.append(say(legend))
             yield Paragraph(say.sentences(*sentences), "lead-in")
@@ -164,10 +165,10 @@ class Sections(View, ABC):
             [name, *map(count, row[shown].tolist()), count(row.sum())]
             for name, row in zip(names, counts, strict=True)
         ]
-        noise = [cases.swatch(NOISE, say)] * bool(self.result.noise)
+        noise = [cases.swatch(NOISE, say)] if self.result.noise else []
         header: list[Cell] = [shorten(cross.title), *self.swatches(), *noise, say("head.sum")]
         n = len(cross.groups)
-        limit = say("page.first_groups", shown=MOST_VARIABLES, n=n) * (n > MOST_VARIABLES)
+        limit = say("page.first_groups", shown=MOST_VARIABLES, n=n) if n > MOST_VARIABLES else ""
         yield self.grid("groups", header, rows, self.few_clusters(), limit, splits=True)
 
     def members(self) -> Iterator[Block]:
@@ -177,8 +178,10 @@ class Sections(View, ABC):
         for cluster, size, phrase in self.rolls():
             heading = story.cluster_heading(cluster, size, phrase, say)
             yield Roll(cluster, heading, story.member_list(result, cluster, say, most))
-        if note := self.few_clusters() or say("text.members") * bool(result.sizes.max() > most):
+        if note := self.few_clusters():
             yield Paragraph(note, "note")
+        elif result.sizes.max() > most:
+            yield Paragraph(say("text.members"), "note")
         if result.memberships:
             rows = [
                 [count(k), say.join(list(map(count, np.bincount(labels)[1:].tolist())))]
@@ -205,7 +208,7 @@ class Sections(View, ABC):
             conclusion.differences(result, self.anova, say) if self.anova else "",
             self.cross.verdict(say) if self.cross else "",
             say.sentences(
-                *self.checks(), say("conclusion.outliers", names=outliers) * bool(outliers)
+                *self.checks(), say("conclusion.outliers", names=outliers) if outliers else ""
             ),
         ]
         yield from map(Paragraph, filter(None, paragraphs))

@@ -56,7 +56,7 @@ class HierSections(Sections):
         )
         _, firsts, counts = np.unique(layout.leaf_of, return_index=True, return_counts=True)
         labels = [
-            shorten(self.data.names[first], 26) + f" (+{size - 1:,})" * (size > 1)
+            _leaf_label(self.data.names[first], size)
             for first, size in zip(
                 firsts[layout.order].tolist(), counts[layout.order].tolist(), strict=True
             )
@@ -70,7 +70,7 @@ class HierSections(Sections):
         caption = self.say.sentences(
             say("caption.tree"),
             "" if cut is None else say("caption.cut", height=f"{cut:.4g}"),
-            say("caption.folded") * (len(labels) < tree.leaves),
+            say("caption.folded") if len(labels) < tree.leaves else "",
         )
         yield Picture("dendrogram.png", png, caption)
         yield Paragraph(result.tie_notice(say))
@@ -94,7 +94,7 @@ class HierSections(Sections):
         header = self.heads(
             "stage", "first", "second", "height", "first_from", "second_from", "next", "left"
         )
-        end = self.say("note.schedule_end", shown=len(rows), n=n - 1) * (start > 0)
+        end = self.say("note.schedule_end", shown=len(rows), n=n - 1) if start > 0 else ""
         yield self.grid(
             "schedule", header, rows, end, words=(1, 2), ruled=n - self.result.k - start
         )
@@ -141,3 +141,9 @@ class HierSections(Sections):
             yield say(key, n=len(others), methods=say.series(agreeing))
         if result.depends_on_tie:
             yield say("conclusion.tie")
+
+
+def _leaf_label(name: str, size: int) -> str:
+    """The first item's name, and how many more the leaf stands for."""
+    label = shorten(name, 26)
+    return f"{label} (+{size - 1:,})" if size > 1 else label

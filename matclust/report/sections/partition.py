@@ -76,7 +76,7 @@ class PartitionSections(Sections):
             places = np.arange(min(n, _MOST_COORDINATES))
             names = [shorten(data.row_names[row]) for row in data.complete[places]]
             header = self.heads("name")
-            limit = self.say("page.first_rows", shown=len(names), n=n) * (len(names) < n)
+            limit = self.say("page.first_rows", shown=len(names), n=n) if len(names) < n else ""
         else:
             places, names = self.variables, self.titles
             header, limit = self.heads("variable"), self.few_variables()

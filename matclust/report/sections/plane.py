@@ -27,8 +27,8 @@ def scatter(result: Clustering, colours: list[str], say: Words) -> Picture:
             points[:, 1] = labels[items].clip(0)
             up, caption = say("axis.cluster"), say("caption.scatter_line")
     png = pictures.scatter_picture(points, labels[items] - 1, colours, (across, up))
-    noise = say("caption.scatter_noise") * bool(result.noise)
-    sampled = say("caption.scatter_sampled", n=len(items)) * (len(items) < len(labels))
+    noise = say("caption.scatter_noise") if result.noise else ""
+    sampled = say("caption.scatter_sampled", n=len(items)) if len(items) < len(labels) else ""
     return Picture("scatter.png", png, say.sentences(caption, noise, sampled))
 
 

@@ -77,7 +77,7 @@ def differences(view: View, found: Anova) -> Iterator[Block]:
         )
     ]
     header = [*view.heads("variable"), *clusters, *view.heads("F", "p")]
-    alone = say("note.alone") * bool((view.result.sizes[:shown] == 1).any())
+    alone = say("note.alone") if (view.result.sizes[:shown] == 1).any() else ""
     limits = alone, view.few_clusters(), view.few_variables()
     freedom = {"between": found.between, "within": found.within}
     grid = view.grid("anova", header, rows, *limits, fields=freedom, splits=True)
