@@ -164,10 +164,15 @@ def observations(value: Any, name: str) -> np.ndarray:
     return np.ascontiguousarray(array)
 
 
+def is_vector(array: np.ndarray) -> bool:
+    """Whether `array` is a number, a row or a column."""
+    return array.ndim < 2 or array.size in array.shape
+
+
 def vector(value: Any, name: str) -> np.ndarray:
     """A contiguous 1-D array, from a number, a row or a column."""
     array = real_array(value, name)
-    if array.ndim > 1 and array.size not in array.shape:
+    if not is_vector(array):
         raise InputError("matclust:NotAVector", f"{name} must be a vector; it is {shown(array)}.")
     return array.ravel()
 

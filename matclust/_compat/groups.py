@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from matclust._compat.arrays import is_pandas, is_tall, n_from_condensed
+from matclust._compat.arrays import is_pandas, is_tall, is_vector, n_from_condensed
 from matclust._compat.counting import distinct
 from matclust._compat.scalars import shown
 from matclust.errors import InputError, InputTypeError, size_text
@@ -133,7 +133,7 @@ def label_array(value: Any, name: str) -> np.ndarray:
 def label_vector(value: Any, name: str) -> np.ndarray:
     """Labels as a 1-D array, from one label, a row or a column."""
     labels = label_array(value, name)
-    if labels.ndim > 1 and labels.size not in labels.shape:
+    if not is_vector(labels):
         raise InputError(
             _BAD, f"{name} must be a vector of labels; it is {size_text(labels.shape)}."
         )

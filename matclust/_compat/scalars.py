@@ -50,6 +50,20 @@ def number(value: Any, name: str, identifier: str = "matclust:NotANumber") -> fl
     return value
 
 
+def positive_number(value: Any, name: str, identifier: str) -> float:
+    """A number above 0, which may be Inf."""
+    if (real := number(value, name, identifier)) <= 0:
+        raise InputError(identifier, f"{name} must be above 0; it is {real:g}.")
+    return real
+
+
+def nonnegative_number(value: Any, name: str, identifier: str) -> float:
+    """A number of 0 or more, which may be Inf."""
+    if (real := number(value, name, identifier)) < 0:
+        raise InputError(identifier, f"{name} must be 0 or more; it is {real:g}.")
+    return real
+
+
 def whole_number(
     value: Any, name: str, identifier: str = "matclust:NotAWholeNumber", *, least: int = 1
 ) -> int:

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from math import isqrt
 
-from matclust._compat.arrays import n_from_condensed
 from matclust._runtime.jit import inlined
-
-__all__ = ["condensed_index", "condensed_offset", "condensed_pair", "n_from_condensed"]
 
 
 @inlined

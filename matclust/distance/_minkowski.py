@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from matclust._compat.arrays import vector
-from matclust._compat.scalars import number
+from matclust._compat.scalars import positive_number
 from matclust._runtime.panels import magnitudes
 from matclust.distance._domains import Tables
 from matclust.distance._pairwise import EUCLIDEAN, Metric
@@ -89,10 +89,7 @@ def _by_products(exact: Metric, tables: Tables, scales: np.ndarray) -> Metric:
 
 def read_exponent(power: Any, identifier: str) -> float:
     """Minkowski's exponent, which is 2 by default."""
-    power = 2.0 if power is None else number(power, "The exponent", identifier)
-    if power <= 0:
-        raise InputError(identifier, f"The exponent must be above 0; it is {power:g}.")
-    return power
+    return 2.0 if power is None else positive_number(power, "The exponent", identifier)
 
 
 def read_weights(weights: Any, n_columns: int) -> np.ndarray:

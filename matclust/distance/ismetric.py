@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust._compat.arrays import n_from_condensed, real_array
+from matclust._compat.arrays import is_vector, n_from_condensed, real_array
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import shown
 from matclust._runtime.resources import require_memory
@@ -44,7 +44,7 @@ def ismetric(D: Any, *, nargout: int | None = None) -> Any:
     wanted = outputs("ismetric", 2, nargout)
     D = real_array(D, "D")
     square = D.ndim == 2 and D.shape[0] == D.shape[1] != 1
-    n = len(D) if square else n_from_condensed(D.size) if D.ndim < 2 or D.size in D.shape else None
+    n = len(D) if square else n_from_condensed(D.size) if is_vector(D) else None
     if n is None:
         raise InputError(
             "matclust:BadDistances",

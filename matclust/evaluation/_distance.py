@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust._compat.arrays import real_array
+from matclust._compat.arrays import is_vector, real_array
 from matclust._compat.options import Choices
 from matclust._compat.scalars import is_default, shown
 from matclust.distance._arguments import Distance, Handle, fit
@@ -77,7 +77,7 @@ def as_given(measure: DistanceArgument) -> Any:
 
 def _read_vector(value: Any) -> np.ndarray:
     y = real_array(value, "Distance")
-    if y.ndim > 1 and y.size not in y.shape:
+    if not is_vector(y):
         raise InputError(
             "stats:silhouette:DistanceMatrixNotUpperTri",
             f"Distances must come as a vector, as pdist gives them; these are {shown(y)}. For a "

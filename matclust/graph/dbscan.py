@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from matclust._compat.arrays import real_array
+from matclust._compat.arrays import n_from_condensed, real_array
 from matclust._compat.options import Options
 from matclust._compat.outputs import outputs
-from matclust._compat.scalars import is_default, number, shown, whole_number
+from matclust._compat.scalars import is_default, nonnegative_number, shown, whole_number
 from matclust._runtime.resources import require_memory
 from matclust.distance._arguments import Distance, fit
-from matclust.distance._condensed import n_from_condensed
 from matclust.distance._minkowski import SQUARED_EUCLIDEAN
 from matclust.errors import InputError, listed, warn
 from matclust.graph._dbscan import NOISE, label_by_tiles, scan_distances, scan_matrix
@@ -84,13 +83,8 @@ def dbscan(
         adjacent = _read_adjacency(X, epsilon)
         return wanted.give(*label_by_tiles(len(adjacent), scan_matrix(adjacent), minpts))
     distance = read_metric("dbscan", given)
-    return wanted.give(*_from_rows(X, distance, _read_epsilon(epsilon), minpts))
-
-
-def _read_epsilon(value: Any) -> float:
-    if (epsilon := number(value, "epsilon", _BAD_EPSILON)) < 0:
-        raise InputError(_BAD_EPSILON, f"epsilon must be 0 or more; it is {epsilon:g}.")
-    return epsilon
+    epsilon = nonnegative_number(epsilon, "epsilon", _BAD_EPSILON)
+    return wanted.give(*_from_rows(X, distance, epsilon, minpts))
 
 
 def _read_adjacency(D: Any, epsilon: Any) -> np.ndarray:
@@ -100,7 +94,8 @@ def _read_adjacency(D: Any, epsilon: Any) -> np.ndarray:
             raise InputError(_BAD_EPSILON, "When D is logical, epsilon must be [].")
         near = np.ascontiguousarray(D)
     else:
-        near = np.less_equal(real_array(D, "D"), _read_epsilon(epsilon), order="C")
+        D = real_array(D, "D")
+        near = np.less_equal(D, nonnegative_number(epsilon, "epsilon", _BAD_EPSILON), order="C")
     if near.ndim == 2 and near.shape[0] == near.shape[1]:
         return near
     n = n_from_condensed(near.size) if near.size in near.shape else None

@@ -8,13 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from matclust._compat.arrays import observations, place, real_array
+from matclust._compat.arrays import n_from_condensed, observations, place, real_array
 from matclust._compat.missing import complete_rows, with_gaps
 from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
-from matclust._compat.scalars import number, shown, whole_number
+from matclust._compat.scalars import positive_number, shown, whole_number
 from matclust.distance._arguments import fit
-from matclust.distance._condensed import n_from_condensed
 from matclust.distance._squareform import to_matrix
 from matclust.errors import InputError, warn
 from matclust.graph._embedding import embed
@@ -157,9 +156,7 @@ def _read_similarities(value: Any) -> np.ndarray:
 
 
 def _positive(given: Mapping[str, Any], name: str, default: float | None = None) -> float:
-    if not (value := number(given.get(name, default), name, f"{_ID}Invalid{name}")) > 0:
-        raise InputError(f"{_ID}Invalid{name}", f"{name} must be above 0; it is {value:g}.")
-    return value
+    return positive_number(given.get(name, default), name, f"{_ID}Invalid{name}")
 
 
 def _similarity_graph(X: np.ndarray, given: Mapping[str, Any]) -> Edges:

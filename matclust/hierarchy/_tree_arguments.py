@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust._compat.arrays import real_array
+from matclust._compat.arrays import is_vector, real_array
 from matclust._compat.scalars import shown
 from matclust._runtime.jit import allocating_kernel, kernel
 from matclust.errors import InputError, size_text
@@ -95,7 +95,7 @@ def _write_links(children: np.ndarray, heights: np.ndarray, Z: np.ndarray) -> No
 def distances_of(value: Any, name: str, leaves: int) -> np.ndarray:
     """The condensed distances between `leaves` observations."""
     y, count = real_array(value, name), leaves * (leaves - 1) // 2
-    if y.size != count or (y.ndim > 1 and count not in y.shape):
+    if y.size != count or not is_vector(y):
         raise InputError(
             "matclust:InputSizeMismatch",
             f"{name} must be the {count:,} distances between {leaves:,} observations, as pdist "

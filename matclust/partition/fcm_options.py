@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from matclust._compat.arrays import observations, vector
 from matclust._compat.options import Choices, Options
-from matclust._compat.scalars import is_default, number, switch, whole_number
+from matclust._compat.scalars import is_default, nonnegative_number, number, switch, whole_number
 from matclust.errors import InputError
 
 _DEFAULTS = {
@@ -41,12 +42,6 @@ def _exponent(value: Any, name: str) -> float:
     return exponent
 
 
-def _improvement(value: Any, name: str) -> float:
-    if (improvement := number(value, name, _BAD_OPTION)) < 0:
-        raise InputError(_BAD_OPTION, f"{name} must be 0 or more; it is {improvement:g}.")
-    return improvement
-
-
 def _centres(value: Any, name: str) -> np.ndarray:
     centres = observations(value, name).astype(np.float64)
     if len(centres) < 2 or not np.isfinite(centres).all():
@@ -58,7 +53,7 @@ _READERS: dict[str, Any] = {
     "NumClusters": _cluster_counts,
     "Exponent": _exponent,
     "MaxNumIteration": whole_number,
-    "MinImprovement": _improvement,
+    "MinImprovement": partial(nonnegative_number, identifier=_BAD_OPTION),
     "DistanceMetric": lambda value, _: _METRICS.match(value),
     "Verbose": switch,
     "ClusterCenters": _centres,

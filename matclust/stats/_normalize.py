@@ -10,7 +10,7 @@ import numpy as np
 
 from matclust._compat.arrays import vector
 from matclust._compat.options import Choices
-from matclust._compat.scalars import is_default, number, shown
+from matclust._compat.scalars import is_default, positive_number, shown
 from matclust.errors import InputError
 from matclust.stats._summaries import Summaries
 
@@ -54,8 +54,7 @@ _SCALES: Choices[Any] = Choices(
 
 def _norm(kind: Any) -> Method:
     power = np.inf if isinstance(kind, str) and kind.lower() == "inf" else kind
-    if (power := number(power, "The type of 'norm'", _BAD_TYPE)) <= 0:
-        raise InputError(_BAD_TYPE, f"The type of 'norm' must be above 0; it is {power:g}.")
+    power = positive_number(power, "The type of 'norm'", _BAD_TYPE)
     return Method(None, methodcaller("norm", power))
 
 
