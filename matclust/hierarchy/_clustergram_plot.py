@@ -89,10 +89,10 @@ def _colormap(value: Any) -> Colormap:
             return colormaps[value]
     elif isinstance(value, Colormap):
         return value
-    elif (table := real_array(value, "Colormap")).shape[1:] == (3,) and abs(
-        table - 0.5
-    ).max() <= 0.5:
-        return ListedColormap(table)
+    else:
+        table = real_array(value, "Colormap")
+        if table.shape[1:] == (3,) and ((table >= 0) & (table <= 1)).all():
+            return ListedColormap(table)
     raise InputError(
         "bioinfo:clustergram:InvalidColormap",
         "Colormap must be the name of one, or rows of red, green and blue from 0 to 1.",

@@ -48,9 +48,8 @@ class TreePicture:
     def __init__(self, axes: Axes, layout: Layout, side: str) -> None:
         self.axes, self._layout, self._side = axes, layout, side
         self._upright = side in ("top", "bottom")
-        self._length = (
-            72 * self._xy(*axes.bbox.size)[0] / axes.figure.dpi
-        )  # The leaf axis's points.
+        # Of the leaf axis, in points.
+        self._length = 72 * self._xy(*axes.bbox.size)[0] / axes.figure.dpi
         self.span = height_limits(layout)
 
     def _xy(self, along: Any, height: Any) -> tuple[Any, Any]:

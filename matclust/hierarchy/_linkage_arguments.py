@@ -87,15 +87,15 @@ def distance_vector(value: Any, distance: Distance) -> tuple[np.ndarray, int] | 
 def _check_not_a_column(value: Any) -> None:
     if not may_be_table_column(value):
         return
-    cures = f"{_IF_OBSERVATIONS} If they are distances, pass X.reshape(1, -1)."
+    advice = f"{_IF_OBSERVATIONS} If they are distances, pass X.reshape(1, -1)."
     if is_table_column(value):
         raise InputError(
             "stats:linkage:BadSize",
-            f"A vector is taken for distances, but this one is a column of a table. {cures}",
+            f"A vector is taken for distances, but this one is a column of a table. {advice}",
         )
     warn(
         "matclust:PartOfTable",
-        f"X is a vector cut from a larger array, and is taken for distances. {cures}",
+        f"X is a vector cut from a larger array, and is taken for distances. {advice}",
     )
 
 

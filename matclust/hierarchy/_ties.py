@@ -78,12 +78,12 @@ def verdict_from_distances(y: np.ndarray, tree: Tree, k: int, method: Method) ->
             return Verdict(False, "exhausted")
     require_memory(8 * len(y), "Settling the ties another way", "Use a sample of the rows.")
 
-    def shaken(random: np.random.Generator) -> np.ndarray:
+    def perturbed(random: np.random.Generator) -> np.ndarray:
         nudged = random.uniform(1, 1 + TIED / 4, len(y))
         nudged *= y
         return cut_into(link_distances(nudged, tree.leaves, method, overwrite=True), k)
 
-    return _by_trials(labels, shaken, min(max(40_000_000 // len(y), 2), _MAX_TRIALS))
+    return _by_trials(labels, perturbed, min(max(40_000_000 // len(y), 2), _MAX_TRIALS))
 
 
 def verdict_from_rows(

@@ -38,9 +38,8 @@ def reading(data: Data, say: Words) -> Iterator[Sentence]:
     if table.decimal != ".":
         yield Sentence(say("read.decimal"), "--decimal")
     if not table.header:
-        yield Sentence(
-            say("read.no_header"), "--header" if table.format in ("text", "excel") else ""
-        )
+        option = "--header" if table.format in ("text", "excel") else ""
+        yield Sentence(say("read.no_header"), option)
     if table.skipped:
         yield Sentence(say("read.outside", lines=_quoted_lines(data, table.skipped, say)))
     if isinstance(table, Transposed):
@@ -98,9 +97,8 @@ def choices(result: Clustering, say: Words) -> Iterator[Sentence]:
     if data.counts_zeros:
         yield Sentence(say("scale.unsuited"))
     elif not data.pairs:
-        yield Sentence(
-            say(f"scale.{data.scale}"), "--scale, --raw" if data.scale == "zscore" else ""
-        )
+        option = "--scale, --raw" if data.scale == "zscore" else ""
+        yield Sentence(say(f"scale.{data.scale}"), option)
     if data.by_variables:
         yield Sentence(say("method.variables"))
     yield from result.sentences(say)

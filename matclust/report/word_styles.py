@@ -91,9 +91,8 @@ def _style_xml(key: str, style: Style, chinese: bool) -> str:
         '<w:ind w:firstLineChars="200" w:firstLine="440"/>' if chinese and key == "BodyText" else ""
     )
     bold = "<w:b/>" if style.heading and not chinese and key != "Caption" else ""
-    hint = (
-        ' w:hint="eastAsia"' if chinese else ""
-    )  # Quotation marks are then set in the Chinese font.
+    # With this, quotation marks are set in the Chinese font.
+    hint = ' w:hint="eastAsia"' if chinese else ""
     fonts = (
         f'<w:rFonts w:ascii="{style.font}" w:hAnsi="{style.font}" w:cs="{style.font}" '
         f'w:eastAsia="{"黑体" if style.heading else "宋体"}"{hint}/>'
