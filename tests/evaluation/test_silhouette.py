@@ -9,6 +9,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
 from matclust import InputError, MatclustWarning, pdist, silhouette, squareform
+from matclust.distance._domains import Domain
+from matclust.distance._metrics import METRICS
 from tests.oracles import course as naive
 
 B = np.array([[1, 2], [2, 2.5], [1.5, 4], [10, 11], [11, 13], [13, 10.5]])
@@ -209,3 +211,9 @@ def test_cityblock_by_sorted_columns(
     X = X.round() if tied else X
     s = silhouette(X, labels, "cityblock")
     assert_allclose(s, silhouette([], labels, pdist(X, "cityblock")), atol=1e-13)
+
+
+def test_a_metric_on_distributions_is_checked_under_its_own_name(monkeypatch):
+    monkeypatch.setitem(METRICS, "lance", METRICS["lance"]._replace(domain=Domain.DISTRIBUTION))
+    with pytest.raises(InputError, match=r"The lance distance .* negative at row 2, column 1"):
+        silhouette([[1, 2], [-1, 3], [4, 1]], [1, 1, 2], "lance", nargout=1)
