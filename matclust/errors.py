@@ -41,9 +41,11 @@ class MatclustWarning(_Identified, UserWarning):
 
 def warn(identifier: str, message: str) -> None:
     """Issue a warning that points at the first line outside this package."""
-    frame, level = sys._getframe(), 1
+    frame = sys._getframe()
+    level = 1
     while frame.f_back is not None and frame.f_code.co_filename.startswith(_PACKAGE):
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level = level + 1
     warnings.warn(MatclustWarning(identifier, message), stacklevel=level)
 
 

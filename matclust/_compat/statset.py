@@ -93,7 +93,8 @@ def statset(*pairs: Any, nargout: int | None = None, **options: Any) -> Any:
     wanted = outputs("statset", 1, nargout)
     old: dict[str, Any] = {}
     if len(pairs) % 2 and isinstance(pairs[0], str) and not OPTIONS.is_name(pairs[0]):
-        old, pairs = dict(_DEFAULTS.match(pairs[0])), pairs[1:]
+        old = dict(_DEFAULTS.match(pairs[0]))
+        pairs = pairs[1:]
     while pairs and not isinstance(pairs[0], str):
         old |= {} if is_default(pairs[0]) else fields(pairs[0], "An argument before the names")
         pairs = pairs[1:]

@@ -100,11 +100,13 @@ def kept_evenly(X: Any) -> list[Block]:
 
     Dask may put a few large blocks all on one worker, and would then leave the others idle.
     """
-    blocks, client = split(X := X.persist()), _client()
+    blocks = split(X := X.persist())
+    client = _client()
     if client is None or not blocks:
         return blocks
     sys.modules["distributed"].wait(X)
-    holders, threads = client.who_has(X), client.nthreads()
+    holders = client.who_has(X)
+    threads = client.nthreads()
     room = {
         w: math.ceil(len(blocks) * count / sum(threads.values())) for w, count in threads.items()
     }

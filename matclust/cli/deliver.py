@@ -20,7 +20,8 @@ _MOST_CROSSED = 15
 
 def deliver(work: Callable[[], Clustering], method: Method, args: Namespace) -> int:
     """Do the work, unless its files could not be written; then write them, and print."""
-    say, written = Words(args.lang), []
+    say = Words(args.lang)
+    written = []
     if args.out is None:
         result = work()
     else:

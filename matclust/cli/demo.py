@@ -30,7 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     """Run the course's lines, and write the report that `matclust hier` gives for the beers."""
-    say, (names, variables, X) = Words(args.lang), beers()
+    say = Words(args.lang)
+    names, variables, X = beers()
     with output_folder(args.out, [*FILES, *METHOD.pictures, _PICTURE], BEER_FILE) as scratch:
         deliver.show([say("demo.data", n=len(X), titles=say.join(variables)), ""])
         Z2 = linkage(pdist(zscore(X)))
@@ -56,7 +57,8 @@ def run(args: Namespace) -> int:
 
 def _tree_lines(Z: np.ndarray, names: list[str], say: Words) -> Iterator[str]:
     """Z, with the beers' names and each link's inconsistency."""
-    n, C = len(names), inconsistent(Z)
+    n = len(names)
+    C = inconsistent(Z)
 
     def node(number: float) -> str:
         return f"{number:2.0f} {names[int(number) - 1] if number <= n else ''}"

@@ -98,7 +98,8 @@ def _replaceable(folder: Path, names: Sequence[str], source: str) -> list[str]:
             raise InputError("matclust:CannotWrite", f"--out takes a folder; {folder} is a file.")
         return []
     record = _read_record(folder / RECORD)
-    read, ours = Path(source).resolve(), [RECORD] if record else []
+    read = Path(source).resolve()
+    ours = [RECORD] if record else []
     for file in folder.iterdir():
         wanted = file.name.casefold() in (*names, RECORD) and file.name not in ours
         if not wanted and file.name not in record:

@@ -73,7 +73,8 @@ def run(args: Namespace) -> int:
 
 def _choose(head: Any, args: Namespace) -> _Choice:
     """The columns, by their types and their first rows."""
-    titles, columns = list(head.columns), []
+    titles = list(head.columns)
+    columns = []
     for title, values in head.items():
         kind: Any = _KINDS.get(values.dtype.kind, "text")
         numbers = values.to_numpy(float, na_value=np.nan) if kind == "number" else np.empty(0)
@@ -117,7 +118,9 @@ def _cluster(args: Namespace, say: Words, scratch: Any) -> dict[str, Any]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "X has NaN")  # The result counts those rows.
         fit = search.fit(X, k)
-    idx, C, sumd = fit.idx, fit.centres, fit.outputs["sumd"]
+    idx = fit.idx
+    C = fit.centres
+    sumd = fit.outputs["sumd"]
     if scratch is not None:
         parquet.write_labels(idx, CLUSTER_TITLES[args.lang], str(scratch / LABELS))
     names = labels = None

@@ -53,7 +53,8 @@ class ReferenceBox:
             largest = axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)]
             self._axes = axes * np.sign(largest)[:, None]
             X = (X - self._mean) @ self._axes.T
-        self._low, self._span = X.min(axis=0), np.ptp(X, axis=0)
+        self._low = X.min(axis=0)
+        self._span = np.ptp(X, axis=0)
 
     def draw(self) -> np.ndarray:
         """As many rows, uniform in the box. They take `rand(n, p)` from the stream."""

@@ -21,7 +21,8 @@ def draw_criterion(
     name: str,
 ) -> Line2D:
     """Draw the values, with any error bars and a ring round the best, and return their line."""
-    axes, order = axes_in(parent), ks.argsort(kind="stable")
+    axes = axes_in(parent)
+    order = ks.argsort(kind="stable")
     (line,) = axes.plot(ks[order], values[order], "o-", color=COLOURS[0], markersize=4)
     if errors is not None:
         axes.errorbar(ks, values, errors, fmt="none", color=COLOURS[0], capsize=3)

@@ -55,7 +55,8 @@ def read_distance_argument(
         spare = [*parameters[row.takes_parameter :], *(set(given or ()) - set(row.options))]
         measure: DistanceArgument = Distance(name, next(iter(parameters), None), given or {})
     else:
-        measure, spare = _read_vector(distance), [*parameters, *(given or ())]
+        measure = _read_vector(distance)
+        spare = [*parameters, *(given or ())]
     if spare:
         raise InputTypeError(
             "matclust:UnusedParameter", f"This distance has no use for {shown(spare[0])}."

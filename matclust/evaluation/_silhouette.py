@@ -77,7 +77,8 @@ def _blocks(n: int, width: int) -> list[tuple[int, int]]:
 def _by_centres(X: np.ndarray, codes: np.ndarray, exponent: int) -> ClusterDistances:
     """The mean squared distance to a cluster is that to its centre, plus the cluster's variance."""
     sizes, centres, squares = scatter(X, codes, int(codes.max()) + 1)
-    spreads, other = np.bincount(codes, squares), np.empty(len(X))
+    spreads = np.bincount(codes, squares)
+    other = np.empty(len(X))
     with Progress("silhouette", len(X)) as progress:
         for start, stop in _blocks(len(X), len(sizes)):
             means = Targets(SQUARED_EUCLIDEAN, X[start:stop]).from_rows(centres)
@@ -118,11 +119,14 @@ def _from_sums(sums: np.ndarray, codes: np.ndarray, exponent: int) -> ClusterDis
 
 def of_blocks(measure: Callable[[int, int], np.ndarray], codes: np.ndarray) -> ClusterDistances:
     """The same, where `measure(start, stop)` gives the distances from those rows to all rows."""
-    n, order, sizes = len(codes), codes.argsort(kind="stable"), np.bincount(codes)
+    n = len(codes)
+    order = codes.argsort(kind="stable")
+    sizes = np.bincount(codes)
     own, other = np.empty((2, n))
     with Progress("silhouette", n) as progress:
         for start, stop in _blocks(n, n):
-            distances, rows = measure(start, stop), np.arange(stop - start)
+            distances = measure(start, stop)
+            rows = np.arange(stop - start)
             distances[rows, rows + start] = 0
             sums = np.add.reduceat(distances.take(order, axis=1), np.cumsum(sizes) - sizes, axis=1)
             own[start:stop] = sums[rows, codes[start:stop]]
@@ -133,7 +137,8 @@ def of_blocks(measure: Callable[[int, int], np.ndarray], codes: np.ndarray) -> C
 
 def of_pairs(y: np.ndarray, codes: np.ndarray) -> ClusterDistances:
     """The same, from a `pdist` vector. Rows whose code is -1 take no part, and get no result."""
-    n, kept = len(codes), codes >= 0
+    n = len(codes)
+    kept = codes >= 0
     k = int(codes.max()) + 1
     require_memory(16 * n * k, f"Summing over {k:,} clusters", "Use fewer.")
     for exponent in (0, -64):  # The second round is for sums beyond a double's range.

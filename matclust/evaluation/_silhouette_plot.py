@@ -21,8 +21,10 @@ def draw_silhouette(
     values: np.ndarray, codes: np.ndarray, names: Sequence[str], parent: Any = None
 ) -> Any:
     """Draw a bar a row, longest first in each cluster, and return the figure. -1 is no cluster."""
-    values, codes = np.nan_to_num(values[codes >= 0]), codes[codes >= 0]
-    ordered, sizes = values[np.lexsort((-values, codes))], np.bincount(codes)
+    values = np.nan_to_num(values[codes >= 0])
+    codes = codes[codes >= 0]
+    ordered = values[np.lexsort((-values, codes))]
+    sizes = np.bincount(codes)
     gap = max(len(values) // max(50, 2 * len(sizes)), 1)
     starts = np.cumsum(sizes) - sizes
     tops = starts + gap * np.arange(1, len(sizes) + 1)

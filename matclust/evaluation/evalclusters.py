@@ -93,7 +93,8 @@ def evalclusters(
                OptimalK: 3
     """
     wanted = outputs("evalclusters", 1, nargout)
-    criterion, given = _CRITERIA.match(criterion), OPTIONS.parse(args, options)
+    criterion = _CRITERIA.match(criterion)
+    given = OPTIONS.parse(args, options)
     if unused := given.keys() - {"KList", *_TAKES[criterion]}:
         name = min(unused)
         owners = " and ".join(repr(each) for each, names in _TAKES.items() if name in names)

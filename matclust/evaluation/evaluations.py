@@ -113,7 +113,8 @@ class Evaluation(ABC):
         """Draw the criterion against k, in `ax` or the current axes, and return the line."""
         from matclust.evaluation._criterion_plot import draw_criterion
 
-        values, errors = self.CriterionValues, getattr(self, "SE", None)
+        values = self.CriterionValues
+        errors = getattr(self, "SE", None)
         return draw_criterion(ax, self.InspectedK, values, errors, self._best(), self.CriterionName)
 
     def __repr__(self) -> str:
@@ -141,13 +142,12 @@ class Evaluation(ABC):
     def _evaluate(self, ks: Sequence[int]) -> list[Trial]:
         """Cluster the data for each k in turn, and score the solutions."""
         problem = self._require_problem("evalclusters")
-        rows, trials = problem.rows(), list[Trial]()
+        rows = problem.rows()
+        trials = list[Trial]()
         require_memory(8 * len(rows) * len(ks), "Keeping a solution for each k", "Try fewer.")
         with Progress("evalclusters", len(ks)) as progress:
-            solve, score = (
-                clusterer(problem.clust, problem.measure, rows),
-                self._scorer(problem, rows),
-            )
+            solve = clusterer(problem.clust, problem.measure, rows)
+            score = self._scorer(problem, rows)
             for k in ks:
                 groups = solve(k)
                 trials.append(Trial(k, groups, *score(groups)))
@@ -231,7 +231,8 @@ class SilhouetteEvaluation(Evaluation):
 
     def __init__(self, problem: Problem, priors: str) -> None:
         super().__init__(problem)
-        self.Distance, self.ClusterPriors = _distance.as_given(problem.measure), priors
+        self.Distance = _distance.as_given(problem.measure)
+        self.ClusterPriors = priors
 
     @property
     def ClusterSilhouettes(self) -> list[np.ndarray]:

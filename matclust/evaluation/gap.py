@@ -23,7 +23,8 @@ class GapEvaluation(Evaluation):
 
     def __init__(self, problem: Problem, sets: int, reference: str, search: str) -> None:
         super().__init__(problem)
-        self.Distance, self.B = _distance.as_given(problem.measure), sets
+        self.Distance = _distance.as_given(problem.measure)
+        self.B = sets
         self.ReferenceDistribution, self.SearchMethod = reference, search
 
     @property
@@ -78,10 +79,8 @@ class GapEvaluation(Evaluation):
         with Progress("reference sets", sets) as progress:
             for number in range(sets):
                 rows = box.draw()
-                solve, score = (
-                    clusterer(problem.clust, problem.measure, rows),
-                    self._scorer(problem, rows),
-                )
+                solve = clusterer(problem.clust, problem.measure, rows)
+                score = self._scorer(problem, rows)
                 logs[:, number] = [score(solve(k))[0] for k in ks]
                 progress.reach(number + 1)
         return logs

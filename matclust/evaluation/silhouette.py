@@ -74,7 +74,8 @@ def silhouette(X: Any, clust: Any, *args: Any, nargout: int | None = None, **opt
         dtype = measure.dtype
     else:
         metric, X = _distance.fit_rows(measure, X)
-        groups, dtype = _complete(read_groups(clust, "clust", len(X)), X), X.dtype
+        groups = _complete(read_groups(clust, "clust", len(X)), X)
+        dtype = X.dtype
         _distance.check_directions(metric, X, groups.codes >= 0)
     groups = groups.used()
     kept = groups.codes >= 0

@@ -70,17 +70,18 @@ def _join_neighbours(
 
 def label_by_tiles(n: int, scan: Scan, minpts: int) -> tuple[np.ndarray, np.ndarray]:
     """The labels, and which rows are core points."""
-    all_rows, counts, labels = np.arange(n), np.zeros(n, np.int64), np.full(n, NOISE)
+    all_rows = np.arange(n)
+    counts = np.zeros(n, np.int64)
+    labels = np.full(n, NOISE)
 
     def count(queries: np.ndarray, _: np.ndarray, near: np.ndarray) -> None:
         counts[queries] = near.sum(axis=1, dtype=np.int32)
 
     scan(all_rows, all_rows, count)
-    core, others = (
-        np.flatnonzero(counts >= minpts),
-        np.flatnonzero((counts > 0) & (counts < minpts)),
-    )
-    parent, lock = np.arange(len(core)), threading.Lock()
+    core = np.flatnonzero(counts >= minpts)
+    others = np.flatnonzero((counts > 0) & (counts < minpts))
+    parent = np.arange(len(core))
+    lock = threading.Lock()
 
     def join(queries: np.ndarray, targets: np.ndarray, near: np.ndarray) -> None:
         with lock:

@@ -211,8 +211,10 @@ def largest_square(radius: float) -> float:
 
 def label_by_tree(X: np.ndarray, bound: float, minpts: int) -> tuple[np.ndarray, np.ndarray]:
     """The labels, and which rows are core points. Neighbours are within the square `bound`."""
-    n, tree = len(X), KDTree(X)
-    search, counts = Search(tree.nodes, tree.points, bound), np.empty(n, np.int64)
+    n = len(X)
+    tree = KDTree(X)
+    search = Search(tree.nodes, tree.points, bound)
+    counts = np.empty(n, np.int64)
     # A search scans a few leaves in two dimensions, and most of them in many.
     steps = min(n, LEAF_SIZE << min(X.shape[1], 30)) * X.shape[1] / LANES + 200
     parallel_for(_count_neighbours, n, n * steps, search, minpts, counts, label="dbscan")
@@ -221,12 +223,15 @@ def label_by_tree(X: np.ndarray, bound: float, minpts: int) -> tuple[np.ndarray,
     _locate_cores(core, tree.nodes.first_leaf, cores)
     cores.unjoined[:] = cores.members
 
-    slots, parent, batch = np.flatnonzero(core), np.arange(n), int(_STEPS_PER_CALL / steps) + 1
+    slots = np.flatnonzero(core)
+    parent = np.arange(n)
+    batch = int(_STEPS_PER_CALL / steps) + 1
     with Progress("dbscan", len(slots)) as progress:
         for start in range(0, len(slots), batch):
             _join_cores(search, cores, slots[start : start + batch], parent)
             progress.reach(start + batch)
-    labels, slot_of = np.full(n, NOISE), np.empty(n, np.int64)
+    labels = np.full(n, NOISE)
+    slot_of = np.empty(n, np.int64)
     slot_of[tree.order] = np.arange(n)
     _number_clusters(parent, core, slot_of, labels)
 

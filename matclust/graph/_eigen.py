@@ -49,7 +49,8 @@ def _fill_rows(edges: Edges, ends: np.ndarray, columns: np.ndarray, weights: np.
 
 
 def _to_laplacian(diagonal: np.ndarray, edges: Edges) -> Laplacian:
-    n, entries = len(diagonal), 2 * len(edges.values)
+    n = len(diagonal)
+    entries = 2 * len(edges.values)
     offsets = (
         np.bincount(edges.tails, None, n + 1) + np.bincount(edges.heads, None, n + 1)
     ).cumsum()
@@ -93,7 +94,8 @@ def _apply(L: Laplacian, V: np.ndarray, shift: float, scale: float, out: np.ndar
 def _chebyshev_filter(L: Laplacian, V: np.ndarray, cut: float, degree: int) -> np.ndarray:
     """V times the polynomial that stays within 1 from `cut` to 2, and grows fastest below."""
     middle, half = (2 + cut) / 2, (2 - cut) / 2
-    previous, current = V, _apply(L, V, middle, 1 / half, np.zeros_like(V))
+    previous = V
+    current = _apply(L, V, middle, 1 / half, np.zeros_like(V))
     for _ in range(degree - 1):
         previous, current = current, _apply(L, current, middle, 2 / half, previous)
     return current
@@ -129,7 +131,8 @@ def _rayleigh_ritz(L: Laplacian, V: np.ndarray, k: int) -> tuple[np.ndarray, np.
 
 
 def _iterate(L: Laplacian, null: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    n, width = len(null), -(-(k + max(3, k // 4)) // LANES) * LANES
+    n = len(null)
+    width = -(-(k + max(3, k // 4)) // LANES) * LANES
     require_memory(48 * n * width, f"Finding {k} eigenvectors", "Ask for fewer clusters.")
     V = np.random.default_rng(0).random((n, width)) - 0.5  # MATLAB's stream is left alone.
     V[:, 0] = null
@@ -147,7 +150,8 @@ def _iterate(L: Laplacian, null: np.ndarray, k: int) -> tuple[np.ndarray, np.nda
                 and products + needed > _PRODUCTS_BEFORE_FACTORING
                 and not tried_factoring
             ):
-                solve, tried_factoring = _inverse(L), True
+                solve = _inverse(L)
+                tried_factoring = True
             if solve:
                 V = solve(V)
                 continue
@@ -174,7 +178,8 @@ def smallest_eigenpairs(
     n = len(diagonal)
     if n > max(_MOST_DENSE, 8 * k):
         # In breadth-first order, neighbours lie close together in memory.
-        order, position = np.zeros(n, np.int64), np.full(n, -1)
+        order = np.zeros(n, np.int64)
+        position = np.full(n, -1)
         _breadth_first(_to_laplacian(diagonal, edges), order, position)
         renumbered = Edges(position[edges.tails], position[edges.heads], edges.values)
         values, vectors = _iterate(_to_laplacian(diagonal[order], renumbered), null[order], k)

@@ -45,7 +45,8 @@ def embed(edges: Edges, n: int, k: int, normalization: str) -> Embedding:
             more_values, vectors = _eigenpairs(own, len(nodes), wanted, normalization)
             values += np.maximum(more_values[1:], 5e-324).tolist()
             columns += [(nodes, vector) for vector in vectors.T[1:]]
-    chosen, V = np.argsort(values, kind="stable")[:k], np.zeros((n, k))
+    chosen = np.argsort(values, kind="stable")[:k]
+    V = np.zeros((n, k))
     for place, index in enumerate(chosen):
         nodes, vector = columns[index]
         V[nodes, place] = vector
@@ -58,7 +59,8 @@ def embed(edges: Edges, n: int, k: int, normalization: str) -> Embedding:
 
 
 def _subgraph(edges: Edges, member: np.ndarray) -> Edges:
-    position, own = member.cumsum() - 1, edges.where(member[edges.tails])
+    position = member.cumsum() - 1
+    own = edges.where(member[edges.tails])
     return Edges(position[own.tails], position[own.heads], own.values)
 
 
@@ -67,7 +69,8 @@ def _eigenpairs(edges: Edges, n: int, k: int, normalization: str) -> tuple[np.nd
     degrees = _degrees(edges, n)
     if normalization == "none":
         scale = degrees.max()
-        null, scaled = np.full(n, n**-0.5), edges._replace(values=edges.values / scale)
+        null = np.full(n, n**-0.5)
+        scaled = edges._replace(values=edges.values / scale)
         values, U = smallest_eigenpairs(degrees / scale, scaled, null, k)
         return values * scale, _null_first(U, null)
     roots = np.sqrt(degrees)

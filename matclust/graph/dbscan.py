@@ -123,7 +123,8 @@ def _from_rows(
         "stats:dbscan:MissingData",
         f"X has NaN or Inf in {listed('row', np.flatnonzero(~finite))}. Such rows are noise.",
     )
-    labels, core = np.full(len(X), NOISE), np.zeros(len(X), bool)
+    labels = np.full(len(X), NOISE)
+    core = np.zeros(len(X), bool)
     labels[finite], core[finite] = _label(metric, X[finite], radius, minpts)
     return labels, core
 

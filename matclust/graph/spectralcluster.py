@@ -138,7 +138,8 @@ def _unit_rows(V: np.ndarray) -> np.ndarray:
 
 
 def _read_similarities(value: Any) -> np.ndarray:
-    S, identifier = real_array(value, "S"), _ID + "InvalidSimilarityMatrix"
+    S = real_array(value, "S")
+    identifier = _ID + "InvalidSimilarityMatrix"
     if S.ndim == 1 and (n := n_from_condensed(S.size)):
         S = to_matrix(np.ascontiguousarray(S), n)
     if S.ndim != 2 or S.shape[0] != S.shape[1]:

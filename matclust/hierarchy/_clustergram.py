@@ -104,7 +104,8 @@ def _side(X: np.ndarray, name: str, clustered: bool, options: Mapping[str, Any])
     """Cluster the rows of X, which are the data's 'Row's or 'Column's."""
     own = 0 if name == "Row" else -1  # Of an option that may have a value for each side.
     labels = read_names(options.get(f"{name}Labels"), f"{name}Labels", len(X))
-    tree, order = None, np.arange(len(X))
+    tree = None
+    order = np.arange(len(X))
     if clustered:
         distances = pdist(X, *_listed(options[f"{name}PDist"]), nargout=1)
         if not np.isfinite(distances).all():

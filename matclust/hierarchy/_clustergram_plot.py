@@ -103,10 +103,12 @@ def _draw_tree(figure: Any, cell: Any, side: Side, root: str) -> None:
     if side.tree is None:
         return
     options = {"Reorder": side.order + 1, "ColorThreshold": side.threshold, "CheckCrossing": False}
-    drawing, n = describe(*read_call((side.tree, 0), options)), len(side.order)
+    drawing = describe(*read_call((side.tree, 0), options))
+    n = len(side.order)
     corners = np.stack(link_coordinates(drawing.layout)[:: -1 if root == "left" else 1], axis=2)
     colours = [drawing.colours[group] for group in drawing.groups[n:].tolist()]
-    top, leaves = 1.03 * np.nanmax(side.tree[:, 2]) or 1, (0.5, n + 0.5)
+    top = 1.03 * np.nanmax(side.tree[:, 2]) or 1
+    leaves = (0.5, n + 0.5)
     xlim, ylim = ((top, 0), leaves) if root == "left" else (leaves, (0, top))
     axes = figure.add_subplot(cell, xlim=xlim, ylim=ylim)
     axes.add_collection(LineCollection(list(corners), colors=colours, linewidths=0.8), False)

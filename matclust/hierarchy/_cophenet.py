@@ -29,7 +29,8 @@ def _units_for(values: np.ndarray) -> _Units:
 
 def cophenetic_correlation(tree: Tree, y: np.ndarray, out: np.ndarray | None = None) -> float:
     """Pearson's correlation of y with each pair's joining height. `out` takes those heights."""
-    n, line = tree.leaves, line_up(tree.children)
+    n = tree.leaves
+    line = line_up(tree.children)
     units = _units_for(y[: n - 1]), _units_for(tree.heights[line.joins])
     sums = np.zeros((5, n))
     arguments = (y, tree.heights, line, *units, np.empty(0) if out is None else out, sums)

@@ -86,7 +86,8 @@ class TreePicture:
 
     def finish(self, labels: Sequence[str], named: bool) -> None:
         """Set the limits, and write `labels` in drawn order, with room for them if `named`."""
-        n, flipped = len(labels), self._side in ("bottom", "left")
+        n = len(labels)
+        flipped = self._side in ("bottom", "left")
         xlim, ylim = self._xy((0, n + 1), self.span[::-1] if flipped else self.span)
         # The height axis goes on autoscaling, or a log scale would keep a lower limit of 0.
         self.axes.set_xlim(xlim, auto=not self._upright)

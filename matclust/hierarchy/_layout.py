@@ -50,7 +50,8 @@ class Layout(NamedTuple):
 
     def groups_below(self, threshold: float) -> np.ndarray:
         """For each node, its largest subtree under `threshold`, from the top down; or -1."""
-        n, highest = self.tree.leaves, highest_below(self.tree, self.tree.heights)
+        n = self.tree.leaves
+        highest = highest_below(self.tree, self.tree.heights)
         labels = cut_at(self.tree, highest, np.nextafter(threshold, 0))
         labels = labels[_lowest_leaves(self.tree)]
         labels[n:][~(highest < threshold)] = 0
@@ -62,7 +63,8 @@ class Layout(NamedTuple):
 
 def lay_out(tree: Tree, most: int) -> Layout:
     """At most `most` leaves, numbered and ordered as MATLAB does."""
-    n, lowest = tree.leaves, _lowest_leaves(tree)
+    n = tree.leaves
+    lowest = _lowest_leaves(tree)
     shown = min(most, n)
     kept = tree.children[n - shown :]
     tips = kept[kept < 2 * n - shown] if shown > 1 else np.array([2 * n - 2])
@@ -74,7 +76,8 @@ def lay_out(tree: Tree, most: int) -> Layout:
     nodes[numbers] = tips
     drawn = np.empty(2 * n - 1, np.int64)
     drawn[nodes] = np.arange(len(nodes))
-    children, labels = drawn[kept], cut_into(tree, shown)
+    children = drawn[kept]
+    labels = cut_into(tree, shown)
     _order_children(children, lowest[nodes])
     leaf_of_label = np.empty(shown + 1, np.int64)
     leaf_of_label[labels[lowest[tips]]] = numbers
@@ -112,7 +115,8 @@ def _place_links(children: np.ndarray, position: np.ndarray) -> None:
 def pure_groups(tree: Tree, labels: np.ndarray) -> np.ndarray:
     """For each node, the label that all its leaves share, or -1."""
     _, place, joins = line_up(tree.children)
-    in_line, mixed = labels[np.argsort(place[: tree.leaves])], np.empty(len(joins))
+    in_line = labels[np.argsort(place[: tree.leaves])]
+    mixed = np.empty(len(joins))
     mixed[joins] = in_line[1:] != in_line[:-1]
     return np.append(
         labels, np.where(highest_below(tree, mixed), -1, in_line[place[tree.leaves :]])

@@ -69,7 +69,8 @@ def _fill_best(
 ) -> None:
     """Share each large link among threads, and take small ones a batch at a time."""
     steps = left * (right + LANES) * (left + right) / (2 * LANES)
-    done, link = np.cumsum(steps), 0
+    done = np.cumsum(steps)
+    link = 0
     with Progress("optimalleaforder", done[-1]) as progress:
         while link < len(steps):
             stop = int(np.searchsorted(done, done[link] - steps[link] + WORTH_SHARING))

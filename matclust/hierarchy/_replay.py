@@ -57,12 +57,16 @@ def working_scale(y: np.ndarray) -> float:
 def replay(y: np.ndarray, tree: Tree, method: Method, slack: float = TIED) -> Replay:
     """Make the merges of `tree`, whatever its heights, by `method` on the distances y."""
     require_memory(8 * len(y), "Following the merges", "Use a sample of the rows.")
-    n, scale, D = tree.leaves, working_scale(y), np.empty(len(y))
+    n = tree.leaves
+    scale = working_scale(y)
+    D = np.empty(len(y))
     state = generic.prepare(y, D, n, scale, method.squared)
     position, leaf = np.arange(2 * n - 1, dtype=np.int64), np.arange(n, dtype=np.int64)
     history = _History(position, leaf, np.zeros(n, np.int64), np.zeros(n), np.full(n, np.inf))
     found = Replay(np.empty(n - 1), np.zeros(n - 1, bool), np.zeros(n - 1, bool), True)
-    children, step, closest = np.ascontiguousarray(tree.children), 5_000_000 // n + 1, True
+    children = np.ascontiguousarray(tree.children)
+    step = 5_000_000 // n + 1
+    closest = True
     with Progress("ties", n * n) as progress:
         for start in range(0, n - 1, step):
             stop = min(start + step, n - 1)

@@ -37,7 +37,8 @@ class Verdict(NamedTuple):
 
 def tied_by_height(tree: Tree, method: Method) -> np.ndarray:
     """The links that the heights alone show to be tied. For single linkage that is all of them."""
-    heights, tied = np.fmin(tree.heights, np.inf), np.zeros(tree.leaves - 1, bool)
+    heights = np.fmin(tree.heights, np.inf)
+    tied = np.zeros(tree.leaves - 1, bool)
     this, following = heights[:-1], heights[1:]
     tied[:-1] = (following <= this * (1 + TIED)) & (this <= following * (1 + TIED))
     if not method.reducible:

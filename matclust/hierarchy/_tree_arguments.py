@@ -94,7 +94,8 @@ def _write_links(children: np.ndarray, heights: np.ndarray, Z: np.ndarray) -> No
 
 def distances_of(value: Any, name: str, leaves: int) -> np.ndarray:
     """The condensed distances between `leaves` observations."""
-    y, count = real_array(value, name), leaves * (leaves - 1) // 2
+    y = real_array(value, name)
+    count = leaves * (leaves - 1) // 2
     if y.size != count or not is_vector(y):
         raise InputError(
             "matclust:InputSizeMismatch",

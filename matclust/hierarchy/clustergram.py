@@ -61,7 +61,8 @@ class Clustergram:
     def set(self, *args: Any, **options: Any) -> None:
         """Change options, and redraw. Labels are given in the data's own order."""
         given = self._given | OPTIONS.parse(args, options)
-        self._arranged, self._given = arrange(self._data, given), given
+        self._arranged = arrange(self._data, given)
+        self._given = given
         self._redraw()
 
     def __getattr__(self, name: str) -> Any:

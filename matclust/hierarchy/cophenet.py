@@ -51,7 +51,8 @@ def cophenet(Z: Any, Y: Any, *, nargout: int | None = None) -> Any:
     """
     wanted = outputs("cophenet", 2, nargout)
     tree, dtype = read_tree(Z)
-    y, d = distances_of(Y, "Y", tree.leaves), None
+    y = distances_of(Y, "Y", tree.leaves)
+    d = None
     if wanted.count > 1:
         require_memory(len(y) * dtype.itemsize, "The output d", "c alone needs none of it.")
         d = np.empty(len(y), dtype)

@@ -107,7 +107,9 @@ def read_call(
     """Check the arguments after the axes: the tree, its layout, and the options given."""
     if not args:
         raise InputTypeError("MATLAB:minrhs", "dendrogram needs a tree, from linkage.")
-    tree, most, args = read_tree(args[0], "tree")[0], 30, args[1:]
+    tree = read_tree(args[0], "tree")[0]
+    most = 30
+    args = args[1:]
     if args and not isinstance(args[0], str):
         if not is_default(args[0]):
             limit = min(number(args[0], "P"), tree.leaves)
@@ -133,10 +135,12 @@ def _permutation(value: Any, n: int) -> np.ndarray:
 
 
 def _labels(layout: Layout, given: Any) -> list[str]:
-    leaves, n = layout.order.tolist(), len(layout.leaf_of)
+    leaves = layout.order.tolist()
+    n = len(layout.leaf_of)
     if given is None:
         return [str(leaf + 1) for leaf in leaves]
-    names, nodes = read_names(given, "Labels", n), layout.nodes.tolist()
+    names = read_names(given, "Labels", n)
+    nodes = layout.nodes.tolist()
     return [names[nodes[leaf]] if nodes[leaf] < n else str(leaf + 1) for leaf in leaves]
 
 
@@ -148,7 +152,8 @@ def _colouring(
         clusters = read_groups(given["ClusterIndices"], "ClusterIndices", tree.leaves)
         groups = pure_groups(tree, clusters.codes)
         return [*palette(len(clusters.levels)), "k"], groups[layout.nodes], cut_height(tree, groups)
-    top, threshold = np.fmax.reduce(tree.heights), given.get("ColorThreshold", 0)
+    top = np.fmax.reduce(tree.heights)
+    threshold = given.get("ColorThreshold", 0)
     if isinstance(threshold, str) and _DEFAULT.match(threshold):
         threshold = 0.7 * top
     elif not 0 < (threshold := number(threshold, "ColorThreshold", _BAD_THRESHOLD)) < top:

@@ -67,7 +67,8 @@ def optimalleaforder(
     given = OPTIONS.parse(args, options)
     by_group = _CRITERIA.match(given.get("Criteria", "adjacent")) == "group"
     links, _ = read_tree(tree, "tree")
-    n, D = links.leaves, real_array(D, "D")
+    n = links.leaves
+    D = real_array(D, "D")
     require_memory(28 * n * n, f"Ordering {n:,} leaves", "Order a tree of k-means centres.")
     y = distances_of(lower_triangle(D, "D") if D.shape == (n, n) else D, "D", n)
     if not 0 <= y.min() <= y.max() < np.inf:

@@ -63,7 +63,8 @@ def _pattern(source: str, flags: int = 0) -> re.Pattern[str]:
 
 @cache
 def _number_pattern(decimal: str) -> re.Pattern[str]:
-    point, group = re.escape(decimal), "," if decimal == "." else r"\."
+    point = re.escape(decimal)
+    group = "," if decimal == "." else r"\."
     whole = rf"[1-9]\d{{0,2}}(?:(?:{group}\d{{3}})+|(?:[ '’]\d{{3}})+)|\d+"
     return re.compile(
         rf"(?P<sign>[-+]?)(?:(?P<before>[{CURRENCIES}]) ?(?P<second>-?))?"

@@ -41,7 +41,8 @@ class Destination(NamedTuple):
 
     def write_cells(self, rows: Iterable[Sequence[Any]], shape: tuple[int, int]) -> None:
         """Write as much of `rows` to a workbook as the range holds."""
-        request, area = self.request, wanted_area(self.request)
+        request = self.request
+        area = wanted_area(self.request)
         corner = top, left = (area.top or 1) - 1, (area.left or 1) - 1
         height = min(shape[0], area.bottom - top) if area.bottom else shape[0]
         width = min(shape[1], area.right - left) if area.right else shape[1]

@@ -131,7 +131,8 @@ def _set(cell: Any, value: float | date | str) -> bool:
         cell.value = ILLEGAL_CHARACTERS_RE.sub(" ", value) or None
         cell.data_type = "s" if value else "n"  # Never a formula.
     elif isinstance(value, date):
-        cell.number_format, cell.value = date_format(value), value
+        cell.number_format = date_format(value)
+        cell.value = value
     else:
         cell.value = value
         if cell.is_date:  # Its format would make a date of the number.
@@ -149,7 +150,8 @@ class _Writer(ExcelWriter):
     def write_worksheet(self, sheet: Any) -> None:
         for cell in _cells(sheet):
             if isinstance(cell.value, float):
-                cell.value, cell.data_type = repr(float(cell.value)).removesuffix(".0"), "n"
+                cell.value = repr(float(cell.value)).removesuffix(".0")
+                cell.data_type = "n"
         sheet._drawing = SpreadsheetDrawing()
         sheet._drawing.charts, sheet._drawing.images = sheet._charts, sheet._images
         writer = WorksheetWriter(sheet, io.BytesIO())

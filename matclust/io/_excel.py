@@ -127,6 +127,7 @@ def _reach(xml: bytes) -> tuple[int, int, str]:
         letters.update({column for column, _ in cells})
         lines.update(map(int, {line for _, line in cells}))
     columns = [column_number(word.decode().upper()) for word in letters] or [1]
-    top, bottom = min(lines, default=1), max(lines, default=1)
+    top = min(lines, default=1)
+    bottom = max(lines, default=1)
     corner = f"{column_letters(max(columns) - 1)}{bottom}"
     return bottom - top + 1, max(columns) - min(columns) + 1, corner

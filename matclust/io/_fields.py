@@ -153,7 +153,8 @@ def split_lines(
     spaced = dialect.separator == " "
     at = 0
     while at < len(lines):
-        line, number = lines[at], first + at
+        line = lines[at]
+        number = first + at
         at += 1
         marked = is_comment(line)
         if spaced:

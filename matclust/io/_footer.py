@@ -20,13 +20,15 @@ def find_bottom(survey: Survey, start: int) -> int:
     solid = np.flatnonzero(survey.solid)
     if not len(solid) or solid[-1] < start:
         return count
-    stop, apart = int(solid[-1]) + 1, False
+    stop = int(solid[-1]) + 1
+    apart = False
     for at in range(stop, count):
         apart = apart or not survey.follows(at)
         if survey.is_note(at):
             break
         if _continues_downwards(survey, at, apart):
-            stop, apart = at + 1, False
+            stop = at + 1
+            apart = False
     return stop if count - stop <= MOST_NOTES else count
 
 

@@ -23,7 +23,8 @@ def checked_header(
 ) -> list[Any] | None:
     """The header of a text file, lined up with its rows. Rows that cannot be are refused."""
     sizes = [len(row.cells) for row in body]
-    widest, steps = max(sizes), set(np.diff(sizes).tolist())
+    widest = max(sizes)
+    steps = set(np.diff(sizes).tolist())
     regular = steps in ({0}, {1}, {-1}, set())  # A rectangle or a triangle.
     if grid.separator == " " and not regular:
         usual = Counter(sizes).most_common(1)[0][0]

@@ -171,7 +171,8 @@ def _is_row_of_placeholders(survey: Survey, at: int) -> bool:
 
 def _has_number_titles(survey: Survey, at: int) -> bool:
     """Whether a row of years, dates or counting numbers is a header."""
-    kinds, below = survey.kinds[at], np.flatnonzero(survey.solid[at + 1 :])[:20] + at + 1
+    kinds = survey.kinds[at]
+    below = np.flatnonzero(survey.solid[at + 1 :])[:20] + at + 1
     if not len(below):
         return False
     if np.any((kinds == DATE) & (survey.kinds[below] == NUMBER).all(0)):
@@ -229,11 +230,14 @@ def _titles(survey: Survey, top: int) -> tuple[list[Any], range]:
     A cell that is merged with those above it has its text there. Titles that repeat are told apart
     by the ones above, each of which spans the columns up to the next.
     """
-    cells, first = list(survey.rows[top].cells), top
+    cells = list(survey.rows[top].cells)
+    first = top
     for at in range(top - 1, max(top - 4, -1), -1):
         if not survey.follows(at + 1) or survey.filled[at].sum() < 2 or survey.is_note(at):
             break
-        counts, span, before = Counter(filter(is_filled, cells)), "", list(cells)
+        counts = Counter(filter(is_filled, cells))
+        span = ""
+        before = list(cells)
         uppers = survey.rows[at].cells + [""] * len(cells)
         repeats = len(counts) > 1 and max(counts.values()) > 1
         # Titles in every column, over a row with gaps, are over their units.

@@ -35,7 +35,8 @@ class _Table:
         self.cell: int | None = None  # The column that text goes to.
 
     def start_cell(self, attributes: dict[str, str | None]) -> None:
-        row, number = self.rows[-1], len(self.rows)
+        row = self.rows[-1]
+        number = len(self.rows)
         row += [""] * (_count(attributes.get("ss:index"), 0) - 1 - len(row))
         while self.covered_until.get(len(row), 0) >= number:
             row.append("")

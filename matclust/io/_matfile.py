@@ -35,7 +35,8 @@ def read_workspace(
     DataFrame, and anything else `Unreadable`. `converters` replace those of `classes`, by class.
     """
     path = os.fspath(path)
-    name, header = os.path.basename(path), first_bytes(path, 128)
+    name = os.path.basename(path)
+    header = first_bytes(path, 128)
     if header.startswith((b"# Created by Octave", b"Octave-1")):
         raise InputError(
             "matclust:UnreadableFile",

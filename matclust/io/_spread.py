@@ -60,7 +60,8 @@ def read_spread(request: Request) -> Spread:
         raise InputError(
             "matclust:UnreadableFile", f"{request.name} is not a workbook. Use readmatrix for it."
         )
-    area, grid = wanted_area(request), read_grid(request, bulk=False)
+    area = wanted_area(request)
+    grid = read_grid(request, bulk=False)
     if not grid.rows and not (area.bottom and area.right):
         return Spread(np.empty((0, 0), object), np.empty((0, 0)))
     top = area.top or (grid.rows[0].line if grid.rows else 1)
@@ -83,7 +84,8 @@ def read_spread(request: Request) -> Spread:
         decimal = table.decimal
         numeric = [at for at, column in enumerate(table.columns) if column.kind == "number"]
         inside = np.ix_(table.lines - top, np.array(table.places, np.int64)[numeric])
-        values[inside], outside[inside] = table.matrix[:, numeric], False
+        values[inside] = table.matrix[:, numeric]
+        outside[inside] = False
     # Beside the table, a sheet's text stays text, and a text file's is read as Excel would open it.
     values[outside] = [
         _number(cell, decimal if grid.sheet is None else None) for cell in cells[outside].tolist()

@@ -175,7 +175,8 @@ def _sum_of_the_rest(values: np.ndarray, plain: np.ndarray) -> set[int]:
     sizes = np.nan_to_num(values if plain.all() else values[rows])
     tops = np.abs(sizes).argmax(0)
     top = int(np.bincount(tops).argmax())
-    own, rest = sizes[top], sizes.sum(0) - sizes[top]
+    own = sizes[top]
+    rest = sizes.sum(0) - sizes[top]
     # Small counts, and columns with few entries, agree by chance.
     telling = (np.count_nonzero(sizes, 0) > 4) & ((np.abs(own) > 20) | (own % 1 > 0))
     matches = np.count_nonzero(telling & (np.abs(own - rest) <= 1e-4 * np.abs(own)))

@@ -70,7 +70,8 @@ def read_variable(request: Request) -> Table:
         columns = [_column(title, cells) for title, cells in zip(named, matrix.T, strict=True)]
         labels = [_column(key, np.array(texts[key], object)) for key in names]
     else:
-        columns, header = _frame_columns(value), True
+        columns = _frame_columns(value)
+        header = True
         if value.index.dtype.kind not in "iu":
             labels = _frame_columns(value.index.to_frame(name=value.index.name or "Row"))
     others = [other for other in usable if other != name]

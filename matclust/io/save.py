@@ -52,7 +52,8 @@ def save(filename: Any, /, *args: Any, **variables: Any) -> None:
     """
     from matclust.io._matfile import write_workspace
 
-    path, version = file_name(filename), "v7"
+    path = file_name(filename)
+    version = "v7"
     caller = sys._getframe(1)
     named: dict[str, Any] = {}
     for arg in args:

@@ -163,7 +163,8 @@ def _expectation(
 
 
 def _gather_moments(blocks: Blocks, mixture: Mixture, cutoff: float) -> Moments:
-    (k, d), height = mixture.means.shape, mixture.covariances.shape[1]
+    k, d = mixture.means.shape
+    height = mixture.covariances.shape[1]
     shapes = (), (k,), (k, d), (k, height, d)
     sums = Moments(*(np.zeros((blocks.chunks, *shape)) for shape in shapes))
     steps = blocks.n * k * (d * height + 4 * d + 20) / LANES
@@ -219,7 +220,8 @@ def expectation_maximisation(
             size = abs(log_likelihood)
             if -_ROUNDING * size <= log_likelihood - before < options.tolerance * size:
                 return Fit(mixture, log_likelihood, iteration, True)
-            before, mixture = log_likelihood, _maximise(mixture, sums, options)
+            before = log_likelihood
+            mixture = _maximise(mixture, sums, options)
             progress.reach(iteration)
     try:
         whiten(mixture)

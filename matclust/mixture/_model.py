@@ -38,7 +38,8 @@ class IllConditioned(Exception):
 
 def whiten(mixture: Mixture) -> Whitening:
     """Factor the covariances. Raises `IllConditioned`."""
-    covariances, d = mixture.covariances, mixture.means.shape[1]
+    covariances = mixture.covariances
+    d = mixture.means.shape[1]
     if mixture.diagonal:
         pivots = deviations = np.sqrt(np.maximum(covariances[:, 0], 0))
     else:
@@ -72,7 +73,8 @@ def squared_distances(mixture: Mixture, whitening: Whitening, X: np.ndarray) -> 
         for start in range(0, len(X), rows):
             columns = np.ascontiguousarray(X[start : start + rows].T)
             for j, mean in enumerate(means):
-                W, centred = matrices[j % len(matrices)], columns - mean[:, None]
+                W = matrices[j % len(matrices)]
+                centred = columns - mean[:, None]
                 scores = W.T * centred if mixture.diagonal else W @ centred
                 np.einsum("ij,ij->j", scores, scores, out=out[j, start : start + rows])
     return out

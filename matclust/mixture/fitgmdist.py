@@ -97,7 +97,8 @@ def fit_mixture(
     parsed = OPTIONS.parse(args, keywords)
     given = {_OLD_NAMES.get(name, name): value for name, value in parsed.items()}
     given |= fields(given.get("Options", {}), "Options")
-    options, display = _em_options(given), DISPLAYS.match(given.get("Display", "off"))
+    options = _em_options(given)
+    display = DISPLAYS.match(given.get("Display", "off"))
     k = whole_number(k, "k", _ID + "BadK")
     X, complete = _complete_rows(data)
     _check_data(X, k, options)
@@ -181,7 +182,8 @@ def _best_fit(
     blocks: Blocks, start: Callable[[], Mixture], replicates: int, options: EMOptions, display: str
 ) -> Fit:
     """The first of the likeliest runs. One whose covariance collapses is skipped."""
-    fits, watch = [], _print_iteration if display == "iter" else None
+    fits = []
+    watch = _print_iteration if display == "iter" else None
     with Progress("fitgmdist", replicates * options.max_iterations) as progress:
         for replicate in range(1, replicates + 1):
             where = f" in replicate {replicate}" if replicates > 1 else ""

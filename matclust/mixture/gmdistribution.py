@@ -143,7 +143,8 @@ class gmdistribution:
 
     def _distances(self, data: Any) -> tuple[Any, np.ndarray]:
         """The whitening, and k-by-n squared distances to the rows of `data`."""
-        (k, d), points = self.mu.shape, real_array(data, "X")
+        k, d = self.mu.shape
+        points = real_array(data, "X")
         X = observations(points[None] if points.shape == (d,) else points, "X")
         if X.shape[1] != d:
             raise InputError(
@@ -182,7 +183,8 @@ class gmdistribution:
         wanted = outputs("cluster", 5, nargout)
         whitening, d2 = self._distances(X)
         scores = d2 - 2 * whitening.log_peaks[:, None]
-        idx, known = scores.argmin(axis=0) + 1, scores.min(axis=0) < np.inf
+        idx = scores.argmin(axis=0) + 1
+        known = scores.min(axis=0) < np.inf
         labels = idx if known.all() else np.where(known, idx, np.nan)
         if wanted.count < 2:
             return wanted.give(labels)
@@ -209,7 +211,8 @@ class gmdistribution:
         n = 1 if is_default(n) else whole_number(n, "n", "stats:gmdistribution:BadN", least=0)
         require_memory(24 * n * (self.NumVariables + 1), f"Drawing {n:,} rows", "Draw fewer.")
         proportions, means, covariances = self._mixture
-        components, Y = by_weight(proportions, n), np.empty((n, self.NumVariables))
+        components = by_weight(proportions, n)
+        Y = np.empty((n, self.NumVariables))
         for j, mean in enumerate(means):
             rows = np.flatnonzero(components == j)
             factor = covariance_factor(covariances[j % len(covariances)], "Sigma")

@@ -111,7 +111,8 @@ def _move_centres(sums: np.ndarray, centres: np.ndarray) -> float:
 
 def _sweep(blocks: Blocks, centres: np.ndarray, exponent: float, out: np.ndarray) -> np.ndarray:
     k, p = centres.shape
-    sums, steps = np.zeros((blocks.chunks, k, p + 2)), blocks.n * k * (2 * p + 10) / LANES
+    sums = np.zeros((blocks.chunks, k, p + 2))
+    steps = blocks.n * k * (2 * p + 10) / LANES
     parallel_for(_weighted_sums, blocks.chunks, steps, blocks, centres, exponent, sums, out)
     return sums.sum(axis=0) if blocks.chunks > 1 else sums[0]
 
@@ -125,7 +126,9 @@ def memberships(blocks: Blocks, centres: np.ndarray, exponent: float) -> np.ndar
 
 def euclidean_steps(X: np.ndarray, U: np.ndarray, exponent: float) -> Iterator[Step]:
     """Iterations from the memberships U, for centred X. No later U is stored unless asked for."""
-    blocks, centres, W = to_blocks(X), np.zeros((len(U), X.shape[1])), U**exponent
+    blocks = to_blocks(X)
+    centres = np.zeros((len(U), X.shape[1]))
+    W = U**exponent
     sums = np.column_stack([W @ X, W.sum(axis=1), W @ np.einsum("ij,ij->i", X, X)])
     unstored = np.empty((0, 0))
     del U, W
@@ -144,7 +147,8 @@ def elliptical_steps(
     Gustafson and Kessel's (1979) squared distance is Mahalanobis's at unit volume. With
     `likelihood` it is Gath and Geva's (1989), the reciprocal of a weighted Gaussian density.
     """
-    (n, p), k = X.shape, len(U)
+    n, p = X.shape
+    k = len(U)
     while True:
         W = U**exponent
         centres = W @ X / W.sum(axis=1)[:, None]

@@ -43,7 +43,8 @@ def find_centres(X: np.ndarray, options: SubclustOptions) -> list[int]:
     potentials = np.zeros(n)
     steps = n * n * (p + 16) / LANES
     parallel_for(_potentials, n, steps, X, to_blocks(X), potentials, label="subclust")
-    highest, nearest_square = potentials.max(), np.full(n, np.inf)
+    highest = potentials.max()
+    nearest_square = np.full(n, np.inf)
     centres: list[int] = []
     with Progress("subclust", 1 - options.reject) as progress:
         while True:

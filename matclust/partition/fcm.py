@@ -82,7 +82,8 @@ def fcm(data: Any, k: Any = None, options: Any = None, *, nargout: int | None = 
     counts = _cluster_counts(settings, *X.shape)
     stored = 4 * max(counts) + sum(counts) * (wanted.count > 3)
     require_memory(8 * len(X) * stored, "The memberships", "Use fewer clusters.")
-    dtype, origin = X.dtype, X.mean(axis=0, dtype=np.float64)
+    dtype = X.dtype
+    origin = X.mean(axis=0, dtype=np.float64)
     X = X - origin
     solutions = (_solve(X, origin, count, settings) for count in counts)
     kept = list(solutions) if wanted.count > 3 else []
@@ -106,7 +107,8 @@ def _read_settings(k: Any, options: Any) -> fcmOptions:
 
 
 def _cluster_counts(settings: fcmOptions, n: int, p: int) -> list[int]:
-    automatic, centres = isinstance(settings.NumClusters, str), settings.ClusterCenters
+    automatic = isinstance(settings.NumClusters, str)
+    centres = settings.ClusterCenters
     if not automatic:
         counts = np.ravel(settings.NumClusters).tolist()
     elif centres is not None:

@@ -19,7 +19,8 @@ def _ramp(*colours: str) -> Colormap:
     """Straight lines between evenly spaced colours."""
 
     def colormap(length: int) -> np.ndarray:
-        anchors, places = np.array(list(map(from_hex, colours))), np.linspace(0, 1, len(colours))
+        anchors = np.array(list(map(from_hex, colours)))
+        places = np.linspace(0, 1, len(colours))
         return np.column_stack([np.interp(np.linspace(0, 1, length), places, c) for c in anchors.T])
 
     return colormap

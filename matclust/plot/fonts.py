@@ -54,7 +54,8 @@ def text_style(texts: Iterable[str]) -> dict[str, Any]:
         missing -= _characters(font_manager.findfont(font_manager.FontProperties()))
     if not missing:
         return {"parse_math": False}
-    families, placeholders = list(rcParams["font.family"]), []
+    families = list(rcParams["font.family"])
+    placeholders = []
     for font in _installed_fonts():
         if font.name.startswith(_PLACEHOLDER):
             placeholders = [font.name]  # Named outright, it draws without a warning a character.

@@ -72,7 +72,8 @@ def labelled_table(result: Clustering, say: Words) -> list[Column]:
 
     A range of k adds a column for each before that one.
     """
-    data, title = result.data, CLUSTER_TITLES[say.language]
+    data = result.data
+    title = CLUSTER_TITLES[say.language]
     columns = list(data.table.columns)
     if data.by_variables:
         columns = [Column(say("head.variable"), "text", np.array(data.titles, object))]

@@ -39,7 +39,8 @@ def clusters(
     result: Clustering, phrases: Sequence[str], found: Anova | None, say: Words
 ) -> Iterator[str]:
     """A description of each of the first clusters."""
-    data, n = result.data, len(result.labels)
+    data = result.data
+    n = len(result.labels)
     for cluster, phrase in enumerate(phrases[:MOST_DESCRIBED], 1):
         members = result.members(cluster)
         key = "conclusion.cluster" if len(members) <= 4 else "conclusion.cluster_examples"

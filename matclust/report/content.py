@@ -26,7 +26,8 @@ _SECTIONS: dict[type[Clustering], type[Sections]] = {
 
 def compose(result: Clustering, say: Words) -> Report:
     """Work out the evidence, and draw the pictures."""
-    builder, data = _SECTIONS[type(result)](result, say), result.data
+    builder = _SECTIONS[type(result)](result, say)
+    data = result.data
     with report_look():
         sections = builder.sections()
     file = basename(data.table.path)

@@ -76,7 +76,8 @@ def tree_picture(
     axis: str,
 ) -> bytes:
     """A dendrogram that reads downwards. `groups` has each drawn node's cluster from 0, or -1."""
-    n, tree = len(labels), layout.tree
+    n = len(labels)
+    tree = layout.tree
     axes = new_axes(WIDTH, max(0.7 + n * (0.17 if n <= 40 else 0.135), 1.8))
     picture = TreePicture(axes, layout, "right")
     picture.span = (0, 1.04 * tree.heights.max() or 1)
@@ -87,7 +88,8 @@ def tree_picture(
     if cut is not None:
         picture.cut(cut)
         stems = tree.children[groups[n:] < 0].ravel()
-        stems, position = stems[groups[stems] >= 0], layout.positions()
+        stems = stems[groups[stems] >= 0]
+        position = layout.positions()
         level = np.append(np.zeros(n), tree.heights)
         for node in stems.tolist():
             along, colour = position[node], colours[groups[node]]

@@ -38,12 +38,14 @@ def compare_linkages(result: Hierarchy) -> Linkages:
     """If the items are many, the other methods cluster a sample of them."""
     data, distance = result.data, result.distance
     judge, items = judge_sample(data, distance, branch_leaders(result.Z), PAIRS_SAMPLE)
-    y, own = distance.condensed(data.X, items), result.labels[items]
+    y = distance.condensed(data.X, items)
+    own = result.labels[items]
     found = {}
     with warnings.catch_warnings(action="ignore", category=MatclustWarning):
         for name in METHODS:
             if name == result.method:
-                Z, labels = write_tree(pruned(read_tree(result.Z)[0], items)), own
+                Z = write_tree(pruned(read_tree(result.Z)[0], items))
+                labels = own
             elif result.suits(name):
                 Z = linkage(y, name)
                 labels = cluster(Z, MaxClust=result.k)

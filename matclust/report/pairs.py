@@ -36,11 +36,13 @@ def read_pairs(table: Table, columns: Sequence[Column]) -> np.ndarray | None:
 
     Its diagonal is 0 for distances and 1 for correlations. Any other such table is refused.
     """
-    n, name = len(table), basename(table.path)
+    n = len(table)
+    name = basename(table.path)
     if n < 3 or len(columns) != n:
         return None
     given = np.column_stack([column.values for column in columns])
-    diagonal, places = given.diagonal(), np.tril_indices(n, -1)
+    diagonal = given.diagonal()
+    places = np.tril_indices(n, -1)
     lower, upper = given[places], given.T[places]
     if not np.nan_to_num(lower).any():
         lower, upper = upper, lower
@@ -56,9 +58,11 @@ def read_pairs(table: Table, columns: Sequence[Column]) -> np.ndarray | None:
     for problem in filter(None, (column.problem for column in columns)):
         raise problem
     if ones:
-        wrong, rule = ~(np.abs(lower) <= 1 + 1e-9), "a correlation is from -1 to 1"
+        wrong = ~(np.abs(lower) <= 1 + 1e-9)
+        rule = "a correlation is from -1 to 1"
     elif zeros and not (blank and np.nanmax(lower) <= 1):
-        wrong, rule = ~((lower >= 0) & (lower < np.inf)), "a distance is a number of 0 or more"
+        wrong = ~((lower >= 0) & (lower < np.inf))
+        rule = "a distance is a number of 0 or more"
     else:
         raise unknown_pairs(table, AS_DATA)
     if (faulty := wrong | ~alike).any():

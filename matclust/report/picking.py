@@ -73,7 +73,9 @@ def _pick(text: str, names: Sequence[str], aliases: Sequence[str], noun: str) ->
         return []
 
     # Items and commas alternate. A name may hold commas, so the longest run that fits is taken.
-    parts, start, picked = _COMMA.split(text), 0, list[int]()
+    parts = _COMMA.split(text)
+    start = 0
+    picked = list[int]()
     longest = 2 * max((len(_COMMA.findall(name)) for name in (*exact, *aliases)), default=0) + 1
     while start < len(parts):
         stops = range(min(start + longest, len(parts)), start, -2)

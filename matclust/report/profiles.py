@@ -43,13 +43,15 @@ def profiles(result: Clustering, clusters: int) -> Profiles:
 
 def _correlations(result: Clustering, cluster: int) -> np.ndarray:
     """Each variable's mean correlation with the cluster's members, itself apart."""
-    scores, members = result.data.scores[0], result.members(cluster)
+    scores = result.data.scores[0]
+    members = result.members(cluster)
     if result.metric == "abscorrelation":
         blocks = np.array_split(members, len(members) // 256 + 1)
         sums = np.sum([np.abs(scores[:, b].T @ scores).sum(axis=0) for b in blocks], axis=0)
     else:
         sums = scores[:, members].sum(axis=1) @ scores
-    sums, counts = sums / (len(scores) - 1), np.full(scores.shape[1], len(members))
+    sums = sums / (len(scores) - 1)
+    counts = np.full(scores.shape[1], len(members))
     if len(members) > 1:
         sums[members] -= scores[:, members].any(axis=0)
         counts[members] -= 1

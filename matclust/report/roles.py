@@ -165,7 +165,8 @@ def _role(column: Column, place: int) -> str:
     values = column.values[np.isfinite(column.values)]
     if len(values) < 2:
         return "number"
-    least, most = values.min(), values.max()
+    least = values.min()
+    most = values.max()
     if _CLUSTER.fullmatch(title) and least >= 1:
         return "cluster"
     if (_YEAR.fullmatch(title) and least >= 1000 and most < 3000) or (

@@ -20,7 +20,8 @@ def by_weight(weights: np.ndarray, count: int) -> np.ndarray:
 def by_weight_without_replacement(weights: np.ndarray, count: int) -> np.ndarray:
     """As `by_weight`, but an item that is drawn has no weight from then on."""
     first_leaf = 1 << (len(weights) - 1).bit_length()
-    tree, chosen = np.zeros(2 * first_leaf), np.empty(count, np.int64)
+    tree = np.zeros(2 * first_leaf)
+    chosen = np.empty(count, np.int64)
     tree[first_leaf : first_leaf + len(weights)] = weights
     sum_tree_sample(tree, stream.uniforms(count), chosen)
     return chosen
@@ -41,7 +42,8 @@ def plus_plus(n: int, k: int, distances_from: Callable[[int], np.ndarray]) -> np
 
     After the first, an item's weight is its distance from the nearest one chosen so far.
     """
-    chosen, nearest = [stream.integers(n, 1).item()], np.full(n, np.inf)
+    chosen = [stream.integers(n, 1).item()]
+    nearest = np.full(n, np.inf)
     while len(chosen) < k:
         np.minimum(nearest, distances_from(chosen[-1]), out=nearest)
         nearest[chosen] = 0

@@ -84,7 +84,8 @@ def _fill(count: int, draw: Callable[[int], np.ndarray]) -> np.ndarray:
     first = draw(min(count, _CHUNK))
     if len(first) == count:
         return first
-    values, filled = np.empty(count), len(first)
+    values = np.empty(count)
+    filled = len(first)
     values[:filled] = first
     while filled < count:
         chunk = draw(min(count - filled, _CHUNK))

@@ -99,7 +99,8 @@ class Twister:
 
     def normals(self, count: int) -> np.ndarray:
         # Each value takes two words or more, so none is drawn before it is needed.
-        values, words = np.empty(count), self._words.random_raw(2 * count).view(np.int64)
+        values = np.empty(count)
+        words = self._words.random_raw(2 * count).view(np.int64)
         filled, used = _ziggurat(words, _layer_widths(), values)
         while filled < count:
             fresh = self._words.random_raw(2 * (count - filled)).view(np.int64)

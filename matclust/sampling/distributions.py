@@ -186,9 +186,11 @@ def mvnrnd(mu: Any, Sigma: Any, n: Any = None, *, nargout: int | None = None) ->
         T = covariance_factor(pages[0], "Sigma")
         R = correlated_normals(rows, T)
     else:
-        R, T = np.empty((rows, d)), np.zeros((d, d, rows))
+        R = np.empty((rows, d))
+        T = np.zeros((d, d, rows))
         for row, page in enumerate(pages):
             factor = covariance_factor(page, f"Page {row + 1} of Sigma")
-            R[row], T[: len(factor), :, row] = correlated_normals(1, factor), factor
+            R[row] = correlated_normals(1, factor)
+            T[: len(factor), :, row] = factor
     R += means
     return wanted.give(R.astype(min(means.dtype, Sigma.dtype), copy=False), T)

@@ -163,7 +163,8 @@ def datasample(data: Any, k: Any, *args: Any, nargout: int | None = None, **opti
     ([[3, 30], [3, 30]], [3, 3])
     """
     wanted = outputs("datasample", 2, nargout)
-    items, dim = _as_array(data), None
+    items = _as_array(data)
+    dim = None
     if not items.ndim:
         items = items.reshape(1)
     if args and not isinstance(args[0], str):
@@ -180,7 +181,8 @@ def datasample(data: Any, k: Any, *args: Any, nargout: int | None = None, **opti
             "stats:datasample:InvalidDim",
             f"dim is {axis + 1}, but data is {items.ndim}-dimensional.",
         )
-    n, replace = items.shape[axis], switch(given.get("Replace", True), "Replace")
+    n = items.shape[axis]
+    replace = switch(given.get("Replace", True), "Replace")
     k = _sample_size("datasample", k, n, replace)
     if "Weights" not in given:
         chosen = stream.integers(n, k) if replace else stream.sample(n, k)

@@ -50,14 +50,16 @@ class Passes:
 
     def __init__(self, X: np.ndarray, C: np.ndarray, has_nan: bool) -> None:
         self._rows = Rows(KMEANS_METRICS["sqeuclidean"], X)
-        self._bounds, self._has_nan = HamerlyBounds(self._rows.metric, C, len(X)), has_nan
+        self._bounds = HamerlyBounds(self._rows.metric, C, len(X))
+        self._has_nan = has_nan
         self.labels = np.empty(0, np.int32)
 
     def means(self, C: np.ndarray, running: bool = False) -> np.ndarray:
         """The centres after one pass from C. A centre with no case stays where it was."""
         rows, X = self._rows, self._rows.X
         if running or self._has_nan:
-            centres, self.labels = _padded(C.T), np.empty(len(X), np.int32)
+            centres = _padded(C.T)
+            self.labels = np.empty(len(X), np.int32)
             sums, counts = np.zeros((2, *C.shape))
             state = (running, centres, np.empty(centres.shape[1]), self.labels, sums, counts)
             with single_threaded():
@@ -67,7 +69,9 @@ class Passes:
         else:
             self._bounds.move(C)
             both = rows.assign(self._bounds, first_pass=not len(rows.labels))[1]
-            sums, counts, self.labels = both[:, :-1], both[:, -1:], rows.labels
+            sums = both[:, :-1]
+            counts = both[:, -1:]
+            self.labels = rows.labels
         return np.where(counts > 0, sums / np.maximum(counts, 1), C)
 
 
@@ -86,10 +90,12 @@ def iterate(
 ) -> Iterations:
     """Move the centres until none moves more than `tolerance` of the least initial gap."""
     least_gap = float(np.sqrt(squares_between(C, np.inf).min())) if len(C) > 1 else np.nan
-    shifts, converged = list[np.ndarray](), False
+    shifts = list[np.ndarray]()
+    converged = False
     with Progress("quick_cluster", most) as progress:
         while len(shifts) < most and not converged:
-            before, C = C, passes.means(C, running)
+            before = C
+            C = passes.means(C, running)
             shifts.append(np.sqrt(((C - before) ** 2).sum(axis=1)))
             converged = shifts[-1].max() <= np.fmax(tolerance * least_gap, 0)
             progress.reach(len(shifts))
@@ -109,10 +115,13 @@ class Variance(NamedTuple):
 
 def variance(X: np.ndarray, labels: np.ndarray, C: np.ndarray) -> Variance:
     """Split each variable's sum of squares, where C holds the clusters' means."""
-    by_case, within, counts = np.empty(len(X)), np.zeros(X.shape[1]), np.zeros(C.shape)
+    by_case = np.empty(len(X))
+    within = np.zeros(X.shape[1])
+    counts = np.zeros(C.shape)
     with single_threaded():
         parallel_for(loops.add_squares, len(X), 2 * X.size, X, labels, C, by_case, within, counts)
-    cases, origin = counts.sum(axis=0), C[counts.argmax(axis=0), np.arange(X.shape[1])]
+    cases = counts.sum(axis=0)
+    origin = C[counts.argmax(axis=0), np.arange(X.shape[1])]
     mean = origin + (counts * (C - origin)).sum(axis=0) / np.maximum(cases, 1)
     between = (counts * (C - mean) ** 2).sum(axis=0)
     return Variance(by_case, between, within, np.count_nonzero(counts, axis=0), cases)

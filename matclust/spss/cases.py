@@ -95,5 +95,6 @@ def _standardised(X: np.ndarray, standard: Any) -> np.ndarray:
     if np.isinf(scales).any():
         columns = listed("column", np.flatnonzero(np.isinf(scales)))
         raise InputError("matclust:Overflow", f"The spread of X overflows in {columns}.")
-    centres, scales = centres + np.zeros_like(scales), np.where(scales == 0, 1.0, scales)
+    centres = centres + np.zeros_like(scales)
+    scales = np.where(scales == 0, 1.0, scales)
     return shifted_and_divided(X[None], centres, scales)[0]

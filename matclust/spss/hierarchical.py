@@ -125,7 +125,9 @@ def cluster(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> A
     X, kept, names, variables = read_cases(X, given)
     noun = _BY.match(given.get("By", "cases"))[:-1]
     if noun == "variable":
-        X, kept, names = np.ascontiguousarray(X.T), None, variables
+        X = np.ascontiguousarray(X.T)
+        kept = None
+        names = variables
     if len(X) < 2:
         raise InputError("matclust:TooFewCases", f"Clustering needs 2 {noun}s or more; X has 1.")
     counts = read_counts(given["Clusters"], len(X)) if "Clusters" in given else []

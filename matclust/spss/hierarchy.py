@@ -58,7 +58,8 @@ class Hierarchy(Output):
         measure: str,
         counts: Sequence[int],
     ) -> None:
-        low, span = tree.heights.min(), np.ptp(tree.heights)
+        low = tree.heights.min()
+        span = np.ptp(tree.heights)
         self.coefficients = coefficients
         shares = (tree.heights - low) / span if span else np.ones(tree.leaves - 1)
         self.rescaled = np.maximum(25 * shares, 1)
@@ -123,7 +124,8 @@ class Hierarchy(Output):
             f"{self._names[case - 1]}  {case:2}" if self._names else str(case)
             for case in self._numbers.tolist()
         ]
-        axes, Z = axes_for(ax, len(labels)), write_tree(self._tree)
+        axes = axes_for(ax, len(labels))
+        Z = write_tree(self._tree)
         dendrogram(axes, Z, 0, Orientation="right", Labels=labels, ClusterIndices=clusters)
         rescaled_axis(axes, self._method, None if cut is None else number(cut, "cut"))
         return axes

@@ -29,7 +29,8 @@ class Partition(Output):
         self.initial_centers = rescaled(start, -exponent)
         self.final_centers = rescaled(moves.centres, -exponent)
         self.history = rescaled(moves.shifts, -exponent)
-        self.iterations, self.converged = len(moves.shifts), bool(moves.converged)
+        self.iterations = len(moves.shifts)
+        self.converged = bool(moves.converged)
         self.counts = np.bincount(moves.labels, minlength=len(start)).astype(np.int64)
         self.membership = with_gaps(np.add(moves.labels, 1, dtype=np.int64), cases.kept)
         self.distances = with_gaps(rescaled(np.sqrt(variance.by_case), -exponent), cases.kept)
@@ -49,7 +50,8 @@ class Partition(Output):
         from scipy.special import fdtrc
 
         _, between, within, clusters, cases = self._variance
-        first, second = np.maximum(clusters - 1, 0), cases - clusters
+        first = np.maximum(clusters - 1, 0)
+        second = cases - clusters
         with np.errstate(all="ignore"):
             squares = np.where([first, second], [between / first, within / second], np.nan)
             F = squares[0] / squares[1]
@@ -98,7 +100,8 @@ class Partition(Output):
         header = ("Variable", "Cluster\nMean Square", "df", "Error\nMean Square", "df", "F", "Sig.")
         rows = []
         for name, row in zip(self._variables, self.anova, strict=True):
-            (cluster, error), (first, second) = decimals(row[[0, 2]]), integers(row[[1, 3]])
+            cluster, error = decimals(row[[0, 2]])
+            first, second = integers(row[[1, 3]])
             tail = "." if np.isnan(row[5]) else f"{row[5]:.3f}"
             rows.append([name, cluster, first, error, second, *decimals(row[4:5]), tail])
         note = "The clusters were chosen to differ, so F describes them and Sig. tests nothing."

@@ -17,7 +17,8 @@ Correlation = Callable[[np.ndarray, np.ndarray | None], np.ndarray]
 def ranks(X: np.ndarray) -> np.ndarray:
     """Ranks down each column, with ties sharing their mean. A column with a NaN is all NaN."""
     n, p = X.shape
-    result, plain = np.empty((p, n)), np.arange(1.0, n + 1)
+    result = np.empty((p, n))
+    plain = np.arange(1.0, n + 1)
     step = max(_BLOCK // max(n, 1), 8)
     for start in range(0, p, step):
         columns = np.ascontiguousarray(X[:, start : start + step].T)

@@ -65,7 +65,8 @@ def _edgeworth_upper(squares: float, n: int) -> float:
 
 def spearman_tails(x: np.ndarray, y: np.ndarray) -> Tails:
     """Exact for few rows; then by an Edgeworth series, or with ties by Student's t."""
-    n, r = len(x), spearman(x[:, None], y[:, None]).item()
+    n = len(x)
+    r = spearman(x[:, None], y[:, None]).item()
     if np.isnan(r):
         return np.nan, np.nan
     a, b = ranks(np.column_stack([x, y])).T
@@ -88,14 +89,18 @@ def _inversion_probabilities(n: int) -> np.ndarray:
 
 def kendall_tails(x: np.ndarray, y: np.ndarray) -> Tails:
     """Exact for few rows; then normal, with a continuity correction (Kendall, 1970)."""
-    n, tau = len(x), kendall(x[:, None], y[:, None]).item()
+    n = len(x)
+    tau = kendall(x[:, None], y[:, None]).item()
     if np.isnan(tau):
         return np.nan, np.nan
-    t, u, pairs = _tie_sizes(x), _tie_sizes(y), n * (n - 1) // 2
+    t = _tie_sizes(x)
+    u = _tie_sizes(y)
+    pairs = n * (n - 1) // 2
     tied_x, tied_y = t @ (t - 1) / 2, u @ (u - 1) / 2
     score = round(tau * np.sqrt((pairs - tied_x) * (pairs - tied_y)))
     if n < _COUNT_INVERSIONS_BELOW and not tied_x and not tied_y:
-        probabilities, inversions = _inversion_probabilities(n), (pairs - score) // 2
+        probabilities = _inversion_probabilities(n)
+        inversions = (pairs - score) // 2
         return probabilities[inversions:].sum(), probabilities[: inversions + 1].sum()
     if n < _PERMUTE_BELOW:
         a, b = (2 * ranks(np.column_stack([x, y]))).astype(np.int8).T

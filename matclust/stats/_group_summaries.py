@@ -16,7 +16,10 @@ class GroupSummaries:
 
     def __init__(self, X: np.ndarray, codes: np.ndarray, groups: int, alpha: float) -> None:
         kept = slice(None) if codes.min(initial=0) >= 0 else codes >= 0
-        self._X, self._codes, self._groups, self._alpha = X[kept], codes[kept], groups, alpha
+        self._X = X[kept]
+        self._codes = codes[kept]
+        self._groups = groups
+        self._alpha = alpha
         self._missing = np.isnan(self._X)
         self._complete = not self._missing.any()
         self.sizes = np.bincount(self._codes, minlength=groups)

@@ -20,7 +20,8 @@ def in_one_pass(X: np.ndarray) -> tuple[np.ndarray, Form] | None:
     n, p = X.shape
     if n < max(2000, 32 * p):
         return None
-    width, origin = (p // LANES + 1) * LANES, middle_row(X).astype(np.float64)
+    width = (p // LANES + 1) * LANES
+    origin = middle_row(X).astype(np.float64)
     parts = np.zeros((16, width, width))
     for rows in np.array_split(X, 1 + n * width * width // _MOST_STEPS):
         steps = len(rows) * width * width / 2

@@ -16,7 +16,8 @@ def pooled(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The mean and sum of squares of blocks, which run along the last axis but one."""
     with np.errstate(all="ignore"):
-        counts, base = counts[:, None], np.nan_to_num(means[..., :1, :], posinf=0, neginf=0)
+        counts = counts[:, None]
+        base = np.nan_to_num(means[..., :1, :], posinf=0, neginf=0)
         mean = base + ((means - base) * counts).sum(axis=-2, keepdims=True) / counts.sum()
         return mean, (squares + (means - mean) ** 2 * counts).sum(axis=-2, keepdims=True)
 
@@ -41,7 +42,9 @@ def standardise_pages(
     X is 3-D, contiguous and not empty. The divisor is n - 1, or with `by_n` n.
     """
     pages, n, p = X.shape
-    dtype, divisor, exponent = X.dtype, float(n if by_n else max(n - 1, 1)), None
+    dtype = X.dtype
+    divisor = float(n if by_n else max(n - 1, 1))
+    exponent = None
     means, squares = _moments(X)
     finite = math.isfinite(np.maximum.reduce(squares, None))
     if not finite:  # There is a NaN, or the squares left a double's range.

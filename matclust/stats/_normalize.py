@@ -16,7 +16,8 @@ from matclust.stats._summaries import Summaries
 
 _BAD_METHOD, _BAD_TYPE = "MATLAB:normalize:InvalidMethod", "MATLAB:normalize:InvalidMethodType"
 
-MEAN, DEVIATION = attrgetter("mean"), methodcaller("deviation")
+MEAN = attrgetter("mean")
+DEVIATION = methodcaller("deviation")
 _MEDIAN, _MAD = methodcaller("quantile", 0.5), methodcaller("median_deviation")
 
 
@@ -93,10 +94,12 @@ def read_method(args: Sequence[Any]) -> Method:
     """Read `method, methodtype`, or 'center' and 'scale' together, each with or without a type."""
     found: list[tuple[str, Method]] = []
     while args:
-        name, args = METHOD_NAMES.match(args[0]), args[1:]
+        name = METHOD_NAMES.match(args[0])
+        args = args[1:]
         kind, read = _METHODS[name]
         if args and not _begins_partner(name, args[0]):
-            kind, args = kind if is_default(args[0]) else args[0], args[1:]
+            kind = kind if is_default(args[0]) else args[0]
+            args = args[1:]
         found.append((name, read(kind)))
     if len(found) < 2:
         return found[0][1] if found else ZSCORE

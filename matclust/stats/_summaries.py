@@ -23,7 +23,8 @@ class Summaries:
 
     def __init__(self, X: np.ndarray) -> None:
         pages, n, p = X.shape
-        self._X, self._rows = X, max(16_384 // p, 64)
+        self._X = X
+        self._rows = max(16_384 // p, 64)
         self._blocks = (pages, -(-n // self._rows), p)
         self._work = (pages * self._blocks[1], 4 * pages * n * (p + LANES) / LANES)
 
@@ -32,7 +33,8 @@ class Summaries:
         """The least and the greatest value."""
         lows, highs = np.empty((2, *self._blocks))
         parallel_for(_block_extremes, *self._work, self._X, self._rows, lows, highs)
-        low, high = lows.min(axis=1, keepdims=True), highs.max(axis=1, keepdims=True)
+        low = lows.min(axis=1, keepdims=True)
+        high = highs.max(axis=1, keepdims=True)
         return np.where(low > high, np.nan, low), np.where(low > high, np.nan, high)
 
     @cached_property
@@ -76,7 +78,8 @@ class Summaries:
     def _sorted(self) -> np.ndarray:
         """A slice in each row, ascending, with NaN last."""
         pages, n, p = self._X.shape
-        slices, rows = np.empty((pages, p, n)), max(_PIECE // (pages * p), 8)
+        slices = np.empty((pages, p, n))
+        rows = max(_PIECE // (pages * p), 8)
 
         def transpose_part(number: int) -> None:
             part = slice(number * rows, (number + 1) * rows)
@@ -106,7 +109,8 @@ def _sort_rows(table: np.ndarray) -> np.ndarray:
 
 
 def _quantile(table: np.ndarray, fraction: float) -> np.ndarray:
-    rows, counts = np.arange(len(table)), np.full(len(table), table.shape[1])
+    rows = np.arange(len(table))
+    counts = np.full(len(table), table.shape[1])
     has_nan = np.isnan(table[:, -1])
     counts[has_nan] -= np.isnan(table[has_nan]).sum(axis=1)
     place = np.clip(fraction * counts - 0.5, 0, np.maximum(counts - 1, 0))
@@ -117,7 +121,8 @@ def _quantile(table: np.ndarray, fraction: float) -> np.ndarray:
 def shifted_and_divided(X: np.ndarray, centres: np.ndarray, scales: np.ndarray) -> np.ndarray:
     """`(X - centres) / scales`, for statistics as `Summaries` gives them, in the type of X."""
     pages, n, p = X.shape
-    out, steps = np.empty(X.shape, X.dtype), 4 * pages * n * (p + LANES)
+    out = np.empty(X.shape, X.dtype)
+    steps = 4 * pages * n * (p + LANES)
     parallel_for(_shift_and_divide, pages * n, steps / LANES, X, centres, scales, out)
     return out
 

@@ -70,9 +70,11 @@ def corr(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     (0.8, 0.1333)
     """
     wanted = outputs("corr", 2, nargout)
-    X, Y = observations(X, "X"), None
+    X = observations(X, "X")
+    Y = None
     if args and not isinstance(args[0], str):
-        Y, args = observations(args[0], "Y"), args[1:]
+        Y = observations(args[0], "Y")
+        args = args[1:]
         if len(Y) != len(X):
             raise InputError(
                 "stats:corr:InputSizeMismatch",
@@ -110,7 +112,8 @@ def correlate(
     if rows != "all" and not (complete := _complete(X, Y)).all():
         pairwise = rows == "pairwise"
         if not pairwise:
-            X, Y = X[complete], None if Y is None else Y[complete]
+            X = X[complete]
+            Y = None if Y is None else Y[complete]
     with np.errstate(all="ignore"):
         measure = _MEASURES[kind]
         rho = _correlation.pairwise(X, Y, measure) if pairwise else measure(X, Y)

@@ -54,7 +54,8 @@ def corrcoef(A: Any, *args: Any, nargout: int | None = None, **options: Any) -> 
     wanted = outputs("corrcoef", 4, nargout)
     A = real_array(A, "A")
     if args and not isinstance(args[0], str):
-        B, args = real_array(args[0], "B"), args[1:]
+        B = real_array(args[0], "B")
+        args = args[1:]
         if A.size != B.size:
             raise InputError(
                 "MATLAB:corrcoef:XYmismatch",
@@ -65,12 +66,14 @@ def corrcoef(A: Any, *args: Any, nargout: int | None = None, **options: Any) -> 
         A = A.T
     given = OPTIONS.parse(args, options)
     alpha = read_alpha(given.get("Alpha", 0.05))
-    rows, tail = ROWS.match(given.get("Rows", "all")), "both" if wanted.count > 1 else None
+    rows = ROWS.match(given.get("Rows", "all"))
+    tail = "both" if wanted.count > 1 else None
     results = correlate(observations(A, "A"), None, "Pearson", rows, tail)
     if wanted.count > 2:
         from statistics import NormalDist
 
-        R, counts = results[0], results.pop()
+        R = results[0]
+        counts = results.pop()
         with np.errstate(all="ignore"):
             margin = NormalDist().inv_cdf(1 - alpha / 2) / np.sqrt(
                 np.where(counts > 3, counts - 3, np.nan)

@@ -72,7 +72,8 @@ def grpstats(
         which = list(args[0]) if isinstance(args[0], (list, tuple, np.ndarray)) else [args[0]]
         args = args[1:]
     if len(args) == 2 and not OPTIONS.is_name(args[0]):  # The older form, (whichstats, alpha).
-        which, args = list(np.ravel(args[0])), ("Alpha", *args[1:])
+        which = list(np.ravel(args[0]))
+        args = ("Alpha", *args[1:])
     which = [each if callable(each) else _NAMES.match(each) for each in which if each is not None]
     given = OPTIONS.parse(args, options)
     alpha = read_alpha(given.get("Alpha", 0.05))

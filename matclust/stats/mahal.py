@@ -46,7 +46,8 @@ def mahal(Y: Any, X: Any, *, nargout: int | None = None) -> Any:
     wanted = outputs("mahal", 1, nargout)
     if hasattr(type(Y), "posterior"):  # A Gaussian mixture.
         return wanted.give(Y.mahal(X, nargout=1))
-    X, points = observations(X, "X"), real_array(Y, "Y")
+    X = observations(X, "X")
+    points = real_array(Y, "Y")
     n, p = X.shape
     Y = observations(points[None] if points.shape == (p,) else points, "Y")
     if Y.shape[1] != p or not p:

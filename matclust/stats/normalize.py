@@ -79,7 +79,8 @@ def normalize(A: Any, *args: Any, nargout: int | None = None, **options: Any) ->
         dim = None if is_default(args[0]) else whole_number(args[0], "dim")
         args = args[1:]
     count = next((at for at, arg in enumerate(args) if _is_option(arg)), len(args))
-    given, method = OPTIONS.parse(args[count:], options), read_method(args[:count])
+    given = OPTIONS.parse(args[count:], options)
+    method = read_method(args[:count])
     if is_pandas(A, "DataFrame"):
         return wanted.give(*_of_frame(A, dim, method, given))
     if given:
@@ -105,7 +106,8 @@ def _of_array(
         N, C, S, finite = standardise_pages(X)
         if finite and S.all():
             return pages.restore(N), pages.restore_statistic(C), pages.restore_statistic(S)
-    summaries, (low, high) = Summaries(X), method.bounds
+    summaries = Summaries(X)
+    low, high = method.bounds
     with np.errstate(all="ignore"):
         C = method.centre(summaries) if callable(method.centre) else np.zeros(shape)
         S = method.scale(summaries) if callable(method.scale) else np.ones(shape)
@@ -177,7 +179,8 @@ def _of_frame(frame: Any, dim: int | None, method: Method, given: Mapping[str, A
         _by_title(method.centre, titles), _by_title(method.scale, titles), method.bounds
     )
     N, *statistics = _of_array(real_array(chosen, "A"), 1, method, titles)
-    result, replace = frame.copy(), switch(given.get("ReplaceValues", True), "ReplaceValues")
+    result = frame.copy()
+    replace = switch(given.get("ReplaceValues", True), "ReplaceValues")
     for place, title, column in zip(places, titles, N.T, strict=True):
         if replace:
             result.isetitem(place, column)

@@ -51,7 +51,9 @@ def tabulate(x: Any, *, nargout: int | None = None) -> Any:
     wanted = outputs("tabulate", 1, nargout)
     values, counts = _count(x, MOST_EMPTY_ROWS if wanted.count else MOST_PRINTED_EMPTY_ROWS)
     table = np.empty((len(values), 3), object if values.dtype == object else float)
-    table[:, 0], table[:, 1], table[:, 2] = values, counts, 100 * counts / max(counts.sum(), 1)
+    table[:, 0] = values
+    table[:, 1] = counts
+    table[:, 2] = 100 * counts / max(counts.sum(), 1)
     if wanted.count:
         return wanted.give(table)
     _print([printable(as_text(value)) for value in values], counts, table[:, 2])
@@ -62,7 +64,8 @@ def _count(x: Any, most_empty_rows: int) -> tuple[np.ndarray, np.ndarray]:
     if type(x) is np.ndarray and x.ndim == 1 and (counts := count_small_numbers(x)) is not None:
         return np.arange(1, len(counts) + 1), counts
     groups = read_groups(x, "x")
-    values, counts = groups.levels, groups.counts()
+    values = groups.levels
+    counts = groups.counts()
     if not groups.numeric:
         return np.array(groups.names(), object), counts
     if not (len(values) and values[0] >= 1 and values[-1] < np.inf and not (values % 1).any()):

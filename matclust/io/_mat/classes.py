@@ -15,7 +15,9 @@ Properties = dict[str, Any]
 _MISSING_STRING = 2**64 - 1  # In place of its length.
 _MILLISECOND = np.timedelta64(1, "ms")
 _EPOCH = np.datetime64(0, "us")
-_NO_CELLS, _NO_NUMBERS, _FALSE = np.empty((0, 0), object), np.empty((0, 0)), np.zeros((1, 1), bool)
+_NO_CELLS = np.empty((0, 0), object)
+_NO_NUMBERS = np.empty((0, 0))
+_FALSE = np.zeros((1, 1), bool)
 
 
 class Categorical:
@@ -204,7 +206,8 @@ def _from_series(series: Any, convert: Callable[[np.ndarray], Any]) -> Any:
 
 def from_texts(array: np.ndarray) -> Opaque:
     """A string array, from an object array in which None is a missing string."""
-    texts, sizes = array.ravel("F"), [array.ndim, *array.shape]
+    texts = array.ravel("F")
+    sizes = [array.ndim, *array.shape]
     encoded = [char_codes(text or "").tobytes() for text in texts]
     pairs = zip(texts, encoded, strict=True)
     lengths = [_MISSING_STRING if text is None else len(data) // 2 for text, data in pairs]

@@ -131,18 +131,23 @@ class _Writer:
 
     def put(self, group: h5py.Group, name: str, value: Any) -> Any:
         if value is None:
-            node, kind = self.dataset(group, name, np.empty((0, 0))), "canonical empty"
+            node = self.dataset(group, name, np.empty((0, 0)))
+            kind = "canonical empty"
         elif isinstance(value, Opaque):
-            node, kind = self.dataset(group, name, value.data), value.classname
+            node = self.dataset(group, name, value.data)
+            kind = value.classname
             node.attrs["MATLAB_object_decode"] = np.int32(_OPAQUE)
         elif isinstance(value, dict):
-            node, kind = self.struct(group, name, value, self.put), "struct"
+            node = self.struct(group, name, value, self.put)
+            kind = "struct"
         elif isinstance(value, str) or value.dtype.kind == "U":
-            node, kind = self.dataset(group, name, char_codes(value)), "char"
+            node = self.dataset(group, name, char_codes(value))
+            kind = "char"
             node.attrs["MATLAB_int_decode"] = np.int32(2)
         elif value.dtype.names and value.size:
             fields = {field: value[field] for field in value.dtype.names}
-            node, kind = self.struct(group, name, fields, self.dataset), "struct"
+            node = self.struct(group, name, fields, self.dataset)
+            kind = "struct"
         else:
             store = self.dataset if isinstance(value, np.ndarray) else self.sparse
             node = store(group, name, value)

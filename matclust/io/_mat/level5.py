@@ -128,7 +128,8 @@ class _Reader:
         if kind == CELL:
             return cell_array((self.matrix(part)[1] for part in parts), shape)
         if kind == STRUCT:
-            length, packed = int(self.numbers(parts)[0]), self.numbers(parts).tobytes()
+            length = int(self.numbers(parts)[0])
+            packed = self.numbers(parts).tobytes()
             padded = (packed[at : at + length] for at in range(0, len(packed), length or 1))
             names = [name.partition(b"\0")[0].decode(errors="replace") for name in padded]
             return struct_array(names, [self.matrix(part)[1] for part in parts], shape)

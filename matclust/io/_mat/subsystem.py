@@ -52,10 +52,8 @@ class SubsystemReader:
         regions = [np.frombuffer(index[a:b], "<u4") for a, b in pairwise(offsets[:5])]
         self.classes = regions[0].reshape(-1, 4).tolist()
         self.objects = regions[2].reshape(-1, 6).tolist()
-        self.saved_lists, self.plain_lists = (
-            _property_lists(regions[1]),
-            _property_lists(regions[3]),
-        )
+        self.saved_lists = _property_lists(regions[1])
+        self.plain_lists = _property_lists(regions[3])
 
     def resolve(self, value: Any, nested: bool = False) -> Any:
         """`value` with its objects converted. Inside an object, a reference is a bare array."""
@@ -143,7 +141,8 @@ class SubsystemWriter:
         class_number = self.classes.setdefault(classname, len(self.classes) + 1)
         saves_itself = classname in _SAVE_THEMSELVES
         lists = self.saved_lists if saves_itself else self.plain_lists
-        number, words = len(self.objects), [len(properties)]
+        number = len(self.objects)
+        words = [len(properties)]
         entry = [class_number, 0, 0, 0, 0, 0]
         entry[3 if saves_itself else 4] = len(lists)
         self.objects.append(entry)

@@ -101,7 +101,8 @@ def char_codes(text: str | np.ndarray) -> np.ndarray:
 
 def full_matrix(height: int, rows: np.ndarray, starts: np.ndarray, values: np.ndarray) -> Any:
     """A sparse matrix in compressed-column form, as a full array."""
-    width, count = len(starts) - 1, int(starts[-1])
+    width = len(starts) - 1
+    count = int(starts[-1])
     if not fits_in_memory(values.itemsize * height * width):
         return Unreadable("sparse matrix too large to make full")
     lengths: np.ndarray = np.diff(starts.astype(np.int64))

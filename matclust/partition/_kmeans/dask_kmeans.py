@@ -78,7 +78,8 @@ def tall_kmeans(value: Any, request_for: Callable[[int], Request], count: int) -
     X = as_array(value, "X")
     request = request_for(X.shape[1])
     _refuse_the_unsupported(request)
-    keep, metric = is_worth_keeping(X), request.metric
+    keep = is_worth_keeping(X)
+    metric = request.metric
     blocks = kept_evenly(X) if keep or not len(X) else as_recipes(split(X))
     surveys = dask.compute(*(task(partial(_survey, metric, b.before), b.rows) for b in blocks))
     if gaps := [survey.first_missing for survey in surveys if survey.first_missing >= 0]:
@@ -91,11 +92,13 @@ def tall_kmeans(value: Any, request_for: Callable[[int], Request], count: int) -
     screened = bool(gaps) or metric.centre is Centre.DIRECTION
     load: Any = partial(_prepare, metric if screened else None, exponent)
     if keep and (screened or exponent):
-        live, load = list(dask.persist(*(task(load, rows) for rows in live))), read
+        live = list(dask.persist(*(task(load, rows) for rows in live)))
+        load = read
     sizes = [survey.complete for survey in surveys if survey.complete]
     best = request.run(TallRows(metric, live, load, sizes, X.shape[1]), exponent)
 
-    found, lengths = iter(best.labels), [block.size for block in blocks]
+    found = iter(best.labels)
+    lengths = [block.size for block in blocks]
     labels = [
         task(
             _numbered,

@@ -42,7 +42,8 @@ def _advance(
         state = state or _State(Rows(metric, X))
         state.rows.X = X
         try:
-            state.answer, state.step = call(state.rows), step
+            state.answer = call(state.rows)
+            state.step = step
         finally:
             state.rows.X = X[:0].copy()
     return state
@@ -62,7 +63,8 @@ class TallRows:
     def __init__(
         self, metric: KMeansMetric, blocks: list[Any], load: Load, sizes: list[int], columns: int
     ) -> None:
-        self.metric, self.shape = metric, (sum(sizes), columns)
+        self.metric = metric
+        self.shape = (sum(sizes), columns)
         self._blocks, self._load = blocks, load
         self._firsts = np.cumsum([0, *sizes])
         self._states: list[Any] = [None] * len(blocks)
@@ -80,7 +82,8 @@ class TallRows:
         return np.searchsorted(self._firsts, rows, "right") - 1
 
     def take(self, indices: np.ndarray) -> np.ndarray:
-        block_of_row, rows = self._block_of(indices), np.empty((len(indices), self.shape[1]))
+        block_of_row = self._block_of(indices)
+        rows = np.empty((len(indices), self.shape[1]))
         picks = {
             block: task(
                 partial(_pick, self._load, indices[block_of_row == block] - self._firsts[block]),

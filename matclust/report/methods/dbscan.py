@@ -123,7 +123,8 @@ def run_dbscan(
     data: Data, metric: str, *, radius: float | None = None, min_points: int | None = None
 ) -> Density:
     """Find the dense regions of `data`."""
-    metric, n = data.pairs or metric, len(data.X)
+    metric = data.pairs or metric
+    n = len(data.X)
     least = min_points or _usual_min_points(n, 1 if data.pairs else data.X.shape[1])
     if least > n:
         raise InputError(
@@ -132,7 +133,8 @@ def run_dbscan(
     curve = k_distances(data, metric, least)
     first, *lower = _radii(curve) if radius is None else [radius]
     labels, core = _dbscan(data, metric, first, least)
-    chosen, radius_from = first, "knee" if radius is None else "given"
+    chosen = first
+    radius_from = "knee" if radius is None else "given"
     for other in () if _is_split(labels) else lower:
         found = _dbscan(data, metric, other, least)
         if _is_split(found[0]):

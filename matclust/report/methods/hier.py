@@ -59,7 +59,8 @@ class Hierarchy(Clustering):
 
     def step(self, k: int) -> tuple[float, float]:
         """The heights of the merge that leaves k clusters, and of the next. NaN stands for none."""
-        heights, done = self.Z[:, 2], len(self.Z) + 1 - k
+        heights = self.Z[:, 2]
+        done = len(self.Z) + 1 - k
         return heights[done - 1] if done else np.nan, heights[done] if k > 1 else np.nan
 
     def suits(self, method: str) -> bool:
@@ -175,12 +176,15 @@ def run_hier(
         )
     scanned = None
     if cutoff is not None:
-        labels, basis = cluster(Z, Cutoff=cutoff, Criterion="distance"), "cutoff"
+        labels = cluster(Z, Cutoff=cutoff, Criterion="distance")
+        basis = "cutoff"
     elif len(k) == 1:
-        labels, basis = cluster(Z, MaxClust=k[0]), "given"
+        labels = cluster(Z, MaxClust=k[0])
+        basis = "given"
     else:
         scanned = _scan_cuts(data, distance, Z, k)
-        labels, basis = cluster(Z, MaxClust=scanned.best(k)), "silhouette"
+        labels = cluster(Z, MaxClust=scanned.best(k))
+        basis = "silhouette"
     return Hierarchy(
         command="hier",
         data=data,

@@ -117,7 +117,8 @@ class Partition(Clustering):
         method = Sentence(say(f"method.{self.command}", **fields), self.search.hint)
         if self.basis in ("given", "silhouette"):
             return method, self.why_k(say)
-        ks, fit = sorted(self.memberships or self.scan.trials), self.comparison.fits[self.k]
+        ks = sorted(self.memberships or self.scan.trials)
+        fit = self.comparison.fits[self.k]
         text = say(f"k.{self.basis}", k=self.k, ks=say.span(ks), value=fit.measures[self.basis])
         return method, Sentence(say.sentences(text, self.sample_note(say, self.scan.sampled)), "-k")
 
@@ -169,7 +170,8 @@ def _dominant_outliers(data: Data) -> np.ndarray:
 
 
 def _partition(data: Data, search: Search, ks: Sequence[int]) -> Partition:
-    X, most = data.X, max([*ks] or [2])
+    X = data.X
+    most = max([*ks] or [2])
     if (distinct := count_distinct(X, most)) < most:
         raise InputError(
             "matclust:TooManyClusters",

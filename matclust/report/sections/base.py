@@ -41,7 +41,8 @@ class View:
         **layout: Any,
     ) -> Grid:
         """A table with the phrases `caption.KEY` and `note.KEY`, which may take more `fields`."""
-        say, fields = self.say, {"k": self.result.k, **(fields or {})}
+        say = self.say
+        fields = {"k": self.result.k, **(fields or {})}
         usual = say(f"note.{key}", **fields) if f"note.{key}" in say.phrases else ""
         note = say.sentences(usual, *notes)
         note = say("page.note", text=note) if note else ""
@@ -49,7 +50,8 @@ class View:
 
     def few_clusters(self) -> str:
         """That not all clusters are shown, if that is so."""
-        shown, k = len(self.clusters), self.result.k
+        shown = len(self.clusters)
+        k = self.result.k
         return self.say("page.first_clusters", shown=shown, n=k) if shown < k else ""
 
     def few_variables(self) -> str:

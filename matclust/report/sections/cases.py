@@ -57,7 +57,8 @@ def case_table(
 
 def distance_table(result: Clustering, say: Words) -> Grid:
     """The lower triangle of the distances between the items."""
-    data, n = result.data, len(result.labels)
+    data = result.data
+    n = len(result.labels)
     distance = Distance(result.length_metric, result.settings().get("exponent"), bool(data.pairs))
     cells = figures(squareform(distance.condensed(data.X, np.arange(n))).ravel(), 4)
     rows = [
@@ -74,7 +75,8 @@ def distance_table(result: Clustering, say: Words) -> Grid:
 
 def numbered_name(result: Clustering, item: int) -> str:
     """An item's number, and its name if that is another."""
-    number, name = str(result.data.numbers[item]), shorten(result.data.names[item], 24)
+    number = str(result.data.numbers[item])
+    name = shorten(result.data.names[item], 24)
     return name if name == number else f"{number}  {name}"
 
 

@@ -132,7 +132,8 @@ class Sections(View, ABC):
         """The evidence for each k: the method's own `curve` and `columns`, and the silhouette."""
         result, say = self.result, self.say
         trials, smallest, sampled = result.scan
-        ks, (silhouettes, scores) = list(trials), zip(*trials.values(), strict=True)
+        ks = list(trials)
+        silhouettes, scores = zip(*trials.values(), strict=True)
         yield Paragraph(say.sentences(result.sentences(say)[1].text, text))
         scored = "bic" not in columns
         curves = {say("axis.silhouette"): silhouettes}

@@ -50,10 +50,8 @@ class HierSections(Sections):
     def dendrogram(self) -> Iterator[Block]:
         """The tree, in its clusters' colours."""
         result, say, tree = self.result, self.say, self.tree
-        layout, groups = (
-            lay_out(tree, self.result.leaves_drawn),
-            pure_groups(tree, result.labels - 1),
-        )
+        layout = lay_out(tree, self.result.leaves_drawn)
+        groups = pure_groups(tree, result.labels - 1)
         _, firsts, counts = np.unique(layout.leaf_of, return_index=True, return_counts=True)
         labels = [
             _leaf_label(self.data.names[first], size)
@@ -78,7 +76,8 @@ class HierSections(Sections):
     def stages(self) -> Iterator[Block]:
         """The agglomeration schedule, or its end."""
         n = self.tree.leaves
-        found, start = schedule(self.tree), n - self.result.leaves_drawn
+        found = schedule(self.tree)
+        start = n - self.result.leaves_drawn
 
         rows = [
             [
@@ -104,7 +103,8 @@ class HierSections(Sections):
         say = self.say
         before, after = np.array([self.result.step(k) for k in self.result.scan.trials]).T
         jumps = (after - before).tolist()
-        heights, n = figures([*before, *after, *jumps]), len(jumps)
+        heights = figures([*before, *after, *jumps])
+        n = len(jumps)
         columns = {"before": heights[:n], "after": heights[n : 2 * n], "jump": heights[2 * n :]}
         yield from self.choice_of_k(say("text.jump"), say("axis.jump"), jumps, columns)
 

@@ -28,7 +28,8 @@ class PartitionSections(Sections):
         return {"centres": self.centres(), "evidence": self.evidence()}
 
     def method_formulas(self) -> list[str]:
-        criterion, own = self.result.search.criterion, f"formula.{self.result.command}"
+        criterion = self.result.search.criterion
+        own = f"formula.{self.result.command}"
         if criterion == "silhouette":
             return [f"metric.{self.result.metric}", own]
         return [own, f"formula.{criterion}"]  # A model of the data has no distance.
@@ -70,7 +71,8 @@ class PartitionSections(Sections):
             yield self._between()
 
     def _coordinates(self) -> Grid:
-        data, centres = self.data, self.result.fit.centres[: len(self.clusters)]
+        data = self.data
+        centres = self.result.fit.centres[: len(self.clusters)]
         if data.by_variables:  # A centre then has a value for each row of the table.
             n = centres.shape[1]
             places = np.arange(min(n, _MOST_COORDINATES))
@@ -79,7 +81,8 @@ class PartitionSections(Sections):
             limit = self.say("page.first_rows", shown=len(names), n=n) if len(names) < n else ""
         else:
             places, names = self.variables, self.titles
-            header, limit = self.heads("variable"), self.few_variables()
+            header = self.heads("variable")
+            limit = self.few_variables()
         spell = figures if data.scale == "none" else (lambda scores: map(fixed, scores))
         rows = [[name, *spell(centres[:, at])] for name, at in zip(names, places, strict=True)]
         notes = self.few_clusters(), limit
@@ -121,7 +124,8 @@ class PartitionSections(Sections):
 
     def evidence(self) -> Iterator[Block]:
         """The method's own measures for each k, and silhouettes."""
-        say, fits = self.say, [self.result.comparison.fits[k] for k in self.result.scan.trials]
+        say = self.say
+        fits = [self.result.comparison.fits[k] for k in self.result.scan.trials]
         measures = {name: [fit.measures[name] for fit in fits] for name in fits[0].measures}
         columns = {name: figures(values, 5) for name, values in measures.items()}
         for name in fits[0].settings:

@@ -17,7 +17,8 @@ def scatter(result: Clustering, colours: list[str], say: Words) -> Picture:
     data, labels = result.data, result.labels
     items = sample(len(labels), SAMPLE, np.unique(labels, return_index=True)[1])
     if data.X.shape[1] == 2 and not data.by_variables:
-        points, caption = data.values[items], say("caption.scatter_own")
+        points = data.values[items]
+        caption = say("caption.scatter_own")
         across, up = (shorten(title) for title in data.titles)
     else:
         points, shares = principal_plane(data.X[items])

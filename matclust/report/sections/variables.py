@@ -19,7 +19,8 @@ def descriptives(view: View) -> Grid:
     """Each variable's mean, deviation and range."""
     data = view.data
     _, mean, deviation = data.scores
-    least, most = data.values.min(axis=0), data.values.max(axis=0)
+    least = data.values.min(axis=0)
+    most = data.values.max(axis=0)
     rows = [
         [title, *figures([mean[place], deviation[place], least[place], most[place]])]
         for title, place in zip(view.titles, view.variables, strict=True)
@@ -37,9 +38,12 @@ def profile(view: View) -> Iterator[Block]:
         drawn = tabled = "absolute" if view.result.metric == "abscorrelation" else "correlations"
         order = np.argsort(view.result.labels[view.variables], kind="stable")
     else:
-        drawn, tabled, order = "profiles", "means", np.arange(len(view.variables))
+        drawn = "profiles"
+        tabled = "means"
+        order = np.arange(len(view.variables))
         yield Paragraph(say("text.profiles", marked=MARKED, half=MARKED / 2, extreme=EXTREME))
-    places, titles = view.variables[order], [view.titles[at] for at in order]
+    places = view.variables[order]
+    titles = [view.titles[at] for at in order]
     png = pictures.profile_picture(
         found.scores[:, places],
         [shorten(title, 28) for title in titles],
@@ -60,7 +64,8 @@ def profile(view: View) -> Iterator[Block]:
 
 def differences(view: View, found: Anova) -> Iterator[Block]:
     """Mean ± SD by cluster, with F and p."""
-    say, shown = view.say, len(view.clusters)
+    say = view.say
+    shown = len(view.clusters)
     yield Paragraph(say("text.anova"))
     rows = []
     for title, place in zip(view.titles, view.variables, strict=True):
