@@ -75,13 +75,13 @@ def test_a_worker_killed_in_mid_run_changes_nothing(either_way, client, monkeypa
     client.wait_for_workers(2)
     assign, calls = TallRows.assign, []
 
-    def assign_after_a_kill(*args):
+    def assign_after_a_kill(*args, **keywords):
         calls.append(1)
         if len(calls) == 4:
             held = client.has_what()
             victim = max(held, key=lambda worker: len(held[worker]))
             psutil.Process(client.run(os.getpid)[victim]).kill()
-        return assign(*args)
+        return assign(*args, **keywords)
 
     monkeypatch.setattr(TallRows, "assign", assign_after_a_kill)
     assert_in_memory_result()
