@@ -46,7 +46,10 @@ def concatenate(values: Sequence[Value], axis: int) -> Value:
         return "".join(values)
     if kinds <= {float, bool, str, np.ndarray}:
         arrays = list(map(elements, values))
-        if axis < 2 and all(x.dtype is _DOUBLE and 0 < x.size < _SMALL for x in arrays):
+        for array in arrays:
+            if array.dtype is not _DOUBLE or not 0 < array.size < _SMALL or axis > 1:
+                break
+        else:
             try:
                 return np.concatenate(arrays, axis)
             except ValueError:  # Their sizes differ, which the general way explains.

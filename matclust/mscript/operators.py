@@ -104,6 +104,8 @@ def _arithmetic(name: str, compute: Operator, a: Value, b: Value) -> Value:
             return compute(a, b) if a.shape == b.shape else compute(*expand(a, b))
     elif type(a) is float and type(b) is ndarray and b.dtype is _DOUBLE:
         return compute(a, b)
+    elif type(a) is ndarray and a.dtype.kind in "iu" and type(b) is float:
+        return cast(compute(a.astype(float), b), a.dtype)
     if type(a) not in _PLAIN or type(b) not in _PLAIN:
         return _on_other_classes(name, a, b)
     x, y = expand(to_numeric(a), to_numeric(b))
@@ -233,8 +235,11 @@ def _comparison(name: str, compare: Operator) -> Operator:
     def apply(a: Value, b: Value) -> Value:
         if type(a) is float and type(b) is float:
             return compare(a, b)
-        if type(a) is ndarray and a.dtype is _DOUBLE and type(b) is float:
-            return compare(a, b)
+        if type(a) is ndarray and type(b) is float:
+            if a.dtype is _DOUBLE:
+                return compare(a, b)
+            if a.dtype.kind in "iu":
+                return compare(a.item() if a.size == 1 else a, b)
         if type(a) is str and type(b) is str and len(a) == len(b) == 1:
             return compare(a, b)
         if type(a) in _PLAIN and type(b) in _PLAIN:

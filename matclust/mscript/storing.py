@@ -171,8 +171,24 @@ def _has_room(data: np.ndarray, shape: Shape) -> bool:
     )
 
 
+def _deleted_line(shape: Shape, subscripts: Sequence[Value]) -> tuple[int, int] | None:
+    """The axis and place for ``x(i) = []`` of a vector, ``x(i, :) = []`` or ``x(:, j) = []``."""
+    match (*shape, *subscripts) if len(shape) == 2 else ():
+        case (1, extent, float(place)) | (_, extent, str(":"), float(place)):
+            axis = 1
+        case (extent, 1, float(place)) | (extent, _, float(place), str(":")):
+            axis = 0
+        case _:
+            return None
+    return (axis, int(place) - 1) if 1 <= place <= extent and place.is_integer() else None
+
+
 def delete(data: np.ndarray, subscripts: Sequence[Value]) -> np.ndarray:
     """``data(subscripts) = []``."""
+    if (key := _deleted_line(data.shape, subscripts)) is not None:
+        axis, place = key
+        before = (slice(None),) * axis
+        return np.concatenate((data[*before, :place], data[*before, place + 1 :]), axis)
     shape = folded(data.shape, len(subscripts))
     resolved = list(map(resolve, subscripts, shape))
     picks = [x.size for x, given in zip(resolved, subscripts, strict=True) if not is_colon(given)]

@@ -77,13 +77,16 @@ def _resolve_mask(mask: np.ndarray) -> Subscript:
     return Subscript(positions, (0, 0) if mask.shape == (0, 0) else shape, largest)
 
 
-def plain_key(shape: Shape, subscripts: Sequence[Value]) -> tuple[Any, Any] | None:
+def plain_key(shape: Shape, subscripts: Sequence[Value]) -> tuple[Any, ...] | None:
     """NumPy's key for the usual ``x(i, j)``, with less work than `resolve`; otherwise None.
 
-    Each subscript must be in bounds, and a number, a `span`, a colon or, for one of them, a mask.
+    Each subscript must be in bounds, and a number, a `span`, a colon or, for one of two, a mask.
     """
-    if len(shape) != 2 or len(subscripts) != 2:
+    if len(shape) != len(subscripts):
         return None
+    if len(shape) > 2:
+        key = tuple(map(_plain, subscripts, shape))
+        return key if set(map(type, key)) == {slice} else None
     rows, columns = _plain(subscripts[0], shape[0]), _plain(subscripts[1], shape[1])
     if rows is None or columns is None or (type(rows) is not slice and type(columns) is not slice):
         return None
@@ -113,8 +116,8 @@ def folded(shape: Shape, count: int) -> Shape:
 
 def numpy_key(subscripts: Sequence[Subscript]) -> tuple[Any, ...]:
     """The key that picks every combination of the subscripts."""
-    key = tuple(subscript.positions for subscript in subscripts)
-    if sum(type(positions) is not slice for positions in key) <= 1:
+    key = tuple([subscript.positions for subscript in subscripts])
+    if list(map(type, key)).count(np.ndarray) <= 1:
         return key
     return np.ix_(*(subscript.array() for subscript in subscripts))
 

@@ -48,6 +48,8 @@ DTYPES: dict[str, np.dtype] = {
 }
 _CLASSES: dict[np.dtype, str] = {dtype: name for name, dtype in DTYPES.items()}
 _CLASSES |= {np.dtype(complex): "double", np.dtype(np.complex64): "single"}
+_LIMITS = {x: (np.iinfo(x).min, np.iinfo(x).max) for x in DTYPES.values() if x.kind in "iu"}
+_HALF = math.nextafter(0.5, 0)  # Adding all of a half would round the number just below it up.
 
 
 @dataclass(slots=True, eq=False)
@@ -439,13 +441,15 @@ def cast(array: np.ndarray, dtype: np.dtype) -> np.ndarray:
         )
     if dtype.kind not in "iu" or array.dtype.kind == "b":
         return array.astype(dtype)
-    limits = np.iinfo(dtype)
+    low, high = _LIMITS[dtype]
+    if array.size == 1 and array.dtype.kind == "f" and low < (number := array.item()) < high:
+        return np.array(int(number + math.copysign(_HALF, number)), dtype, ndmin=array.ndim)
     if array.dtype.kind == "f":
-        array = np.nan_to_num(array.astype(float))
-        array = np.trunc(array + np.copysign(np.nextafter(0.5, 0), array))
+        array = np.where(np.isnan(array), 0, array.astype(float))
+        array = np.trunc(array + np.copysign(_HALF, array))
     result = array.astype(dtype)
-    result[array >= limits.max] = limits.max
-    result[array <= limits.min] = limits.min
+    result[array >= high] = high
+    result[array <= low] = low
     return result
 
 

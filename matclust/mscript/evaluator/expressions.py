@@ -36,6 +36,7 @@ _NATIVE = {symbol: symbol for symbol in ("+", "-", "*", "==", "<", "<=", ">", ">
 _SHORT_WAYS: dict[tuple[bool, ...], str] = {
     (False,): "paren1",
     (False, False): "paren2",
+    (False, False, False): "paren3",
     (False, True): "row_of",
     (True, False): "column_of",
 }

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from math import floor
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy import ndarray
 
 from matclust.mscript import indexing
@@ -73,6 +74,27 @@ def paren2(base: Value, i: Value, j: Value) -> Value:
         except (IndexError, ValueError, OverflowError):  # Out of bounds, or of more dimensions.
             pass
     return normal(indexing.take(base, (i, j)))
+
+
+def paren3(base: Value, i: Value, j: Value, k: Value) -> Value:
+    """``base(i, j, k)``."""
+    if type(base) is ndarray and (place := pixel(base, i, j, k)):
+        if base.dtype is _DOUBLE:
+            return base.item(place)
+        if base.dtype.kind in "iu":
+            return np.array(base[place], ndmin=2)
+    return paren(base, i, j, k)
+
+
+def pixel(data: ndarray, i: Value, j: Value, k: Value) -> tuple[int, int, int] | None:
+    """NumPy's key for one element that is within an array of three dimensions; otherwise None."""
+    if type(i) is type(j) is type(k) is float and data.ndim == 3:
+        rows, columns, pages = data.shape
+        is_whole = i.is_integer() and j.is_integer() and k.is_integer()
+        if is_whole and 0 < (a := floor(i)) <= rows:
+            b, c = floor(j), floor(k)
+            return (a - 1, b - 1, c - 1) if 0 < b <= columns and 0 < c <= pages else None
+    return None
 
 
 def row_of(base: Value, i: Value, j: Value) -> Value:

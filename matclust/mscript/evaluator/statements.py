@@ -200,11 +200,11 @@ class _Writer(ExpressionWriter):
             self.emit(f"put({home}, {name!r}, {code}, {self._steps(target)})")
 
     def _is_simple_part(self, target: s.Expression) -> bool:
-        """Whether a target is ``x(i)``, ``x(i, j)`` or ``x{i}``."""
+        """Whether a target is ``x(i)``, ``x(i, j)``, ``x(i, j, k)`` or ``x{i}``."""
         return (
             isinstance(target, s.Index)
             and isinstance(target.base, s.Name)
-            and len(target.arguments) in ((1,) if target.braces else (1, 2))
+            and len(target.arguments) in ((1,) if target.braces else (1, 2, 3))
             and not any(map(self.is_list, target.arguments))
         )
 

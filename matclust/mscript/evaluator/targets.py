@@ -15,7 +15,7 @@ from matclust.mscript.assignment import Step, assign, store
 from matclust.mscript.concat import concatenate, fields_of
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.evaluator.functions import Variables
-from matclust.mscript.evaluator.runtime import COLON, field_name, only
+from matclust.mscript.evaluator.runtime import COLON, field_name, only, pixel
 from matclust.mscript.storing import SOLE, owns_memory, put_one
 from matclust.mscript.subscripts import folded, resolve
 from matclust.mscript.values import (
@@ -86,6 +86,20 @@ def put2(variables: Variables, name: str, new: Value, i: Value, j: Value) -> Non
         except (IndexError, ValueError, OverflowError):  # It must grow, or is read-only.
             pass
     variables[name] = assign(target, (i, j), new, owned)
+
+
+def put3(variables: Variables, name: str, new: Value, i: Value, j: Value, k: Value) -> None:
+    """``name(i, j, k) = new``."""
+    owned = name in variables and getrefcount(variables[name]) == SOLE
+    target: Value = variables.get(name)
+    if owned and type(target) is ndarray and (place := pixel(target, i, j, k)):
+        is_element = type(new) is ndarray and new.size == 1 and new.dtype.kind in "iu"
+        if target.dtype is (new.dtype if is_element else _HOLDER(type(new))) and owns_memory(
+            target
+        ):
+            target[place] = new.item() if is_element else new
+            return
+    variables[name] = assign(target, (i, j, k), new, owned)
 
 
 def put(variables: Variables, name: str, new: Value, steps: Sequence[Step]) -> None:

@@ -16,7 +16,7 @@ from matclust.mscript.graphics.model.properties import (
 )
 from matclust.mscript.library import bridge
 from matclust.mscript.session import Session
-from matclust.mscript.values import Table, Value, to_text
+from matclust.mscript.values import Categorical, Table, Value, to_text
 from matclust.plot.colormaps import COLORMAPS
 from matclust.stats.confusionmat import confusionmat
 
@@ -65,7 +65,12 @@ def _aggregate(call: Call) -> tuple[list[str], list[str], np.ndarray]:
         else f"{method.title()} of {to_text(variable)}"
     )
     call.args[:0] = ["Title", title, "XLabel", xname, "YLabel", yname]
-    across, down = (np.argsort(groups.levels, kind="stable") for groups in (x, y))
+    across, down = (
+        np.arange(len(groups.levels))
+        if type(table.columns[name]) is Categorical
+        else np.argsort(groups.levels, kind="stable")
+        for groups, name in ((x, xname), (y, yname))
+    )
     return [x.names()[n] for n in across], [y.names()[n] for n in down], cells[np.ix_(down, across)]
 
 

@@ -29,7 +29,7 @@ from matclust.mscript.values import (
 )
 
 DOUBLE = np.dtype(float)
-_SHORT_SIDES = {float(side): side for side in range(1, 1025)}  # Quicker than checking a size.
+SHORT_SIDES = {float(side): side for side in range(1, 1025)}  # Quicker than checking a size.
 
 
 def invalid(message: str, chinese: str) -> ScriptError:
@@ -149,7 +149,7 @@ def positions(value: Value, count: int | None = None) -> np.ndarray:
 def sizes(args: Sequence[Value]) -> Shape:
     """The shape meant by ``()``, ``(n)``, ``(m, n, ...)`` or ``([m n ...])``."""
     if len(args) == 2 and type(args[0]) is type(args[1]) is float:
-        rows, columns = _SHORT_SIDES.get(args[0]), _SHORT_SIDES.get(args[1])
+        rows, columns = SHORT_SIDES.get(args[0]), SHORT_SIDES.get(args[1])
         if rows and columns:
             return rows, columns
     if len(args) == 1:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust.mscript.library._args import at_most, choice, flat, matrix, sizes
+from matclust.mscript.library._args import SHORT_SIDES, at_most, choice, flat, matrix, sizes
 from matclust.mscript.memory import check_size
 from matclust.mscript.values import (
     DTYPES,
@@ -53,6 +53,10 @@ def _filled(value: float | bool) -> Callable[..., Value]:
 
 
 def zeros(*args: Value) -> Value:
+    if 0 < len(args) < 3 and type(args[0]) is type(args[-1]) is float:
+        rows, columns = SHORT_SIDES.get(args[0]), SHORT_SIDES.get(args[-1])
+        if rows and columns:  # These need no check of the free memory.
+            return np.zeros((rows, columns))
     return np.zeros(*_layout(args, _DOUBLE))
 
 

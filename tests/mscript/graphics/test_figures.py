@@ -69,6 +69,7 @@ RULES = [
     ("h = plot(graph([1 2], [2 3]), 'XData', 4:6, 'YData', 1:3); h.NodeCData = [1 1 2]; highlight(h, 2, 'NodeColor', 'r'); s = findobj('Type', 'scatter');", "{h.NodeCData(:), s(1).XData, s(1).CData}", "{[1; 1; 2], 5, [1 0 0]}"),
     ("h = imshowpair([0 2], [5; 7], 'montage');", "h.CData(:, :, 1)", "[0 1 0; 0 0 1]"),
     ("h = plot(eye(2)); [h.LineWidth] = deal(2, 3);", "[h.LineWidth]", "[2 3]"),
+    ("k = categorical([1; 2], 1:2, {'low', 'high'}); g = [2; 1]; h = heatmap(table(k, g), 'k', 'g');", "h.ColorData", "[0 1; 1 0]"),
     ("c = confusionchart([1 1 2], [1 2 2]);", "c.NormalizedValues", "[1 1; 0 1]"),
 ]  # fmt: skip
 
