@@ -38,7 +38,7 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     if not grid.rows:
         state = "is empty" if area == Area() else "has nothing in the rows and columns asked for"
         raise InputError("matclust:NoData", f"{where} {state}.")
-    body, header, header_rows, skipped = find_layout(grid.rows, request, area)
+    body, header, header_rows, skipped, labels = find_layout(grid.rows, request, area)
     if not body:
         raise InputError("matclust:NoData", f"{where} has a header, but no rows of data.")
     if grid.separator is not None and area.right is None:
@@ -74,6 +74,10 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
         blocks = [_without(block, gone) for block in blocks]
         blocks = [block for block in blocks if len(block.lines)]
         lines, matrix, columns = _read_columns(blocks, named, grid, style, request)
+    if labels and header:
+        columns = [
+            replace(c, label=labels.get(at, "")) for at, c in zip(kept, columns, strict=True)
+        ]
     notes = [*grid.comments, *((row.line, row.text()) for row in skipped), *totals]
     return Table(
         columns,

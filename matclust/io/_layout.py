@@ -40,6 +40,7 @@ class Layout(NamedTuple):
     header: list[Any] | None
     header_rows: list[Row]
     skipped: list[Row]
+    labels: dict[int, str]  # By column, the Chinese above an English title.
 
 
 def find_layout(rows: Sequence[Row], request: Request, area: Area) -> Layout:
@@ -56,11 +57,15 @@ def find_layout(rows: Sequence[Row], request: Request, area: Area) -> Layout:
     else:
         top, start = _find_top(survey, request)
     header, heads = (None, range(0)) if top is None else _titles(survey, top)
+    labels: dict[int, str] = {}
+    if top is not None:
+        labels, first = _chinese_labels(survey, top)
+        heads = range(min(first, heads.start), heads.stop)
     stop = len(survey.rows) if area.bottom else find_bottom(survey, start)
     stop += hidden
     body = list(rows[start:stop])
     outside = [at for at in (*range(start), *range(stop, len(rows))) if at not in heads]
-    return Layout(body, header, [rows[at] for at in heads], [rows[at] for at in outside])
+    return Layout(body, header, [rows[at] for at in heads], [rows[at] for at in outside], labels)
 
 
 def _find_top(survey: Survey, request: Request) -> tuple[int | None, int]:
@@ -251,3 +256,21 @@ def _titles(survey: Survey, top: int) -> tuple[list[Any], range]:
                 cells[place] = upper
         first = first if cells == before else at
     return cells, range(first, top + 1)
+
+
+def _chinese_labels(survey: Survey, top: int) -> tuple[dict[int, str], int]:
+    """The Chinese titles that a yearbook has above its English ones, and their first row."""
+    labels: dict[int, str] = {}
+    first = top
+    titles = dict(enumerate(survey.rows[top].cells))
+    for at in range(top - 1, max(top - 5, -1), -1):
+        if survey.is_note(at) or survey.values[at] or survey.filled[at].sum() < 2:
+            break
+        for place, cell in enumerate(survey.rows[at].cells):
+            text, title = " ".join(as_text(cell).split()), as_text(titles.get(place, ""))
+            chinese = re.search("[\u4e00-\u9fff]", text) and not re.fullmatch(_UNIT, text)
+            if chinese and title.isascii() and re.search("[A-Za-z]", title) and place not in labels:
+                labels[place], first = text, at
+    # Titles that span several columns, or that repeat, name groups of columns.
+    own = 4 * len(labels) > 3 * survey.numeric.sum() and len(set(labels.values())) == len(labels)
+    return (labels, first) if own else ({}, top)

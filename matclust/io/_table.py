@@ -31,7 +31,7 @@ class Column:
     labels: Mapping[float, str] = field(default_factory=dict)  # What a category's codes mean.
     problem: InputError | None = None
     unread: Mapping[int, str] = field(default_factory=dict)  # By row, the cells behind `problem`.
-    label: str = ""  # SPSS's variable label.
+    label: str = ""  # SPSS's variable label, or the Chinese above an English title.
     ordered: bool = False  # Whether a category's codes are the steps of a scale.
 
     def numbers(self) -> np.ndarray:

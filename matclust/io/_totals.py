@@ -24,7 +24,7 @@ _ALWAYS = (
     r"(?:grand|sub-?|national)totals?|(?:zwischen|gesamt)summe|insgesamt|[合总總小][计計]|总和|求和"
     r"|全[国國省市县区校班](?:[合总總][计計]|平均(?:水平)?)|nationalaverage"
     r"|(?:总|班级?|年级)?(?:平均[值数分]|均[值分])|满分值?|标准差|方差|中位数|最[高低]分|最[大小]值"
-    r"|[及合]格率|优秀率|st(?:d|andard)?dev(?:iation)?|mittelwert|standardabweichung|écart-?type"
+    r"|[及合]格率|优秀率|权重|st(?:d|andard)?dev(?:iation)?|mittelwert|standardabweichung|écart-?type"
 )
 # These may also be one of a few categories, as an eclipse may be total and a newspaper 全国.
 _AMONG_NAMES = (
@@ -84,7 +84,8 @@ def find_totals(columns: Sequence[Column]) -> Totals:
                 certain -= set(totals)
             unproven = {row: label for row, label in labels.items() if row not in certain}
             certain |= _proven(values, plain, unproven) | _sum_of_the_rest(values, plain)
-    unsure = (row for row, label in labels.items() if label and label not in _SHORT_WORDS)
+    unsure = [row for row, label in labels.items() if label and label not in _SHORT_WORDS]
+    unsure = [row for row in unsure if not np.isnan(values[row]).all()]  # It heads a section.
     return Totals(sorted(certain), sorted(set(unsure) - certain))
 
 

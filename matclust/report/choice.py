@@ -27,6 +27,7 @@ class Trial(NamedTuple):
 
     silhouette: float  # The mean of `silhouette`.
     score: float  # NaN if the partition only splits off outliers.
+    strays: int = 0  # How many items are in clusters too small to score.
 
 
 class Scan(NamedTuple):
@@ -37,10 +38,11 @@ class Scan(NamedTuple):
     sampled: int  # How many items were measured.
 
     def best(self, among: Sequence[int] = ()) -> int:
-        """The k with the highest score. Of equals the largest, which sets more outliers apart."""
-        ks = [k for k in among or self.trials if k in self.trials]
-        scored = [(self.trials[k].score, k) for k in ks if not np.isnan(self.trials[k].score)]
-        return max(scored)[1] if scored else min(ks)
+        """The k with the highest score. Of equals, the least that sets all the strays apart."""
+        trials = self.trials
+        ks = sorted(k for k in among or trials if k in trials)
+        scored = [k for k in ks if not np.isnan(trials[k].score)]
+        return max(scored, key=lambda k: (trials[k].score, trials[k].strays), default=min(ks))
 
 
 class Judge(NamedTuple):
@@ -70,7 +72,8 @@ class Judge(NamedTuple):
         counted, total = real[labels] & ~self.outliers, mean * len(labels)
         if not counted.all():
             total = np.nansum(self.silhouettes(np.where(counted, labels, np.nan)))
-        return Trial(mean, float(total / sizes.sum() * (1 - 1 / k) ** 0.25))
+        score = float(total / sizes.sum() * (1 - 1 / k) ** 0.25)
+        return Trial(mean, score, int(np.count_nonzero(~real[labels])))
 
     def usual_ks(self, distinct: int) -> range:
         """The values of k to try, with room for far outliers to be clusters of their own."""

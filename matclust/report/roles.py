@@ -14,18 +14,22 @@ from dataclasses import replace
 import numpy as np
 
 from matclust.io._table import Column, Table
+from matclust.report.recoding import as_numbers, is_duration, yes_or_no
 
 CLUSTER_TITLES = {"en": "cluster", "zh": "聚类"}
 MOST_ADDED = 100  # The rows and the columns in which totals are looked for.
 
 _IDENTIFIER = re.compile(
     r"(?i:(.*[\W_])?id|(\w+[\W_])?(no\.|nr\.?|code)|#|№|n°|idx|unnamed: 0|plz)"
-    r"|(?i:matrikel(nummer|nr\.?))"
+    r"|(?i:matrikel(nummer|nr\.?)|zip(code)?|post(al)?code|fips|geoid|isbn|ssn|sku|qq号?)"
+    r"|(?i:((tele|cell|mobile)?[\W_]?phone|mobile|account|serial|student|roll)[\W_]?number)"
+    r"|(电话|学生|身份证)号码?"
     r"|.*[^A-Z](ID|Id|No)|\w+[\W_]no|filter_\$|班级|班号|座位?号|考生号|学籍号|手机号码?|联系电话|邮编"
     r"|.*(序号|序號|编号|編號|学号|學號|工号|考号|编码|代码|代号|样本号|样品号|行号|证号)"
 )
 # These may number the rows, or be measurements: NO is also nitric oxide.
 _MAYBE_IDENTIFIER = re.compile(r"no|index|row|obs|case|number|电话|手机", re.I)
+_PHONE = re.compile(r"(tele)?phone|tel\.?|mobile|fax|电话|手机|联系方式", re.I)
 _YEAR = re.compile("year|yr|年|年份|年度", re.IGNORECASE)
 _DAY = re.compile(r"(.*[\W_])?date|.*日期|年月", re.IGNORECASE)
 _CLUSTER = re.compile(rf"({'|'.join(CLUSTER_TITLES.values())})(_\d+)?|(clu\d+|qcl)_\d+", re.I)
@@ -68,8 +72,9 @@ def roles(columns: Sequence[Column], *, codes: bool = False) -> list[str]:
     if "number" not in found:  # Preferences are all ranks.
         usable |= {"rank", "code"}
     found = ["number" if role in usable else role for role in found]
-    _mark_zscores(columns, found)
-    _mark_totals(columns, found)
+    numeric = [as_numbers(c) if r == "number" else c for c, r in zip(columns, found, strict=True)]
+    _mark_zscores(numeric, found)
+    _mark_totals(numeric, found)
     return found
 
 
@@ -157,7 +162,9 @@ def _names_rows(title: str) -> bool:
 def _role(column: Column, place: int) -> str:
     title = column.title
     if column.kind != "number":
-        return "number" if column.ordered else column.kind
+        if column.ordered or is_duration(column):
+            return "number"
+        return column.kind if yes_or_no(column) is None else "category"
     ranked = _RANK.fullmatch(title)
     whole = 2 if ranked else 1  # Tied ranks may be halves.
     if not _whole(whole * column.values[:64]) or not _whole(whole * column.values):
@@ -183,7 +190,8 @@ def _role(column: Column, place: int) -> str:
     # Ages of 6, 7, 8 are measurements; a count starts at 0 or 1, or looks like a register's.
     if running and (least <= 1 or least >= 1000 or _names_rows(title)):
         return "numbering"
-    if _IDENTIFIER.fullmatch(title):
+    # Counts of telephones differ in length, and their numbers do not.
+    if _IDENTIFIER.fullmatch(title) or (_PHONE.fullmatch(title) and least >= max(1e6, most / 10)):
         return "identifier"
     if _MAYBE_IDENTIFIER.fullmatch(title) and _distinct(values) == len(values):
         shuffled = least <= 1 and most - least < 2 * len(values)

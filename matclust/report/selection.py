@@ -10,13 +10,14 @@ import numpy as np
 
 from matclust.distance._metrics import is_discrete
 from matclust.errors import InputError, first_few
-from matclust.io._cells import NUMBER, classify
 from matclust.io._table import Column, Table
 from matclust.report.clustering import needs_raw_values
 from matclust.report.data import Data, place_of, row_names
 from matclust.report.pairs import AS_DATA, is_triangle, pair_columns, read_pairs, unknown_pairs
 from matclust.report.picking import pick_column, pick_columns, pick_rows
+from matclust.report.recoding import as_numbers
 from matclust.report.roles import answers, name_column, roles
+from matclust.report.second_table import refuse_second_header, refuse_side_by_side
 
 _LARGEST = 1e300
 _FILLERS: dict[str, Callable[..., Any]] = {"mean": np.mean, "median": np.median}
@@ -47,11 +48,12 @@ def gather(table: Table, wanted: Selection | None = None, metric: str = "euclide
     if names is None:
         names = name_column(table.columns, found)
     if chosen is None:
+        refuse_side_by_side(table, found)
         chosen = [place for place, role in enumerate(found) if role == "number" and place != names]
     else:
         found = [role if role == "excluded" else "unchosen" for role in found]
     unused = sorted(set(range(len(found))) - {*chosen, names, groups})
-    columns = [answers(table.columns[place], table) for place in chosen]
+    columns = [answers(as_numbers(table.columns[place]), table) for place in chosen]
     named_by = None if names is None else table.columns[names]
     _require_columns(table, len(columns), wanted.variables)
     dropped = _dropped_rows(table, wanted, named_by)
@@ -128,7 +130,7 @@ def _dropped_rows(
 def _numbers(table: Table, columns: Sequence[Column], dropped: np.ndarray) -> np.ndarray:
     """The columns side by side, with NaN in the dropped rows. A stray word there does no harm."""
     ignored = set(dropped.tolist())
-    _refuse_second_header(table, columns, ignored)
+    refuse_second_header(table, columns, ignored)
     values = np.column_stack(
         [c.values if c.unread and ignored.issuperset(c.unread) else c.numbers() for c in columns]
     )
@@ -208,27 +210,11 @@ def _require_columns(table: Table, count: int, by_variables: bool) -> None:
         f"{basename(table.path)} has no column of measurements to cluster. Its columns are "
         f"{titles}."
     )
-    if any(column.kind in ("number", "category") for column in table.columns):
+    if any(as_numbers(column).kind in ("number", "category") for column in table.columns):
         message += " --columns can name any column of numbers or codes."
     if table.other_sheets:
         message += f" --sheet can name one of {', '.join(map(repr, table.other_sheets[:8]))}."
     raise InputError("matclust:NoNumbers", message)
-
-
-def _refuse_second_header(table: Table, columns: Sequence[Column], ignored: set[int]) -> None:
-    for row in columns[0].unread if len(columns) > 1 else ():
-        words = [column.unread.get(row, "0") for column in columns]
-        if (
-            row not in ignored
-            and len(set(words)) == len(words)
-            and NUMBER not in map(classify, words)
-        ):
-            raise InputError(
-                "matclust:StrayText",
-                f"{basename(table.path)}, {place_of(table, row)}: every numeric column has a word, "
-                f"such as {words[0][:40]!r}, as if another table began. Delete that row, or give "
-                "one table's cells with --range.",
-            )
 
 
 def _complete_rows(

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import os
+import re
 import tomllib
 from collections.abc import Sequence
 from string import Formatter
 from typing import Any
 
 from matclust._compat.tables import printable, width
+
+# Chinese tables pad a name of two characters to the width of three.
+_PADDED_NAME = re.compile(r"^([\u4e00-\u9fff])\s+([\u4e00-\u9fff])$")
 
 
 class Words(Formatter):
@@ -72,5 +76,6 @@ def shorten(text: str, most: int = 60) -> str:
     >>> shorten("Strohs Bohemian Style", 12), shorten("我认为这门课程的内容安排合理", 16)
     ('Strohs B…yle', '我认为这门…合理')
     """
+    text = _PADDED_NAME.sub(r"\1\2", text)
     most = most * len(text) // max(width(text), len(text), 1)
     return text if len(text) <= most else f"{text[: most - most // 4 - 1]}…{text[-(most // 4) :]}"

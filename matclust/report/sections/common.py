@@ -133,7 +133,7 @@ class Sections(View, ABC):
         result, say = self.result, self.say
         trials, smallest, sampled = result.scan
         ks = list(trials)
-        silhouettes, scores = zip(*trials.values(), strict=True)
+        silhouettes, scores, _ = zip(*trials.values(), strict=True)
         yield Paragraph(say.sentences(result.sentences(say)[1].text, text))
         scored = "bic" not in columns
         curves = {say("axis.silhouette"): silhouettes}
