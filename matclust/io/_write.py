@@ -75,7 +75,8 @@ def write_csv(
     try:
         # Excel needs the mark to tell that a file is UTF-8.
         with _text_file(path, encoding or "utf-8-sig", append) as file:
-            if append:  # Rows in one encoding must not follow rows in another.
+            # Rows in one encoding must not follow rows in another.
+            if append and os.path.exists(path):
                 Path(path).read_text(encoding or "utf-8")
             csv.writer(file, delimiter=separator).writerows(map(field, row) for row in rows)
     except (LookupError, UnicodeError) as error:

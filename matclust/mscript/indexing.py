@@ -33,6 +33,7 @@ from matclust.mscript.values import (
     class_of,
     elements,
     normal,
+    numel,
     rebuilt,
     shape_of,
     size_text,
@@ -127,6 +128,8 @@ def end_of(value: Value, place: int, count: int) -> float:
     """What ``end`` means as subscript `place`, counted from 0, of `count`."""
     if value is None:
         return 0.0
+    if count == 1:
+        return float(numel(value))
     shape = shape_of(value)
     if place >= len(shape):
         return 1.0

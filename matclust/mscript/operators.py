@@ -120,6 +120,8 @@ def plus(a: Value, b: Value) -> Value:
     """``a + b``, which joins strings."""
     if type(a) is float and type(b) is float:
         return a + b
+    if type(a) is type(b) is ndarray and a.dtype is b.dtype is _DOUBLE and a.shape == b.shape:
+        return a + b
     if type(a) is Strings or type(b) is Strings:
         join = np.frompyfunc(lambda x, y: None if x is None or y is None else x + y, 2, 1)
         return Strings(join(*expand(to_strings(a).data, to_strings(b).data)))
@@ -130,12 +132,16 @@ def minus(a: Value, b: Value) -> Value:
     """``a - b``."""
     if type(a) is float and type(b) is float:
         return a - b
+    if type(a) is type(b) is ndarray and a.dtype is b.dtype is _DOUBLE and a.shape == b.shape:
+        return a - b
     return _arithmetic("minus", operator.sub, a, b)
 
 
 def times(a: Value, b: Value) -> Value:
     """``a .* b``."""
     if type(a) is float and type(b) is float:
+        return a * b
+    if type(a) is type(b) is ndarray and a.dtype is b.dtype is _DOUBLE and a.shape == b.shape:
         return a * b
     return _arithmetic("times", operator.mul, a, b)
 
@@ -204,6 +210,8 @@ def mtimes(a: Value, b: Value) -> Value:
 def mrdivide(a: Value, b: Value) -> Value:
     """``a / b``."""
     if type(a) is float and type(b) is float and b:
+        return a / b
+    if type(b) is float and type(a) is ndarray and a.dtype is _DOUBLE:
         return a / b
     if type(b) is float or numel(b) == 1:
         return _arithmetic("rdivide", operator.truediv, a, b)

@@ -66,6 +66,12 @@ def test_a_function_cleans_up_as_it_returns(matlab):
     assert matlab(code) == (0, "a\nb\nc\n", "")
 
 
+def test_textscan_says_where_it_stopped(matlab):
+    status, out, err = matlab("c = textscan(sprintf('1\\nn/a\\n3'), '%f'); disp(c{1})")
+    assert (status, out.split()) == (0, ["1"])
+    assert "Line 2" in err
+
+
 def test_loaded_variables_are_told_from_missing_functions(matlab):
     matclust.save("data.mat", {"X": [1.0, 2.0]})
     assert matlab("load data\nfprintf('%d', X(2))") == (0, "2", "")

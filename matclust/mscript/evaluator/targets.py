@@ -73,12 +73,13 @@ def put2(variables: Variables, name: str, new: Value, i: Value, j: Value) -> Non
         is_row = type(i) is float and i >= 1.0 and i.is_integer()
         is_column = type(j) is float and j >= 1.0 and j.is_integer()
         try:
-            if is_row and is_column and target.dtype is _HOLDER(type(new)):
-                target[floor(i) - 1, floor(j) - 1] = new
-                return
-            if type(new) is ndarray and new.dtype is target.dtype:
+            if type(new) is not ndarray:
+                if is_row and is_column and target.dtype is _HOLDER(type(new)):
+                    target[floor(i) - 1, floor(j) - 1] = new
+                    return
+            elif new.dtype is target.dtype:
                 if is_row and j is COLON and new.shape == (1, target.shape[1]):
-                    target[floor(i) - 1] = new
+                    target[floor(i) - 1, None] = new
                     return
                 if is_column and i is COLON and new.shape == (len(target), 1):
                     target[:, floor(j) - 1, None] = new

@@ -56,7 +56,7 @@ NAMES = {
     "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite type",
     "filters": "bwlabel fspecial imfilter imgaussfilt imresize medfilt2",
     "folders": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
-    "geometry": "convhull delaunay dsearchn inpolygon matchpairs polyarea",
+    "geometry": "convhull convhulln delaunay dsearchn inpolygon matchpairs polyarea",
     "graphs": "adjacency conncomp degree distances graph laplacian minspantree neighbors "
     "numedges numnodes rmedge shortestpath",
     "groups": "findgroups groupcounts groupsummary rowfun splitapply varfun",
@@ -84,7 +84,7 @@ NAMES = {
     "RandStream.setGlobalStream reset rng",
     "reading": "csvread dlmread importdata readcell readlines sheetnames xlsfinfo xlsread",
     "reductions": "all any cummax cummin cumprod cumsum diff mean mean2 median mode nanmean "
-    "nanmedian nanstd nansum nanvar nnz prod rms std std2 sum sumsqr var vecnorm",
+    "nanmedian nanstd nansum nanvar nnz prod rms std std2 sum sumabs sumsqr var vecnorm",
     "regions": "bwconncomp bwperim regionprops",
     "regression": "fitlm regress",
     "scaling": "dist ind2vec mandist mapstd normc normr postmnmx premnmx procrustes rescale "

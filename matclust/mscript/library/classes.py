@@ -43,6 +43,8 @@ _PLAIN = (float, bool, str, np.ndarray)
 def _convert(name: str, x: Value) -> Value:
     if type(x) is float and name == "double":
         return x
+    if name == "double" and type(x) is np.ndarray and x.dtype.kind in "iu":
+        return float(x.item()) if x.size == 1 else x.astype(float)
     if type(x) is Categorical:
         x = np.where(x.data > 0, x.data, np.nan)
     elif type(x) is Strings:

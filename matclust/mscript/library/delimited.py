@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from matclust.mscript.concat import concatenate
-from matclust.mscript.errors import unsupported
+from matclust.mscript.errors import ScriptError, unsupported
 from matclust.mscript.library._args import at_most, column, invalid, is_empty, split_options
 from matclust.mscript.library.files import open_file, read_text
 from matclust.mscript.library.patterns import unescaped
@@ -46,8 +46,8 @@ _OPTIONS: dict[str, Value] = {
     "EndOfLine": "\n",
     "BufSize": 0.0,  # There is no buffer to size.
 }
-
-
+_LINE_END = re.compile(r"\r\n?|\n")
+_LINE = re.compile(r"[^\r\n]*\r?\n?")
 _COMMENTS = {"matlab": "%", "shell": "#", "c++": "//"}
 
 
@@ -84,7 +84,7 @@ class _Scanner:
         )
         self.delimited = any(d.strip() for d in delimiters) or "\t" in delimiters
         for _ in range(to_int(given["HeaderLines"])):
-            self.place = text.find("\n", self.place) + 1 or len(text)
+            self.take(_LINE)
 
     def take(self, pattern: re.Pattern[str], width: int = 0) -> re.Match[str] | None:
         """Move past what a pattern matches here."""
@@ -127,7 +127,7 @@ class _Scanner:
                     fitted = False
                     break
                 values.append(value)
-        self.take(re.compile(r"\r?\n"))
+        self.take(_LINE_END)
         return [values for field, values in zip(fields, found, strict=True) if field.kept], fitted
 
 
@@ -156,7 +156,7 @@ def _read(
     return results, scanner, given, fitted
 
 
-def _misfit(scanner: _Scanner) -> Exception:
+def _misfit(scanner: _Scanner) -> ScriptError:
     line = scanner.text.count("\n", 0, scanner.place) + 1
     near = scanner.text[scanner.place : scanner.place + 30].partition("\n")[0]
     return invalid(
@@ -171,6 +171,12 @@ def textscan(source: Value, *args: Value, session: Session | None = None) -> tup
     found, scanner, given, fitted = _read(text, place, args, math.nan)
     if not fitted and not is_true(given["ReturnOnError"]):
         raise _misfit(scanner)
+    if not fitted and session:
+        misfit = _misfit(scanner)
+        session.notice(
+            f"textscan stopped early, as MATLAB's does. {misfit.message}",
+            f"与 MATLAB 一样，textscan 提前停止。{misfit.chinese}",
+        )
     if file:
         file.place = scanner.place
     results: list[Value] = []

@@ -25,6 +25,13 @@ def convhull(*coordinates: Value) -> tuple[Value, Value]:
     return column(np.append(path, path[0]) + 1), hull.volume
 
 
+def convhulln(points: Value) -> tuple[Value, Value]:
+    from scipy.spatial import ConvexHull
+
+    hull = ConvexHull(matrix(points))
+    return hull.simplices + 1.0, hull.volume
+
+
 def delaunay(*coordinates: Value) -> Value:
     from scipy.spatial import Delaunay
 

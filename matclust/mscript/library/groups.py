@@ -20,6 +20,7 @@ from matclust.mscript.library._args import (
     take_rows,
 )
 from matclust.mscript.library.applying import group_rows
+from matclust.mscript.library.cleaning import ismissing
 from matclust.mscript.library.sets import distinct_rows
 from matclust.mscript.library.sorting import as_column, like_set, sort_keys
 from matclust.mscript.library.tables import as_table, select, variable_names
@@ -106,12 +107,21 @@ def groupcounts(x: Value, which: Value = None) -> Value:
 
 
 _SKIP_NAN = ("mean", "sum", "median", "std", "var")
+_COUNTS = ("nummissing", "nnz", "numunique")
+_METHODS = ("mean", "sum", "min", "max", "range", "median", "mode", "var", "std", *_COUNTS)
 
 
 def _statistics(methods: Value, session: Session) -> dict[str, Callable[[Value], Value]]:
     def statistic(name: str, x: Value) -> Value:
         if name in ("min", "max"):
             return session.call(name, x, np.zeros((0, 0)), 1.0)[0]
+        if name in _COUNTS:
+            missing = ismissing(x)
+            if name == "numunique":
+                columns = zip(sort_keys(x).T, missing.T, strict=True)
+                return normal(np.array([len(set(keys[~gaps])) for keys, gaps in columns], float))
+            counted = missing if name == "nummissing" else ~missing & (floats(x) != 0)
+            return normal(counted.sum(axis=0) * 1.0)
         weight = [0.0] * (name in ("std", "var"))
         return session.call(name, x, *weight, 1.0, *["omitnan"] * (name in _SKIP_NAN))[0]
 
@@ -120,8 +130,8 @@ def _statistics(methods: Value, session: Session) -> dict[str, Callable[[Value],
         if isinstance(method, Function):
             found[f"fun{sum(key.startswith('fun') for key in found) + 1}"] = method
         else:
-            name = choice(method, *_SKIP_NAN, "min", "max", "range", "mode")
-            found[name] = partial(statistic, name)
+            name = choice(method, *_METHODS, "all")
+            found |= {x: partial(statistic, x) for x in (_METHODS if name == "all" else [name])}
     return found
 
 

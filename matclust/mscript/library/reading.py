@@ -218,6 +218,8 @@ def readcell(name: Value, *args: Value, session: Session | None = None) -> Value
     settings = reading_settings({key: to_python(x) for key, x in given.items() if x is not None})
     request = Request(str(readable(session, name, TABLE_FILES)), keep=("totals",), **settings)
     data = from_python(read_spread(request).raw()).data[skip:]
-    return cell(
-        (Missing() if type(x) is float and x != x else x for x in data.ravel(order="F")), data.shape
+    entries = (
+        np.nan if type(x) is str and x == "NaN" else Missing() if type(x) is float and x != x else x
+        for x in data.ravel(order="F")
     )
+    return cell(entries, data.shape)

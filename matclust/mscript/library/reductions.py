@@ -285,6 +285,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "nanvar": _omitting(var),
     "rms": lambda x, *args: np.sqrt(mean(abs(floats(x)) ** 2, *args)),
     "sumsqr": lambda x: np.nansum(floats(x) ** 2),
+    "sumabs": lambda x: np.nansum(abs(floats(x))),
     "mean2": lambda x: mean(x, "all"),
     "std2": lambda x: std(x, 0.0, "all")[0],
 }

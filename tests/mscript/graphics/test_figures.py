@@ -70,6 +70,7 @@ RULES = [
     ("h = imshowpair([0 2], [5; 7], 'montage');", "h.CData(:, :, 1)", "[0 1 0; 0 0 1]"),
     ("h = plot(eye(2)); [h.LineWidth] = deal(2, 3);", "[h.LineWidth]", "[2 3]"),
     ("k = categorical([1; 2], 1:2, {'low', 'high'}); g = [2; 1]; h = heatmap(table(k, g), 'k', 'g');", "h.ColorData", "[0 1; 1 0]"),
+    ("plot(1); set(gca, 'LooseInset', get(gca, 'TightInset'));", "size(gca().TightInset)", "[1 4]"),
     ("c = confusionchart([1 1 2], [1 2 2]);", "c.NormalizedValues", "[1 1; 0 1]"),
 ]  # fmt: skip
 

@@ -215,6 +215,8 @@ class Axes(Labelled):
             return self.box() * self._units_across_figure()
         if name == "OuterPosition":
             return self.tile.outer_box()
+        if name == "TightInset":  # The room that labels usually take; they are not measured.
+            return np.array([0.07, 0.09, 0.02, 0.05]) * self._units_across_figure()
         if name == "Colormap":
             return self.ancestor("figure")["Colormap"]
         if name == "DataAspectRatio":

@@ -70,6 +70,7 @@ _AXES = _FONT | {
     **dict.fromkeys(("Title", "Subtitle", "Legend", "Position", "OuterPosition", "CLim")),
     **dict.fromkeys(("Colormap", "DataAspectRatio", "PlotBoxAspectRatio", "FontSize")),
     "Units": "normalized",
+    "TightInset": None,
     "NextPlot": "replace",
     "Box": False,
     "Color": WHITE,
@@ -331,12 +332,13 @@ _COSMETIC = """
     DoubleBuffer EdgeLighting EraseMode Exponent FaceAlpha FaceLighting FontSmoothing FontUnits
     GraphicsSmoothing GridLineWidth HeadLength HeadStyle HeadWidth HitTest IconColumnWidth
     IntegerHandle Interpolation Interpreter InvertHardcopy ItemTokenSize Jitter JitterAmount
-    LabelFontSizeMultiplier LabelSpacing LineJoin LineStyleOrder LineWidth MaxHeadSize MenuBar
-    MeshStyle MinorGridAlpha MinorGridColor MinorGridLineStyle MinorTickValues PaperOrientation
-    PaperPosition PaperPositionMode PaperSize PaperType PaperUnits PickableParts Pointer
-    PositionConstraint Projection RAxisLocation Renderer Resize Selected SelectionHighlight
-    ShowBaseLine SortMethod SpecularColorReflectance SpecularExponent SpecularStrength TextList
-    TextStep Theme TickDirection TickLength TitleFontSizeMultiplier TitleFontWeight
-    TitleHorizontalAlignment ToolBar Units WindowState WindowStyle XJitter XJitterWidth YJitter
+    LabelFontSizeMultiplier LabelSpacing LineJoin LineStyleOrder LineWidth LooseInset MaxHeadSize
+    MenuBar MeshStyle MinorGridAlpha MinorGridColor MinorGridLineStyle MinorTickValues
+    PaperOrientation PaperPosition PaperPositionMode PaperSize PaperType PaperUnits PickableParts
+    Pointer PositionConstraint Projection RAxisLocation Renderer Resize Selected
+    SelectionHighlight ShowBaseLine SortMethod SpecularColorReflectance SpecularExponent
+    SpecularStrength TextList TextStep Theme TickDirection TickLength TitleFontSizeMultiplier
+    TitleFontWeight TitleHorizontalAlignment ToolBar Units WindowState WindowStyle XJitter
+    XJitterWidth YJitter
 """
 COSMETIC = frozenset(_COSMETIC.split())
