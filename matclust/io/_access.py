@@ -53,8 +53,12 @@ def contents(path: str) -> Iterator[Bytes]:
         if size < _MAPPED:
             yield file.read()
         else:
-            with mmap(file.fileno(), 0, access=ACCESS_READ) as mapped:
+            mapped = mmap(file.fileno(), 0, access=ACCESS_READ)
+            try:
                 yield mapped
+            finally:
+                with suppress(BufferError):  # After Ctrl-C, the traceback may hold a view of it.
+                    mapped.close()
 
 
 class NoSuchFileError(InputError, FileNotFoundError):

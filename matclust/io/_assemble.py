@@ -121,9 +121,8 @@ def _totals(
     if keep and request.flags:
         return [], []
     if keep and len(lines) > _WARNED_ROWS:  # A warning is not worth a pass over a long table.
-        ends = np.r_[:EDGE, -EDGE:0]
-        columns = [replace(c, values=c.values[ends], unread={}) for c in columns[:EDGE]]
-        lines = lines[ends]
+        columns = [replace(c, values=_ends(c.values), unread={}) for c in columns[:EDGE]]
+        lines = _ends(lines)
 
     def described(row: int) -> tuple[int, str]:
         cells = (column.unread.get(row, column.values[row]) for column in columns[:EDGE])
@@ -140,6 +139,10 @@ def _totals(
             "It is read as data, as in MATLAB: leave it out before clustering, or give a Range.",
         )
     return [] if keep else certain, doubtful
+
+
+def _ends(values: Any) -> np.ndarray:
+    return np.concatenate([values[:EDGE], values[-EDGE:]])
 
 
 def _without(block: Block, lines: Sequence[int]) -> Block:

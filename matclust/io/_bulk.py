@@ -1,7 +1,7 @@
-"""The middle of a long text file, read in pieces by NumPy, or by pandas on all cores.
+"""The middle of a long text file, read in pieces on all cores: by a kernel, NumPy or pandas.
 
-A piece is taken from a library only where it would come out the same line by line. Any other piece
-is read line by line.
+A piece is taken from one of those only where it would come out the same line by line. Any other
+piece is read line by line.
 """
 
 from __future__ import annotations
@@ -21,6 +21,7 @@ from matclust._runtime.resources import thread_count
 from matclust.io._access import Bytes
 from matclust.io._cells import DATE, NUMBER, PADDING, WORD, classify, proven_decimal
 from matclust.io._columns import is_code
+from matclust.io._decimals import count_lines, read_columns
 from matclust.io._fields import Dialect, lines_of, split_lines
 from matclust.io._grid import EDGE, Area, Block, Grid, Row, is_cells, wanted_area
 from matclust.io._limits import require_room
@@ -115,7 +116,9 @@ class _PieceReader:
         """The columns of `piece`, with a row for each of its lines, or None."""
         if self._dialect.separator == " " and any(map(piece.has, (b"[", b"]", b";"))):
             return None
-        columns = self._by_numpy(piece) if self._size < NUMPY_BYTES else None
+        columns = self._by_kernel(piece)
+        if columns is None and self._size < NUMPY_BYTES:
+            columns = self._by_numpy(piece)
         if columns is None and self._size >= CELL_BYTES:
             columns = self._by_pandas(piece)
         if columns is None or (any(map(is_cells, columns)) and piece.has_marks()):
@@ -129,6 +132,35 @@ class _PieceReader:
             if not empty.any():
                 return columns
         return None
+
+    def _by_kernel(self, piece: _Piece) -> list[Any] | None:
+        """The columns of a piece that has every field, no quotes, and plain decimal numbers."""
+        separator, width = self._dialect
+        if separator == " " or len(separator) != 1:
+            return None
+        is_text = np.zeros(width, bool)
+        is_text[list(self._texts)] = True
+        read = read_columns(piece.codes(), separator, self._decimal, is_text)
+        if read is None:
+            return None
+        columns = list(read[0])
+        if self._texts:
+            cells = self._cells(str(read[1][:-1], "utf-8"))
+            for number, at in enumerate(sorted(self._texts)):
+                columns.insert(at, cells[number :: len(self._texts)])
+        return columns
+
+    def _cells(self, text: str) -> Any:
+        """The lines of `text`. Where pandas keeps strings in Arrow, no Python string is made."""
+        if self._size >= NUMPY_BYTES:
+            import pandas as pd
+
+            if getattr(pd.api.types.pandas_dtype("str"), "storage", None) == "pyarrow":
+                import pyarrow.compute as pc
+
+                cells = pd.Series(pc.split_pattern(text, "\n").values, dtype="str")
+                return _tidy(cells, is_normalized("NFC", text))
+        return np.array(text.split("\n"), object)
 
     def _by_numpy(self, piece: _Piece) -> list[Any] | None:
         """The columns of a piece that has every field, and numbers only in their plainest form."""
@@ -216,7 +248,7 @@ class _Piece:
 
     def has_pair(self, pair: bytes) -> bool:
         """As `has`, but quick even where both bytes are common."""
-        codes = self._codes()
+        codes = self.codes()
         return bool(((codes[:-1] == pair[0]) & (codes[1:] == pair[1])).any())
 
     def text(self) -> str:
@@ -231,18 +263,18 @@ class _Piece:
         return self.has(mark) and self._data.find(b"\n" + mark, self._start - 1, self._stop) >= 0
 
     def lines(self) -> int:
-        return int(np.count_nonzero(self._codes() == 10))
+        return int(count_lines(self.codes()))
 
     def is_composed(self) -> bool:
         """Whether its accented letters are single characters already."""
-        codes = self._codes()
+        codes = self.codes()
         # Bytes below 0xCC begin Latin letters, and 0xE4 to 0xE9 Chinese ones: neither combines.
         top = codes.max()
         if top < 0xCC or (top <= 0xE9 and (codes - np.uint8(0xCC)).min() >= 0xE4 - 0xCC):
             return True
         return is_normalized("NFC", self.text())
 
-    def _codes(self) -> np.ndarray:
+    def codes(self) -> np.ndarray:
         return np.frombuffer(self._data, np.uint8, self._stop - self._start, self._start)
 
 

@@ -145,10 +145,16 @@ def fraction(cell: Any) -> float | None:
     return int(found[1]) / int(found[2]) if found else None
 
 
+def _is_plain(cell: str) -> bool:
+    return cell.removeprefix("-").replace(".", "", 1).isdecimal()
+
+
 def value_of(cell: Any) -> float:
     """The number in `cell` under either decimal mark, or NaN: enough to judge a layout by."""
     if not isinstance(cell, str):
         return nan if is_date(cell) else float(cell)
+    if _is_plain(cell):
+        return float(cell)
     text = tidy(cell)
     found = figure(text, ".") or figure(text, ",")
     return nan if found is None else found.value
@@ -158,7 +164,7 @@ def classify(cell: Any) -> int:
     """Which of BLANK, MISSING, NUMBER, DATE and WORD `cell` is."""
     if not isinstance(cell, str):
         return DATE if is_date(cell) else NUMBER
-    if cell.removeprefix("-").replace(".", "", 1).isdecimal():
+    if _is_plain(cell):
         return NUMBER
     text = tidy(cell)
     if is_missing(text):

@@ -197,7 +197,7 @@ class ColumnReader:
 
 def _sample(parts: Sequence[np.ndarray], count: int) -> list[Any]:
     """Cells from all along a column, or none if it plainly has numbers."""
-    if classify(parts[0][0]) == NUMBER or not all(map(is_cells, parts)):
+    if not all(map(is_cells, parts)) or classify(parts[0][0]) == NUMBER:
         return []
     step = -(-count // _SAMPLED)
     return [cell for part in parts for cell in part[::step].tolist()]

@@ -6,6 +6,8 @@ import codecs
 import re
 from dataclasses import replace
 
+import numpy as np
+
 from matclust.errors import InputError
 from matclust.io._access import Bytes
 from matclust.io._bulk import edge_lines, read_rest
@@ -74,6 +76,8 @@ def _encoding(data: Bytes) -> str | None:
 
 def _unusual_fields(data: Bytes) -> bytes:
     """The first fields that have a byte over 127. No encoding has a separator inside a letter."""
+    if np.frombuffer(data, np.uint8).max(initial=0) < 128:
+        return b""
     sample, start = b"", 0
     while start < len(data) and len(sample) < _SAMPLE_BYTES:
         stop = data.find(b"\n", start + _SAMPLE_BYTES) + 1 or len(data)
