@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from matclust._runtime.progress import Progress
+from matclust._runtime.scaling import rescaled
 from matclust.projection._axes import column_signs, falling_eigen
 
 _LANCZOS_FROM = 300  # Points. Below this, all the eigenvectors cost less than importing SciPy.
+
+
+def unit_exponent(largest: float) -> int:
+    """The power of two that brings extreme dissimilarities near 1, or 0 for moderate ones."""
+    return 0 if 1e-30 < largest < 1e30 else -math.frexp(largest)[1]
 
 
 def double_centred(square: np.ndarray) -> np.ndarray:
@@ -26,7 +33,8 @@ def double_centred(square: np.ndarray) -> np.ndarray:
 
 def classical(square: np.ndarray, dimensions: int | None) -> tuple[np.ndarray, np.ndarray]:
     """Coordinates along the axes of positive eigenvalue, and the largest eigenvalues."""
-    n, products = len(square), double_centred(square)
+    exponent = unit_exponent(square.max())
+    n, products = len(square), double_centred(rescaled(square, exponent))
     if dimensions and n >= max(_LANCZOS_FROM, 20 * dimensions) and products.diagonal().any():
         from scipy.sparse.linalg import eigsh
 
@@ -38,7 +46,7 @@ def classical(square: np.ndarray, dimensions: int | None) -> tuple[np.ndarray, n
     positive = values[:dimensions] > np.abs(values).max() * np.finfo(float).eps ** 0.75
     kept = np.count_nonzero(positive)
     Y = vectors[:, :kept] * np.sqrt(values[:kept])
-    return Y * column_signs(Y), values[:dimensions]
+    return rescaled(Y * column_signs(Y), -exponent), rescaled(values[:dimensions], -2 * exponent)
 
 
 class Criterion(NamedTuple):

@@ -12,6 +12,7 @@ from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import is_default, number, whole_number
 from matclust._compat.statset import DISPLAYS, fields, iteration_limit
+from matclust._runtime.scaling import rescaled
 from matclust.errors import InputError, warn
 from matclust.projection._dissimilarities import is_condensed, read_dissimilarities, square_form
 from matclust.projection._scaling import (
@@ -22,6 +23,7 @@ from matclust.projection._scaling import (
     classical,
     minimise,
     to_principal_axes,
+    unit_exponent,
 )
 
 OPTIONS = Options("mdscale", "Criterion", "Weights", "Start", "Replicates", "Options")
@@ -87,12 +89,14 @@ def mdscale(D: Any, p: Any, *args: Any, nargout: int | None = None, **options: A
     given = OPTIONS.parse(args, options)
     D = real_array(D, "D")
     square = read_dissimilarities(D, "mdscale", 10, allow_nan=True)
+    exponent = unit_exponent(np.nanmax(square))  # A criterion may take fourth powers.
+    square = rescaled(square, exponent)
     dissimilarities = squareform(square, checks=False)
     weights = _weights(given.get("Weights"), len(square)) * ~np.isnan(dissimilarities)
     name = _CRITERIA.match(given.get("Criterion", "stress"))
     _check_pairs(name, dissimilarities, weights, len(square))
     stress = (Strain if name == "strain" else Stress)(name, dissimilarities, weights)
-    starts = _starts(square, p, given, complete=bool(weights.all()))
+    starts = _starts(square, p, given, exponent, complete=bool(weights.all()))
     settings = fields(given.get("Options", {}), "Options")
     best = min((_solve(stress, start, settings) for start in starts), key=lambda s: s.stress)
 
@@ -102,6 +106,7 @@ def mdscale(D: Any, p: Any, *args: Any, nargout: int | None = None, **options: A
         # Such a criterion ignores the scale, so give Y that of D.
         factor = np.sqrt(np.sum(dissimilarities[weights > 0] ** 2) / np.nansum(disparities**2))
         Y, disparities = Y * factor, disparities * factor
+    Y, disparities = rescaled(Y, -exponent), rescaled(disparities, -exponent)
     if not is_condensed(D):
         disparities = squareform(disparities, checks=False)
     return wanted.give(Y.astype(D.dtype), best.stress, disparities.astype(D.dtype))
@@ -135,7 +140,7 @@ def _check_pairs(name: str, dissimilarities: np.ndarray, weights: np.ndarray, n:
 
 
 def _starts(
-    square: np.ndarray, p: Any, given: Mapping[str, Any], complete: bool
+    square: np.ndarray, p: Any, given: Mapping[str, Any], exponent: int, complete: bool
 ) -> Iterator[np.ndarray]:
     from matclust import randn
 
@@ -149,7 +154,7 @@ def _starts(
             raise InputError(_BAD_START, f"Start must be {n}-by-{width}-by-{count}, and finite.")
         if not np.ptp(pages, axis=0).any(axis=0).all():
             raise InputError("stats:mdscale:ColocatedPoints", "All the points of Start coincide.")
-        yield from np.moveaxis(pages.astype(float), 2, 0)
+        yield from np.moveaxis(rescaled(pages.astype(float), exponent), 2, 0)
         return
     width = whole_number(p, "p", "stats:mdscale:BadDimension")
     count = whole_number(given.get("Replicates", 1), "Replicates")

@@ -83,3 +83,17 @@ def test_display_final(capsys):
 def test_bad_input_is_named(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e-90, 1e90, 1e200])
+def test_extreme_units_scale_the_points_and_nothing_else(unit):
+    D = pdist(POINTS, "cityblock")
+    assert_allclose(cmdscale(D * unit, 2, nargout=1) / unit, cmdscale(D, 2, nargout=1))
+    start = POINTS[:, :2]
+    for name in CRITERIA:
+        plain = mdscale(D, 2, Criterion=name, Start=start, nargout=3)
+        Y, stress, disparities = mdscale(D * unit, 2, Criterion=name, Start=start * unit, nargout=3)
+        assert_allclose(Y / unit, plain[0], atol=1e-3)
+        assert_allclose(disparities / unit, plain[2], atol=1e-3)
+        assert stress == pytest.approx(plain[1])
+    assert_allclose(mdscale(D * unit, 2, nargout=1) / unit, mdscale(D, 2, nargout=1), atol=1e-3)
