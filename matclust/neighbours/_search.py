@@ -16,6 +16,7 @@ from matclust.distance._pairwise import Metric
 from matclust.distance._terms import Finish, Term
 from matclust.neighbours._kdtree import Cost, KDTree, in_range, k_nearest, tree_pays, within_radius
 from matclust.neighbours._minkowski_nearest import minkowski_nearest
+from matclust.neighbours._scan import scan_nearest, scan_suits
 from matclust.neighbours._tiles import Tile, for_each_tile, tree_suits, without_transform
 
 _FEWEST_QUERIES = 150  # For fewer, brute force is quicker than building a tree.
@@ -49,6 +50,8 @@ def nearest(
     require_memory(24 * k * len(Y), f"Listing {k:,} neighbours of each row", "Ask for fewer.")
     dtype = min(X.dtype, Y.dtype)
     metric, X, Y = without_transform(metric, X, Y)
+    if is_euclidean(metric) and dtype == np.float64 and scan_suits(X, Y, k):
+        return scan_nearest(X, Y, k)
     prunes = k > 0 and len(Y) >= _FEWEST_QUERIES and tree_suits(metric, X, Y)
     # `k_nearest` ranks in the tables' precision, which a transform may have raised.
     plain = is_euclidean(metric) and dtype in (X.dtype, Y.dtype)

@@ -85,3 +85,14 @@ def test_lists_that_cannot_fit_are_refused_without_counting_them(distance):
 def test_refusals(call, words):
     with pytest.raises(InputError, match=words):
         call()
+
+
+@pytest.mark.parametrize("n", [1, 7, 9, 33, 301])
+@pytest.mark.parametrize("digits", [0, 1, 15])
+def test_a_small_table_is_ranked_as_a_stable_sort_of_pdist2_ranks_it(n, digits):
+    X, Y = np.split(np.random.default_rng(n).normal(size=(n + 50, 3)).round(digits), [n])
+    full = pdist2(Y, X)
+    for k in (2, 5, 6, 17, 32):
+        rows, distances = knnsearch(X, Y, K=k, nargout=2)
+        assert_array_equal(rows - 1, full.argsort(kind="stable")[:, :k])
+        assert_array_equal(distances, np.sort(full)[:, :k])
