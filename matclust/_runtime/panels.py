@@ -59,24 +59,29 @@ def _interleaved(rows: tuple[Vector, ...]) -> tuple[Vector, ...]:
 
 
 @inlined
+def load_columns(X: np.ndarray, at: int, step: int) -> tuple[Vector, ...]:
+    """The columns of the 8-by-8 block whose rows start at `at`, and are `step` apart."""
+    rows = (
+        load(X, at),
+        load(X, at + step),
+        load(X, at + 2 * step),
+        load(X, at + 3 * step),
+        load(X, at + 4 * step),
+        load(X, at + 5 * step),
+        load(X, at + 6 * step),
+        load(X, at + 7 * step),
+    )
+    return _interleaved(_interleaved(_interleaved(rows)))
+
+
+@inlined
 def fill_panel(X: np.ndarray, first: int, panel: np.ndarray) -> None:
     """Copy eight rows of X, from `first`. The last row fills any spare lanes."""
     n, p = X.shape
     # Whole 8-by-8 blocks are transposed in registers, which is several times quicker than gathers.
     transposed = p - p % LANES if first + LANES <= n else 0
     for left in range(0, transposed, LANES):
-        at = first * p + left
-        rows = (
-            load(X, at),
-            load(X, at + p),
-            load(X, at + 2 * p),
-            load(X, at + 3 * p),
-            load(X, at + 4 * p),
-            load(X, at + 5 * p),
-            load(X, at + 6 * p),
-            load(X, at + 7 * p),
-        )
-        columns = _interleaved(_interleaved(_interleaved(rows)))
+        columns = load_columns(X, first * p + left, p)
         for k in range(LANES):
             store(panel, (left + k) * LANES, columns[k])
     steps = minimum(lane_numbers(), n - 1 - first) * p

@@ -7,10 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matclust._runtime.parallel import parallel_tasks
 from matclust._runtime.progress import Progress
+from matclust._runtime.resources import thread_count
+from matclust.distance._pairwise import Metric, Targets
+from matclust.distance._terms import Finish, Term
 from matclust.errors import InputError, warn
 from matclust.projection._axes import falling_eigen
+from matclust.stats._cross_products import cross_products, is_tall
 
+_DOT_PRODUCT = Metric(Term.PRODUCT, Finish.IDENTITY)
 _BLOCK = 1 << 15  # Values centred at a time, few enough to stay in the cache.
 # The covariance squares the condition number. Up to this ratio of variances, ten digits remain.
 _WELL_CONDITIONED = 1e-5
@@ -39,9 +45,17 @@ class Centred(NamedTuple):
     def times(self, axes: np.ndarray) -> np.ndarray:
         """The rows' coordinates along `axes`."""
         scores = np.empty((len(self.X), axes.shape[1]))
-        axes = np.ascontiguousarray(axes)
-        for block in self.blocks():
-            np.matmul(self.rows(block), axes, out=scores[block])
+        axes, blocks = np.ascontiguousarray(axes), list(self.blocks())
+        if not (is_tall(self.X) and scores.size):
+            for block in blocks:
+                np.matmul(self.rows(block), axes, out=scores[block])
+            return scores
+        targets = Targets(_DOT_PRODUCT, axes.T)
+
+        def project(number: int) -> None:
+            targets.from_rows(self.rows(blocks[number]), scores[blocks[number]])
+
+        parallel_tasks(project, len(blocks), "pca", thread_count())
         return scores
 
 
@@ -51,6 +65,8 @@ def _weighted(data: Centred, weights: np.ndarray | None, block: slice) -> np.nda
 
 
 def _scatter_matrix(data: Centred, weights: np.ndarray | None) -> np.ndarray:
+    if weights is None and data.scale is None and is_tall(data.X):
+        return cross_products(data.X, data.mean)[0]
     p = data.X.shape[1]
     total = np.zeros((p, p))
     for block in data.blocks():

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from matclust._runtime.progress import Progress
+from matclust.stats._cross_products import cross_products, is_tall
 
 _BLOCK = 1 << 17  # Values handled at a time, few enough to stay in the cache.
 _SIGNS_UP_TO = 1000  # Rows. Beyond, Kendall's tau is found by sorting, and not from every pair.
@@ -36,14 +37,19 @@ def ranks(X: np.ndarray) -> np.ndarray:
     return result.T
 
 
-def _deviations(X: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
-    """Centred columns. Those that are constant become exactly 0."""
+def _means(X: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """The columns' means. That of a constant column is exact."""
     shares = np.ones(len(X)) if weights is None else weights
     mean = shares @ X / shares.sum()
     if len(X) and (X[0] == X[-1]).any():  # A constant column's mean may be a rounding away.
         alike = np.flatnonzero((X[0] == X[-1]) & (np.abs(mean - X[0]) <= 1e-6 * np.abs(mean)))
         constant = alike[(X[:, alike] == X[0, alike]).all(axis=0)]
         mean[constant] = X[0, constant]
+    return mean
+
+
+def _deviations(X: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    mean = _means(X, weights)
     return X - mean if weights is None else (X - mean) * np.sqrt(weights)[:, None]
 
 
@@ -53,19 +59,32 @@ def _cosines(A: np.ndarray, B: np.ndarray | None) -> np.ndarray:
     left = products.diagonal() if B is None else np.einsum("ij,ij->j", A, A)
     right = left if B is None else np.einsum("ij,ij->j", B, B)
     squares = left if B is None else np.append(left, right)
-    if not 1e-140 < squares.min(initial=1) <= squares.max(initial=1) < 1e140:
-        # The product of two sums of squares may leave a double's range.
+    if not _can_multiply(squares):
         peaks = [np.abs(M).max(axis=0, initial=0) for M in (A, A if B is None else B)]
         if any(((peak > 1e60) | ((peak < 1e-60) & (peak > 0))).any() for peak in peaks):
             return _cosines(A / peaks[0], None if B is None else B / peaks[1])
+    return _normalised(products, left, right)
+
+
+def _can_multiply(squares: np.ndarray) -> bool:
+    """Whether the product of any two of these sums of squares is within a double's range."""
+    return bool(1e-140 < squares.min(initial=1) <= squares.max(initial=1) < 1e140)
+
+
+def _normalised(products: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Cosines from inner products, given the sums of squares of both sides."""
     products = products / np.sqrt(left[:, None] * right)
-    if B is None:
+    if right is left:
         products.flat[:: len(products) + 1] = np.sign(products.diagonal())
     return np.minimum(np.maximum(products, -1, out=products), 1, out=products)
 
 
 def pearson(X: np.ndarray, Y: np.ndarray | None, weights: np.ndarray | None = None) -> np.ndarray:
     """Each column of X against each of Y, or of X if Y is None."""
+    if Y is None and weights is None and is_tall(X):
+        products = cross_products(X, _means(X, None))[0]
+        if _can_multiply(squares := products.diagonal()):
+            return _normalised(products, squares, squares)
     return _cosines(_deviations(X, weights), None if Y is None else _deviations(Y, weights))
 
 

@@ -91,3 +91,14 @@ def test_als_recovers_the_missing_values_of_a_low_rank_matrix():
 def test_bad_input_is_named(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("p", [8, 43])
+def test_a_tall_table_gives_the_covariance_and_scores_of_numpy(p):
+    X = np.random.default_rng(0).normal(size=(1_000_003 // p + 1, p)) * np.arange(1, p + 1) + 1e6
+    coeff, score, latent = pca(X, nargout=3)
+    assert_allclose(coeff * latent @ coeff.T, np.cov(X.T), atol=1e-9)
+    assert_allclose(score, (X - X.mean(0)) @ coeff, atol=1e-6)
+    assert_allclose(corrcoef(X, nargout=1), np.corrcoef(X.T), atol=1e-12)
+    X[:, 1] = 0.1
+    assert np.isnan(corrcoef(X, nargout=1)[1]).all()
