@@ -90,6 +90,7 @@ def soft_clusters() -> None:
 def neighbours_and_graphs() -> None:
     X = table(400, 3)
     mc.kmedoids(X[:40], 2, nargout=1)
+    mc.knnsearch(X, X, nargout=1)
     mc.knnsearch(X, X, Distance="cityblock", nargout=1)
     mc.rangesearch(X, X, 0.1, nargout=1)
     mc.spectralcluster(X, 2, nargout=1)
@@ -128,11 +129,19 @@ def statistics() -> None:
     mc.zscore(X)
     mc.normalize(X, "range")
     mc.mahal(X, table(2000, 3))
+    mc.pca(table(20_000, 50), nargout=2)
     mc.normalize(X, "norm")
     mc.tabulate(np.ones(3), nargout=1)
     mc.tabulate(np.ones(3, np.int64), nargout=1)
     mc.normalize(X)
     mc.randperm(10, 3)
+
+
+@job
+def text_files() -> None:
+    from matclust.io._decimals import read_columns
+
+    read_columns(np.frombuffer(b"1\n", np.uint8), ",", ".", np.zeros(1, bool))
 
 
 if __name__ == "__main__":

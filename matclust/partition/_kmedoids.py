@@ -39,6 +39,8 @@ class Points:
 
     def distances_from(self, rows: np.ndarray | slice) -> np.ndarray:
         """The distances from some rows to all."""
+        if "matrix" in vars(self):
+            return self.matrix[rows].copy()
         D = self._measure(self.X[rows])
         if not (D.max() < np.inf and (isinstance(self.metric, Metric) or D.min() >= 0)):
             i, j = np.argwhere(~((D >= 0) & (np.inf > D)))[0]
@@ -146,14 +148,14 @@ def pam(points: Points, medoids: np.ndarray) -> Iterator[float]:
     matrix, n = points.matrix, points.n
     D, (caps, totals, drift) = matrix[medoids], np.zeros((3, n))
     while True:
-        before = medoids.copy()
+        before = medoids.tolist()
         for j, others in enumerate(_nearest_others(D)):
             steps = n * np.count_nonzero(caps != others) / 4
             parallel_for(_update_totals, n, steps, matrix, caps, others, totals)
             caps, best = others, _best_row(matrix, totals, drift, others, medoids[j])
             medoids[j], D[j] = best, matrix[best]
         yield D.min(axis=0).sum()
-        if np.array_equal(medoids, before):
+        if medoids.tolist() == before:
             return
 
 

@@ -12,15 +12,16 @@ import numpy as np
 
 from matclust._runtime.jit import Kernel, allocating_kernel, inlined, kernel
 from matclust._runtime.listing import append
+from matclust._runtime.panels import load_columns
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.resources import fits_in_memory
 from matclust._runtime.simd import (
     LANES,
-    gather,
     lane_numbers,
     load,
     load_before,
     minimum,
+    prefetch,
     reduce_sum,
     splat,
     store,
@@ -29,6 +30,8 @@ from matclust._runtime.simd import (
 from matclust.distance._estimates import WIDE, fill_half_panel, frame_centres, squared_lower_bound
 from matclust.distance._terms import Term
 from matclust.partition._kmeans.centres import BLOCK, row_distance, term_of
+
+_CACHED_VALUES = 8192  # How much of the doubtful rows is fetched ahead.
 
 
 class _Float32Rows(NamedTuple):
@@ -112,15 +115,16 @@ def _update_kernel(term: Term) -> Kernel:
         for block in range(start, stop):
             first = block * BLOCK
             last = min(first + BLOCK, n)
-            # Rows too short to fill a vector are taken eight at a time.
-            gathered_to = last - (last - first) % LANES if p < LANES else first
-            for at in range(first, gathered_to, LANES):
-                sums = splat(0.0)
-                for column in range(p):
-                    values = gather(X, at * p + column, lane_numbers() * p)
-                    sums = sums + term_of(term, values - seed[0, column])
+            # Short rows are taken eight at a time. Their loads run on, so not at the end of X.
+            end = max(min(last, n - LANES), first) if p < LANES else first
+            transposed_to = end - (end - first) % LANES
+            for at in range(first, transposed_to, LANES):
+                sums, columns = splat(0.0), load_columns(X, at * p, p)
+                for column in range(LANES - 1):
+                    if column < p:
+                        sums = sums + term_of(term, columns[column] - seed[0, column])
                 store(weights, at, minimum(sums, load(weights, at)))
-            for row in range(gathered_to, last):
+            for row in range(transposed_to, last):
                 i = np.uint64(row)
                 weights[i] = min(weights[i], row_distance(term, X, row, seed, 0))
             totals[block] = _sum(weights, first, last)
@@ -167,6 +171,9 @@ def _update_by_estimates(
             scaled_weights = load_before(weights, 0, at, last, 0.0) * scale
             unchanged = (lower > scaled_weights + 1e-30) & (lower < 1e30)
             count = append(doubtful, count, at - first, ~unchanged & (lane_numbers() < last - at))
+        for k in range(min(count, _CACHED_VALUES // p)):
+            for column in range(0, p + LANES - 1, LANES):
+                prefetch(X, (first + doubtful[k]) * p + column)
         for k in range(count):
             row = first + doubtful[k]
             i = np.uint64(row)
