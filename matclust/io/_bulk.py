@@ -145,7 +145,7 @@ class _PieceReader:
             return None
         columns = list(read[0])
         if self._texts:
-            cells = self._cells(str(read[1][:-1], "utf-8"))
+            cells = self._cells(read[1][:-1].tobytes().decode())
             for number, at in enumerate(sorted(self._texts)):
                 columns.insert(at, cells[number :: len(self._texts)])
         return columns

@@ -49,7 +49,8 @@ def _bound(squares: np.ndarray, k: int, minima: np.ndarray) -> float:
         store(minima, first, least)
     bounds = splat(np.inf)
     for first in range(0, len(minima), LANES):
-        values, counts = load(minima, first), splat(0.0)
+        values = load(minima, first)
+        counts = splat(0.0)
         for other in minima:
             counts = counts + where(values >= other, 1.0, splat(0.0))
         bounds = minimum(where(counts >= k, values, np.inf), bounds)
@@ -61,7 +62,8 @@ def _keep_nearest(squares: np.ndarray, rows: np.ndarray, D: np.ndarray, I: np.nd
     """Insertion-sort some rising rows into D and I, by the roots of their squares."""
     k = len(D)
     for number in range(len(rows)):
-        distance, slot = np.sqrt(squares[rows[number]]), min(number, k - 1)
+        distance = np.sqrt(squares[rows[number]])
+        slot = min(number, k - 1)
         if number >= k and distance >= D[k - 1]:
             continue
         while slot > 0 and distance < D[slot - 1]:
@@ -75,8 +77,10 @@ def _scan(
     panels: np.ndarray, n: int, Y: np.ndarray, D: np.ndarray, I: np.ndarray, start: int, stop: int
 ) -> None:
     """Fill D and I for some bands of Y, from the n rows in `panels`."""
-    width, k = len(panels) * LANES, D.shape[1]
-    band_squares, weights = np.empty((BAND, width)), np.full(Y.shape[1], 1.0)
+    width = len(panels) * LANES
+    k = D.shape[1]
+    band_squares = np.empty((BAND, width))
+    weights = np.full(Y.shape[1], 1.0)
     minima = np.empty((k // 6 + 1) * LANES)
     rows = np.empty(width + LANES, np.int32)
     for top in range(start * BAND, stop * BAND, BAND):

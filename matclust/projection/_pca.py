@@ -45,7 +45,8 @@ class Centred(NamedTuple):
     def times(self, axes: np.ndarray) -> np.ndarray:
         """The rows' coordinates along `axes`."""
         scores = np.empty((len(self.X), axes.shape[1]))
-        axes, blocks = np.ascontiguousarray(axes), list(self.blocks())
+        axes = np.ascontiguousarray(axes)
+        blocks = list(self.blocks())
         if not (is_tall(self.X) and scores.size):
             for block in blocks:
                 np.matmul(self.rows(block), axes, out=scores[block])

@@ -47,7 +47,8 @@ def _sum_squared_scores(
 ) -> None:
     """Score some blocks of rows, taken from `origin`, on the rows of a lower triangle."""
     m, p = Y.shape
-    panel, eight_rows = np.zeros((p, _BLOCK)), np.empty((p, LANES))
+    panel = np.zeros((p, _BLOCK))
+    eight_rows = np.empty((p, LANES))
     for first in range(start * _BLOCK, min(stop * _BLOCK, m), _BLOCK):
         for lane in range(0, min(_BLOCK, m - first), LANES):
             fill_panel(Y, first + lane, eight_rows)

@@ -119,7 +119,8 @@ def _update_kernel(term: Term) -> Kernel:
             end = max(min(last, n - LANES), first) if p < LANES else first
             transposed_to = end - (end - first) % LANES
             for at in range(first, transposed_to, LANES):
-                sums, columns = splat(0.0), load_columns(X, at * p, p)
+                columns = load_columns(X, at * p, p)
+                sums = splat(0.0)
                 for column in range(LANES - 1):
                     if column < p:
                         sums = sums + term_of(term, columns[column] - seed[0, column])
