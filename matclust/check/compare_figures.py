@@ -15,7 +15,7 @@ from matclust.check.workspace import DIFFERS, MATCH, UNCHECKED, Finding
 
 _DIGITS = 7
 _MOST_GROUPS = 7  # Beyond this, palettes repeat or shade into each other.
-_NOUNS = {"points": "points", "bars": "bars", "links": "links", "polygons": "corners"}
+_FILLED = ("bars", "polygons")
 
 
 def compare_figures(
@@ -34,6 +34,7 @@ def compare_figures(
     faults: dict[int, Outcome] = {}
     for number, panel in open_panels:
         kinds = {series.kind for series in panel}
+        kinds |= set(_FILLED) if kinds & set(_FILLED) else set()
         alike = (i for i, other in enumerate(free) if kinds & {series.kind for series in other})
         at = next(alike, None)
         fault = _fault(panel, [] if at is None else free.pop(at), strict)
@@ -48,12 +49,15 @@ def _fault(theirs: Panel, ours: Panel, strict: bool) -> Outcome | None:
     faults = []
     for kind in dict.fromkeys(series.kind for series in theirs):
         a, b = ([series for series in side if series.kind == kind] for side in (theirs, ours))
-        if not b:
-            if kind == "polygons" and ours:  # Filled shapes can be drawn in too many ways.
-                continue
-            note = f"The port draws no such {_NOUNS.get(kind, kind)}."
+        if {kind, *(series.kind for series in ours)} >= {"bars", "polygons"} and not b:
+            faults.append(_outlined(theirs, ours))
+        elif not b:
+            note = f"The port draws no such {kind}."
             faults.append(_outcome(note, a[0], None, strict and not ours))
-        elif kind != "polygons":
+        elif kind == "polygons":  # Shapes can be outlined in too many ways to blame a port.
+            if _marks(a, b, strict=False) and _outlined(a, b):
+                faults.append(_outcome("Its shapes have other corners.", a[0], None, False))
+        else:
             faults.append(_images(a, b) if kind == "image" else _marks(a, b, strict))
     found = [fault for fault in faults if fault is not None]
     return min(found, key=lambda fault: fault.finding.status != DIFFERS, default=None)
@@ -64,6 +68,22 @@ def _outcome(message: str, theirs: Series, ours: Series | None, differs: bool) -
         return Outcome(Finding(UNCHECKED, "figure", note=message), theirs.place)
     finding = Finding(DIFFERS, "figure", comparison=Comparison("different", message))
     return Outcome(finding, theirs.place, ours and ours.place, ours.time if ours else np.inf)
+
+
+def _outlined(theirs: Panel, ours: Panel) -> Outcome | None:
+    """Compare bars with an outline of them, as many bars are drawn, by the lengths that occur."""
+
+    def lengths(panel: Panel, axis: int) -> np.ndarray:
+        parts = [x.data[:, 1 if x.kind == "bars" else axis] for x in panel if x.kind in _FILLED]
+        return np.unique(np.nan_to_num(np.concatenate([[0], *parts])).round(_DIGITS))
+
+    for axis in (0, 1):
+        a, b = lengths(theirs, axis), lengths(ours, axis)
+        if a.shape == b.shape and np.allclose(a, b, 0, 1e-6) and not is_whole(a):
+            return None
+    mine = next(series for series in ours if series.kind in _FILLED)
+    is_silhouette = "silhouette" in theirs[0].place.text and "silhouette" in mine.place.text
+    return _outcome("The bars have other lengths or outlines.", theirs[0], mine, is_silhouette)
 
 
 def _images(theirs: list[Series], ours: list[Series]) -> Outcome | None:

@@ -105,9 +105,10 @@ def _is_noise(a: np.ndarray, b: np.ndarray) -> bool:
 
 
 def _fields(theirs: dict[str, Plain], ours: dict[str, Plain], leeway: Leeway) -> Comparison | None:
-    if isinstance(theirs, Columns) and isinstance(ours, Columns) and len(theirs) == len(ours):
-        if set(theirs) != set(ours):  # MATLAB rewrites headings that are not identifiers.
-            ours = dict(zip(theirs, ours.values(), strict=True))
+    are_tables = isinstance(theirs, Columns) and isinstance(ours, Columns)
+    if are_tables and len(theirs) == len(ours) and set(theirs) != set(ours):
+        # MATLAB rewrites headings that are not identifiers.
+        ours = dict(zip(theirs, ours.values(), strict=True))
     respelled = {spelling(name): value for name, value in ours.items()}
     parts = {
         f"In {name}": compare_values(value, ours.get(name, respelled.get(spelling(name))), leeway)

@@ -30,6 +30,7 @@ class Doubts(Observer):
         self.lines: dict[int, Finding] = {}
         self.errors: dict[int, ScriptError] = {}  # By line.
         self._is_seeded = False
+        self._stream = b""  # The random numbers' state after the last statement.
         self._draws: Finding | None = None  # The doubt about later draws, after an error.
         self._has_free_basis = False
 
@@ -43,6 +44,7 @@ class Doubts(Observer):
 
     def before(self, node: s.Statement, frame: object) -> None:
         """Notice seeding."""
+        self._stream = self._stream or _stream_state()
         match node:
             case s.Evaluate(expression=s.Index(base=s.Name(name=name), arguments=[first, *_])):
                 word = first.value.lower() if isinstance(first, s.Text) else ""
@@ -53,9 +55,9 @@ class Doubts(Observer):
 
     def run(self, session: Session) -> None:
         """Run the session's script. A statement that fails is left out."""
-        stream = _stream_state()
         for node, error in run_in_steps(session):
-            has_drawn = stream != (stream := _stream_state())
+            before, self._stream = self._stream, _stream_state()
+            has_drawn = self._stream != before
             inputs = (self.variables.get(name) for name in sorted(_inputs(node)))
             inherited = sorted(filter(None, inputs), key=lambda x: x.status != UNCHECKED)
             doubt = next(iter(inherited), None)

@@ -20,7 +20,8 @@ class Series(NamedTuple):
     """What one artist shows.
 
     `data` has a row for each of the "points" or the "bars" (place and length), or for each of a
-    dendrogram's "links" (its height), or is an "image". For points, `groups` tells colours apart.
+    dendrogram's "links" (its height), or for each corner of "polygons"; or it is an "image".
+    For points, `groups` tells colours apart.
     """
 
     kind: str
@@ -109,7 +110,7 @@ def _panels(figure: Any, origin: Origin) -> list[Panel]:
 
 
 def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, np.ndarray | None]]:
-    from matplotlib import collections, container
+    from matplotlib import collections, container, patches
 
     for line in axes.lines:
         points = line.get_xydata()
@@ -124,6 +125,14 @@ def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, np.ndarray | None]]:
             across = bars.orientation == "horizontal"
             places = [bar.get_center()[int(across)] for bar in bars]
             yield bars[0], "bars", np.column_stack([places, bars.datavalues]), None
+    for shape in axes.patches:
+        if not isinstance(shape, patches.Rectangle):
+            yield (
+                shape,
+                "polygons",
+                shape.get_patch_transform().transform(shape.get_path().vertices),
+                None,
+            )
     for image in axes.images:
         yield image, "image", image.get_array(), None
     for each in axes.collections:
@@ -138,9 +147,7 @@ def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, np.ndarray | None]]:
             links = [_link_heights(segment) for segment in each.get_segments()]
             if links and all(link is not None for link in links):
                 yield each, "links", np.vstack(links), None
-        elif isinstance(each, collections.PolyCollection) and not hasattr(
-            each, "set_3d_properties"
-        ):
+        elif isinstance(each, collections.PolyCollection) and axes.name != "3d":
             corners = [path.vertices for path in each.get_paths()]
             yield each, "polygons", np.vstack(corners or [np.empty((0, 2))]), None
 

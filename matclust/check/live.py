@@ -49,12 +49,14 @@ def check_live_script(path: Path, skip: Collection[str] = ()) -> Verdict:
     waiting = [each for each in trace.printed if each.text.strip()]
     findings, parting = {}, None
     counts: Counter[str] = Counter()
+    last_texts = {line: each for each in outputs if each.kind == "text" for line in each.lines}
     for stored in outputs:
         line = stored.lines[0] if stored.lines else 0
         label = f"line {line}{f': {stored.name}' * bool(stored.name)}"
         counts[label] += 1
         label += f" ({counts[label]})" * (counts[label] > 1)
-        found = _judged(stored, _take(stored, waiting), program, trace, doubts)
+        is_last = all(last_texts.get(line) is stored for line in stored.lines)
+        found = _judged(stored, _take(stored, waiting, is_last), program, trace, doubts)
         if stored.name in skip or str(line) in skip:
             found = Finding(SKIPPED, note="It is named in --skip.")
         findings[label] = found
@@ -64,7 +66,7 @@ def check_live_script(path: Path, skip: Collection[str] = ()) -> Verdict:
     return Verdict(findings, parting)
 
 
-def _take(stored: Stored, waiting: list[Printed]) -> list[Printed]:
+def _take(stored: Stored, waiting: list[Printed], to_the_end: bool) -> list[Printed]:
     """Remove and give what our run printed for an output. MATLAB joins consecutive texts."""
     taken: list[Printed] = []
     if stored.kind not in _COMPARED:
@@ -74,7 +76,7 @@ def _take(stored: Stored, waiting: list[Printed]) -> list[Printed]:
         if each.main_line in stored.lines and each.variable == stored.name:
             taken.append(each)
             wanted -= _length(each.text)
-            if stored.name or (wanted <= 0 and not stored.is_cut):
+            if stored.name or (wanted <= 0 and not to_the_end):
                 break
     times = {each.time for each in taken}
     waiting[:] = [each for each in waiting if each.time not in times]

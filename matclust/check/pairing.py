@@ -9,7 +9,7 @@ import numpy as np
 from matclust.check.compare_labels import count_labels, renumbered
 from matclust.check.compare_values import EXACT, Leeway, compare_values
 from matclust.check.comparison import Comparison
-from matclust.check.plain import Plain, as_matrix, is_numbers
+from matclust.check.plain import Columns, Plain, as_matrix, is_numbers
 from matclust.check.python_trace import PythonTrace
 from matclust.check.script_trace import ScriptTrace
 from matclust.check.tolerance import is_round
@@ -80,9 +80,8 @@ class Pairing:
             if isinstance(ours, list) and len(ours) == len(order):
                 forms.append([ours[i] for i in order])
             if (array := as_matrix(ours)) is not None:
-                forms += [
-                    array.take(order, i) for i, n in enumerate(array.shape) if n == len(order)
-                ]
+                axes = [axis for axis, size in enumerate(array.shape) if size == len(order)]
+                forms += [array.take(order, axis) for axis in axes]
                 forms += [array[np.ix_(order, order)]] if array.shape == (len(order),) * 2 else []
             if any(compare_values(theirs, x, Leeway(True, False, True)) for x in forms):
                 yield renumbered("The results are the same, and follow the labels", mapping)
@@ -93,26 +92,50 @@ class Pairing:
             found = self.compare(name, theirs, self.port.final[partner].value)
         if not found and not self.strict and theirs is not None:
             found = self._pair_by_value(name, theirs) or found
+        if found is not None and not found and not self.strict:
+            found = self._at_another_time(name, found)
         self.results[name] = found
         if found and found.cause == "relabelled" and isinstance(found.mapping, dict):
             self.orders += [found.mapping] * (found.mapping not in self.orders)
 
+    def _at_another_time(self, name: str, found: Comparison) -> Comparison | None:
+        """Judge namesakes that end with other values, since a port may reuse names otherwise."""
+        partner = self.partners[name]
+        theirs, ours = self.script.final[name], self.port.final[partner]
+        their_steps, our_steps = self.script.steps[name], self.port.steps[partner]
+        for step in reversed(our_steps):
+            # With other labels, a loop over the clusters ends on another one.
+            is_reused = step.place != ours.place and len(our_steps) > len(their_steps)
+            if (is_reused or self.orders) and self.is_among(name, step.value, [theirs.value]):
+                return self.compare(name, theirs.value, step.value)
+        earlier = [step.value for step in their_steps if step.place != theirs.place]
+        stops_short = len(our_steps) < len(their_steps) and self.is_among(name, ours.value, earlier)
+        if (stops_short and not _is_commonplace(ours.value)) or bare(partner) in self.port.counters:
+            del self.partners[name]
+            return None
+        return found
+
     def _pair_by_value(self, name: str, theirs: Plain) -> Comparison | None:
         """Look for a value under the names that only the port uses."""
-        if name in self.partners and _is_commonplace(theirs):
+        is_commonplace = _is_commonplace(theirs)
+        if name in self.partners and is_commonplace:
             return None
         own = {self.partners.get(other) for other in self.script.final}
         steps = [step for step in self.port.final.values() if step.name not in own]
         steps.sort(key=lambda step: step.name in self.partners.values())
-        for step in [step for step in steps if type(step.value) is dict]:  # As `load` gives.
-            if (field := step.value.get(name)) is not None and self.compare(name, theirs, field):
-                self.partners[name] = step.name
-                return self.compare(name, theirs, field)
+        for step in list(steps):
+            if type(step.value) is dict and name in step.value:  # As `load` gives.
+                steps.append(step._replace(value=step.value[name]))
+        if not is_commonplace and name not in self.partners:
+            steps += [step for history in self.port.steps.values() for step in history[:3]]
         for step in steps:
-            if _may_match(theirs, step.value) and (found := self.compare(name, theirs, step.value)):
-                if _is_commonplace(theirs) and found.cause not in EXACT and theirs.size == 1:
-                    if not self._calls_agree(self.script.final[name], step):
-                        continue
+            found = (
+                self.compare(name, theirs, step.value) if _may_match(theirs, step.value) else None
+            )
+            if not found:
+                continue
+            may_be_chance = is_commonplace and found.cause not in EXACT
+            if not may_be_chance or self._calls_agree(self.script.final[name], step):
                 self.partners[name] = step.name
                 return found
         return None
@@ -123,20 +146,41 @@ class Pairing:
         called |= {other for name in called for other in _EQUIVALENTS.get(name, ())}
         return bool(called & self.port.reads[ours.place])
 
+    def _strangers(self, name: str) -> Iterator[tuple[Step, Comparison]]:
+        """The port's unpaired variables of this one's size, with values that the script lacks."""
+        theirs = self.script.final[name].value
+        if name in self.script.roles.counters:
+            return
+        for ours in self.port.final.values():
+            is_taken = ours.name in self.partners.values() or bare(ours.name) in self.port.counters
+            if not is_taken and _may_match(theirs, ours.value):
+                found = self.compare(name, theirs, ours.value)
+                if found is not None and not self.is_known(name, ours.value):
+                    yield ours, found
+
     def _pair_by_call(self, name: str) -> None:
         """Pair values that nothing on the other side has, if one function made both."""
         theirs = self.script.final[name]
-        if theirs.value is None or bare(name) in self.script.roles.counters:
-            return
-        for ours in self.port.final.values():
-            if ours.name in self.partners.values() or not _may_match(theirs.value, ours.value):
-                continue
-            found = self.compare(name, theirs.value, ours.value)
-            if found is None or self.is_known(name, ours.value):
-                continue
-            if found.cause in ("divisor", "flipped") or self._calls_agree(theirs, ours):
+        for ours, found in self._strangers(name):
+            is_same_call = self._calls_agree(theirs, ours) and self._inputs_agree(theirs, ours)
+            if found.cause in ("divisor", "flipped") or is_same_call:
                 self.partners[name], self.results[name] = ours.name, found
                 return
+
+    def _inputs_agree(self, theirs: Step, ours: Step) -> bool:
+        inputs = self.script.reads[theirs.place] - self.script.roles.counters
+        partners = {bare(self.partners[name]) for name in inputs if name in self.partners}
+        return partners <= self.port.reads[ours.place] or self._is_labels(theirs.name)
+
+    def likely_partners(self, among: set[str]) -> dict[str, str]:
+        """Pairs too loose to blame a port by, which can still show where a wrong one goes wrong."""
+        likely: dict[str, str] = {}
+        for name, theirs in self.script.final.items():
+            for ours, _ in [] if name in self.partners else self._strangers(name):
+                is_free = bare(ours.name) in among and ours.name not in likely.values()
+                if is_free and self._inputs_agree(theirs, ours):
+                    likely.setdefault(name, ours.name)
+        return likely
 
     def is_known(self, name: str, ours: Plain) -> bool:
         """Whether the script ever computed this value, in a variable or in an expression."""
@@ -152,9 +196,7 @@ def _is_commonplace(value: Plain) -> bool:
     """Whether a value could be equal to another by chance."""
     if not is_numbers(value):
         return False
-    return (value.size < 2 and is_round(value.real.astype(float))) or len(
-        np.unique(value)
-    ) < 2 < value.size
+    return is_round(np.abs(value * 1.0)) if value.size < 2 else len(np.unique(value)) == 1
 
 
 def _may_match(theirs: Plain, ours: Plain) -> bool:
@@ -162,6 +204,8 @@ def _may_match(theirs: Plain, ours: Plain) -> bool:
     if is_numbers(theirs) and is_numbers(ours):
         is_tree = theirs.shape[1:] == (3,) and ours.shape == (len(theirs), 4)
         return theirs.size == ours.size or is_tree
+    if isinstance(theirs, Columns) and isinstance(ours, Columns):
+        return len(theirs) == len(ours)
     if isinstance(theirs, str) or isinstance(ours, str):
         return type(theirs) is type(ours)
     return theirs is not None and ours is not None

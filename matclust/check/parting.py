@@ -8,8 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from matclust.check.pairing import Pairing
-from matclust.check.plain import Plain, as_matrix, is_numbers
-from matclust.check.trace import Step, bare, spelling
+from matclust.check.parting_loops import Candidate, wrong_loops, wrong_seeds
+from matclust.check.plain import as_matrix, is_numbers
+from matclust.check.trace import Step, bare
 from matclust.check.verdict import Outcome, Parting
 from matclust.check.workspace import DIFFERS
 from matclust.mscript.errors import Place
@@ -29,8 +30,6 @@ _HINTS = {
     ),
 }
 
-Candidate = tuple[float, Parting]
-
 
 def first_parting(pairing: Pairing, outcomes: dict[str, Outcome]) -> Parting | None:
     """The earliest step that is wrong, among those on which a differing result depends."""
@@ -38,14 +37,20 @@ def first_parting(pairing: Pairing, outcomes: dict[str, Outcome]) -> Parting | N
     if not wrong:
         return None
     needed = _ancestors(pairing, [each.python for each in wrong.values() if each.python])
-    candidates = list(_loops(pairing, needed))
-    for name, partner in pairing.partners.items():
+    candidates = [
+        *wrong_loops(pairing.script, pairing.port, needed),
+        *wrong_seeds(pairing.script, pairing.port),
+    ]
+    for name, partner in (pairing.likely_partners(needed) | pairing.partners).items():
         if name in wrong or bare(partner) in needed:
-            candidates += _first_wrong_step(pairing, name, name in wrong)
+            candidates += _first_wrong_step(pairing, name, partner, not pairing.results.get(name))
+        if name in wrong:
+            candidates += _shared_write(pairing, name)
     for name, outcome in wrong.items():
         if (found := outcome.finding.comparison) is not None:
             parting = Parting(name, outcome.script, outcome.python, found.cause, found.message)
-            candidates.append((outcome.time, parting))
+            is_shared = any(x.cause == "shared" and x.what == name for _, x in candidates)
+            candidates += [(outcome.time, parting)] * (not is_shared)
     return min(candidates, key=lambda candidate: candidate[0])[1]
 
 
@@ -61,44 +66,62 @@ def _ancestors(pairing: Pairing, places: list[Place]) -> set[str]:
     return needed
 
 
-def _first_wrong_step(pairing: Pairing, name: str, ends_wrong: bool) -> Iterator[Candidate]:
-    """The first value of a port's variable that the script's never has."""
-    script, port, partner = pairing.script, pairing.port, pairing.partners[name]
-    theirs, ours = script.steps.get(name, []), port.steps.get(partner, [])
-    if bare(name) in script.roles.timings or not theirs:
+def _first_wrong_step(
+    pairing: Pairing, name: str, partner: str, ends_wrong: bool
+) -> Iterator[Candidate]:
+    """The first value of a port's variable that is not the script's."""
+    theirs, ours = pairing.script.steps.get(name, []), pairing.port.steps.get(partner, [])
+    if bare(name) in pairing.script.roles.timings or not theirs:
         return
+    # With as many steps on each side, each has its counterpart.
+    in_step = len(theirs) == len(ours) and ends_wrong and not pairing.orders
     position = 0  # In `theirs`, after the last value that the port has had.
     for index, step in enumerate(ours):
-        order = [*range(position, len(theirs)), *range(position)]
+        order = [index] if in_step else [*range(position, len(theirs)), *range(position)]
         hits = (i for i in order if pairing.is_among(name, step.value, [theirs[i].value]))
         if (hit := next(hits, None)) is not None:
-            if len(theirs) != len(ours) or hit == index or not ends_wrong or pairing.orders:
-                position = max(position, hit + 1)
+            position = max(position, hit + 1)
+            continue
+        if _is_unfinished(step, theirs, ours[index + 1 :]):
+            continue
+        expected = theirs[index if in_step else min(position, len(theirs) - 1)]
+        if len(theirs) != len(ours):
+            # A port may reach the right value by other steps, but then it does reach it.
+            later = (x.value for x in ours[index + 1 : index + 4] if x.place != step.place)
+            is_on_the_way = any(pairing.compare(name, expected.value, x) for x in later)
+            if is_on_the_way or pairing.is_known(name, step.value):
                 continue
-        elif _is_unfinished(step, theirs, ours[index + 1 :]) or (
-            len(theirs) != len(ours) and pairing.is_known(name, step.value)
-        ):
-            continue
-        # A port may reach the right value in more steps, but then it does reach it.
-        expected = theirs[index if len(theirs) == len(ours) else min(position, len(theirs) - 1)]
-        later = (x.value for x in ours[index + 1 : index + 4] if x.place != step.place)
-        if any(pairing.compare(name, expected.value, value) for value in later):
-            continue
-        expected = (
-            _likeliest(expected, theirs[position:], step) if len(theirs) != len(ours) else expected
-        )
+            expected = _likeliest(expected, theirs[position:], step)
         found = pairing.compare(name, expected.value, step.value)
         if found is not None and not found:
-            message = found.message + _hint(step.place, found.cause)
+            message = found.message + _hint(step.place, found.cause) + _helpers(pairing, step)
             yield step.time, Parting(bare(name), expected.place, step.place, found.cause, message)
             return
-    if ends_wrong and (write := port.aliases.get(partner)):
+
+
+def _shared_write(pairing: Pairing, name: str) -> Iterator[Candidate]:
+    """A write to another variable that changed this one, which had been right."""
+    partner, theirs = pairing.partners[name], pairing.script.final[name]
+    write, steps = pairing.port.aliases.get(partner), pairing.port.steps.get(partner)
+    if write and steps and pairing.compare(name, theirs.value, steps[-1].value):
         message = (
-            f"Writing to {bare(write.name)} also changed {bare(partner)}. In NumPy, an assignment "
-            "or a slice shares the array, where MATLAB copies it: use .copy()."
+            f"Line {write.place.line} writes to {bare(write.name)}, and so changes {bare(partner)} "
+            "too. NumPy shares an array or a slice where MATLAB copies it: use .copy()."
         )
-        place = script.final[name].place
-        yield write.time, Parting(bare(name), place, write.place, "shared", message)
+        yield write.time, Parting(name, theirs.place, steps[-1].place, "shared", message)
+
+
+def _helpers(pairing: Pairing, step: Step) -> str:
+    """Point out inputs of a line that only the port has, since the slip may be in one of them."""
+    port = pairing.port
+    own = [
+        f"{bare(name)} (line {last.place.line})"
+        for name, last in port.final.items()
+        if bare(name) in port.reads[step.place] - port.counters and last.value is not None
+        if name not in pairing.partners.values() and name != step.name
+        if not pairing.is_known(name, last.value)
+    ]
+    return f" It is made from {', '.join(own)}, which the script never computes." * bool(own)
 
 
 def _likeliest(expected: Step, coming: list[Step], step: Step) -> Step:
@@ -111,13 +134,15 @@ def _likeliest(expected: Step, coming: list[Step], step: Step) -> Step:
 def _is_unfinished(step: Step, theirs: list[Step], later: list[Step]) -> bool:
     """Whether an array is only allocated or grown otherwise than in the script."""
     ours = as_matrix(step.value)
-    if ours is None or not later:
+    if ours is None or not ours.size:
+        return ours is not None
+    if not later:
         return False
-    if ours.size != 1 and (len(np.unique(ours)) < 2 or "empty" in step.place.text):
+    if "empty" in step.place.text:
+        return True
+    if ours.size > 1 and len(np.unique(ours)) == 1:
         start = theirs[0].value
-        return not (
-            is_numbers(start) and start.size == ours.size and "empty" not in step.place.text
-        )
+        return not is_numbers(start) or start.size != ours.size
     filled = _filled(ours)
     arrays = (as_matrix(other.value) for other in theirs)
     return any(
@@ -131,41 +156,6 @@ def _filled(array: np.ndarray) -> np.ndarray:
 
 def _same_numbers(a: np.ndarray, b: np.ndarray) -> bool:
     return a.shape == b.shape and np.allclose(a, b, 1e-9, 1e-12)
-
-
-def _loops(pairing: Pairing, needed: set[str]) -> Iterator[Candidate]:
-    """Loops over other values than the script's loop with the same variable."""
-    theirs = [passes for passes in pairing.script.loops.values() if passes]
-    ours = [passes for passes in pairing.port.loops.values() if passes]
-    for loop in ours:
-        name = spelling(loop[0].name)
-        namesakes = [x for x in theirs if spelling(x[0].name) == name]
-        siblings = [x for x in ours if spelling(x[0].name) == name]
-        if len(namesakes) == len(siblings):
-            namesakes = [x for x, y in zip(namesakes, siblings, strict=True) if y is loop]
-        if not namesakes or loop[0].name not in needed or not _counted(loop):
-            continue
-        if all(_counted(x) and not _same_passes(_counted(x), _counted(loop)) for x in namesakes):
-            other = namesakes[0]
-            message = f"MATLAB's loop takes {_listed(other)}, and Python's {_listed(loop)}."
-            what = f"the loop over {other[0].name}"
-            yield loop[0].time, Parting(what, other[0].place, loop[0].place, "different", message)
-
-
-def _counted(passes: list[Step]) -> list[float]:
-    values: list[Plain] = [step.value for step in passes]
-    is_count = all(is_numbers(x) and x.size == 1 and x.dtype.kind != "c" for x in values)
-    return [float(x.item()) for x in values] if is_count else []
-
-
-def _same_passes(theirs: list[float], ours: list[float]) -> bool:
-    a, b = np.array(theirs), np.array(ours)
-    return _same_numbers(a, b) or _same_numbers(a, b + 1)
-
-
-def _listed(passes: list[Step]) -> str:
-    texts = [f"{value:g}" for value in _counted(passes)]
-    return ", ".join(texts if len(texts) < 6 else [*texts[:2], "...", texts[-1]])
 
 
 def _hint(place: Place, cause: str) -> str:

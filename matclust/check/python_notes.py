@@ -23,7 +23,7 @@ class Site(NamedTuple):
 
 
 def with_notes(tree: ast.Module) -> tuple[ast.Module, list[Site]]:
-    """The program with its calls of the recorder, which name statements by their place in the list."""
+    """The program with its calls of the recorder, and the statements that those give by number."""
     writer = _Writer()
     writer.visit(tree)
     return ast.fix_missing_locations(tree), writer.sites
@@ -63,7 +63,7 @@ class _Writer(ast.NodeTransformer):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             return [node]  # A docstring must stay first.
         targets = _targets(node)
-        names = [name for target in targets for name in _roots(target)]
+        names = [name for target in targets for name in _roots(target) if name != "_"]
         in_place = isinstance(node, (ast.AugAssign, ast.Expr)) or any(
             isinstance(target, ast.Subscript) for target in targets
         )
@@ -100,7 +100,7 @@ def _roots(target: ast.expr) -> list[str]:
     """The variables that an assignment to `target` changes."""
     match target:
         case ast.Name(id=name):
-            return [name] * (name != "_")
+            return [name]
         case ast.Tuple(elts=parts) | ast.List(elts=parts):
             return [name for part in parts for name in _roots(part)]
         case ast.Subscript(value=inner) | ast.Attribute(value=inner) | ast.Starred(value=inner):

@@ -34,6 +34,8 @@ class PythonTrace(Trace):
     error: BaseException | None = None
     stopped_at: Place | None = None
     counters: set[str] = field(default_factory=set)
+    ended_loops: set[Place] = field(default_factory=set)
+    first_run: dict[Place, int] = field(default_factory=dict)  # The moment, for each line.
     aliases: dict[str, Step] = field(default_factory=dict)  # Writes that changed another variable.
 
 
@@ -111,7 +113,6 @@ class _Recorder(io.StringIO):
         self.latest: dict[str, tuple[Place, int, Any]] = {}
         self.current = 0  # The statement that is running.
         self.began = 0
-        self.ended_loops: set[int] = set()
         for site, place in zip(sites, self.places, strict=True):
             trace.reads[place] |= site.reads
 
@@ -124,6 +125,7 @@ class _Recorder(io.StringIO):
 
     def begin(self, site: int) -> None:
         self.current, self.began = site, self.trace.tick()
+        self.trace.first_run.setdefault(self.places[site], self.began)
 
     def assigned(self, site: int, scope: dict[str, Any]) -> None:
         place, found = self.places[site], self.sites[site]
@@ -145,14 +147,14 @@ class _Recorder(io.StringIO):
 
     def passed(self, site: int, scope: dict[str, Any]) -> None:
         passes = self.trace.loops.setdefault(self.places[site], [])
-        if site not in self.ended_loops and len(passes) < MOST_PASSES:
+        if self.places[site] not in self.trace.ended_loops and len(passes) < MOST_PASSES:
             names = self.sites[site].names
             self.trace.counters.update(names)
             value = from_python(scope.get(names[0])) if names else None
             passes.append(Step(self.trace.tick(), self.places[site], "".join(names[:1]), value))
 
     def ended(self, site: int) -> None:
-        self.ended_loops.add(site)
+        self.trace.ended_loops.add(self.places[site])
 
     def write(self, text: str) -> int:
         printed = self.trace.printed

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from matclust.check.evidence import is_as_good_a_clustering
+from matclust.check.known_classes import are_known_classes
 from matclust.check.place_cuts import place_cut_tables
 from matclust.check.place_labels import place_labels
 from matclust.check.place_selections import place_selections
@@ -58,7 +59,10 @@ def check_workspace(variables: Mapping[str, Any]) -> dict[str, Finding]:
         for place in _PASSES:
             place(sources)
         for name, found in list(workspace.findings.items()):
-            if found.status == DIFFERS and _has_innocent_reading(sources, name, found):
+            if found.status == DIFFERS and (
+                _has_innocent_reading(sources, name, found)
+                or are_known_classes(workspace, name, found, variables)
+            ):
                 workspace.hints[name] = close_to(workspace.findings.pop(name).call).note
     findings = {
         name: workspace.findings.get(name) or _unplaced(workspace, name, value)

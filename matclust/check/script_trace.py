@@ -62,6 +62,8 @@ def trace_script(
     programs = [file.program for file in session.files.values()]
     trace.source = "\n".join(line for program in programs for line in program.lines)
     trace.roles = Roles.of(programs)
+    if programs[0].is_function_file:  # Its variables count as the script's.
+        trace.roles.functions.discard(programs[0].functions[0].name)
     if figures and any(name.startswith("matclust.mscript.graphics.") for name in sys.modules):
         from matclust.check.figure_data import script_panels
 
@@ -112,6 +114,8 @@ class _Recorder(Observer):
                 matclust.rng(self.trace.seed)
         self.other.before(node, frame)
         self.statement[len(self.trace.session.frames)], self.displayed = node, ()
+        if isinstance(node, s.Evaluate):
+            self.place(node, frame)
         if loop := self.first_passes.get(node):
             self.note_pass(loop, frame)
         if isinstance(node, s.For) and self.place(node, frame) not in self.trace.loops:

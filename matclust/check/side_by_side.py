@@ -72,10 +72,7 @@ def check_script(
     ours = _run_port(path, source, theirs)
     pairing = Pairing(theirs, ours, strict)
     outcomes = {name: _variable(name, pairing) for name in theirs.final if name != "ans"}
-    checked = [name for name, each in outcomes.items() if each.finding.status == MATCH]
-    causes = {found.cause for found in pairing.results.values() if found}
-    renumbered = not strict and bool(causes & {"zero-based", "relabelled"})
-    if printed := compare_printed(theirs, ours, strict, renumbered, checked):
+    if printed := compare_printed(pairing):
         outcomes[TEXT] = printed
     if theirs.figures:
         from matclust.check.compare_figures import compare_figures

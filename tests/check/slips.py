@@ -44,7 +44,9 @@ def slips(source):
                     start, end = node.col_offset, node.end_col_offset
                     for new in changes(node, line[start:end].decode()):
                         changed = list(lines)
-                        changed[node.lineno - 1] = (line[:start] + new.encode() + line[end:]).decode()
+                        changed[node.lineno - 1] = (
+                            line[:start] + new.encode() + line[end:]
+                        ).decode()
                         last = getattr(statement, "iter", statement).end_lineno
                         yield range(statement.lineno, last + 1), "\n".join(changed)
 

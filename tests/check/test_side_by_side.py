@@ -1,0 +1,148 @@
+"""A port against its script: correct ones are not blamed, and slips are found at their line."""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import matclust as mc
+from matclust.check.script_trace import trace_script
+from matclust.check.side_by_side import check_script
+from matclust.cli.main import main
+from tests.check.slips import EXAMPLES, PORTS, measure
+
+HEAD = "import numpy as np\nimport matplotlib.pyplot as plt\nfrom matclust import *\n"
+DATA = "X = [1 2.5; 3 4.25; 8 1; 9 7];\n"
+PY_DATA = HEAD + "X = np.array([[1, 2.5], [3, 4.25], [8, 1], [9, 7]])\n"
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(script, port, **options):
+        Path("s.m").write_text(script, encoding="utf-8")
+        Path("p.py").write_text(port, encoding="utf-8")
+        return check_script("s.m", "p.py", **options)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "script", sorted([*PORTS.glob("*.m"), *EXAMPLES.glob("*.m")]), ids=lambda path: path.stem
+)
+def test_a_correct_port_is_not_blamed(script, monkeypatch):
+    monkeypatch.chdir(script.parent)
+    verdict = check_script(script, script.with_suffix(".py"))
+    assert verdict.status in (0, 3), verdict.parting
+
+
+def test_planted_slips_are_found_at_their_line():
+    counts = sum((measure(PORTS / name, 3) for name in ("closure.m", "lloyd.m")), Counter())
+    assert counts["at its line"] >= 15 and not counts["missed"] and counts["elsewhere"] <= 1
+
+
+@pytest.mark.parametrize(
+    ("script", "port", "cause", "line"),
+    [
+        ("S = zscore(X);\nY = pdist(S);", "a = (X - X.mean(0)) / X.std(0)\nY = pdist(a)", "divisor", 5),
+        ("Y = pdist(X);", "Y = pdist(X, 'squaredeuclidean')", "squared", 5),
+        ("V = pca(X);", "V = pca(X, nargout=1) * [1, -1]", "flipped", 5),
+        ("A = X;\nX(1) = 0;", "A = X\nX[0, 0] = 0", "shared", 5),
+        ("a = X(4, 2);\nb = a + 1;", "a = X[4, 2]", "error", 5),
+        ("n = size(X, 1);", "n = len(X) - 1", "different", 5),
+        ("rng(1);\nr = rand(2);", "rng(2)\nr = rand(2)", "different", 5),
+        ("s = 0;\nfor k = 1:3, s = s + k; end", "s = 0\nfor k in range(1, 3):\n s += k", "different", 6),
+        ("fprintf('mean %.2f\\n', mean(X(:)))", "print(f'mean {X.max():.2f}')", "different", 5),
+        ("plot(X(:, 1), X(:, 2))", "plt.figure()\nplt.plot(X[:, 1], X[:, 0])", "different", 6),
+        ("gscatter(X(:, 1), X(:, 2), [1 1 2 2]')", "plt.scatter(*X.T, c=[1, 2, 1, 2])", "different", 5),
+    ],
+)  # fmt: skip
+def test_the_cause_and_the_line_are_named(check, script, port, cause, line):
+    verdict = check(DATA + script, PY_DATA + port)
+    assert (verdict.status, verdict.parting.cause, verdict.parting.python.line) == (1, cause, line)
+
+
+@pytest.mark.parametrize(
+    ("script", "port"),
+    [
+        ("S = zscore(X);", "X = zscore(X)"),
+        ("X = zscore(X);", "scaled = zscore(X)"),
+        ("T = [1 1 2 3]'; T = grp2idx(T);\nfor j = 1:3, m = mean(X(T == j, 1)); end",
+         "T = np.array([2, 2, 0, 1])\nfor j in range(3):\n m = X[T == j, 0].mean()"),
+        ("m = mean(zscore(X))", "m = np.zeros(2)\nprint(m)"),
+        ("c = {'a', 'b'; 'c', 'd'};", "c = [['a', 'b'], ['c', 'd']]"),
+        ("m = containers.Map({'a', 'b'}, [1.5 2]);", "m = {'b': 2, 'a': 1.5}"),
+        ("h = plot(X)", "plt.plot(X)\nplt.show()"),
+    ],
+)  # fmt: skip
+def test_other_ways_to_the_same_results_agree(check, script, port):
+    verdict = check(DATA + script, PY_DATA + port)
+    assert verdict.agrees, verdict.findings
+
+
+@pytest.mark.parametrize("line", ["Y = pdist(X);", "X", "plot(X)", "disp(sum(X))"])
+def test_what_a_port_leaves_out_is_no_pass(check, line):
+    assert check(DATA + line, PY_DATA).status == 3
+    assert check(DATA + line, PY_DATA, strict=True).status == 1
+
+
+def test_a_function_files_variables_are_compared(check):
+    script, port = "function s\na = 2.5;\nend", "def s():\n    a = {}\n\ns()"
+    assert check(script, port.format(2.5), strict=True).counts == "1 variable"
+    assert check(script, port.format(3.5), strict=True).status == 1
+
+
+def test_the_runs_leave_no_trace(check, tmp_path, capsys):
+    from matplotlib import pyplot
+
+    Path("kept.csv").write_text("mine")
+    Path("gone.txt").write_text("mine too")
+    mc.rng(5)
+    before = pyplot.get_fignums(), list(sys.path), sys.stdout
+    script = "writematrix(X, 'kept.csv'); mkdir('a'); save a/b.mat\nX = load('kept.csv')\nplot(X)"
+    port = (
+        "import os\nos.makedirs('c/d')\nos.remove('gone.txt')\nnp.savetxt('kept.csv', X)\n"
+        "print(X)\nplt.plot(X)\nplt.savefig('c/d/e.png')\nos.chdir('c')\nrand(9)"
+    )
+    assert check(DATA + script, PY_DATA + port).agrees
+    assert {path.name for path in tmp_path.iterdir()} == {"kept.csv", "gone.txt", "s.m", "p.py"}
+    assert Path("kept.csv").read_text() == "mine" and Path("gone.txt").read_text() == "mine too"
+    assert before == (pyplot.get_fignums(), sys.path, sys.stdout)
+    assert capsys.readouterr() == ("", "")
+    first = mc.rand()
+    mc.rng(5)
+    assert first == mc.rand()
+
+
+def test_one_run_of_a_script_serves_several_ports_from_its_seed(check):
+    check("r = rand(1, 3);", "")
+    trace = trace_script("s.m", seed=7)
+    assert check_script(trace, "none.py", source=HEAD + "r = rand(1, 3)").agrees
+    assert check_script(trace, "none.py", source=HEAD + "rng(0)\nr = rand(1, 3)").status == 1
+
+
+def test_the_command(check, capsys):
+    check(DATA + "m = mean(X);", PY_DATA + "m = X.mean()")
+    assert main(["check", "s.m", "p.py"]) == 1
+    assert "s.m, line 2" in (text := capsys.readouterr().out) and "With no axis" in text
+    assert main(["check", "s.m", "p.py", "--json"]) == 1
+    assert json.loads(capsys.readouterr().out)["parting"]["python"]["line"] == 5
+    assert main(["check", "p.py", "s.m", "--skip", "m"]) == 0
+
+
+@pytest.mark.parametrize(
+    ("script", "port", "complaint"),
+    [
+        ("x = 1;", "x = (", "不是有效的 Python"),
+        ("x = 1;", "import no_such_module", "需要模块 no_such_module"),
+        ("x = 1;\ny = x(3);", "x = 1", "s.m 第 2 行"),
+    ],
+)
+def test_what_cannot_run_is_status_2(tmp_path, capsys, script, port, complaint):
+    (tmp_path / "s.m").write_text(script)
+    (tmp_path / "p.py").write_text(port)
+    assert main(["check", str(tmp_path / "s.m"), str(tmp_path / "p.py"), "--lang", "zh"]) == 2
+    assert complaint in capsys.readouterr().err
