@@ -145,7 +145,7 @@ def _fit(drawn: Sequence[tuple[Axes, Any]], target: Rendered, room: Bbox) -> Non
 
 
 def render(figure: Figure, target: Rendered | None = None, fit: bool = True) -> Rendered:
-    """Draw a figure, in a new matplotlib figure unless one is given. `fit` makes room for labels."""
+    """Draw a figure, in a matplotlib figure that is given or new. `fit` makes room for labels."""
     if target is None:
         target = Rendered(dpi=_DPI)
         FigureCanvasAgg(target)
