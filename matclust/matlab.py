@@ -205,9 +205,17 @@ def new_axes(projection: str | None = None) -> Any:
     """Replace matplotlib's current axes with empty ones, which may be "3d"."""
     from matplotlib import pyplot
 
-    figure, place = pyplot.gcf(), pyplot.gca().get_subplotspec()
-    figure.delaxes(figure.gca())
-    return figure.add_subplot(place or 111, projection=projection)
+    place = _vacated(pyplot.gcf())
+    return pyplot.gcf().add_subplot(place or 111, projection=projection)
+
+
+def _vacated(figure: Any) -> Any:
+    """Remove a figure's current axes, with any second y axis, and give their place in its grid."""
+    current = figure.gca()
+    for axes in current.get_shared_x_axes().get_siblings(current):
+        if np.allclose(axes.get_position(True).bounds, current.get_position(True).bounds):
+            figure.delaxes(axes)
+    return current.get_subplotspec()
 
 
 def draw(name: str, *args: Any, hold: bool = False) -> None:
@@ -227,8 +235,7 @@ def draw(name: str, *args: Any, hold: bool = False) -> None:
         draw_plots(Painter(charts[0], window.gca()))
         window.gca().autoscale()
     else:
-        place = window.gca().get_subplotspec()
-        window.delaxes(window.gca())
+        place = _vacated(window)
         for chart in charts:
             axes = draw_axes(chart, window)
             window.sca(axes)

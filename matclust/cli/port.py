@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 import sys
 from itertools import groupby
 from pathlib import Path
@@ -20,6 +21,13 @@ from matclust.mscript.port.project import Place
 from matclust.mscript.port.record import Record
 
 AGREES, DIFFERS, CANNOT = 0, 1, 2
+_IN_CHINESE = {
+    "variables?": "个变量",
+    "figures?": "个图窗",
+    "the printed text": "输出的文本",
+    "nothing": "无",
+    ", ": "、",
+}
 _NOT_SHOWN = "NOT SHOWN TO AGREE with the MATLAB script that this was ported from."
 
 
@@ -114,25 +122,33 @@ def _report(args: argparse.Namespace, port: Port, verdict: Verdict | None) -> li
                 )
             )
     elif verdict.agrees:
-        lines = [_say(args, "agrees on this data: ", "在此数据上结果一致：") + verdict.counts]
+        lines = [
+            _say(args, "agrees on this data: ", "在此数据上结果一致：") + _counts(args, verdict)
+        ]
     elif verdict.parting:
         lines = [_say(args, "differs on this data", "在此数据上结果不同")]
         if place := verdict.parting.script:
             lines.append(f"{_where([Place(place.file, place.line)])}: {place.text.strip()}")
         lines.append(verdict.parting.message)
     else:
-        lines = [_say(args, "not all could be compared: ", "未能全部比较：") + verdict.counts]
+        lines = [
+            _say(args, "not all could be compared: ", "未能全部比较：") + _counts(args, verdict)
+        ]
     if port.never_ran:
         start = _say(args, "never ran, so not checked: ", "从未运行，因而未核对：")
         lines.append(start + _where(port.never_ran))
     if port.shape_dependent:
-        start = _say(
-            args,
-            "with one row or none picked, MATLAB would mean something else by: ",
-            "若只选中一行或没有选中，下列各行在 MATLAB 中含义不同：",
-        )
-        lines.append(start + _where(port.shape_dependent))
+        where = _where(port.shape_dependent)
+        english = f"{where} would differ from MATLAB on data where only one row is selected."
+        lines.append(_say(args, english, f"若数据使得只选中一行，{where} 的结果将与 MATLAB 不同。"))
     return lines
+
+
+def _counts(args: argparse.Namespace, verdict: Verdict) -> str:
+    text = verdict.counts
+    for english, chinese in _IN_CHINESE.items() if args.lang == "zh" else ():
+        text = re.sub(english, chinese, text)
+    return text
 
 
 def _where(places: list[Place]) -> str:

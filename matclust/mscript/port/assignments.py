@@ -128,7 +128,9 @@ class Assignments(Calls):
         is_copied = will_change or any(source and source.is_changed for source in sources)
         is_mutable = value.cls in ("struct", "table") or value.layout not in ("scalar", "unknown")
         return (
-            value.then("_0.copy()") if is_copied and is_mutable and _is_view(value.tree) else value
+            value.then("_0.copy()")
+            if is_copied and is_mutable and not value.is_copy and _is_view(value.tree)
+            else value
         )
 
     def _updating(self, line: Code, variable: Variable) -> Code:

@@ -95,16 +95,27 @@ class Calls(Expressions):
             found = toolbox.toolbox_call(name, args, seen)
         elif name in plots.LIMITS and n == 1 and not args:
             return [py(f"np.array(plt.{name}())").of(seen[0])]
-        elif name in plots.CHARTS and not n and all(arg.cls != "handle" for arg in args):
+        elif name in plots.CHARTS and all(arg.cls != "handle" for arg in args):
+            if n and self._is_result_used():
+                raise NotMatplotlib
             is_held = "added" in self.record.events[self.statement]
             given = map(oriented, self._for_library(args))
-            return [call("matlab.draw", name, *given, **({"hold": True} if is_held else {}))]
+            return [
+                call("matlab.draw", name, *given, **({"hold": True} if is_held else {})).of(
+                    plots.HANDLE
+                )
+            ]
         else:
             code = _tried(plots.PLOTS.get(name), args)
             found = [code.of(plots.HANDLE)] if code and n < 2 else None
         if not found or (name in plots.LIMITS and n):
             raise NotMatplotlib
         return found
+
+    def _is_result_used(self) -> bool:
+        targets = getattr(self.statement, "targets", [])
+        name = s.root_name(targets[0]) if len(targets) == 1 else None
+        return name is None or bool(self.flow.variable(self.statement, name).uses)
 
     def _special(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code] | None:
         first = args[0].source if args else None
@@ -165,10 +176,12 @@ class Calls(Expressions):
             raise NotMatplotlib
         keywords: dict[str, Any] = {}
         if name in _NAME_THEIR_ARGUMENTS:
-            names = [x.source.name if isinstance(x.source, s.Name) else "" for x in args]
+            named = args[: {"table": None, "addvars": None, "gscatter": 2}.get(name, 1)]
+            is_overridden = any(arg.value == "VariableNames" for arg in args)
+            names = [x.source.name if isinstance(x.source, s.Name) else "" for x in named]
             while names and not names[-1]:
                 names.pop()
-            keywords = {"names": names} if names else {}
+            keywords = {"names": names} if names and not is_overridden else {}
         if seen[0] == kinds.UNKNOWN and name in _USUAL_RESULTS:
             is_row = name == "size" and n == len(args) == 1
             seen = [kind("double", "row") if is_row else _USUAL_RESULTS[name]] * len(seen)
@@ -195,7 +208,7 @@ class Calls(Expressions):
 
 def is_drawing(name: str) -> bool:
     """Whether a built-in function is about figures."""
-    return ".graphics." in registry.homes().get(name, "")
+    return ".graphics." in registry.homes().get(name, "") and name not in plots.COLOUR_TABLES
 
 
 def _callee(code: Code) -> str:

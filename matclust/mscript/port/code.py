@@ -48,6 +48,7 @@ class Code:
     kind: Kind = UNKNOWN
     seen: Kind = UNKNOWN
     source: s.Expression | None = None
+    is_copy: bool = False  # It looks like a view of an array, but NumPy copies.
 
     @property
     def cls(self) -> str:
@@ -206,6 +207,10 @@ def matrix(code: Code) -> Code:
         return code.then("np.array([[_0]])", layout="matrix")
     if not code.is_vector:
         return code
+    if isinstance(code.source, s.Index) and s.root_name(code.source) in ("rand", "randn"):
+        drawn = getattr(getattr(code.tree, "func", None), "value", None)
+        if isinstance(drawn, ast.Call):  # It was 2-D before its `ravel`.
+            return Code(drawn, code.kind.laid("matrix"))
     template = "_0[:, np.newaxis]" if code.layout == "column" else "_0[np.newaxis]"
     return code.then(template, layout="matrix")
 
@@ -257,11 +262,15 @@ def oriented(code: Code) -> Code:
     """As an argument of `matclust.matlab`, to which a 1-D array is a column."""
     if code.kind == kinds.EMPTY and isinstance(code.source, s.Matrix):
         return py("[]")
-    if code.layout != "row" or code.cls == "chars" or isinstance(code.tree, ast.Starred):
+    if (
+        code.layout != "row"
+        or code.kind.classes & {"chars", "struct"}
+        or isinstance(code.tree, ast.Starred)
+    ):
         return code
     if listed(code) is not code and code.cls != "string":
         return listed(code)
-    return code.then("_0[np.newaxis]")
+    return matrix(code)
 
 
 def library_call(name: str, args: Sequence[Code], seen: Kind, **keywords: Any) -> Code:

@@ -7,7 +7,7 @@ import json
 import re
 from pathlib import Path
 
-from matclust.mscript.port.statements import SECTION, comment_lines
+from matclust.mscript.port.writer import SECTION, comment_lines
 
 _SEAL = re.compile(r"matclust port ([0-9a-f]{16})")
 _BLANK = "matclust port " + "0" * 16

@@ -10,6 +10,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from matclust.mscript import syntax as s
+from matclust.mscript.evaluator.files import File
 from matclust.mscript.port.kinds import UNKNOWN, Kind
 from matclust.mscript.port.record import Record, called_name
 
@@ -37,6 +38,9 @@ class Flow:
         self.subscripts: set[s.Node] = set()  # The names that stand alone as a subscript.
         # The variables that start as [], by the statement that must come after that.
         self.started: defaultdict[s.Node, dict[str, Definition]] = defaultdict(dict)
+        self.included: dict[s.Node, File] = {}  # The script that a statement runs.
+        self.globals: dict[str, Definition] = {}
+        self._declared: set[str] = set()
         self._used: dict[s.Node, Definition] = {}
         self._first: dict[str, s.Node] = {}
         self._jumps: list[Reaching] = []
@@ -57,7 +61,7 @@ class Flow:
 
     def add(self, owner: s.FunctionDefinition | s.Program) -> None:
         """Analyse the body of a script or function."""
-        self._first, self._returns = {}, []
+        self._first, self._returns, self._declared = {}, [], set()
         reaching: Reaching = {}
         for name in getattr(owner, "parameters", []):
             self._define(owner, name, reaching)
@@ -69,7 +73,7 @@ class Flow:
             self._unite({(owner, f"={name}"), *self._begun(name, reaching)}).uses.add(owner)
 
     def _define(self, node: s.Node, name: str, reaching: Reaching) -> None:
-        self.variable(node, name)
+        self._unite({(node, name), *([self.globals[name]] if name in self._declared else [])})
         reaching[name] = frozenset([(node, name)])
         if not isinstance(node, s.FunctionDefinition):
             self._first.setdefault(name, self._outermost)
@@ -123,6 +127,13 @@ class Flow:
         match node:
             case s.Assign():
                 self._assignment(node, reaching)
+            case s.Declare(names=names):
+                self._declared.update(names)
+                for name in names:
+                    self.globals.setdefault(name, (node, name))
+                    self._define(node, name, reaching)
+            case s.Evaluate() if node in self.included:
+                return self._body(self.included[node].program.body, reaching)
             case s.Evaluate():
                 self._read(node.expression, reaching)
                 for name in cleared(node, reaching):

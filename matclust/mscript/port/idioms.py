@@ -16,9 +16,6 @@ from matclust.mscript.port.code import (
     call,
     constant,
     count,
-    flat,
-    listed,
-    matrix,
     oriented,
     plus,
     py,
@@ -26,8 +23,7 @@ from matclust.mscript.port.code import (
 )
 from matclust.mscript.port.kinds import kind
 from matclust.mscript.port.operators import broadcast, numeric
-
-Result = Code | list[Code] | None
+from matclust.mscript.port.shapes import Result, number_of, repmat, reshape, shape_of, size
 
 _ELEMENTWISE = {
     **{
@@ -109,22 +105,6 @@ def _pairwise(template: str, a: Code, b: Code) -> Result:
     return py(template, *paired[:2]).of(kind("double", paired[2], is_whole))
 
 
-def shape_of(sizes: tuple[Code, ...]) -> tuple[object, str] | None:
-    """NumPy's shape, and the layout, for arguments such as those of ``zeros``."""
-    if len(sizes) == 1 and sizes[0].is_vector:
-        items = getattr(listed(sizes[0]).tree, "elts", [])
-        sizes = tuple(Code(item, sizes[0].kind.laid("scalar")) for item in items)
-    if not 1 <= len(sizes) <= 3 or not all(x.is_number and x.is_scalar for x in sizes):
-        return None
-    counts = [count(size) for size in (sizes * 2 if len(sizes) == 1 else sizes)]
-    if len(counts) == 3:
-        return tuple(counts), "pages"
-    rows, columns = counts
-    if rows.value == 1:
-        return columns, "scalar" if columns.value == 1 else "row"
-    return (rows, "column") if columns.value == 1 else ((rows, columns), "matrix")
-
-
 def _filled(name: str, *sizes: Code) -> Result:
     one, template, cls = _FILLED[name]
     found = shape_of(sizes) if sizes else (None, "scalar")
@@ -149,12 +129,16 @@ def _reduction(name: str, x: Code, *options: Code, nargout: int = 1) -> Result:
         keywords["axis"], layout = (dim or 1) - 1, "column" if dim == 2 else "row"
     else:
         return None
+    if name == "sum" and layout == "scalar" and ast.unparse(x.tree).endswith(".sum(axis=0)"):
+        x = Code(getattr(getattr(x.tree, "func", None), "value", x.tree), x.kind)  # sum(sum(A))
     function, cls = REDUCTIONS[name]
     keeps_layout = name in ("cumsum", "diff", "sort")
     layout, varies = (x.layout, x.kind.varies) if keeps_layout else (layout, False)
     x = numeric(x) if name in ("diff", "range") else x
     is_kept = name in ("max", "min", "sort")
     result = kind(cls or (x.cls if is_kept else "double"), layout, x.is_whole and not cls, varies)
+    if name == "prod" and x.is_whole:
+        keywords["dtype"] = py("float")
     if name in ("std", "var"):
         keywords["ddof"] = 1
     if name in ("max", "min") and x.is_whole:
@@ -172,44 +156,6 @@ def _reduction(name: str, x: Code, *options: Code, nargout: int = 1) -> Result:
     return [first.of(result), plus(where, 1).of(kind("double", layout, True))]
 
 
-def _sizes(x: Code) -> list[Code] | None:
-    if x.cls in ("unknown", "mixed", "chars", "handle", "object", "model", "other"):
-        return None
-    one, length = constant(1), call("len", x).of(kinds.INTEGER)
-    if x.layout in ("matrix", "pages") or x.cls == "table":
-        rest = range(1, 3 if x.layout == "pages" else 2)
-        return [length, *(py("_0.shape[_1]", x, axis).of(kinds.INTEGER) for axis in rest)]
-    if "empty" in x.kind.layouts:
-        return None
-    layout = "row" if x.cls == "char" else x.layout
-    return {"scalar": [one, one], "row": [one, length], "column": [length, one]}.get(layout)
-
-
-def _size(x: Code, dim: Code | None = None, nargout: int = 1) -> Result:
-    if (sizes := _sizes(x)) is None:
-        return None
-    if dim:
-        return sizes[dim.value - 1] if dim.value in range(1, len(sizes) + 1) else None
-    if nargout < 2:
-        return py("np.array(_0)", sizes).of(kind("double", "row", True))
-    return sizes if nargout == len(sizes) else None
-
-
-def _number_of(name: str, x: Code) -> Result:
-    if x.is_vector or x.cls == "char":
-        number = call("len", x)
-    elif x.layout in ("matrix", "pages") and x.cls not in ("chars", "mixed"):
-        is_size = name != "length"
-        number = py("_0.size" if is_size else "max(_0.shape)", x)
-        if not is_size and (x.kind.varies or "empty" in x.kind.layouts):
-            return None  # The length of an empty matrix is 0.
-    else:
-        return None
-    return (
-        py("_0 == 0", number).of(kinds.LOGICAL) if name == "isempty" else number.of(kinds.INTEGER)
-    )
-
-
 def _find(x: Code, nargout: int = 1) -> Result:
     if nargout > 1 or not (x.is_vector or x.is_true_matrix):
         return None
@@ -221,27 +167,6 @@ def _unique(x: Code, nargout: int = 1) -> Result:
     if nargout > 1 or not x.is_vector:
         return None
     return x.then("np.unique(_0)" if x.is_whole else "np.unique(_0, equal_nan=False)")
-
-
-def _reshape(x: Code, *sizes: Code) -> Result:
-    sizes = tuple(constant(-1) if size.kind == kinds.EMPTY else size for size in sizes)
-    found = shape_of(sizes)
-    if not found or x.is_scalar or found[1] == "scalar":
-        return None
-    if found[1] in ("row", "column"):
-        return Code(flat(x).tree, x.kind.laid(found[1]))
-    return x.then("_0.reshape(_1, order='F')", found[0], layout=found[1])
-
-
-def _repmat(x: Code, *sizes: Code) -> Result:
-    found = shape_of(sizes)
-    if not found or {found[1], x.layout} & {"pages", "short"} or found[1] == "scalar":
-        return None
-    shape, layout = found
-    if x.layout in ("scalar", layout):
-        return x.then("np.tile(_0, _1)", shape, layout=layout)
-    shape = {"row": (1, shape), "column": (shape, 1)}.get(layout, shape)
-    return (x if x.layout == "row" else matrix(x)).then("np.tile(_0, _1)", shape, layout="matrix")
 
 
 def _linear_algebra(name: str, x: Code) -> Result:
@@ -304,23 +229,26 @@ OF_NUMBERS: dict[str, Callable[..., Result]] = {
     "eye": lambda n: call("np.eye", count(n)).of(kind("double", "matrix")) if n.is_scalar else None,
     "nnz": lambda x: call("np.count_nonzero", x).of(kinds.INTEGER),
     "logical": lambda x: py("_0 != 0", x).of(kind("logical", x.layout)),
+    "immse": lambda a, b: (
+        py("np.mean((_0 - _1) ** 2)", a, b).of(kinds.FLOAT) if a.layout == b.layout else None
+    ),
     "find": _find,
     "unique": _unique,
-    "reshape": _reshape,
-    "repmat": _repmat,
+    "reshape": reshape,
+    "repmat": repmat,
     "linspace": _linspace,
     "nonzeros": _nonzeros,
     "num2str": _digits,
     "int2str": _digits,
 }
 OF_ANYTHING: dict[str, Callable[..., Result]] = {
-    **{name: partial(_number_of, name) for name in ("length", "numel", "isempty")},
-    "size": _size,
+    **{name: partial(number_of, name) for name in ("length", "numel", "isempty")},
+    "size": size,
     "double": _double,
     "strcmp": _strcmp,
     "disp": _disp,
-    "height": lambda x: _size(x, constant(1)),
-    "width": lambda x: _size(x, constant(2)),
+    "height": lambda x: size(x, constant(1)),
+    "width": lambda x: size(x, constant(2)),
     "lower": lambda x: x.then("_0.lower()") if x.is_text else None,
     "upper": lambda x: x.then("_0.upper()") if x.is_text else None,
 }

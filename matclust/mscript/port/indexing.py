@@ -122,17 +122,20 @@ def _picked(base: Code, subs: Sequence[Subscript], layouts: Sequence[str]) -> Co
     varies = first.form == "mask" or first.value.kind.varies
     varies |= first.form == "all" and base.kind.varies
     result = replace(base.kind.laid(layout), varies=varies and layout != "scalar")
-    if sum(sub.form in ("mask", "list") for sub in subs) == 2:
-        return py("_0[np.ix_(_1, _2)]", base, *keys).of(result)
+    arrays = sum(sub.form in ("mask", "list") for sub in subs)
+    if arrays == 2:
+        return Code(py("_0[np.ix_(_1, _2)]", base, *keys).tree, result, is_copy=True)
     while len(keys) > 1 and subs[len(keys) - 1].form == "all":
         keys.pop()
-    return py("_0[_1]", base, keys[0] if len(keys) == 1 else tuple(keys)).of(result)
+    picked = py("_0[_1]", base, keys[0] if len(keys) == 1 else tuple(keys))
+    return Code(picked.tree, result, is_copy=arrays > 0)
 
 
 def _linear(base: Code, sub: Subscript, storing: bool) -> Code | None:
     if sub.form == "all":
         column = base.kind.laid("column")
-        return py("_0[:]", base).of(column) if storing else Code(flat(base).tree, column)
+        place = py("_0[:]" if base.is_vector else "_0.T.flat[:]", base)
+        return place.of(column) if storing else Code(flat(base).tree, column)
     if base.is_vector:
         if sub.form == "list" and not sub.key.is_vector:
             return py("_0[_1]", base, sub.key).of(base.kind.laid(sub.key.layout))

@@ -12,7 +12,9 @@ from itertools import takewhile
 from matclust.mscript import syntax as s
 from matclust.mscript.evaluator.files import File
 from matclust.mscript.port import toolbox
-from matclust.mscript.port.code import NotMatplotlib
+from matclust.mscript.port.assignments import assigned
+from matclust.mscript.port.code import NotMatplotlib, dotted, empty
+from matclust.mscript.port.definitions import Definition
 from matclust.mscript.port.project import IMPORTS, Place, Project
 from matclust.mscript.port.record import Record
 from matclust.mscript.port.statements import Statements
@@ -64,9 +66,13 @@ def _text(project: Project) -> str:
     script.body(body)
     if program.is_function_file:
         script.lines.append(f"{project.name(program.functions[0])}()")
-    lines = []
+    shared = Statements(project, project.main)
+    for name, definition in project.flow.globals.items():
+        value = empty(project.flow.defined[definition].kind)
+        shared.write("{}  # Global.", assigned(dotted(project.name(name)), value))
+    lines = shared.lines
     for function, file in project.functions.items():
-        writer = Statements(project, file)
+        writer = Definition(project, file)
         writer.body(
             (above if file is project.main else _parted(file.program.body)[1]).get(function, [])
         )

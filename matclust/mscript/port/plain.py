@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript import values as v
+from matclust.mscript.errors import ScriptError
 from matclust.mscript.evaluator.functions import Builtin
 from matclust.mscript.library import bridge
 from matclust.mscript.session import Session
@@ -103,7 +104,8 @@ def from_plain(value: Any) -> v.Value:
     if isinstance(value, np.ndarray):
         return _from_array(value)
     if isinstance(value, Exception):
-        return session().caught(value)
+        is_ours = isinstance(value, ScriptError)
+        return session().caught(value if is_ours else ScriptError("", str(value)))
     if name := getattr(value, "matlab_name", None):
         return session().function(name)
     if callable(value):

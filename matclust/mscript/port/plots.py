@@ -32,6 +32,7 @@ REPLACING = [
     "silhouette",
 ]
 IN_SPACE = ("plot3", "scatter3")
+COLOUR_TABLES = ("lines", "jet", "parula", "hsv", "hot", "gray", "cool", "turbo", "copper", "peaks")
 LIMITS = ("axis", "xlim", "ylim")
 # Matplotlib has no such charts, or makes other bins and boxes, so `matlab.draw` draws them.
 CHARTS = [
@@ -112,6 +113,10 @@ _AXES_SETTERS = {
     **{f"{x}lim": f"plt.{x}lim(_0)" for x in "xy"},
     **{f"{x}tick": f"plt.{x}ticks(_0)" for x in "xy"},
     **{f"{x}ticklabel": f"plt.gca().set_{x}ticklabels(_0)" for x in "xy"},
+}
+_FIGURE_SETTERS = {
+    "name": "plt.gcf().canvas.manager.set_window_title(_0)",
+    "color": "plt.gcf().set_facecolor(_0)",
 }
 _AXIS_WORDS = {word: f"plt.axis({word!r})" for word in ("equal", "off", "on", "tight", "auto")}
 _AXIS_WORDS |= {"ij": "plt.gca().yaxis.set_inverted(True)"}
@@ -228,12 +233,25 @@ def _label(name: str, text: Code, *pairs: Code) -> Code:
 
 
 def _text(x: Code, y: Code, text: Code, *pairs: Code) -> Code:
-    _need(x.is_scalar and y.is_scalar)
-    return call("plt.text", x, y, _words(text), **_options(pairs, _TEXT))
+    keywords = _options(pairs, _TEXT)
+    if x.is_scalar and y.is_scalar:
+        return call("plt.text", x, y, _words(text), **keywords)
+    _need(
+        x.is_vector
+        and y.is_vector
+        and text.cls in ("cell", "chars", "string")
+        and not text.is_scalar
+    )
+    each = call("plt.text", Code(ast.Starred(ast.Name("_label"))), **keywords)
+    return py(
+        "for _label in zip(_0, _1, _2, strict=True): _3", listed(x), listed(y), listed(text), each
+    )
 
 
 def _legend(*args: Code) -> Code:
     words = [str(arg.value).lower() for arg in args]
+    if words in (["off"], ["hide"]):
+        return py("plt.legend([]).remove()")
     end = words.index("location") if "location" in words else len(args)
     labels, place = args[:end], words[end + 1 :]
     _need(len(place) < 2 and all(word in _PLACES for word in place) and "off" not in words)
@@ -252,8 +270,8 @@ def _set(handle: Code, *pairs: Code) -> Code:
         value = py("[]") if pairs[1].kind == kinds.EMPTY else listed(pairs[1])
         return py(_AXES_SETTERS[name], value)
     if target == "plt.gcf()":
-        _need(len(pairs) == 2 and name == "name")
-        return py("plt.gcf().canvas.manager.set_window_title(_0)", pairs[1])
+        _need(len(pairs) == 2 and name in _FIGURE_SETTERS)
+        return py(_FIGURE_SETTERS[name], listed(pairs[1]))
     _need(handle.cls == "handle")
     return call("plt.setp", handle, **_options(pairs, _LINE))
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from matclust.mscript import syntax as s
 from matclust.mscript.evaluator.files import File
-from matclust.mscript.evaluator.functions import NestedFunction, UserFunction
+from matclust.mscript.evaluator.functions import NestedFunction, Script, UserFunction
 from matclust.mscript.port import toolbox
 from matclust.mscript.port.code import Unportable
 from matclust.mscript.port.flow import Flow
-from matclust.mscript.port.record import Record
+from matclust.mscript.port.record import Record, called_name
 
 IMPORTS = {
     "math": "import math",
@@ -66,11 +66,30 @@ class Project:
         if isinstance(owner, s.FunctionDefinition):
             self.functions[owner] = file
             self._taken |= {owner.name, *owner.parameters, *owner.outputs}
+        scripts = self._scripts_run_by(file, owner.body, [file])
         self.flow.add(owner)
-        self._taken |= s.assigned_names(owner.body)
-        assignments = (x for x in s.walk(owner.body) if isinstance(x, s.Assign))
+        self._reach_from(file, owner.body)
+        for script in scripts:
+            self._reach_from(script, script.program.body)
+
+    def _scripts_run_by(
+        self, file: File, body: list[s.Statement], running: list[File]
+    ) -> list[File]:
+        scripts, variables = [], s.assigned_names(body)
+        for node in s.walk(body, into_functions=False):
+            name = called_name(node) if isinstance(node, s.Evaluate) else ""
+            found = file.find(name) if name and name not in variables else None
+            if isinstance(found, Script) and found.file not in running:
+                self.flow.included[node] = script = found.file
+                inner = self._scripts_run_by(script, script.program.body, [*running, script])
+                scripts += [script, *inner]
+        return scripts
+
+    def _reach_from(self, file: File, body: list[s.Statement]) -> None:
+        self._taken |= s.assigned_names(body)
+        assignments = (x for x in s.walk(body) if isinstance(x, s.Assign))
         targets = {target for assignment in assignments for target in assignment.targets}
-        for node in s.walk(owner.body, into_functions=False):
+        for node in s.walk(body, into_functions=False):
             if not isinstance(node, (s.Name, s.Handle)):
                 continue
             self._taken.add(node.name)

@@ -31,6 +31,7 @@ class Record(Observer):
         self.loaded: defaultdict[s.Node, list[str]] = defaultdict(list)
         self.visible: dict[s.Node, list[str]] = {}  # At each of the WORKSPACE_READERS.
         self._kinds: defaultdict[tuple[s.Node, int | str], set[Kind]] = defaultdict(set)
+        self._fractions: set[s.Node] = set()
         self._sizes: dict[s.Node, tuple[int, ...] | None] = {}
         self._before_load: dict[str, Value] = {}
 
@@ -39,10 +40,15 @@ class Record(Observer):
         return reduce(or_, self._kinds.get((node, which), ()), UNKNOWN)
 
     def expression(self, node: s.Expression, values: Sequence[Value]) -> None:
+        only = values[0] if len(values) == 1 else None
+        if type(only) is float and node in self._fractions and math.isfinite(only):
+            return  # This is most of what a long loop shows, and there is nothing new in it.
         for number, value in enumerate(values):
             self._kinds[node, number].add(kind_of(value))
             if type(value) is float:
                 if not value.is_integer():
+                    if math.isfinite(value) and len(values) == 1:
+                        self._fractions.add(node)
                     self.events[node].add("fraction" if math.isfinite(value) else "nonfinite")
             elif 0 in shape_of(value):
                 self.events[node].add("empty")

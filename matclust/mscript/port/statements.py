@@ -1,92 +1,30 @@
-"""Statements and functions, as lines of Python."""
+"""Bodies of statements, with their branches and loops."""
 
 from __future__ import annotations
 
 import ast
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from textwrap import TextWrapper, indent
 
 from matclust.mscript import syntax as s
-from matclust.mscript.display.entries import width_of
 from matclust.mscript.evaluator.files import File
-from matclust.mscript.port import kinds, plots, toolbox
-from matclust.mscript.port.assignments import Assignments, assigned
+from matclust.mscript.port import kinds
+from matclust.mscript.port.assignments import assigned
 from matclust.mscript.port.code import (
     Code,
-    NotMatplotlib,
     Unportable,
     call,
     dotted,
     empty,
-    library_call,
     listed,
-    oriented,
     plus,
     py,
 )
-from matclust.mscript.port.kinds import kind
 from matclust.mscript.port.operators import truth
-from matclust.mscript.port.project import Project, counts_outputs, mentions
-from matclust.mscript.port.record import called_name
-
-SECTION = "# %%"
-_NO_EFFECT = ("clc", "clear", "clearvars", "pause", "more", "echo")
+from matclust.mscript.port.simple import SimpleStatements
+from matclust.mscript.port.writer import SECTION, comment_lines
 
 
-def comment_lines(text: str) -> list[str]:
-    """Text as comments, whatever line breaks and control characters it holds."""
-    lines = (
-        "".join(x if x.isprintable() else " " for x in line) for line in text.splitlines() or [""]
-    )
-    return [f"# {line.lstrip('% ')}".rstrip() for line in lines]
-
-
-def _number_rows(value: Code) -> str:
-    """A long array of numbers, in filled lines. The formatter would give each number a line."""
-    array = listed(value).tree
-    if array is value.tree or value.tree.keywords or not isinstance(array, ast.List):
-        return ""
-    if not re.fullmatch(r"[-+\d.e\[\], ]+", text := ast.unparse(array)[1:-1]):
-        return ""
-    rows = text.replace("], ", "],\n").split("\n")
-    fill = TextWrapper(84, " " * 4, " " * (4 + text.startswith("[")), break_on_hyphens=False).fill
-    return "\n".join(map(fill, rows)) + "," if max(map(len, rows)) > 76 else ""
-
-
-class Statements(Assignments):
-    """Translates one script or function into `lines`."""
-
-    def __init__(self, project: Project, file: File) -> None:
-        super().__init__(project, file)
-        self.lines: list[str] = []
-        self.function: s.FunctionDefinition | None = None
-        self._depth = self._statements = 0
-
-    def write(self, template: str, *parts: Code) -> None:
-        """A line of ours, with the code of `parts` in place of each ``{}``."""
-        try:
-            texts = [ast.unparse(part.tree) for part in parts]
-        except ValueError:  # Before Python 3.12, a backslash cannot be inside an f-string's braces.
-            raise Unportable("this text") from None
-        self.lines.append("    " * self._depth + template.format(*texts))
-        self._statements += 1
-
-    def comment(self, text: str) -> None:
-        """Lines of comment."""
-        self.lines += ["    " * self._depth + line for line in comment_lines(text)]
-
-    @contextmanager
-    def indented(self) -> Iterator[None]:
-        """The block under a line that ends in a colon."""
-        self._depth, before = self._depth + 1, self._statements
-        try:
-            yield
-            if self._statements == before:
-                self.write("pass")
-        finally:
-            self._depth -= 1
+class Statements(SimpleStatements):
+    """Translates a body of statements."""
 
     def body(self, nodes: list[s.Statement]) -> None:
         """Statements in order, with the author's blank lines between them."""
@@ -109,15 +47,6 @@ class Statements(Assignments):
             if node.comment and node.comment.strip("% "):
                 self._remark(node.comment, start, depth)
 
-    def _remark(self, text: str, start: int, depth: int) -> None:
-        """A statement's comment: after it if there is room, and otherwise above it."""
-        remarks = comment_lines(text)
-        is_short = self.lines[start:] and width_of(self.lines[start] + remarks[0]) <= 86
-        if is_short and len(remarks) == 1:
-            self.lines[start] += f"  {remarks[0]}"
-        else:
-            self.lines[start:start] = ["    " * depth + remark for remark in remarks]
-
     def _unported(self, node: s.Statement, what: str) -> None:
         self.project.unported[self.place(node)] = what
         self.comment(f"Not ported: {self.file.program.lines[node.line - 1].strip()}")
@@ -133,6 +62,8 @@ class Statements(Assignments):
                 self.lines += ["", SECTION + comment_lines(" ".join(node.text.splitlines()))[0][1:]]
             case s.Comment():
                 self.comment(node.text)
+            case s.Evaluate() if node in self.flow.included:
+                self._include(self.flow.included[node])
             case s.Evaluate():
                 self._evaluate(node)
             case s.Assign():
@@ -151,8 +82,9 @@ class Statements(Assignments):
                 self._return()
             case s.Jump():
                 self.write("break" if node.keyword == "break" else "continue")
-            case s.FunctionDefinition() if self.function is None:
-                pass
+            case s.Declare(keyword="global"):
+                if self.function:
+                    self.write("{}", Code(ast.Global([*map(self.project.name, node.names)])))
             case _:
                 raise Unportable(getattr(node, "keyword", "this kind of statement"))
 
@@ -161,106 +93,12 @@ class Statements(Assignments):
         with self.indented():
             self.body(body)
 
-    def _evaluate(self, node: s.Evaluate) -> None:
-        name, called = called_name(node), self.called(node.expression)
-        is_builtin = called and not self.project.user_function(self.file, called[0])
-        if is_builtin and (name in _NO_EFFECT or (name == "close" and self._is_at_start())):
-            return
-        if is_builtin and self.project.matplotlib and name in plots.NO_EFFECT:
-            return
-        if is_builtin and called and name == "load":
-            self._load(node, self.values(called[1]))
-            return
-        has_value = self.record.kind(node.expression) != kinds.UNKNOWN
-        result = self.calls(node.expression, *called, int(has_value))[0] if called else None
-        result = result or self.value(node.expression)
-        self._make_room(node, result)
-        if not has_value:
-            self.write("{}", result)
-        elif isinstance(node.expression, s.Name) and not called:
-            self._echo(node.expression.name, result, node.echo)
-        elif self.flow.variable(node, "ans").uses:
-            [line] = self.store(node, s.Name(node.line, "ans"), result)
-            self.write("{}", line)
-            self._echo("ans", dotted("ans").of(result.kind), node.echo)
-        elif node.echo and not (result.cls == "handle" and self.project.matplotlib):
-            self._echo("ans", result, True)
-        else:
-            self.write("{}", result)
-
-    def _load(self, node: s.Evaluate, args: list[Code]) -> None:
-        """``load`` with no output, as an assignment to each variable that it set."""
-        names = self.record.loaded[node]
-        if not names:
-            raise Unportable("a load that set no variable")
-        file = args[0].value if args else None
-        if (
-            len(names) == 1
-            and isinstance(file, str)
-            and file.lower().endswith((".txt", ".dat", ".csv"))
-        ):
-            seen = self.record.kind(node, names[0])
-            found = toolbox.toolbox_call("load", args, [seen])
-            values = found or [library_call("load", args, seen)]
-        else:
-            saved = dotted(self.project.helper("saved"))
-            self.write("{}", assigned(saved, call("matlab.variables_in", *args)))
-            values = [py("_0[_1]", saved, name).of(self.record.kind(node, name)) for name in names]
-        for name, value in zip(names, values, strict=True):
-            [line] = self.store(node, s.Name(node.line, name), value, is_new=True)
-            self.write("{}", line)
-
-    def _is_at_start(self) -> bool:
-        return self.function is None and not self._depth and not self._statements
-
-    def _echo(self, name: str, value: Code, is_shown: bool) -> None:
-        if is_shown and not (value.cls == "handle" and self.project.matplotlib):
-            self.write("{}", call("matlab.echo", name, oriented(value)))
-
-    def _make_room(self, node: s.Statement, drawing: Code) -> None:
-        """MATLAB's plots replace the last one unless hold is on. Matplotlib's always add to it."""
-        name, events = called_name(node), self.record.events[node]
-        if not self.project.matplotlib or name not in plots.REPLACING:
-            return
-        if name == "silhouette" and isinstance(node, s.Assign) and len(node.targets) == 1:
-            return
-        is_ours = isinstance(getattr(drawing.tree, "func", None), ast.Name)
-        if events >= {"added", "replaced"} or (
-            "added" in events and is_ours and name != "gscatter"
-        ):
-            raise NotMatplotlib
-        if "added" in events and is_ours:
-            drawing.tree.args.insert(0, py("plt.gca()").tree)
-        elif name in plots.IN_SPACE and "added" not in events:
-            self.write('matlab.new_axes("3d")')
-        elif name in plots.IN_SPACE and "on special axes" not in events:
-            raise NotMatplotlib
-        elif events >= {"replaced", "on special axes"}:
-            self.write("matlab.new_axes()")
-        elif "replaced" in events and not is_ours:
-            self.write("plt.cla()")
-
-    def _assign(self, node: s.Assign) -> None:
-        lines = self.assignment(node)
-        self._make_room(node, Code(getattr(lines[0].tree, "value", None)))
-        for line in lines:
-            self._write_assignment(line)
-        for name in filter(None, map(s.root_name, node.targets)):
-            value = dotted(self.project.name(name)).of(self.flow.variable(node, name).kind)
-            self._echo(name, value, node.echo)
-
-    def _write_assignment(self, line: Code) -> None:
-        if isinstance(line.tree, ast.Assign):
-            [target], value = line.tree.targets, Code(line.tree.value)
-            if ast.dump(target) == ast.dump(value.tree):
-                return  # A transpose or reshape of a vector, which is 1-D either way.
-            if rows := indent(_number_rows(value), "    " * self._depth):
-                self.write(
-                    f"{{}} = np.array([\n{rows}\n{'    ' * self._depth}])  # fmt: skip",
-                    Code(target),
-                )
-                return
-        self.write("{}", line)
+    def _include(self, script: File) -> None:
+        """A script that this one runs, written out in its place."""
+        self.comment(f"From {script.program.file}")
+        outer, self.file = self.file, script
+        self.body([x for x in script.program.body if not isinstance(x, s.FunctionDefinition)])
+        self.file = outer
 
     def _branches(self, node: s.If | s.Switch) -> None:
         tests = [branch.test and self._test(node, branch.test) for branch in node.branches]
@@ -312,6 +150,8 @@ class Statements(Assignments):
         raise Unportable("a loop over this kind of value")
 
     def _return(self) -> None:
+        if self.file is not self._own_file:
+            raise Unportable("'return' in a script that another runs")
         if self.function is None:
             self.write("raise SystemExit")
         elif self.function.outputs == ["varargout"]:
@@ -321,50 +161,3 @@ class Statements(Assignments):
         else:
             names = [dotted(self.project.name(name)) for name in self.function.outputs]
             self.write(f"return {', '.join(['{}'] * len(names))}", *names)
-
-    def define(self, function: s.FunctionDefinition) -> None:
-        """A function, with the comments that open it as its docstring."""
-        self.function, body = function, function.body
-        fixed = [name for name in function.parameters if name != "varargin"]
-        names, counts_inputs = self.parameter_names(fixed), mentions(function, "nargin")
-        has_options = counts_inputs or mentions(function, "exist")
-        signature = [f"{name}=None" if has_options else name for name in names]
-        signature += ["*varargin"] * ("varargin" in function.parameters)
-        signature += ["nargout=1"] * counts_outputs(function)
-        self.write(f"def {{}}({', '.join(signature)}):", dotted(self.project.name(function)))
-        with self.indented():
-            opening = []
-            while body and isinstance(body[0], s.Comment):
-                opening += [line[2:] for line in comment_lines(body[0].text)]
-                body = body[1:]
-            if text := "\n    ".join(opening).strip():
-                ending = "\n    " if "\n" in text else ""
-                docstring = ast.Module([ast.Expr(ast.Constant(text + ending))], [])
-                self.write("{}", Code(docstring))
-            self._prologue(function, names, counts_inputs)
-            self.body(body)
-            if function.outputs:
-                try:
-                    self._return()
-                except Unportable as obstacle:
-                    self.project.unported[self.place(function)] = str(obstacle)
-
-    def _prologue(self, function: s.FunctionDefinition, names: list[str], counts: bool) -> None:
-        has_rest = "varargin" in function.parameters
-        if counts:
-            given = f"sum(arg is not None for arg in [{', '.join(names)}])"
-            terms = [given] * bool(names) + ["len(varargin)"] * has_rest
-            self.write(f"nargin = {' + '.join(terms) or 0}")
-        for name in function.parameters:
-            variable = self.flow.variable(function, name)
-            if name == "varargin":
-                variable.kind = kind("cell", "row")
-            elif name != "~":
-                code = dotted(self.project.name(name)).of(variable.kind)
-                if function in self.project.handled and code.is_vector and code.is_number:
-                    self.write("{}", assigned(code, call("np.ravel", code)))
-                if (value := self.held(variable, code)).tree is not code.tree:
-                    guard = (
-                        f"{{}} = None if {code.tree.id} is None else {{}}" if counts else "{} = {}"
-                    )
-                    self.write(guard, code, value)

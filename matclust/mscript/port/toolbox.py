@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,8 +10,9 @@ from pathlib import Path
 from matclust.mscript import syntax as s
 from matclust.mscript.port import kinds
 from matclust.mscript.port.code import Code, call, listed, matrix, py
-from matclust.mscript.port.idioms import shape_of
+from matclust.mscript.port.indexing import is_attribute
 from matclust.mscript.port.kinds import Kind, kind
+from matclust.mscript.port.shapes import shape_of
 
 # What Python gives for each output: a column (c), row (r), scalar (s) or matrix (m), in capitals
 # if it holds integers; the layout of the first argument (x); or whatever the run saw (-).
@@ -45,6 +47,7 @@ OUTPUTS = {
         "",
     ),
     "pdist": "r",
+    "pdf": "c",
     "dendrogram": "-CR",
 }
 # These give a matrix of the size that follows so many other arguments.
@@ -53,7 +56,7 @@ _READERS = ("load", "readtable", "readmatrix")
 NAMES = frozenset([*OUTPUTS, *_DRAWS, *_READERS])
 DRAWING = ("dendrogram", "gscatter", "silhouette")
 _TAKE_DISTANCES = ("linkage", "squareform", "cophenet", "cmdscale", "mdscale", "optimalleaforder")
-_TAKE_TWO_TABLES = ("pdist2", "mahal", "cluster", "posterior", "gmdistribution")
+_TAKE_TWO_TABLES = ("pdist2", "mahal", "cluster", "posterior", "pdf", "gmdistribution")
 _LAYOUTS = {"c": "column", "r": "row", "s": "scalar", "m": "matrix"}
 
 
@@ -79,6 +82,8 @@ def toolbox_call(name: str, args: Sequence[Code], seen: list[Kind]) -> list[Code
     if name in _READERS:
         return _read(name, args, seen[0])
     if name not in OUTPUTS or any(arg.cls in ("object", "handle", "mixed") for arg in args):
+        return None
+    if name == "pdf" and args[0].cls != "model":
         return None
     if name == "rng" and len(args) > 1 and args[1].value != "twister":
         return None
@@ -118,3 +123,21 @@ def _read(name: str, args: Sequence[Code], seen: Kind) -> list[Code] | None:
     if seen.cls == "table" or seen == kind("double", "matrix"):
         return [result.of(seen)]
     return [replace(py("_0.ravel()", result), kind=seen)] if seen.layout in kinds.VECTORS else None
+
+
+def loading(args: Sequence[Code], saved: Code, seen: dict[str, Kind]) -> tuple[Code, list[Code]]:
+    """The call that reads a MAT-file into `saved`, and the code for each variable in it."""
+    file = str(args[0].value) if len(args) == 1 else ""
+    has_numbers = all(each.cls in ("double", "logical") for each in seen.values())
+    is_found = Path(file if file.endswith(".mat") else f"{file}.mat").is_file()
+    is_plain = (is_found and has_numbers) or (not is_found and Path(file).stem == "fisheriris")
+    if not is_plain or any(hasattr(dict, name) or not is_attribute(name) for name in seen):
+        values = [py("_0[_1]", saved, name).of(each) for name, each in seen.items()]
+        return call("matlab.variables_in", *args), values
+    values = []
+    for name, each in seen.items():
+        value = Code(ast.Attribute(saved.tree, name), each)
+        if value.is_number and (value.is_vector or value.is_scalar):
+            value = value.then("_0.ravel()" if value.is_vector else "_0.item()")
+        values.append(value)
+    return call("load", *args), values

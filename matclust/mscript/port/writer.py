@@ -1,0 +1,74 @@
+"""Lines of Python, with their indentation and comments."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from matclust.mscript import syntax as s
+from matclust.mscript.display.entries import width_of
+from matclust.mscript.evaluator.files import File
+from matclust.mscript.port.assignments import Assignments
+from matclust.mscript.port.code import (
+    Code,
+    Unportable,
+)
+from matclust.mscript.port.project import Project
+
+SECTION = "# %%"
+
+
+def comment_lines(text: str) -> list[str]:
+    """Text as comments, whatever line breaks and control characters it holds."""
+    lines = (
+        "".join(x if x.isprintable() else " " for x in line) for line in text.splitlines() or [""]
+    )
+    return [f"# {line.lstrip('% ')}".rstrip() for line in lines]
+
+
+class Writer(Assignments):
+    """Collects the `lines` of one script or function."""
+
+    def __init__(self, project: Project, file: File) -> None:
+        super().__init__(project, file)
+        self._own_file = file
+        self.lines: list[str] = []
+        self.function: s.FunctionDefinition | None = None
+        self._depth = self._statements = 0
+
+    def write(self, template: str, *parts: Code) -> None:
+        """A line of ours, with the code of `parts` in place of each ``{}``."""
+        try:
+            texts = [ast.unparse(part.tree) for part in parts]
+        except ValueError:  # Before Python 3.12, a backslash cannot be inside an f-string's braces.
+            raise Unportable("this text") from None
+        # Only a loop that an idiom gives has a second line. Text keeps its line breaks escaped.
+        if not isinstance(parts[0].tree if parts else None, ast.Module):
+            texts = [text.replace("\n", "\n" + "    " * self._depth) for text in texts]
+        self.lines.append("    " * self._depth + template.format(*texts))
+        self._statements += 1
+
+    def comment(self, text: str) -> None:
+        """Lines of comment."""
+        self.lines += ["    " * self._depth + line for line in comment_lines(text)]
+
+    @contextmanager
+    def indented(self) -> Iterator[None]:
+        """The block under a line that ends in a colon."""
+        self._depth, before = self._depth + 1, self._statements
+        try:
+            yield
+            if self._statements == before:
+                self.write("pass")
+        finally:
+            self._depth -= 1
+
+    def _remark(self, text: str, start: int, depth: int) -> None:
+        """A statement's comment: after it if there is room, and otherwise above it."""
+        remarks = comment_lines(text)
+        is_short = self.lines[start:] and width_of(self.lines[start] + remarks[0]) <= 86
+        if is_short and len(remarks) == 1:
+            self.lines[start] += f"  {remarks[0]}"
+        else:
+            self.lines[start:start] = ["    " * depth + remark for remark in remarks]

@@ -1,0 +1,132 @@
+import ast
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from matclust.cli.main import main
+from matclust.mscript.port import idioms
+
+SCRIPT = """%% Data
+X = [1 1; 1 2; 8 8; 9 8; 9 9];  % five points
+%% Clusters
+T = cluster(linkage(X), 'maxclust', 2);
+for k = 1:2
+    centre = mean(X(T == k, :));
+    fprintf('cluster %d: %.1f\\n', k, centre(1));
+end
+if k > 5
+    disp('many');
+end
+k
+"""
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def port(text, *options):
+    Path("s.m").write_text(text, encoding="utf-8")
+    return main(["port", "s.m", *options])
+
+
+def output_of(*args):
+    return subprocess.run(
+        [sys.executable, *args], capture_output=True, text=True, check=True
+    ).stdout
+
+
+def test_a_port_is_plain_python_that_prints_what_the_script_does(capsys):
+    assert port(SCRIPT) == 0
+    said, source = capsys.readouterr().out, Path("s.py").read_text()
+    assert said.splitlines()[-1].startswith("agrees on this data: 4 variables")
+    assert "never ran, so not checked: s.m line 10" in said
+    assert "s.m line 6 would differ" in said
+    for line in (
+        "# %% Clusters",
+        "# five points",
+        "for k in range(1, 3):",
+        "X[T == k].mean(axis=0)",
+    ):
+        assert line in source
+    assert 'print(f"cluster {k}: {centre[0]:.1f}")' in source
+    assert "matplotlib" not in source
+    main(["run", "s.m"])
+    assert output_of("s.py") == capsys.readouterr().out
+
+
+def test_a_notebook_has_a_cell_for_each_section():
+    assert port(SCRIPT, "-o", "s.ipynb") == 0
+    cells = ["".join(cell["source"]) for cell in json.loads(Path("s.ipynb").read_text())["cells"]]
+    assert [cell.split("\n")[0] for cell in cells[1:]] == ["# Data", "# Clusters"]
+    assert "cluster 2" in output_of("-c", "\n".join(cells))
+
+
+@pytest.mark.parametrize("out", ["s.py", "s.ipynb"])
+def test_only_its_own_unedited_file_is_overwritten(out):
+    assert port("x = 1;", "-o", out) == port("x = 2;", "-o", out) == 0
+    for text in (Path(out).read_text().replace("x = 2", "x = 3"), "mine", ""):
+        Path(out).write_text(text)
+        assert port("x = 4;", "-o", out) == 2
+        assert Path(out).read_text() == text
+
+
+def test_each_line_that_cannot_be_ported_is_listed(capsys):
+    assert port("x = 1;\neval('y = 2;');\nz = 3;\neval('w = 2;');") == 2
+    said = capsys.readouterr().out
+    assert "s.m line 2: cannot port 'eval'" in said
+    assert "s.m line 4: cannot port 'eval'" in said
+    assert Path("s.py").read_text().startswith("# NOT SHOWN TO AGREE")
+
+
+def test_a_wrong_idiom_is_caught_at_its_line(capsys, monkeypatch):
+    monkeypatch.setitem(idioms.REDUCTIONS, "median", ("mean", "double"))
+    assert port("x = [1 2 9];\nm = median(x);\nn = m + 1;") == 1
+    assert "s.m line 2" in capsys.readouterr().out
+    assert Path("s.py").read_text().startswith("# NOT SHOWN TO AGREE")
+
+
+@pytest.mark.parametrize("text", ["x = [1 2] * [3 4];", "x = ("])
+def test_a_script_that_does_not_run_has_no_port(text):
+    assert port(text) == 2
+    assert not Path("s.py").exists()
+
+
+def test_text_comments_and_names_never_become_code():
+    text = """% -*- coding: utf-7 -*- +AAo-boom()
+% a\x0cboom()\u2028boom()\x85boom()
+%{
+\"\"\"
+boom()
+%}
+np = 1; exec = 2; lambda = np + exec; len = length(1:3); np_ = 5; matlab = num2str(0.5); print = 1;
+fprintf('{boom()} %d \"\"\" \\\\ {{\\n', lambda); s = ['{boom()}' num2str(len) '''']; t.class = 1;
+t.('a') = helper(2);
+function y = helper(x)
+% \"\"\" + boom() + \"\"\" \\
+y = x;
+end
+"""
+    assert port(text) == 0
+    tree = ast.parse(Path("s.py").read_bytes())
+    names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    assert "boom" not in names
+    assert {"np__", "np_", "exec_", "lambda_", "len_", "matlab_"} <= names
+
+
+def test_function_files_and_scripts_beside_it_are_ported_too():
+    Path("twice.m").write_text("function y = twice(x)\n% Doubles.\ny = 2 * x;\n")
+    Path("settings_here.m").write_text("k = 4;\n")
+    assert port("settings_here\nz = twice(k);") == 0
+    source = Path("s.py").read_text()
+    assert 'def twice(x):\n    """Doubles."""' in source
+    assert "k = 4" in source
+
+
+def test_checking_leaves_no_file_that_the_script_writes():
+    assert port("x = 1:3; save('x.mat', 'x'); writematrix(x, 'x.csv');") == 0
+    assert sorted(path.name for path in Path().iterdir()) == ["s.m", "s.py"]

@@ -1,0 +1,110 @@
+"""Each script must port, agree with the runner, and agree again on other random data."""
+
+import pytest
+
+from matclust.check.script_trace import trace_script
+from matclust.check.side_by_side import check_script
+from matclust.cli.port import checked_port
+
+SCRIPTS = {
+    "copies": """
+        A = rand(3); B = A; B(1, 1) = 5; r = A(2, :); A(2, 2) = 9; C = bump(A);
+        s.x = A; t = s; t.x = 1; u = A'; u(1, 2) = 0; c = cell(1, 2); c{1} = A; A(3, 3) = 7;
+        function X = bump(X)
+        X(1, 1) = 0;
+        end""",
+    "integers": """
+        a = [1 2 3]; a(2) = 0.5; b = 1:4; p = b .^ -1; q = 2 ^ -2; m = rand(1, 4) > 0.5;
+        n = m + m; m2 = -m; z = false(1, 3); z(2) = 3 > 2; k = 7 / 2; w = mod(-b, 3);
+        big = (1:30) .^ 20; f = 1; for i = 1:18, f = f * i; end
+        g = zeros(1, 3); g(2) = true; h = floor(k); e = round(2.5); pr = prod(1:22);""",
+    "broadcasting": """
+        r = rand(1, 3); c = rand(3, 1); M = rand(3); a = r + c; b = M - c; d = M ./ r; e = r * c;
+        f = c * r; g = M * c; h = r * M; k = M \\ c; l = r / M; n = M ^ 2; o = c' * M * c;
+        p = bsxfun(@minus, M, r); q = [M; r]; t = [M, c]; u = [c, c]; v = [r; r]; w = [r, 1, r];""",
+    "subscripts": """
+        M = rand(4, 5); v = rand(1, 6); a = M(:); b = M(7); c = M([1 3], [2 4]); d = M(end, end - 1);
+        e = v(end:-1:1); f = M(M > 0.5); g = v(1:2:end); h = M(2:end, [1, 3:end]); k = v([1 2; 3 4]);
+        M(M < 0.2) = 0; M(3) = 1; M(:, 2) = []; v(v > 0.9) = []; M(1, :) = M(2, :); n = v(2:1);
+        M(:, 1) = 1:4; M([1 2], [1 2]) = [1 2; 3 4]; o = M(end); p = v(1:end - 2); [i, j] = find(M);
+        q = M(1:3); M(:) = 1:16; w = rand(1, 5); x = w(1:0); y = w(1:end - 5); z = w(3:end - 9);""",
+    "growth": """
+        for i = 1:4, a(i) = i / 2; B(i, :) = rand(1, 3); C(:, i) = rand(2, 1); d{i} = rand(1, i); end
+        e = []; F = []; g = [];
+        for i = 1:3, e(end + 1) = i; F = [F; rand(1, 2)]; g = [g, i]; s(i).x = i; P(:, :, i) = rand(2); end
+        a(9) = 1; h = [s.x]; clear a; a(2) = 1; k = 0; k(3) = 2; names = {}; names{end + 1} = 'x';""",
+    "reductions": """
+        X = rand(5, 3); X(2, 2) = NaN; [a, i] = max(X); [b, j] = min(X, [], 2); c = std(X); d = mean(X, 2);
+        [e, k] = sort(X(:, 1), 'descend'); [f, l] = sort([2 1 2 1]); g = cumsum(X); h = sum(sum(X(:, [1 3])));
+        m = any(X > 0.9); n = max(X(:, 1), 0.5); o = var(X(:, 1), 1); p = median(X); q = norm(X(1, :));
+        r = unique([3 1 3]'); t = numel(X); [u, v] = size(X'); w = repmat(X(1, :), 2, 2); x = diff(X);
+        y = sum(X(:, 1) * 2 + sum(X, 2)); z = sum(1 + sum(X(:, [1 3]))); [X, where] = max(X(:, 1));""",
+    "control": """
+        n = 0; while true, n = n + 1; if n > 3, break, elseif n == 2, continue, end, end
+        for x = [0.5 1.5], n = n + x; end
+        for x = 0:0.25:1, n = n + x; end
+        for col = rand(2, 3), n = n + col(2); end
+        for k = 3:-1:1, n = n * k; end
+        for name = {'a', 'b'}, disp(name{1}); end
+        switch 'b', case {'a', 'b'}, m = 1; otherwise, m = 2; end
+        if [1 1 0], m = 5; end
+        try, error('Bad %d', 3); catch err, said = err.message; end
+        v = rand(1, 3); for i = 1:3, v(i) = 1; end, last = i;""",
+    "functions": """
+        global total
+        total = 0; [a, b] = both(rand(1, 3)); c = both(rand(3, 1)); d = optional(1); e = optional(1, 5);
+        f = @(x, y) x .^ 2 + y; g = f([1 2], 1); h = arrayfun(@(k) k * 2, 1:3); add(2); add(3);
+        k = cellfun(@length, {'ab', 'c'}); l = factorial_of(5);
+        function [s, x] = both(x)
+        s = sum(x); x = x * 2;
+        end
+        function y = optional(x, by)
+        if nargin < 2, by = 2; end
+        y = x * by;
+        end
+        function add(x)
+        global total
+        total = total + x;
+        end
+        function f = factorial_of(n)
+        f = 1; if n < 2, return, end
+        f = n * factorial_of(n - 1);
+        end""",
+    "text": """
+        x = rand; n = 3; fprintf('%5.2f|%-4d|%s|100%%\\n', x, n, 'a{b}'); fprintf('%d ', 1:3); fprintf('\\n');
+        s = ['k = ' num2str(n) ', ' num2str(x)]; disp(s); t = sprintf('%d', x * 0 + 4); u = "a" + n;
+        c = {'a', 'bb'}; i = strcmp(c, 'bb'); l = length(s); first = s(1); v = upper(s); w = ["p" "q"];
+        [has, got] = mapped(); e = strcat(c, '_'); x
+        function [has, got] = mapped()
+        m = containers.Map(); m('a') = 1; has = m.isKey('a'); got = m('a');
+        end""",
+    "tables": """
+        name = {'a'; 'b'; 'c'}; x = rand(3, 1); y = rand(3, 1); T = table(name, x, y); T.z = x + y;
+        A = T{:, 2:end}; A(1, 1) = 0; U = T(T.x > 0.3, :); n = height(U); v = T.x(2); w = T.name{1};
+        g = categorical(name); k = g == 'b'; S = sortrows(T, 'x'); m = mean(T.y); disp(T)""",
+    "clustering": """
+        X = [randn(10, 2); randn(10, 2) + 6]; Z = linkage(pdist(zscore(X)), 'average');
+        T = cluster(Z, 'maxclust', 2); [idx, C] = kmeans(X, 2); D = pdist2(X(1, :), C); Y = linkage(X(:, 1));
+        for k = 1:2, rows = find(T == k); centre(k, :) = mean(X(rows, :)); end
+        near = C(idx, :); s = silhouette(X, idx); eva = evalclusters(X, 'kmeans', 'silhouette', 'KList', 2:3);
+        best = eva.OptimalK; p = randperm(20); first = X(p(1:3), :); r = randi(5, 1, 3); one = pdist(C);""",
+    "figures": """
+        X = rand(8, 3); plot(X(:, 1)); plot(X(:, 2), X(:, 3), 'ro', 'LineWidth', 2); hold on
+        scatter(X(:, 1), X(:, 2), 20, 'filled'); text(X(1:2, 1), X(1:2, 2), {'a', 'b'}); legend('a', 'b')
+        figure; subplot(1, 2, 1); h = dendrogram(linkage(X)); set(h, 'Color', 'k'); subplot(1, 2, 2); boxplot(X)
+        figure; scatter3(X(:, 1), X(:, 2), X(:, 3)); bar(X(:, 1))""",
+    "handles": "t = tiledlayout(1, 2); a = nexttile; p = plot(rand(3)); p(1).LineWidth = 3; a.XLim = [0 4];",
+}
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_the_port_agrees_on_this_data_and_on_other_data(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    script, out = tmp_path / "script.m", tmp_path / "script.py"
+    script.write_text(SCRIPTS[name])
+    port, verdict = checked_port(script, out)
+    assert port.unported == {}
+    assert verdict.agrees, f"{verdict.parting or verdict.findings}"
+    assert ("matlab.show" in port.source) == (name == "handles")
+    again = check_script(trace_script(script, seed=5), out, source=port.source, strict=True)
+    assert again.agrees, str(again.parting)
