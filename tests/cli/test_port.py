@@ -43,7 +43,7 @@ def output_of(*args):
 def test_a_port_is_plain_python_that_prints_what_the_script_does(capsys):
     assert port(SCRIPT) == 0
     said, source = capsys.readouterr().out, Path("s.py").read_text()
-    assert said.splitlines()[-1].startswith("agrees on this data: 4 variables")
+    assert said.splitlines()[-1].startswith("agrees on this data: 3 variables, the printed text")
     assert "never ran, so not checked: s.m line 10" in said
     assert "s.m line 6 would differ" in said
     for line in (
