@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -134,6 +135,8 @@ def _marks(theirs: list[Series], ours: list[Series], strict: bool) -> Outcome | 
             b[i] = _rows([series], scale, 1)[0]
     drawn = {row for rows in b for row in rows if np.inf not in row}
     missing, extra = wanted - drawn, drawn - wanted
+    if extra and not missing:  # Points that mark others are drawn twice.
+        missing = wanted & set(Counter(chain(*a)) - Counter(chain(*b)))
     if not missing and not (extra and strict):
         return _regrouped(theirs, ours, a, b) if kind == "points" else None
     first = next((x for x, rows in zip(theirs, a, strict=True) if missing & set(rows)), theirs[0])

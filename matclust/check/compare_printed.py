@@ -77,6 +77,8 @@ def compare_printed(pairing: Pairing) -> Outcome | None:
         is_doubtful = pairing.orders and item.origin.shown is not None
         if other and not is_doubtful:
             return _differs(item, other)
+    if uneven := _uneven_passes(theirs, ours, missing, spare):
+        return uneven
     if missing and strict:
         return _differs(missing[0], spare[0] if spare else None)
     for items, note in (
@@ -212,6 +214,9 @@ def _counterpart(item: Item, theirs: list[Item], spare: list[Item], port: Trace)
     at = theirs.index(item)
     after = max((x.found_at for x in theirs[:at] if x.found_at is not None), default=0)
     before = min((x.found_at for x in theirs[at:] if x.found_at is not None), default=np.inf)
+    # The port's lines that printed what this one of the script's did on its other passes.
+    times = {x.found_at for x in theirs if x.origin.place == item.origin.place}
+    partners = {each.place for each in port.printed if each.time in times}
     between = [other for other in spare if after <= other.origin.time <= before]
     for _, group in groupby(between, lambda line: line.origin.time):
         lines = list(group)
@@ -221,8 +226,32 @@ def _counterpart(item: Item, theirs: list[Item], spare: list[Item], port: Trace)
         # Other words say that it prints something else; a displayed value has none to go by.
         reads = port.reads[lines[0].origin.place]
         is_bare = item.origin.shown is not None or not item.words or not lines[0].words
-        if (is_bare and count == _count(item.tokens)) or item.origin.variable in reads:
+        is_paired = lines[0].origin.place in partners
+        is_alike = (is_bare or is_paired) and count == _count(item.tokens)
+        if is_alike or item.origin.variable in reads:
             return lines[0]
+    return None
+
+
+def _uneven_passes(
+    theirs: list[Item], ours: list[Item], missing: list[Item], spare: list[Item]
+) -> Outcome | None:
+    """Two lines in loops that mostly print the same, while one of them prints more often."""
+    printing: dict[float | None, Item] = {item.origin.time: item for item in ours}
+    pairs = [(x, printing[x.found_at]) for x in theirs if x.found_at in printing]
+    pairs = [(a, b) for a, b in pairs if a.text.split() == b.text.split() and a.words]
+    for item, other in {a.origin.place: (a, b) for a, b in pairs}.values():
+        for extra in spare:
+            is_sibling = (
+                extra.origin.place == other.origin.place and extra.words[:1] == item.words[:1]
+            )
+            if is_sibling and _count(extra.tokens) and extra.origin.time != other.origin.time:
+                message = f"Only Python prints {excerpt(extra.text)}."
+                finding = Finding(DIFFERS, "text", comparison=Comparison("different", message))
+                return Outcome(finding, item.origin.place, extra.origin.place, extra.origin.time)
+        for lost in missing:
+            if lost.origin.place == item.origin.place and lost.words[:1] == item.words[:1]:
+                return _differs(lost, None)._replace(python=other.origin.place)
     return None
 
 

@@ -80,7 +80,9 @@ def watching_figures(place: Callable[[], Place], trace: Trace) -> Iterator[None]
             pyplot.close("all")  # As the user would, before the program could go on.
 
     interactive: list[bool] = []
-    quiet = dict.fromkeys(["switch_backend", "pause", "draw_if_interactive"], nothing)
+    quiet: dict[str, Any] = dict.fromkeys(
+        ["switch_backend", "pause", "draw_if_interactive"], nothing
+    )
     with (
         matplotlib.rc_context({"interactive": False}),
         patch.object(Artist, "__init__", created),
@@ -124,7 +126,7 @@ def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, np.ndarray | None]]:
         if isinstance(bars, container.BarContainer) and len(bars):
             across = bars.orientation == "horizontal"
             places = [bar.get_center()[int(across)] for bar in bars]
-            yield bars[0], "bars", np.column_stack([places, bars.datavalues]), None
+            yield bars[0], "bars", np.column_stack([places, np.asarray(bars.datavalues)]), None
     for shape in axes.patches:
         if not isinstance(shape, patches.Rectangle):
             yield (
@@ -145,8 +147,9 @@ def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, np.ndarray | None]]:
             yield each, "image", each.get_array(), None
         elif type(each) is collections.LineCollection:
             links = [_link_heights(segment) for segment in each.get_segments()]
-            if links and all(link is not None for link in links):
-                yield each, "links", np.vstack(links), None
+            heights = [link for link in links if link is not None]
+            if heights and len(heights) == len(links):
+                yield each, "links", np.vstack(heights), None
         elif isinstance(each, collections.PolyCollection) and axes.name != "3d":
             corners = [path.vertices for path in each.get_paths()]
             yield each, "polygons", np.vstack(corners or [np.empty((0, 2))]), None

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
+from itertools import dropwhile, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -46,7 +47,7 @@ def check_live_script(path: Path, skip: Collection[str] = ()) -> Verdict:
             "matclust:NoOutputs", f"{path} holds no outputs. Run it in MATLAB, and save it."
         )
     trace = trace_script(path, doubts, run=doubts.run, figures=False)
-    waiting = [each for each in trace.printed if each.text.strip()]
+    waiting = list(trace.printed)
     findings, parting = {}, None
     counts: Counter[str] = Counter()
     last_texts = {line: each for each in outputs if each.kind == "text" for line in each.lines}
@@ -80,7 +81,7 @@ def _take(stored: Stored, waiting: list[Printed], to_the_end: bool) -> list[Prin
                 break
     times = {each.time for each in taken}
     waiting[:] = [each for each in waiting if each.time not in times]
-    return taken
+    return list(dropwhile(lambda each: not each.text.strip(), taken)) or taken
 
 
 def _length(text: str) -> int:
@@ -92,7 +93,7 @@ def _judged(
 ) -> Finding:
     if stored.kind not in _COMPARED:
         return Finding(SKIPPED, stored.kind, note=f"MATLAB's {stored.kind}s are not compared.")
-    statements = [
+    statements: list[s.Statement] = [
         node
         for node in s.walk(program.body)
         if isinstance(node, (s.Assign, s.Evaluate))
@@ -146,18 +147,21 @@ def _compared(stored: Stored, printed: list[Printed]) -> Comparison:
     theirs, ours = _texts(stored, printed)
     a, b = tokens_in(theirs), tokens_in(ours)
     b = b[: len(a)] if stored.is_cut else b
-    wrong = next((pair for pair in zip(a, b, strict=False) if not pair[0].fits(pair[1])), None)
-    if wrong is None and len(a) == len(b):
+    # Newer releases end an iteration's log with a line of words, as fcm does.
+    log, _, closing = ours.strip().rpartition("\n")
+    is_closed_log = (
+        stored.kind == "text" and not re.search(r"\d", closing) and re.search(r"\d", log)
+    )
+    if _fit(a, b) or (is_closed_log and _fit(a, tokens_in(log))):
         return _SAME
+    wrong = next((pair for pair in zip(a, b, strict=False) if not pair[0].fits(pair[1])), None)
     if wrong and not (wrong[0].is_word or wrong[1].is_word):
-        message = (
-            f"MATLAB prints {wrong[0].value:.10g} where matclust prints {wrong[1].value:.10g}."
-        )
+        numbers = [f"{token.value:.10g}" for token in wrong]
+        message = "MATLAB prints {} where matclust prints {}.".format(*numbers)
     else:
-        lines = zip(
-            *(filter(str.strip, text.splitlines()) for text in (theirs, ours)), strict=False
-        )
-        theirs, ours = next((x for x in lines if x[0].split() != x[1].split()), (theirs, ours))
+        sides = (filter(str.strip, text.splitlines()) for text in (theirs, ours))
+        lines = zip_longest(*sides, fillvalue="")
+        theirs, ours = next((x for x in lines if not _fit(*map(tokens_in, x))), (theirs, ours))
         message = f"MATLAB prints {excerpt(theirs)}, and matclust {excerpt(ours)}."
     return Comparison("different", message)
 
@@ -188,4 +192,8 @@ def _only_signs(stored: Stored, printed: list[Printed]) -> bool:
         with suppress(InputError):
             unsigned = stored._replace(text=re.sub(r"(?<!e)-", " ", stored.text))
             return bool(_compared_matrix(unsigned, np.abs(value)))
+    return _fit(theirs, ours)
+
+
+def _fit(theirs: list[Token], ours: list[Token]) -> bool:
     return len(theirs) == len(ours) and all(map(Token.fits, theirs, ours))

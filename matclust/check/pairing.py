@@ -76,7 +76,7 @@ class Pairing:
         """Results with an entry for each cluster may follow the port's labels."""
         for mapping in self.orders:
             order = np.argsort(np.argsort([mapping[label] for label in sorted(mapping)]))
-            forms = []
+            forms: list[Plain] = []
             if isinstance(ours, list) and len(ours) == len(order):
                 forms.append([ours[i] for i in order])
             if (array := as_matrix(ours)) is not None:

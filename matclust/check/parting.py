@@ -41,25 +41,30 @@ def first_parting(pairing: Pairing, outcomes: dict[str, Outcome]) -> Parting | N
         *wrong_loops(pairing.script, pairing.port, needed),
         *wrong_seeds(pairing.script, pairing.port),
     ]
-    for name, partner in (pairing.likely_partners(needed) | pairing.partners).items():
-        if name in wrong or bare(partner) in needed:
+    partners = pairing.likely_partners(needed) | pairing.partners
+    for name, partner in partners.items():
+        # One name in the port may hold several of the script's variables in turn.
+        is_shared = list(partners.values()).count(partner) > 1 and name != partner
+        if name in wrong or (bare(partner) in needed and not is_shared):
             candidates += _first_wrong_step(pairing, name, partner, not pairing.results.get(name))
         if name in wrong:
             candidates += _shared_write(pairing, name)
     for name, outcome in wrong.items():
         if (found := outcome.finding.comparison) is not None:
             parting = Parting(name, outcome.script, outcome.python, found.cause, found.message)
-            is_shared = any(x.cause == "shared" and x.what == name for _, x in candidates)
-            candidates += [(outcome.time, parting)] * (not is_shared)
+            is_explained = any(x.cause == "shared" and x.what == name for _, x in candidates)
+            candidates += [(outcome.time, parting)] * (not is_explained)
     return min(candidates, key=lambda candidate: candidate[0])[1]
 
 
 def _ancestors(pairing: Pairing, places: list[Place]) -> set[str]:
-    """The names in the port that these lines depend on."""
+    """The names in the port that these lines depend on, short of any variable that is right."""
     port = pairing.port
+    right = {pairing.partners[name] for name, found in pairing.results.items() if found}
+    suspects = {name: x for name, x in port.steps.items() if name not in right or len(x) > 1}
     needed, count = {name for place in places for name in port.reads[place]}, -1
     while count != (count := len(needed)):
-        for name, steps in port.steps.items():
+        for name, steps in suspects.items():
             if bare(name) in needed or name.partition(".")[0] in needed:
                 for place in {step.place for step in steps}:
                     needed |= port.reads[place]
@@ -82,7 +87,8 @@ def _first_wrong_step(
         if (hit := next(hits, None)) is not None:
             position = max(position, hit + 1)
             continue
-        if _is_unfinished(step, theirs, ours[index + 1 :]):
+        is_last = not ends_wrong and index == len(ours) - 1
+        if is_last or _is_unfinished(step, theirs, ours[index + 1 :]):
             continue
         expected = theirs[index if in_step else min(position, len(theirs) - 1)]
         if len(theirs) != len(ours):
@@ -94,8 +100,14 @@ def _first_wrong_step(
             expected = _likeliest(expected, theirs[position:], step)
         found = pairing.compare(name, expected.value, step.value)
         if found is not None and not found:
-            message = found.message + _hint(step.place, found.cause) + _helpers(pairing, step)
-            yield step.time, Parting(bare(name), expected.place, step.place, found.cause, message)
+            message = found.message + _hint(step.place, found.cause)
+            blamed = (found.cause == "different" and _helper(pairing, step)) or step
+            if blamed is not step:
+                message += (
+                    f" Line {step.place.line} makes it from {bare(blamed.name)}, whose value the "
+                    "script never has, so the slip is there or here."
+                )
+            yield step.time, Parting(bare(name), expected.place, blamed.place, found.cause, message)
             return
 
 
@@ -111,17 +123,21 @@ def _shared_write(pairing: Pairing, name: str) -> Iterator[Candidate]:
         yield write.time, Parting(name, theirs.place, steps[-1].place, "shared", message)
 
 
-def _helpers(pairing: Pairing, step: Step) -> str:
-    """Point out inputs of a line that only the port has, since the slip may be in one of them."""
-    port = pairing.port
-    own = [
-        f"{bare(name)} (line {last.place.line})"
-        for name, last in port.final.items()
-        if bare(name) in port.reads[step.place] - port.counters and last.value is not None
-        if name not in pairing.partners.values() and name != step.name
-        if not pairing.is_known(name, last.value)
-    ]
-    return f" It is made from {', '.join(own)}, which the script never computes." * bool(own)
+def _helper(pairing: Pairing, step: Step) -> Step | None:
+    """An input of a wrong line that only the port has, with a value that the script lacks.
+
+    A port often names a part of a long expression. A slip there shows only where it is used.
+    """
+    port, sizes = pairing.port, {part.size for part in pairing.script.parts if is_numbers(part)}
+    for name, steps in port.steps.items():
+        is_input = bare(name) in port.reads[step.place] - port.counters and name != step.name
+        earlier = [each for each in steps if each.time < step.time]
+        if is_input and earlier and name not in pairing.partners.values():
+            value = earlier[-1].value
+            is_part = is_numbers(value) and value.size > 1 and value.size in sizes
+            if is_part and not pairing.is_known(name, value):
+                return earlier[-1]
+    return None
 
 
 def _likeliest(expected: Step, coming: list[Step], step: Step) -> Step:

@@ -59,6 +59,10 @@ def from_python(value: Any, depth: int = _DEEPEST) -> Plain:
         return None
     if isinstance(value, str):
         return str(value)
+    if isinstance(value, (v.Object, v.Boxed, v.Table)):  # From `matclust.matlab`.
+        return from_script(value, depth - 1)
+    if type(value) is int and 1 << 63 <= abs(value) < 1 << 1023:
+        return np.array(float(value))
     if isinstance(value, (numbers.Number, np.generic, np.ndarray, range)):
         array = np.array(value)
         if array.dtype.kind in "biufc":

@@ -21,6 +21,7 @@ from matclust.check.side_by_side import check_script
 PORTS = Path(__file__).with_name("ports")
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
+LAYOUT = ("round", "subplot", "subplots", "figure")
 OPERATORS = {" + ": " - ", " - ": " + ", " * ": " / ", " / ": " * ", " == ": " != ", " >= ": " < "}
 WORDS = {
     **{"mean": "sum", "sum": "mean", "max": "min", "min": "max", "std": "var"},
@@ -38,7 +39,7 @@ def slips(source):
     lines = source.split("\n")
     for statement in ast.walk(ast.parse(source)):
         if isinstance(statement, (ast.Assign, ast.AugAssign, ast.Expr, ast.For)):
-            for node in ast.walk(getattr(statement, "iter", statement)):
+            for node in computing(getattr(statement, "iter", statement)):
                 if getattr(node, "lineno", 0) and node.lineno == node.end_lineno:
                     line = lines[node.lineno - 1].encode()
                     start, end = node.col_offset, node.end_col_offset
@@ -49,6 +50,14 @@ def slips(source):
                         ).decode()
                         last = getattr(statement, "iter", statement).end_lineno
                         yield range(statement.lineno, last + 1), "\n".join(changed)
+
+
+def computing(node):
+    """The nodes under this one, but for arguments that set only the layout or the digits shown."""
+    yield node
+    is_layout = isinstance(node, ast.Call) and getattr(node.func, "attr", "") in LAYOUT
+    for child in [node.func] if is_layout else ast.iter_child_nodes(node):
+        yield from computing(child)
 
 
 def changes(node, text):

@@ -47,17 +47,20 @@ def test_planted_slips_are_found_at_their_line():
 @pytest.mark.parametrize(
     ("script", "port", "cause", "line"),
     [
-        ("S = zscore(X);\nY = pdist(S);", "a = (X - X.mean(0)) / X.std(0)\nY = pdist(a)", "divisor", 5),
+        ("S = zscore(X);\nY = pdist(S);", "a = (X - X.mean(0)) / X.std(0)\nY = pdist(a)",
+         "divisor", 5),
         ("Y = pdist(X);", "Y = pdist(X, 'squaredeuclidean')", "squared", 5),
         ("V = pca(X);", "V = pca(X, nargout=1) * [1, -1]", "flipped", 5),
         ("A = X;\nX(1) = 0;", "A = X\nX[0, 0] = 0", "shared", 5),
         ("a = X(4, 2);\nb = a + 1;", "a = X[4, 2]", "error", 5),
         ("n = size(X, 1);", "n = len(X) - 1", "different", 5),
         ("rng(1);\nr = rand(2);", "rng(2)\nr = rand(2)", "different", 5),
-        ("s = 0;\nfor k = 1:3, s = s + k; end", "s = 0\nfor k in range(1, 3):\n s += k", "different", 6),
+        ("s = 0;\nfor k = 1:3, s = s + k; end", "s = 0\nfor k in range(1, 3):\n s += k",
+         "different", 6),
         ("fprintf('mean %.2f\\n', mean(X(:)))", "print(f'mean {X.max():.2f}')", "different", 5),
         ("plot(X(:, 1), X(:, 2))", "plt.figure()\nplt.plot(X[:, 1], X[:, 0])", "different", 6),
-        ("gscatter(X(:, 1), X(:, 2), [1 1 2 2]')", "plt.scatter(*X.T, c=[1, 2, 1, 2])", "different", 5),
+        ("gscatter(X(:, 1), X(:, 2), [1 1 2 2]')", "plt.scatter(*X.T, c=[1, 2, 1, 2])",
+         "different", 5),
     ],
 )  # fmt: skip
 def test_the_cause_and_the_line_are_named(check, script, port, cause, line):
