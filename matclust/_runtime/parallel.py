@@ -61,7 +61,7 @@ def parallel_for(
 def triangle_stripes(n: int) -> list[tuple[int, int]]:
     """Runs of the n rows of a triangle with about equal numbers of pairs, for `parallel_tasks`."""
     pairs = n * (n - 1) // 2
-    parts = max(min(thread_count(), pairs // 200_000), pairs // 50_000_000, 1)
+    parts = max(min(thread_count(), pairs // 500_000), pairs // 50_000_000, 1)
     cuts = [round(n * (1 - (1 - number / parts) ** 0.5)) for number in range(parts + 1)]
     return list(pairwise(cuts))
 

@@ -19,6 +19,7 @@ from matclust._runtime.simd import (
     Vector,
     fits,
     load,
+    prefetch,
     reduce_max,
     reduce_min,
     splat,
@@ -36,6 +37,7 @@ STREAM_BLOCK = 64  # Rows in a block of the streaming kernel.
 # A tile of rows goes against as many panels as stay in a core's cache.
 _TILE_ROWS = 32 * BAND
 _CACHED_DOUBLES = 16_384
+_PREFETCHED_DOUBLES = 512  # How far ahead a stream is fetched.
 
 
 @inlined
@@ -158,6 +160,8 @@ def streaming_kernel(term: Term, finish: Finish) -> Kernel:
             low, high = splat(np.inf), splat(0.0)
             for j in range(block * STREAM_BLOCK, min((block + 1) * STREAM_BLOCK, n), LANES):
                 fill_panel(stream.rows, j, panel)
+                for at in range(j * p, (j + LANES) * p, LANES):
+                    prefetch(stream.rows, at + _PREFETCHED_DOUBLES)
                 if stream.normalise:
                     normalise_panel(panel, stream.centre)
                 else:

@@ -34,7 +34,7 @@ def zero_norm_rows(X: np.ndarray, centre: bool) -> np.ndarray:
     """Which rows are all zeros or, with `centre`, constant."""
     marks = np.zeros(len(X), bool)
     if X.size:
-        _mark_zero_norm_rows(X, centre, marks)
+        parallel_for(_mark_zero_norm_rows, len(X), 2 * len(X), X, centre, marks)
     return marks
 
 
@@ -80,9 +80,11 @@ def _normalise_rows(
 
 
 @kernel
-def _mark_zero_norm_rows(X: np.ndarray, centre: bool, marks: np.ndarray) -> None:
-    n, p = X.shape
-    for row in range(n):
+def _mark_zero_norm_rows(
+    X: np.ndarray, centre: bool, marks: np.ndarray, start: int, stop: int
+) -> None:
+    p = X.shape[1]
+    for row in range(start, stop):
         level = X[row, 0] if centre else 0
         column = 0
         while column < p and X[row, np.uint64(column)] == level:

@@ -101,7 +101,7 @@ def _halves(value: float) -> tuple[float, float]:
 
 @helper
 def _rounded_product(whole: np.uint64, scale: float, scale_rest: float) -> float:
-    """`whole` times `scale + scale_rest`, or NaN if a hundred bits cannot tell how it rounds."""
+    """`whole` times `scale + scale_rest`, or Inf if a hundred bits cannot tell how it rounds."""
     high = float(whole)
     low = float(np.int64(whole - np.uint64(high)))
     product = high * scale
@@ -110,12 +110,12 @@ def _rounded_product(whole: np.uint64, scale: float, scale_rest: float) -> float
     rest += high * scale_rest + low * scale
     doubt = product * 2.0**-96
     below, above = product + (rest - doubt), product + (rest + doubt)
-    return below if below == above else np.nan
+    return below if below == above else np.inf
 
 
 @inlined
 def _read_number(codes: np.ndarray, at: int, decimal: int, powers: np.ndarray) -> tuple[float, int]:
-    """The number at `at`, and where it ends. If none can be read, NaN and `at`."""
+    """The number at `at`, and where it ends: NaN and `at` if there is none, Inf if in doubt."""
     sign = _byte(codes, at)
     first = at + ((sign == _MINUS) | (sign == _PLUS))
     whole, end = _append_digits(codes, first, np.uint64(0))
@@ -146,8 +146,8 @@ def _read_number(codes: np.ndarray, at: int, decimal: int, powers: np.ndarray) -
             whole, powers[_MAX_POWER + power, 0], powers[_MAX_POWER + power, 1]
         )
     else:
-        value = np.nan
-    return value * (1 - 2 * (sign == _MINUS)), end if value == value else at
+        value = np.inf
+    return value * (1 - 2 * (sign == _MINUS)), end
 
 
 @kernel
@@ -167,6 +167,7 @@ def _read_lines(
     at = length = 0
     for line in range(numbers.shape[1]):
         column = 0
+        in_doubt = False  # Checked once a line, so that no field waits for the last one's value.
         for field in range(len(is_text)):
             if is_text[field]:
                 code = _byte(codes, at)
@@ -179,6 +180,7 @@ def _read_lines(
             else:
                 value, at = _read_number(codes, at, decimal, powers)
                 numbers[np.uint64(column), np.uint64(line)] = value
+                in_doubt |= abs(value) == np.inf
                 column += 1
             last = field == len(is_text) - 1
             if last and _byte(codes, at) == _RETURN:
@@ -186,4 +188,6 @@ def _read_lines(
             if _byte(codes, at) != (_LINE_FEED if last else separator):
                 return -1
             at += 1
+        if in_doubt:
+            return -1
     return length

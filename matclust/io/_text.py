@@ -8,9 +8,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from matclust._runtime.parallel import parallel_tasks
+from matclust._runtime.resources import thread_count
 from matclust.errors import InputError
 from matclust.io._access import Bytes
-from matclust.io._bulk import edge_lines, read_rest
+from matclust.io._bulk import PIECE_BYTES, edge_lines, read_rest
 from matclust.io._fields import OpenQuoteError, find_dialect, lines_of, split_header, split_lines
 from matclust.io._grid import EDGE, Area, Grid
 from matclust.io._limits import require_room
@@ -74,9 +76,20 @@ def _encoding(data: Bytes) -> str | None:
     return max(guesses, key=lambda g: g["confidence"] * _PRIOR.get(g["encoding"], 1))["encoding"]
 
 
+def _is_ascii(data: Bytes) -> bool:
+    codes = np.frombuffer(data, np.uint8)
+    tops = np.zeros(-(-len(codes) // PIECE_BYTES))
+
+    def scan(number: int) -> None:
+        tops[number] = codes[number * PIECE_BYTES :][:PIECE_BYTES].max()
+
+    parallel_tasks(scan, len(tops), "Reading", thread_count())
+    return bool((tops < 128).all())
+
+
 def _unusual_fields(data: Bytes) -> bytes:
     """The first fields that have a byte over 127. No encoding has a separator inside a letter."""
-    if np.frombuffer(data, np.uint8).max(initial=0) < 128:
+    if _is_ascii(data):
         return b""
     sample, start = b"", 0
     while start < len(data) and len(sample) < _SAMPLE_BYTES:

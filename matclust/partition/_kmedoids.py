@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
@@ -33,14 +32,15 @@ class Points:
         self.metric, self.X, self.n = metric, X, len(X)
         self._numbers = numbers  # The caller's row numbers, for messages.
         self._measure = distances_to(metric, X)
+        self._matrix: np.ndarray | None = None
 
     def subset(self, rows: np.ndarray) -> Points:
         return Points(self.metric, self.X[rows], self._numbers[rows])
 
     def distances_from(self, rows: np.ndarray | slice) -> np.ndarray:
         """The distances from some rows to all."""
-        if "matrix" in vars(self):
-            return self.matrix[rows].copy()
+        if self._matrix is not None:
+            return self._matrix[rows].copy()
         D = self._measure(self.X[rows])
         if not (D.max() < np.inf and (isinstance(self.metric, Metric) or D.min() >= 0)):
             i, j = np.argwhere(~((D >= 0) & (np.inf > D)))[0]
@@ -51,12 +51,14 @@ class Points:
             )
         return D
 
-    @cached_property
     def matrix(self) -> np.ndarray:
-        """All the distances."""
-        job = f"The Algorithm 'pam' on {self.n:,} rows"
-        require_memory(8 * self.n**2, job, "'small', 'large' and 'clara' need no distance matrix.")
-        return self.distances_from(slice(None))
+        """All the distances. Once they are known, `distances_from` looks them up."""
+        if self._matrix is None:
+            job = f"The Algorithm 'pam' on {self.n:,} rows"
+            way_out = "'small', 'large' and 'clara' need no distance matrix."
+            require_memory(8 * self.n**2, job, way_out)
+            self._matrix = self.distances_from(slice(None))
+        return self._matrix
 
 
 def assign(D: np.ndarray, medoids: np.ndarray) -> np.ndarray:
@@ -145,12 +147,12 @@ def pam(points: Points, medoids: np.ndarray) -> Iterator[float]:
     From one turn to the next, only the rows of two clusters change their nearest other medoid. So
     the totals for all candidates are updated, and a sweep costs O(n^2) rather than O(k n^2).
     """
-    matrix, n = points.matrix, points.n
+    matrix, n = points.matrix(), points.n
     D, (caps, totals, drift) = matrix[medoids], np.zeros((3, n))
     while True:
         before = medoids.tolist()
         for j, others in enumerate(_nearest_others(D)):
-            steps = n * np.count_nonzero(caps != others) / 4
+            steps = n * int(np.count_nonzero(caps != others)) / 4
             parallel_for(_update_totals, n, steps, matrix, caps, others, totals)
             caps, best = others, _best_row(matrix, totals, drift, others, medoids[j])
             medoids[j], D[j] = best, matrix[best]

@@ -210,15 +210,18 @@ def _best_run(points: Points, k: int, start: Any, name: str, given: Mapping[str,
         )
     if display == "iter":
         print("   rep\t    iter\t         sum")
+    if name == "pam":
+        points.matrix()  # It will be needed, and the start can then look its distances up.
     runs = []
     with Progress("kmedoids", replicates * limit) as progress:
         for replicate in range(1, replicates + 1):
             medoids = _first_medoids(points, k, start if named else start[replicate - 1], algorithm)
-            before = medoids.copy()
+            before = medoids.tolist()
             for iteration, total in enumerate(islice(algorithm(points, medoids), limit), 1):
                 if display == "iter":
                     print(f"{replicate:6d}\t{iteration:8d}\t{total:12g}")
-                moved, before = not np.array_equal(medoids, before), medoids.copy()
+                moved = medoids.tolist() != before
+                before = medoids.tolist()
                 progress.reach((replicate - 1) * limit + iteration)
             if moved:
                 warn(

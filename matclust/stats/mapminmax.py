@@ -118,7 +118,12 @@ def _mapped(X: np.ndarray, settings: Any, reverse: bool) -> np.ndarray:
             _BAD, f"PS maps {len(xmin)} rows, but X has {len(rows)}. The variables are the rows."
         )
     gain, offset = (each[:, None] for each in _gain_and_offset(xmin, xmax, ymin, ymax))
-    mapped = (rows - ymin) / gain + offset if reverse else (rows - offset) * gain + ymin
+    if reverse:
+        mapped = (rows - ymin) / gain + offset
+    else:
+        mapped = np.subtract(rows, offset, dtype=np.float64)
+        mapped *= gain
+        mapped += ymin
     unchanged = ((gain == 1) & (offset == ymin)).ravel()
     if unchanged.any():
         mapped = np.where(unchanged[:, None], rows, mapped)
