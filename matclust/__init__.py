@@ -24,8 +24,8 @@ __all__ = [name for name in _MODULES if name != "random"]
 
 
 def __getattr__(name: str) -> object:
-    if name == "spss":
-        return _import_module("matclust.spss")
+    if name in ("matlab", "spss"):
+        return _import_module(f"matclust.{name}")
     if name not in _MODULES:
         raise AttributeError(f"module 'matclust' has no attribute {name!r}")
     caller = _sys._getframe().f_back
@@ -36,4 +36,4 @@ def __getattr__(name: str) -> object:
 
 
 def __dir__() -> list[str]:
-    return [*_MODULES, "__version__", "spss"]
+    return [*_MODULES, "__version__", "matlab", "spss"]

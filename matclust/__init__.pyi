@@ -1,5 +1,6 @@
 # The list of public names. Editors read it, and so does __init__.py.
 
+from matclust import matlab as matlab
 from matclust import spss as spss
 from matclust._compat.statset import statget as statget
 from matclust._compat.statset import statset as statset

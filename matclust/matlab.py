@@ -34,6 +34,7 @@ from matclust.mscript.evaluator import runtime
 from matclust.mscript.port.plain import called, from_plain, session, to_plain
 
 __all__ = [
+    "append",
     "assign",
     "cell_row",
     "content",
@@ -173,6 +174,13 @@ def grow(array: np.ndarray, *sizes: int) -> np.ndarray:
     grown = room[: shape[0]]
     _grown[id(grown)] = grown
     return grown
+
+
+def append(vector: np.ndarray, number: float) -> np.ndarray:
+    """``x = [x, number]``. Unlike with `numpy.append`, a loop of these takes linear time."""
+    longer = grow(vector.astype(np.result_type(vector, number), copy=False), len(vector) + 1)
+    longer[-1] = number
+    return longer
 
 
 def is_true(value: Any) -> bool:

@@ -127,8 +127,8 @@ def _report(args: argparse.Namespace, port: Port, verdict: Verdict | None) -> li
         ]
     elif verdict.parting:
         lines = [_say(args, "differs on this data", "在此数据上结果不同")]
-        if place := verdict.parting.script:
-            lines.append(f"{_where([Place(place.file, place.line)])}: {place.text.strip()}")
+        if first := verdict.parting.script:
+            lines.append(f"{_where([Place(first.file, first.line)])}: {first.text.strip()}")
         lines.append(verdict.parting.message)
     else:
         lines = [

@@ -72,10 +72,10 @@ class Assignments(Calls):
             if isinstance(target, s.Ignored):
                 names.append(dotted("_"))
                 continue
-            is_name = isinstance(target, s.Name)
-            own = (
-                self.project.name(target.name) if is_name else self.project.helper(f"output{place}")
-            )  # type: ignore[attr-defined]
+            if isinstance(target, s.Name):
+                own = self.project.name(target.name)
+            else:
+                own = self.project.helper(f"output{place}")
             names.append(name := dotted(own))
             lines = self.store(node, target, self.unpacked(name, result), is_new=True)
             after += [line for line in lines if ast.unparse(line.tree) != f"{own} = {own}"]
@@ -134,8 +134,12 @@ class Assignments(Calls):
         )
 
     def _updating(self, line: Code, variable: Variable) -> Code:
-        """``n = n + 1`` as ``n += 1``, for scalars, which cannot be shared."""
+        """``n = n + 1`` as ``n += 1``, for scalars, which cannot be shared; and growth in linear time."""
         [target], value = line.tree.targets, line.tree.value
+        if isinstance(value, ast.Call) and ast.unparse(value).startswith(
+            f"np.append({target.id}, "
+        ):
+            return assigned(Code(target), call("matlab.append", *value.args))
         is_update = isinstance(value, ast.BinOp) and ast.dump(value.left) == ast.dump(target)
         if is_update and variable.kind.layout == "scalar":
             return Code(ast.AugAssign(target, value.op, value.right))
@@ -161,15 +165,18 @@ class Assignments(Calls):
             and base.is_number
             and value.is_number
         ):
-            grown = py("matlab.grow(_0, len(_0) + 1)", base)
-            if base.tree.id not in (getattr(x, "id", "") for x in ast.walk(value.tree)):
-                return [assigned(base, grown), assigned(py("_0[-1]", base), value)]
+            return [assigned(base, call("matlab.append", base, value))]
+        return self._into_array(base, subs, value, target.braces, grew)
+
+    def _into_array(
+        self, base: Code, subs: list[Subscript], value: Code, braces: bool, grew: bool
+    ) -> list[Code]:
         place = indexing.element(base, subs, storing=True)
         if place is None:
             return []
-        if target.braces and base.cls == "cell" and all(sub.form == "one" for sub in subs):
+        if braces and base.cls == "cell" and all(sub.form == "one" for sub in subs):
             value = self._unshared(value)
-        elif base.is_number and value.is_number and not target.braces:
+        elif base.is_number and value.is_number and not braces:
             value = listed(indexing.fitted(value, place))
         else:
             return []

@@ -14,22 +14,8 @@ from matclust.mscript import syntax as s
 from matclust.mscript.port import kinds
 from matclust.mscript.port.kinds import UNKNOWN, VECTORS, Kind
 
-_TELL_STRINGS_FROM_CHAR = [
-    "assign",
-    "plus",
-    "eq",
-    "ne",
-    "horzcat",
-    "vertcat",
-    "strcat",
-    "repmat",
-    "class_",
-    "isstring",
-    "ischar",
-    "length",
-    "numel",
-    "double",
-]
+_TELL_STRINGS_FROM_CHAR = """assign plus eq ne horzcat vertcat strcat repmat class_ isstring
+    ischar length numel double""".split()
 
 
 class Unportable(Exception):

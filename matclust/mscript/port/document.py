@@ -39,7 +39,7 @@ def _checksum(text: str) -> str:
 
 def _notebook(text: str) -> str:
     parts = re.split(f"^(?={SECTION})", text, flags=re.MULTILINE)
-    cells = [
+    cells: list[dict[str, object]] = [
         {
             "cell_type": "code",
             "execution_count": None,

@@ -90,12 +90,10 @@ class Expressions:
             case s.Index():
                 return self._index(node, seen)
             case s.Field():
-                base, name = self.value(node.base), self.value(node.name)
+                base, key = self.value(node.base), self.value(node.name)
                 if "several" in self.record.events[node]:
-                    return Code(ast.Starred(call("matlab.fields", base, name).tree))
-                return indexing.field(base, name, seen) or self._general(
-                    "field", [base, name], seen
-                )
+                    return Code(ast.Starred(call("matlab.fields", base, key).tree))
+                return indexing.field(base, key, seen) or self._general("field", [base, key], seen)
             case s.Handle(name=name):
                 function = self.project.user_function(self.file, name)
                 code = dotted(self.project.name(function) if function else library_name(name))

@@ -48,8 +48,8 @@ def subscript(value: Code, end: Code, span: Sequence[Code] | None = None) -> Sub
         start, stop = (_from_end(plus(bound, -1), end) for bound in span[:2])
         lower = None if start.value == 0 else start.tree
         upper = None if ast.dump(stop.tree) == ast.dump(end.tree) else stop.tree
-        key = ast.Slice(lower, upper, span[2].tree if span[2:] else None)
-        return Subscript(value, Code(key), "slice", plus(span[1], -1))
+        part = ast.Slice(lower, upper, span[2].tree if span[2:] else None)
+        return Subscript(value, Code(part), "slice", plus(span[1], -1))
     if not value.is_number or isinstance(value.tree, ast.Starred):
         return Subscript(value, value, "other")
     if value.cls == "logical":

@@ -14,72 +14,16 @@ from matclust.mscript.port.kinds import kind
 
 HANDLE = kind("handle")
 # These replace what the axes hold, unless hold is on.
-REPLACING = [
-    "plot",
-    "semilogx",
-    "semilogy",
-    "loglog",
-    "scatter",
-    "bar",
-    "barh",
-    "stem",
-    "stairs",
-    "imagesc",
-    "plot3",
-    "scatter3",
-    "dendrogram",
-    "gscatter",
-    "silhouette",
-]
+REPLACING = """plot semilogx semilogy loglog scatter bar barh stem imagesc plot3 scatter3
+    dendrogram gscatter silhouette""".split()
 IN_SPACE = ("plot3", "scatter3")
 COLOUR_TABLES = ("lines", "jet", "parula", "hsv", "hot", "gray", "cool", "turbo", "copper", "peaks")
 LIMITS = ("axis", "xlim", "ylim")
 # Matplotlib has no such charts, or makes other bins and boxes, so `matlab.draw` draws them.
-CHARTS = [
-    "pareto",
-    "heatmap",
-    "confusionchart",
-    "parallelcoords",
-    "andrewsplot",
-    "biplot",
-    "boxplot",
-    "boxchart",
-    "hist",
-    "histogram",
-    "histfit",
-    "pie",
-    "area",
-    "errorbar",
-    "stairs",
-    "fill",
-    "contour",
-    "contourf",
-    "surf",
-    "surfc",
-    "mesh",
-    "meshc",
-    "pcolor",
-    "imshow",
-    "image",
-    "fplot",
-    "fcontour",
-    "fsurf",
-    "ezplot",
-    "ezcontour",
-    "ezcontourf",
-    "ezsurf",
-    "ezmesh",
-    "ezmeshc",
-    "plotmatrix",
-    "gplotmatrix",
-    "qqplot",
-    "normplot",
-    "cdfplot",
-    "voronoi",
-    "gplot",
-    "spy",
-    "quiver",
-]
+CHARTS = """pareto heatmap confusionchart parallelcoords andrewsplot biplot boxplot boxchart hist
+    histogram histfit pie area errorbar stairs fill contour contourf surf surfc mesh meshc pcolor
+    imshow image fplot fcontour fsurf ezplot ezcontour ezcontourf ezsurf ezmesh ezmeshc plotmatrix
+    gplotmatrix qqplot normplot cdfplot voronoi gplot spy quiver""".split()
 NO_EFFECT = ("hold", "box", "drawnow", "shg", "rotate3d", "zoom")
 
 _LINE = {name: name for name in ["color", "linewidth", "linestyle", "marker", "markersize"]}

@@ -101,7 +101,7 @@ class Statements(SimpleStatements):
         self.file = outer
 
     def _branches(self, node: s.If | s.Switch) -> None:
-        tests = [branch.test and self._test(node, branch.test) for branch in node.branches]
+        tests = [self._test(node, each.test) if each.test else None for each in node.branches]
         for place, (test, branch) in enumerate(zip(tests, node.branches, strict=True)):
             if test:
                 self._block("elif {}:" if place else "if {}:", [test], branch.body)
