@@ -69,6 +69,8 @@ def _not_found(path: str) -> str:
     from difflib import get_close_matches
 
     folder, name = os.path.split(path)
+    if "\u202a" in path:  # Windows puts it before a path that is copied from a file's properties.
+        return f"There is no file {path!r}: the name has an invisible character. Type it again."
     if not path.isprintable():
         return f"There is no file {path!r}: {_BACKSLASHES}"
     try:

@@ -10,12 +10,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from matclust.errors import InputError
+from matclust.io._aligned import place_short_rows
 from matclust.io._cells import BLANK, NUMBER, WORD, classify, unescaped
 from matclust.io._grid import Row, is_filled
 from matclust.io._request import Request
 
 _SEPARATORS = ("\t", ";", "|", ",", "，", "；")  # Of two that do as well, the earlier is taken.
 _COMMENT = r"\s*(?:%+|#+(?=\s|$)|//|```\w*)"
+# As in MATLAB, a comment may follow a row of numbers.
+_BEFORE_REMARK = r"([-+.\deE\s]*\d[\s;]+)%+\s*[^\W\d]"
 _SAMPLED_FIELDS = 30
 
 
@@ -35,6 +38,8 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     """The fields of each line by itself, as near as they can be told."""
     for line in lines:
         if separator == " ":
+            if "%" in line and (numbers := re.match(_BEFORE_REMARK, line)):
+                line = numbers[1]
             line = line.strip().strip("[];")
             if '"' not in line:
                 yield line.split()
@@ -169,6 +174,8 @@ def split_lines(
             rows.append(Row(number, list(map(unescaped, fields)) if "'" in line else fields))
         elif len(fields) > 1 or '"' in line:
             comments.append((number, ""))
+    if spaced:
+        place_short_rows(rows, lines, first, dialect.width)
     return rows, comments
 
 

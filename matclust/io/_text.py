@@ -33,6 +33,10 @@ _MARKUP = rb"\s*<(?:\?xml|!doctype|!--|html|head|body|table|meta|style|div)"
 
 def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
     """The cells of a text file. With `bulk`, the middle of a long one comes as blocks."""
+    if data[:3] == b"\x1f\x8b\x08":
+        raise InputError(
+            "matclust:UnreadableFile", f"{request.name} is compressed with gzip. Unpack it first."
+        )
     encoding = request.encoding or _encoding(data)
     if encoding is None:
         raise InputError(

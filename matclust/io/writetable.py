@@ -40,8 +40,9 @@ def writetable(T: Any, filename: Any = "table.txt", *args: Any, **options: Any) 
         As for `writematrix`.
     WriteVariableNames : bool
         Whether the titles come first. Default True, unless rows are appended.
-    WriteRowNames : bool, default False
-        Whether the index is the first column.
+    WriteRowNames : bool
+        Whether the index is the first column. By default only if it has a name, as after
+        `groupby`; but not MATLAB's name for row names, 'Row'.
     Encoding : str
         Of a text file. By default UTF-8, with the mark that Excel needs.
 
@@ -63,7 +64,9 @@ def writetable(T: Any, filename: Any = "table.txt", *args: Any, **options: Any) 
     request, mode, separator = target = destination("writetable", filename, given)
     frame = _frame(T)
     append = mode == "append" and os.path.isfile(request.path)
-    if switch(given.get("WriteRowNames", False), "WriteRowNames"):
+    # An index with a name was a column, until `groupby` or `set_index` moved it.
+    was_column = any(name not in (None, "Row", *frame.columns) for name in frame.index.names)
+    if switch(given.get("WriteRowNames", was_column), "WriteRowNames"):
         names = [name or "Row" for name in frame.index.names]
         frame = frame.reset_index(names=names, allow_duplicates=True)
     titled = switch(given.get("WriteVariableNames", not append), "WriteVariableNames")
