@@ -53,7 +53,7 @@ class Clustering(ABC):
     data: Data
     metric: str
     labels: np.ndarray  # From 1, or NOISE.
-    basis: str  # How k was settled: 'given', 'cutoff', 'silhouette', 'bic' or 'density'.
+    basis: str  # What settled k: 'given', 'cutoff', 'silhouette', 'bic', 'overlap' or 'density'.
     memberships: Mapping[int, np.ndarray] = field(default_factory=dict)  # For a range of k.
 
     @cached_property

@@ -96,6 +96,30 @@ def test_dbscan_takes_a_table_of_distances(tmp_path):
     assert same_groups(result("dbscan", file, "--radius", 5)["labels"], groups)
 
 
+@pytest.mark.parametrize("seed", [0, 1])
+def test_gmm_gives_the_wines_cultivars_in_any_order(tmp_path, seed):
+    X, cultivars = pytest.importorskip("sklearn.datasets").load_wine(return_X_y=True)
+    order = np.random.default_rng(seed).permutation(len(X)) if seed else np.arange(len(X))
+    file = named_table(tmp_path / "a.csv", X[order])
+    found = result("gmm", file, "-k", "2-5")
+    assert (found["k"], found["k_from"]) == (3, "overlap")
+    assert Overlap.of(np.array(found["labels"]), cultivars[order]).adjusted_rand() > 0.85
+
+
+def test_gmm_keeps_long_parallel_clusters_apart(tmp_path):
+    groups, draw = np.arange(150) % 3, np.random.default_rng(0)
+    X = np.c_[draw.normal(0, 5, 150), 3 * groups + draw.normal(0, 0.4, 150)] @ [[5, 3], [-3, 5]]
+    found = result("gmm", named_table(tmp_path / "a.csv", X), "-k", "2-4")
+    assert found["k_from"] == "bic"
+    assert len(set(zip(found["labels"], groups, strict=True))) == found["k"]  # None mixes groups.
+
+
+def test_gmm_takes_a_column_that_is_constant_but_for_rounding(tmp_path):
+    X, groups = blobs(60)
+    file = named_table(tmp_path / "a.csv", np.c_[X, np.full(60, 0.1)])
+    assert same_groups(result("gmm", file, "--raw", "-k", 3)["labels"], groups)
+
+
 def test_bic_finds_one_component_in_one_cloud(tmp_path):
     X = np.random.default_rng(0).normal(size=(100, 2))
     found = result("gmm", named_table(tmp_path / "a.csv", X), "--replicates", 1)

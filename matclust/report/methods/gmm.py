@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,9 +11,9 @@ import numpy as np
 
 from matclust import cluster, fitgmdist, statset
 from matclust.errors import InputError, MatclustWarning
-from matclust.report.choice import sample
+from matclust.report.choice import Judge, sample
 from matclust.report.clustering import Line, Method
-from matclust.report.methods.partition import Fit, Search, variances
+from matclust.report.methods.partition import Comparison, Fit, Search, variances
 from matclust.report.recipe import arguments
 
 # CovarianceType and SharedCovariance.
@@ -23,6 +24,10 @@ COVARIANCES = {
     "shared-diagonal": ("diagonal", True),
 }
 _MOST_ITERATIONS = 1000
+_RIDGE = 0.01  # As a share of the variance.
+# Kaufman and Rousseeuw (1990) call a structure strong above this mean silhouette.
+_STRONG = 0.7
+_MANY_ROWS = 2000  # On tables this long, BIC alone recovered known classes better.
 
 
 @dataclass(frozen=True)
@@ -39,12 +44,12 @@ class Mixture(Search):
 
     def options(self, X: np.ndarray, covariance: str) -> dict[str, Any]:
         """The options of `fitgmdist`. The ridge stops a component collapsing on repeated values."""
-        spread = variances(X)
+        spread = variances(X)[np.ptp(X, axis=0) > 0]  # Rounding gives a constant some variance.
         form, shared = COVARIANCES[covariance]
         return {
             "CovarianceType": form,
             "SharedCovariance": shared,
-            "RegularizationValue": float(f"{0.01 * spread[spread > 0].min():.0e}"),
+            "RegularizationValue": float(f"{_RIDGE * spread[spread > 0].min():.0e}"),
             "Replicates": self.replicates,
         }
 
@@ -66,6 +71,22 @@ class Mixture(Search):
         measures = {"bic": gm.BIC, "aic": gm.AIC, "log_likelihood": -gm.NegativeLogLikelihood}
         return Fit(idx, gm.mu, outputs, measures, {"covariance": self.covariance}, degrees=P)
 
+    def choose(self, compared: Comparison, among: Sequence[int]) -> tuple[int, str]:
+        """BIC's k if its components lie apart, and otherwise the clearest k up to that one.
+
+        BIC looks for the best density, so it covers a skewed group with several components.
+        """
+        k = compared.lowest("bic", among)
+        if len(compared.judge.X) >= _MANY_ROWS:
+            return k, "bic"
+        fewer = [each for each in among or compared.fits if each <= k]
+        clearest = compared.scan.best(fewer)
+        if clearest == k or np.isnan(compared.scan.trials[clearest].score):
+            return k, "bic"
+        if _separation(compared.judge, compared.fits[k]) > _STRONG:
+            return k, "bic"
+        return clearest, "overlap"
+
     def _best_form(self, X: np.ndarray, k: int) -> Fit:
         some = X if len(X) < 2 * self.sample else X[sample(len(X), self.sample)]
         fits = [replace(self, covariance=form).fit(some, k) for form in COVARIANCES]
@@ -81,6 +102,17 @@ class Mixture(Search):
             Line(call.replace("True", "true").replace("False", "false"), call),
             Line("[idx, nlogL, P] = cluster(gm, X)"),
         ]
+
+
+def _separation(judge: Judge, fit: Fit) -> float:
+    """The mean silhouette by Mahalanobis distance, so that long, parallel clusters lie apart."""
+    X = judge.X[:, np.ptp(judge.X, axis=0) > 0]
+    X = X / X.std(axis=0)
+    means = np.array([X[fit.idx == label].mean(axis=0) for label in range(1, fit.idx.max() + 1)])
+    residuals = X - means[fit.idx - 1]
+    within = residuals.T @ residuals / len(X) + _RIDGE * np.eye(X.shape[1])
+    whitened = np.linalg.solve(np.linalg.cholesky(within), X.T).T
+    return judge._replace(X=whitened).mean_silhouette(fit.idx)
 
 
 METHOD = Method(Mixture.run, ("k", "covariance", "replicates", "seed"), ["sqeuclidean"])

@@ -67,6 +67,10 @@ class Search(ABC):
         finally:
             rng(before)
 
+    def choose(self, compared: Comparison, among: Sequence[int]) -> tuple[int, str]:
+        """The best k, and what settled it."""
+        return compared.scan.best(among), "silhouette"
+
     @classmethod
     def run(cls, data: Data, metric: str, *, k: Sequence[int] = (), **settings: Any) -> Partition:
         """Split `data` into the best of some numbers `k` of clusters, or of the usual ones."""
@@ -78,13 +82,12 @@ class Comparison(NamedTuple):
 
     scan: Scan
     fits: dict[int, Fit]
+    judge: Judge
 
-    def best(self, criterion: str, among: Sequence[int] = ()) -> int:
-        """The best k, of those whose clusters all have members."""
-        if criterion == "silhouette":
-            return self.scan.best(among)
+    def lowest(self, measure: str, among: Sequence[int] = ()) -> int:
+        """The k with the lowest `measure`, of those whose clusters all have members."""
         ks = [k for k in among or self.fits if k in self.fits]
-        return min(ks, key=lambda k: (not self.fits[k].smallest, self.fits[k].measures[criterion]))
+        return min(ks, key=lambda k: (not self.fits[k].smallest, self.fits[k].measures[measure]))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,8 +121,9 @@ class Partition(Clustering):
         if self.basis in ("given", "silhouette"):
             return method, self.why_k(say)
         ks = sorted(self.memberships or self.scan.trials)
-        fit = self.comparison.fits[self.k]
-        text = say(f"k.{self.basis}", k=self.k, ks=say.span(ks), value=fit.measures[self.basis])
+        lowest = self.comparison.lowest(self.search.criterion, ks)
+        value = self.comparison.fits[lowest].measures[self.search.criterion]
+        text = say(f"k.{self.basis}", k=self.k, ks=say.span(ks), lowest=lowest, value=value)
         return method, Sentence(say.sentences(text, self.sample_note(say, self.scan.sampled)), "-k")
 
     def lines(self) -> list[Line]:
@@ -149,7 +153,7 @@ def compare_ks(judge: Judge, search: Search, also: Sequence[int] = ()) -> Compar
 
         # The silhouette cannot judge a single cluster.
         least = 2 if search.criterion == "silhouette" else 1
-        return Comparison(scan(judge, partition, distinct, also, least), fits)
+        return Comparison(scan(judge, partition, distinct, also, least), fits, judge)
 
 
 def _compare(data: Data, search: Search, also: Sequence[int]) -> Comparison:
@@ -179,7 +183,7 @@ def _partition(data: Data, search: Search, ks: Sequence[int]) -> Partition:
             f"{'variables' if data.by_variables else 'rows'} are different.",
         )
     compared = None if len(ks) == 1 else _compare(data, search, ks)
-    k = compared.best(search.criterion, ks) if compared else ks[0]
+    k, basis = search.choose(compared, ks) if compared else (ks[0], "given")
     known = compared.fits if compared and compared.scan.sampled == len(X) else {}
     fits = {each: known.get(each) or search.fit(X, each) for each in sorted({k, *ks})}
     if not fits[k].smallest:
@@ -193,7 +197,7 @@ def _partition(data: Data, search: Search, ks: Sequence[int]) -> Partition:
         data=data,
         metric=search.metric,
         labels=fits[k].idx,
-        basis=search.criterion if compared else "given",
+        basis=basis,
         memberships={each: fits[each].idx for each in ks if len(ks) > 1},
         search=search,
         fit=fits[k],

@@ -135,7 +135,7 @@ class Sections(View, ABC):
         ks = list(trials)
         silhouettes, scores, _ = zip(*trials.values(), strict=True)
         yield Paragraph(say.sentences(result.sentences(say)[1].text, text))
-        scored = "bic" not in columns
+        scored = "bic" not in columns or result.basis == "overlap"
         curves = {say("axis.silhouette"): silhouettes}
         if scored:
             curves[say("head.score")] = scores
