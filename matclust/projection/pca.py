@@ -12,7 +12,9 @@ from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import is_default, number, switch, whole_number
 from matclust._compat.statset import fields, iteration_limit
+from matclust._runtime.panels import magnitudes
 from matclust._runtime.resources import require_memory
+from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.errors import InputError, listed, warn
 from matclust.projection._axes import column_signs
 from matclust.projection._pca import (
@@ -141,6 +143,9 @@ def _analyse(X: Any, given: Mapping[str, Any], count: int) -> list[np.ndarray]:
     if not economy or algorithm == "eig" or rows == "pairwise":
         require_memory(24 * p * p, f"All {p:,} components", "Use the default options.")
     weights = _positive(given["Weights"], "Weights", n) if "Weights" in given else None
+    by_variance = isinstance(given.get("VariableWeights"), str)
+    exponent = _safe_exponent(X, by_variance)
+    X = rescaled(X, exponent)
     mean, missing = _column_means(X, weights, allow_nan=rows != "all" or algorithm == "als")
     scale = _column_scales(X, mean, weights, given.get("VariableWeights"))
     data = Centred(X, mean if centred else np.zeros(p), scale)
@@ -176,8 +181,25 @@ def _analyse(X: Any, given: Mapping[str, Any], count: int) -> list[np.ndarray]:
     with np.errstate(invalid="ignore"):
         explained = 100 * latent / latent.sum()
     coeff = (coeff * signs)[:, :wanted]
-    results = (coeff, score[:, :wanted], latent, tsquared, explained, data.mean)
+    if by_variance:  # The coefficients then carry the units of X, and the scores have none.
+        coeff = rescaled(coeff, -exponent)
+    else:
+        score = rescaled(score, -exponent)
+        latent = rescaled(latent, -2 * exponent)
+    mean = rescaled(data.mean, -exponent)
+    results = (coeff, score[:, :wanted], latent, tsquared, explained, mean)
     return [result.astype(dtype, copy=False) for result in results]
+
+
+def _safe_exponent(X: np.ndarray, by_variance: bool) -> int:
+    """The power of two that keeps the squares of X within a double's range."""
+    if X.dtype != np.float64:
+        return 0
+    largest = magnitudes(X)[1]
+    if largest == np.inf:  # So a NaN counts.
+        largest = np.abs(X).max(where=np.isfinite(X), initial=0)
+    # If each column is to be standardised, the smaller ones need all the room there is.
+    return scale_exponent(largest) if by_variance else scale_exponent(largest, top=0)
 
 
 def _positive(value: Any, name: str, length: int) -> np.ndarray:

@@ -102,3 +102,19 @@ def test_a_tall_table_gives_the_covariance_and_scores_of_numpy(p):
     assert_allclose(corrcoef(X, nargout=1), np.corrcoef(X.T), atol=1e-12)
     X[:, 1] = 0.1
     assert np.isnan(corrcoef(X, nargout=1)[1]).all()
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e-120, 1e120, 1e200])
+@pytest.mark.parametrize("options", [{}, {"Algorithm": "eig"}, {"VariableWeights": "variance"}])
+def test_extreme_units_change_only_the_outputs_that_have_units(unit, options):
+    X = data(30, 3)
+    X[4, 1] = np.nan
+    square = unit * unit  # It may be 0 or Inf, as the variances then are.
+    units = (
+        (unit, 1, 1, 1, 1, unit) if "VariableWeights" in options else (1, unit, square, 1, 1, unit)
+    )
+    results = zip(
+        pca(X * unit, nargout=6, **options), pca(X, nargout=6, **options), units, strict=True
+    )
+    for scaled, plain, factor in results:
+        assert_allclose(scaled, plain * factor)
