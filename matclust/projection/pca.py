@@ -23,6 +23,7 @@ from matclust.projection._pca import (
     pairwise_axes,
     principal_axes,
 )
+from matclust.stats._cross_products import weighted_sums
 
 OPTIONS = Options(
     "pca",
@@ -215,7 +216,7 @@ def _column_means(
     """Each column's mean over its present values, and where X is NaN, if anywhere."""
     weights = np.ones(len(X)) if weights is None else weights
     with np.errstate(invalid="ignore"):
-        mean = weights @ X / weights.sum()
+        mean = weighted_sums(weights, X) / weights.sum()
     if np.isfinite(mean).all():
         return mean, None
     missing = np.isnan(X)

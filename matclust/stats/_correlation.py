@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from matclust._runtime.progress import Progress
-from matclust.stats._cross_products import cross_products, is_tall
+from matclust.stats._cross_products import cross_products, is_tall, weighted_sums
 
 _BLOCK = 1 << 17  # Values handled at a time, few enough to stay in the cache.
 _SIGNS_UP_TO = 1000  # Rows. Beyond, Kendall's tau is found by sorting, and not from every pair.
@@ -40,7 +40,7 @@ def ranks(X: np.ndarray) -> np.ndarray:
 def _means(X: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
     """The columns' means. That of a constant column is exact."""
     shares = np.ones(len(X)) if weights is None else weights
-    mean = shares @ X / shares.sum()
+    mean = weighted_sums(shares, X) / shares.sum()
     if len(X) and (X[0] == X[-1]).any():  # A constant column's mean may be a rounding away.
         alike = np.flatnonzero((X[0] == X[-1]) & (np.abs(mean - X[0]) <= 1e-6 * np.abs(mean)))
         constant = alike[(X[:, alike] == X[0, alike]).all(axis=0)]

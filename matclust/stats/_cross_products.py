@@ -19,6 +19,11 @@ def is_tall(X: np.ndarray) -> bool:
     return large and X.dtype == np.float64 and X.flags.c_contiguous
 
 
+def weighted_sums(weights: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """`weights @ X`. BLAS's threads spin after a call, and would slow a kernel that follows."""
+    return np.einsum("i,ij->j", weights, X) if is_tall(X) else weights @ X
+
+
 def cross_products(X: np.ndarray, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """G'G and the column sums of G, where G is X - origin. X must be C-contiguous."""
     n, p = X.shape
