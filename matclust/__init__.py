@@ -17,7 +17,7 @@ from importlib import import_module as _import_module
 
 from matclust import _lazy
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _MODULES = _lazy.read_stub(__path__[0])
 __all__ = [name for name in _MODULES if name != "random"]

@@ -15,12 +15,19 @@ from matclust.spss.output import Output, case_table, decimals, integers, table_o
 class Partition(Output):
     """A k-means cluster analysis. It prints as its tables, but for those of cases and distances.
 
-    initial_centers, final_centers: k-by-p, with a centre in each row.
-    history: how far each centre moved, with a row for each iteration.
-    iterations, converged: how many there were, and whether the centres came to rest.
-    counts: the cases in each cluster.
-    membership, distances: each case's cluster, from 1, and its distance from the final centre.
-        Both are NaN for a case that was left out.
+    Attributes
+    ----------
+    initial_centers, final_centers : (k, p) ndarray
+        A centre in each row.
+    history : ndarray
+        How far each centre moved, with a row for each iteration.
+    iterations, converged : int and bool
+        How many iterations there were, and whether the centres came to rest.
+    counts : (k,) ndarray
+        The cases in each cluster.
+    membership, distances : (n,) ndarray
+        Each case's cluster, from 1, and its distance from the final centre. Both are NaN for a
+        case that was left out.
     """
 
     def __init__(
