@@ -28,6 +28,7 @@ _IN_CHINESE = {
     "nothing": "无",
     ", ": "、",
 }
+_LIBRARIES = ("matclust", "matplotlib", "numba", "numpy", "pandas", "scipy")
 _NOT_SHOWN = "NOT SHOWN TO AGREE with the MATLAB script that this was ported from."
 
 
@@ -50,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
     script = Path(args.file).expanduser()
     if not script.suffix and not script.is_file():
         script = script.with_name(f"{script.name}.m")
-    out = Path(args.out).expanduser() if args.out else script.with_suffix(".py")
+    out = Path(args.out).expanduser() if args.out else _default_name(script)
     _check_writable(out)
     try:
         port, verdict = checked_port(script, out)
@@ -90,6 +91,12 @@ def checked_port(script: Path, out: Path) -> tuple[Port, Verdict | None]:
         if not port.uses_matplotlib:
             break
     return attempts[-1]
+
+
+def _default_name(script: Path) -> Path:
+    """Beside the script. A file such as random.py there would take the place of Python's own."""
+    is_taken = script.stem.lower() in {*sys.stdlib_module_names, *_LIBRARIES}
+    return script.with_name(f"{script.stem}{'_port' * is_taken}.py")
 
 
 def _is_notebook(out: Path) -> bool:

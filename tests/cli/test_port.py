@@ -130,3 +130,9 @@ def test_function_files_and_scripts_beside_it_are_ported_too():
 def test_checking_leaves_no_file_that_the_script_writes():
     assert port("x = 1:3; save('x.mat', 'x'); writematrix(x, 'x.csv');") == 0
     assert sorted(path.name for path in Path().iterdir()) == ["s.m", "s.py"]
+
+
+def test_a_port_does_not_hide_one_of_pythons_modules():
+    Path("random.m").write_text("x = rand;")
+    assert main(["port", "random.m"]) == 0
+    assert sorted(path.name for path in Path().iterdir()) == ["random.m", "random_port.py"]

@@ -134,7 +134,7 @@ class Assignments(Calls):
         )
 
     def _updating(self, line: Code, variable: Variable) -> Code:
-        """``n = n + 1`` as ``n += 1``, for scalars, which cannot be shared; and growth in linear time."""
+        """``n = n + 1`` as ``n += 1``, for scalars; and ``x = [x, n]`` in linear time."""
         [target], value = line.tree.targets, line.tree.value
         if isinstance(value, ast.Call) and ast.unparse(value).startswith(
             f"np.append({target.id}, "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import math
+from collections import Counter
 from dataclasses import replace
 
 from matclust.mscript import operators as runner_operators
@@ -82,7 +83,12 @@ class Expressions:
                 name = runner_operators.UNARY[operator]
                 return operators.unary(operator, a) or self._general(name, [a], seen)
             case s.Binary(operator=operator):
-                return self.binary(operator, self.value(node.left), self.value(node.right), seen)
+                a, b = self.value(node.left), self.value(node.right)
+                is_division = operator in ("/", "./") and a.is_number and b.is_number
+                if is_division and "nonfinite" in self.record.events[node] and a.is_scalar:
+                    # Python's own numbers refuse to be divided by zero.
+                    return call("np.divide", a, scalar(b)).of(kinds.FLOAT)
+                return self.binary(operator, a, b, seen)
             case s.Range():
                 return self._range(self.bounds(node), seen)
             case s.Matrix():
@@ -142,8 +148,26 @@ class Expressions:
         self._ends = ends
         names = [ast.arg(name) for name in self.parameter_names(node.parameters)]
         tree = (oriented(body) if for_library else body).tree
-        signature = ast.arguments([], names, None, [], [], None, [])
+        is_kept = getattr(self.statement, "value", None) is node
+        captured = self._captured(node) if is_kept else {}
+        keywords = [*map(ast.arg, captured)]
+        signature = ast.arguments([], names, None, keywords, [*captured.values()], None, [])
         return Code(ast.Lambda(signature, tree), kind("function_handle"), source=node)
+
+    def _captured(self, node: s.Lambda) -> dict[str, ast.expr | None]:
+        """MATLAB keeps the values that variables have now, so bind those that may change."""
+        assignments = Counter(name for _, name in self.flow.defined)
+        captured: dict[str, ast.expr | None] = {}
+        for part in s.walk(node.body):
+            variable = self.flow.used(part)
+            if not (variable and isinstance(part, s.Name)):
+                continue
+            is_parameter = any(isinstance(owner, s.Lambda) for owner, _ in variable.definitions)
+            is_counter = any(isinstance(owner, s.For) for owner, _ in variable.definitions)
+            if not is_parameter and (is_counter or assignments[part.name] > 1):
+                code = dotted(name := self.project.name(part.name))
+                captured[name] = (py("_0.copy()", code) if variable.is_changed else code).tree
+        return captured
 
     def parameter_names(self, parameters: list[str]) -> list[str]:
         """The names of parameters, of which the ignored ones are underscores."""

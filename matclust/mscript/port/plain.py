@@ -83,7 +83,7 @@ def to_plain(value: v.Value, keepdims: bool = False) -> Any:
         array = value if value.flags.owndata and value.flags.writeable else value.copy()
     if keepdims or array.ndim > 2 or not (1 in array.shape or array.shape == (0, 0)):
         return array
-    return array.item() if array.size == 1 and array.dtype != object else array.ravel()
+    return array.flat[0] if array.size == 1 and array.dtype != object else array.ravel()
 
 
 def from_plain(value: Any) -> v.Value:

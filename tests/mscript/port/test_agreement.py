@@ -18,6 +18,10 @@ SCRIPTS = {
         n = m + m; m2 = -m; z = false(1, 3); z(2) = 3 > 2; k = 7 / 2; w = mod(-b, 3);
         big = (1:30) .^ 20; f = 1; for i = 1:18, f = f * i; end
         g = zeros(1, 3); g(2) = true; h = floor(k); e = round(2.5); pr = prod(1:22);""",
+    "classes": "a = 5; b = 0; c = a / b; d = b / b; k = int32(7) / 2; x = single(rand(2)) * 2;",
+    "captures": """
+        k = 2; v = [1 2]; g = @(t) k * t + v(1); k = 3; v(1) = 9; a = g(1);
+        for i = 1:2, f{i} = @(x) x + i; end, h = f{1}; b = h(1);""",
     "broadcasting": """
         r = rand(1, 3); c = rand(3, 1); M = rand(3); a = r + c; b = M - c; d = M ./ r; e = r * c;
         f = c * r; g = M * c; h = r * M; k = M \\ c; l = r / M; n = M ^ 2; o = c' * M * c;
