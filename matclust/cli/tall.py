@@ -77,9 +77,15 @@ def _choose(head: Any, args: Namespace) -> _Choice:
     columns = []
     for title, values in head.items():
         kind: Any = _KINDS.get(values.dtype.kind, "text")
-        numbers = values.to_numpy(float, na_value=np.nan) if kind == "number" else np.empty(0)
-        columns.append(Column(title, kind, numbers))
+        if kind == "number":
+            cells = values.to_numpy(float, na_value=np.nan)
+        else:
+            cells = values.astype("string").to_numpy(object, na_value="")
+        columns.append(Column(title, kind, cells))
     found = dict(zip(titles, roles(columns, codes=is_discrete(args.metric)), strict=True))
+    for column in columns:  # Parquet's columns are typed, so its text is never read as numbers.
+        if column.kind != "number" and found[column.title] == "number":
+            found[column.title] = column.kind
     named_by = next((title for title in titles if found[title] == "text"), None)
     if args.names is not None:
         named_by = titles[pick_columns(args.names, titles)[0]]

@@ -8,6 +8,7 @@ from typing import Any
 from matclust._compat.options import Options
 from matclust._compat.scalars import shown
 from matclust.distance._arguments import Distance, read_distance
+from matclust.distance._metrics import METRICS
 from matclust.errors import InputError, InputTypeError
 
 METRIC_OPTIONS = ("Distance", "P", "Cov", "Scale")
@@ -26,11 +27,12 @@ def read_metric(function: str, given: Mapping[str, Any], default: str = "euclide
     """The distance that the parsed options name, with its parameter."""
     name = given.get("Distance", default)
     if given.keys().isdisjoint(METRIC_OPTIONS):
-        return Distance(default, None, {})
+        return Distance(default)
     if isinstance(name, str) and len(name) > 1 and "sqeuclidean".startswith(name.lower()):
         name = "squaredeuclidean"
     distance = read_distance("pdist2", _DISTANCE_ONLY, (), {"Distance": name})
-    if distance.name in ("kl", "minkovdm"):
+    spec = METRICS[distance.name] if isinstance(distance.name, str) else None
+    if spec and (not spec.symmetric or "Labels" in spec.options):
         raise InputError(
             f"stats:{function}:BadDistance",
             f"{function} cannot use {distance.name!r}. pdist2 can, also with 'Smallest'.",

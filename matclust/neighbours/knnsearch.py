@@ -9,9 +9,8 @@ import numpy as np
 
 from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
-from matclust._compat.scalars import number, switch, whole_number
+from matclust._compat.scalars import nonnegative_number, switch, whole_number
 from matclust.distance._arguments import fit
-from matclust.errors import InputError
 from matclust.neighbours._arguments import METRIC_OPTIONS, read_metric
 from matclust.neighbours._search import NeighbourLists, nearest, sort_lists, within
 
@@ -134,7 +133,6 @@ def rangesearch(
     """
     wanted = outputs("rangesearch", 2, nargout)
     given = _RANGE_OPTIONS.parse(args, options)
-    if (radius := number(r, "r", "stats:rangesearch:BadRadius")) < 0:
-        raise InputError("stats:rangesearch:BadRadius", f"r must be 0 or more; it is {radius:g}.")
+    radius = nonnegative_number(r, "r", "stats:rangesearch:BadRadius")
     metric, X, Y = _read_tables("rangesearch", X, Y, given)
     return wanted.give(*_cells(within(metric, X, Y, radius), given, wanted.count))

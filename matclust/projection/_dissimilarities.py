@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from math import isqrt
-
 import numpy as np
 
-from matclust._compat.arrays import place
+from matclust._compat.arrays import n_from_condensed, place
 from matclust._runtime.resources import require_memory
-from matclust.errors import InputError
+from matclust.errors import InputError, size_text
 from matclust.projection._axes import check_symmetric
 
 
@@ -19,9 +17,9 @@ def is_condensed(D: np.ndarray) -> bool:
 
 def square_form(D: np.ndarray, name: str, function: str, copies: int) -> np.ndarray:
     """D as a square matrix of doubles, if there is room for that many `copies` of it."""
-    n = (1 + isqrt(1 + 8 * D.size)) // 2 if is_condensed(D) else len(D)
-    if not D.size or (D.size != n * (n - 1) // 2 if is_condensed(D) else D.shape != (n, n)):
-        size = "-by-".join(map(str, np.atleast_2d(D).shape))
+    n = n_from_condensed(D.size) if is_condensed(D) else len(D)
+    if not D.size or n is None or not (is_condensed(D) or D.shape == (n, n)):
+        size = size_text(np.atleast_2d(D).shape)
         raise InputError(
             f"stats:{function}:BadDistances",
             f"{name} must be a square matrix, or a vector as from pdist; it is {size}. For rows "

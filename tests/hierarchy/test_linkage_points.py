@@ -202,5 +202,7 @@ def test_progress_rises_to_the_end(method, monkeypatch):
 )
 def test_the_choice_of_algorithms(method, n, save_memory, looks_tied, expected, monkeypatch):
     monkeypatch.setattr(select, "fits_in_memory", lambda _: True)
-    chosen = select.choose_algorithms(METHODS[method], n, True, save_memory, looks_tied)
+    chosen = select.choose_algorithms(
+        METHODS[method], n, from_points=True, save_memory=save_memory, looks_tied=looks_tied
+    )
     assert [algorithm.name for algorithm in chosen] == expected

@@ -40,9 +40,12 @@ class Algorithm(Enum):
 
 
 def choose_algorithms(
-    method: Method, n: int, from_points: bool, save_memory: bool | None, looks_tied: bool
+    method: Method, n: int, *, from_points: bool, looks_tied: bool, save_memory: bool | None = None
 ) -> Iterator[Algorithm]:
-    """The algorithms to try in turn, for n Euclidean points or for their distances."""
+    """The algorithms to try in turn, for n Euclidean points or for their distances.
+
+    `save_memory` is the option SaveMemory, or None if it was not given.
+    """
     if from_points and method.matrix_free and save_memory is not False:
         if save_memory or (method.squared and n > MAX_ROWS_FOR_MATRIX):
             yield Algorithm.KDTREE_ANY_ORDER
@@ -65,12 +68,15 @@ def link_points(X: np.ndarray, method: Method, save_memory: bool | None = None) 
     n = len(X)
     tied = n >= _MIN_ROWS_FOR_MST and _has_repeats(_squares_from_first_row(X))
     y = None
-    for algorithm in choose_algorithms(method, n, True, save_memory, tied):
+    algorithms = choose_algorithms(
+        method, n, from_points=True, save_memory=save_memory, looks_tied=tied
+    )
+    for algorithm in algorithms:
         if algorithm in (Algorithm.KDTREE, Algorithm.KDTREE_ANY_ORDER):
             tree = _run_on_points(algorithm, X, method, save_memory)
         else:
             y = all_pairs(EUCLIDEAN, X, X.dtype) if y is None else y
-            tree = _run_on_matrix(algorithm, y, n, method, True, False)
+            tree = _run_on_matrix(algorithm, y, n, method, overwrite=True, signed=False)
         if tree is not None:
             return tree
     raise AssertionError("The generic algorithm never hands over.")
@@ -84,7 +90,7 @@ def link_distances(
     y is only read, unless `overwrite`. Negative values are refused, unless `signed`.
     """
     tied = n >= _MIN_ROWS_FOR_MST and _has_repeats(y[: min(n - 1, _SAMPLE_ROWS)])
-    for algorithm in choose_algorithms(method, n, False, None, tied):
+    for algorithm in choose_algorithms(method, n, from_points=False, looks_tied=tied):
         tree = _run_on_matrix(algorithm, y, n, method, overwrite, signed)
         if tree is not None:
             return tree
