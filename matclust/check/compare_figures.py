@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
@@ -16,6 +17,13 @@ from matclust.check.workspace import DIFFERS, MATCH, UNCHECKED, Finding
 
 _DIGITS = 7
 _MOST_GROUPS = 7  # Beyond this, palettes repeat or shade into each other.
+_THINNED = 1000  # An outline of more bars than this may have merged some.
+# The functions whose marks are just their data.
+_PLAIN = re.compile(
+    r"^(?!.*\b(stem3?|errorbar|quiver3?|box\w+)\s*\().*"  # Not if these share the line.
+    r"\b(plot3?|[xy]?line|semilog[xy]|loglog|g?scatter3?|barh?|hist(ogram)?|imagesc|imshow"
+    r"|dendrogram|silhouette)\s*\("
+)
 _FILLED = ("bars", "polygons")
 
 
@@ -60,8 +68,16 @@ def _fault(theirs: Panel, ours: Panel, strict: bool) -> Outcome | None:
                 faults.append(_outcome("Its shapes have other corners.", a[0], None, False))
         else:
             faults.append(_images(a, b) if kind == "image" else _marks(a, b, strict))
-    found = [fault for fault in faults if fault is not None]
+    found = [fault if strict else _softened(fault) for fault in faults if fault is not None]
     return min(found, key=lambda fault: fault.finding.status != DIFFERS, default=None)
+
+
+def _softened(fault: Outcome) -> Outcome:
+    """A box plot and the like is made of other marks in each library, so none of those is wrong."""
+    if fault.finding.status != DIFFERS or not fault.script or _PLAIN.search(fault.script.text):
+        return fault
+    note = f"The chart from line {fault.script.line} is drawn with other marks in the port."
+    return Outcome(Finding(UNCHECKED, "figure", note=note))
 
 
 def _outcome(message: str, theirs: Series, ours: Series | None, differs: bool) -> Outcome:
@@ -80,6 +96,8 @@ def _outlined(theirs: Panel, ours: Panel) -> Outcome | None:
 
     for axis in (0, 1):
         a, b = lengths(theirs, axis), lengths(ours, axis)
+        if len(b) >= _THINNED and np.allclose(a[[0, -1]], b[[0, -1]], 0, 1e-6):
+            a = a[np.searchsorted(a, b - 1e-7).clip(max=len(a) - 1)]
         if a.shape == b.shape and np.allclose(a, b, 0, 1e-6) and not is_whole(a):
             return None
     mine = next(series for series in ours if series.kind in _FILLED)
@@ -139,7 +157,8 @@ def _marks(theirs: list[Series], ours: list[Series], strict: bool) -> Outcome | 
         missing = wanted & set(Counter(chain(*a)) - Counter(chain(*b)))
     if not missing and not (extra and strict):
         return _regrouped(theirs, ours, a, b) if kind == "points" else None
-    first = next((x for x, rows in zip(theirs, a, strict=True) if missing & set(rows)), theirs[0])
+    lacking = [x for x, rows in zip(theirs, a, strict=True) if missing & set(rows)] or theirs
+    first = min(lacking, key=lambda series: not _PLAIN.search(series.place.text))
     other = next((x for x, rows in zip(ours, b, strict=True) if extra & set(rows)), None)
     message = f"{len(missing):,} of the script's {len(wanted):,} {kind} are not in the port's plot."
     if extra:
@@ -163,7 +182,7 @@ def _bars(theirs: list[Series], ours: list[Series]) -> Outcome | None:
         for x, y in ((a[:, 1], b[:, 1]), orders, (orders[0], orders[1][::-1])):
             if np.allclose(x, y, 1e-7, 1e-10):
                 return None
-    if is_whole(a[:, 1]) and a[:, 1].sum() == b[:, 1].sum() and not is_whole(a[:, 0]):
+    if "hist" in theirs[0].place.text and (len(a) != len(b) or a[:, 1].sum() == b[:, 1].sum()):
         return _outcome("The histograms have other bins.", theirs[0], ours[0], differs=False)
     return _outcome("The bars differ.", theirs[0], ours[0], differs=True)
 

@@ -10,17 +10,18 @@ from unittest.mock import patch
 import numpy as np
 
 from matclust.mscript.errors import Place
+from matclust.mscript.session import Session
 
 if TYPE_CHECKING:
     from matclust.check.trace import Trace
-    from matclust.mscript.session import Session
 
 
 class Series(NamedTuple):
     """What one artist shows.
 
     `data` has a row for each of the "points" or the "bars" (place and length), or for each of a
-    dendrogram's "links" (its height), or for each corner of "polygons"; or it is an "image".
+    dendrogram's "links" (its height), or for each of the "rules" across the axes (its place),
+    or for each corner of "polygons"; or it is an "image".
     For points, `groups` tells colours apart.
     """
 
@@ -79,6 +80,16 @@ def watching_figures(place: Callable[[], Place], trace: Trace) -> Iterator[None]
         if block is not False and not interactive:
             pyplot.close("all")  # As the user would, before the program could go on.
 
+    def running_line(_: Session) -> int:
+        moments[place().line] = place(), trace.time
+        return place().line
+
+    def origin(artist: Artist) -> tuple[Place, int]:
+        made_at = vars(artist).get("made_at", (place(), 0))
+        return moments.get(getattr(artist, "script_line", 0), made_at)
+
+    # `matclust.matlab` draws later than it is called, so its records are given the port's lines.
+    moments: dict[int, tuple[Place, int]] = {}
     interactive: list[bool] = []
     quiet: dict[str, Any] = dict.fromkeys(
         ["switch_backend", "pause", "draw_if_interactive"], nothing
@@ -87,13 +98,13 @@ def watching_figures(place: Callable[[], Place], trace: Trace) -> Iterator[None]
         matplotlib.rc_context({"interactive": False}),
         patch.object(Artist, "__init__", created),
         patch.object(Gcf, "figs", type(Gcf.figs)()),
+        patch.object(Session, "line", property(running_line)),
         patch.object(matplotlib, "use", nothing),
         patch.multiple(pyplot, new_figure_manager=new_manager, show=show, **quiet),
         patch.object(pyplot, "ion", lambda: interactive.append(True)),
     ):
         yield
         pyplot.close("all")
-    origin = lambda artist: vars(artist).get("made_at", (place(), 0))  # noqa: E731
     trace.figures = [_panels(figure, origin) for figure in figures if figure.axes]
 
 
@@ -118,7 +129,10 @@ def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, np.ndarray | None]]:
         points = line.get_xydata()
         if hasattr(line, "get_data_3d"):
             points = np.column_stack(line.get_data_3d())
-        if (heights := _link_heights(points)) is not None:
+        if len(points) == 2 and line.get_transform() != axes.transData:  # Across the axes.
+            is_upright = line.get_transform() == axes.get_xaxis_transform()
+            yield line, "rules", [[points[0, 0 if is_upright else 1]]], None
+        elif (heights := _link_heights(points)) is not None:
             yield line, "links", heights, None
         else:
             yield line, "points", points, _colours([line.get_color()], len(points))
@@ -147,9 +161,9 @@ def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, np.ndarray | None]]:
             yield each, "image", each.get_array(), None
         elif type(each) is collections.LineCollection:
             links = [_link_heights(segment) for segment in each.get_segments()]
-            heights = [link for link in links if link is not None]
-            if heights and len(heights) == len(links):
-                yield each, "links", np.vstack(heights), None
+            found = [link for link in links if link is not None]
+            if found and len(found) == len(links):
+                yield each, "links", np.vstack(found), None
         elif isinstance(each, collections.PolyCollection) and axes.name != "3d":
             corners = [path.vertices for path in each.get_paths()]
             yield each, "polygons", np.vstack(corners or [np.empty((0, 2))]), None

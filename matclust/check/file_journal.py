@@ -67,6 +67,9 @@ def _audit(event: str, args: tuple[Any, ...]) -> None:
         return
     if (event == "open" and args[2] & _WRITING) or event in ("os.mkdir", "os.remove"):
         _open_journals[-1].keep(args[0])
+    elif event == "shutil.rmtree":  # It removes files by names that are relative to their folders.
+        for path in Path(os.fsdecode(args[0])).rglob("*"):
+            _open_journals[-1].keep(path)
     elif event == "os.rename":
         _open_journals[-1].keep(args[0])
         _open_journals[-1].keep(args[1])

@@ -88,7 +88,8 @@ def _first_wrong_step(
             position = max(position, hit + 1)
             continue
         is_last = not ends_wrong and index == len(ours) - 1
-        if is_last or _is_unfinished(step, theirs, ours[index + 1 :]):
+        is_misshapen = ends_wrong and _sets_wrong_size(pairing, name, step)
+        if is_last or (not is_misshapen and _is_unfinished(step, theirs, ours[index + 1 :])):
             continue
         expected = theirs[index if in_step else min(position, len(theirs) - 1)]
         if len(theirs) != len(ours):
@@ -135,9 +136,24 @@ def _helper(pairing: Pairing, step: Step) -> Step | None:
         if is_input and earlier and name not in pairing.partners.values():
             value = earlier[-1].value
             is_part = is_numbers(value) and value.size > 1 and value.size in sizes
-            if is_part and not pairing.is_known(name, value):
+            if is_part and not _is_made_of_known(pairing, name, value):
                 return earlier[-1]
     return None
+
+
+def _is_made_of_known(pairing: Pairing, name: str, value: np.ndarray) -> bool:
+    """Whether the script computes an array, or each of its few columns."""
+    has_few = value.ndim == 2 and value.shape[1] <= 10
+    return pairing.is_known(name, value) or (
+        has_few and all(pairing.is_known(name, column) for column in value.T)
+    )
+
+
+def _sets_wrong_size(pairing: Pairing, name: str, step: Step) -> bool:
+    """Whether an array is given the size that it ends with, and that is not the script's."""
+    ends = [pairing.script.final.get(name), pairing.port.final[step.name], step]
+    sizes = [end.value.size for end in ends if end and is_numbers(end.value)]
+    return len(sizes) == 3 and sizes[0] != sizes[1] == sizes[2] > 0
 
 
 def _likeliest(expected: Step, coming: list[Step], step: Step) -> Step:

@@ -32,7 +32,7 @@ def wrong_loops(script: ScriptTrace, port: PythonTrace, needed: set[str]) -> Ite
         if len(namesakes) == len(siblings):
             namesakes = [x for x, y in zip(namesakes, siblings, strict=True) if y is loop]
         if namesakes:
-            is_wrong = all(_other_values(_counted(x), _counted(loop)) for x in namesakes)
+            is_wrong = all(_other_values(x, loop) for x in namesakes)
         else:  # A loop with another variable may count in any way, but as often.
             namesakes = theirs[position:] * (len(theirs) == len(ours))
             is_wrong = bool(namesakes) and all(len(x) != len(loop) for x in theirs)
@@ -49,7 +49,14 @@ def _counted(passes: list[Step]) -> list[float]:
     return [float(x.item()) for x in values] if is_count else []
 
 
-def _other_values(theirs: list[float], ours: list[float]) -> bool:
+def _texts(passes: list[Step]) -> list[str]:
+    return [step.value for step in passes] * all(isinstance(step.value, str) for step in passes)
+
+
+def _other_values(script: list[Step], port: list[Step]) -> bool:
+    if _texts(script) and _texts(port):
+        return _texts(script) != _texts(port)
+    theirs, ours = _counted(script), _counted(port)
     if not theirs or not ours:
         return False
     shifted = (np.add(ours, shift) for shift in (0, 1))
@@ -57,10 +64,10 @@ def _other_values(theirs: list[float], ours: list[float]) -> bool:
 
 
 def _listed(passes: list[Step]) -> str:
-    texts = [f"{value:g}" for value in _counted(passes)]
+    texts = [f"{value:g}" for value in _counted(passes)] or _texts(passes)
     if not texts:
         return f"{len(passes)} values"
-    return ", ".join(texts if len(texts) < 6 else [*texts[:2], "...", texts[-1]])
+    return ", ".join(texts if len(texts) < 9 else [*texts[:2], "...", texts[-1]])
 
 
 def wrong_seeds(script: ScriptTrace, port: PythonTrace) -> Iterator[Candidate]:

@@ -51,7 +51,7 @@ class _Writer(ast.NodeTransformer):
             self.conditions = self.conditions | _names(node.test)
         elif isinstance(node, ast.For):
             number = self.site(node, _roots(node.target), _names(node.iter), False)
-            self.conditions = self.conditions | _names(node.iter) | _names(node.target)
+            self.conditions = self.conditions | _names(node.iter) | set(_roots(node.target))
         self.generic_visit(node)
         self.prefix, self.conditions = outer
         if isinstance(node, ast.For):
@@ -109,6 +109,7 @@ def _roots(target: ast.expr) -> list[str]:
 
 
 def _names(node: ast.AST) -> set[str]:
-    """The variables, functions and methods that are named."""
-    names = (getattr(each, "id", getattr(each, "attr", None)) for each in ast.walk(node))
+    """The variables, functions and methods that are read."""
+    read = (each for each in ast.walk(node) if isinstance(getattr(each, "ctx", None), ast.Load))
+    names = (getattr(each, "id", getattr(each, "attr", None)) for each in read)
     return set(filter(None, names))

@@ -90,7 +90,8 @@ def check_script(
 
 def _read_source(path: Path) -> str:
     if not path.is_file():
-        raise InputError("matclust:FileNotFound", f"There is no file {path}.")
+        folder = path.absolute().parent
+        raise InputError("matclust:FileNotFound", f"There is no file {path.name} in {folder}.")
     try:
         return decode_source(path.read_bytes())
     except (SyntaxError, UnicodeDecodeError) as error:

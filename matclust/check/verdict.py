@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import NamedTuple
 
 from matclust._compat.tables import printable
@@ -34,7 +35,9 @@ class Parting(NamedTuple):
         lines = [f"They first part at {self.what}:"]
         for place in filter(None, (self.script, self.python)):
             lines += [f"  {place.where('en')}", f"    {place.text.strip()[:200]}"]
-        return "\n".join(printable(line.expandtabs(4)) for line in [*lines, self.message])
+        return "\n".join(
+            printable(line.expandtabs(4)) for line in [*lines, *wrap(self.message, 99)]
+        )
 
 
 @dataclass(frozen=True)

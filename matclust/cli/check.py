@@ -21,6 +21,10 @@ from matclust.mscript.errors import ScriptError
 
 _SCRIPTS = (".m", ".mlx")
 _UNCHECKED = "\nUnchecked is not a pass; --skip names variables that need no check."
+_GUESSED = (
+    "\nThe calls were guessed. With the script, there is no guessing: "
+    "matclust check script.m run.mat"
+)
 _PLAIN_ROLES = ("variable", "output", "text", "figure")  # These say no more than the name.
 _WORDS = {
     MATCH: "matching",
@@ -78,7 +82,7 @@ def run(args: argparse.Namespace) -> int:
         summary = _script_summary(verdict)
     else:
         findings, parting = _with_workspace(first, second, skip), None
-        summary = _summary(findings, guessed=second is None)
+        summary = _GUESSED * (second is None) + _summary(findings)
     status = exit_status(findings)
     if args.json:
         record: dict[str, Any] = {"status": status, "earliest": earliest(findings)}
@@ -151,21 +155,16 @@ def _tally(findings: Mapping[str, Finding]) -> str:
     return ", ".join(f"{counts[key]} {word}" for key, word in _WORDS.items() if counts[key])
 
 
-def _summary(findings: Mapping[str, Finding], guessed: bool) -> str:
+def _summary(findings: Mapping[str, Finding]) -> str:
     status = exit_status(findings)
-    pointer = (
-        "\nThese calls were guessed. With the script, there is no guessing: "
-        "matclust check script.m run.mat."
-    ) * (guessed and status != 0)
     if status == 2:
         return (
             "\nNothing could be checked. Save the data with the results, "
-            f"and use the same names in the port.{pointer}"
+            "and use the same names in the port."
         )
     if first := earliest(findings):
-        first = printable(first)
-        return f"\n{_tally(findings)}. The earliest step that differs is {first}.{pointer}"
-    return f"\n{_tally(findings)}.{_UNCHECKED * (status == 3)}{pointer}"
+        return f"\n{_tally(findings)}. The earliest step that differs is {printable(first)}."
+    return f"\n{_tally(findings)}.{_UNCHECKED * (status == 3)}"
 
 
 def _script_summary(verdict: Verdict) -> str:

@@ -130,7 +130,7 @@ def test_one_run_of_a_script_serves_several_ports_from_its_seed(check):
 def test_the_command(check, capsys):
     check(DATA + "m = mean(X);", PY_DATA + "m = X.mean()")
     assert main(["check", "s.m", "p.py"]) == 1
-    assert "s.m, line 2" in (text := capsys.readouterr().out) and "With no axis" in text
+    assert "s.m, line 2" in (text := capsys.readouterr().out) and "A likely cause" in text
     assert main(["check", "s.m", "p.py", "--json"]) == 1
     assert json.loads(capsys.readouterr().out)["parting"]["python"]["line"] == 5
     assert main(["check", "p.py", "s.m", "--skip", "m"]) == 0
@@ -149,3 +149,19 @@ def test_what_cannot_run_is_status_2(tmp_path, capsys, script, port, complaint):
     (tmp_path / "p.py").write_text(port)
     assert main(["check", str(tmp_path / "s.m"), str(tmp_path / "p.py"), "--lang", "zh"]) == 2
     assert complaint in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("script", "port", "status"),
+    [
+        ("boxplot(X)", "plt.boxplot(X)", 3),
+        ("stem(X(:, 1))", "plt.stem([1, 2, 3, 4], X[:, 0])", 3),
+        ("histogram(X)", "plt.hist(X.ravel())", 3),
+        ("plot(X); yline(2);", "plt.plot(X)\nplt.axhline(2)", 0),
+        ("plot(X); yline(2);", "plt.plot(X)\nplt.axhline(3)", 1),
+        ("silhouette(X, [1 1 2 2]')", "silhouette(X, [1, 1, 2, 2])", 0),
+        ("silhouette(X, [1 1 2 2]')", "silhouette(X, [1, 2, 1, 2])", 1),
+    ],
+)
+def test_a_chart_is_blamed_only_for_its_data(check, script, port, status):
+    assert check(DATA + script, PY_DATA + port).status == status
