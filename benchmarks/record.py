@@ -100,7 +100,7 @@ def _grid(timed: Timed, times: bool) -> str:
 def row(job: Job, results: list[Result]) -> str:
     """A line of a table: the first result, which has the lowest ratio, and the range of ratios."""
     worst = results[0]
-    span = " to ".join(dict.fromkeys([f"{worst.ratio:.1f}", f"{results[-1].ratio:.1f}"]))
+    span = " to ".join(dict.fromkeys([_ratio(worst.ratio), _ratio(results[-1].ratio)]))
     cells = (
         job.name,
         worst.kind + ", ANSWERS DIFFER" * any(not each.agrees for each in results),
@@ -112,6 +112,10 @@ def row(job: Job, results: list[Result]) -> str:
         "" if worst.growth is None else f"{worst.growth:.0f}x",
     )
     return f"| {' | '.join(cells)} |"
+
+
+def _ratio(ratio: float) -> str:
+    return f"{ratio:.1f}" if ratio >= 0.1 else f"{ratio:.2f}"
 
 
 def _seconds(time: float) -> str:

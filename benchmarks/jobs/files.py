@@ -12,7 +12,7 @@ from benchmarks.data import rows
 from benchmarks.job import Contest, Job, close
 from matclust import readmatrix, readtable, writematrix
 
-_WITHIN = 1 / 1.5
+_TARGET = 1
 
 
 @cache
@@ -58,15 +58,15 @@ def _writing(kind: str, n: int) -> Contest:
 
 _ONE = ("mixture",)
 JOBS = [
-    Job("readmatrix, 1Mx6", 10**6, _WITHIN, partial(_reading, readmatrix, 3, False), _ONE),
+    Job("readmatrix, 1Mx6", 10**6, _TARGET, partial(_reading, readmatrix, 3, False), _ONE),
     Job(
         "readmatrix, 1Mx6, all digits",
         10**6,
-        _WITHIN,
+        _TARGET,
         partial(_reading, readmatrix, None, False),
         _ONE,
     ),
-    Job("readtable, 1Mx6 and names", 10**6, _WITHIN, partial(_reading, readtable, 3, True), _ONE),
-    Job("readmatrix, 500x2000", 500, _WITHIN, _wide, _ONE),
+    Job("readtable, 1Mx6 and names", 10**6, _TARGET, partial(_reading, readtable, 3, True), _ONE),
+    Job("readmatrix, 500x2000", 500, _TARGET, _wide, _ONE),
     Job("writematrix, 100kx6", 10**5, 1, _writing, _ONE),
 ]
