@@ -45,7 +45,7 @@ _ELEMENTWISE = {
     **{name: name for name in ("floor", "ceil", "abs", "sign", "isnan", "isinf", "isfinite")},
     **{"fix": "trunc", "asin": "arcsin", "acos": "arccos", "atan": "arctan"},
 }
-_PAIRWISE = {"mod": "_0 % _1", "rem": "np.fmod(_0, _1)", "atan2": "np.arctan2(_0, _1)"}
+_PAIRWISE = {"rem": "np.fmod(_0, _1)", "atan2": "np.arctan2(_0, _1)"}
 _CONSTANTS = {"pi": "np.pi", "eps": "np.finfo(float).eps", "i": "1j", "j": "1j"}
 # A scalar, and an array of a size.
 _FILLED = {
@@ -103,6 +103,15 @@ def _pairwise(template: str, a: Code, b: Code) -> Result:
         return None
     is_whole = a.is_whole and b.is_whole and "arctan" not in template
     return py(template, *paired[:2]).of(kind("double", paired[2], is_whole))
+
+
+def _mod(a: Code, b: Code) -> Result:
+    """MATLAB's ``mod(x, 0)`` is x, where Python raises an error and NumPy gives NaN."""
+    if b.value:
+        return _pairwise("_0 % _1", a, b)
+    if a.is_scalar and b.is_scalar and isinstance(b.tree, ast.Name):
+        return _pairwise("_0 % _1 if _1 else _0", a, b)
+    return None
 
 
 def _filled(name: str, *sizes: Code) -> Result:
@@ -232,6 +241,7 @@ OF_NUMBERS: dict[str, Callable[..., Result]] = {
     "immse": lambda a, b: (
         py("np.mean((_0 - _1) ** 2)", a, b).of(kinds.FLOAT) if a.layout == b.layout else None
     ),
+    "mod": _mod,
     "find": _find,
     "unique": _unique,
     "reshape": reshape,

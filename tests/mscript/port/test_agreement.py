@@ -19,6 +19,9 @@ SCRIPTS = {
         big = (1:30) .^ 20; f = 1; for i = 1:18, f = f * i; end
         g = zeros(1, 3); g(2) = true; h = floor(k); e = round(2.5); pr = prod(1:22);""",
     "classes": "a = 5; b = 0; c = a / b; d = b / b; k = int32(7) / 2; x = single(rand(2)) * 2;",
+    "remainders": """
+        v = rand(1, 3); a = mod(5, 0); b = mod(v, 0); c = mod(1:3, 0:2); n = 0; d = mod(v, n);
+        for k = 0:3, e = v(mod(k, k) + 1) + mod(7, k); f = mod(k, 2); end""",
     "captures": """
         k = 2; v = [1 2]; g = @(t) k * t + v(1); k = 3; v(1) = 9; a = g(1);
         for i = 1:2, f{i} = @(x) x + i; end, h = f{1}; b = h(1);""",
