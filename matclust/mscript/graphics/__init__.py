@@ -38,6 +38,9 @@ NAMES = {
     "matrices": "plotmatrix gplotmatrix scatterhist",
     "multivariate": "parallelcoords andrewsplot biplot glyphplot",
     "networks": "gplot highlight triplot voronoi",
+    "maps": "plotsomtop plotsomnc plotsomhits plotsomnd plotsompos plotsomplanes",
+    "densities": "hist3 swarmchart",
+    "parallel": "parallelplot",
     "distributions": "qqplot normplot cdfplot",
     "charts": "heatmap confusionchart sortClasses",
     "clustering": "dendrogram gscatter silhouette clustergram addTitle addXLabel addYLabel "

@@ -11,6 +11,7 @@ import numpy as np
 from matclust.mscript.graphics.call import Call, is_vector, row_numbers, series, xy_series
 from matclust.mscript.graphics.lines import GRID, IN_3D, add_line
 from matclust.mscript.graphics.model.axes import Axes
+from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.kinds import INK
 from matclust.mscript.graphics.model.plots import Bar
 from matclust.mscript.graphics.model.properties import bad_argument, lines_of_text, numbers, vector
@@ -77,19 +78,25 @@ def bar3(*args: Value, session: Session, nargout: int) -> Value:
     axes = call.axes().prepare(
         **IN_3D, **GRID, YDir="reverse", XLimitMethod="tight", YLimitMethod="tight"
     )
+    rows, columns = np.indices(heights.shape).reshape(2, -1) + 1.0
+    made = add_blocks(axes, columns, rows, heights.ravel(), [0.8, 0.8], columns)
+    return call.finish([made], nargout)
+
+
+def add_blocks(
+    axes: Axes, x: np.ndarray, y: np.ndarray, z: np.ndarray, widths: Any, shades: np.ndarray
+) -> Handle:
+    """Add one patch of upright blocks, with their middles at `x` and `y` and their tops at `z`."""
     # The corners of a block's top and four sides, each as x, y and z.
-    ring = np.array([[-0.4, -0.4], [0.4, -0.4], [0.4, 0.4], [-0.4, 0.4]])
+    ring = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]]) * widths
     sides = [
         [[*a, 0], [*b, 0], [*b, 1], [*a, 1]] for a, b in zip(ring, np.roll(ring, 1, 0), strict=True)
     ]
     block = np.array([*sides, np.column_stack([ring, np.ones(4)])]).T
-    rows, columns = np.indices(heights.shape).reshape(2, -1) + 1.0
-    x, y = (np.add.outer(block[n], at).reshape(4, -1) for n, at in enumerate((columns, rows)))
-    z = np.multiply.outer(block[2], heights.ravel()).reshape(4, -1)
-    made = axes.add(
-        "patch", XData=x, YData=y, ZData=z, CData=np.tile(columns, 5)[None], FaceColor="flat"
-    )
-    return call.finish([made], nargout)
+    x, y = (np.add.outer(block[n], at).reshape(4, -1) for n, at in enumerate((x, y)))
+    z = np.multiply.outer(block[2], z).reshape(4, -1)
+    colours = np.tile(shades, 5)[None]
+    return axes.add("patch", XData=x, YData=y, ZData=z, CData=colours, FaceColor="flat")
 
 
 def area(*args: Value, session: Session, nargout: int) -> Value:

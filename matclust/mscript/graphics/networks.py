@@ -23,7 +23,7 @@ _MOST_LABELLED = 100  # Nodes.
 _GRAPH_LOOKS = ("Layout", "EdgeLabel", "EdgeAlpha", "NodeFontSize", "WeightEffect")
 
 
-def _add_edges(axes: Axes, ends: np.ndarray, **style: Any) -> Handle:
+def add_edges(axes: Axes, ends: np.ndarray, **style: Any) -> Handle:
     """Add one broken line. `ends` is by edge, end and coordinate."""
     path = np.pad(ends, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)
     return add_line(axes, path.reshape(-1, 2).T, **style)
@@ -35,7 +35,7 @@ def gplot(*args: Value, session: Session, nargout: int) -> Value:
     (adjacency, points), spec = map(numbers, call.data(least=2, most=2)), call.spec()
     pairs = np.argwhere(np.triu((adjacency != 0) | (adjacency.T != 0)))
     axes = call.axes().prepare(Box=True)
-    return call.finish([_add_edges(axes, points[pairs, :2], **spec)], nargout)
+    return call.finish([add_edges(axes, points[pairs, :2], **spec)], nargout)
 
 
 def triplot(*args: Value, session: Session, nargout: int) -> Value:
@@ -44,7 +44,7 @@ def triplot(*args: Value, session: Session, nargout: int) -> Value:
     (triangles, *columns), spec = call.data(least=3, most=3), call.spec()
     pairs = numbers(triangles).astype(int)[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2) - 1
     ends = np.column_stack(list(map(vector, columns)))[pairs]
-    return call.finish([_add_edges(call.axes().prepare(Box=True), ends, **spec)], nargout)
+    return call.finish([add_edges(call.axes().prepare(Box=True), ends, **spec)], nargout)
 
 
 def _graph_layout(graph: Any) -> np.ndarray:
@@ -119,7 +119,7 @@ def plot_graph(call: Call, nargout: int) -> Value:
     call.check_done()
     points = _graph_layout(graph) if x is None else np.column_stack([vector(x), vector(y)])
     axes = call.axes().prepare(Box=True, XLimitMethod="padded", YLimitMethod="padded")
-    _add_edges(axes, points[graph.ends], **edges)
+    add_edges(axes, points[graph.ends], **edges)
     nodes = axes.add("scatter", XData=points[:, 0], YData=points[:, 1], MarkerFaceColor="flat")
     plot = GraphPlot(nodes, call.scene)
     for name, value in look.items():
@@ -159,7 +159,7 @@ def voronoi(*args: Value, session: Session, nargout: int) -> Value:
     colour = spec.get("Color") or axes.next_colour()
     dots = add_line(axes, points.T, Color=colour, Marker=spec.get("Marker", "."), LineStyle="none")
     axes.values |= {f"{axis}Lim": axes.limits(axis) for axis in "XY"}
-    borders = _add_edges(axes, np.array(edges), Color=colour)
+    borders = add_edges(axes, np.array(edges), Color=colour)
     return call.finish([dots, borders], nargout)
 
 

@@ -16,6 +16,7 @@ NAMES = {
     "isundefined mergecats nominal onehotencode removecats renamecats reordercats setcats",
     "cells": "cell cell2mat cell2struct celldisp fieldnames fields getfield isfield mat2cell "
     "num2cell orderfields rmfield setfield struct struct2cell",
+    "centrality": "centrality",
     "classes": "cast class convertStringsToChars deal double gather int16 int32 int64 int8 isa "
     "iscategorical iscell iscellstr ischar isdatetime isequal isequaln isequalwithequalnans "
     "isfloat isinteger islogical isnumeric isobject isreal isstr isstring isStringScalar isstruct "
@@ -40,6 +41,7 @@ NAMES = {
     "minutes month NaT now second seconds weekday year years",
     "decompositions": "chol eig eigs lu qr svd svds",
     "delimited": "strread textread textscan",
+    "dictionaries": "dictionary entries insert isConfigured lookup numEntries",
     "distributions": "betacdf betainv betapdf betarnd binocdf binoinv binopdf binornd cdf "
     "chi2cdf chi2inv chi2pdf chi2rnd expcdf expinv exppdf exprnd fcdf finv fpdf frnd gamcdf "
     "gaminv gampdf gamrnd geocdf geoinv geopdf geornd hygecdf hygeinv hygepdf icdf logncdf "
@@ -50,16 +52,20 @@ NAMES = {
     "atanh beta betainc betaln cart2pol ceil complex conj cos cosd cosh cot coth csc deg2rad erf "
     "erfc erfcinv erfinv exp expm1 fix floor gamma gammainc gammaln hypot idivide imag isfinite "
     "isinf isnan log log10 log1p log2 mod nextpow2 nthroot pol2cart pow2 psi rad2deg real rem "
-    "round roundn sec sech sign sin sinc sind sinh sqrt tan tand tanh xor",
+    "round roundn sec sech sign sin sinc sind sinh sqrt tan tand tanh xor "
+    "acotd acoth acsc asec besseli besselj besselk bessely cart2sph cotd cscd csch erfcx logsig "
+    "secd sph2cart tansig",
     "extremes": "bounds max min minmax nanmax nanmin range",
-    "factors": "factoran manova1 nnmf",
+    "factors": "canoncorr factoran manova1 nnmf",
     "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite type",
     "filters": "bwlabel fspecial imfilter imgaussfilt imresize medfilt2",
+    "fitting": "fitdist makedist normfit paramci",
     "folders": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
-    "geometry": "convhull convhulln delaunay dsearchn inpolygon matchpairs polyarea",
+    "geometry": "boundary convhull convhulln delaunay dsearchn inpolygon matchpairs polyarea",
     "graphs": "adjacency conncomp degree distances graph laplacian minspantree neighbors "
     "numedges numnodes rmedge shortestpath",
     "groups": "findgroups groupcounts groupsummary rowfun splitapply varfun",
+    "hypotheses": "kstest2 signrank vartest2 ztest",
     "images": "applycform graythresh hsv2rgb im2bw im2double im2gray im2single im2uint16 "
     "im2uint8 imbinarize imcomplement imhist immse imread imsplit imwrite ind2rgb lab2double "
     "lab2rgb label2rgb makecform mat2gray psnr rgb2gray rgb2hsv rgb2lab rgb2ycbcr",
@@ -69,11 +75,15 @@ NAMES = {
     "integers": "bitand bitget bitor bitshift bitxor combntns factor factorial gcd isprime lcm "
     "nchoosek perms primes",
     "joins": "innerjoin outerjoin unstack",
+    "json": "jsondecode jsonencode",
     "maps": "addOptional addParameter addParamValue addRequired containers.Map inputParser isKey "
     "keys parse remove values",
     "matfiles": "load save",
+    "matrices": "allfinite allunique anynan compan gallery hadamard invhilb istril istriu "
+    "numunique pagemtimes unwrap wilkinson",
     "morphology": "bwareaopen histeq imadjust imclose imdilate imerode imfill imopen imsegkmeans "
     "labeloverlay strel stretchlim",
+    "neural": "newsom selforgmap sim train",
     "numerics": "conv conv2 cumtrapz deconv dtw fft fft2 fftshift filter filter2 fminbnd "
     "fminsearch fzero gradient griddata ifft ifft2 ifftshift integral interp1 interp2 pchip poly "
     "polyder polyfit polyint polyval quad roots spline trapz xcorr",
@@ -95,6 +105,7 @@ NAMES = {
     "isempty ismatrix isrow isscalar isvector length ndims numel permute repelem repmat reshape "
     "rot90 shiftdim size squeeze sub2ind tril triu width",
     "signals": "butter filtfilt findpeaks hamming hann hanning peak2peak pwelch",
+    "solvers": "integral2 linprog lsqcurvefit lsqnonneg nlinfit ode45 odeset",
     "sorting": "find issorted maxk mink nonzeros sort sortrows tiedrank topkrows",
     "sparse": "full issparse spalloc sparse spdiags speye spfun spones",
     "splitting": "extractAfter extractBefore extractBetween insertAfter insertBefore join split "

@@ -13,6 +13,7 @@ from matclust.mscript.library._args import (
     flat,
     invalid,
     matrix,
+    mismatch,
     number_or,
     options,
 )
@@ -151,3 +152,32 @@ def manova1(x: Value, groups: Value, alpha: Value = 0.05) -> tuple[Value, ...]:
     stats |= {"gmdist": ((centres[:, None] - centres) ** 2).sum(axis=2), "gnames": names}
     dimension = float(np.cumprod(p < to_float(alpha)).sum())
     return dimension, column(p), {name: normal(value) for name, value in stats.items()}
+
+
+def canoncorr(x: Value, y: Value) -> tuple[Value, ...]:
+    """Canonical correlations, with Bartlett's test as Lawley modified it, and Rao's."""
+    from scipy.special import chdtrc, fdtrc
+
+    if len(matrix(x)) != len(matrix(y)):
+        raise mismatch(x, y)
+    a, b = (data - data.mean(axis=0) for data in (matrix(x), matrix(y)))
+    (n, p), q = a.shape, b.shape[1]
+    if any(not np.isfinite(z).all() or np.linalg.matrix_rank(z) < z.shape[1] for z in (a, b)):
+        raise invalid(
+            "canoncorr needs finite values, and no column that is constant or a sum of others.",
+            "canoncorr 要求数值有限，且各列不是常数，也不线性相关。",
+        )
+    (qa, ra), (qb, rb) = np.linalg.qr(a), np.linalg.qr(b)
+    left, r, right = np.linalg.svd(qa.T @ qb, full_matrices=False)
+    first = np.linalg.solve(ra, left) * np.sqrt(n - 1)
+    second = np.linalg.solve(rb, right.T) * np.sqrt(n - 1)
+    r, k = r.clip(0, 1), np.arange(len(r))
+    wilks, df1 = np.cumprod(1 - r[::-1] ** 2)[::-1], (p - k) * (q - k) * 1.0
+    lawley = np.append(0, np.cumsum(1 / r[:-1] ** 2))
+    chisq = -(n - k - (p + q + 3) / 2 + lawley) * np.log(wilks)
+    s = np.sqrt(np.where(df1 == 2, 1, (df1**2 - 4) / ((p - k) ** 2 + (q - k) ** 2 - 5)))
+    df2 = (n - (p + q + 3) / 2) * s - df1 / 2 + 1
+    f = (wilks ** (-1 / s) - 1) * df2 / df1
+    stats = {"Wilks": wilks, "df1": df1, "df2": df2, "F": f, "pF": fdtrc(df1, df2, f)}
+    stats |= {"chisq": chisq, "pChisq": chdtrc(df1, chisq), "dfe": df1, "p": chdtrc(df1, chisq)}
+    return first, second, r, a @ first, b @ second, {k: normal(v) for k, v in stats.items()}

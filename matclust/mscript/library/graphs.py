@@ -72,7 +72,7 @@ def graph(*args: Value) -> Graph:
     return Graph(ends[kept], None if values is None else values[kept], int(n))
 
 
-def _adjacency(g: Graph, weighted: Value = None) -> np.ndarray:
+def adjacency_matrix(g: Graph, weighted: Value = None) -> np.ndarray:
     check_size((g.count,) * 2)
     result = np.zeros((g.count,) * 2)
     i, j = g.ends.T
@@ -93,7 +93,7 @@ def _components(g: Graph) -> tuple[Value, Value]:
     return labels + 1.0, np.bincount(labels) * 1.0
 
 
-def _distances(g: Graph) -> np.ndarray:
+def all_distances(g: Graph) -> np.ndarray:
     from scipy.sparse.csgraph import shortest_path
 
     check_size((g.count,) * 2)
@@ -134,15 +134,15 @@ def _spanning_tree(g: Graph) -> Graph:
 
 
 _METHODS: dict[str, Callable[..., Any]] = {
-    "adjacency": _adjacency,
+    "adjacency": adjacency_matrix,
     "degree": _degree,
-    "laplacian": lambda g: np.diag(_degree(g)[:, 0]) - _adjacency(g),
+    "laplacian": lambda g: np.diag(_degree(g)[:, 0]) - adjacency_matrix(g),
     "conncomp": _components,
-    "distances": _distances,
+    "distances": all_distances,
     "shortestpath": _shortest_path,
     "rmedge": _without_edges,
     "minspantree": _spanning_tree,
-    "neighbors": lambda g, node: column(np.flatnonzero(_adjacency(g)[to_int(node) - 1]) + 1),
+    "neighbors": lambda g, node: column(np.flatnonzero(adjacency_matrix(g)[to_int(node) - 1]) + 1),
     "numnodes": lambda g: g.count,
     "numedges": lambda g: len(g.ends),
 }

@@ -72,3 +72,11 @@ subplot(221); triplot(delaunay(X(:, 1), X(:, 2)), X(:, 1), X(:, 2)); subplot(222
 subplot(223); glyphplot(X(1:4, :)); subplot(224); trisurf(convhull(X(:, 1), X(:, 2), X(:, 3)), X(:, 1), X(:, 2), X(:, 3))
 %% margins
 scatterhist(X(:, 1), X(:, 2), 'Group', g)
+%% self-organizing map
+net = train(selforgmap([4 3]), X'); subplot(231); plotsomtop(net); subplot(232); plotsomnc(net)
+subplot(233); plotsomhits(net, X'); subplot(234); plotsomnd(net); subplot(2, 3, 5:6); plotsompos(net, X')
+%% weight planes
+plotsomplanes(train(selforgmap([4 3], 100, 3, 'gridtop'), X'))
+%% densities
+subplot(221); hist3(X(:, 1:2), 'CDataMode', 'auto'); subplot(222); swarmchart(categorical(g), X(:, 1), 9, 'filled')
+subplot(212); kind = categorical(g); x = X(:, 1); y = X(:, 2); p = parallelplot(table(x, y, kind), 'GroupVariable', 'kind'); p.Title = 'Rulers';

@@ -1,0 +1,184 @@
+"""Self-organizing maps, trained by Kohonen's batch algorithm."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from matclust.mscript.library._args import (
+    choice,
+    invalid,
+    matrix,
+    method_only,
+    number_or,
+    whole_numbers,
+)
+from matclust.mscript.memory import check_size
+from matclust.mscript.values import Object, Value, cell, normal, to_int
+
+if TYPE_CHECKING:
+    from matclust.mscript.session import Session
+
+_METRICS = {"dist": "euclidean", "mandist": "cityblock", "boxdist": "chebyshev"}
+_TRAINING = {"epochs": 200.0, "show": 25.0, "showWindow": True, "showCommandLine": False}
+
+
+@dataclass(eq=False)
+class Network(Object):
+    """A map. `places` and `weights` have a row for each neuron. Assignment gives a new map."""
+
+    dimensions: list[int]
+    places: np.ndarray
+    distances: np.ndarray
+    ordering_steps: float
+    first_radius: float
+    weights: np.ndarray
+    training: dict[str, Value] = field(default_factory=_TRAINING.copy)
+
+    class_name = "network"
+
+    def properties(self) -> dict[str, Value]:
+        layer = {
+            "dimensions": np.array(self.dimensions, float),
+            "distances": self.distances,
+            "positions": self.places.T,
+            "size": len(self.places),
+        }
+        return {
+            "name": "Self-Organizing Map",
+            "layers": cell([{name: normal(value) for name, value in layer.items()}]),
+            "trainParam": self.training,
+            "IW": cell([self.weights]),
+        }
+
+    def get(self, name: str) -> Value:
+        name = "IW" if name == "iw" else name
+        return self.properties()[name] if name in self.properties() else super().get(name)
+
+    def set(self, name: str, value: Value) -> Value:
+        if name != "trainParam" or type(value) is not dict:
+            return super().set(name, value)
+        for setting in value:
+            choice(setting, *_TRAINING)
+        return replace(self, training=_TRAINING | value)
+
+    def method(self, name: str) -> Callable[..., Any] | None:
+        return _METHODS.get(name)
+
+    def index(self, subscripts: Sequence[Value]) -> Value:
+        (x,) = subscripts
+        winners = self.winners(x)
+        check_size((len(self.places), len(winners)))
+        return (np.arange(len(self.places))[:, None] == winners) * 1.0
+
+    def winners(self, x: Value) -> np.ndarray:
+        """The nearest neuron to each column, from 0."""
+        samples, count = _samples(x), self.weights.shape[1]
+        if not count:
+            raise invalid("The map has not been trained.", "网络尚未训练。")
+        if samples.shape[1] != count:
+            raise invalid(
+                f"The map takes {count} rows, with a column for each sample.",
+                f"网络的输入应有 {count} 行，每列一个样本。",
+            )
+        return _nearest(samples, self.weights)
+
+
+def _samples(x: Value) -> np.ndarray:
+    if not matrix(x).size or not np.isfinite(matrix(x)).all():
+        raise invalid("A map needs samples with no NaN or Inf.", "样本不能为空，或含 NaN、Inf。")
+    return matrix(x).T.astype(float)
+
+
+def _nearest(samples: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    from scipy.spatial.distance import cdist
+
+    check_size((len(samples), len(weights)))
+    return cdist(samples, weights, "sqeuclidean").argmin(axis=1)
+
+
+def selforgmap(
+    dimensions: Value = None,
+    steps: Value = None,
+    radius: Value = None,
+    topology: Value = "hextop",
+    distance: Value = "linkdist",
+) -> Network:
+    from scipy.sparse.csgraph import shortest_path
+    from scipy.spatial.distance import cdist
+
+    sides = [8, 8] if dimensions is None else whole_numbers(dimensions)
+    if len(sides) not in (1, 2) or min(sides) < 1:
+        raise invalid("A map needs one or two positive dimensions.", "网络需要一个或两个正的维数。")
+    check_size(sides * 2)
+    places = np.indices([*sides, 1][:2], float).reshape(2, -1, order="F").T
+    if choice(topology, "hextop", "gridtop") == "hextop":
+        x, y = places.T
+        places = np.column_stack([x + y % 2 / 2, y * np.sqrt(0.75)])
+    metric = choice(distance, "linkdist", *_METRICS)
+    distances = cdist(places, places, _METRICS.get(metric, "euclidean"))
+    if metric == "linkdist":
+        distances = shortest_path(distances < 1.001, unweighted=True)
+    untrained = np.zeros((len(places), 0))
+    return Network(sides, places, distances, number_or(steps, 100), number_or(radius, 3), untrained)
+
+
+def newsom(
+    ranges: Value,
+    dimensions: Value = None,
+    topology: Value = "hextop",
+    distance: Value = "linkdist",
+) -> Network:
+    """The older form. Training sets the first weights, so `ranges` is not needed."""
+    sides = np.array([[5.0, 8.0]]) if dimensions is None else dimensions
+    return selforgmap(sides, topology=topology, distance=distance)
+
+
+def _first_weights(places: np.ndarray, samples: np.ndarray) -> np.ndarray:
+    """The grid, laid over the first principal components with its longer side on the first."""
+    centre = samples.mean(axis=0)
+    _, lengths, directions = np.linalg.svd(samples - centre, full_matrices=False)
+    axes = (lengths[:, None] * directions)[:2] / np.sqrt(len(samples))
+    spread = places.std(axis=0)
+    grid = (places - places.mean(axis=0)) / np.where(spread > 0, spread, 1)
+    return centre + grid[:, np.argsort(-spread)[: len(axes)]] @ axes
+
+
+def _train(net: Network, x: Value, *, session: Session) -> tuple[Network, Value]:
+    """The neighbourhood shrinks to 1 over the ordering steps. After them only winners learn."""
+    session.notice(
+        "The self-organizing map's weights and cluster numbers are not MATLAB's.",
+        "自组织映射的权值和类别编号与 MATLAB 不同。",
+    )
+    samples, epochs = _samples(x), to_int(net.training["epochs"])
+    is_trained = net.weights.shape[1] == samples.shape[1]
+    weights = net.weights.copy() if is_trained else _first_weights(net.places, samples)
+    count = len(weights)
+    for epoch in range(epochs):
+        left = 1 - epoch / max(net.ordering_steps, 1)
+        radius = 1 + (net.first_radius - 1) * left if left > 0 else 0
+        pull = (net.distances <= radius + 1e-9) + np.eye(count)  # A neighbour counts half.
+        winners = _nearest(samples, weights)
+        sums = np.column_stack([np.bincount(winners, values, count) for values in samples.T])
+        totals = pull @ np.bincount(winners, minlength=count)
+        before, moved = weights.copy(), totals > 0
+        weights[moved] = (pull @ sums)[moved] / totals[moved, None]
+        if radius == 0 and np.array_equal(weights, before):
+            break
+    return replace(net, weights=weights), {"num_epochs": float(epochs)}
+
+
+def _view(net: Network, *, session: Session) -> None:
+    session.notice("view draws no diagram of a network.", "view 不绘制网络结构图。")
+
+
+_METHODS: dict[str, Callable[..., Any]] = {
+    "train": _train,
+    "sim": lambda net, x: net.index([x]),
+    "view": _view,
+}
+
+FUNCTIONS = method_only("network", ["train", "sim"])
