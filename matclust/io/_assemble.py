@@ -24,6 +24,7 @@ from matclust.io._grid import EDGE, Area, Block, Grid, Row, is_cells, is_filled
 from matclust.io._header import checked_header
 from matclust.io._layout import find_layout
 from matclust.io._limits import check_padding, check_sheet, require_room
+from matclust.io._pages import page_breaks
 from matclust.io._request import Request
 from matclust.io._table import Column, Table, as_text, distinct_titles
 from matclust.io._totals import find_totals
@@ -38,6 +39,8 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     if not grid.rows:
         state = "is empty" if area == Area() else "has nothing in the rows and columns asked for"
         raise InputError("matclust:NoData", f"{where} {state}.")
+    if grid.titled and request.header is None and area.top is None:
+        request = replace(request, header=True, skip=0)
     body, header, header_rows, skipped, labels = find_layout(grid.rows, request, area)
     if not body:
         raise InputError("matclust:NoData", f"{where} has a header, but no rows of data.")
@@ -60,6 +63,9 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     decimal = request.decimal or grid.decimal or proven_decimal(_cells(body, grid), grid.separator)
     style = number_style(decimal, grid.separator)
     blocks = sorted([*_as_blocks(body, width, grid, style), *grid.blocks], key=lambda b: b.lines[0])
+    if header and not positional and (breaks := page_breaks(blocks, header_rows, skipped)):
+        blocks = _without(blocks, [row.line for row in breaks]) or blocks
+        skipped = [*skipped, *breaks]
     titles = [" ".join(tidy(as_text(cell)).split()) for cell in header or ()]
     titles += [""] * (width - len(titles))
     kept = [at for at in range(width) if titles[at] or _is_used(blocks, at)]
@@ -70,9 +76,7 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     lines, matrix, columns = _read_columns(blocks, named, grid, style, request)
     totals, doubtful = ([], []) if area.bottom else _totals(columns, lines, area, request)
     if totals:
-        gone = [line for line, _ in totals]
-        blocks = [_without(block, gone) for block in blocks]
-        blocks = [block for block in blocks if len(block.lines)]
+        blocks = _without(blocks, [line for line, _ in totals])
         lines, matrix, columns = _read_columns(blocks, named, grid, style, request)
     if labels and header:
         columns = [
@@ -108,7 +112,11 @@ def _read_columns(
     with Progress(f"Reading {request.name}", len(titles)) as progress:
         for number, (at, title) in enumerate(titles.items()):
             parts = [_part(block, at) for block in blocks]
-            columns.append(reader.read(title, at, parts, matrix[:, number]))
+            if grid.is_text(at):
+                matrix[:, number] = np.nan
+                columns.append(reader.as_text(title, parts))
+            else:
+                columns.append(reader.read(title, at, parts, matrix[:, number]))
             progress.reach(number + 1)
     return lines, matrix, columns
 
@@ -145,9 +153,13 @@ def _ends(values: Any) -> np.ndarray:
     return np.concatenate([values[:EDGE], values[-EDGE:]])
 
 
-def _without(block: Block, lines: Sequence[int]) -> Block:
-    wanted = ~np.isin(block.lines, lines)
-    return Block(block.lines[wanted], [column[wanted] for column in block.columns])
+def _without(blocks: Sequence[Block], lines: Sequence[int]) -> list[Block]:
+    masks = ((block, ~np.isin(block.lines, lines)) for block in blocks)
+    return [
+        Block(block.lines[wanted], [column[wanted] for column in block.columns])
+        for block, wanted in masks
+        if wanted.any()
+    ]
 
 
 def _with_blank_rows(
@@ -171,8 +183,9 @@ def _with_blank_rows(
 
 
 def _cells(body: Sequence[Row], grid: Grid) -> Iterator[Any]:
-    texts = (part for block in grid.blocks for part in block.columns if is_cells(part))
-    return chain.from_iterable(chain((row.cells for row in body), texts))
+    parts = (pair for block in grid.blocks for pair in enumerate(block.columns))
+    texts = (part for at, part in parts if is_cells(part) and not grid.is_text(at))
+    return chain(grid.unmarked(body), chain.from_iterable(texts))
 
 
 def _as_blocks(body: Sequence[Row], width: int, grid: Grid, style: Style) -> Iterator[Block]:
@@ -180,7 +193,7 @@ def _as_blocks(body: Sequence[Row], width: int, grid: Grid, style: Style) -> Ite
     lines = np.array([row.line for row in body], np.int64)
     cuts = {*np.searchsorted(lines, [block.lines[0] for block in grid.blocks]).tolist(), len(body)}
     cuts.update(range(0, len(body), max(_BLOCK_CELLS // width, 500)))
-    coded = False
+    coded = bool(grid.text_columns)
     for start, stop in pairwise(sorted(cuts)):
         cells = np.full((stop - start, width), "", object)
         for target, row in zip(cells, body[start:stop], strict=True):

@@ -23,7 +23,7 @@ from matclust.io._cells import DATE, NUMBER, PADDING, WORD, classify, proven_dec
 from matclust.io._columns import is_code
 from matclust.io._decimals import count_lines, read_columns
 from matclust.io._fields import Dialect, lines_of, split_lines
-from matclust.io._grid import EDGE, Area, Block, Grid, Row, is_cells, wanted_area
+from matclust.io._grid import EDGE, Area, Block, Grid, is_cells, wanted_area
 from matclust.io._limits import require_room
 from matclust.io._request import Request
 
@@ -54,9 +54,7 @@ def read_rest(
     sample = head.rows[edge // 4 :]
     cells_in_file = len(data) * sum(len(row.cells) for row in head.rows) // start
     require_room(request.name, 24 * cells_in_file)
-    decimal = request.decimal or proven_decimal(
-        (cell for row in sample + tail for cell in row.cells), dialect.separator
-    )
+    decimal = request.decimal or proven_decimal(head.unmarked(sample + tail), dialect.separator)
     if (
         not decimal
         and dialect.separator != ";"
@@ -66,7 +64,7 @@ def read_rest(
     if decimal == dialect.separator:
         return None
     size = len(data) if "pandas" not in sys.modules else np.inf
-    reader = _PieceReader(dialect, decimal, head.rows, wanted_area(request), size)
+    reader = _PieceReader(dialect, decimal, head, wanted_area(request), size)
     pieces = -(-(stop - start) // PIECE_BYTES)
     pieces += -pieces % thread_count() if pieces > 1 else 0
     inner = (start + (stop - start) * k // pieces for k in range(1, pieces))
@@ -100,17 +98,18 @@ def read_rest(
 
 
 class _PieceReader:
-    """Reads pieces whose rows are like those of `sample`."""
+    """Reads pieces whose rows are like those of `head`."""
 
     def __init__(
-        self, dialect: Dialect, decimal: str | None, sample: Sequence[Row], area: Area, size: float
+        self, dialect: Dialect, decimal: str | None, head: Grid, area: Area, size: float
     ) -> None:
         self._size = size  # The file's, or Inf if pandas is loaded already.
         self._dialect = dialect
         self._decimal = decimal
         self._wanted = slice((area.left or 1) - 1, area.right)
-        rows = [row.cells for row in sample if len(row.cells) == dialect.width]
+        rows = [row.cells for row in head.rows if len(row.cells) == dialect.width]
         self._texts = {at for at, cells in enumerate(zip(*rows, strict=True)) if _are_text(cells)}
+        self._texts |= head.text_columns
 
     def columns(self, piece: _Piece) -> list[Any] | None:
         """The columns of `piece`, with a row for each of its lines, or None."""

@@ -81,7 +81,7 @@ class ColumnReader:
         kinds = set(map(classify, sample))
         if kinds & {WORD, DATE} and NUMBER not in kinds:
             numbers[:] = np.nan
-            return self._as_text(title, parts, sample)
+            return self.as_text(title, parts, sample)
         units: dict[int, str] = {}
         start = 0
         for part in parts:
@@ -96,7 +96,7 @@ class ColumnReader:
         if self._codes:
             numbers[np.isin(numbers, self._codes)] = np.nan
         if is_cells(parts[0]) and is_code(parts[0]):
-            return self._as_text(title, parts, [])
+            return self.as_text(title, parts)
         if not unread:
             empty = numbers[0] != numbers[0] and np.isnan(numbers).all()
             return Column(title, "empty" if empty else "number", numbers)
@@ -104,7 +104,7 @@ class ColumnReader:
         count = np.count_nonzero(~np.isnan(numbers)) + len(unread) - len(words)
         # A few words that recur, such as 'absent', may outnumber the numbers that they stand among.
         if count < len(words) and (count < len(set(words)) or 4 * count < len(words)):
-            return self._as_text(title, parts, words[:_SAMPLED])
+            return self.as_text(title, parts, words[:_SAMPLED])
         texts = {row: as_text(unread[row]) for row in sorted(unread)}
         return Column(
             title, "number", numbers, problem=self._problem(title, at, texts), unread=texts
@@ -144,7 +144,10 @@ class ColumnReader:
             values.append(value)
         numbers[start : start + len(cells)] = values
 
-    def _as_text(self, title: str, parts: Sequence[np.ndarray], sample: Sequence[Any]) -> Column:
+    def as_text(
+        self, title: str, parts: Sequence[np.ndarray], sample: Sequence[Any] = ()
+    ) -> Column:
+        """A column of text, or of dates if `sample` has mostly those."""
         tidied = [_tidied(part) if isinstance(part, np.ndarray) else part for part in parts]
         if self._request.strings and not all(isinstance(part, np.ndarray) for part in parts):
             import pandas as pd

@@ -69,22 +69,29 @@ class Destination(NamedTuple):
 
 
 def _with_corners_marked(rows: Iterable[Sequence[Any]], height: int) -> Iterator[Sequence[Any]]:
-    """NaN is a blank cell, so an edge that is all NaN would be lost: its corner says 'NaN'."""
+    """NaN is a blank cell, so an edge with no number would be lost: one of its cells says 'NaN'."""
     left_seen = right_seen = False
+    top = 1
     for number, row in enumerate(rows, 1):
         if not len(row):
             continue
+        if number == 1 and all(isinstance(cell, str) for cell in row):
+            top = 2  # The values start under the titles.
         left_seen = left_seen or bool(as_text(row[0]))
         right_seen = right_seen or bool(as_text(row[-1]))
         marked = [at for at, seen in ((0, left_seen), (-1, right_seen)) if not seen]
         marked = marked if number == height else []
-        if number in (1, height) and not marked and not any(map(as_text, row)):
+        if number in (1, top, height) and not marked and not any(map(_is_value, row)):
             marked = [at for at, cell in enumerate(row) if cell != cell][:1]
         if marked:
             row = list(row)
             for at in marked:
                 row[at] = "NaN" if row[at] != row[at] else row[at]
         yield row
+
+
+def _is_value(cell: Any) -> bool:
+    return not isinstance(cell, str) and cell == cell
 
 
 def destination(caller: str, filename: Any, given: Mapping[str, Any]) -> Destination:

@@ -20,6 +20,7 @@ from openpyxl import load_workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.utils.datetime import to_excel
+from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.writer.excel import ExcelWriter
@@ -29,6 +30,7 @@ from matclust.io._access import contents, reading, whole_file
 from matclust.io._excel import ZIP, sheet_spans
 from matclust.io._limits import require_room
 from matclust.io._request import Request
+from matclust.io._verbatim import Verbatim, defined_name
 from matclust.io._workbook import Rows, cell_value, check_extent, check_sheet_name, date_format
 
 _UNKEPT_PARTS = (
@@ -55,6 +57,12 @@ def write_into(
                 sheet.unmerge_cells(merged.coord)
     changed = False
     for row, cells in enumerate(rows, top + 1):
+        for at, cell in enumerate(cells, left) if row == top + 1 else ():
+            name, columns = defined_name(sheet.title, at)
+            if isinstance(cell, Verbatim):
+                sheet.defined_names.add(DefinedName(name, attr_text=columns))
+            elif mode != "append":
+                sheet.defined_names.pop(name, None)
         for column, value in enumerate(map(cell_value, cells), left + 1):
             changed |= _set(sheet.cell(row, column), value)
     packed = io.BytesIO()

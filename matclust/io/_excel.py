@@ -14,6 +14,7 @@ from matclust.io._cells import NUMBER, classify
 from matclust.io._grid import EDGE, Grid, Row, column_letters, column_number, is_filled
 from matclust.io._limits import check_sheet, check_unpacked, require_room
 from matclust.io._request import Request
+from matclust.io._verbatim import with_sheet_marks
 
 ZIP, COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # How .xlsx and .xls files begin.
 
@@ -44,7 +45,10 @@ def read_sheet(data: bytes, request: Request) -> Grid:
                 break
         else:
             grids = [max(grids, key=lambda grid: sum(len(row.cells) for row in grid.rows))]
-    return replace(grids[-1], other_sheets=[name for name in shown if name != grids[-1].sheet])
+        grid = grids[-1]
+        if request.verbatim and data.startswith(ZIP):
+            grid = with_sheet_marks(grid, data)
+    return replace(grid, other_sheets=[name for name in shown if name != grid.sheet])
 
 
 def _chosen(names: Sequence[str], request: Request) -> str:

@@ -19,6 +19,7 @@ _SEPARATORS = ("\t", ";", "|", ",", "，", "；")  # Of two that do as well, the
 _COMMENT = r"\s*(?:%+|#+(?=\s|$)|//|```\w*)"
 # As in MATLAB, a comment may follow a row of numbers.
 _BEFORE_REMARK = r"([-+.\deE\s]*\d[\s;]+)%+\s*[^\W\d]"
+_QUOTED = r'(?<![^\s,;|])"[^"]*+(?:""[^"]*+)*+"(?![^\s,;|])'
 _SAMPLED_FIELDS = 30
 
 
@@ -44,7 +45,7 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
             if '"' not in line:
                 yield line.split()
                 continue
-            line = " ".join(line.split())
+            line = re.sub(rf"({_QUOTED})|\s+", lambda found: found[1] or " ", line.strip())
         try:
             yield next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
         except csv.Error:
@@ -116,7 +117,9 @@ def _is_one_column(lines: Sequence[str], request: Request) -> bool:
 
 def find_dialect(sample: Sequence[str], request: Request) -> Dialect:
     """How to split a file, from a sample of its lines."""
-    filled = [line for line in sample if line.strip()]
+    # What is inside quotation marks says nothing of the separator.
+    text = re.sub(_QUOTED, _stand_in, "".join(sample))
+    filled = [line for line in io.StringIO(text, newline="\n") if line.strip()]
     plain = [line for line in filled if not re.match(_COMMENT, line)] or filled
     data = [line for line in plain if re.search(r"\d", line)] or plain
     data = data[:: 1 + len(data) // 80]
@@ -126,7 +129,7 @@ def find_dialect(sample: Sequence[str], request: Request) -> Dialect:
     records = list(_records(data, separator))
     widths = Counter(map(len, records))
     if separator == " ":
-        if not request.separator and _is_names(records):
+        if not request.separator and _is_names(records) and not re.search(r'" | "', text):
             return Dialect("\t", 1)
         # A name of several words is one field.
         named = Counter(len(record) - max(_leading_words(record) - 1, 0) for record in records)
@@ -135,9 +138,15 @@ def find_dialect(sample: Sequence[str], request: Request) -> Dialect:
     return Dialect(separator, widths.most_common(1)[0][0] if widths else 0)
 
 
+def _stand_in(quoted: re.Match[str]) -> str:
+    """A field of the same kind as a quoted one, with no separator in it."""
+    return {NUMBER: '"0"', BLANK: '""'}.get(classify(quoted[0][1:-1]), '"x"')
+
+
 def _is_names(records: Sequence[Sequence[str]]) -> bool:
     """Whether lines with no separator are one column of text, whose spaces part nothing."""
-    return not any(classify(field) == NUMBER for record in records for field in record[-3:])
+    kinds = {classify(field) for record in records for field in record[-3:]}
+    return NUMBER not in kinds and not any(len(r) > 1 and "NaN" in r for r in records)
 
 
 def _leading_words(fields: Sequence[str]) -> int:
@@ -162,7 +171,9 @@ def split_lines(
         number = first + at
         at += 1
         marked = is_comment(line)
-        if spaced:
+        if spaced and not marked and line.count('"') % 2 and re.search(r'(?:^| )"', line):
+            fields, at = _quoted_fields(lines, at - 1, number, dialect)
+        elif spaced:
             fields = _spaced_fields(line[marked.end() :] if marked else line, dialect)
         elif '"' not in line or marked:
             fields = line.rstrip("\n").split(dialect.separator)
@@ -171,7 +182,8 @@ def split_lines(
         if marked and not _is_row(line[marked.end() :], fields, dialect, bool(rows) or first > 1):
             comments.append((number, line.strip()))
         elif fields and (is_filled(fields[0]) or any(map(is_filled, fields))):
-            rows.append(Row(number, list(map(unescaped, fields)) if "'" in line else fields))
+            escapes = "'" in line or first + at > number + 1
+            rows.append(Row(number, list(map(unescaped, fields)) if escapes else fields))
         elif len(fields) > 1 or '"' in line:
             comments.append((number, ""))
     if spaced:
@@ -224,7 +236,9 @@ def _quoted_fields(
         fields = next(reader)
         if reader.line_num > 1:
             # A quote left open would swallow rows up to the next quote, which is in mid-field.
-            spanned = (line.replace('" ', '"') for line in lines[at : at + reader.line_num])
+            spanned = lines[at : at + reader.line_num]
+            if dialect.separator != " ":
+                spanned = [line.replace('" ', '"') for line in spanned]
             next(csv.reader(spanned, reader.dialect, strict=True))
     except csv.Error:
         raise OpenQuoteError(number) from None

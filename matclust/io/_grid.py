@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,6 +50,18 @@ class Grid:
     separator: str | None = None
     quoted: bool = False  # Whether the first rows start with a quotation mark.
     decimal: str | None = None  # The mark that `blocks` were read with.
+    text_columns: frozenset[int] = frozenset()  # Those that the file marks as text, from 0.
+    titled: bool = False  # Whether the file marks its first row as titles.
+
+    def is_text(self, column: int) -> bool:
+        """Whether the file marks a column of the rows as text."""
+        return column + self.first_column in self.text_columns
+
+    def unmarked(self, rows: Sequence[Row]) -> Iterator[Any]:
+        """The cells of `rows`, but for those in the columns that are marked as text."""
+        if not self.text_columns:
+            return chain.from_iterable(row.cells for row in rows)
+        return (cell for row in rows for at, cell in enumerate(row.cells) if not self.is_text(at))
 
     def place(self, line: int, column: int) -> str:
         """Name a cell as its owner would look for it."""

@@ -61,6 +61,9 @@ def find_layout(rows: Sequence[Row], request: Request, area: Area) -> Layout:
     if top is not None:
         labels, first = _chinese_labels(survey, top)
         heads = range(min(first, heads.start), heads.stop)
+        if header and (names := _index_names(survey, top)):
+            header = [names.get(at, cell) for at, cell in enumerate(header)]
+            heads, start = range(heads.start, top + 2), max(start, top + 2)
     stop = len(survey.rows) if area.bottom else find_bottom(survey, start)
     stop += hidden
     body = list(rows[start:stop])
@@ -111,11 +114,32 @@ def _titles_the_names(survey: Survey, at: int) -> bool:
     return all(re.fullmatch(rf"{_CORNER}|.* \((?:labels|codes)\)", text, re.I) for text in texts)
 
 
+def _index_names(survey: Survey, top: int) -> dict[int, Any]:
+    """By column, the titles of the row names, which pandas puts under a header of several rows."""
+    at = top + 1
+    if at + 1 >= len(survey.rows) or not (survey.follows(top) and survey.follows(at)):
+        return {}
+    count = int(survey.filled[at].sum())
+    alone = ~survey.filled[at:, count:].any(1)  # Were there more such rows, they would be sections.
+    if not alone[0] or alone[1:-1].any() or (survey.kinds[at, :count] != WORD).any():
+        return {}
+    upper, lower = survey.filled[top - 1], survey.filled[top]
+    if not (lower[count:].all() and upper[count:].any() and upper[count]):
+        return {}
+    # Above these titles there is nothing, or else the names of rows whose titles span columns.
+    spans = len(set(filter(is_filled, survey.cells(top - 1)[count:]))) < len(upper) - count
+    if survey.filled[top - 1 : at, :count].any() and not (spans and lower[count - 1]):
+        return {}
+    return dict(zip(survey.columns[:count], survey.cells(at), strict=False))
+
+
 def _past_details(survey: Survey, solid: np.ndarray) -> int:
     """The first solid row that is not a detail, such as 'Year, 2020', above the header."""
     first = int(solid[0])
     titled = any(survey.is_heading(at) and survey.is_full(at) for at in range(first))
     for at in range(first + 1, min(int(solid[-1]), MOST_NOTES)):
+        if survey.cells(at) in map(survey.cells, range(first + 1)) and survey.words[at]:
+            break  # The header comes again, so the rows above are the first page.
         width = survey.filled[at].sum()
         if survey.words[at] == survey.numeric.sum() and width > 1 and not titled:
             above = solid[solid < at]
@@ -195,6 +219,8 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
     years = _are_years(numbers[given]).all()
     # Under titles that span several columns, the years start again and again.
     if (unnamed or corner) and years and given.sum() > 1 and _are_years(others).mean() < 0.5:
+        return True
+    if years and given.all() and _index_names(survey, at) and not survey.values[at - 1]:
         return True
     if at and survey.is_heading(at - 1) and survey.filled[at - 1, survey.used].all():
         return False

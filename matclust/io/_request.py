@@ -49,6 +49,7 @@ class Request:
     # What stays, as in MATLAB: 'totals'; 'titles' that are numbers; 'text' where the user has named
     # it as the first row; and 'blanks', the empty rows and columns inside a table or a range.
     keep: Sequence[str] = ()
+    verbatim: bool = False  # Whether to heed the marks on text that looks like numbers.
     strings: bool = False  # Whether long text columns may stay pandas arrays, which is quicker.
     flags: bool = False  # Whether messages name options as the command line does.
 

@@ -17,6 +17,7 @@ from matclust.io._fields import OpenQuoteError, find_dialect, lines_of, split_he
 from matclust.io._grid import EDGE, Area, Grid
 from matclust.io._limits import require_room
 from matclust.io._request import Request
+from matclust.io._verbatim import with_text_marks
 
 BULK_BYTES = 1 << 16  # From this size, the middle of a file is not read cell by cell.
 
@@ -29,6 +30,7 @@ _ENCODINGS = (
 _PRIOR: dict[str | None, float] = {"Windows-1252": 2, "GB18030": 1.2}
 _SAMPLE_BYTES = 1 << 16
 _MARKUP = rb"\s*<(?:\?xml|!doctype|!--|html|head|body|table|meta|style|div)"
+_JSON = rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:'
 
 
 def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
@@ -118,6 +120,7 @@ def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
             f"{request.name} is a web page or XML, whatever its name says, and has no table. Open "
             "it in Excel, and save it as .xlsx or .csv.",
         )
+    _refuse_other_formats(data, request)
     above = (area.top or 1) - 1
     if declared := re.match(rb'"?sep=([^\w\r\n"])"?(?=[\r\n])', start):
         request = replace(request, separator=request.separator or declared[1].decode("latin-1"))
@@ -134,6 +137,8 @@ def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
         split_header(rows, dialect)
         quoted = all(lines[row.line - above - 1].startswith('"') for row in rows[:3])
         head = Grid(rows, comments=comments, separator=dialect.separator, quoted=quoted)
+        if request.verbatim:
+            head = with_text_marks(head, lines[: 2 * EDGE], dialect.separator)
         if not cut:
             return head
         whole = read_rest(data, cut, above + len(lines) + 1, head, dialect, request)
@@ -146,6 +151,26 @@ def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
             ) from None
         whole = None  # A cut fell inside a quoted field, or so it may be.
     return whole or _split(data, request, area, bulk=False)
+
+
+def _refuse_other_formats(data: Bytes, request: Request) -> None:
+    """Name the text formats that hold data, but not as a plain table."""
+    start = data[:_SAMPLE_BYTES].removeprefix(codecs.BOM_UTF8)
+    if request.skip or request.cells:
+        return
+    if re.match(_JSON, start) or request.name.lower().endswith((".json", ".jsonl")):
+        kind, advice = "JSON", "Save its table as .csv, as pandas.read_json(...).to_csv(...) does."
+    elif re.search(rb"(?im)^[ \t]*@relation\s", start) and re.search(rb"(?i)@attribute\s", start):
+        kind, advice = "ARFF, Weka's format", "Save it as .csv in Weka."
+        if rows := re.search(rb"(?im)^[ \t]*@data\b", start):
+            count = start.count(b"\n", 0, rows.end()) + 1
+            option = f"--skip {count}" if request.flags else f"NumHeaderLines={count}"
+            advice += f" Or give {option} to read its rows without their titles."
+    else:
+        return
+    raise InputError(
+        "matclust:UnreadableFile", f"{request.name} is {kind}, which is not read. {advice}"
+    )
 
 
 def _after_lines(data: Bytes, count: int) -> int:

@@ -17,6 +17,7 @@ from matclust._runtime.progress import Progress
 from matclust.errors import InputError, TooLargeError
 from matclust.io._access import whole_file
 from matclust.io._table import as_text
+from matclust.io._verbatim import Verbatim, defined_name
 
 Rows = Iterable[Sequence[Any]]
 
@@ -116,8 +117,11 @@ def _close_parts(book: Any) -> None:
 
 def _fill(book: Any, sheet: Any, rows: Rows, corner: tuple[int, int], progress: Progress) -> None:
     formats: dict[str, Any] = {}
+    texts: set[int] = set()
     for row, cells in enumerate(rows, corner[0]):
         check_extent(row + 1, corner[1] + len(cells))
+        if row == corner[0]:
+            texts = {at for at, cell in enumerate(cells, corner[1]) if isinstance(cell, Verbatim)}
         for column, cell in enumerate(map(cell_value, cells), corner[1]):
             if isinstance(cell, float):
                 sheet.write_number(row, column, _EveryDigit(cell))
@@ -131,3 +135,6 @@ def _fill(book: Any, sheet: Any, rows: Rows, corner: tuple[int, int], progress: 
             elif cell:
                 sheet.write_string(row, column, cell)
         progress.reach(row - corner[0])
+    for column in sorted(texts):
+        name, target = defined_name(sheet.name, column)
+        book.define_name(f"{target.rpartition('!')[0]}!{name}", f"={target}")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import csv
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
+from decimal import Decimal
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, TextIO
@@ -16,8 +18,9 @@ import numpy as np
 from matclust._runtime.progress import Progress
 from matclust.errors import InputError, InputTypeError
 from matclust.io._access import whole_file
-from matclust.io._cells import escaped
+from matclust.io._cells import escaped, proven_decimal
 from matclust.io._table import as_text
+from matclust.io._verbatim import NEEDS_QUOTES, Title, Verbatim
 
 
 @contextmanager
@@ -67,10 +70,26 @@ def write_csv(
 ) -> None:
     """Write rows as text. What a spreadsheet would run as a formula gets an apostrophe."""
 
+    needs_quotes = re.compile(f"{NEEDS_QUOTES}|{re.escape(separator)}").search
+    if separator == ";":
+        rows = _with_clear_decimal(rows)
+
+    def line(row: Sequence[Any]) -> str:
+        if separator == " " or len(row) == 1:
+            row = [cell.isoformat() if isinstance(cell, date) else cell for cell in row]
+        text = separator.join(map(field, row))
+        # With no separator in a line, a space would be taken for one.
+        lone = len(row) == 1 and not text.startswith('"') and (" " in text or not text)
+        return f'"{text}"\r\n' if lone else text + "\r\n"
+
     def field(cell: Any) -> str:
-        if isinstance(cell, str):
-            return escaped(cell)
-        return as_text(cell) or missing
+        if isinstance(cell, float):
+            text = as_text(cell) or missing
+            return f'"{text}"' if separator in text else text
+        text = escaped(cell) if isinstance(cell, str) else as_text(cell)
+        if isinstance(cell, (Verbatim, Title)) or needs_quotes(text) or separator == " " + text:
+            return '"' + text.replace('"', '""') + '"'
+        return text
 
     try:
         # Excel needs the mark to tell that a file is UTF-8.
@@ -78,13 +97,25 @@ def write_csv(
             # Rows in one encoding must not follow rows in another.
             if append and os.path.exists(path):
                 Path(path).read_text(encoding or "utf-8")
-            csv.writer(file, delimiter=separator).writerows(map(field, row) for row in rows)
+            file.writelines(map(line, rows))
     except (LookupError, UnicodeError) as error:
         raise InputError(
             "matclust:WrongEncoding",
             f"{os.fspath(path)} cannot be written as {encoding or 'UTF-8'} text ({error}). Give "
             "another Encoding; to append, that of the file.",
         ) from None
+
+
+def _with_clear_decimal(rows: Iterable[Sequence[Any]]) -> list[Sequence[Any]]:
+    """Between semicolons, 1.234 may mean 1234. If no number tells, one gets a zero: 1.2340."""
+    rows = list(rows)
+    if not proven_decimal((as_text(c) for row in rows for c in row if isinstance(c, float)), ";"):
+        for number, row in enumerate(rows):
+            for at, cell in enumerate(row):
+                if isinstance(cell, float) and "." in as_text(cell):
+                    rows[number] = [*row[:at], Decimal(as_text(cell) + "0"), *row[at + 1 :]]
+                    return rows
+    return rows
 
 
 def write_numbers(
@@ -98,6 +129,7 @@ def write_numbers(
         step = max(50_000 // max(matrix.shape[1], 1), 1)
         for start in range(0, len(matrix), step):
             rows = as_written(matrix[start : start + step])
+            rows = _with_clear_decimal(rows) if separator == ";" else rows
             lines = "".join([",".join(map(str, row)) + ",\n" for row in rows])
             lines = lines.replace(".0,", ",").replace("nan", "NaN").replace("inf", "Inf")
             file.write(lines.replace(",\n", "\n").replace(",", separator))

@@ -84,7 +84,8 @@ def readtable(filename: Any, *args: Any, nargout: int | None = None, **options: 
     rule = _RULES.match(given.get("VariableNamingRule", "preserve" if preserve else "modify"))
     named_rows = switch(given.get("ReadRowNames", False), "ReadRowNames")
     path = file_name(filename, TABLE_SUFFIXES)
-    table = read_table(path, keep=("totals", "blanks"), strings=True, **reading_settings(given))
+    settings = reading_settings(given)
+    table = read_table(path, keep=("totals", "blanks"), verbatim=True, strings=True, **settings)
     table.report_problems()
     columns = table.columns[named_rows:]
     titles = [column.title for column in columns]
@@ -121,6 +122,8 @@ def _dates(values: Any) -> Any:
     import pandas as pd
     from pandas.tseries.api import guess_datetime_format
 
+    if "NaN" in (values[0], values[-1]):
+        values = np.array(["" if cell == "NaN" else cell for cell in values], object)
     first = next(cell for cell in values if cell != "")
     if all(cell == "" or isinstance(cell, date) for cell in values):
         return np.array([cell or None for cell in values], "M8[us]")

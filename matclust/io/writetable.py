@@ -58,6 +58,7 @@ def writetable(T: Any, filename: Any = "table.txt", *args: Any, **options: Any) 
     'name,cluster\\nCoors,1\\nKirin,2\\n'
     """
     from matclust.io._destination import destination
+    from matclust.io._verbatim import marked
     from matclust.io._write import write_csv
 
     given = OPTIONS.parse(args, options)
@@ -70,10 +71,9 @@ def writetable(T: Any, filename: Any = "table.txt", *args: Any, **options: Any) 
         names = [name or "Row" for name in frame.index.names]
         frame = frame.reset_index(names=names, allow_duplicates=True)
     titled = switch(given.get("WriteVariableNames", not append), "WriteVariableNames")
-    columns = [_cells(series) for _, series in frame.items()]
-    if titled:
-        for title, cells in zip(frame.columns, columns, strict=True):
-            cells.insert(0, str(title))
+    columns = [
+        marked(str(title) if titled else None, _cells(series)) for title, series in frame.items()
+    ]
     rows = zip(*columns, strict=True)
     if separator is None:
         target.write_cells(rows, (len(frame) + titled, len(columns)))
@@ -112,5 +112,7 @@ def _cells(series: Any) -> list[Any]:
     if series.dtype.kind == "f":
         return list(as_written(series.to_numpy(na_value=np.nan)))
     gap = np.nan if series.dtype.kind in "biu" else ""
-    cells = series.astype(object).where(series.notna(), gap)
+    cells = series.astype(object).where(series.notna(), gap).tolist()
+    for end in (0, -1) if series.dtype.kind == "M" and cells else ():
+        cells[end] = cells[end] or np.nan  # A blank row at either end would be no row.
     return [str(cell) if isinstance(cell, (list, tuple)) else as_cell(cell) for cell in cells]

@@ -5,11 +5,13 @@ from __future__ import annotations
 import io
 from collections.abc import Callable, Collection, Mapping
 from itertools import count
+from struct import unpack_from
 from typing import Any, BinaryIO
 
 import h5py
 import numpy as np
 
+from matclust.io._access import Bytes, contents
 from matclust.io._mat.values import (
     Opaque,
     Struct,
@@ -26,6 +28,7 @@ _DTYPES = {"double": "float64", "single": "float32", "logical": "bool", "cell": 
 _DTYPES |= {"canonical empty": "float64"}
 _CLASSES = {"float64": "double", "float32": "single", "bool": "logical", "object": "cell"}
 _FUNCTION, _OPAQUE = 1, 3  # Values of MATLAB_object_decode.
+_HEAP = b"GCOL\x01\0\0\0"
 _ELSEWHERE = "it links to data kept elsewhere, as no file of MATLAB's does"
 
 
@@ -33,6 +36,8 @@ def read(
     path: str, names: Collection[str] | None, reserve: Callable[[int], None]
 ) -> tuple[dict[str, Any], Any]:
     """The variables, or those in `names`, and the cells of the subsystem if there is one."""
+    with contents(path) as data:
+        _check_heaps(data)
     with h5py.File(path, "r") as file:
         reader = _Reader(file, reserve)
         wanted = [key for key in file if key[0] != "#" and (names is None or key in names)]
@@ -40,6 +45,21 @@ def read(
         if not reader.has_objects or "#subsystem#" not in file:
             return variables, None
         return variables, reader.value(_member(_member(file, "#subsystem#"), "MCOS")).data
+
+
+def _check_heaps(data: Bytes) -> None:
+    """HDF5 never returns from a global heap in which a damaged object takes no room."""
+    start = data.find(_HEAP)
+    while start >= 0:
+        (size,) = unpack_from("<Q", data, start + len(_HEAP))
+        at, end = start + 16, min(start + size, len(data))
+        while at + 16 <= end:
+            number, size = unpack_from("<H6xQ", data, at)
+            room = 16 + size + -size % 8 if number else size  # Object 0 is the free space.
+            if not 0 < room <= end - at:
+                raise ValueError("a heap object has a wrong size")
+            at += room
+        start = data.find(_HEAP, at)
 
 
 def _member(group: h5py.Group, name: str) -> Any:

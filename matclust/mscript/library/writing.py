@@ -91,6 +91,7 @@ def xlswrite(
 
 
 def _table_rows(x: Table, titles: bool, row_names: bool) -> Rows:
+    from matclust.io._verbatim import marked
     from matclust.mscript.library.tables import splitvars
 
     columns = splitvars(x).columns
@@ -99,7 +100,9 @@ def _table_rows(x: Table, titles: bool, row_names: bool) -> Rows:
     names = list(columns)
     if row_names and x.row_names:
         names, rows = ["Row", *names], [[n, *row] for n, row in zip(x.row_names, rows, strict=True)]
-    return [names] * titles + rows
+    if not (titles and rows) or any(len(row) != len(names) for row in rows):
+        return [names] * titles + rows
+    return list(map(list, zip(*map(marked, names, zip(*rows, strict=True)), strict=True)))
 
 
 def _write_as(

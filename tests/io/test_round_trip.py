@@ -1,0 +1,129 @@
+"""What the writers wrote reads back the same, over seeded tables of every kind of column."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from matclust import InputError, load, readmatrix, readtable, save, writematrix, writetable
+
+TEXTS = [
+    ["Oslo", "北京", "New York", "a,b", 'the "one"', "x;y", "a|b", "=1+1", "O'Neil", "Area 51", ""],
+    ["007", "042", "120", "9", "0", ""],
+    ["1", "2", "3"],
+    ["1E5", "1.10", "1,5", "1,234", "-3", "5%", "A12", "(2)", "1/2"],
+    ["# a", "% fat", "// b", "NA", "-", "two\nlines", "a\tb", "[x]", "'=1", "*", "a  b"],
+    ["2020-01-02", "1999-12-31", "10:30"],
+]
+NUMBERS = [
+    [1.234, -2.345, 100.125, 7.0],
+    [0.0, 1.0, 2.0, 3.0, np.nan],
+    [2019.0, 2020.0, 2021.0],
+    [0.1, 1 / 3, -1e-300, 1e22, 123456789.125, np.inf, -np.inf, np.nan, 1e15, 2e15],
+]
+DATES = [
+    ["2020-01-02", "1999-12-31", "NaT"],
+    ["2020-01-02T03:04:05", "2021-06-07T00:00:00", "1850-01-01", "NaT"],
+]
+TITLES = ["x", "name", "unit cost", "a,b", "收入", "2020", "2021", "% fat", "ID", "y;z", "-x"]
+FORMATS = [*(("a.txt", sign) for sign in ",;\t| "), ("a.xlsx", None)]
+
+
+def column(rng, count):
+    pools = [*((p, object) for p in TEXTS), *2 * [(p, float) for p in NUMBERS]]
+    pools += [(p, "M8[us]") for p in DATES]
+    pool, dtype = pools[rng.integers(len(pools))]
+    values = np.array(pool, dtype)[rng.integers(len(pool), size=count)]
+    values[rng.integers(count)] = pool[0]  # With no value at all, a column has no type.
+    return values
+
+
+def table(seed):
+    rng = np.random.default_rng(seed)
+    count = rng.choice([1, 2, 3, 8, 30])
+    titles = rng.permutation(TITLES)[: rng.integers(1, 5)].tolist()
+    T = pd.DataFrame({title: column(rng, count) for title in titles})
+    if all(dtype.kind not in "fM" for dtype in T.dtypes):
+        T["n"] = rng.choice(NUMBERS[1], count)  # A file of quoted digits alone is one of numbers.
+    return T
+
+
+def cells(frame):
+    return {title: list(map(str, series)) for title, series in frame.items()}
+
+
+def written(write, value, folder, name, sign):
+    (path := folder / name).unlink(missing_ok=True)
+    write(value, path, **({"Delimiter": sign} if sign else {}))
+    return path
+
+
+@pytest.mark.filterwarnings("ignore:.*looks like a total")
+@pytest.mark.parametrize(("name", "sign"), FORMATS)
+def test_a_table_reads_back_the_same(tmp_path, name, sign):
+    for seed in range(150 if sign else 40):
+        T = table(seed)
+        assert cells(readtable(written(writetable, T, tmp_path, name, sign))) == cells(T), seed
+
+
+@pytest.mark.parametrize("version", ["-v7", "-v7.3"])
+def test_a_saved_table_loads_the_same(tmp_path, version):
+    for seed in range(30):
+        save(tmp_path / "a.mat", version, T=table(seed))
+        assert cells(load(tmp_path / "a.mat").T) == cells(table(seed)), seed
+
+
+def matrix(seed):
+    rng = np.random.default_rng(seed)
+    return rng.choice(NUMBERS[seed % len(NUMBERS)], rng.integers(1, 6, 2))
+
+
+@pytest.mark.filterwarnings("ignore:.*looks like a total")
+@pytest.mark.parametrize(("name", "sign"), FORMATS)
+def test_a_matrix_reads_back_the_same(tmp_path, name, sign):
+    for A in map(matrix, range(80 if sign else 24)):
+        assert_array_equal(
+            readmatrix(written(writematrix, A, tmp_path, name, sign)), A, strict=True
+        )
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_codes_stay_text_in_a_long_table_and_when_rows_are_added(tmp_path, name):
+    count = 9000 if name == "a.csv" else 300
+    codes = [f"{n:03}" for n in range(count)]
+    writetable({"code": codes, "x": np.arange(count) / 8}, path := tmp_path / name)
+    writetable({"code": ["A1"], "x": [1.0]}, path, WriteMode="append")
+    assert readtable(path).code.tolist() == [*codes, "A1"]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_a_lone_column_of_codes_stays_text(tmp_path, name):
+    writetable({"code": ["007", "12"]}, tmp_path / name)
+    assert readtable(tmp_path / name).code.tolist() == ["007", "12"]
+
+
+def test_a_sheet_keeps_its_marks_until_it_is_written_over(tmp_path):
+    writetable({"a": ["1", "2"]}, path := tmp_path / "a.xlsx", Sheet="it's 1")
+    writetable({"a": ["3", "4"]}, path, Sheet="b", Range="C3")
+    assert readtable(path, Sheet="it's 1").a.tolist() == ["1", "2"]
+    assert readtable(path, Sheet="b").a.tolist() == ["3", "4"]
+    writetable({"a": [5, 6]}, path, Sheet="it's 1")
+    assert readtable(path, Sheet="it's 1").a.tolist() == [5, 6]
+
+
+@pytest.mark.parametrize(
+    "text", ['"a","b"\n"1","2"\n', 'a,b\n"1","2"\n', '"a","b"\n"1",2\n', '"a, m","b"\n"1","2"\n']
+)
+def test_numbers_that_other_programs_quote_are_numbers(tmp_path, text):
+    (tmp_path / "a.csv").write_text(text)
+    assert readtable(tmp_path / "a.csv").to_numpy().tolist() == [[1, 2]]
+
+
+def test_a_damaged_heap_in_a_v73_file_gets_a_message_not_an_endless_loop(tmp_path):
+    save(path := tmp_path / "a.mat", "-v7.3", s={"a": 1})
+    data = bytearray(path.read_bytes())
+    first = data.index(b"GCOL") + 16
+    data[first : first + 16] = bytes(16)
+    path.write_bytes(data)
+    with pytest.raises(InputError, match="damaged"):
+        load(path, nargout=1)
