@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, groupby
 
 import numpy as np
 
+from matclust.check.compare_captions import wrong_caption
 from matclust.check.comparison import Comparison
 from matclust.check.figure_data import Panel, Series
+from matclust.check.pairing import Pairing
 from matclust.check.tolerance import is_whole
 from matclust.check.verdict import Outcome
 from matclust.check.workspace import DIFFERS, MATCH, UNCHECKED, Finding
@@ -24,18 +26,19 @@ _PLAIN = re.compile(
     r"\b(plot3?|[xy]?line|semilog[xy]|loglog|g?scatter3?|barh?|hist(ogram)?|imagesc|imshow"
     r"|dendrogram|silhouette)\s*\("
 )
+# A line that starts so draws with the same marks as the script.
+_AS_THE_SCRIPT = re.compile(r"^\s*(\w+ = )?matlab\.\w+\(")
 _FILLED = ("bars", "polygons")
 
 
-def compare_figures(
-    theirs: list[list[Panel]], ours: list[list[Panel]], strict: bool
-) -> Iterator[tuple[str, Outcome]]:
+def compare_figures(pairing: Pairing) -> Iterator[tuple[str, Outcome]]:
     """An outcome for each of the script's figures. The port may arrange its axes otherwise."""
-    free = [panel for figure in ours for panel in figure]
+    theirs = pairing.script.figures
+    free = [panel for figure in pairing.port.figures for panel in figure]
     open_panels = []
     for number, figure in enumerate(theirs, 1):
         for panel in figure:
-            fits = (i for i, other in enumerate(free) if _fault(panel, other, strict) is None)
+            fits = (i for i, other in enumerate(free) if _fault(panel, other, pairing) is None)
             if (at := next(fits, None)) is None:
                 open_panels.append((number, panel))
             else:
@@ -46,16 +49,16 @@ def compare_figures(
         kinds |= set(_FILLED) if kinds & set(_FILLED) else set()
         alike = (i for i, other in enumerate(free) if kinds & {series.kind for series in other})
         at = next(alike, None)
-        fault = _fault(panel, [] if at is None else free.pop(at), strict)
+        fault = _fault(panel, Panel() if at is None else free.pop(at), pairing)
         if fault and (number not in faults or faults[number].finding.status != DIFFERS):
             faults[number] = fault
     for number in range(1, len(theirs) + 1):
         yield f"figure {number}", faults.get(number, Outcome(Finding(MATCH, "figure")))
 
 
-def _fault(theirs: Panel, ours: Panel, strict: bool) -> Outcome | None:
+def _fault(theirs: Panel, ours: Panel, pairing: Pairing) -> Outcome | None:
     """The worst way in which two axes part, or None if they show the same."""
-    faults = []
+    faults, strict = [], pairing.strict
     for kind in dict.fromkeys(series.kind for series in theirs):
         a, b = ([series for series in side if series.kind == kind] for side in (theirs, ours))
         if {kind, *(series.kind for series in ours)} >= {"bars", "polygons"} and not b:
@@ -64,17 +67,37 @@ def _fault(theirs: Panel, ours: Panel, strict: bool) -> Outcome | None:
             note = f"The port draws no such {kind}."
             faults.append(_outcome(note, a[0], None, strict and not ours))
         elif kind == "polygons":  # Shapes can be outlined in too many ways to blame a port.
-            if _marks(a, b, strict=False) and _outlined(a, b):
+            if _marks(a, b, strict=False, from_zero=True) and _outlined(a, b):
                 faults.append(_outcome("Its shapes have other corners.", a[0], None, False))
+        elif kind == "image":
+            faults.append(_images(a, b))
         else:
-            faults.append(_images(a, b) if kind == "image" else _marks(a, b, strict))
-    found = [fault if strict else _softened(fault) for fault in faults if fault is not None]
-    return min(found, key=lambda fault: fault.finding.status != DIFFERS, default=None)
+            faults.append(_marks(a, b, strict, from_zero=not pairing.keeps_numbers))
+    found = [
+        fault if strict else _softened(fault, pairing) for fault in faults if fault is not None
+    ]
+    if not found:
+        return _miscaptioned(theirs, ours, pairing)
+    return min(found, key=lambda fault: fault.finding.status != DIFFERS)
 
 
-def _softened(fault: Outcome) -> Outcome:
+def _miscaptioned(theirs: Panel, ours: Panel, pairing: Pairing) -> Outcome | None:
+    script = pairing.script
+    if any(script.roles.timings & names for names in script.reads.values()):
+        return None  # A title may state the time taken.
+    if (found := wrong_caption(theirs, ours, pairing.keeps_numbers)) is None:
+        return None
+    message, caption = found
+    finding = Finding(DIFFERS, "figure", comparison=Comparison("different", message))
+    return Outcome(finding, theirs[0].place, caption.place, caption.time)
+
+
+def _softened(fault: Outcome, pairing: Pairing) -> Outcome:
     """A box plot and the like is made of other marks in each library, so none of those is wrong."""
     if fault.finding.status != DIFFERS or not fault.script or _PLAIN.search(fault.script.text):
+        return fault
+    line = fault.python.text if fault.python else ""
+    if _AS_THE_SCRIPT.search(line) or (pairing.keeps_numbers and _PLAIN.search(line)):
         return fault
     note = f"The chart from line {fault.script.line} is drawn with other marks in the port."
     return Outcome(Finding(UNCHECKED, "figure", note=note))
@@ -87,10 +110,10 @@ def _outcome(message: str, theirs: Series, ours: Series | None, differs: bool) -
     return Outcome(finding, theirs.place, ours and ours.place, ours.time if ours else np.inf)
 
 
-def _outlined(theirs: Panel, ours: Panel) -> Outcome | None:
+def _outlined(theirs: list[Series], ours: list[Series]) -> Outcome | None:
     """Compare bars with an outline of them, as many bars are drawn, by the lengths that occur."""
 
-    def lengths(panel: Panel, axis: int) -> np.ndarray:
+    def lengths(panel: list[Series], axis: int) -> np.ndarray:
         parts = [x.data[:, 1 if x.kind == "bars" else axis] for x in panel if x.kind in _FILLED]
         return np.unique(np.nan_to_num(np.concatenate([[0], *parts])).round(_DIGITS))
 
@@ -134,7 +157,9 @@ def _rows(series: list[Series], scale: np.ndarray, shift: float = 0) -> list[lis
     return found
 
 
-def _marks(theirs: list[Series], ours: list[Series], strict: bool) -> Outcome | None:
+def _marks(
+    theirs: list[Series], ours: list[Series], strict: bool, from_zero: bool
+) -> Outcome | None:
     """Compare points, bars or links, however they are divided among artists."""
     kind, width = theirs[0].kind, theirs[0].data.shape[1]
     if any(series.data.shape[1] != width for series in theirs + ours):
@@ -149,7 +174,7 @@ def _marks(theirs: list[Series], ours: list[Series], strict: bool) -> Outcome | 
     b = _rows(ours, scale)
     for i, series in enumerate(ours):
         counts = np.array_equal(series.data[:, 0], np.arange(len(series.data)))
-        if counts and not strict and not wanted.issuperset(b[i]):
+        if counts and from_zero and not wanted.issuperset(b[i]):
             b[i] = _rows([series], scale, 1)[0]
     drawn = {row for rows in b for row in rows if np.inf not in row}
     missing, extra = wanted - drawn, drawn - wanted
@@ -192,6 +217,8 @@ def _regrouped(
 ) -> Outcome | None:
     """Whether the same points are coloured in groups that cut across each other."""
     first, second = _colour_of(theirs, a), _colour_of(ours, b)
+    if len(theirs) == len(ours) == 1 and _is_shaded_otherwise(first, ours[0].shades, b[0]):
+        return _outcome("The points' colours show other values.", theirs[0], ours[0], differs=True)
     pairs = {(colour, second[row]) for row, colour in first.items() if row in second}
     # Either palette may use a colour twice, which only joins groups.
     if len(pairs) <= max(len({pair[side] for pair in pairs}) for side in (0, 1)):
@@ -199,6 +226,17 @@ def _regrouped(
     if max(len(set(first.values())), len(set(second.values()))) > _MOST_GROUPS:
         return None
     return _outcome("The points are coloured in other groups.", theirs[0], ours[0], differs=True)
+
+
+def _is_shaded_otherwise(
+    colour_of: dict[tuple, float], shades: np.ndarray | None, rows: list[tuple]
+) -> bool:
+    """Whether the script's colours are scattered along the values that the port colours by."""
+    if shades is None or len(shades) != len(rows) or is_whole(shades):
+        return False
+    colours = [colour_of[rows[i]] for i in np.argsort(shades) if rows[i] in colour_of]
+    # Any colour map gives each colour one stretch of values, which rounding may fray.
+    return len(set(colours)) > _MOST_GROUPS and len(list(groupby(colours))) > 2 * len(set(colours))
 
 
 def _colour_of(series: list[Series], rows: list[list[tuple]]) -> dict[tuple, float]:

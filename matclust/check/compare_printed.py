@@ -125,7 +125,8 @@ def _uneven_passes(
             is_sibling = (
                 extra.origin.place == other.origin.place and extra.words[:1] == item.words[:1]
             )
-            if is_sibling and _count(extra.tokens) and extra.origin.time != other.origin.time:
+            is_pass = extra.origin.time != other.origin.time or extra.words == item.words
+            if is_sibling and is_pass and _count(extra.tokens):
                 message = f"Only Python prints {excerpt(extra.text)}."
                 finding = Finding(DIFFERS, "text", comparison=Comparison("different", message))
                 return Outcome(finding, item.origin.place, extra.origin.place, extra.origin.time)

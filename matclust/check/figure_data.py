@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 from unittest.mock import patch
@@ -22,7 +22,7 @@ class Series(NamedTuple):
     `data` has a row for each of the "points" or the "bars" (place and length), or for each of a
     dendrogram's "links" (its height), or for each of the "rules" across the axes (its place),
     or for each corner of "polygons"; or it is an "image".
-    For points, `groups` tells colours apart.
+    For points, `groups` tells colours apart, and `shades` has the values that a colour map shows.
     """
 
     kind: str
@@ -30,9 +30,25 @@ class Series(NamedTuple):
     place: Place
     time: int = 0
     groups: np.ndarray | None = None
+    shades: np.ndarray | None = None
 
 
-Panel = list[Series]
+class Caption(NamedTuple):
+    """A title or an axis's label."""
+
+    text: str
+    place: Place
+    time: int
+
+
+class Panel(list[Series]):
+    """What one axes shows. `captions` has those of "title", "x" and "y" that are set."""
+
+    def __init__(self, series: Iterable[Series] = (), **captions: Caption) -> None:
+        super().__init__(series)
+        self.captions = captions
+
+
 Origin = Callable[[Any], tuple[Place, int]]
 
 
@@ -61,14 +77,19 @@ def watching_figures(place: Callable[[], Place], trace: Trace) -> Iterator[None]
     from matplotlib.artist import Artist
     from matplotlib.backends import backend_agg
     from matplotlib.figure import Figure
+    from matplotlib.text import Text
 
-    figures, create = [], Artist.__init__
+    figures, create, set_text = [], Artist.__init__, Text.set_text
 
     def created(artist: Artist) -> None:
         create(artist)
         vars(artist)["made_at"] = place(), trace.time
         if isinstance(artist, Figure):
             figures.append(artist)
+
+    def written(text: Text, words: Any) -> None:
+        set_text(text, words)
+        vars(text)["made_at"] = place(), trace.time
 
     def new_manager(*args: Any, FigureClass: Any = Figure, **options: Any) -> Any:
         return backend_agg.FigureCanvasAgg.new_manager(FigureClass(*args[1:], **options), args[0])
@@ -97,6 +118,7 @@ def watching_figures(place: Callable[[], Place], trace: Trace) -> Iterator[None]
     with (
         matplotlib.rc_context({"interactive": False}),
         patch.object(Artist, "__init__", created),
+        patch.object(Text, "set_text", written),
         patch.object(Gcf, "figs", type(Gcf.figs)()),
         patch.object(Session, "line", property(running_line)),
         patch.object(matplotlib, "use", nothing),
@@ -114,12 +136,23 @@ def _panels(figure: Any, origin: Origin) -> list[Panel]:
         if hasattr(axes, "_colorbar") or not axes.get_visible():
             continue
         found = [
-            Series(kind, np.ma.filled(np.ma.array(data, float), np.nan), *origin(artist), groups)
+            Series(kind, _floats(data), *origin(artist), groups, _shades(artist, kind))
             for artist, kind, data, groups in _drawn(axes)
             if np.size(data) and artist.get_visible()
         ]
-        panels += [found] * bool(found)
+        texts = {"title": axes.title, "x": axes.xaxis.label, "y": axes.yaxis.label}
+        captions = {k: Caption(x.get_text(), *origin(x)) for k, x in texts.items() if x.get_text()}
+        panels += [Panel(found, **captions)] * bool(found)
     return panels
+
+
+def _floats(data: Any) -> np.ndarray:
+    return np.ma.filled(np.ma.array(data, float), np.nan)
+
+
+def _shades(artist: Any, kind: str) -> np.ndarray | None:
+    values = artist.get_array() if kind == "points" and hasattr(artist, "get_array") else None
+    return None if values is None else _floats(values).ravel()
 
 
 def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, np.ndarray | None]]:

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from matclust.check.compare_labels import count_labels, renumbered
 from matclust.check.compare_values import EXACT, Leeway, compare_values
 from matclust.check.comparison import Comparison
+from matclust.check.parting_loops import wrong_seeds
 from matclust.check.plain import Columns, Plain, as_matrix, is_numbers
 from matclust.check.python_trace import PythonTrace
 from matclust.check.script_trace import ScriptTrace
 from matclust.check.tolerance import is_round
 from matclust.check.trace import Step, bare, spelling
+from matclust.mscript.port.document import once_agreed
 
 # Other libraries' names for MATLAB's functions.
 _EQUIVALENTS = {
@@ -29,6 +32,10 @@ _EQUIVALENTS = {
     "min": {"argmin"},
     "max": {"argmax"},
 }
+_KEEPS_NUMBERS = (
+    "A file from matclust port keeps MATLAB's numbers. If this change is meant, delete the "
+    "comment in its first line."
+)
 
 
 class Pairing:
@@ -36,6 +43,10 @@ class Pairing:
 
     def __init__(self, script: ScriptTrace, port: PythonTrace, strict: bool) -> None:
         self.script, self.port, self.strict = script, port, strict
+        # `matclust port` keeps MATLAB's labels and row numbers, so any others are slips.
+        self.keeps_numbers = strict or once_agreed(port.source)
+        # Another seed is a slip too, even if it finds the same clusters in another order.
+        self.may_renumber = not self.keeps_numbers and not any(wrong_seeds(script, port))
         self.partners: dict[str, str] = {}
         self.orders: list[dict[int, int]] = []  # How the port has renumbered clusters.
         self.results: dict[str, Comparison | None] = {}
@@ -65,12 +76,22 @@ class Pairing:
 
     def compare(self, name: str, theirs: Plain, ours: Plain) -> Comparison | None:
         """Compare two values of a variable, with the conventions that its role allows."""
-        is_index = bare(name) in self.script.roles.indices
-        loose = not self.strict
-        found = compare_values(theirs, ours, Leeway(is_index, loose and is_index, loose))
+        roles = self.script.roles
+        from_zero = bare(name) in (roles.counters if self.keeps_numbers else roles.indices)
+        leeway = Leeway(from_zero, from_zero and self.may_renumber, not self.strict)
+        found = compare_values(theirs, ours, leeway)
         if found is None or found or self.strict:
             return found
+        if bare(name) in roles.indices and not leeway.relabelled:
+            return self._with_reason(found, compare_values(theirs, ours, Leeway(True, True)))
         return next(filter(None, self._renumbered(theirs, ours)), found)
+
+    def _with_reason(self, found: Comparison, loose: Comparison | None) -> Comparison:
+        """Say why numbers that another port could choose are held against this one."""
+        if not loose:
+            return found
+        reason = _KEEPS_NUMBERS if self.keeps_numbers else "The seeds differ."
+        return replace(found, message=f"{loose.message} {reason}")
 
     def _renumbered(self, theirs: Plain, ours: Plain) -> Iterator[Comparison]:
         """Results with an entry for each cluster may follow the port's labels."""

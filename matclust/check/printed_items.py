@@ -93,7 +93,7 @@ def find_zero_based(item: Item, lines: list[Item], pairing: Pairing) -> bool:
     """Look for an item with its indices or counters 1 less."""
     reads = pairing.script.reads[item.origin.place]
     causes = [found.cause for name in reads if (found := pairing.results.get(name))]
-    if pairing.strict or "zero-based" not in causes:
+    if pairing.keeps_numbers or "zero-based" not in causes:
         return False
 
     def less(value: float) -> Token | None:

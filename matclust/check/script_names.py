@@ -25,6 +25,7 @@ CLOCKS = frozenset(
         "mfilename",
     ]
 )
+_LAYOUT = {"axis", "xlim", "ylim", "zlim", "clim", "caxis", "colormap", "get", "gca", "gcf"}
 # The outputs, counted from 0, that are positions or labels.
 _POSITIONS = {
     **dict.fromkeys(["find", "ind2sub"], (0, 1)),
@@ -51,6 +52,7 @@ class Roles:
     indices: set[str] = field(default_factory=set)  # A port may count these from 0.
     timings: set[str] = field(default_factory=set)  # Also clocks, and what comes from either.
     components: set[str] = field(default_factory=set)  # Their columns' signs are arbitrary.
+    layout: set[str] = field(default_factory=set)  # From limits or colours that each library picks.
     functions: set[str] = field(default_factory=set)
 
     @classmethod
@@ -64,6 +66,7 @@ class Roles:
         variables = roles.counters | {name for node in assignments for name in _targets(node)}
         variables |= {name for node in functions for name in node.parameters}
         roles.timings = derived(assignments, CLOCKS - variables)
+        roles.layout = derived(assignments, _LAYOUT - variables)
         roles.components = derived(assignments, _outputs(assignments, _COMPONENTS))
         roles.indices = roles.counters | _outputs(assignments, _POSITIONS)
         for node in nodes:

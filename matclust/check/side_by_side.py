@@ -10,6 +10,7 @@ from pathlib import Path
 from matclust.check.compare_printed import compare_printed
 from matclust.check.comparison import Comparison
 from matclust.check.doubts import TIMING
+from matclust.check.inner_steps import wrong_inner_steps
 from matclust.check.pairing import Pairing
 from matclust.check.parting import first_parting
 from matclust.check.python_trace import PythonTrace, trace_python
@@ -77,7 +78,9 @@ def check_script(
     if theirs.figures:
         from matclust.check.compare_figures import compare_figures
 
-        outcomes |= compare_figures(theirs.figures, ours.figures, strict)
+        outcomes |= compare_figures(pairing)
+    if pairing.keeps_numbers and all(x.finding.status != DIFFERS for x in outcomes.values()):
+        outcomes |= wrong_inner_steps(pairing)
     if ours.error is not None:
         outcomes = _until_error(outcomes, ours)
     for name, outcome in outcomes.items():

@@ -15,7 +15,7 @@ from matclust.check.verdict import Verdict
 from matclust.errors import InputError
 from matclust.io._access import whole_file
 from matclust.mscript.errors import ScriptError
-from matclust.mscript.port.document import document, is_unedited
+from matclust.mscript.port.document import AGREED, document, is_unedited
 from matclust.mscript.port.module import Port, translate
 from matclust.mscript.port.project import Place
 from matclust.mscript.port.record import Record
@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
         return CANNOT
     status = CANNOT if verdict is None else AGREES if verdict.agrees else DIFFERS
     report = _report(args, port, verdict)
-    first = _NOT_SHOWN if status else "Ported from MATLAB, and checked against the script."
+    first = _NOT_SHOWN if status else AGREED
     text = document(
         port.source, [first, f"{script.name}: {report[0]}", *report[1:]], _is_notebook(out)
     )

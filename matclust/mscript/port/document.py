@@ -9,6 +9,7 @@ from pathlib import Path
 
 from matclust.mscript.port.writer import SECTION, comment_lines
 
+AGREED = "Ported from MATLAB, and checked against the script."
 _SEAL = re.compile(r"matclust port ([0-9a-f]{16})")
 _BLANK = "matclust port " + "0" * 16
 
@@ -31,6 +32,11 @@ def is_unedited(path: Path) -> bool:
     text = path.read_text(encoding="utf-8", errors="replace")
     seal = _SEAL.search(text)
     return seal is not None and seal[1] == _checksum(text.replace(seal[0], _BLANK, 1))
+
+
+def once_agreed(source: str) -> bool:
+    """Whether a program began as a port that was shown to agree. It may have been edited since."""
+    return source.startswith(f"# {AGREED}")
 
 
 def _checksum(text: str) -> str:
