@@ -31,7 +31,7 @@ NAMES = {
     "shapes": "patch fill fill3 rectangle viscircles trisurf trimesh",
     "images": "image imagesc imshow imshowpair",
     "surfaces": "surf surfc mesh meshc surface pcolor contour contourf contour3 clabel peaks "
-    "sphere ellipsoid",
+    "cylinder sphere ellipsoid",
     "formulas": "fplot fcontour fsurf fmesh fimplicit ezplot ezcontour ezcontourf ezsurf ezsurfc "
     "ezmesh ezmeshc",
     "boxplots": "boxplot boxchart",
@@ -39,7 +39,7 @@ NAMES = {
     "multivariate": "parallelcoords andrewsplot biplot glyphplot",
     "networks": "gplot highlight triplot voronoi",
     "maps": "plotsomtop plotsomnc plotsomhits plotsomnd plotsompos plotsomplanes",
-    "densities": "hist3 swarmchart",
+    "densities": "hist3 histogram2 swarmchart",
     "parallel": "parallelplot",
     "distributions": "qqplot normplot cdfplot",
     "charts": "heatmap confusionchart sortClasses",

@@ -9,7 +9,7 @@ import numpy as np
 from matclust.mscript.graphics.bars import add_blocks
 from matclust.mscript.graphics.call import Call
 from matclust.mscript.graphics.lines import GRID, IN_3D
-from matclust.mscript.graphics.model.properties import bad_argument, choice, numbers, vector
+from matclust.mscript.graphics.model.properties import bad_argument, choice, numbers, switch, vector
 from matclust.mscript.memory import check_size
 from matclust.mscript.session import Session
 from matclust.mscript.values import Cell, Value, cell, normal, to_float, to_int
@@ -71,6 +71,27 @@ def hist3(*args: Value, session: Session, nargout: int) -> Value:
     if not coloured:
         blocks.values["FaceColor"] = _BAR_FACE
     return call.finish([blocks], 0)
+
+
+def histogram2(*args: Value, session: Session, nargout: int) -> Value:
+    """Draw the counts of pairs in a grid of bins, as blocks or as coloured tiles."""
+    call = Call(session, args)
+    style = choice(call.option("DisplayStyle", "bar3"), ("bar3", "tile"), "DisplayStyle")
+    show_empty = switch(call.option("ShowEmptyBins", False), "ShowEmptyBins")
+    counts, *edges = session.call("histcounts2", *call.data(least=2, most=4), nargout=3)
+    counts, (xs, ys) = numbers(counts), map(vector, edges)
+    i, j = np.nonzero((counts > 0) | show_empty)
+    if style == "tile":
+        axes = call.axes().prepare(Box=True, XLimitMethod="tight", YLimitMethod="tight")
+        x, y = xs[np.add.outer([0, 1, 1, 0], i)], ys[np.add.outer([0, 0, 1, 1], j)]
+        made = axes.add("patch", XData=x, YData=y, CData=counts[i, j][None], FaceColor="flat")
+    else:
+        axes = call.axes().prepare(**IN_3D, **GRID)
+        x, y = (xs[i] + xs[i + 1]) / 2, (ys[j] + ys[j + 1]) / 2
+        widths = [np.diff(xs).min(), np.diff(ys).min()]
+        made = add_blocks(axes, x, y, counts[i, j], widths, counts[i, j])
+        made.values["FaceColor"] = axes.next_colour()
+    return call.finish([made], nargout)
 
 
 def _swarm_offsets(y: np.ndarray) -> np.ndarray:

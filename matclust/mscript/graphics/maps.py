@@ -69,7 +69,7 @@ def plotsomnd(net: Value, *, session: Session) -> None:
     """Colour the link between neighbours, from yellow to black as their weights lie apart."""
     axes = _start(net, "SOM Neighbor Weight Distances", session)
     a, b = _links(net).T
-    gaps = np.linalg.norm(net.weights[a] - net.weights[b], axis=1)
+    gaps = np.linalg.norm(net.trained_weights()[a] - net.weights[b], axis=1)
     colours = _yellow_to_black(gaps / (gaps.max(initial=0) or 1))
     places = net.places @ [1, 1j]
     half_width = np.sqrt(1 / 12) if (net.places % 1).any() else 0.5
@@ -98,7 +98,7 @@ def _plane(points: np.ndarray) -> np.ndarray:
 def plotsomplanes(net: Value, *, session: Session) -> None:
     """Colour the neurons by their weight from each input, darker for larger."""
     _start(net, "", session)
-    count = net.weights.shape[1]
+    count = net.trained_weights().shape[1]
     across = np.ceil(np.sqrt(count)).item()
     for number, weights in enumerate(net.weights.T, 1):
         session.call("subplot", np.ceil(count / across).item(), across, float(number), nargout=0)

@@ -125,6 +125,15 @@ def sphere(faces: Value = 20.0, *, session: Session, nargout: int) -> Value:
     return _drawn_or_given(tuple(_unit_sphere(faces)), session, nargout)
 
 
+def cylinder(radii: Value = 1.0, faces: Value = 20.0, *, session: Session, nargout: int) -> Value:
+    """A surface of revolution, one unit high."""
+    profile = np.resize(vector(radii), max(vector(radii).size, 2))
+    check_size((len(profile), to_int(faces), 3))
+    rings = np.outer(profile, np.exp(1j * np.linspace(0, 2 * np.pi, to_int(faces) + 1)))
+    heights = np.linspace(0, 1, len(profile))[:, None] + np.zeros(rings.shape)
+    return _drawn_or_given((rings.real, rings.imag, heights), session, nargout)
+
+
 def ellipsoid(
     xc: Value,
     yc: Value,

@@ -30,6 +30,7 @@ NAMES = {
     "rmoutliers standardizeMissing summary",
     "comparing": "contains count endsWith findstr matches startsWith strcmp strcmpi strfind "
     "strmatch strncmp strncmpi",
+    "competition": "compet competlayer mae newc softmax sse",
     "conversion": "base2dec bin2dec compose dec2base dec2bin dec2hex hex2dec int2str mat2str "
     "num2str sprintfc str2double",
     "creation": "blkdiag eps eye false flintmax hankel hilb i Inf inf intmax intmin j linspace "
@@ -56,16 +57,16 @@ NAMES = {
     "acotd acoth acsc asec besseli besselj besselk bessely cart2sph cotd cscd csch erfcx logsig "
     "secd sph2cart tansig",
     "extremes": "bounds max min minmax nanmax nanmin range",
-    "factors": "canoncorr factoran manova1 nnmf",
+    "factors": "canoncorr factoran manova1 nnmf pcares",
     "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite type",
-    "filters": "bwlabel fspecial imfilter imgaussfilt imresize medfilt2",
+    "filters": "bwlabel fspecial imfilter imgaussfilt imresize medfilt2 imcrop padarray",
     "fitting": "fitdist makedist normfit paramci",
     "folders": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
     "geometry": "boundary convhull convhulln delaunay dsearchn inpolygon matchpairs polyarea",
     "graphs": "adjacency conncomp degree distances graph laplacian minspantree neighbors "
-    "numedges numnodes rmedge shortestpath",
+    "numedges numnodes rmedge shortestpath addedge subgraph",
     "groups": "findgroups groupcounts groupsummary rowfun splitapply varfun",
-    "hypotheses": "kstest2 signrank vartest2 ztest",
+    "hypotheses": "kstest2 perfcurve signtest signrank vartest2 ztest",
     "images": "applycform graythresh hsv2rgb im2bw im2double im2gray im2single im2uint16 "
     "im2uint8 imbinarize imcomplement imhist immse imread imsplit imwrite ind2rgb lab2double "
     "lab2rgb label2rgb makecform mat2gray psnr rgb2gray rgb2hsv rgb2lab rgb2ycbcr",
@@ -89,6 +90,7 @@ NAMES = {
     "polyder polyfit polyint polyval quad roots spline trapz xcorr",
     "partitions": "bootstrp crossvalind cvpartition dividerand test training",
     "patterns": "regexp regexpi regexprep regexptranslate",
+    "polynomials": "inline polyvalm",
     "randomness": "rand randi randint randn randperm rands RandStream RandStream.create "
     "RandStream.getDefaultStream RandStream.getGlobalStream RandStream.setDefaultStream "
     "RandStream.setGlobalStream reset rng",
@@ -105,7 +107,8 @@ NAMES = {
     "isempty ismatrix isrow isscalar isvector length ndims numel permute repelem repmat reshape "
     "rot90 shiftdim size squeeze sub2ind tril triu width",
     "signals": "butter filtfilt findpeaks hamming hann hanning peak2peak pwelch",
-    "solvers": "integral2 linprog lsqcurvefit lsqnonneg nlinfit ode45 odeset",
+    "solvers": "fmincon fminunc fsolve integral2 linprog lsqcurvefit "
+    "lsqnonneg nlinfit ode45 odeset",
     "sorting": "find issorted maxk mink nonzeros sort sortrows tiedrank topkrows",
     "sparse": "full issparse spalloc sparse spdiags speye spfun spones",
     "splitting": "extractAfter extractBefore extractBetween insertAfter insertBefore join split "
@@ -121,5 +124,5 @@ NAMES = {
     "isspace isstrprop lower matlab.lang.makeUniqueStrings matlab.lang.makeValidName newline pad "
     "replace reverse str2mat strcat string strings strip strjust strlength strrep strtrim strvcat "
     "upper",
-    "writing": "csvwrite dlmwrite writecell writematrix writetable xlswrite",
+    "writing": "csvwrite dlmwrite writecell writelines writematrix writetable xlswrite",
 }

@@ -5,8 +5,17 @@ from __future__ import annotations
 import numpy as np
 
 from matclust.mscript.library._args import choice, column, flat, invalid, options
-from matclust.mscript.library.graphs import Graph, adjacency_matrix, all_distances
+from matclust.mscript.library.graphs import Graph, all_distances
+from matclust.mscript.memory import check_size
 from matclust.mscript.values import Value, to_float, to_int, wrong_class
+
+
+def _links(g: Graph) -> np.ndarray:
+    """The weights between nodes, with those of repeated edges added up."""
+    check_size((g.count,) * 2)
+    upper = np.zeros((g.count,) * 2)
+    np.add.at(upper, tuple(g.ends.T), g.weights)
+    return upper + np.triu(upper, 1).T
 
 
 def _closeness(g: Graph) -> np.ndarray:
@@ -39,7 +48,7 @@ def _eigenvector(g: Graph) -> np.ndarray:
     """Each component's scores add up to its share of the nodes."""
     from scipy.sparse.csgraph import connected_components
 
-    links, scores = adjacency_matrix(g, "weighted"), np.zeros(g.count)
+    links, scores = _links(g), np.zeros(g.count)
     count, labels = connected_components(links, directed=False)
     for inside in labels == np.arange(count)[:, None]:
         leading = abs(np.linalg.eigh(links[np.ix_(inside, inside)])[1][:, -1])
@@ -48,7 +57,7 @@ def _eigenvector(g: Graph) -> np.ndarray:
 
 
 def _pagerank(g: Graph, follow: float, tolerance: float, limit: int) -> np.ndarray:
-    links = adjacency_matrix(g, "weighted")
+    links = _links(g)
     degrees = links.sum(axis=0)
     moves = np.where(degrees > 0, links / degrees, 1 / g.count)
     ranks = np.full(g.count, 1 / g.count)

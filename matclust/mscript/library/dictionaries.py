@@ -96,6 +96,9 @@ class Dictionary(Object):
         items.update(zip(keys, new * len(keys) if len(new) == 1 else new, strict=True))
         return Dictionary(items, _conformed(subscripts[0], self.key_model), values)
 
+    def properties(self) -> dict[str, Value]:
+        return {"Entries": float(len(self.items))}
+
     def method(self, name: str) -> Callable[..., Any] | None:
         return _METHODS.get(name)
 

@@ -181,3 +181,12 @@ def canoncorr(x: Value, y: Value) -> tuple[Value, ...]:
     stats = {"Wilks": wilks, "df1": df1, "df2": df2, "F": f, "pF": fdtrc(df1, df2, f)}
     stats |= {"chisq": chisq, "pChisq": chdtrc(df1, chisq), "dfe": df1, "p": chdtrc(df1, chisq)}
     return first, second, r, a @ first, b @ second, {k: normal(v) for k, v in stats.items()}
+
+
+def pcares(x: Value, count: Value) -> tuple[Value, Value]:
+    """What the first principal components leave over, and what they rebuild."""
+    data = matrix(x)
+    centred = data - data.mean(axis=0)
+    kept = np.linalg.svd(centred, full_matrices=False)[2][: max(to_int(count), 0)]
+    residuals = centred - centred @ kept.T @ kept
+    return residuals, data - residuals

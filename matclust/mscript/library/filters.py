@@ -13,6 +13,7 @@ from matclust.mscript.library._args import (
     floats,
     matrix,
     split_flags,
+    whole_numbers,
     with_axes,
 )
 from matclust.mscript.memory import check_size
@@ -30,6 +31,27 @@ def _cubic(x: np.ndarray) -> np.ndarray:
     return np.where(
         x <= 1, 1.5 * x**3 - 2.5 * x**2 + 1, (x <= 2) * (-0.5 * x**3 + 2.5 * x**2 - 4 * x + 2)
     )
+
+
+def padarray(x: Value, size: Value, *args: Value) -> Value:
+    modes = {"circular": "wrap", "replicate": "edge", "symmetric": "symmetric"}
+    rest, flags = split_flags(args, "pre", "post", "both", *modes)
+    counts = whole_numbers(size)
+    array = with_axes(elements(x), len(counts))
+    counts += [0] * (array.ndim - len(counts))
+    widths = np.outer(counts, ["post" not in flags, "pre" not in flags])
+    check_size(tuple(widths.sum(axis=1) + array.shape))
+    for flag in flags & modes.keys():
+        return np.pad(array, widths, modes[flag])  # type: ignore[call-overload]
+    return np.pad(array, widths, constant_values=cast(floats(*rest or [0.0]), array.dtype).item())
+
+
+def imcrop(x: Value, rectangle: Value) -> Value:
+    """Every pixel that the rectangle touches, so a width of w gives w + 1 columns."""
+    left, top, width, height = flat(rectangle)
+    ends = np.floor(np.array([top - 1, top + height, left - 1, left + width]) + 0.5)
+    first_row, last_row, first_column, last_column = ends.clip(0).astype(int)
+    return elements(x)[first_row:last_row, first_column:last_column]
 
 
 def imresize(x: Value, size: Value, method: Value = "bicubic") -> Value:

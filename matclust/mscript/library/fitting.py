@@ -154,6 +154,8 @@ def fitdist(x: Value, name: Value, *args: Value) -> Distribution:
             f"The fit needs two or more values, all of which a {title} variable can take.",
             f"拟合需要至少两个数值，且都在 {title} 分布的取值范围内。",
         )
+    if prefix in ("gam", "wbl") and not np.ptp(data):
+        raise invalid("The values must not all be equal.", "数值不能全部相等。")
     return Distribution(prefix, list(map(float, _estimates(prefix, data))), data)
 
 

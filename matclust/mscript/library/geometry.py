@@ -109,10 +109,14 @@ def boundary(*args: Value, session: Session) -> tuple[Value, Value]:
 
     has_factor = len(args) > 1 and numel(args[-1]) == 1 and (len(args) != 2 or numel(args[0]) > 1)
     points, shrink = _points(*args[: len(args) - has_factor]), args[-1] if has_factor else 0.5
-    if not 0 <= to_float(shrink) <= 1 or points.shape[1] not in (2, 3):
+    if (
+        not 0 <= to_float(shrink) <= 1
+        or points.shape[1] not in (2, 3)
+        or not np.isfinite(points).all()
+    ):
         raise invalid(
-            "boundary needs 2-D or 3-D points, and a shrink factor from 0 to 1.",
-            "boundary 需要二维或三维的点，且收缩因子在 0 到 1 之间。",
+            "boundary needs finite 2-D or 3-D points, and a shrink factor from 0 to 1.",
+            "boundary 需要坐标有限的二维或三维点，且收缩因子在 0 到 1 之间。",
         )
     d = points.shape[1]
     if len(points) <= d or np.linalg.matrix_rank(points - points[0]) < d:
@@ -123,7 +127,8 @@ def boundary(*args: Value, session: Session) -> tuple[Value, Value]:
             "boundary 收缩后的边界点可能与 MATLAB 不同。",
         )
     mesh = Delaunay(points)
-    radii = _circumradii(points[mesh.simplices])
+    # Single precision, so that rounding does not part the equal radii of a grid.
+    radii = _circumradii(points[mesh.simplices]).astype(np.float32)
     choices = np.unique(radii[radii >= _one_region_radius(mesh, radii)])
     limit = choices[max(math.ceil((1 - to_float(shrink)) * len(choices)), 1) - 1]
     # Large simplices are peeled off from the outside, which is the last place, as -1.

@@ -50,7 +50,12 @@ class Graph(Object):
         """The upper triangle of weights, for SciPy."""
         from scipy.sparse import csr_array
 
-        return csr_array((self.weights, tuple(self.ends.T.astype(np.int32))), (self.count,) * 2)
+        # Of repeated edges the lightest is kept, since SciPy would add them up.
+        order = self.weights.argsort(kind="stable")
+        ends, firsts = np.unique(self.ends[order], axis=0, return_index=True)
+        return csr_array(
+            (self.weights[order[firsts]], tuple(ends.T.astype(np.int32))), (self.count,) * 2
+        )
 
 
 def graph(*args: Value) -> Graph:
@@ -72,7 +77,7 @@ def graph(*args: Value) -> Graph:
     return Graph(ends[kept], None if values is None else values[kept], int(n))
 
 
-def adjacency_matrix(g: Graph, weighted: Value = None) -> np.ndarray:
+def _adjacency(g: Graph, weighted: Value = None) -> np.ndarray:
     check_size((g.count,) * 2)
     result = np.zeros((g.count,) * 2)
     i, j = g.ends.T
@@ -121,6 +126,22 @@ def _without_edges(g: Graph, first: Value, second: Value = None) -> Graph:
     return Graph(g.ends[kept], g.weights[kept] if g.is_weighted else None, g.count)
 
 
+def _with_edges(g: Graph, first: Value, second: Value, weights: Value = None) -> Graph:
+    new = graph(first, second, weights)
+    if len(g.ends) and new.is_weighted != g.is_weighted:
+        raise invalid("Either every edge has a weight, or none.", "各边必须都有权重，或都没有。")
+    joined = np.append(g.weights, new.weights) if new.is_weighted else None
+    return Graph(np.vstack([g.ends, new.ends]), joined, max(g.count, new.count))
+
+
+def _subgraph(g: Graph, nodes: Value) -> Graph:
+    chosen = np.flatnonzero(nodes) if class_of(nodes) == "logical" else positions(nodes, g.count)
+    numbers = np.full(g.count, -1)
+    numbers[chosen.ravel()] = np.arange(chosen.size)
+    kept = (numbers[g.ends] >= 0).all(axis=1)
+    return Graph(numbers[g.ends[kept]], g.weights[kept] if g.is_weighted else None, chosen.size)
+
+
 def _spanning_tree(g: Graph) -> Graph:
     """Of the component that holds node 1."""
     from scipy.sparse.csgraph import minimum_spanning_tree
@@ -134,15 +155,17 @@ def _spanning_tree(g: Graph) -> Graph:
 
 
 _METHODS: dict[str, Callable[..., Any]] = {
-    "adjacency": adjacency_matrix,
+    "adjacency": _adjacency,
     "degree": _degree,
-    "laplacian": lambda g: np.diag(_degree(g)[:, 0]) - adjacency_matrix(g),
+    "laplacian": lambda g: np.diag(_degree(g)[:, 0]) - _adjacency(g),
     "conncomp": _components,
     "distances": all_distances,
     "shortestpath": _shortest_path,
+    "addedge": _with_edges,
+    "subgraph": _subgraph,
     "rmedge": _without_edges,
     "minspantree": _spanning_tree,
-    "neighbors": lambda g, node: column(np.flatnonzero(adjacency_matrix(g)[to_int(node) - 1]) + 1),
+    "neighbors": lambda g, node: column(np.flatnonzero(_adjacency(g)[to_int(node) - 1]) + 1),
     "numnodes": lambda g: g.count,
     "numedges": lambda g: len(g.ends),
 }

@@ -1,11 +1,20 @@
-"""Tests of a known mean, of equal spreads or distributions, and by signed ranks."""
+"""Tests of a mean, of equal spreads or distributions, and by signs; and ROC curves."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from matclust.mscript.library._args import choice, flat, invalid, is_vector, options, split_options
-from matclust.mscript.values import Value, normal, to_float, wrong_class
+from matclust.mscript.library._args import (
+    choice,
+    column,
+    flat,
+    invalid,
+    is_vector,
+    mismatch,
+    options,
+    split_options,
+)
+from matclust.mscript.values import Value, normal, numel, to_float, to_texts, wrong_class
 
 _TAILS = {"both": "two-sided", "right": "greater", "left": "less"}
 
@@ -96,3 +105,39 @@ def signrank(x: Value, *args: Value) -> tuple[Value, ...]:
         stats, below, above = {"zval": normal(z)}, ndtr(z), ndtr(-z)
     p = _p_value(below, above, given["Tail"])
     return p, p <= to_float(given["Alpha"]), stats | {"signedrank": float(w)}
+
+
+def signtest(x: Value, *args: Value) -> tuple[Value, Value]:
+    """Exact for fewer than 100 differences that are not zero, and otherwise normal."""
+    from scipy.special import bdtr, ndtr
+
+    rest, given = split_options(args, Alpha=0.05, Tail="both")
+    (y,) = rest or [0.0]
+    _sample(x)
+    counts = np.array([(flat(x) > flat(y)).sum(), (flat(x) < flat(y)).sum()])
+    n = counts.sum()
+    below, above = bdtr(counts, n, 0.5) if n < 100 else ndtr((2 * counts + 1 - n) / np.sqrt(n))
+    p = _p_value(below, above, given["Tail"])
+    return p, p <= to_float(given["Alpha"])
+
+
+def perfcurve(labels: Value, scores: Value, positive: Value, *args: Value) -> tuple[Value, ...]:
+    """The rates of false and true positives at each threshold, and the area under them."""
+    options(args)
+    if numel(labels) != numel(scores):
+        raise mismatch(labels, scores)
+    if type(labels) in (np.ndarray, float, bool):
+        kept, is_positive = ~np.isnan(flat(labels)), flat(labels) == to_float(positive)
+    else:
+        names = np.array(to_texts(labels))
+        kept, is_positive = ~np.isin(names, ["", "<undefined>"]), names == to_texts(positive)[0]
+    kept &= ~np.isnan(flat(scores))
+    is_positive = is_positive[kept]
+    if is_positive.all() or not is_positive.any():
+        raise invalid("The labels must hold the class, and another.", "标签中须有正类和其他类。")
+    levels, places = np.unique(-flat(scores)[kept], return_inverse=True)
+    x, y = (
+        np.append(0, np.bincount(places, chosen).cumsum() / chosen.sum())
+        for chosen in (~is_positive, is_positive)
+    )
+    return column(x), column(y), column(-np.append(levels[0], levels)), np.trapezoid(y, x)

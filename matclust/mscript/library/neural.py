@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from matclust.mscript.session import Session
 
 _METRICS = {"dist": "euclidean", "mandist": "cityblock", "boxdist": "chebyshev"}
-_TRAINING = {"epochs": 200.0, "show": 25.0, "showWindow": True, "showCommandLine": False}
+TRAINING = {"epochs": 200.0, "show": 25.0, "showWindow": True, "showCommandLine": False}
 
 
 @dataclass(eq=False)
@@ -36,7 +36,7 @@ class Network(Object):
     ordering_steps: float
     first_radius: float
     weights: np.ndarray
-    training: dict[str, Value] = field(default_factory=_TRAINING.copy)
+    training: dict[str, Value] = field(default_factory=TRAINING.copy)
 
     class_name = "network"
 
@@ -62,8 +62,8 @@ class Network(Object):
         if name != "trainParam" or type(value) is not dict:
             return super().set(name, value)
         for setting in value:
-            choice(setting, *_TRAINING)
-        return replace(self, training=_TRAINING | value)
+            choice(setting, *TRAINING)
+        return replace(self, training=TRAINING | value)
 
     def method(self, name: str) -> Callable[..., Any] | None:
         return _METHODS.get(name)
@@ -74,20 +74,49 @@ class Network(Object):
         check_size((len(self.places), len(winners)))
         return (np.arange(len(self.places))[:, None] == winners) * 1.0
 
+    def trained_weights(self) -> np.ndarray:
+        if not self.weights.size:
+            raise invalid("The network has not been trained.", "网络尚未训练。")
+        return self.weights
+
     def winners(self, x: Value) -> np.ndarray:
         """The nearest neuron to each column, from 0."""
-        samples, count = _samples(x), self.weights.shape[1]
-        if not count:
-            raise invalid("The map has not been trained.", "网络尚未训练。")
+        samples, count = samples_of(x), self.trained_weights().shape[1]
         if samples.shape[1] != count:
             raise invalid(
                 f"The map takes {count} rows, with a column for each sample.",
                 f"网络的输入应有 {count} 行，每列一个样本。",
             )
+        return self.nearest(samples)
+
+    def nearest(self, samples: np.ndarray) -> np.ndarray:
         return _nearest(samples, self.weights)
 
+    def trained(self, x: Value, session: Session) -> Network:
+        """The neighbourhood shrinks to 1 over the ordering steps. Then only winners learn."""
+        session.notice(
+            "The self-organizing map's weights and cluster numbers are not MATLAB's.",
+            "自组织映射的权值和类别编号与 MATLAB 不同。",
+        )
+        samples, epochs = samples_of(x), to_int(self.training["epochs"])
+        is_trained = self.weights.shape[1] == samples.shape[1]
+        weights = self.weights.copy() if is_trained else _first_weights(self.places, samples)
+        count = len(weights)
+        for epoch in range(epochs):
+            left = 1 - epoch / max(self.ordering_steps, 1)
+            radius = 1 + (self.first_radius - 1) * left if left > 0 else 0
+            pull = (self.distances <= radius + 1e-9) + np.eye(count)  # A neighbour counts half.
+            winners = _nearest(samples, weights)
+            sums = np.column_stack([np.bincount(winners, values, count) for values in samples.T])
+            totals = pull @ np.bincount(winners, minlength=count)
+            before, moved = weights.copy(), totals > 0
+            weights[moved] = (pull @ sums)[moved] / totals[moved, None]
+            if radius == 0 and np.array_equal(weights, before):
+                break
+        return replace(self, weights=weights)
 
-def _samples(x: Value) -> np.ndarray:
+
+def samples_of(x: Value) -> np.ndarray:
     if not matrix(x).size or not np.isfinite(matrix(x)).all():
         raise invalid("A map needs samples with no NaN or Inf.", "样本不能为空，或含 NaN、Inf。")
     return matrix(x).T.astype(float)
@@ -148,27 +177,7 @@ def _first_weights(places: np.ndarray, samples: np.ndarray) -> np.ndarray:
 
 
 def _train(net: Network, x: Value, *, session: Session) -> tuple[Network, Value]:
-    """The neighbourhood shrinks to 1 over the ordering steps. After them only winners learn."""
-    session.notice(
-        "The self-organizing map's weights and cluster numbers are not MATLAB's.",
-        "自组织映射的权值和类别编号与 MATLAB 不同。",
-    )
-    samples, epochs = _samples(x), to_int(net.training["epochs"])
-    is_trained = net.weights.shape[1] == samples.shape[1]
-    weights = net.weights.copy() if is_trained else _first_weights(net.places, samples)
-    count = len(weights)
-    for epoch in range(epochs):
-        left = 1 - epoch / max(net.ordering_steps, 1)
-        radius = 1 + (net.first_radius - 1) * left if left > 0 else 0
-        pull = (net.distances <= radius + 1e-9) + np.eye(count)  # A neighbour counts half.
-        winners = _nearest(samples, weights)
-        sums = np.column_stack([np.bincount(winners, values, count) for values in samples.T])
-        totals = pull @ np.bincount(winners, minlength=count)
-        before, moved = weights.copy(), totals > 0
-        weights[moved] = (pull @ sums)[moved] / totals[moved, None]
-        if radius == 0 and np.array_equal(weights, before):
-            break
-    return replace(net, weights=weights), {"num_epochs": float(epochs)}
+    return net.trained(x, session), {"num_epochs": net.training["epochs"]}
 
 
 def _view(net: Network, *, session: Session) -> None:

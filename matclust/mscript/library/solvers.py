@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from matclust.mscript.library._args import (
+    at_most,
     choice,
     column,
     flat,
@@ -18,7 +20,7 @@ from matclust.mscript.library._args import (
     number_or,
     options,
 )
-from matclust.mscript.values import EMPTY, Value, normal, to_float
+from matclust.mscript.values import EMPTY, Value, normal, numel, to_float
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
@@ -71,19 +73,20 @@ def lsqnonneg(a: Value, b: Value) -> tuple[Value, ...]:
     return column(x), length**2, column(flat(b) - matrix(a) @ x)
 
 
+def _shaped(x: np.ndarray, start: Value) -> Value:
+    return normal(x.reshape(floats(start).shape, order="F").copy())
+
+
 def _fit(
     model: Callable[[Value], Value], start: Value, y: Value, low: Value = None, high: Value = None
 ) -> tuple[Value, np.ndarray, np.ndarray]:
     """The least-squares parameters, the model less `y`, and the Jacobian."""
     from scipy.optimize import least_squares
 
-    def shaped(b: np.ndarray) -> Value:
-        return normal(b.reshape(floats(start).shape, order="F").copy())
-
     first = flat(start)
     bounds = _bound(low, -np.inf, len(first)), _bound(high, np.inf, len(first))
     found = least_squares(
-        lambda b: flat(model(shaped(b))) - flat(y),
+        lambda b: flat(model(_shaped(b, start))) - flat(y),
         first.clip(*bounds),
         bounds=bounds,
         ftol=1e-12,
@@ -92,7 +95,7 @@ def _fit(
     )
     if not found.success:
         raise invalid("The fit did not converge from this start.", "从该初值出发，拟合未收敛。")
-    return shaped(found.x), found.fun.reshape(floats(y).shape, order="F"), found.jac
+    return _shaped(found.x, start), found.fun.reshape(floats(y).shape, order="F"), found.jac
 
 
 def lsqcurvefit(
@@ -115,6 +118,51 @@ def nlinfit(x: Value, y: Value, f: Value, start: Value, *, session: Session) -> 
     best, residuals, jacobian = _fit(lambda b: session.call(f, b, x)[0], start, y)
     mse = (residuals**2).sum() / np.float64(residuals.size - jacobian.shape[1])
     return best, -residuals, jacobian, np.linalg.pinv(jacobian.T @ jacobian) * mse, mse
+
+
+def fminunc(f: Value, start: Value, *, session: Session) -> tuple[Value, ...]:
+    return _minimum("fminunc", f, start, session, method="BFGS", jac="3-point")
+
+
+def fmincon(f: Value, start: Value, *args: Value, session: Session) -> tuple[Value, ...]:
+    from scipy.optimize import Bounds, LinearConstraint, NonlinearConstraint
+
+    a, b, a_equal, b_equal, low, high, curved = at_most(args, 7)
+    constraints, n = [], numel(start)
+    if not is_empty(a):
+        constraints.append(LinearConstraint(matrix(a), ub=flat(b)))
+    if not is_empty(a_equal):
+        constraints.append(LinearConstraint(matrix(a_equal), flat(b_equal), flat(b_equal)))
+
+    def nonlinear(output: int, x: np.ndarray) -> np.ndarray:
+        return flat(session.call(curved, _shaped(x, start), nargout=2)[output])
+
+    for output, least in enumerate([] if is_empty(curved) else [-np.inf, 0]):
+        if nonlinear(output, flat(start)).size:
+            constraints.append(NonlinearConstraint(partial(nonlinear, output), least, 0))
+    bounds = Bounds(_bound(low, -np.inf, n), _bound(high, np.inf, n))
+    settings = {"bounds": bounds, "constraints": constraints, "options": {"maxiter": 1000}}
+    return _minimum("fmincon", f, start, session, method="SLSQP", tol=1e-10, **settings)
+
+
+def _minimum(name: str, f: Value, start: Value, session: Session, **how: Any) -> tuple[Value, ...]:
+    from scipy.optimize import minimize
+
+    _notice(name, session)
+    found = minimize(lambda x: to_float(session.call(f, _shaped(x, start))[0]), flat(start), **how)
+    if not found.success:
+        session.notice(f"{name} may not have converged: {found.message}", f"{name} 可能未收敛。")
+    return _shaped(found.x, start), found.fun, float(found.success)
+
+
+def fsolve(f: Value, start: Value, *, session: Session) -> tuple[Value, ...]:
+    _notice("fsolve", session)
+    zeros = 0 * floats(session.call(f, start)[0])
+    root, residuals, _ = _fit(lambda x: session.call(f, x)[0], start, zeros)
+    if (residuals**2).sum() < 1e-6:
+        return root, residuals, 1.0
+    session.notice("fsolve found no solution.", "fsolve 未找到解。")
+    return root, residuals, -2.0
 
 
 def odeset(*args: Value) -> dict[str, Value]:

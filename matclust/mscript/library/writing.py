@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from matclust.mscript import printf
 from matclust.mscript.library._args import at_most, is_empty, matrix, options, split_options
 from matclust.mscript.library.bridge import to_python
-from matclust.mscript.library.paths import writable
+from matclust.mscript.library.paths import replacing, writable
 from matclust.mscript.library.reading import WORKBOOKS
 from matclust.mscript.values import (
     Categorical,
@@ -161,6 +161,13 @@ def dlmwrite(name: Value, x: Value, *args: Value, session: Session | None = None
 
 def csvwrite(name: Value, x: Value, *offsets: Value, session: Session | None = None) -> None:
     dlmwrite(name, x, ",", *offsets, session=session)
+
+
+def writelines(lines: Value, name: Value, *args: Value, session: Session | None = None) -> None:
+    options(args)
+    text = "".join(f"{line}\n" for line in to_texts(lines))
+    with replacing(session, name) as path:
+        Path(path).write_text(text, encoding="utf-8")
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

@@ -80,3 +80,5 @@ plotsomplanes(train(selforgmap([4 3], 100, 3, 'gridtop'), X'))
 %% densities
 subplot(221); hist3(X(:, 1:2), 'CDataMode', 'auto'); subplot(222); swarmchart(categorical(g), X(:, 1), 9, 'filled')
 subplot(212); kind = categorical(g); x = X(:, 1); y = X(:, 2); p = parallelplot(table(x, y, kind), 'GroupVariable', 'kind'); p.Title = 'Rulers';
+%% pairs
+subplot(221); histogram2(X(:, 1), X(:, 2)); subplot(222); histogram2(X(:, 1), X(:, 2), [8 8], 'DisplayStyle', 'tile'); subplot(223); cylinder([1 2 1])
