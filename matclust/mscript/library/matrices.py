@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import matclust
+from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import choice, flat, floats, invalid, matrix, sizes
 from matclust.mscript.library.sets import unique
 from matclust.mscript.memory import check_size
@@ -32,10 +33,18 @@ def _uniform_data(*args: Value) -> Value:
 
 
 def gallery(name: Value, *args: Value) -> Value:
-    name = choice(name, "uniformdata", "lehmer", "minij")
+    name = choice(name, "uniformdata", "circul", "lehmer", "minij", "orthog")
     if name == "uniformdata":
         return _uniform_data(*args)
-    places = np.indices((_side(*args),) * 2) + 1.0
+    if len(args) != 1:
+        raise unsupported(f"'{name}' with other than one argument", f"'{name}' 的这种参数个数")
+    if name == "circul":
+        row = np.arange(1.0, _side(*args) + 1) if numel(*args) == 1 else flat(*args)
+        return np.array([np.roll(row, shift) for shift in range(_side(float(len(row))))])
+    n = _side(*args)
+    places = np.indices((n, n)) + 1.0
+    if name == "orthog":
+        return np.sqrt(2 / (n + 1)) * np.sin(places.prod(axis=0) * (np.pi / (n + 1)))
     return places.min(axis=0) / (places.max(axis=0) if name == "lehmer" else 1)
 
 
