@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,26 +10,22 @@ import numpy as np
 
 from matclust.errors import warn
 from matclust.io._cells import (
-    CURRENCIES,
     DATE,
     MISSING,
     NUMBER,
-    UNITS,
     WORD,
-    classify,
     value_of,
 )
 from matclust.io._footer import MOST_NOTES, find_bottom
-from matclust.io._grid import EDGE, Area, Row, is_filled
+from matclust.io._grid import EDGE, Area, Row
 from matclust.io._request import Request
 from matclust.io._survey import Survey
-from matclust.io._table import as_text
+from matclust.io._titles import UNIT, chinese_labels, index_names, merged_titles
 
 _CORNER = (
     r"name|id|label|sample|case|item|variable|gene|country|region|province|city|state|year"
     r"|名称|姓名|编号|序号|样本|样品|地\s*区|省份|省市|城市|国家|指标|项目|变量|年份"
 )
-_UNIT = rf"[(\[（].*[)\]）]|[{CURRENCIES}]|{UNITS}|[a-zA-Z]{{1,3}}/[a-zA-Z]{{1,3}}|years?|count"
 
 
 class Layout(NamedTuple):
@@ -56,12 +51,12 @@ def find_layout(rows: Sequence[Row], request: Request, area: Area) -> Layout:
         top, start = (0, 1) if titled else (None, 0)
     else:
         top, start = _find_top(survey, request)
-    header, heads = (None, range(0)) if top is None else _titles(survey, top)
+    header, heads = (None, range(0)) if top is None else merged_titles(survey, top)
     labels: dict[int, str] = {}
     if top is not None:
-        labels, first = _chinese_labels(survey, top)
+        labels, first = chinese_labels(survey, top)
         heads = range(min(first, heads.start), heads.stop)
-        if header and (names := _index_names(survey, top)):
+        if header and (names := index_names(survey, top)):
             header = [names.get(at, cell) for at, cell in enumerate(header)]
             heads, start = range(heads.start, top + 2), max(start, top + 2)
     stop = len(survey.rows) if area.bottom else find_bottom(survey, start)
@@ -112,25 +107,6 @@ def _titles_the_names(survey: Survey, at: int) -> bool:
     """Whether a row has only a title for the names, as Eurostat's 'GEO (Labels)' is."""
     texts = survey.texts(at, survey.filled[at])
     return all(re.fullmatch(rf"{_CORNER}|.* \((?:labels|codes)\)", text, re.I) for text in texts)
-
-
-def _index_names(survey: Survey, top: int) -> dict[int, Any]:
-    """By column, the titles of the row names, which pandas puts under a header of several rows."""
-    at = top + 1
-    if at + 1 >= len(survey.rows) or not (survey.follows(top) and survey.follows(at)):
-        return {}
-    count = int(survey.filled[at].sum())
-    alone = ~survey.filled[at:, count:].any(1)  # Were there more such rows, they would be sections.
-    if not alone[0] or alone[1:-1].any() or (survey.kinds[at, :count] != WORD).any():
-        return {}
-    upper, lower = survey.filled[top - 1], survey.filled[top]
-    if not (lower[count:].all() and upper[count:].any() and upper[count]):
-        return {}
-    # Above these titles there is nothing, or else the names of rows whose titles span columns.
-    spans = len(set(filter(is_filled, survey.cells(top - 1)[count:]))) < len(upper) - count
-    if survey.filled[top - 1 : at, :count].any() and not (spans and lower[count - 1]):
-        return {}
-    return dict(zip(survey.columns[:count], survey.cells(at), strict=False))
 
 
 def _past_details(survey: Survey, solid: np.ndarray) -> int:
@@ -185,7 +161,7 @@ def _is_units(survey: Survey, at: int) -> bool:
     if survey.values[at] or not words:
         dashes = len(texts) > 1 and set(texts) == {"-"}
         return bool(unnamed and dashes and at and survey.is_heading(at - 1))
-    units = sum(bool(re.fullmatch(_UNIT, word)) for word in words)
+    units = sum(bool(re.fullmatch(UNIT, word)) for word in words)
     if 2 * units > len(words) or not (unnamed and at and survey.is_full(at - 1)):
         return 2 * units > len(words)
     above = survey.texts(at - 1, survey.numeric)
@@ -220,7 +196,7 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
     # Under titles that span several columns, the years start again and again.
     if (unnamed or corner) and years and given.sum() > 1 and _are_years(others).mean() < 0.5:
         return True
-    if years and given.all() and _index_names(survey, at) and not survey.values[at - 1]:
+    if years and given.all() and index_names(survey, at) and not survey.values[at - 1]:
         return True
     if at and survey.is_heading(at - 1) and survey.filled[at - 1, survey.used].all():
         return False
@@ -253,50 +229,3 @@ def _numbers_both_ways(survey: Survey, at: int) -> bool:
 
 def _are_years(numbers: np.ndarray) -> np.ndarray:
     return (numbers >= 1900) & (numbers <= 2100) & (numbers == np.round(numbers))
-
-
-def _titles(survey: Survey, top: int) -> tuple[list[Any], range]:
-    """The header's cells, and the rows that they come from.
-
-    A cell that is merged with those above it has its text there. Titles that repeat are told apart
-    by the ones above, each of which spans the columns up to the next.
-    """
-    cells = list(survey.rows[top].cells)
-    first = top
-    for at in range(top - 1, max(top - 4, -1), -1):
-        if not survey.follows(at + 1) or survey.filled[at].sum() < 2 or survey.is_note(at):
-            break
-        counts = Counter(filter(is_filled, cells))
-        span = ""
-        before = list(cells)
-        uppers = survey.rows[at].cells + [""] * len(cells)
-        repeats = len(counts) > 1 and max(counts.values()) > 1
-        # Titles in every column, over a row with gaps, are over their units.
-        whole = survey.filled[at : at + 2, survey.used].all(axis=1)
-        over_units = survey.is_heading(at) and whole[0] and not whole[1]
-        for place, (cell, upper) in enumerate(zip(before, uppers, strict=False)):
-            span = upper if is_filled(upper) else span
-            if (repeats and counts[cell] > 1) or (over_units and is_filled(cell) and cell != upper):
-                cells[place] = f"{as_text(span)} {as_text(cell)}"
-            elif not is_filled(cell) and not (survey.values[at] and classify(upper) == NUMBER):
-                cells[place] = upper
-        first = first if cells == before else at
-    return cells, range(first, top + 1)
-
-
-def _chinese_labels(survey: Survey, top: int) -> tuple[dict[int, str], int]:
-    """The Chinese titles that a yearbook has above its English ones, and their first row."""
-    labels: dict[int, str] = {}
-    first = top
-    titles = dict(enumerate(survey.rows[top].cells))
-    for at in range(top - 1, max(top - 5, -1), -1):
-        if survey.is_note(at) or survey.values[at] or survey.filled[at].sum() < 2:
-            break
-        for place, cell in enumerate(survey.rows[at].cells):
-            text, title = " ".join(as_text(cell).split()), as_text(titles.get(place, ""))
-            chinese = re.search("[\u4e00-\u9fff]", text) and not re.fullmatch(_UNIT, text)
-            if chinese and title.isascii() and re.search("[A-Za-z]", title) and place not in labels:
-                labels[place], first = text, at
-    # Titles that span several columns, or that repeat, name groups of columns.
-    own = 4 * len(labels) > 3 * survey.numeric.sum() and len(set(labels.values())) == len(labels)
-    return (labels, first) if own else ({}, top)

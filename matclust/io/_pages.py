@@ -23,7 +23,7 @@ def page_breaks(blocks: Sequence[Block], heads: Sequence[Row], around: Sequence[
     """The rows that repeat the header `heads`, and the captions that come with them.
 
     `around` are the titles and notes outside the table, which each page may repeat. Under a caption
-    of its own, such as another year, a header starts a second table, and is not among these rows.
+    of its own, or over the same names again, a header starts a second table, and is left in.
     """
     starts = sorted(line for block in blocks for line in _lines_like(block, heads[0]))
     if not starts:
@@ -37,6 +37,10 @@ def page_breaks(blocks: Sequence[Block], heads: Sequence[Row], around: Sequence[
         place = np.searchsorted(block.lines, lines[at])
         return Row(int(lines[at]), [part[place] for part in block.columns])
 
+    def opening_names(start: int) -> list[tuple[str, ...]]:
+        rows = map(row_at, range(start, min(start + 3, len(lines))))
+        return [_key([cell for cell in row.cells if classify(cell) == WORD]) for row in rows]
+
     def is_caption(row: Row) -> bool:
         key = _key(row.cells)
         return key in known or re.fullmatch(_PAGE_BREAK, "".join(key)[:200]) is not None
@@ -49,7 +53,11 @@ def page_breaks(blocks: Sequence[Block], heads: Sequence[Row], around: Sequence[
         while stop < len(lines) and _key(row_at(stop).cells) in known:
             stop += 1
         own_caption = first > 0 and len(_key(row_at(first - 1).cells)) == 1 < len(heads[0].cells)
-        if not own_caption:
+        repeated = {_key(row_at(at).cells) for at in range(start, stop)}
+        same_header = all(_key(head.cells) in repeated for head in heads)
+        names = opening_names(stop)
+        same_names = len(set(names)) > 1 and names == opening_names(0)
+        if same_header and not own_caption and not same_names:
             breaks |= {at: row_at(at) for at in range(first, stop)}
     return [Row(line, [cell for cell in cells if cell == cell]) for line, cells in breaks.values()]
 

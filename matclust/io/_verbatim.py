@@ -38,7 +38,7 @@ def marked(title: str | None, cells: Sequence[Any]) -> list[Any]:
     misread = kinds & {NUMBER, DATE} or kinds - {BLANK} == {MISSING}
     column = list(map(Verbatim, cells) if misread else cells)
     if title is not None:
-        kind = Verbatim if misread else Title if classify(title) in (NUMBER, DATE) else str
+        kind = Verbatim if misread else Title if _is_numeric_title(title) else str
         column.insert(0, kind(title))
     return column
 
@@ -51,27 +51,31 @@ def with_text_marks(grid: Grid, lines: Sequence[str], separator: str) -> Grid:
     if not all(titles) or any(len(row) > len(titles) for row in rows):
         return grid
     needs_quotes = re.compile(f"{NEEDS_QUOTES}|{re.escape(separator)}").search
+    columns = [[row[at] for row in rows if at < len(row)] for at in range(len(titles))]
+    valued = [not {NUMBER, DATE}.isdisjoint(map(_bare_kind, fields)) for fields in columns]
+    names = [title.strip('"') for title in titles]
     # Many programs quote every title, or every field. There, only a leading zero shows text.
-    selective = any(
-        not title.startswith('"') or needs_quotes(title[1:-1]) or classify(title[1:-1]) == NUMBER
-        for title in titles
+    selective = not all(title.startswith('"') for title in titles) or (
+        any(valued) and any(needs_quotes(name) or name.isdecimal() for name in names)
     )
-    selective &= any(not field.startswith('"') for row in (titles, *rows) for field in row)
-    texts, numbered = set(), False
-    for at, title in enumerate(titles):
-        if not title.startswith('"') or title == '""':
-            continue
-        fields = [row[at] for row in rows if at < len(row)]
+    texts = set()
+    for at, fields in enumerate(columns):
         quoted = [field[1:-1] for field in fields if field.startswith('"') and field != '""']
-        bare = set(map(_bare_kind, fields))
-        numbered |= classify(title[1:-1]) in (NUMBER, DATE) and (selective or bare != {WORD})
-        if bare & {NUMBER, DATE} or not set(map(classify, quoted)) - {WORD}:
+        if valued[at] or names[at] in ("", titles[at]) or set(map(classify, quoted)) <= {WORD}:
             continue
-        needless = selective and not all(map(needs_quotes, (title[1:-1], *quoted)))
+        needless = selective and not all(map(needs_quotes, (names[at], *quoted)))
         if needless or any(re.fullmatch(r"0\d+", text) for text in quoted):
             texts.add(at)
-    titled = bool(texts or numbered) and set(map(_bare_kind, titles)) == {WORD}
+    over_values = [name for name, is_valued in zip(names, valued, strict=True) if is_valued]
+    titled = any(map(_is_numeric_title, over_values))
+    titled |= bool(texts) and WORD in map(classify, [*over_values, *(names[at] for at in texts)])
+    titled &= set(map(_bare_kind, titles)) == {WORD}
     return replace(grid, text_columns=frozenset(texts), titled=titled)
+
+
+def _is_numeric_title(text: str) -> bool:
+    """Whether text is a year, a count or a date: other numbers are seldom titles."""
+    return text.isdecimal() or classify(text) == DATE
 
 
 def _bare_kind(field: str) -> int:
@@ -102,7 +106,7 @@ def with_sheet_marks(grid: Grid, workbook: bytes) -> Grid:
         if column in named and all(isinstance(row.cells[at], str) for row in grid.rows)
     )
     numbered = any(
-        not isinstance(cell, str) and classify(title) in (NUMBER, DATE)
+        not isinstance(cell, str) and _is_numeric_title(str(title))
         for row in grid.rows[1:10]
         for title, cell in zip(first, row.cells, strict=True)
     )

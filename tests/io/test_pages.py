@@ -36,8 +36,9 @@ def test_a_sheet_with_a_header_of_two_rows_on_each_page(tmp_path):
     assert [line for line, _ in table.skipped] == [10, 11, 12]
 
 
-def test_a_table_with_a_caption_of_its_own_is_not_joined(read):
-    table = read(f"Men\nname,a,b\n{rows(0, 5)}\nWomen\nname,a,b\n{rows(0, 5)}")
+@pytest.mark.parametrize(("caption", "start"), [("Women", 5), ("", 0)])
+def test_a_table_with_its_own_caption_or_the_same_names_is_not_joined(read, caption, start):
+    table = read(f"Men\nname,a,b\n{rows(0, 5)}\n{caption}\nname,a,b\n{rows(start, start + 5)}")
     assert "'a'" in str(table.columns[1].problem)
 
 

@@ -127,3 +127,9 @@ def test_a_damaged_heap_in_a_v73_file_gets_a_message_not_an_endless_loop(tmp_pat
     path.write_bytes(data)
     with pytest.raises(InputError, match="damaged"):
         load(path, nargout=1)
+
+
+@pytest.mark.parametrize("text", ['Oslo,"1,234"\nBergen,567\n', '"1","2"\n"3",\n'])
+def test_a_quoted_number_in_the_first_row_does_not_make_it_a_header(tmp_path, text):
+    (tmp_path / "a.csv").write_text(text)
+    assert readtable(tmp_path / "a.csv").shape == (2, 2)
