@@ -71,8 +71,10 @@ def to_plain(value: v.Value, keepdims: bool = False) -> Any:
         return value.function
     if type(value) is v.Categorical and value.data.shape[1:] != (1,):
         return value  # In pandas, only a column can be categorical.
-    if isinstance(value, (v.Table, v.Categorical, v.Object)):
+    if isinstance(value, (v.Table, v.Categorical, bridge.Model)):
         return bridge.to_python(value)
+    if isinstance(value, v.Object):
+        return value  # Unwrapped, it would come back as another class.
     if isinstance(value, v.Function):
         return lambda *args: to_plain(value(*map(from_plain, args)))
     if type(value) is v.Strings:

@@ -18,6 +18,7 @@ SCRIPTS = {
         n = m + m; m2 = -m; z = false(1, 3); z(2) = 3 > 2; k = 7 / 2; w = mod(-b, 3);
         big = (1:30) .^ 20; f = 1; for i = 1:18, f = f * i; end
         g = zeros(1, 3); g(2) = true; h = floor(k); e = round(2.5); pr = prod(1:22);""",
+    "objects": "cg = clustergram(rand(6, 4)); addTitle(cg, 'Genes'); order = cg.RowLabels;",
     "classes": "a = 5; b = 0; c = a / b; d = b / b; k = int32(7) / 2; x = single(rand(2)) * 2;",
     "remainders": """
         v = rand(1, 3); a = mod(5, 0); b = mod(v, 0); c = mod(1:3, 0:2); n = 0; d = mod(v, n);
@@ -112,6 +113,6 @@ def test_the_port_agrees_on_this_data_and_on_other_data(name, tmp_path, monkeypa
     port, verdict = checked_port(script, out)
     assert port.unported == {}
     assert verdict.agrees, f"{verdict.parting or verdict.findings}"
-    assert ("matlab.show" in port.source) == (name == "handles")
+    assert ("matlab.show" in port.source) == (name in ("handles", "objects"))
     again = check_script(trace_script(script, seed=5), out, source=port.source, strict=True)
     assert again.agrees, str(again.parting)
