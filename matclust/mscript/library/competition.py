@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -26,7 +27,7 @@ class CompetitiveLayer(Network):
     shares: np.ndarray = field(default_factory=lambda: np.ones(1))  # Of recent wins.
 
     def biases(self) -> np.ndarray:
-        return np.e / self.shares
+        return math.e / self.shares
 
     def properties(self) -> dict[str, Value]:
         biases = cell([self.biases()[:, None]])
@@ -51,7 +52,7 @@ class CompetitiveLayer(Network):
         for _ in range(to_int(self.training["epochs"])):
             for sample in shuffler.permutation(samples):
                 gaps = sample - weights
-                winner = (np.e / shares - np.sqrt(np.vecdot(gaps, gaps))).argmax()
+                winner = (math.e / shares - np.sqrt(np.vecdot(gaps, gaps))).argmax()
                 weights[winner] += self.rate * gaps[winner]
                 shares *= 1 - self.conscience_rate
                 shares[winner] += self.conscience_rate
