@@ -8,12 +8,12 @@ import numpy as np
 
 from matclust._compat.arrays import real_array
 from matclust._compat.options import Choices, Options
-from matclust.check.compare_labels import are_cuts, regrouped, relabelled, renumbered, row_mapping
-from matclust.check.compare_trees import compare_trees
-from matclust.check.comparison import Comparison, agreement, difference
-from matclust.check.pasted import read_pasted
-from matclust.check.scale_slips import flipped_signs, ratio, scale_slip
-from matclust.check.tolerance import Reference, as_table, is_square_form, is_whole
+from matclust.check.arrays.comparison import Comparison, agreement, difference
+from matclust.check.arrays.labels import are_cuts, regrouped, relabelled, renumbered, row_mapping
+from matclust.check.arrays.pasted import read_pasted
+from matclust.check.arrays.scale_slips import flipped_signs, ratio, scale_slip
+from matclust.check.arrays.tolerance import Reference, as_table, is_square_form, is_whole
+from matclust.check.arrays.trees import compare_trees
 from matclust.distance._squareform import to_vector
 from matclust.errors import InputError
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matclust.check.arrays.comparison import Comparison
+from matclust.check.arrays.tolerance import is_whole
+from matclust.check.arrays.trees import as_tree
 from matclust.check.compare import compare
-from matclust.check.compare_trees import as_tree
-from matclust.check.comparison import Comparison
-from matclust.check.plain import Columns, Plain, Properties, as_matrix, is_numbers, leaves
-from matclust.check.tolerance import is_whole
-from matclust.check.trace import spelling
+from matclust.check.tracing.plain import Columns, Plain, Properties, as_matrix, is_numbers, leaves
+from matclust.check.tracing.trace import spelling
 
 EQUAL = Comparison("equal", "The results are equal.")
 EXACT = ("equal", "rounding")

@@ -6,7 +6,7 @@ import math
 import re
 from typing import NamedTuple
 
-from matclust.check.plain import Plain, leaves
+from matclust.check.tracing.plain import Plain, leaves
 
 # A Chinese, Japanese or Korean character is a word, since no spaces part those.
 _TOKEN = re.compile(

@@ -13,8 +13,18 @@ from textwrap import wrap
 from typing import Any
 
 from matclust._compat.tables import printable, width
-from matclust.check.verdict import Parting, Verdict, earliest, exit_status
-from matclust.check.workspace import DIFFERS, INPUT, MATCH, SKIPPED, UNCHECKED, Finding
+from matclust.check.findings import (
+    DIFFERS,
+    INPUT,
+    MATCH,
+    SKIPPED,
+    UNCHECKED,
+    Finding,
+    Parting,
+    Verdict,
+    earliest,
+    exit_status,
+)
 from matclust.cli.languages import LANGUAGES
 from matclust.errors import InputError
 from matclust.mscript.errors import ScriptError
@@ -100,15 +110,15 @@ def _kind(path: Path) -> str:
 
 def _with_script(script: Path, other: Path | None, skip: set[str]) -> Verdict:
     if other is None and _kind(script) == ".mlx":
-        from matclust.check.live import check_live_script
+        from matclust.check.stored.live import check_live_script
 
         return check_live_script(script, skip)
     if other is not None and _kind(other) == ".py":
-        from matclust.check.side_by_side import check_script
+        from matclust.check.ports.side_by_side import check_script
 
         return check_script(script, other, skip=skip)
     if other is not None and _kind(other) == ".mat":
-        from matclust.check.saved_run import check_saved_run
+        from matclust.check.stored.saved_run import check_saved_run
 
         return check_saved_run(script, other, skip)
     raise InputError(
@@ -119,8 +129,8 @@ def _with_script(script: Path, other: Path | None, skip: set[str]) -> Verdict:
 
 
 def _with_workspace(workspace: Path, port: Path | None, skip: set[str]) -> dict[str, Finding]:
-    from matclust.check.port import check_port, in_order
-    from matclust.check.recompute import check_workspace
+    from matclust.check.guessing.recompute import check_workspace
+    from matclust.check.guessing.saved_port import check_port, in_order
     from matclust.io._matfile import read_workspace
 
     if ".py" in (_kind(workspace), port and _kind(port)):

@@ -9,9 +9,9 @@ from itertools import groupby
 from pathlib import Path
 
 from matclust._compat.tables import printable
-from matclust.check.script_trace import trace_script
-from matclust.check.side_by_side import check_script
-from matclust.check.verdict import Verdict
+from matclust.check.findings import Verdict
+from matclust.check.ports.side_by_side import check_script
+from matclust.check.tracing.script import trace_script
 from matclust.errors import InputError
 from matclust.io._access import whole_file
 from matclust.mscript.errors import ScriptError

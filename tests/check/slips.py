@@ -14,9 +14,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from matclust.check.python_trace import trace_python
-from matclust.check.script_trace import trace_script
-from matclust.check.side_by_side import check_script
+from matclust.check.ports.side_by_side import check_script
+from matclust.check.tracing.python import trace_python
+from matclust.check.tracing.script import trace_script
 
 PORTS = Path(__file__).with_name("ports")
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -12,9 +12,9 @@ import pytest
 from scipy.io import savemat
 
 import matclust as mc
-from matclust.check.live import check_live_script
-from matclust.check.recompute import check_workspace
-from matclust.check.saved_run import check_saved_run
+from matclust.check.guessing.recompute import check_workspace
+from matclust.check.stored.live import check_live_script
+from matclust.check.stored.saved_run import check_saved_run
 from matclust.cli.main import main
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from matclust.check.side_by_side import check_script
+from matclust.check.ports.side_by_side import check_script
 from matclust.mscript.port.document import AGREED
 from tests.check.test_side_by_side import DATA, PY_DATA
 

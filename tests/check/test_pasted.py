@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from matclust import InputError, compare
-from matclust.check.pasted import read_pasted
+from matclust.check.arrays.pasted import read_pasted
 from tests.oracles.check import displayed
 
 SIZES = st.floats(1e-200, 1e200) | st.floats(0.001, 1000) | st.integers(0, 30).map(float)

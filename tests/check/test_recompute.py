@@ -6,9 +6,9 @@ from hypothesis.extra.numpy import arrays
 from scipy.cluster import hierarchy
 
 import matclust as mc
-from matclust.check.port import check_port
-from matclust.check.recompute import check_workspace
-from matclust.check.sources import METRICS
+from matclust.check.guessing.recompute import check_workspace
+from matclust.check.guessing.saved_port import check_port
+from matclust.check.guessing.sources import METRICS
 from matclust.hierarchy._methods import METHODS
 from matclust.io._matfile import read_workspace
 from matlab_parity.runner import load_cases
@@ -165,7 +165,7 @@ def test_labels_with_their_means_need_not_be_from_kmeans():
 
 
 def test_a_large_tree_of_tied_data_and_single_precision(monkeypatch):
-    monkeypatch.setattr("matclust.check.place_trees._FEW_LEAVES", 50)
+    monkeypatch.setattr("matclust.check.guessing.trees._FEW_LEAVES", 50)
     ratings = np.random.default_rng(0).integers(1, 6, (70, 3))
     assert_all_reproduced(saved({"X": ratings, "Z": mc.linkage(ratings, "complete", "city")}))
     singles = {k: v.astype("f4") for k, v in saved(script(blobs(40).astype("f4"))).items()}

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import matclust as mc
-from matclust.check.script_trace import trace_script
-from matclust.check.side_by_side import check_script
+from matclust.check.ports.side_by_side import check_script
+from matclust.check.tracing.script import trace_script
 from matclust.cli.main import main
 from tests.check.slips import EXAMPLES, PORTS, measure
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import matclust as mc
-from matclust.check.recompute import check_workspace
+from matclust.check.guessing.recompute import check_workspace
 from matclust.hierarchy._methods import METHODS
 from tests.check.scripts import blobs, saved
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from matclust.check.script_trace import trace_script
-from matclust.check.side_by_side import check_script
+from matclust.check.ports.side_by_side import check_script
+from matclust.check.tracing.script import trace_script
 from matclust.cli.port import checked_port
 
 SCRIPTS = {

@@ -1,0 +1,1 @@
+"""How `compare` judges two arrays: the tolerance, the conventions and the known slips."""

@@ -1,0 +1,32 @@
+"""Compares the titles and axis labels of two axes that show the same data. Wording is free."""
+
+from __future__ import annotations
+
+from matclust.check.tokens import excerpt, tokens_in, words_in
+from matclust.check.tracing.figures import Caption, Panel
+
+
+def wrong_caption(theirs: Panel, ours: Panel, keeps_numbers: bool) -> tuple[str, Caption] | None:
+    """A message and the port's caption, if its labels are swapped or state another number."""
+    a, b = theirs.captions, ours.captions
+    # Bars and trees may lie on their side, and take their labels with them.
+    if all(series.kind == "points" for series in theirs) and {"x", "y"} <= a.keys() & b.keys():
+        x, y = a["x"].text, a["y"].text
+        if x != y and (b["x"].text, b["y"].text) == (y, x):
+            return "The labels of the x and y axes are swapped.", b["x"]
+    for role, caption in a.items():
+        if role in b and _states_other_numbers(caption.text, b[role].text, keeps_numbers):
+            texts = excerpt(caption.text), excerpt(b[role].text)
+            return "MATLAB's plot says {}, and Python's {}.".format(*texts), b[role]
+    return None
+
+
+def _states_other_numbers(theirs: str, ours: str, keeps_numbers: bool) -> bool:
+    a, b = tokens_in(theirs), tokens_in(ours)
+    if words_in(theirs) != words_in(ours) or [x.is_word for x in a] != [x.is_word for x in b]:
+        return False
+    # A whole number may be a label, a count from 0, or a value shown without its decimals.
+    return any(
+        not x.fits(y) and ((x.room and y.room) or (keeps_numbers and not x.room and not y.room))
+        for x, y in zip(a, b, strict=True)
+    )

@@ -1,0 +1,148 @@
+"""Compares what a script and its port print: by lines where those are equal, else by content."""
+
+from __future__ import annotations
+
+from difflib import SequenceMatcher
+from itertools import groupby
+
+import numpy as np
+
+from matclust.check.arrays.comparison import Comparison
+from matclust.check.findings import DIFFERS, MATCH, UNCHECKED, Finding, Outcome
+from matclust.check.ports.pairing import Pairing
+from matclust.check.ports.printed_items import (
+    Item,
+    find,
+    find_renumbered,
+    find_zero_based,
+    items_in,
+    pair_equal_lines,
+)
+from matclust.check.tokens import Token, excerpt, tokens_in, tokens_of, words_in
+from matclust.check.tracing.plain import size_of
+from matclust.check.tracing.trace import Trace
+
+_LARGEST_SHOWN = 100_000
+_MOST_SEARCHES = 500  # Lines that are not printed alike, beyond which the rest are unchecked.
+
+
+def compare_printed(pairing: Pairing) -> Outcome | None:
+    """The outcome, or None if the script prints nothing but timings."""
+    script, port, strict = pairing.script, pairing.port, pairing.strict
+    theirs, ours, timing_words = [], items_in(port.printed), set()
+    for item in items_in(script.printed):
+        if script.roles.timings & script.reads[item.origin.place]:
+            timing_words.add(item.words)
+        else:
+            theirs.append(item)
+    if not theirs:
+        return None
+    pair_equal_lines(theirs, ours)
+    wording = set() if strict else set(words_in(script.source))
+    left = [item for item in ours if item.found_at is None]
+    for item in left:
+        item.tokens = tokens_in(item.text)
+    missing = [item for item in theirs if item.found_at is None]
+    for item in missing:
+        item.tokens = _content(item, wording)
+    huge = [item for item in missing if size_of(item.origin.shown) >= _LARGEST_SHOWN]
+    missing = [item for item in missing if item.tokens]
+    searched, beyond = missing[:_MOST_SEARCHES], huge + missing[_MOST_SEARCHES:]
+    missing = [item for item in searched if not find(item, item.tokens, left)]
+    missing = [x for x in missing if not find_renumbered(x, left, pairing.orders)]
+    shifted = [item for item in missing if find_zero_based(item, left, pairing)]
+    missing = [item for item in missing if item not in shifted]
+    spare = [item for item in left if item.tokens and item.words not in timing_words]
+    for item in missing:
+        other = _counterpart(item, theirs, spare, port)
+        is_doubtful = pairing.orders and item.origin.shown is not None
+        if other and not is_doubtful:
+            return _differs(item, other)
+    if uneven := _uneven_passes(theirs, ours, missing, spare):
+        return uneven
+    if missing and strict:
+        return _differs(missing[0], spare[0] if spare else None)
+    for items, note in (
+        (missing, "The port does not print what line {} does: {}."),
+        (shifted, "The port counts from 0 where line {} prints {}."),
+        (beyond, "What line {} prints is too long to compare in another layout: {}."),
+    ):
+        if items:
+            note = note.format(items[0].origin.place.line, excerpt(items[0].text))
+            return Outcome(Finding(UNCHECKED, "text", note=note))
+    return Outcome(Finding(MATCH, "text"))
+
+
+def _content(item: Item, wording: set[str | float]) -> list[Token]:
+    """What the port must print too: the numbers, and words other than the script's own wording."""
+    if item.origin.shown is None:
+        tokens = tokens_in(item.text)
+        return [token for token in tokens if token.value not in wording]
+    if not wording and not size_of(item.origin.shown):  # An empty value is shown by its name.
+        return tokens_in(item.text)[:1]
+    return tokens_of(item.origin.shown) if size_of(item.origin.shown) < _LARGEST_SHOWN else []
+
+
+def _counterpart(item: Item, theirs: list[Item], spare: list[Item], port: Trace) -> Item | None:
+    """The port's line that stands for one of the script's: in like words, or in the same place."""
+    untouched = [x for x in spare if len(x.tokens) == x.length and "..." not in x.text]
+    for other in untouched if item.words else []:
+        is_alike = SequenceMatcher(None, item.words, other.words).ratio() > 0.6
+        if is_alike and (other.words == item.words or _count(other.tokens) >= _count(item.tokens)):
+            return other
+    at = theirs.index(item)
+    after = max((x.found_at for x in theirs[:at] if x.found_at is not None), default=0)
+    before = min((x.found_at for x in theirs[at:] if x.found_at is not None), default=np.inf)
+    # The port's lines that printed what this one of the script's did on its other passes.
+    times = {x.found_at for x in theirs if x.origin.place == item.origin.place}
+    partners = {each.place for each in port.printed if each.time in times}
+    between = [other for other in spare if after <= other.origin.time <= before]
+    for _, group in groupby(between, lambda line: line.origin.time):
+        lines = list(group)
+        count = sum(_count(line.tokens) for line in lines)
+        if not count or not all(line in untouched for line in lines):
+            continue
+        # Other words say that it prints something else; a displayed value has none to go by.
+        reads = port.reads[lines[0].origin.place]
+        is_bare = item.origin.shown is not None or not item.words or not lines[0].words
+        is_paired = lines[0].origin.place in partners
+        is_alike = (is_bare or is_paired) and count == _count(item.tokens)
+        if is_alike or item.origin.variable in reads:
+            return lines[0]
+    return None
+
+
+def _uneven_passes(
+    theirs: list[Item], ours: list[Item], missing: list[Item], spare: list[Item]
+) -> Outcome | None:
+    """Two lines in loops that mostly print the same, while one of them prints more often."""
+    printing: dict[float | None, Item] = {item.origin.time: item for item in ours}
+    pairs = [(x, printing[x.found_at]) for x in theirs if x.found_at in printing]
+    pairs = [(a, b) for a, b in pairs if a.text.split() == b.text.split() and a.words]
+    for item, other in {a.origin.place: (a, b) for a, b in pairs}.values():
+        for extra in spare:
+            is_sibling = (
+                extra.origin.place == other.origin.place and extra.words[:1] == item.words[:1]
+            )
+            is_pass = extra.origin.time != other.origin.time or extra.words == item.words
+            if is_sibling and is_pass and _count(extra.tokens):
+                message = f"Only Python prints {excerpt(extra.text)}."
+                finding = Finding(DIFFERS, "text", comparison=Comparison("different", message))
+                return Outcome(finding, item.origin.place, extra.origin.place, extra.origin.time)
+        for lost in missing:
+            if lost.origin.place == item.origin.place and lost.words[:1] == item.words[:1]:
+                return _differs(lost, None)._replace(python=other.origin.place)
+    return None
+
+
+def _count(tokens: list[Token]) -> int:
+    return sum(not token.is_word for token in tokens)
+
+
+def _differs(item: Item, other: Item | None) -> Outcome:
+    ours = excerpt(other.text) if other else "does not"
+    message = f"MATLAB prints {excerpt(item.text)}, and Python {ours}."
+    finding = Finding(DIFFERS, "text", comparison=Comparison("different", message))
+    if other is None:
+        return Outcome(finding, item.origin.place)
+    return Outcome(finding, item.origin.place, other.origin.place, other.origin.time)

@@ -1,0 +1,141 @@
+"""Divides printed text into items, and looks for one of the script's among the port's."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby, product
+from typing import Any
+
+from matclust.check.ports.pairing import Pairing
+from matclust.check.tokens import Token, tokens_in, words_in
+from matclust.check.tracing.plain import is_numbers
+from matclust.check.tracing.trace import Printed
+
+_MOST_UNORDERED = 2000
+
+
+@dataclass(eq=False)
+class Item:
+    """A line of text, or all the lines of one displayed value."""
+
+    origin: Printed
+    text: str
+    found_at: float | None = None  # The moment at which the port printed it.
+    tokens: list[Token] = field(default_factory=list)  # What is still to be accounted for.
+
+    @cached_property
+    def words(self) -> tuple[str | float, ...]:
+        """The text without its numbers."""
+        return words_in(self.text)
+
+    @cached_property
+    def length(self) -> int:
+        """The number of tokens."""
+        return len(tokens_in(self.text))
+
+
+def items_in(printed: Sequence[Printed]) -> list[Item]:
+    """The lines and displayed values in what a run printed."""
+    items: list[Item] = []
+    is_open = False  # Whether the last line is unfinished.
+    for origin in printed:
+        if origin.shown is not None:
+            items.append(Item(origin, origin.text))
+            is_open = False
+            continue
+        for line in origin.text.splitlines(keepends=True):
+            if is_open:
+                items[-1].text += line
+            else:
+                items.append(Item(origin, line))
+            is_open = not line.endswith("\n")
+    return [item for item in items if item.text.strip()]
+
+
+def pair_equal_lines(theirs: list[Item], ours: list[Item]) -> None:
+    """Mark the items that both sides print alike, spaces aside."""
+    waiting: dict[str, deque[int]] = defaultdict(deque)
+    texts = [" ".join(item.text.split()) for item in ours]
+    for position, text in enumerate(texts):
+        waiting[text].append(position)
+    for item in theirs:
+        lines = [" ".join(line.split()) for line in item.text.splitlines() if line.strip()]
+        for start in waiting[lines[0]]:
+            run = ours[start : start + len(lines)]
+            if texts[start : start + len(lines)] == lines and all(x.found_at is None for x in run):
+                for each in (item, *run):
+                    each.found_at = run[0].origin.time
+                waiting[lines[0]].remove(start)
+                break
+
+
+def _with_numbers(tokens: list[Token], change: Callable[[Any], Any]) -> Iterator[list[Token]]:
+    """The tokens with all their whole numbers changed, all but the first, or any one."""
+    places = [i for i, x in enumerate(tokens) if not x.is_word and not x.room and change(x.value)]
+    for chosen in (set(places), set(places[1:]), *({place} for place in places[:4])):
+        if chosen:
+            yield [change(x.value) if i in chosen else x for i, x in enumerate(tokens)]
+
+
+def find_renumbered(item: Item, lines: list[Item], orders: list[dict[int, int]]) -> bool:
+    """Look for an item with the port's labels, which it may print from 0 or from 1."""
+    for mapping, shift in product(orders, (0, 1)):
+        labels = {label: Token(float(own + shift)) for label, own in mapping.items()}
+        if any(find(item, tokens, lines) for tokens in _with_numbers(item.tokens, labels.get)):
+            return True
+    return bool(orders) and find(item, item.tokens, lines, any_order=True)
+
+
+def find_zero_based(item: Item, lines: list[Item], pairing: Pairing) -> bool:
+    """Look for an item with its indices or counters 1 less."""
+    reads = pairing.script.reads[item.origin.place]
+    causes = [found.cause for name in reads if (found := pairing.results.get(name))]
+    if pairing.keeps_numbers or "zero-based" not in causes:
+        return False
+
+    def less(value: float) -> Token | None:
+        return Token(value - 1) if value >= 1 and value.is_integer() else None
+
+    return any(find(item, tokens, lines) for tokens in _with_numbers(item.tokens, less))
+
+
+def find(item: Item, wanted: list[Token], lines: list[Item], any_order: bool = False) -> bool:
+    """Look for an item's tokens in one line or one statement of the port, and use them up."""
+    in_order = not any_order and (item.origin.shown is None or is_numbers(item.origin.shown))
+    if not in_order and len(wanted) > _MOST_UNORDERED:
+        return False
+    lines = [line for line in lines if line.tokens]
+    statements = [list(group) for _, group in groupby(lines, lambda line: line.origin.time)]
+    singles = sorted(lines, key=lambda line: line.words != item.words) if item.words else lines
+    groups = [[line] for line in singles] + [group for group in statements if len(group) > 1]
+    if item.origin.shown is not None:  # It may have been printed a row at a time.
+        groups += [list(group) for _, group in groupby(lines, lambda line: line.origin.place)]
+    for group in groups:
+        offered = [(line, token) for line in group for token in line.tokens]
+        if len(offered) < len(wanted):
+            continue
+        if used := _taken(wanted, [token for _, token in offered], in_order):
+            for line in group:
+                line.tokens = []
+            for position, (line, token) in enumerate(offered):
+                line.tokens += [token] * (position not in used)
+            item.found_at = group[0].origin.time
+            return True
+    return False
+
+
+def _taken(wanted: list[Token], offered: list[Token], in_order: bool) -> set[int]:
+    """The positions in `offered` that supply all of `wanted`; empty if some are not there."""
+    used: set[int] = set()
+    start = 0
+    for token in wanted:
+        places = range(start, len(offered))
+        at = next((i for i in places if i not in used and token.fits(offered[i])), None)
+        if at is None:
+            return set()
+        used.add(at)
+        start = at + 1 if in_order else 0
+    return used

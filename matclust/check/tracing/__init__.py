@@ -1,0 +1,1 @@
+"""Runs a script or a Python file quietly, and records what it assigns, prints and draws."""
