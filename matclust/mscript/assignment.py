@@ -168,7 +168,8 @@ def assign(target: Value, subscripts: Sequence[Value], new: Value, owned: bool =
 
         return tables.assign(target if type(target) is Table else Table({}, 0), subscripts, new)
     if isinstance(target, Object):
-        return normal(target.assign(list(map(unspanned, subscripts)), new))
+        change = target.update if owned else target.assign
+        return normal(change(list(map(unspanned, subscripts)), new))
     if is_missing_object(new) and type(target) in _PLAIN:
         new = np.nan
     if target is None or (is_null(target) and type(new) not in (*_PLAIN, Strings)):

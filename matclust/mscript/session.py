@@ -143,7 +143,7 @@ class Session:
         return self.function(name).call(args, nargout)
 
     def variables(self) -> Variables:
-        """The calling workspace, for `load` to fill and `save` to read."""
+        """The calling workspace, without its global and persistent variables."""
         return self.frame.variables
 
     def argument_names(self) -> list[str]:

@@ -45,6 +45,11 @@ class Frame:
         shared = {name: home[name] for name, home in self.declared.items() if name in home}
         return self.variables | shared
 
+    def assign(self, variables: Variables) -> None:
+        """Set variables, any of which may be global or persistent."""
+        for name, value in variables.items():
+            self.declared.get(name, self.variables)[name] = value
+
 
 class Builtin(Function):
     """A function written in Python, as `matclust.mscript.registry` describes."""

@@ -121,8 +121,7 @@ def evalin(workspace: Value, text: Value, *, session: Session, nargout: int) -> 
 
 def assignin(workspace: Value, name: Value, value: Value, *, session: Session) -> None:
     """Set a variable in the 'base' or the 'caller' workspace."""
-    frame, name = _workspace(workspace, session), to_text(name)
-    frame.declared.get(name, frame.variables)[name] = value
+    _workspace(workspace, session).assign({to_text(name): value})
 
 
 def str2num(text: Value, *, session: Session) -> tuple[Value, bool]:

@@ -208,14 +208,14 @@ def load(*args: Value, nargout: int, session: Session) -> Value:
         )
     if nargout:
         return variables if result is None else result
-    session.variables().update(variables)
+    session.frame.assign(variables)
     return None
 
 
 def save(*args: Value, session: Session) -> None:
     words, flags = _arguments(args)
     name, *patterns = words or ["matlab.mat"]
-    source = session.variables()
+    source = session.frame.visible()
     if "-struct" in flags:
         source = source[patterns.pop(0)]
     variables, absent = _matching(source, patterns, flags)
