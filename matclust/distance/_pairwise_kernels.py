@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matclust._runtime.cpu import cpu_level
 from matclust._runtime.jit import Kernel, allocating_kernel, inlined, kernel
 from matclust._runtime.panels import fill_panel, store_apart, widen_range
 from matclust._runtime.simd import (
@@ -36,35 +37,63 @@ STREAM_BLOCK = 64  # Rows in a block of the streaming kernel.
 
 # A tile of rows goes against as many panels as stay in a core's cache.
 _TILE_ROWS = 32 * BAND
-_CACHED_DOUBLES = 16_384
+_CACHED_DOUBLES = 4096
 _PREFETCHED_DOUBLES = 512  # How far ahead a stream is fetched.
+
+Band = tuple[Vector, Vector, Vector, Vector]
+
+
+@inlined
+def _add_column(
+    term: Term, sums: Band, x: tuple[float, ...], y: Vector, weight: float, power: float
+) -> Band:
+    """`sums` with one column's terms added, for the four values x against the eight in y."""
+    a, b, c, d = sums
+    if term == Term.SQUARE:
+        # Half the subtractions go to the multipliers, to even the load on the adders.
+        one = 0.5 * power
+        difference0 = subtract_by_fma(x[0], y, one)
+        difference1 = subtract_by_fma(x[1], y, one)
+        a = a + difference0 * difference0
+        b = b + difference1 * difference1
+    else:
+        a = add_term(term, a, x[0], y, weight, power)
+        b = add_term(term, b, x[1], y, weight, power)
+    c = add_term(term, c, x[2], y, weight, power)
+    d = add_term(term, d, x[3], y, weight, power)
+    return a, b, c, d
 
 
 @inlined
 def band_sums(
     term: Term, X: np.ndarray, i: int, panels: np.ndarray, j: int, weights: np.ndarray, power: float
-) -> tuple[Vector, Vector, Vector, Vector]:
+) -> Band:
     """The sums of terms from the four rows of X at i to the eight in `panels` at j."""
+    return _two_band_sums(term, X, i, panels, j, j, weights, power)[0]  # LLVM drops the other.
+
+
+@inlined
+def _two_band_sums(
+    term: Term,
+    X: np.ndarray,
+    i: int,
+    panels: np.ndarray,
+    j: int,
+    k: int,
+    weights: np.ndarray,
+    power: float,
+) -> tuple[Band, Band]:
+    """`band_sums` at j and at k, which share their loads of X."""
     last = len(X) - 1
     p = X.shape[1]
     x0, x1, x2, x3 = X[i], X[min(i + 1, last)], X[min(i + 2, last)], X[min(i + 3, last)]
-    a = b = c = d = splat(0.0)
+    zero = splat(0.0)
+    to_j = to_k = zero, zero, zero, zero
     for column in range(p):
-        y = load(panels, j * p + column * LANES)
-        weight = weights[column]
-        if term == Term.SQUARE:
-            # Half the subtractions go to the multipliers, to even the load on the adders.
-            one = 0.5 * power
-            difference0 = subtract_by_fma(x0[column], y, one)
-            difference1 = subtract_by_fma(x1[column], y, one)
-            a = a + difference0 * difference0
-            b = b + difference1 * difference1
-        else:
-            a = add_term(term, a, x0[column], y, weight, power)
-            b = add_term(term, b, x1[column], y, weight, power)
-        c = add_term(term, c, x2[column], y, weight, power)
-        d = add_term(term, d, x3[column], y, weight, power)
-    return a, b, c, d
+        x, weight = (x0[column], x1[column], x2[column], x3[column]), weights[column]
+        to_j = _add_column(term, to_j, x, load(panels, j * p + column * LANES), weight, power)
+        to_k = _add_column(term, to_k, x, load(panels, k * p + column * LANES), weight, power)
+    return to_j, to_k
 
 
 @inlined
@@ -76,6 +105,8 @@ def _row_offset(row: int, m: int, condensed: bool) -> int:
 @cache
 def pairwise_kernel(term: Term, finish: Finish) -> Kernel:
     """The kernel that writes distances, with one metric's term and last step compiled in."""
+    # Loads limit this cheapest term, and only AVX-512 has the registers to sum two panels at once.
+    paired = term is Term.PRODUCT and cpu_level() == "x86-64-v4"
 
     def fill_distances(
         power: float,
@@ -93,40 +124,68 @@ def pairwise_kernel(term: Term, finish: Finish) -> Kernel:
         `out` is a flat n-by-m matrix, or the condensed matrix if the panels hold X itself.
         """
         n, p = X.shape
-        tile_width = LANES * max(_CACHED_DOUBLES // (LANES * max(p, 1)), 1)
+        tile_width = 2 * LANES * max(_CACHED_DOUBLES // (2 * LANES * max(p, 1)), 1)
         for top in range(start * BAND, stop * BAND, _TILE_ROWS):
             for left in range(0, m, tile_width):
+                right = min(left + tile_width, m)
                 for i in range(top, min(top + _TILE_ROWS, stop * BAND), BAND):
-                    offset0 = _row_offset(i, m, condensed)
-                    offset1 = _row_offset(i + 1, m, condensed)
-                    offset2 = _row_offset(i + 2, m, condensed)
-                    offset3 = _row_offset(i + 3, m, condensed)
+                    offsets = (
+                        _row_offset(i, m, condensed),
+                        _row_offset(i + 1, m, condensed),
+                        _row_offset(i + 2, m, condensed),
+                        _row_offset(i + 3, m, condensed),
+                    )
                     # All four rows want every target from `unmasked_from` on.
                     if condensed:
-                        first_target = max(left, i // LANES * LANES)
+                        j = max(left, i // LANES * LANES)
                         unmasked_from = i + BAND
                     else:
-                        first_target = left
+                        j = left
                         unmasked_from = 0 if i + BAND <= n else m
-                    for j in range(first_target, min(left + tile_width, m), LANES):
-                        a, b, c, d = band_sums(term, X, i, panels, j, weights, power)
-                        a = finish_sums(finish, a, p, power)
-                        b = finish_sums(finish, b, p, power)
-                        c = finish_sums(finish, c, p, power)
-                        d = finish_sums(finish, d, p, power)
-                        if fits(j, unmasked_from, m):
-                            store(out, offset0 + j, a)
-                            store(out, offset1 + j, b)
-                            store(out, offset2 + j, c)
-                            store(out, offset3 + j, d)
-                            continue
-                        for row in range(i, min(i + BAND, n)):
-                            offset = _row_offset(row, m, condensed)
-                            first_lane = row + 1 - j if condensed else 0
-                            store_masked(out, offset + j, first_lane, m - j, a)
-                            a, b, c = b, c, d  # The next row's distances move up.
+                    while j < right:
+                        if paired and fits(j, unmasked_from, right - LANES):
+                            two = _two_band_sums(term, X, i, panels, j, j + LANES, weights, power)
+                            _store_band(out, offsets, j, _finished(finish, two[0], p, power))
+                            j += LANES
+                            _store_band(out, offsets, j, _finished(finish, two[1], p, power))
+                        else:
+                            sums = band_sums(term, X, i, panels, j, weights, power)
+                            band = _finished(finish, sums, p, power)
+                            if fits(j, unmasked_from, m):
+                                _store_band(out, offsets, j, band)
+                            else:
+                                _store_edge(out, i, j, n, m, condensed, band)
+                        j += LANES
 
     return kernel(fill_distances)
+
+
+@inlined
+def _finished(finish: Finish, sums: Band, n_columns: int, power: float) -> Band:
+    return (
+        finish_sums(finish, sums[0], n_columns, power),
+        finish_sums(finish, sums[1], n_columns, power),
+        finish_sums(finish, sums[2], n_columns, power),
+        finish_sums(finish, sums[3], n_columns, power),
+    )
+
+
+@inlined
+def _store_band(out: np.ndarray, offsets: tuple[int, ...], j: int, band: Band) -> None:
+    for row in range(BAND):
+        store(out, offsets[row] + j, band[row])
+
+
+@inlined
+def _store_edge(
+    out: np.ndarray, i: int, j: int, n: int, m: int, condensed: bool, band: Band
+) -> None:
+    """Store what of a band lies within the n-by-m matrix, or above the condensed one's diagonal."""
+    a, b, c, d = band
+    for row in range(i, min(i + BAND, n)):
+        first_lane = row + 1 - j if condensed else 0
+        store_masked(out, _row_offset(row, m, condensed) + j, first_lane, m - j, a)
+        a, b, c = b, c, d  # The next row's distances move up.
 
 
 class Stream(NamedTuple):

@@ -7,7 +7,18 @@ import numpy as np
 from matclust._runtime.jit import allocating_kernel, inlined, kernel
 from matclust._runtime.panels import fill_panel, store_apart
 from matclust._runtime.parallel import parallel_for
-from matclust._runtime.simd import LANES, Vector, absolute, load, maximum, splat, sqrt, store, where
+from matclust._runtime.simd import (
+    LANES,
+    Vector,
+    absolute,
+    any_lane,
+    load,
+    maximum,
+    splat,
+    sqrt,
+    store,
+    where,
+)
 
 
 class UnitRows:
@@ -41,11 +52,26 @@ def zero_norm_rows(X: np.ndarray, centre: bool) -> np.ndarray:
 @inlined
 def normalise_panel(panel: np.ndarray, centre: bool) -> Vector:
     """Scale a panel's eight rows to unit length in place, and give the norms that they had."""
-    largest = splat(0.0)
+    scale = splat(1.0)
+    mean, squares = _mean_and_squares(panel, centre, scale)
+    out_of_range = ~((squares > 1e-240) & (squares < 1e280))
+    if any_lane(out_of_range):
+        largest = splat(0.0)
+        for at in range(0, panel.size, LANES):
+            largest = maximum(absolute(load(panel, at)), largest)
+        # A power of two brings the squares into range, and changes no digit.
+        scale = where(largest > 1e130, 2.0**-600, where(largest < 1e-100, 2.0**600, 1.0))
+        scale = where(out_of_range, scale, 1.0)
+        mean, squares = _mean_and_squares(panel, centre, scale)
+    norms = sqrt(squares)
     for at in range(0, panel.size, LANES):
-        largest = maximum(absolute(load(panel, at)), largest)
-    # A power of two keeps the squares in range, and changes no digit.
-    scale = where(largest > 1e140, 2.0**-600, where(largest < 1e-120, 2.0**600, 1.0))
+        store(panel, at, (load(panel, at) * scale - mean) / norms)
+    return norms / scale
+
+
+@inlined
+def _mean_and_squares(panel: np.ndarray, centre: bool, scale: Vector) -> tuple[Vector, Vector]:
+    """Each scaled row's mean, or 0 unless `centre`, and its sum of squares about that."""
     mean = splat(0.0)
     if centre and panel.size:
         varies = splat(0.0)
@@ -57,12 +83,8 @@ def normalise_panel(panel: np.ndarray, centre: bool) -> Vector:
     squares = splat(0.0)
     for at in range(0, panel.size, LANES):
         values = load(panel, at) * scale - mean
-        store(panel, at, values)
         squares = squares + values * values
-    norms = sqrt(squares)
-    for at in range(0, panel.size, LANES):
-        store(panel, at, load(panel, at) / norms)
-    return norms / scale
+    return mean, squares
 
 
 @allocating_kernel
