@@ -15,6 +15,8 @@ _ROUNDS = 3
 # Seconds. A contender is not run again once it has had its allowance.
 _ALLOWANCE = 0.5
 _PROCESS_ALLOWANCE = 1.5
+# The least length of a turn. BLAS's threads spin on a core for about 0.1 s after their last job.
+_TURN = 0.15
 # What keeps a full pass short, unless it is to be thorough.
 _SLOW_PEER = 1.0  # If it also lost by half, it is left out on the job's other kinds of data.
 _SLOW_JOB = 10.0  # A job whose fastest peer takes this long is timed on its first kind only.
@@ -51,17 +53,19 @@ def _timed(call: Call, calls: int) -> tuple[float, Any]:
 def _repeat(
     contenders: dict[str, Call], calls: int, allowance: float, best: dict[str, float]
 ) -> None:
-    """Interleave the contenders, each twice in a row: page faults cost more after a pause."""
+    """Give the contenders turns of two runs or more: page faults cost more after a pause."""
     spent = {name: best.get(name, 0) * calls for name in contenders}
     runs = {name: int(name in best) for name in contenders}
-    for _ in range(_ROUNDS):
-        for name in (name for name in contenders for _ in range(2)):
+    for name in list(contenders) * _ROUNDS:
+        least_runs, least_spent = runs[name] + 2, spent[name] + _TURN
+        while runs[name] < least_runs or spent[name] < least_spent:
             # A first run pays for imports and page faults, so it stands alone only if it was long.
-            if spent[name] < allowance * (3 if runs[name] < 2 else 1):
-                taken = _timed(contenders[name], calls)[0]
-                best[name] = min(taken, best.get(name, taken))
-                spent[name] += taken * calls
-                runs[name] += 1
+            if spent[name] >= allowance * (3 if runs[name] < 2 else 1):
+                break
+            taken = _timed(contenders[name], calls)[0]
+            best[name] = min(taken, best.get(name, taken))
+            spent[name] += taken * calls
+            runs[name] += 1
 
 
 def peak_bytes(call: Call) -> int:
