@@ -28,6 +28,7 @@ _KINDS: dict[str, Callable[[Draw, int, int, int], np.ndarray]] = {
     "mixture": _mixture,
     "uniform": lambda draw, n, p, groups: draw.random((n, p)),
     "ratings": lambda draw, n, p, groups: draw.integers(1, 6, (n, p)).astype(float),
+    "rounded": lambda draw, n, p, groups: _mixture(draw, n, p, groups).round(1),
     "duplicates": _duplicates,
     "chain": _chain,
     "scores": lambda draw, n, p, groups: draw.normal(70, 12, (n, p)).round(),

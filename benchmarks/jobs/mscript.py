@@ -116,7 +116,7 @@ JOBS = [
             whole_process=True,
         )
         for name, code in SCRIPTS.items()
-        for n in (30, 500)
+        for n in (20, 200, 1_000)
     ),
     *(
         Job(

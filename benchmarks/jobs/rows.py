@@ -57,7 +57,10 @@ JOBS = [
     _job("centroid", 20_000, 3, 5, _MIXTURE),
     _job("ward", 2_000, 1_000, 2, _MIXTURE),
     *(_job(method, 5_000, 10, 2, ("ratings",), ", tied") for method in ("single", "ward")),
-    *(_job(method, 10_000, 3, 2, ("scores",), ", tied") for method in ("single", "ward")),
+    *(
+        _job(method, 10_000, 3, 2, ("scores", "duplicates"), ", tied")
+        for method in ("single", "ward", "centroid")
+    ),
     *(
         _job(method, 20_000, 10, 2, ("ratings",), ", tied, SaveMemory")
         for method in ("single", "ward")

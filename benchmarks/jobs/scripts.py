@@ -96,11 +96,12 @@ def _loop(kind: str, n: int) -> Contest:
 
 JOBS = [
     *(
-        Job(f"{name}, {n:,}x6", n, 2, partial(_process, scripts), ("mixture",), whole_process=True)
-        for name, scripts, sizes in (
-            ("hierarchical script", _HIERARCHICAL, SIZES[:-1]),
-            ("ward script", _WARD, SIZES),
-            ("kmeans script", _KMEANS, SIZES),
+        Job(f"{name}, {n:,}x6", n, 2, partial(_process, scripts), (kind,), whole_process=True)
+        for name, scripts, kind, sizes in (
+            ("hierarchical script", _HIERARCHICAL, "mixture", SIZES[:-1]),
+            ("ward script", _WARD, "mixture", SIZES),
+            ("ward script on rounded data", _WARD, "rounded", SIZES),
+            ("kmeans script", _KMEANS, "mixture", SIZES),
         )
         for n in sizes
     ),
