@@ -193,9 +193,11 @@ def _job(name: str, n: int, target: float, setup: Callable[[str, int], Contest])
 JOBS = [
     _job("fitgmdist, 4 columns, k = 3", 150, 5, partial(_mixture, 4, 3)),
     _job("fitgmdist, 10 columns, k = 8", 50_000, 5, partial(_mixture, 10, 8)),
+    _job("fitgmdist, 100 columns, k = 8", 10_000, 5, partial(_mixture, 100, 8)),
     _job("posterior, 10 columns, k = 8", 100_000, 1, _posterior),
     _job("fcm, 4 columns, k = 3", 150, 5, partial(_fuzzy, 4, 3)),
     _job("fcm, 10 columns, k = 8", 100_000, 5, partial(_fuzzy, 10, 8)),
+    _job("fcm, 100 columns, k = 8", 20_000, 5, partial(_fuzzy, 100, 8)),
     _job("kmedoids, 4 columns, k = 3", 150, 2, partial(_medoids, 4, 3)),
     _job("kmedoids, 10 columns, k = 10", 2900, 2, partial(_medoids, 10, 10)),
     _job("dbscan, a small table", 300, 2, partial(_dbscan, 2)),
