@@ -30,18 +30,19 @@ def _mixture(p: int, k: int, kind: str, n: int) -> Contest:
 
     X, identity = rows(kind, n, p, k), np.eye(p)
     start, stop = {"mu": X[:k], "Sigma": identity}, m.statset(MaxIter=20, TolFun=0)
+    fit = _quietly(lambda: m.fitgmdist(X, k, Start=start, Regularize=1e-6, Options=stop))
     peer = GaussianMixture(
         k,
         tol=0,
         reg_covar=1e-6,
-        max_iter=20,
+        max_iter=fit().NumIterations,  # Ours stops early if the likelihood falls by a rounding.
         init_params="random_from_data",
         weights_init=np.full(k, 1 / k),
         means_init=X[:k],
         precisions_init=np.array([identity] * k),
     )
     return Contest(
-        _quietly(lambda: m.fitgmdist(X, k, Start=start, Regularize=1e-6, Options=stop).mu),
+        lambda: fit().mu,
         {"scikit-learn": _quietly(lambda: peer.fit(X).means_)},
         lambda ours, theirs: np.allclose(ours, theirs, atol=1e-3),
     )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from matclust._runtime.jit import inlined, kernel
@@ -89,15 +91,19 @@ def fill_panel(X: np.ndarray, first: int, panel: np.ndarray) -> None:
         store(panel, column * LANES, gather(X, first * p + column, steps))
 
 
+def empty_aligned(shape: tuple[int, ...], dtype: type = np.float64) -> np.ndarray:
+    """An empty array in which no vector spans two cache lines, unless it is too small to matter."""
+    if math.prod(shape) < 8192:
+        return np.empty(shape, dtype)
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    buffer = np.empty(size + 64, np.uint8)
+    skip = -buffer.ctypes.data % 64
+    return buffer[skip : skip + size].view(dtype).reshape(shape)
+
+
 def empty_panels(n_rows: int, n_columns: int) -> np.ndarray:
-    """Room for the panels of a table. Large ones are aligned, so that no load spans cache lines."""
-    shape = (-(-n_rows // LANES), n_columns, LANES)
-    size = shape[0] * n_columns * LANES
-    if size < 8192:
-        return np.empty(shape)
-    buffer = np.empty(size + LANES)
-    start = -(buffer.ctypes.data // buffer.itemsize) % LANES
-    return buffer[start : start + size].reshape(shape)
+    """Room for the panels of a table."""
+    return empty_aligned((-(-n_rows // LANES), n_columns, LANES))
 
 
 @kernel

@@ -18,9 +18,12 @@ from matclust._runtime.progress import Progress
 from matclust._runtime.simd import LANES, load, maximum, splat, store, where
 from matclust._runtime.simd_math import exp
 from matclust.mixture._model import IllConditioned, Mixture, Whitening, whiten
-from matclust.partition._blocks import BLOCK, STRIDE, Blocks, blocks_of_chunk, dot, is_row
+from matclust.partition._blocks import BLOCK, Blocks, blocks_of_chunk, dot, is_row
+from matclust.stats._cross_products import add_products, empty_strips, padded_width, put_row
+from matclust.stats._mahal import PANEL_ROWS, squared_scores
 
 _ROUNDING = 1e-14  # A log-likelihood that falls by less than this share has not fallen.
+_WIDE = 16  # From this many columns, few rows have a share in more than one component.
 
 
 class EMOptions(NamedTuple):
@@ -44,12 +47,12 @@ class Fit(NamedTuple):
 
 
 class Moments(NamedTuple):
-    """Sums over the rows, weighted by each component's posteriors, with a row for each chunk."""
+    """Sums over the rows, weighted by each component's posteriors."""
 
-    log_likelihood: np.ndarray  # (chunks,)
-    weights: np.ndarray  # (chunks, k)
-    first: np.ndarray  # (chunks, k, d)
-    second: np.ndarray  # (chunks, k, d, d); or (chunks, k, 1, d) for diagonals
+    log_likelihood: float
+    weights: np.ndarray  # (k,)
+    first: np.ndarray  # (k, d)
+    second: np.ndarray  # (k, d, d), in the lower triangle; or (k, 1, d) for diagonals
 
 
 class Collapse(Exception):
@@ -61,29 +64,32 @@ class Collapse(Exception):
 
 
 @inlined
-def _centre(rows: np.ndarray, mean: np.ndarray, centred: np.ndarray) -> None:
+def _centre(rows: np.ndarray, first: int, mean: np.ndarray, centred: np.ndarray) -> None:
+    """Fill `centred` with the rows of a block from `first` on, less the mean."""
+    width = centred.shape[1]
     for column in range(len(mean)):
-        for at in range(column * BLOCK, (column + 1) * BLOCK, LANES):
-            store(centred, at, load(rows, at) - mean[column])
+        for at in range(0, width, LANES):
+            values = load(rows, column * BLOCK + first + at)
+            store(centred, column * width + at, values - mean[column])
 
 
 @inlined
-def _log_joint(centred: np.ndarray, W: np.ndarray, log_peak: float, out: np.ndarray) -> None:
+def _log_joint(
+    rows: np.ndarray,
+    mean: np.ndarray,
+    W: np.ndarray,
+    peak: float,
+    panel: np.ndarray,
+    out: np.ndarray,
+) -> None:
     """The log of a component's proportion times its density, at each row of a block."""
-    diagonal = len(W) == 1
-    for at in range(0, BLOCK, STRIDE):
-        sum_a = sum_b = sum_c = sum_d = splat(0.0)
-        for axis in range(len(centred)):
-            a = b = c = d = splat(0.0)
-            for column in range(axis if diagonal else 0, axis + 1):
-                w, i = W[np.uint64(0 if diagonal else axis), np.uint64(column)], column * BLOCK + at
-                a, b = a + load(centred, i) * w, b + load(centred, i + LANES) * w
-                c, d = c + load(centred, i + 2 * LANES) * w, d + load(centred, i + 3 * LANES) * w
-            sum_a, sum_b, sum_c, sum_d = sum_a + a * a, sum_b + b * b, sum_c + c * c, sum_d + d * d
-        store(out, at, log_peak - 0.5 * sum_a)
-        store(out, at + LANES, log_peak - 0.5 * sum_b)
-        store(out, at + 2 * LANES, log_peak - 0.5 * sum_c)
-        store(out, at + 3 * LANES, log_peak - 0.5 * sum_d)
+    for at in range(0, BLOCK, PANEL_ROWS):
+        _centre(rows, at, mean, panel)
+        a, b, c, d = squared_scores(panel, W)
+        store(out, at, peak - 0.5 * a)
+        store(out, at + LANES, peak - 0.5 * b)
+        store(out, at + 2 * LANES, peak - 0.5 * c)
+        store(out, at + 3 * LANES, peak - 0.5 * d)
 
 
 @inlined
@@ -119,58 +125,80 @@ def _softmax(blocks: Blocks, block: int, P: np.ndarray, cutoff: float, work: np.
 
 
 @inlined
-def _add_moments(
-    centred: np.ndarray, P: np.ndarray, j: int, sums: Moments, chunk: int, work: np.ndarray
+def _add_by_columns(
+    centred: np.ndarray, posteriors: np.ndarray, diagonal: bool, work: np.ndarray, sums: np.ndarray
 ) -> None:
-    """Add a block's share to the first moments of component j, and the second's lower triangle."""
-    second = sums.second[chunk, j]
-    for axis in range(len(centred)):
-        sums.first[chunk, j, axis] += dot(P, j, centred, axis)
+    """Add a block's share to a component's first and second moments."""
+    d = len(centred)
+    for axis in range(d):
+        sums[1 if diagonal else d, axis] += dot(posteriors, 0, centred, axis)
         for at in range(0, BLOCK, LANES):
-            store(work, at, load(P, j * BLOCK + at) * load(centred, axis * BLOCK + at))
-        if len(second) == 1:
-            second[0, axis] += dot(work, 0, centred, axis)
-        else:
-            for column in range(axis + 1):
-                second[axis, column] += dot(work, 0, centred, column)
+            store(work, at, load(posteriors, at) * load(centred, axis * BLOCK + at))
+        for column in range(axis if diagonal else 0, axis + 1):
+            sums[0 if diagonal else axis, column] += dot(work, 0, centred, column)
+
+
+@inlined
+def _add_by_rows(
+    X: np.ndarray, posteriors: np.ndarray, mean: np.ndarray, strips: np.ndarray, sums: np.ndarray
+) -> None:
+    """The same, and the weight, from only those rows of X that have a share in the component."""
+    count = 0
+    for row in range(min(len(X), BLOCK)):
+        if posteriors[row] > 0:
+            put_row(strips, count, X, row, mean, np.sqrt(posteriors[row]))
+            count += 1
+    add_products(strips, count, len(mean) + 1, sums)
 
 
 @allocating_kernel
 def _expectation(
+    X: np.ndarray,
     blocks: Blocks,
     means: np.ndarray,
     whitening: Whitening,
     cutoff: float,
-    sums: Moments,
+    log_likelihoods: np.ndarray,
+    sums: np.ndarray,
     start: int,
     stop: int,
 ) -> None:
+    """Add to the sums of some chunks: each component's weighted products of [x - mean, 1]."""
     (k, d), matrices = means.shape, whitening.matrices
+    diagonal = matrices.shape[1] == 1
     centred, P, work = np.empty((d, BLOCK)), np.empty((k, BLOCK)), np.ones((3, BLOCK))
+    panel, strips = np.empty((d, PANEL_ROWS)), empty_strips(sums.shape[3], BLOCK)
     for chunk in range(start, stop):
         first, last = blocks_of_chunk(blocks, chunk)
         for block in range(first, last):
+            rows = blocks.values[block]
             for j in range(k):
-                _centre(blocks.values[block], means[j], centred)
-                _log_joint(centred, matrices[j % len(matrices)], whitening.log_peaks[j], P[j])
-            sums.log_likelihood[chunk] += _softmax(blocks, block, P, cutoff, work)
+                W = matrices[j % len(matrices)]
+                _log_joint(rows, means[j], W, whitening.log_peaks[j], panel, P[j])
+            log_likelihoods[chunk] += _softmax(blocks, block, P, cutoff, work)
             for j in range(k):
+                if d >= _WIDE and not diagonal:
+                    _add_by_rows(X[block * BLOCK :], P[j], means[j], strips, sums[chunk, j])
+                    continue
                 weight = dot(P, j, work, 2)  # That row of `work` stays all ones.
                 if weight > 0:
-                    sums.weights[chunk, j] += weight
-                    _centre(blocks.values[block], means[j], centred)
-                    _add_moments(centred, P, j, sums, chunk, work)
+                    sums[chunk, j, 1 if diagonal else d, d] += weight
+                    _centre(rows, 0, means[j], centred)
+                    _add_by_columns(centred, P[j], diagonal, work, sums[chunk, j])
 
 
-def _gather_moments(blocks: Blocks, mixture: Mixture, cutoff: float) -> Moments:
+def _gather_moments(X: np.ndarray, blocks: Blocks, mixture: Mixture, cutoff: float) -> Moments:
     k, d = mixture.means.shape
-    height = mixture.covariances.shape[1]
-    shapes = (), (k,), (k, d), (k, height, d)
-    sums = Moments(*(np.zeros((blocks.chunks, *shape)) for shape in shapes))
+    height, width = mixture.covariances.shape[1], padded_width(d)
+    log_likelihoods = np.zeros(blocks.chunks)
+    parts = np.zeros((blocks.chunks, k, 2 if mixture.diagonal else width, width))
     steps = blocks.n * k * (d * height + 4 * d + 20) / LANES
-    arguments = blocks, mixture.means, whiten(mixture), cutoff, sums
+    arguments = X, blocks, mixture.means, whiten(mixture), cutoff, log_likelihoods, parts
     parallel_for(_expectation, blocks.chunks, steps, *arguments)
-    return Moments(*(part.sum(axis=0) if blocks.chunks > 1 else part[0] for part in sums))
+    sums = parts.sum(axis=0) if blocks.chunks > 1 else parts[0]
+    return Moments(
+        math.fsum(log_likelihoods), sums[:, height, d], sums[:, height, :d], sums[:, :height, :d]
+    )
 
 
 def _maximise(mixture: Mixture, sums: Moments, options: EMOptions) -> Mixture:
@@ -203,18 +231,22 @@ def covariances_from_scatter(
 
 
 def expectation_maximisation(
-    blocks: Blocks, mixture: Mixture, options: EMOptions, watch: Callable[[int, float], None] | None
+    X: np.ndarray,
+    blocks: Blocks,
+    mixture: Mixture,
+    options: EMOptions,
+    watch: Callable[[int, float], None] | None,
 ) -> Fit:
-    """Run from `mixture`. `watch` hears of each iteration. Raises `Collapse`."""
+    """Run from `mixture`, on X and its blocks. `watch` hears of each step. Raises `Collapse`."""
     before, iteration = -math.inf, 0
     with Progress("fitgmdist", options.max_iterations) as progress:
         while iteration < options.max_iterations:
             iteration += 1
             try:
-                sums = _gather_moments(blocks, mixture, options.probability_tolerance)
+                sums = _gather_moments(X, blocks, mixture, options.probability_tolerance)
             except IllConditioned as fault:
                 raise Collapse(fault.component, iteration) from None
-            log_likelihood = float(sums.log_likelihood)
+            log_likelihood = sums.log_likelihood
             if watch:
                 watch(iteration, log_likelihood)
             size = abs(log_likelihood)

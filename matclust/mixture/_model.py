@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matclust.stats._quadratic import cholesky
+
 _CHUNK_CELLS = 1 << 15  # Values of X worked on at once, so that they stay in the cache.
 
 
@@ -43,25 +45,18 @@ def whiten(mixture: Mixture) -> Whitening:
     if mixture.diagonal:
         pivots = deviations = np.sqrt(np.maximum(covariances[:, 0], 0))
     else:
-        lower = _cholesky(covariances)
-        pivots = lower.diagonal(axis1=1, axis2=2)
-        deviations = np.sqrt(covariances.diagonal(axis1=1, axis2=2))
+        upper, matrices = cholesky(covariances)
+        pivots = upper.diagonal(axis1=1, axis2=2)
+        deviations = np.sqrt(np.abs(covariances.diagonal(axis1=1, axis2=2)))
     # A pivot can vanish beside the other columns', or be only the rounding error of its own.
     floor = np.maximum(d * np.spacing(pivots.max(axis=1, keepdims=True)), 1e-7 * deviations)
     if not (positive := pivots > floor).all():
         raise IllConditioned(int(positive.all(axis=1).argmin()))
-    matrices = 1 / pivots[:, None] if mixture.diagonal else np.linalg.inv(lower)
+    if mixture.diagonal:
+        matrices = 1 / pivots[:, None]
     with np.errstate(divide="ignore"):
         log_peaks = np.log(mixture.proportions) - np.log(pivots).sum(axis=1)
     return Whitening(matrices, log_peaks - d / 2 * math.log(2 * math.pi))
-
-
-def _cholesky(covariances: np.ndarray) -> np.ndarray:
-    try:
-        return np.linalg.cholesky(covariances)
-    except np.linalg.LinAlgError:
-        smallest = np.linalg.eigvalsh(np.nan_to_num(covariances))[:, 0]
-        raise IllConditioned(int(smallest.argmin())) from None
 
 
 def squared_distances(mixture: Mixture, whitening: Whitening, X: np.ndarray) -> np.ndarray:

@@ -112,7 +112,7 @@ def fit_mixture(
     cells = (blocks.chunks + 8) * k * X.shape[1] * (1 if options.diagonal else X.shape[1])
     require_memory(8 * cells, "Fitting these covariances", "Try CovarianceType 'diagonal'.")
     fit = _best_fit(
-        blocks, read_start(start, X, complete, k, options), replicates, options, display
+        X, blocks, read_start(start, X, complete, k, options), replicates, options, display
     )
     return gmdistribution.from_fit(fit, options, len(X))
 
@@ -163,7 +163,8 @@ def _check_data(X: np.ndarray, k: int, options: EMOptions) -> None:
         raise InputError(
             _ID + "TooManyClusters", f"k must be below the number of rows, {n}; it is {k}."
         )
-    constant = np.flatnonzero((np.abs(X - X[0]) < 1 / _LARGEST_VALUE).all(axis=0))
+    alike = np.flatnonzero(np.abs(X[-1] - X[0]) < 1 / _LARGEST_VALUE)
+    constant = alike[(np.abs(X[:, alike] - X[0, alike]) < 1 / _LARGEST_VALUE).all(axis=0)]
     if len(constant) and not options.regularization:
         raise InputError(
             _ID + "ZeroVariance",
@@ -179,7 +180,12 @@ def _print_iteration(iteration: int, log_likelihood: float) -> None:
 
 
 def _best_fit(
-    blocks: Blocks, start: Callable[[], Mixture], replicates: int, options: EMOptions, display: str
+    X: np.ndarray,
+    blocks: Blocks,
+    start: Callable[[], Mixture],
+    replicates: int,
+    options: EMOptions,
+    display: str,
 ) -> Fit:
     """The first of the likeliest runs. One whose covariance collapses is skipped."""
     fits = []
@@ -188,7 +194,7 @@ def _best_fit(
         for replicate in range(1, replicates + 1):
             where = f" in replicate {replicate}" if replicates > 1 else ""
             try:
-                fit = expectation_maximisation(blocks, start(), options, watch)
+                fit = expectation_maximisation(X, blocks, start(), options, watch)
             except Collapse as collapse:
                 fault = _describe(collapse, options, where)
                 if replicates == 1:

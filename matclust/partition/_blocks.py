@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust._runtime.jit import inlined
+from matclust._runtime.panels import empty_aligned
 from matclust._runtime.simd import LANES, Mask, lane_numbers, load, reduce_sum, splat, store
 
 STRIDE = 4 * LANES  # The rows that an inner loop takes at once.
-BLOCK = 4 * STRIDE
+BLOCK = 5 * STRIDE  # Not a power of two, so that the columns fall on different cache sets.
 
 _BLOCKS_PER_CHUNK = 16
 _MOST_CHUNKS = 64
@@ -31,7 +32,8 @@ def to_blocks(X: np.ndarray) -> Blocks:
     """Copy X into blocks."""
     n, p = X.shape
     whole, rest = divmod(n, BLOCK)
-    values = np.zeros((whole + (rest > 0), p, BLOCK))
+    values = empty_aligned((whole + (rest > 0), p, BLOCK))
+    values[whole:] = 0
     values[:whole] = X[: n - rest].reshape(whole, BLOCK, p).transpose(0, 2, 1)
     values[whole:, :, :rest] = X[n - rest :].T
     return Blocks(values, n, min(-(-len(values) // _BLOCKS_PER_CHUNK), _MOST_CHUNKS))
@@ -51,19 +53,20 @@ def is_row(blocks: Blocks, block: int, at: int) -> Mask:
 
 
 @inlined
-def squared_distances(rows: np.ndarray, centre: np.ndarray, out: np.ndarray) -> None:
-    """The squared Euclidean distance from each row of a block to `centre`."""
+def squared_distances(rows: np.ndarray, centres: np.ndarray, out: np.ndarray) -> None:
+    """The squared Euclidean distances from a block's rows, in a row of `out` for each centre."""
     for at in range(0, BLOCK, STRIDE):
-        a = b = c = d = splat(0.0)
-        for column in range(len(centre)):
-            x, i = centre[column], column * BLOCK + at
-            e, f = load(rows, i) - x, load(rows, i + LANES) - x
-            g, h = load(rows, i + 2 * LANES) - x, load(rows, i + 3 * LANES) - x
-            a, b, c, d = a + e * e, b + f * f, c + g * g, d + h * h
-        store(out, at, a)
-        store(out, at + LANES, b)
-        store(out, at + 2 * LANES, c)
-        store(out, at + 3 * LANES, d)
+        for j in range(len(centres)):
+            a = b = c = d = splat(0.0)
+            for column in range(centres.shape[1]):
+                x, i = centres[j, column], column * BLOCK + at
+                e, f = load(rows, i) - x, load(rows, i + LANES) - x
+                g, h = load(rows, i + 2 * LANES) - x, load(rows, i + 3 * LANES) - x
+                a, b, c, d = a + e * e, b + f * f, c + g * g, d + h * h
+            store(out, j * BLOCK + at, a)
+            store(out, j * BLOCK + at + LANES, b)
+            store(out, j * BLOCK + at + 2 * LANES, c)
+            store(out, j * BLOCK + at + 3 * LANES, d)
 
 
 @inlined

@@ -27,6 +27,7 @@ from matclust.partition._blocks import (
     squared_distances,
     to_blocks,
 )
+from matclust.stats._quadratic import cholesky
 
 
 class Step(NamedTuple):
@@ -81,12 +82,12 @@ def _weighted_sums(
         first, last = blocks_of_chunk(blocks, chunk)
         for block in range(first, last):
             rows = blocks.values[block]
-            for j in range(k):
-                squared_distances(rows, centres[j], D[j])
+            squared_distances(rows, centres, D)
             _memberships(blocks, block, D, exponent, U, W)
-            for j in range(k):
-                for column in range(p):
+            for column in range(p):
+                for j in range(k):
                     sums[chunk, j, column] += dot(W, j, rows, column)
+            for j in range(k):
                 sums[chunk, j, p] += dot(W, j, ones, 0)
                 sums[chunk, j, p + 1] += dot(W, j, D, j)
             for j in range(len(out)):
@@ -129,7 +130,10 @@ def euclidean_steps(X: np.ndarray, U: np.ndarray, exponent: float) -> Iterator[S
     blocks = to_blocks(X)
     centres = np.zeros((len(U), X.shape[1]))
     W = U**exponent
-    sums = np.column_stack([W @ X, W.sum(axis=1), W @ np.einsum("ij,ij->i", X, X)])
+    # Not by BLAS, whose threads would spin beside the first sweeps.
+    columns = np.einsum("ji,ic->jc", W, X)
+    squares = np.einsum("ji,i->j", W, np.einsum("ij,ij->i", X, X))
+    sums = np.column_stack([columns, W.sum(axis=1), squares])
     unstored = np.empty((0, 0))
     del U, W
     while True:
@@ -156,9 +160,10 @@ def elliptical_steps(
         for j, weights in enumerate(U if likelihood else W):
             centred = X - centres[j]
             covariances[j] = (centred.T * weights) @ centred / weights.sum()
-            lower = _cholesky(covariances[j], j)
-            squares = np.square(centred @ np.linalg.inv(lower).T).sum(axis=1)
-            log_volume = np.log(lower.diagonal()).sum()
+            pivots, inverse = _factors(covariances[j], j)
+            scores = centred @ inverse.T
+            squares = np.einsum("ij,ij->i", scores, scores)
+            log_volume = np.log(pivots).sum()
             if likelihood:
                 log_D[j] = log_volume - np.log(weights.mean()) + squares / 2
             else:
@@ -170,13 +175,11 @@ def elliptical_steps(
         yield Step(objective, centres, U.view, covariances)
 
 
-def _cholesky(covariance: np.ndarray, cluster: int) -> np.ndarray:
-    try:
-        lower = np.linalg.cholesky(covariance)
-        if (lower.diagonal() ** 2 > 1e-14 * covariance.diagonal()).all():
-            return lower
-    except np.linalg.LinAlgError:
-        pass
+def _factors(covariance: np.ndarray, cluster: int) -> tuple[np.ndarray, np.ndarray]:
+    """The diagonal of the Cholesky factor, and that factor's inverse."""
+    (upper,), (inverse,) = cholesky(covariance[None])
+    if (upper.diagonal() ** 2 > 1e-14 * covariance.diagonal()).all():
+        return upper.diagonal(), inverse
     raise InputError(
         "matclust:fcm:SingularCovariance",
         f"The covariance of cluster {cluster + 1} is singular: a column is constant, columns are "

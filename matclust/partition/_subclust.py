@@ -28,7 +28,7 @@ def _potentials(X: np.ndarray, blocks: Blocks, out: np.ndarray, start: int, stop
     squares = np.empty(BLOCK)
     for block in range(len(blocks.values)):
         for row in range(start, stop):
-            squared_distances(blocks.values[block], X[row], squares)
+            squared_distances(blocks.values[block], X[row : row + 1], squares)
             total = splat(0.0)
             for at in range(0, BLOCK, LANES):
                 # The floor keeps out subnormal numbers, which are slow.

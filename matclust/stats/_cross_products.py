@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust._runtime.jit import allocating_kernel
+from matclust._runtime.jit import allocating_kernel, inlined
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES, load, load_before, splat, store
 
@@ -24,10 +24,15 @@ def weighted_sums(weights: np.ndarray, X: np.ndarray) -> np.ndarray:
     return np.einsum("i,ij->j", weights, X) if is_tall(X) else weights @ X
 
 
+def padded_width(columns: int) -> int:
+    """Room, in whole vectors, for some columns and a column of ones."""
+    return (columns // LANES + 1) * LANES
+
+
 def cross_products(X: np.ndarray, origin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """G'G and the column sums of G, where G is X - origin. X must be C-contiguous."""
     n, p = X.shape
-    width = (p // LANES + 1) * LANES
+    width = padded_width(p)
     parts = np.zeros((_PARTS, width, width))
     for rows in np.array_split(X, 1 + n * width * width // _MOST_STEPS):
         steps = len(rows) * width * width / 2
@@ -37,30 +42,54 @@ def cross_products(X: np.ndarray, origin: np.ndarray) -> tuple[np.ndarray, np.nd
     return np.where(np.tri(p, dtype=bool), sums[:p, :p], sums[:p, :p].T), sums[p, :p]
 
 
+@inlined
+def empty_strips(width: int, rows: int) -> np.ndarray:
+    """Room for some rows of a matrix G. Each strip holds eight of its columns."""
+    # The spare row keeps the strips off each other's cache sets.
+    return np.empty((width // LANES, (rows + 1) * LANES))
+
+
+@inlined
+def put_row(
+    strips: np.ndarray, slot: int, X: np.ndarray, row: int, origin: np.ndarray, scale: float
+) -> None:
+    """Make a row of G `scale` times [X[row] - origin, 1]."""
+    p = X.shape[1]
+    for j in range(0, p + 1, LANES):
+        centred = load_before(X, row * p, j, p, 1.0) - load_before(origin, 0, j, p, 0.0)
+        store(strips, j // LANES * strips.shape[1] + slot * LANES, centred * scale)
+
+
+@inlined
+def add_products(strips: np.ndarray, rows: int, columns: int, sums: np.ndarray) -> None:
+    """Add the lower triangle of G'G to `sums`, for the first rows and columns of G."""
+    width = len(sums)
+    for i in range(0, columns, 4):
+        x = strips[i // LANES, i % LANES :]
+        for strip in range(i // LANES + 1):
+            a = b = c = d = splat(0.0)
+            for at in range(0, rows * LANES, LANES):
+                y = load(strips, strip * strips.shape[1] + at)
+                a, b = a + x[np.uint64(at)] * y, b + x[np.uint64(at + 1)] * y
+                c, d = c + x[np.uint64(at + 2)] * y, d + x[np.uint64(at + 3)] * y
+            place = i * width + strip * LANES
+            store(sums, place, load(sums, place) + a)
+            store(sums, place + width, load(sums, place + width) + b)
+            store(sums, place + 2 * width, load(sums, place + 2 * width) + c)
+            store(sums, place + 3 * width, load(sums, place + 3 * width) + d)
+
+
 @allocating_kernel
 def _add_cross_products(
     X: np.ndarray, origin: np.ndarray, parts: np.ndarray, start: int, stop: int
 ) -> None:
     """Add the lower triangle of G'G to each of some parts, for its share G of [X - origin, 1]."""
-    (n, p), width = X.shape, parts.shape[1]
-    strips = np.empty((width // LANES, _BLOCK_ROWS * LANES))  # Each holds eight columns of G.
+    n, p = X.shape
+    strips = empty_strips(parts.shape[1], _BLOCK_ROWS)
     for part in range(start, stop):
-        sums, end = parts[part], n * (part + 1) // len(parts)
+        end = n * (part + 1) // len(parts)
         for first in range(n * part // len(parts), end, _BLOCK_ROWS):
             rows = min(_BLOCK_ROWS, end - first)
-            for row in range(rows):
-                for j in range(0, width, LANES):
-                    values = load_before(X, (first + row) * p, j, p, 1.0)
-                    centred = values - load_before(origin, 0, j, p, 0.0)
-                    store(strips, j * _BLOCK_ROWS + row * LANES, centred)
-            for i in range(0, p + 1, 4):
-                x = strips[i // LANES, i % LANES :]
-                for j in range(0, i + 1, LANES):
-                    a = b = c = d = splat(0.0)
-                    for at in range(0, rows * LANES, LANES):
-                        y = load(strips, j * _BLOCK_ROWS + at)
-                        a, b = a + x[np.uint64(at)] * y, b + x[np.uint64(at + 1)] * y
-                        c, d = c + x[np.uint64(at + 2)] * y, d + x[np.uint64(at + 3)] * y
-                    for place in range(i * width + j, (i + 4) * width, width):
-                        store(sums, place, load(sums, place) + a)
-                        a, b, c = b, c, d
+            for slot in range(rows):
+                put_row(strips, slot, X, first + slot, origin, 1.0)
+            add_products(strips, rows, p + 1, parts[part])

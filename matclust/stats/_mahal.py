@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust._runtime.jit import allocating_kernel
+from matclust._runtime.jit import allocating_kernel, inlined
 from matclust._runtime.panels import fill_panel
 from matclust._runtime.parallel import parallel_for
-from matclust._runtime.simd import LANES, load, splat, store, store_masked
+from matclust._runtime.simd import LANES, Vector, load, splat, store, store_masked
 from matclust.stats._cross_products import cross_products
 from matclust.stats._moments import middle_row
 from matclust.stats._quadratic import Form, NotDefinite, of_matrix
 
-_BLOCK = 4 * LANES  # The rows that are scored together.
+PANEL_ROWS = 4 * LANES  # The rows that are scored together.
 
 
 def in_one_pass(X: np.ndarray) -> tuple[np.ndarray, Form] | None:
@@ -35,10 +35,27 @@ def in_one_pass(X: np.ndarray) -> tuple[np.ndarray, Form] | None:
 def squared_distances(Y: np.ndarray, mean: np.ndarray, covariance: Form, out: np.ndarray) -> None:
     """Write the squared distance of each row of Y from `mean` to `out`."""
     m, p = Y.shape
-    args = (Y, mean, np.ascontiguousarray(covariance.inverse_axes()), out)
+    args = (Y, mean, covariance.inverse_axes(), out)
     parallel_for(
-        _sum_squared_scores, -(-m // _BLOCK), m * p * (p + 16) / 2 / LANES, *args, label="mahal"
+        _sum_squared_scores, -(-m // PANEL_ROWS), m * p * (p + 16) / 2 / LANES, *args, label="mahal"
     )
+
+
+@inlined
+def squared_scores(panel: np.ndarray, W: np.ndarray) -> tuple[Vector, Vector, Vector, Vector]:
+    """|W x|^2 for the PANEL_ROWS columns x of a panel. W is a lower triangle, or its diagonal."""
+    diagonal = len(W) == 1
+    s0 = s1 = s2 = s3 = splat(0.0)
+    for axis in range(len(panel)):
+        weights = W[np.uint64(0 if diagonal else axis)]
+        a = b = c = d = splat(0.0)
+        for column in range(axis if diagonal else 0, axis + 1):
+            weight, at = weights[np.uint64(column)], column * PANEL_ROWS
+            a, b = a + weight * load(panel, at), b + weight * load(panel, at + LANES)
+            c = c + weight * load(panel, at + 2 * LANES)
+            d = d + weight * load(panel, at + 3 * LANES)
+        s0, s1, s2, s3 = s0 + a * a, s1 + b * b, s2 + c * c, s3 + d * d
+    return s0, s1, s2, s3
 
 
 @allocating_kernel
@@ -47,23 +64,15 @@ def _sum_squared_scores(
 ) -> None:
     """Score some blocks of rows, taken from `origin`, on the rows of a lower triangle."""
     m, p = Y.shape
-    panel = np.zeros((p, _BLOCK))
+    panel = np.zeros((p, PANEL_ROWS))
     eight_rows = np.empty((p, LANES))
-    for first in range(start * _BLOCK, min(stop * _BLOCK, m), _BLOCK):
-        for lane in range(0, min(_BLOCK, m - first), LANES):
+    for first in range(start * PANEL_ROWS, min(stop * PANEL_ROWS, m), PANEL_ROWS):
+        for lane in range(0, min(PANEL_ROWS, m - first), LANES):
             fill_panel(Y, first + lane, eight_rows)
             for column in range(p):
                 centred = load(eight_rows, column * LANES) - origin[column]
-                store(panel, column * _BLOCK + lane, centred)
-        s0 = s1 = s2 = s3 = splat(0.0)
-        for axis in range(p):
-            a = b = c = d = splat(0.0)
-            for column in range(axis + 1):
-                weight, at = lower[axis, column], column * _BLOCK
-                a, b = a + weight * load(panel, at), b + weight * load(panel, at + LANES)
-                c = c + weight * load(panel, at + 2 * LANES)
-                d = d + weight * load(panel, at + 3 * LANES)
-            s0, s1, s2, s3 = s0 + a * a, s1 + b * b, s2 + c * c, s3 + d * d
-        for at in range(first, min(first + _BLOCK, m), LANES):
+                store(panel, column * PANEL_ROWS + lane, centred)
+        s0, s1, s2, s3 = squared_scores(panel, lower)
+        for at in range(first, min(first + PANEL_ROWS, m), LANES):
             store_masked(out, at, 0, m - at, s0)
             s0, s1, s2 = s1, s2, s3

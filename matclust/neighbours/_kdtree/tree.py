@@ -6,11 +6,11 @@ queries measures it on a sample, and goes by brute force if they do not.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 
 import numpy as np
 
+from matclust._runtime.panels import empty_aligned
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES
 from matclust.neighbours._kdtree.nearest import Batch, Cost, search_all_leaves, search_tree
@@ -59,10 +59,10 @@ class KDTree:
             level_size *= LANES
         screened = p in _SCREENED_COLUMNS
         self.nodes = Nodes(
-            leaves=_aligned((leaves, p + 1, LEAF_SIZE)),
-            boxes=_aligned((-(-(first_leaf + leaves) // LANES), p + 1, 2, LANES)),
+            leaves=empty_aligned((leaves, p + 1, LEAF_SIZE)),
+            boxes=empty_aligned((-(-(first_leaf + leaves) // LANES), p + 1, 2, LANES)),
             first_leaf=first_leaf,
-            leaves32=_aligned((leaves if screened else 0, p + 2, LEAF_SIZE), np.float32),
+            leaves32=empty_aligned((leaves if screened else 0, p + 2, LEAF_SIZE), np.float32),
             frame=np.zeros(p + 1),
         )
         parallel_for(fill_leaves, leaves, 4 * X.size, X, self.order, self.points, self.nodes.leaves)
@@ -147,11 +147,3 @@ def _median_split_order(X: np.ndarray) -> np.ndarray:
         parallel_for(split_blocks, -(-n // span), steps, X, order, keys, span, least)
         span = least
     return order
-
-
-def _aligned(shape: tuple[int, ...], dtype: type = np.float64) -> np.ndarray:
-    """An empty array in which no vector straddles two cache lines."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    buffer = np.empty(size + 64, np.uint8)
-    skip = -buffer.ctypes.data % 64
-    return buffer[skip : skip + size].view(dtype).reshape(shape)
