@@ -194,7 +194,7 @@ def splat_singles(value: float) -> Singles:
 
 @_primitive
 def load_singles(array: np.ndarray, index: int) -> Singles:
-    """Sixteen elements of a float32 array, from `index` on."""
+    """Sixteen elements of a float32 or an int8 array, from `index` on."""
 
 
 @_primitive

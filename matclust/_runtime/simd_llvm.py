@@ -203,7 +203,12 @@ def _singles_at(builder: Any, array: Any, index: Any) -> Any:
 
 @_define(simd.load_singles, SINGLES, _ARRAY, _INDEX)
 def _load_singles(builder: Any, array: Any, index: Any) -> Any:
-    return builder.load(_singles_at(builder, array, index), align=4, typ=_FLOATS)
+    pointer = _singles_at(builder, array, index)
+    if array[1].dtype == types.int8:
+        whole = ir.VectorType(ir.IntType(8), 2 * LANES)
+        pointer = builder.bitcast(pointer, whole.as_pointer())
+        return builder.sitofp(builder.load(pointer, align=1, typ=whole), _FLOATS)
+    return builder.load(pointer, align=4, typ=_FLOATS)
 
 
 @_define(simd.store_singles, types.none, _ARRAY, _INDEX, _SINGLES)

@@ -134,16 +134,3 @@ def two_nearest(coefficients: np.ndarray, panel: np.ndarray, out: np.ndarray) ->
     store_singles(out, 0, label)
     store_singles(out, WIDE, best)
     store_singles(out, 2 * WIDE, second)
-
-
-@inlined
-def squared_lower_bound(centre: np.ndarray, panels: np.ndarray, at: int) -> Singles:
-    """For the sixteen rows of the panel at `at`: at most their squared distance to a centre."""
-    p = len(centre) - 1
-    shrunk = splat_singles(1 - error_share(p))
-    even = multiply_add(splat_singles(0.0), shrunk, load_singles(panels, at + p * WIDE))
-    odd = splat_singles(centre[p] * (1 - error_share(p)))
-    for column in range(p):  # Two sums, so that neither waits for the other.
-        x = load_singles(panels, at + column * WIDE)
-        even, odd = odd, multiply_add(even, x, splat_singles(centre[column]))
-    return multiply_add(even, odd, splat_singles(1.0))

@@ -13,7 +13,11 @@ from matclust.errors import InputError, size_text
 from matclust.mixture._arguments import read_mixture
 from matclust.mixture._em import EMOptions, covariances_from_scatter
 from matclust.mixture._model import Mixture
-from matclust.sampling._draws import plus_plus, without_replacement
+from matclust.partition._kmeans.metrics import KMEANS_METRICS
+from matclust.partition._kmeans.rows import Rows
+from matclust.partition._kmeans.starts import plus_rows
+from matclust.sampling._draws import without_replacement
+from matclust.stats._moments import standardise
 
 _BAD_START = "stats:gmdistribution:BadStart"
 _RANDOM_STARTS = Choices.of("Start", _BAD_START, "plus", "randSample")
@@ -33,17 +37,16 @@ def read_start(
 
 
 def _random_start(name: str, X: np.ndarray, k: int, options: EMOptions) -> Callable[[], Mixture]:
-    variances = X.var(axis=0, ddof=1) + options.regularization
+    scores, _, deviations = standardise(X)
+    variances = deviations**2 + options.regularization
     covariance = variances[None] if options.diagonal else np.diag(variances)
     covariances = np.repeat(covariance[None], 1 if options.shared else k, axis=0)
-
-    def distances_from(row: int) -> np.ndarray:
-        differences = X - X[row]
-        return np.square(differences, out=differences) @ (1 / variances)
+    if options.regularization:
+        scores *= deviations / np.sqrt(variances)
+    scaled = Rows(KMEANS_METRICS["sqeuclidean"], scores)
 
     def start() -> Mixture:
-        n = len(X)
-        rows = plus_plus(n, k, distances_from) if name == "plus" else without_replacement(n, k)
+        rows = plus_rows(scaled, k) if name == "plus" else without_replacement(len(X), k)
         return Mixture(np.full(k, 1 / k), X[rows], covariances)
 
     return start

@@ -8,18 +8,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from matclust._runtime.jit import inlined, kernel
-from matclust._runtime.parallel import parallel_for
 from matclust._runtime.resources import require_memory
+from matclust._runtime.simd import LANES, load_before, minimum, reduce_sum, splat
 from matclust.distance._arguments import Handle
 from matclust.distance._minkowski import SQUARED_EUCLIDEAN
 from matclust.distance._pairwise import Metric
 from matclust.errors import InputError
 from matclust.neighbours._tiles import distances_to, row_batches
-from matclust.sampling._draws import without_replacement
+from matclust.sampling._draws import first_above, plus_plus, without_replacement
 
 _ROUNDING = 1e-13  # Totals that differ by less than this share are equal.
 _ONLINE_CANDIDATES = 8  # The members near to a medoid that are tried, and as many far from it.
@@ -61,6 +63,21 @@ class Points:
         return self._matrix
 
 
+def plus_medoids(points: Points, k: int) -> np.ndarray:
+    """k different rows, drawn as by k-means++."""
+    nearest, running_totals = np.full((2, points.n), np.inf)
+
+    def weigh(chosen: list[int]) -> float:
+        row = chosen[-1]
+        np.minimum(nearest, points.distances_from(slice(row, row + 1))[0], out=nearest)
+        nearest[row] = 0
+        if not nearest.cumsum(out=running_totals)[-1]:  # Every other row is a copy of a medoid.
+            np.isin(np.arange(points.n), chosen, invert=True).cumsum(out=running_totals)
+        return running_totals[-1]
+
+    return plus_plus(points.n, k, weigh, partial(first_above, running_totals))
+
+
 def assign(D: np.ndarray, medoids: np.ndarray) -> np.ndarray:
     """Each row's nearest medoid, from the k-by-n distances. A medoid is in its own cluster."""
     labels = D.argmin(axis=0)
@@ -68,18 +85,13 @@ def assign(D: np.ndarray, medoids: np.ndarray) -> np.ndarray:
     return labels
 
 
-def _nearest_others(D: np.ndarray) -> Iterator[np.ndarray]:
-    """For each medoid in turn, every row's distance to the nearest of the other medoids.
-
-    The caller may change a medoid's row of D during its turn.
-    """
-    later = np.full(D.shape, np.inf)
-    for j in range(len(D) - 1, 0, -1):
-        np.minimum(later[j], D[j], out=later[j - 1])
-    earlier = np.full(D.shape[1], np.inf)
-    for j in range(len(D)):
-        yield np.minimum(earlier, later[j])
-        np.minimum(earlier, D[j], out=earlier)
+@kernel
+def _nearest_later(D: np.ndarray, out: np.ndarray) -> None:
+    """For each medoid, every row's distance to the nearest of the later medoids."""
+    k, n = D.shape
+    for j in range(k - 1, -1, -1):
+        for row in range(n):
+            out[j, row] = min(D[j + 1, row], out[j + 1, row]) if j + 1 < k else np.inf
 
 
 def _best_swap(totals: np.ndarray, current: float) -> int | None:
@@ -90,44 +102,55 @@ def _best_swap(totals: np.ndarray, current: float) -> int | None:
     return None
 
 
-def _totals_with(points: Points, candidates: np.ndarray, others: np.ndarray | float) -> np.ndarray:
+def _totals_with(points: Points, candidates: np.ndarray, others: np.ndarray) -> np.ndarray:
     """The total distance if each candidate in turn joined medoids that are `others` away."""
     totals = np.empty(len(candidates))
     for batch in row_batches(len(candidates), points.n):
         D = points.distances_from(candidates[batch])
-        totals[batch] = np.minimum(D, others, out=D).sum(axis=1)
+        _capped_sums(D, others, totals[batch])
     return totals
-
-
-@kernel
-def _update_totals(
-    D: np.ndarray, old: np.ndarray, new: np.ndarray, totals: np.ndarray, start: int, stop: int
-) -> None:
-    """Keep totals[c] the sum of min(D[row, c], cap[row]), as the caps go from `old` to `new`."""
-    part = totals[start:stop]
-    for row in range(len(D)):
-        before, after, distances = old[row], new[row], D[row, start:stop]
-        if before != after:
-            for c in range(len(part)):
-                part[c] += min(distances[c], after) - min(distances[c], before)
 
 
 @inlined
 def _capped_sum(distances: np.ndarray, caps: np.ndarray) -> float:
-    total = 0.0
-    for row in range(len(caps)):
-        total += min(distances[row], caps[row])
-    return total
+    n, sums = len(caps), splat(0.0)
+    for at in range(0, n, LANES):
+        capped = minimum(load_before(distances, 0, at, n, 0.0), load_before(caps, 0, at, n, 0.0))
+        sums = sums + capped
+    return reduce_sum(sums)
 
 
 @kernel
-def _best_row(
-    D: np.ndarray, totals: np.ndarray, drift: np.ndarray, caps: np.ndarray, medoid: int
-) -> int:
-    """The first row with the lowest total, unless `medoid` is as good.
+def _capped_sums(D: np.ndarray, caps: np.ndarray, out: np.ndarray) -> None:
+    for row in range(len(D)):
+        out[row] = _capped_sum(D[row], caps)
 
-    Updating has left errors of up to `drift` in `totals`, so the leaders are summed afresh.
-    """
+
+class _Swaps(NamedTuple):
+    """What PAM keeps for each row, from one medoid's turn to the next."""
+
+    earlier: np.ndarray  # Its distance to the nearest of the medoids that have had their turn.
+    caps: np.ndarray  # Its distance to the nearest medoid but the one whose turn it is.
+    totals: np.ndarray  # The total distance, if it took that medoid's place.
+    drift: np.ndarray  # A bound on the rounding that updates have left in its total.
+
+
+@inlined
+def _update_totals(D: np.ndarray, later: np.ndarray, swaps: _Swaps) -> None:
+    """Go on to the caps of the next turn."""
+    earlier, caps, totals, _ = swaps
+    for row in range(len(D)):
+        before, after, distances = caps[row], min(earlier[row], later[row]), D[row]
+        if before != after:
+            caps[row] = after
+            for c in range(len(totals)):
+                totals[c] += min(distances[c], after) - min(distances[c], before)
+
+
+@inlined
+def _best_row(D: np.ndarray, swaps: _Swaps, medoid: int) -> int:
+    """The first row with the lowest total, unless `medoid` is as good. Leaders are summed anew."""
+    _, caps, totals, drift = swaps
     bar = np.inf
     for row in range(len(totals)):
         drift[row] = max(drift[row], 1e-9 * totals[row])
@@ -141,22 +164,34 @@ def _best_row(
     return best
 
 
+@kernel
+def _take_turns(
+    D: np.ndarray, medoids: np.ndarray, later: np.ndarray, swaps: _Swaps, start: int, stop: int
+) -> None:
+    """Replace some medoids, in order."""
+    for j in range(start, stop):
+        _update_totals(D, later[j], swaps)
+        medoids[j] = _best_row(D, swaps, medoids[j])
+        for row, distance in enumerate(D[medoids[j]]):
+            swaps.earlier[row] = min(swaps.earlier[row], distance)
+
+
 def pam(points: Points, medoids: np.ndarray) -> Iterator[float]:
     """Replace each medoid in turn by the row that lowers the total most.
 
     From one turn to the next, only the rows of two clusters change their nearest other medoid. So
     the totals for all candidates are updated, and a sweep costs O(n^2) rather than O(k n^2).
     """
-    matrix, n = points.matrix(), points.n
-    D, (caps, totals, drift) = matrix[medoids], np.zeros((3, n))
+    matrix, n, k = points.matrix(), points.n, len(medoids)
+    later, swaps = np.empty((k, n)), _Swaps(*np.zeros((4, n)))
+    turns = 100_000_000 // n**2 + 1  # In one call, so that Ctrl-C gets through.
     while True:
         before = medoids.tolist()
-        for j, others in enumerate(_nearest_others(D)):
-            steps = n * int(np.count_nonzero(caps != others)) / 4
-            parallel_for(_update_totals, n, steps, matrix, caps, others, totals)
-            caps, best = others, _best_row(matrix, totals, drift, others, medoids[j])
-            medoids[j], D[j] = best, matrix[best]
-        yield D.min(axis=0).sum()
+        _nearest_later(matrix[medoids], later)
+        swaps.earlier.fill(np.inf)
+        for start in range(0, k, turns):
+            _take_turns(matrix, medoids, later, swaps, start, min(start + turns, k))
+        yield swaps.earlier.sum()
         if medoids.tolist() == before:
             return
 
@@ -171,7 +206,7 @@ def _best_member(points: Points, members: np.ndarray, medoid: int, tried: int | 
         candidates = np.flatnonzero(squares <= squares.min() * (1 + 1e-9))[:_ONLINE_CANDIDATES]
     else:
         candidates = np.arange(cluster.n)
-    totals = _totals_with(cluster, np.append(position, candidates), np.inf)
+    totals = _totals_with(cluster, np.append(position, candidates), np.full(cluster.n, np.inf))
     best = _best_swap(totals[1:], totals[0])
     return medoid if best is None else members[candidates[best]]
 
@@ -179,7 +214,10 @@ def _best_member(points: Points, members: np.ndarray, medoid: int, tried: int | 
 def _swap_online(points: Points, medoids: np.ndarray, D: np.ndarray) -> None:
     """One sweep as PAM's, over only the members nearest to and furthest from each medoid."""
     labels = assign(D, medoids)
-    for j, others in enumerate(_nearest_others(D)):
+    earlier, later = np.full(points.n, np.inf), np.empty_like(D)
+    _nearest_later(D, later)
+    for j in range(len(D)):
+        others = np.minimum(earlier, later[j])
         members = np.flatnonzero(labels == j)
         members = members[D[j, members].argsort(kind="stable")]
         candidates = np.union1d(members[1 : _ONLINE_CANDIDATES + 1], members[-_ONLINE_CANDIDATES:])
@@ -187,6 +225,7 @@ def _swap_online(points: Points, medoids: np.ndarray, D: np.ndarray) -> None:
         if (best := _best_swap(totals, np.minimum(D[j], others).sum())) is not None:
             medoids[j] = candidates[best]
             D[j] = points.distances_from(medoids[j : j + 1])[0]
+        np.minimum(earlier, D[j], out=earlier)
 
 
 def alternate(

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust._compat.arrays import observations, real_array
+from matclust._compat.arrays import observations
 from matclust._compat.missing import complete_rows, with_gaps
 from matclust._compat.options import Choices, Options
 from matclust._compat.outputs import outputs
@@ -23,8 +23,9 @@ from matclust.errors import InputError, warn
 from matclust.neighbours._arguments import read_metric
 from matclust.neighbours._tiles import distances_to
 from matclust.partition._data import check_cluster_count
-from matclust.partition._kmedoids import Points, alternate, assign, clara, pam
-from matclust.sampling._draws import plus_plus, without_replacement
+from matclust.partition._kmedoids import Points, alternate, assign, clara, pam, plus_medoids
+from matclust.partition._replicates import print_best, print_replicate, read_pages, read_replicates
+from matclust.sampling._draws import without_replacement
 
 OPTIONS = Options(
     "kmedoids",
@@ -113,7 +114,8 @@ def kmedoids(X: Any, k: Any = None, *args: Any, nargout: int | None = None, **op
     """
     wanted = outputs("kmedoids", 6, nargout)
     given = OPTIONS.parse(args, options)
-    given = fields(given.get("Options", {}), "Options") | given
+    if "Options" in given:
+        given = fields(given["Options"], "Options") | given
     distance = read_metric("kmedoids", given, "squaredeuclidean")
     table, kept = complete_rows(observations(X, "X"), "X", "kmedoids")
     n, numbers = len(table), np.arange(len(table)) if kept is None else np.flatnonzero(kept)
@@ -147,16 +149,9 @@ def _read_start(start: Any, k: Any, columns: int) -> tuple[str | np.ndarray, int
     """A name, or r-by-k-by-p points; and k."""
     if isinstance(start, str):
         return _STARTS.match(start), whole_number(k, "k", _ID + "InvalidK")
-    points = real_array(start, "Start")
-    if points.ndim < 2:
-        points = points.reshape(-1, 1) if columns == 1 else points.reshape(1, -1)
-    k = len(points) if is_default(k) else whole_number(k, "k", _ID + "InvalidK")
-    if points.shape[:2] != (k, columns) or points.ndim > 3 or not np.isfinite(points).all():
-        raise InputError(
-            _ID + "MisshapedStart",
-            f"Start must be {k}-by-{columns}, without NaN or Inf; its size is {points.shape}.",
-        )
-    return np.moveaxis(np.atleast_3d(points), 2, 0), k
+    count = None if is_default(k) else whole_number(k, "k", _ID + "InvalidK")
+    pages = read_pages(start, count, columns, "kmedoids")
+    return pages, pages.shape[1]
 
 
 def _read_algorithm(name: str, k: int, given: Mapping[str, Any]) -> Algorithm:
@@ -181,12 +176,12 @@ def _first_medoids(points: Points, k: int, start: Any, algorithm: Algorithm) -> 
     """From a start's name, or from k points."""
     if not isinstance(start, str):
         medoids: list[int] = []
-        for distances in distances_to(points.metric, points.X)(np.ascontiguousarray(start)):
+        for distances in distances_to(points.metric, points.X)(start):
             distances[medoids] = np.inf
             medoids.append(int(distances.argmin()))
         return np.array(medoids)
     if start == "plus":
-        return plus_plus(points.n, k, lambda row: points.distances_from(slice(row, row + 1))[0])
+        return plus_medoids(points, k)
     if start == "sample" or points.n // 10 <= k:
         return without_replacement(points.n, k)
     sample = without_replacement(points.n, points.n // 10)
@@ -201,13 +196,7 @@ def _best_run(points: Points, k: int, start: Any, name: str, given: Mapping[str,
     limit = max(iteration_limit(given.get("MaxIter", 100)), 1)
     display = DISPLAYS.match(given.get("Display", "off"))
     named = isinstance(start, str)
-    default = _DEFAULT_REPLICATES[name] if named else len(start)
-    replicates = whole_number(given.get("Replicates", default), "Replicates")
-    if not named and replicates != len(start):
-        raise InputError(
-            _ID + "MisshapedStart",
-            f"Start needs a page for each of the {replicates} Replicates; it has {len(start)}.",
-        )
+    replicates = read_replicates(given, start, _DEFAULT_REPLICATES[name], "kmedoids")
     if display == "iter":
         print("   rep\t    iter\t         sum")
     if name == "pam":
@@ -229,12 +218,9 @@ def _best_run(points: Points, k: int, start: Any, name: str, given: Mapping[str,
                     f"Replicate {replicate} did not converge in {limit} iterations. Raise MaxIter.",
                 )
             if display == "final":
-                print(
-                    f"Replicate {replicate}, {iteration} iterations, "
-                    f"total sum of distances = {total:g}."
-                )
+                print_replicate(replicate, iteration, total)
             runs.append(_Run(total, replicate, iteration, medoids))
     best = min(runs, key=lambda run: run.total)
     if display != "off":
-        print(f"Best total sum of distances = {best.total:g}")
+        print_best(best.total)
     return best

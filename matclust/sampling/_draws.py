@@ -37,19 +37,21 @@ def without_replacement(n: int, k: int) -> np.ndarray:
     return np.sort(np.fromiter(chosen, np.int64, k))[stream.permutation(k)]
 
 
-def plus_plus(n: int, k: int, distances_from: Callable[[int], np.ndarray]) -> np.ndarray:
+def plus_plus(
+    n: int, k: int, weigh: Callable[[list[int]], float], locate: Callable[[float], int]
+) -> np.ndarray:
     """k-means++ seeding (Arthur and Vassilvitskii 2007), which takes exactly k uniforms.
 
-    After the first, an item's weight is its distance from the nearest one chosen so far.
+    `weigh(chosen)` weighs each item by its distance from the nearest one chosen, of which the last
+    is new, and gives the total. `locate(weight)` is the item where their running total passes it.
     """
-    chosen = [stream.integers(n, 1).item()]
-    nearest = np.full(n, np.inf)
-    while len(chosen) < k:
-        np.minimum(nearest, distances_from(chosen[-1]), out=nearest)
-        nearest[chosen] = 0
-        if nearest.any():
-            chosen.append(by_weight(nearest, 1).item())
-        else:  # Every item is a copy of one that is chosen.
-            others = np.delete(np.arange(n), chosen)
-            chosen.append(others[stream.integers(len(others), 1)].item())
+    chosen: list[int] = []
+    for u in stream.uniforms(k).tolist():
+        total = weigh(chosen) if chosen else 0
+        chosen.append(locate(u * total) if total else int(u * n))
     return np.array(chosen)
+
+
+def first_above(running_totals: np.ndarray, weight: float) -> int:
+    """The first total above `weight` or, if rounding leaves none, the last that added anything."""
+    return int(min(running_totals.searchsorted(weight, "right"), running_totals.argmax()))

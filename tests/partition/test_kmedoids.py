@@ -75,7 +75,7 @@ def test_pam_refuses_a_matrix_that_cannot_fit():
         (lambda: kmedoids([1, np.inf], 1), "Inf at row 2"),
         (lambda: kmedoids([[1, 1], [0, 0], [2, 1]], 2, Distance="cosine"), "and 2 is nan"),
         (lambda: kmedoids(X, 2, Start=X[:3]), "2-by-3"),
-        (lambda: kmedoids(X, [], Start=X[:3], Replicates=2), "a page for each"),
+        (lambda: kmedoids(X, [], Start=X[:3], Replicates=2), "holds 1 start"),
         (lambda: kmedoids(X, 5, Algorithm="clara", NumSamples=3), "5 or more"),
         (lambda: kmedoids(X, 2, PercentNeighbors=2), "at most 1"),
     ],

@@ -14,7 +14,7 @@ from matclust._runtime.dask_blocks import task
 from matclust.partition._kmeans.bounds import HamerlyBounds
 from matclust.partition._kmeans.metrics import KMeansMetric
 from matclust.partition._kmeans.rows import Rows
-from matclust.partition._kmeans.seeding import first_above
+from matclust.sampling._draws import first_above
 
 Load = Callable[[Any], np.ndarray]  # From what a block's task gives, to its prepared rows.
 

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from matclust._compat.arrays import real_array
 from matclust._compat.options import Choices
-from matclust._compat.scalars import is_default, shown, switch, whole_number
+from matclust._compat.scalars import is_default, switch, whole_number
 from matclust._runtime.scaling import rescaled
 from matclust.distance._terms import Term
 from matclust.errors import InputError, InputTypeError, counted, warn
@@ -19,6 +18,7 @@ from matclust.partition._kmeans.metrics import KMEANS_METRICS, Centre, KMeansMet
 from matclust.partition._kmeans.replicates import best_of
 from matclust.partition._kmeans.rows import AnyRows, Rows
 from matclust.partition._kmeans.solve import KMeansOptions, Solution, solve
+from matclust.partition._replicates import print_best, print_replicate, read_pages, read_replicates
 from matclust.sampling import _stream as stream
 
 DISTANCES = Choices("Distance", "stats:kmeans:UnknownDistance", KMEANS_METRICS)
@@ -27,7 +27,6 @@ _STARTS = Choices.of("Start", "stats:kmeans:UnknownStart", "plus", "sample", "un
 _EMPTY_ACTIONS = Choices.of(
     "EmptyAction", "stats:kmeans:UnknownEmptyAction", "singleton", "error", "drop"
 )
-_MISSHAPED = "stats:kmeans:MisshapedStart"
 
 
 class Request(NamedTuple):
@@ -59,13 +58,13 @@ class Request(NamedTuple):
                 f"k is {self.k}, but X has only {counted(n, 'complete row')}.",
             )
 
-        def shown_total(total: float) -> str:
-            return f"{rescaled(np.asarray(total), -self.distance_exponent(exponent)):g}"
+        def unscaled(total: float) -> float:
+            return float(rescaled(np.asarray(total), -self.distance_exponent(exponent)))
 
         def on_iteration(iteration: int, phase: int, moved: int, total: float) -> None:
             if iteration == 1:
                 print(f"{'iter':>6}\t{'phase':>6}\t{'num':>8}\t{'sum':>12}")
-            print(f"{iteration:6}\t{phase:6}\t{moved:8}\t{shown_total(total):>12}")
+            print(f"{iteration:6}\t{phase:6}\t{moved:8}\t{unscaled(total):12g}")
 
         def finished(number: int, solution: Solution) -> None:
             if not solution.converged:
@@ -76,10 +75,7 @@ class Request(NamedTuple):
                 else:
                     warn("stats:kmeans:FailedToConverge", f"{message}.")
             if self.display == "final":
-                print(
-                    f"Replicate {number + 1}, {solution.iterations} iterations, total sum of "
-                    f"distances = {shown_total(solution.totals.sum())}."
-                )
+                print_replicate(number + 1, solution.iterations, unscaled(solution.totals.sum()))
 
         settings = (
             self.settings._replace(on_iteration=on_iteration)
@@ -90,7 +86,7 @@ class Request(NamedTuple):
             self.replicates, rows, lambda r: self._start(rows, r, exponent), settings, finished
         )
         if self.display != "off":
-            print(f"Best total sum of distances = {shown_total(best.totals.sum())}")
+            print_best(unscaled(best.totals.sum()))
         return best
 
     def _start(self, rows: AnyRows, replicate: int, exponent: int) -> np.ndarray:
@@ -116,15 +112,9 @@ def read_request(
     k = None if is_default(k) else whole_number(k, "k", "stats:kmeans:InvalidK")
     start = given.get("Start", "plus")
     start = _STARTS.match(start) if isinstance(start, str) else _pages(start, k, columns, metric)
-    pages = 1 if isinstance(start, str) else len(start)
-    replicates = whole_number(given.get("Replicates", pages), "Replicates", "stats:kmeans:BadReps")
+    replicates = read_replicates(given, start, 1, "kmeans")
     if not isinstance(start, str):
         k = start.shape[1]
-        if replicates != pages:
-            raise InputError(
-                _MISSHAPED,
-                f"Replicates is {replicates}, but Start's third dimension holds {pages} start(s).",
-            )
     elif start == "uniform" and metric.binary:
         raise InputError("stats:kmeans:UniformStartForHamm", "hamming cannot start from 'uniform'.")
     if k is None:
@@ -137,17 +127,7 @@ def read_request(
 
 
 def _pages(value: Any, k: int | None, columns: int, metric: KMeansMetric) -> np.ndarray:
-    given = start = real_array(value, "Start").astype(np.float64)
-    if start.ndim < 2 or (columns == 1 and start.shape[:-1] == (1,)):
-        start = start.reshape((-1, 1) if columns == 1 else (1, -1))
-    if start.ndim > 3 or start.shape[1] != columns or k not in (None, len(start)):
-        raise InputError(
-            _MISSHAPED,
-            f"Start must be {k or 'k'}-by-{columns}, a centre in each row; it is {shown(given)}.",
-        )
-    if not np.isfinite(start).all():
-        raise InputError(_MISSHAPED, "Start cannot hold NaN or Inf.")
-    pages = np.ascontiguousarray(np.moveaxis(np.atleast_3d(start), 2, 0))
+    pages = read_pages(value, k, columns, "kmeans")
     if metric.centre is not Centre.DIRECTION:
         return pages
     return screen(pages.reshape(-1, columns), metric, "Start").rows.reshape(pages.shape)

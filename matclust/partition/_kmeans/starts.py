@@ -6,17 +6,24 @@ import numpy as np
 
 from matclust.partition._kmeans.rows import AnyRows, Rows
 from matclust.sampling import _stream as stream
+from matclust.sampling._draws import plus_plus
+
+
+def plus_rows(rows: AnyRows, k: int) -> np.ndarray:
+    """The places of the rows that k-means++ draws."""
+    seeds = np.empty((k, rows.shape[1]))
+
+    def weigh(chosen: list[int]) -> float:
+        count = len(chosen)
+        seeds[count - 1] = rows.take(np.array(chosen[-1:]))
+        return rows.add_seed(seeds[:count], k - count)
+
+    return plus_plus(rows.shape[0], k, weigh, rows.locate)
 
 
 def plus(rows: AnyRows, k: int) -> np.ndarray:
-    """k-means++. It takes exactly k uniforms."""
-    n, p = rows.shape
-    seeds = np.empty((k, p))
-    for number, u in enumerate(stream.uniforms(k).tolist()):
-        total = rows.add_seed(seeds[:number], k - number) if number else 0
-        index = rows.locate(u * total) if total else int(u * n)
-        seeds[number] = rows.take(np.array([index]))
-    return seeds
+    """Those rows."""
+    return rows.take(plus_rows(rows, k))
 
 
 def sample(rows: AnyRows, k: int) -> np.ndarray:
