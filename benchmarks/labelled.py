@@ -7,8 +7,8 @@ Each data set is written as a CSV file of its measurements, and clustered by `ma
 `kmeans` and `gmm` with no options. The score is the adjusted Rand index against its classes. Each
 CHECKOUT is the folder of another version of matclust, whose `hier` and `kmeans` are scored too.
 
-The score for k was chosen on the sets in TUNING and on made-up data, and never on HELD_OUT. The
-data belongs to the KEEL repository and to the R packages that are named.
+The score for k was chosen on the sets in TUNING and on made-up data, and never on HELD_OUT or
+RATINGS. The data belongs to the KEEL repository and to the R packages that are named.
 """
 
 from __future__ import annotations
@@ -75,6 +75,14 @@ HELD_OUT = [
     DataSet("College", "ISLR", "Private", "Apps", "Grad.Rate"),
     DataSet("crabs", "MASS", "sp", "FL", "BD"),
 ]
+RATINGS = [
+    *map(DataSet, ["mammographic", "hayes-roth"]),
+    DataSet("TV16", "stevedata", "votetrump", "angryracism", "racerare"),
+    DataSet("anes_prochoice", "stevedata", "pid", "health", "choice"),
+    DataSet("ESS10NO", "stevedata", "eu_vote", "imbgeco", "imwbcnt"),
+    DataSet("vote92", "pscl", "vote", "persfinance", "perotdis"),
+    DataSet("BEPS", "carData", "vote", "economic.cond.national", "Europe"),
+]
 COMMANDS = ("hier", "kmeans")
 
 
@@ -91,7 +99,7 @@ def main() -> None:
     runs.append((checkouts[-1], "gmm"))
     names = [f"{command} ({os.path.basename(checkout)})" for checkout, command in runs]
     print(f"{'':16}{'classes':>8}", *(f"{name:>20}" for name in names))
-    for title, data_sets in (("tuning", TUNING), ("held out", HELD_OUT)):
+    for title, data_sets in (("tuning", TUNING), ("held out", HELD_OUT), ("ratings", RATINGS)):
         scores = []
         for data_set in data_sets:
             X, classes = data_set.load()

@@ -74,7 +74,7 @@ def labelled_table(result: Clustering, say: Words) -> list[Column]:
     """
     data = result.data
     title = CLUSTER_TITLES[say.language]
-    columns = list(data.table.columns)
+    columns = list(data.as_read)
     if data.by_variables:
         columns = [Column(say("head.variable"), "text", np.array(data.titles, object))]
     for k, labels in result.memberships.items():

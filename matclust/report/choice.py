@@ -1,7 +1,8 @@
 """The choice of k, by the silhouette (Rousseeuw 1987).
 
 Left to itself the mean silhouette favours two clusters, and favours splitting off an outlier most
-of all. The score corrects both. `python -m benchmarks.labelled` measures the rule.
+of all. On ratings it favours many, one for each set of equal answers. The score corrects all three.
+`python -m benchmarks.labelled` measures the rule.
 """
 
 from __future__ import annotations
@@ -51,6 +52,7 @@ class Judge(NamedTuple):
     X: np.ndarray
     distance: Any  # A metric's name, or the items' condensed distances.
     outliers: np.ndarray  # For each item, whether it is a far outlier.
+    unrounded: Judge | None = None  # The same for `dithered` ratings, which gives the score.
 
     def silhouettes(self, labels: np.ndarray) -> np.ndarray:
         """Each item's silhouette value. Items labelled NaN take no part."""
@@ -70,8 +72,9 @@ class Judge(NamedTuple):
         if (k := np.count_nonzero(real)) < 2:
             return Trial(mean, np.nan)
         counted, total = real[labels] & ~self.outliers, mean * len(labels)
-        if not counted.all():
-            total = np.nansum(self.silhouettes(np.where(counted, labels, np.nan)))
+        if self.unrounded or not counted.all():
+            judge = self.unrounded or self
+            total = np.nansum(judge.silhouettes(np.where(counted, labels, np.nan)))
         score = float(total / sizes.sum() * (1 - 1 / k) ** 0.25)
         return Trial(mean, score, int(np.count_nonzero(~real[labels])))
 
@@ -112,6 +115,18 @@ def scan(
                 break
             attempt(k)
     return found
+
+
+def dithered(X: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """X with each rating moved at random within the step that it was rounded to.
+
+    The draws go to the rows in an order of their values, so the order in the file does not matter.
+    """
+    draw = np.random.default_rng(0)
+    order = np.argsort(X @ draw.random(X.shape[1]), kind="stable")
+    moved = X.copy()
+    moved[order] += steps * draw.uniform(-0.5, 0.5, X.shape)
+    return moved
 
 
 def sample(count: int, most: int, needed: Any = ()) -> np.ndarray:

@@ -9,8 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from matclust.io._table import Column, Table, distinct_titles
+from matclust.report.derived import MOST_ADDED, parts
 from matclust.report.outliers import far_outliers
-from matclust.report.roles import MOST_ADDED, sums_up
+from matclust.report.roles import is_whole
 from matclust.report.transpose import Transposed
 from matclust.stats.zscore import zscore
 
@@ -20,6 +21,7 @@ class Data:
     """Some columns of a table. What is clustered are the items: complete rows, or those columns."""
 
     table: Table
+    as_read: Sequence[Column] = ()  # Its columns, before any words in them became numbers.
     columns: Sequence[Column]
     left_out: Sequence[tuple[str, str]]  # The title of each unused column, and the reason.
     named_by: Column | None
@@ -87,15 +89,28 @@ class Data:
         return np.ascontiguousarray(X.T) if self.by_variables else X
 
     @cached_property
+    def steps(self) -> np.ndarray:
+        """For each column of X, the size of one point if it holds ratings, and otherwise 0."""
+        steps = np.zeros(self.X.shape[1])
+        if self.by_variables or self.pairs or self.counts_zeros:
+            return steps
+        # Yes and no spread less than this, and in a wider spread the rounding does not matter.
+        deviation = self.scores[2] * np.sqrt(1 - 1 / len(self.values))
+        for place in np.flatnonzero((deviation > 0.501) & (deviation < 5)).tolist():
+            if is_whole(self.columns[place].values):
+                steps[place] = np.ptp(self.X[:, place]) / np.ptp(self.values[:, place])
+        return steps
+
+    @cached_property
     def constant(self) -> list[str]:
         """The variables that have one value only."""
         return [self.titles[place] for place in np.flatnonzero(self.scores[2] == 0)]
 
     @cached_property
     def sums(self) -> list[str]:
-        """The variables that add up those on one side of them, as a total mark does."""
+        """The variables that add up those on one side of them, as births do deaths and growth."""
         values = self.values[:MOST_ADDED, :MOST_ADDED]
-        return [title for at, title in enumerate(self.titles[:MOST_ADDED]) if sums_up(values, at)]
+        return [title for at, title in enumerate(self.titles[:MOST_ADDED]) if parts(values, at)]
 
     @cached_property
     def missing_codes(self) -> list[tuple[str, float]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from matclust.distance._metrics import METRICS
 from matclust.errors import MatclustWarning
-from matclust.report.choice import PAIRS_SAMPLE, SAMPLE, Judge, sample
+from matclust.report.choice import PAIRS_SAMPLE, SAMPLE, Judge, dithered, sample
 from matclust.report.clustering import Line, silhouette_metric
 from matclust.report.data import Data
 from matclust.report.recipe import arguments
@@ -66,10 +66,13 @@ def judge_sample(
     data: Data, distance: Distance, needed: Any = (), most: int = SAMPLE
 ) -> tuple[Judge, np.ndarray]:
     """A judge of partitions of some items, which include those `needed`; and those items."""
-    metric: Any = silhouette_metric(distance.metric)
-    if metric == "sqeuclidean":
-        items = sample(len(data.X), most, needed)
-    else:
-        items = sample(len(data.X), min(most, PAIRS_SAMPLE), needed)
-        metric = distance.condensed(data.X, items)
-    return Judge(data.X[items], metric, data.is_outlier[items]), items
+    squared = silhouette_metric(distance.metric) == "sqeuclidean"
+    items = sample(len(data.X), most if squared else min(most, PAIRS_SAMPLE), needed)
+
+    def judge_of(X: np.ndarray) -> Judge:
+        metric = "sqeuclidean" if squared else distance.condensed(X, np.arange(len(X)))
+        return Judge(X, metric, data.is_outlier[items])
+
+    X = data.X[np.ix_(items, items)] if distance.given else data.X[items]
+    unrounded = judge_of(dithered(X, data.steps)) if data.steps.any() else None
+    return judge_of(X)._replace(unrounded=unrounded), items

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,10 +12,14 @@ from matclust.report.clustering import Clustering
 from matclust.report.numbers import figures
 from matclust.report.words import Words, shorten
 
+if TYPE_CHECKING:
+    from matclust.spss._anova import Anova
+
 # A cluster's mean is high or low, and very much so, this many standard deviations from the whole's.
 MARKED, EXTREME = 0.5, 1.5
 _MOST_TRAITS = 5
 _UNIT = re.compile(r"(?<=.)( ?（| \(|(?<=[^ -~])\()[^()（）]*[)）]$")
+_WORD = re.compile(r"[\u4e00-\u9fff]{1,3}|[^\W\d_\u4e00-\u9fff]+")
 
 
 class Profiles(NamedTuple):
@@ -39,6 +43,20 @@ def profiles(result: Clustering, clusters: int) -> Profiles:
         return Profiles(found, found)
     found = (result.sums(data.scores[0]) / result.sizes[:, None])[:clusters]
     return Profiles(data.from_scores(found), found)
+
+
+def anova(result: Clustering) -> Anova:
+    """Of the z-scores, whose squares cannot overflow. Noise is left out."""
+    from matclust.spss._anova import one_way
+
+    scores = result.data.scores[0]
+    clustered = result.labels > 0
+    centres = result.sums(scores) / result.sizes[:, None]
+    found = one_way(scores[clustered], result.labels[clustered].astype(np.int32) - 1, centres)
+    # What rounding leaves of no spread.
+    found.squares[found.squares < 1e-24 * found.counts] = 0
+    found.between[found.between < 1e-24 * len(scores)] = 0
+    return found
 
 
 def _correlations(result: Clustering, cluster: int) -> np.ndarray:
@@ -65,7 +83,7 @@ def in_words(result: Clustering, found: Profiles, say: Words) -> list[str]:
     if not result.data.by_variables:
         # A cluster that holds most of the rows draws the overall mean towards its own.
         least = np.where(2 * result.sizes > len(result.labels), MARKED / 2, MARKED)
-        titles = without_units(result.data.titles)
+        titles = in_prose(result.data.titles, say)
         return [traits(*pair, titles, say) for pair in zip(found.scores, least, strict=False)]
     return [
         _correlated(result, scores[result.members(cluster)].mean(), say)
@@ -102,6 +120,13 @@ def without_units(titles: list[str]) -> list[str]:
         short if counts[short] == 1 else shorten(title)
         for short, title in zip(bare, titles, strict=True)
     ]
+
+
+def in_prose(titles: list[str], say: Words) -> list[str]:
+    """Titles for a sentence: quoted, if most are so long that they would run into its words."""
+    titles = without_units(titles)
+    long = sum(len(_WORD.findall(title)) > 2 for title in titles)
+    return [say("profile.quoted", title=t) for t in titles] if 2 * long > len(titles) else titles
 
 
 def traits(scores: np.ndarray, least: float, titles: list[str], say: Words) -> str:

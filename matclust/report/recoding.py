@@ -1,4 +1,4 @@
-"""Columns of text that stand for numbers: answers of yes or no, and lengths of time."""
+"""Text that stands for numbers: yes or no, lengths of time, and values too small to detect."""
 
 from __future__ import annotations
 
@@ -16,6 +16,9 @@ from matclust.io._table import Column
 _NO_AND_YES = [("no", "yes"), ("n", "y"), ("false", "true"), ("否", "是"), ("无", "有")]
 _CLOCK = re.compile(r"(?:\d{1,4}:){1,2}[0-5]\d(?:\.\d+)?")
 _TIME_OF_DAY = re.compile(r"(?:[01]?\d|2[0-4]):\d\d(?::\d\d(?:\.\d+)?)?")
+_DECIMAL = r"\d+(?:\.\d+)?"
+# Chinese laboratories write L after the limit, which is below 1 where litres would seldom be.
+_BELOW_LIMIT = re.compile(rf"[<＜] ?({_DECIMAL})|(0\.\d+) ?L")
 
 
 def yes_or_no(column: Column) -> np.ndarray | None:
@@ -66,3 +69,25 @@ def as_numbers(column: Column) -> Column:
         if (values := recode(column)) is not None:
             return replace(column, kind="number", values=values)
     return column
+
+
+def with_half_limits(column: Column) -> Column:
+    """`column` with half the limit for each value such as <0.01, if it has no other text.
+
+    Those cells stay in `unread`.
+    """
+    if column.kind == "text":  # Most of its values may be below the limit.
+        if not any(map(_BELOW_LIMIT.fullmatch, column.values[:20].tolist())):
+            return column
+        texts = [text if not is_missing(text) else "nan" for text in column.values.tolist()]
+        is_number = re.compile(f"{_DECIMAL}|nan").fullmatch
+        unread = {row: text for row, text in enumerate(texts) if not is_number(text)}
+        values = np.array([np.nan if row in unread else float(t) for row, t in enumerate(texts)])
+    else:
+        unread, values = dict(column.unread), column.values
+    limits = [_BELOW_LIMIT.fullmatch(text) for text in unread.values()]
+    if not limits or not all(limits) or np.isnan(values).all():
+        return column
+    values = values.copy()
+    values[list(unread)] = [float(limit[1] or limit[2]) / 2 for limit in limits if limit]
+    return replace(column, kind="number", values=values, problem=None, unread=unread)

@@ -9,15 +9,15 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from matclust.io._table import Column, Table
+from matclust.io._table import Column
+from matclust.report import derived
+from matclust.report.questionnaires import question, records
 from matclust.report.recoding import as_numbers, is_duration, yes_or_no
 
 CLUSTER_TITLES = {"en": "cluster", "zh": "聚类"}
-MOST_ADDED = 100  # The rows and the columns in which totals are looked for.
 
 _IDENTIFIER = re.compile(
     r"(?i:(.*[\W_])?id|(\w+[\W_])?(no\.|nr\.?|code)|#|№|n°|idx|unnamed: 0|plz)"
@@ -35,19 +35,16 @@ _DAY = re.compile(r"(.*[\W_])?date|.*日期|年月", re.IGNORECASE)
 _CLUSTER = re.compile(rf"({'|'.join(CLUSTER_TITLES.values())})(_\d+)?|(clu\d+|qcl)_\d+", re.I)
 _RANK_WORDS = ("rank", "ranking", "rang", "platz", "排名", "名次", "位次", "排序", "排位")
 _RANK = re.compile(r"(.*[\W_])?(rank|ranking|rang|platz)([\W_].*)?|.*(排[名序位]|[名位]次).*", re.I)
+_YOUR = r"(?:(?:.* )?your |[您你]的?(?:所[在学]的?)?)?"
 _CODE = re.compile(
-    r"(sex|gender|race|ethnicity|group|class|label|species|region|(\w+[\W_])?(type|category)"
+    rf"{_YOUR}(sex|gender|race|ethnicity|group|class|label|species|region|(\w+[\W_])?(type|category)"
     r"|.*(性别|性別|类型|類型|类别|類別|组别)|分类|分组|(所[属在])?(区域|地区|省份|行业)|民族|专业|职业|品种|品牌)"
-    r"( ?[(（].*)?",
+    r"[是为]?[?？:：]?( ?[(（].*)?",
     re.I,
 )
-_MAYBE_CODE = re.compile(r"\w+[\W_](sex|gender|group|class|label|region)|.*(分类|分组|区域)", re.I)
-_TOTAL = re.compile(r"总|總|合计|合計|平均|均分|均值|total|sum|mean|average|avg|gesamt|all$", re.I)
-# What Wenjuanxing and Qualtrics record beside the answers.
-_BOOKKEEPING = re.compile(
-    r"提交答卷时间|所用时间|来源(详情)?|来自IP|(Start|End|Recorded) ?Date|Status|Progress"
-    r"|IP ?Address|Finished|Duration \(in seconds\)|Location ?L\w+itude|User ?Language"
-    r"|Distribution ?Channel|Response Type"
+_MAYBE_CODE = re.compile(
+    r"\w+[\W_](sex|gender|group|class|label|region)|.*(分类|分组|区域|年级|学历|婚姻状况)[是为]?[?？]?",
+    re.I,
 )
 
 
@@ -60,9 +57,8 @@ def roles(columns: Sequence[Column], *, codes: bool = False) -> list[str]:
     found = ["number" if role == "doubtful" else role for role in found]
     if len(columns) > 1 and _is_untitled_identifier(columns):
         found[0] = "identifier"
-    if {column.title for column in columns} & {"提交答卷时间", "RecordedDate", "Recorded Date"}:
-        for place, column in enumerate(columns):
-            found[place] = "survey" if _BOOKKEEPING.fullmatch(column.title) else found[place]
+    for place in records(columns):
+        found[place] = "survey"
     if "number" not in found:  # Measurements may happen to run 1, 2, 3.
         for place, column in enumerate(columns):
             is_index = column.title == "Var1" and len(columns) > 1
@@ -72,9 +68,10 @@ def roles(columns: Sequence[Column], *, codes: bool = False) -> list[str]:
     if "number" not in found:  # Preferences are all ranks.
         usable |= {"rank", "code"}
     found = ["number" if role in usable else role for role in found]
-    numeric = [as_numbers(c) if r == "number" else c for c, r in zip(columns, found, strict=True)]
-    _mark_zscores(numeric, found)
-    _mark_totals(numeric, found)
+    for role, find in (("zscore", derived.zscores), ("total", derived.totals)):
+        used = [place for place in range(len(found)) if found[place] == "number"]
+        for at in find([as_numbers(columns[place]) for place in used]):
+            found[used[at]] = role
     return found
 
 
@@ -83,91 +80,18 @@ def doubtful_titles(columns: Sequence[Column]) -> list[str]:
     return [c.title for place, c in enumerate(columns) if _role(c, place) == "doubtful"]
 
 
-def _sample(columns: Sequence[Column], places: Sequence[int]) -> np.ndarray:
-    """Rows from all along the table."""
-    step = -(-len(columns[0].values) // MOST_ADDED)
-    return np.column_stack([columns[place].values[::step] for place in places])
-
-
-def _mark_totals(columns: Sequence[Column], found: list[str]) -> None:
-    """Mark the columns that both their titles and their values show to be a sum or a mean."""
-    for place, column in enumerate(columns):
-        if found[place] == "number" and _TOTAL.search(column.title):
-            near = range(max(place - MOST_ADDED, 0), min(place + MOST_ADDED, len(columns)))
-            used = [at for at in near if found[at] == "number"]
-            if sums_up(_sample(columns, used), used.index(place), titled=True):
-                found[place] = "total"
-
-
-def _mark_zscores(columns: Sequence[Column], found: list[str]) -> None:
-    """Mark the columns that are the z-scores of others."""
-    used = [place for place, role in enumerate(found) if role == "number"]
-    with np.errstate(all="ignore"):
-        scores = [place for place in used if _may_be_zscores(columns[place])]
-        others = sorted(set(used) - set(scores))[:MOST_ADDED]
-        sources = _sample(columns, others) if scores and others else np.empty((0, 0))
-        for place in scores if sources.size else ():
-            own = _sample(columns, [place])
-            both = np.isfinite(sources) & np.isfinite(own)
-            x, y = (np.where(both, values, 0) for values in (sources, own))
-            x, y = (both * (values - values.sum(0) / both.sum(0)) for values in (x, y))
-            correlation = (x * y).sum(0) / np.sqrt((x * x).sum(0) * (y * y).sum(0))
-            if ((correlation > 0.9999) & (both.sum(0) > 3)).any():
-                found[place] = "zscore"
-
-
-def _may_be_zscores(column: Column) -> bool:
-    if not (column.values[:1000] < 0).any() and not column.values[-1] < 0:
-        return False
-    values = column.values[np.isfinite(column.values)]
-    # Rows may have been deleted since SPSS saved Zx beside x.
-    standard = len(values) > 3 and abs(values.mean()) < 0.01 and 0.85 < values.std() < 1.01
-    return standard or column.title[:1] in "Zz"
-
-
-def sums_up(values: np.ndarray, place: int, *, titled: bool = False) -> bool:
-    """Whether a column is the sum of some on one side of it.
-
-    If it is `titled` as a total or a mean, it may also be their mean, and fewer rows show it.
-    """
-    values = values[(np.abs(values) < 1e300).all(axis=1)]
-    if len(values) < (3 if titled else 6):
-        return False
-    own = values[:, [place]]
-    # A mean is often rounded to one decimal.
-    slack = max(0.005 * np.ptp(own), min(0.051, 0.05 * np.ptp(own)) * titled)
-    for side in (values[:, :place][:, ::-1], values[:, place + 1 :]):
-        sums = side.cumsum(1)[:, 1:]
-        if titled:
-            sums = np.c_[sums, sums / np.arange(2, side.shape[1] + 1)]
-        if (np.abs(sums - own).max(0) < slack).any():
-            return True
-    return False
-
-
-def answers(column: Column, table: Table) -> Column:
-    """`column`, without the -2 and -3 by which Wenjuanxing marks a blank or skipped question."""
-    if column.kind != "number" or all(c.title != "提交答卷时间" for c in table.columns[:5]):
-        return column
-    codes = np.isin(column.values, (-2, -3))
-    if (column.values[~codes] < 0).any():  # A scale that runs below zero.
-        return column
-    return replace(column, values=np.where(codes, np.nan, column.values))
-
-
 def _names_rows(title: str) -> bool:
     return bool(_IDENTIFIER.fullmatch(title) or _MAYBE_IDENTIFIER.fullmatch(title))
 
 
 def _role(column: Column, place: int) -> str:
-    title = column.title
+    title = question(column.title)
     if column.kind != "number":
         if column.ordered or is_duration(column):
             return "number"
         return column.kind if yes_or_no(column) is None else "category"
     ranked = _RANK.fullmatch(title)
-    whole = 2 if ranked else 1  # Tied ranks may be halves.
-    if not _whole(whole * column.values[:64]) or not _whole(whole * column.values):
+    if not is_whole(2 * column.values if ranked else column.values):  # Tied ranks may be halves.
         return "number"
     values = column.values[np.isfinite(column.values)]
     if len(values) < 2:
@@ -210,7 +134,7 @@ def _distinct(values: np.ndarray) -> int:
 def _is_register(column: Column) -> bool:
     """Whether a column with no title holds long whole numbers, nearly all different."""
     values = column.values[:1000]
-    if column.title != "Var1" or column.kind != "number" or len(values) < 6 or not _whole(values):
+    if column.title != "Var1" or column.kind != "number" or len(values) < 6 or not is_whole(values):
         return False
     return bool((values >= 1e5).mean() > 0.5 and _distinct(values) >= 0.9 * len(values))
 
@@ -222,14 +146,15 @@ def _is_untitled_identifier(columns: Sequence[Column]) -> bool:
     if columns[1].kind == "text":
         return True
     values = columns[0].values[:1000]
-    others = [c.values[:1000] for c in columns[1:MOST_ADDED] if c.kind == "number"]
+    others = [c.values[:1000] for c in columns[1:100] if c.kind == "number"]
     lengths = Counter(len(f"{value:.0f}") for value in values.tolist())
     dwarfs = others and not (np.abs(others) > 1e4).any()
     return bool(dwarfs and max(lengths.values()) >= 0.8 * len(values))
 
 
-def _whole(values: np.ndarray) -> bool:
-    return not (np.floor(values) < values).any()
+def is_whole(values: np.ndarray) -> bool:
+    """Whether no value has a fraction. Most columns that have one show it at once."""
+    return not any((np.floor(some) < some).any() for some in (values[:64], values))
 
 
 def _counts_up(values: np.ndarray, place: int) -> bool:
@@ -255,7 +180,8 @@ def name_column(columns: Sequence[Column], found: Sequence[str]) -> int | None:
     if 2 * most > rows:
         return best
     # The names of a few groups say more than the numbers 1, 2, 3, but less than an identifier.
+    grouped = texts and "survey" not in found
     unique = (
-        p for p in distinct if distinct[p] == rows and not (texts and found[p] == "numbering")
+        p for p in distinct if distinct[p] == rows and not (grouped and found[p] == "numbering")
     )
     return next(unique, best)

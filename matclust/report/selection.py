@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from os.path import basename
 from typing import Any, NamedTuple
 
@@ -15,8 +16,9 @@ from matclust.report.clustering import needs_raw_values
 from matclust.report.data import Data, place_of, row_names
 from matclust.report.pairs import AS_DATA, is_triangle, pair_columns, read_pairs, unknown_pairs
 from matclust.report.picking import pick_column, pick_columns, pick_rows
-from matclust.report.recoding import as_numbers
-from matclust.report.roles import answers, name_column, roles
+from matclust.report.questionnaires import as_answers
+from matclust.report.recoding import as_numbers, with_half_limits
+from matclust.report.roles import name_column, roles
 from matclust.report.second_table import refuse_second_header, refuse_side_by_side
 
 _LARGEST = 1e300
@@ -41,10 +43,12 @@ class Selection(NamedTuple):
 def gather(table: Table, wanted: Selection | None = None, metric: str = "euclidean") -> Data:
     """The chosen columns, or else the measurements; and the column of names, or else a guess."""
     wanted = wanted or Selection()
+    as_read = table.columns
+    table = replace(table, columns=as_answers(list(map(with_half_limits, as_read))))
     found = roles(table.columns, codes=is_discrete(metric))
     chosen, names, groups = _apply_options(table, wanted, found)
     if not wanted.as_data and (pairs := _gather_pairs(table, wanted, found, chosen, names, metric)):
-        return pairs
+        return replace(pairs, as_read=as_read)
     if names is None:
         names = name_column(table.columns, found)
     if chosen is None:
@@ -53,7 +57,7 @@ def gather(table: Table, wanted: Selection | None = None, metric: str = "euclide
     else:
         found = [role if role == "excluded" else "unchosen" for role in found]
     unused = sorted(set(range(len(found))) - {*chosen, names, groups})
-    columns = [answers(as_numbers(table.columns[place]), table) for place in chosen]
+    columns = [as_numbers(table.columns[place]) for place in chosen]
     named_by = None if names is None else table.columns[names]
     _require_columns(table, len(columns), wanted.variables)
     dropped = _dropped_rows(table, wanted, named_by)
@@ -65,6 +69,7 @@ def gather(table: Table, wanted: Selection | None = None, metric: str = "euclide
         raise InputError("matclust:Usage", f"The {metric} distance takes the values unscaled.")
     data = Data(
         table=table,
+        as_read=as_read,
         columns=columns,
         left_out=[(table.columns[place].title, found[place]) for place in unused],
         named_by=named_by,

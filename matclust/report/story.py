@@ -8,8 +8,10 @@ from os.path import basename
 
 import numpy as np
 
+from matclust.io._table import Column
 from matclust.report.clustering import NOISE, Clustering, Sentence
 from matclust.report.data import Data, place_word
+from matclust.report.questionnaires import question
 from matclust.report.roles import doubtful_titles
 from matclust.report.transpose import Transposed
 from matclust.report.words import Words, shorten
@@ -51,14 +53,12 @@ def reading(data: Data, say: Words) -> Iterator[Sentence]:
     if data.pairs:
         yield Sentence(say(f"pairs.{data.pairs}"), "--as-data")
     else:
-        titles = [
-            say("data.labelled", label=shorten(c.label, 40), title=c.title) if c.label else c.title
-            for c in data.columns
-        ]
+        titles = [_labelled(column, say) for column in data.columns]
         yield Sentence(say("data.variables", titles=_titles(titles, say)), "--columns, --exclude")
+        yield from _recodings(data, say)
     reasons: dict[str, list[str]] = {}
     for title, reason in data.left_out:
-        reasons.setdefault(reason, []).append(title)
+        reasons.setdefault(reason, []).append(question(title))
     if reasons:
         groups = [say(f"left_out.{why}", titles=_titles(t, say, 10)) for why, t in reasons.items()]
         yield Sentence(say("data.left_out", groups=say("sign.semicolon").join(groups)))
@@ -73,6 +73,25 @@ def reading(data: Data, say: Words) -> Iterator[Sentence]:
         ]
         total = sum(data.filled.values())
         yield Sentence(say(f"data.filled_{data.fill}", n=total, titles=say.join(counts, 10)))
+
+
+def _labelled(column: Column, say: Words) -> str:
+    if column.label in column.title:
+        return column.label or column.title
+    return say("data.labelled", label=shorten(column.label, 40), title=column.title)
+
+
+def _recodings(data: Data, say: Words) -> Iterator[Sentence]:
+    """How words became numbers."""
+    if data.table.format != "spss":
+        codes = sorted({pair for column in data.columns for pair in column.labels.items()})
+        if scores := [f"{shorten(word)} = {code:g}" for code, word in codes]:
+            yield Sentence(say("data.scored", scores=say.join(scores)))
+    if limited := [column for column in data.columns if column.unread and not column.problem]:
+        n = sum(len(column.unread) for column in limited)
+        example = next(iter(limited[0].unread.values()))
+        titles = _titles([column.title for column in limited], say, 10)
+        yield Sentence(say("data.half_limits", n=n, example=example, titles=titles))
 
 
 def skipped_rows(data: Data, say: Words, most: int) -> str:
@@ -153,7 +172,7 @@ def _data_cautions(data: Data, say: Words) -> Iterator[Sentence]:
     for title in () if data.by_variables else data.sums[:3]:
         yield Sentence(say("caution.sum", title=shorten(title)), "--exclude")
     doubtful = set(doubtful_titles(data.table.columns))
-    if titles := [column.title for column in data.columns if column.title in doubtful]:
+    if titles := [c.label or c.title for c in data.columns if c.title in doubtful]:
         yield Sentence(
             say("caution.doubtful_columns", titles=_titles(titles, say, 10)), "--exclude"
         )

@@ -1,4 +1,4 @@
-"""SPSS's k-means: its initial centres, its stopping rule, and the variance that it explains."""
+"""SPSS's k-means: its initial centres, its passes and its stopping rule."""
 
 from __future__ import annotations
 
@@ -101,27 +101,3 @@ def iterate(
             progress.reach(len(shifts))
     C = passes.means(C)
     return Iterations(np.reshape(shifts, (-1, len(C))), converged, least_gap, passes.labels, C)
-
-
-class Variance(NamedTuple):
-    """Squares about the centres. All but the first have an entry for each variable."""
-
-    by_case: np.ndarray
-    between: np.ndarray
-    within: np.ndarray
-    clusters: np.ndarray  # How many have a value of the variable,
-    cases: np.ndarray  # and how many cases do.
-
-
-def variance(X: np.ndarray, labels: np.ndarray, C: np.ndarray) -> Variance:
-    """Split each variable's sum of squares, where C holds the clusters' means."""
-    by_case = np.empty(len(X))
-    within = np.zeros(X.shape[1])
-    counts = np.zeros(C.shape)
-    with single_threaded():
-        parallel_for(loops.add_squares, len(X), 2 * X.size, X, labels, C, by_case, within, counts)
-    cases = counts.sum(axis=0)
-    origin = C[counts.argmax(axis=0), np.arange(X.shape[1])]
-    mean = origin + (counts * (C - origin)).sum(axis=0) / np.maximum(cases, 1)
-    between = (counts * (C - mean) ** 2).sum(axis=0)
-    return Variance(by_case, between, within, np.count_nonzero(counts, axis=0), cases)

@@ -106,26 +106,3 @@ def assign_known(
                 if running:  # The centre that the pass began with counts as one case.
                     step = X[row, column] - centres[column, nearest]
                     centres[column, nearest] += step / (counts[nearest, column] + 1)
-
-
-@kernel
-def add_squares(
-    X: np.ndarray,
-    labels: np.ndarray,
-    C: np.ndarray,
-    by_case: np.ndarray,
-    by_variable: np.ndarray,
-    counts: np.ndarray,
-    start: int,
-    stop: int,
-) -> None:
-    """Total and count the squared gaps of known values from their centres, the rows of C."""
-    for row in range(start, stop):
-        x, centre, known, squares = X[row], C[labels[row]], counts[labels[row]], np.float64(0.0)
-        for column in range(len(x)):
-            gap = x[column] - centre[column]
-            if gap == gap:
-                squares += gap * gap
-                by_variable[column] += gap * gap
-                known[column] += 1
-        by_case[row] = squares

@@ -7,7 +7,8 @@ import numpy as np
 from matclust._compat.missing import with_gaps
 from matclust._compat.tables import TextTable
 from matclust._runtime.scaling import rescaled
-from matclust.spss._quick import Iterations, Variance, squares_between
+from matclust.spss._anova import Anova
+from matclust.spss._quick import Iterations, squares_between
 from matclust.spss.cases import Cases
 from matclust.spss.output import Output, case_table, decimals, integers, table_of
 
@@ -31,7 +32,7 @@ class Partition(Output):
     """
 
     def __init__(
-        self, cases: Cases, start: np.ndarray, moves: Iterations, variance: Variance, exponent: int
+        self, cases: Cases, start: np.ndarray, moves: Iterations, anova: Anova, exponent: int
     ) -> None:
         self.initial_centers = rescaled(start, -exponent)
         self.final_centers = rescaled(moves.centres, -exponent)
@@ -40,10 +41,10 @@ class Partition(Output):
         self.converged = bool(moves.converged)
         self.counts = np.bincount(moves.labels, minlength=len(start)).astype(np.int64)
         self.membership = with_gaps(np.add(moves.labels, 1, dtype=np.int64), cases.kept)
-        self.distances = with_gaps(rescaled(np.sqrt(variance.by_case), -exponent), cases.kept)
+        self.distances = with_gaps(rescaled(np.sqrt(anova.by_case), -exponent), cases.kept)
         self._least_gap = rescaled(np.array([moves.least_gap]), -exponent)
         self._names, self._variables = cases.names, cases.variables
-        self._variance, self._exponent = variance, exponent
+        self._anova, self._exponent = anova, exponent
 
     @property
     def center_distances(self) -> np.ndarray:
@@ -54,16 +55,10 @@ class Partition(Output):
     @property
     def anova(self) -> np.ndarray:
         """A row for each variable, with the six columns of `anova_table`."""
-        from scipy.special import fdtrc
-
-        _, between, within, clusters, cases = self._variance
-        first = np.maximum(clusters - 1, 0)
-        second = cases - clusters
-        with np.errstate(all="ignore"):
-            squares = np.where([first, second], [between / first, within / second], np.nan)
-            F = squares[0] / squares[1]
-        cluster, error = rescaled(squares, -2 * self._exponent)
-        return np.column_stack([cluster, first, error, second, F, fdtrc(first, second, F)])
+        found = self._anova
+        cluster, error = rescaled(found.mean_squares, -2 * self._exponent)
+        cluster_freedom, error_freedom = found.freedom
+        return np.column_stack([cluster, cluster_freedom, error, error_freedom, found.F, found.p])
 
     def _centers_table(self, title: str, C: np.ndarray) -> TextTable:
         header = ["Variable", *(f"Cluster {j}" for j in range(1, len(C) + 1))]

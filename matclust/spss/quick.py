@@ -13,7 +13,8 @@ from matclust._compat.scalars import is_default, number, shown, whole_number
 from matclust._runtime.panels import magnitudes
 from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.errors import InputError, listed, warn
-from matclust.spss._quick import Passes, iterate, variance, well_separated
+from matclust.spss._anova import one_way
+from matclust.spss._quick import Passes, iterate, well_separated
 from matclust.spss.cases import OPTION_NAMES, read_cases
 from matclust.spss.output import deliver
 from matclust.spss.partition import Partition
@@ -96,7 +97,7 @@ def quick_cluster(
     else:
         C = rescaled(start, exponent)
     moves = iterate(Passes(X, C, not whole.all()), C, most, tolerance, method == "update")
-    result = Partition(cases, C, moves, variance(X, moves.labels, moves.centres), exponent)
+    result = Partition(cases, C, moves, one_way(X, moves.labels, moves.centres), exponent)
     if most and not moves.converged:
         warn("matclust:FailedToConverge", f"The centres still moved at iteration {most}, MaxIter.")
     if not result.counts.all():

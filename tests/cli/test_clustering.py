@@ -235,11 +235,13 @@ def test_the_demo(tmp_path, monkeypatch):
     assert "淡啤酒" in printed("demo", "--lang", "zh")
 
 
-def test_a_column_of_totals_is_pointed_out(tmp_path):
+def test_a_sum_of_two_columns_is_pointed_out_and_one_of_more_is_left_out(tmp_path):
     X, _ = blobs(12)
     assert "count twice" not in printed("hier", named_table(tmp_path / "a.csv", X))
-    out = printed("hier", named_table(tmp_path / "b.csv", np.c_[X, X.sum(1).round(2)]))
+    out = printed("hier", named_table(tmp_path / "b.csv", np.c_[X, X[:, 1:].sum(1).round(2)]))
     assert out.count("count twice") == out.count("“v4” is the sum") == 1
+    found = result("hier", named_table(tmp_path / "c.csv", np.c_[X.sum(1).round(2), X]))
+    assert found["left_out"] == {"v1": "total"}
 
 
 def test_a_mark_sheet_is_clustered_on_its_marks(tmp_path):

@@ -6,6 +6,7 @@ import pytest
 from matclust import dbscan, kmedoids, pdist, rng, squareform, zscore
 from matclust.cli.main import CLUSTERING
 from matclust.datasets import BEER_FILE, beers
+from matclust.report.choice import dithered
 from matclust.report.outliers import far_outliers
 from matclust.stats._agreement import Overlap
 from tests.cli.running import blobs, named_table, printed, refusal, result, same_groups, table
@@ -130,3 +131,19 @@ def test_bic_finds_one_component_in_one_cloud(tmp_path):
 def test_a_small_table_of_noise_is_not_cut_into_crumbs(tmp_path, command):
     X = np.random.default_rng(0).normal(size=(40, 6))
     assert result(command, named_table(tmp_path / "a.csv", X))["k"] <= 7
+
+
+@pytest.mark.parametrize("command", ["hier", "kmeans", "kmedoids", "gmm"])
+def test_equal_ratings_are_not_taken_for_clusters(tmp_path, command):
+    groups, draw = np.arange(300) % 2, np.random.default_rng(0)
+    X = np.rint(2 + 2 * groups[:, None] + draw.normal(0, 0.6, (300, 2))).clip(1, 5)
+    found = result(command, named_table(tmp_path / "a.csv", X))
+    assert found["k"] == 2
+    assert Overlap.of(np.array(found["labels"]), groups).adjusted_rand() > 0.7
+
+
+def test_dithering_does_not_depend_on_the_order_of_the_rows():
+    X, steps = np.random.default_rng(0).integers(1, 6, (50, 2)).astype(float), np.array([1, 0])
+    moved = dithered(X, steps)
+    assert sorted(moved.tolist()) == sorted(dithered(X[::-1], steps).tolist())
+    assert np.array_equal(moved.round(), X) and np.array_equal(moved[:, 1], X[:, 1])

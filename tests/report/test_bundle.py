@@ -159,6 +159,8 @@ def test_a_range_of_k_and_the_reports_tables_in_the_workbook(tmp_path, undrawn):
     assert {"Schedule", "Linkages", "ANOVA", "Distances"} < set(book.sheetnames)
     groups = [BEERS[np.array(found["labels"]) == label, 0] for label in range(1, 5)]
     assert list(book["ANOVA"].values)[1][-2:] == pytest.approx(tuple(f_oneway(*groups)))
+    first = groups[0]
+    assert book["ANOVA"]["B2"].value == f"{first.mean():.1f} ± {first.std(ddof=1):.1f}"
     assert book["Distances"]["B3"].value == pytest.approx(pdist(zscore(BEERS))[0])
     assert result("hier", tmp_path / "clusters.csv")["Z"] == found["Z"]
 

@@ -13,10 +13,9 @@ from matclust.datasets import BEER_FILE, beers
 from matclust.hierarchy._tree_arguments import read_tree, write_tree
 from matclust.io._read import read_table
 from matclust.report import linkages
-from matclust.report.anova import anova
 from matclust.report.linkages import compare_linkages, pruned
 from matclust.report.methods.hier import run_hier
-from matclust.report.profiles import profiles
+from matclust.report.profiles import anova, profiles
 from matclust.report.sections.plane import principal_plane
 from matclust.report.selection import Selection, gather
 from matclust.report.words import Words
@@ -72,9 +71,9 @@ def test_the_analysis_of_variance_is_scipys():
     expected = f_oneway(*groups)
     assert pytest.approx(expected.statistic) == table.F
     assert table.p == pytest.approx(expected.pvalue)
-    assert table.means == pytest.approx(np.array([rows.mean(axis=0) for rows in groups]))
-    assert table.deviations == pytest.approx(np.array([rows.std(0, ddof=1) for rows in groups]))
-    assert (table.between, table.within) == (3, 16)
+    squares = [len(rows) * rows.var(axis=0) / BEERS.var(axis=0, ddof=1) for rows in groups]
+    assert table.squares == pytest.approx(np.array(squares))
+    assert table.freedom[:, 0].tolist() == [3, 16]
 
 
 def test_profiles_are_the_clusters_means():

@@ -138,3 +138,15 @@ def test_names_tell_the_rows_apart():
 def test_ratings_with_labels_are_measurements():
     rating = Column("q", "category", np.array([1.0, 3, 2]), {1: "a", 2: "b", 3: "c"}, ordered=True)
     assert roles([rating, replace(rating, ordered=False)]) == ["number", "category"]
+
+
+def test_small_columns_are_no_parts_of_a_large_one():
+    draw = np.random.default_rng(0)
+    people, rates = draw.uniform(1e5, 1e7, 20), draw.uniform(1, 9, (2, 20))
+    columns = {"2020": people + 99, "2019": people, "births": rates[0], "deaths": rates[1]}
+    assert set(roles([column(*item) for item in columns.items()])) == {"number"}
+
+
+@pytest.mark.parametrize("title", ["1、您的性别：", "2.你所学的专业是？", "What is your gender?"])
+def test_a_code_is_known_inside_a_question(title):
+    assert roles([column(title, [1, 2, 1]), MEASURED]) == ["code", "number"]

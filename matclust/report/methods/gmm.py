@@ -13,7 +13,8 @@ from matclust import cluster, fitgmdist, statset
 from matclust.errors import InputError, MatclustWarning
 from matclust.report.choice import Judge, sample
 from matclust.report.clustering import Line, Method
-from matclust.report.methods.partition import Comparison, Fit, Search, variances
+from matclust.report.data import Data
+from matclust.report.methods.partition import Comparison, Fit, Partition, Search, variances
 from matclust.report.recipe import arguments
 
 # CovarianceType and SharedCovariance.
@@ -41,15 +42,23 @@ class Mixture(Search):
 
     replicates: int = 5
     covariance: str | None = None
+    rating_step: float = 0  # The size of one point in X, if there are ratings.
+
+    @classmethod
+    def run(cls, data: Data, metric: str, **options: Any) -> Partition:
+        return super().run(data, metric, rating_step=float(data.steps.max()), **options)
 
     def options(self, X: np.ndarray, covariance: str) -> dict[str, Any]:
         """The options of `fitgmdist`. The ridge stops a component collapsing on repeated values."""
         spread = variances(X)[np.ptp(X, axis=0) > 0]  # Rounding gives a constant some variance.
+        # With this variance, a component at one rating gives it a probability of 1 and no more.
+        for_ratings = self.rating_step**2 / (2 * np.pi)
+        ridge = max(_RIDGE * spread[spread > 0].min(), for_ratings)
         form, shared = COVARIANCES[covariance]
         return {
             "CovarianceType": form,
             "SharedCovariance": shared,
-            "RegularizationValue": float(f"{_RIDGE * spread[spread > 0].min():.0e}"),
+            "RegularizationValue": float(f"{ridge:.0e}"),
             "Replicates": self.replicates,
         }
 
@@ -83,7 +92,7 @@ class Mixture(Search):
         clearest = compared.scan.best(fewer)
         if clearest == k or np.isnan(compared.scan.trials[clearest].score):
             return k, "bic"
-        if _separation(compared.judge, compared.fits[k]) > _STRONG:
+        if _separation(compared.judge.unrounded or compared.judge, compared.fits[k]) > _STRONG:
             return k, "bic"
         return clearest, "overlap"
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from matclust.report import conclusion, story
 from matclust.report import figures as pictures
-from matclust.report.anova import Anova, anova
 from matclust.report.blocks import (
     Block,
     Cell,
@@ -26,10 +25,12 @@ from matclust.report.clustering import NOISE
 from matclust.report.formulas import FORMULAS
 from matclust.report.groups import CrossTable, cross_table
 from matclust.report.numbers import count, fixed, percent
+from matclust.report.profiles import anova
 from matclust.report.recipe import is_inline, recipe
 from matclust.report.sections import cases, variables
 from matclust.report.sections.base import MOST_CLUSTERS, MOST_VARIABLES, View
 from matclust.report.words import shorten
+from matclust.spss._anova import Anova
 
 
 class Sections(View, ABC):
@@ -146,6 +147,7 @@ class Sections(View, ABC):
         if scored:
             table["score"] = list(map(fixed, scores))
             notes.append(say("note.score"))
+            notes.append(say("note.unrounded") if self.data.steps.any() else "")
             best = result.scan.best()
             if best != result.k and not np.isnan(trials[best].score):
                 notes.append(say("note.better", k=best))
@@ -201,7 +203,7 @@ class Sections(View, ABC):
         """The findings."""
         result, say = self.result, self.say
         yield Paragraph(conclusion.overview(result, say))
-        yield Points(list(conclusion.clusters(result, self.phrases, self.anova, say)))
+        yield Points(list(conclusion.clusters(result, self.phrases, self.profiles, say)))
         outliers = say.join(
             [story.item_name(self.data, item, say) for item in self.data.outliers], 10
         )

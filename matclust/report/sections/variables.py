@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from matclust.report import figures as pictures
-from matclust.report.anova import Anova
 from matclust.report.blocks import Block, Cell, Grid, Number, Paragraph, Picture, Swatch
 from matclust.report.numbers import figures, fixed
 from matclust.report.profiles import EXTREME, MARKED
 from matclust.report.sections.base import View
 from matclust.report.words import shorten
+from matclust.spss._anova import Anova
 
 
 def descriptives(view: View) -> Grid:
@@ -67,14 +67,17 @@ def differences(view: View, found: Anova) -> Iterator[Block]:
     say = view.say
     shown = len(view.clusters)
     yield Paragraph(say("text.anova"))
+    with np.errstate(invalid="ignore"):  # A cluster of one has no deviation.
+        deviations = np.sqrt(found.squares / (found.counts - 1)) * view.data.scores[2]
+    F, p = found.F, found.p
     rows = []
     for title, place in zip(view.titles, view.variables, strict=True):
-        cells = figures([*found.means[:shown, place], *found.deviations[:shown, place]])
+        cells = figures([*view.profiles.means[:, place], *deviations[:shown, place]])
         spreads = [
             mean if deviation == "–" else f"{mean} ± {deviation}"
             for mean, deviation in zip(cells[:shown], cells[shown:], strict=True)
         ]
-        rows.append([title, *spreads, _f_ratio(found.F[place]), _p_value(found.p[place])])
+        rows.append([title, *spreads, _f_ratio(F[place]), _p_value(p[place])])
     clusters: list[Cell] = [
         Swatch(cluster, f"{name}\n(n = {size:,})")
         for cluster, name, size in zip(
@@ -84,7 +87,8 @@ def differences(view: View, found: Anova) -> Iterator[Block]:
     header = [*view.heads("variable"), *clusters, *view.heads("F", "p")]
     alone = say("note.alone") if (view.result.sizes[:shown] == 1).any() else ""
     limits = alone, view.few_clusters(), view.few_variables()
-    freedom = {"between": found.between, "within": found.within}
+    between, within = found.freedom[:, 0].astype(int)
+    freedom = {"between": between, "within": within}
     grid = view.grid("anova", header, rows, *limits, fields=freedom, splits=True)
     if grid.is_wide():  # Each deviation then goes under its mean.
         stacked = [[row[0], *map(_stacked, row[1:])] for row in rows]
