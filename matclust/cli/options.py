@@ -51,7 +51,11 @@ METHOD_OPTIONS: dict[str, dict[str, Any] | Callable[[], dict[str, Any]]] = {
     "seed": {"type": whole(0, 2**32 - 1), "metavar": "N", "help": "as for rng (default: 0)"},
     "scheduler": {"metavar": "ADDRESS", "help": "the Dask cluster to use for a Parquet FILE"},
     "covariance": _covariance_option,
-    "fuzziness": {"type": above(1), "metavar": "M", "help": "the fuzzy exponent (default: 2)"},
+    "fuzziness": {
+        "type": above(1),
+        "metavar": "M",
+        "help": "the fuzzy exponent (default: 2, or less if the centres would coincide)",
+    },
     "radius": {
         "type": above(0),
         "metavar": "EPSILON",

@@ -35,6 +35,7 @@ class Data:
     pairs: str = ""
     fill: str = "none"  # Or 'mean' or 'median'.
     filled: Mapping[int, int] = field(default_factory=dict)  # By variable, how many values.
+    missing_codes: Mapping[int, float] = field(default_factory=dict)  # By variable, such as 999.
     groups: Column | None = None  # Known groups, to hold the clusters against.
 
     @cached_property
@@ -111,17 +112,6 @@ class Data:
         """The variables that add up those on one side of them, as births do deaths and growth."""
         values = self.values[:MOST_ADDED, :MOST_ADDED]
         return [title for at, title in enumerate(self.titles[:MOST_ADDED]) if parts(values, at)]
-
-    @cached_property
-    def missing_codes(self) -> list[tuple[str, float]]:
-        """The variables with a value such as 99 or -999 far from their others, and that value."""
-        found = []
-        for ends in (self.values.min(axis=0), self.values.max(axis=0)):
-            for place in np.flatnonzero(np.isin(np.abs(ends), 10 ** np.arange(2, 8) - 1)):
-                rest = self.values[self.values[:, place] != ends[place], place]
-                if len(rest) > 5 and np.abs(rest - ends[place]).min() > 3 * np.ptp(rest) > 0:
-                    found.append((self.titles[place], ends[place]))
-        return found
 
     @cached_property
     def outliers(self) -> np.ndarray:

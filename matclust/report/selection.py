@@ -17,7 +17,7 @@ from matclust.report.data import Data, place_of, row_names
 from matclust.report.pairs import AS_DATA, is_triangle, pair_columns, read_pairs, unknown_pairs
 from matclust.report.picking import pick_column, pick_columns, pick_rows
 from matclust.report.questionnaires import as_answers
-from matclust.report.recoding import as_numbers, with_half_limits
+from matclust.report.recoding import as_numbers, with_half_limits, without_missing_codes
 from matclust.report.roles import name_column, roles
 from matclust.report.second_table import refuse_second_header, refuse_side_by_side
 
@@ -57,7 +57,7 @@ def gather(table: Table, wanted: Selection | None = None, metric: str = "euclide
     else:
         found = [role if role == "excluded" else "unchosen" for role in found]
     unused = sorted(set(range(len(found))) - {*chosen, names, groups})
-    columns = [as_numbers(table.columns[place]) for place in chosen]
+    columns, codes = without_missing_codes([as_numbers(table.columns[at]) for at in chosen])
     named_by = None if names is None else table.columns[names]
     _require_columns(table, len(columns), wanted.variables)
     dropped = _dropped_rows(table, wanted, named_by)
@@ -81,6 +81,7 @@ def gather(table: Table, wanted: Selection | None = None, metric: str = "euclide
         by_variables=wanted.variables,
         fill=wanted.fill,
         filled=filled,
+        missing_codes=codes,
         groups=None if groups is None else table.columns[groups],
     )
     if len(data.constant) == len(columns):

@@ -12,6 +12,7 @@ from matclust.io._table import Column
 from matclust.report.clustering import NOISE, Clustering, Sentence
 from matclust.report.data import Data, place_word
 from matclust.report.questionnaires import question
+from matclust.report.recoding import far_code
 from matclust.report.roles import doubtful_titles
 from matclust.report.transpose import Transposed
 from matclust.report.words import Words, shorten
@@ -82,7 +83,7 @@ def _labelled(column: Column, say: Words) -> str:
 
 
 def _recodings(data: Data, say: Words) -> Iterator[Sentence]:
-    """How words became numbers."""
+    """Which cells were taken for other values."""
     if data.table.format != "spss":
         codes = sorted({pair for column in data.columns for pair in column.labels.items()})
         if scores := [f"{shorten(word)} = {code:g}" for code, word in codes]:
@@ -92,6 +93,9 @@ def _recodings(data: Data, say: Words) -> Iterator[Sentence]:
         example = next(iter(limited[0].unread.values()))
         titles = _titles([column.title for column in limited], say, 10)
         yield Sentence(say("data.half_limits", n=n, example=example, titles=titles))
+    for code in dict.fromkeys(data.missing_codes.values()):
+        coded = [data.titles[at] for at, own in data.missing_codes.items() if own == code]
+        yield Sentence(say("data.missing_code", value=code, titles=_titles(coded, say, 10)))
 
 
 def skipped_rows(data: Data, say: Words, most: int) -> str:
@@ -180,9 +184,10 @@ def _data_cautions(data: Data, say: Words) -> Iterator[Sentence]:
     if rows := [(line, text) for line, text in data.table.doubtful if line not in dropped]:
         text = say("caution.doubtful_rows", rows=_quoted_lines(data, rows, say))
         yield Sentence(text, "--exclude" if isinstance(data.table, Transposed) else "--drop-rows")
-    for title, value in data.missing_codes[:3]:
+    codes = zip(data.titles, map(far_code, data.values.T), strict=True)
+    for title, value in [(title, code) for title, code in codes if code][:3]:
         text = say("caution.missing_code", title=shorten(title), value=value)
-        yield Sentence(text, f"--missing {value:.0f}")
+        yield Sentence(text, f"--missing {value:.10g}")
 
 
 def member_list(result: Clustering, cluster: int, say: Words, most: int) -> str:

@@ -147,3 +147,12 @@ def test_dithering_does_not_depend_on_the_order_of_the_rows():
     moved = dithered(X, steps)
     assert sorted(moved.tolist()) == sorted(dithered(X[::-1], steps).tolist())
     assert np.array_equal(moved.round(), X) and np.array_equal(moved[:, 1], X[:, 1])
+
+
+def test_fcm_lowers_its_exponent_where_the_centres_would_coincide(tmp_path):
+    draw, groups = np.random.default_rng(0), np.arange(120) % 4
+    X = draw.normal(0, 0.9, (4, 60))[groups] + draw.normal(size=(120, 60))
+    found = result("fcm", file := named_table(tmp_path / "a.csv", X))
+    assert found["fuzziness"] < 2 and same_groups(found["labels"], groups)
+    assert result("fcm", file, "-k", 4)["labels"] == found["labels"]
+    assert result("fcm", BEER_FILE)["fuzziness"] == 2

@@ -69,3 +69,12 @@ def test_a_value_below_the_limit_of_detection_is_half_the_limit(tmp_path, below)
 def test_a_value_above_a_limit_is_refused(tmp_path):
     rows = [[1.5, 2], [3, "<1"], [4, ">100"], [8, 5], [9, 6], [2, 4], [1, 1]]
     assert "not a number" in refusal("hier", table(tmp_path / "a.csv", ["x", "y"], rows))
+
+
+def test_a_code_for_missing_is_known_by_recurring_far_from_the_rest(tmp_path):
+    X = np.random.default_rng(0).integers(1, 6, (20, 4)) * [1, 1, 4.5, 4.5]
+    X[0, 0] = X[1, 1] = X[2:4, 2] = 99
+    X[4:6, 3] = -999.9
+    found = result("kmeans", table(tmp_path / "a.csv", list("abcd"), X.tolist()))
+    assert found["skipped"] == [1, 2, 5, 6]
+    assert "“c” has the value 99" in " ".join(found["notes"])

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from matclust import fcm
 from matclust.errors import InputError
 from matclust.partition._fcm import xie_beni
+from matclust.report.choice import sample
 from matclust.report.clustering import Line, Method
-from matclust.report.methods.partition import Fit, Search, variances
+from matclust.report.data import Data
+from matclust.report.methods.partition import Fit, Partition, Search, variances
 from matclust.report.recipe import arguments
+
+_EXPONENTS = (2.0, 1.5, 1.2, 1.1, 1.05)
+_LEAST_COEFFICIENT = 0.55  # Two centres in one place give 0.5.
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,21 @@ class FuzzyCMeans(Search):
     sample = 2000
 
     fuzziness: float = 2.0
+
+    @classmethod
+    def run(cls, data: Data, metric: str, **options: Any) -> Partition:
+        if "fuzziness" not in options:
+            options["fuzziness"] = cls.usual_fuzziness(data.X[sample(len(data.X), cls.sample)])
+        return super().run(data, metric, **options)
+
+    @classmethod
+    def usual_fuzziness(cls, X: np.ndarray) -> float:
+        """2, unless that draws the centres together, as it does on many variables."""
+        for fuzziness in _EXPONENTS if np.ptp(X, axis=0).any() else _EXPONENTS[:1]:
+            fit = cls("sqeuclidean", fuzziness=fuzziness).fit(X, 2)
+            if fit.measures["partition_coefficient"] > _LEAST_COEFFICIENT:
+                break
+        return fuzziness
 
     def options(self, X: np.ndarray) -> list[float]:
         """The options of `fcm`. Its test of convergence is absolute, so it is scaled to X."""
