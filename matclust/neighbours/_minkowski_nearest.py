@@ -29,6 +29,7 @@ from matclust.distance._terms import Finish, Term, add_term, finish_sums
 from matclust.neighbours._kdtree import KDTree
 from matclust.neighbours._kdtree.nearest import STACK_SIZE
 from matclust.neighbours._kdtree.nodes import LEAF_SIZE, Nodes
+from matclust.neighbours._kdtree.tree import median_split_order
 
 _SLACK = 1 + 2.0**-22  # A distance this far above another may still round to the same float32.
 _FEWEST_TO_SORT = 20_000  # For so many rows, queries go in an order that keeps leaves in the cache.
@@ -153,7 +154,7 @@ def minkowski_nearest(
     search = Search(
         tree.nodes, tree.order, metric.term, metric.finish, metric.power, weights, rounded
     )
-    order = KDTree(Y).order if n >= _FEWEST_TO_SORT else np.arange(len(Y))
+    order = median_split_order(Y) if n >= _FEWEST_TO_SORT else np.arange(len(Y))
     D, I = np.full((len(Y), k), np.inf), np.full((len(Y), k), n)
     steps = len(Y) * (min(n, LEAF_SIZE << p) * p / LANES + 100 * k)
     parallel_for(_search, len(Y), steps, search, Y, order, D, I, label="neighbours")

@@ -17,13 +17,20 @@ from matclust.distance._terms import Finish, Term
 from matclust.neighbours._kdtree import Cost, KDTree, in_range, k_nearest, tree_pays, within_radius
 from matclust.neighbours._minkowski_nearest import minkowski_nearest
 from matclust.neighbours._scan import scan_nearest, scan_suits
-from matclust.neighbours._tiles import Tile, for_each_tile, tree_suits, without_transform
+from matclust.neighbours._tiles import (
+    Tile,
+    for_each_tile,
+    is_minkowski,
+    tree_suits,
+    without_transform,
+)
 
 _FEWEST_QUERIES = 150  # For fewer, brute force is quicker than building a tree.
 _MOST_INSERTED = 100  # For more neighbours, a heap is quicker than a sorted list.
 _SAMPLED_QUERIES = 100
 _MOST_SCANNED = 0.2  # The share of the leaves, beyond which brute force lists neighbours sooner.
 _BYTES_PER_PAIR = 32
+_FEWEST_PAIRS_TO_SCREEN = 1_000_000
 
 
 class NeighbourLists(NamedTuple):
@@ -43,12 +50,36 @@ def is_euclidean(metric: Metric | Handle) -> bool:
     return isinstance(metric, Metric) and (metric.term, metric.finish) == (Term.SQUARE, Finish.SQRT)
 
 
+class _Complete(NamedTuple):
+    """The rows of X and of Y that have no NaN, and their places."""
+
+    X: np.ndarray
+    Y: np.ndarray
+    rows: np.ndarray
+    queries: np.ndarray
+
+
+def _complete_rows(metric: Metric | Handle, X: np.ndarray, Y: np.ndarray) -> _Complete | None:
+    """Set aside rows with NaN, if only they keep a tree from being used. They are near nothing."""
+    if len(X) * len(Y) < _FEWEST_PAIRS_TO_SCREEN or not is_minkowski(metric) or in_range(X, Y):
+        return None
+    rows, queries = (np.flatnonzero(~np.isnan(table).any(axis=1)) for table in (X, Y))
+    points = X[rows]
+    complete = _Complete(points, points if Y is X else Y[queries], rows, queries)
+    return complete if in_range(complete.X, complete.Y) else None
+
+
 def nearest(
     metric: Metric | Handle, X: np.ndarray, Y: np.ndarray, k: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Distances and rows, each len(Y)-by-k. Equal distances are in row order, and NaN is last."""
     require_memory(24 * k * len(Y), f"Listing {k:,} neighbours of each row", "Ask for fewer.")
     dtype = min(X.dtype, Y.dtype)
+    if (complete := _complete_rows(metric, X, Y)) and k <= len(complete.rows):
+        D, I = np.full((len(Y), k), np.nan, dtype), np.tile(np.arange(k), (len(Y), 1))
+        D[complete.queries], places = nearest(metric, complete.X, complete.Y, k)
+        I[complete.queries] = complete.rows[places]
+        return D, I
     metric, X, Y = without_transform(metric, X, Y)
     if is_euclidean(metric) and dtype == np.float64 and scan_suits(X, Y, k):
         return scan_nearest(X, Y, k)
@@ -88,6 +119,12 @@ def within(
     """The rows within a radius, or within each query's own, in no particular order."""
     dtype = min(X.dtype, Y.dtype)
     radii = np.broadcast_to(exact_radius(radius, dtype), len(Y))
+    if complete := _complete_rows(metric, X, Y):
+        lists = within(
+            metric, complete.X, complete.Y, np.broadcast_to(radius, len(Y))[complete.queries]
+        )
+        offsets = lists.offsets[complete.queries.searchsorted(np.arange(len(Y) + 1))]
+        return NeighbourLists(offsets, complete.rows[lists.rows], lists.distances)
     metric, X, Y = without_transform(metric, X, Y)
     if not fits_in_memory(_BYTES_PER_PAIR * len(X) * len(Y)):
         _require_room(metric, X, Y, radii)

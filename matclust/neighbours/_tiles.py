@@ -7,7 +7,7 @@ the leaves of a kd-tree that can hold a neighbour. Memory is linear in the rows.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from matclust.distance._pairwise import Metric, Targets, needs_fixing
 from matclust.distance._terms import POWER_TERMS, Term
 from matclust.neighbours._kdtree import KDTree, in_range
 from matclust.neighbours._kdtree.nodes import LEAF_SIZE
+from matclust.neighbours._kdtree.tree import median_split_order
 
 _MINKOWSKI_TERMS = (*POWER_TERMS, Term.ABSOLUTE, Term.MAXIMUM)
 _TILE_CELLS = 1 << 18
@@ -91,7 +92,7 @@ def for_each_tile(
         parallel_tasks(by_brute_force, len(batches), "neighbours", threads)
         return
     leaves = _Leaves(metric, X)
-    order = leaves.order if Y is X else KDTree(Y.astype(np.float64, copy=False)).order
+    order = leaves.order if Y is X else median_split_order(Y.astype(np.float64, copy=False))
 
     def by_leaves(number: int) -> None:
         queries = order[number * _QUERIES_PER_GROUP :][:_QUERIES_PER_GROUP]
@@ -105,11 +106,16 @@ def for_each_tile(
     parallel_tasks(by_leaves, -(-len(Y) // _QUERIES_PER_GROUP), "neighbours", thread_count())
 
 
-def tree_suits(metric: Metric | Handle, X: np.ndarray, Y: np.ndarray) -> bool:
-    """Whether boxes bound this distance, once `without_transform` has been applied, and prune."""
+def is_minkowski(metric: Metric | Handle) -> TypeGuard[Metric]:
+    """Whether boxes bound this distance, once `without_transform` has been applied."""
     if not isinstance(metric, Metric) or metric.term not in _MINKOWSKI_TERMS:
         return False
-    if metric.weights is not None and not np.isfinite(metric.weights).all():
+    return metric.weights is None or bool(np.isfinite(metric.weights).all())
+
+
+def tree_suits(metric: Metric | Handle, X: np.ndarray, Y: np.ndarray) -> bool:
+    """Whether they also prune, on these tables."""
+    if not is_minkowski(metric):
         return False
     if not 0 < X.shape[1] <= _MOST_COLUMNS or not in_range(X, Y):
         return False

@@ -96,3 +96,15 @@ def test_a_small_table_is_ranked_as_a_stable_sort_of_pdist2_ranks_it(n, digits):
         rows, distances = knnsearch(X, Y, K=k, nargout=2)
         assert_array_equal(rows - 1, full.argsort(kind="stable")[:, :k])
         assert_array_equal(distances, np.sort(full)[:, :k])
+
+
+@pytest.mark.parametrize("distance", ["euclidean", "chebychev", "seuclidean", "mahalanobis"])
+def test_large_tables_with_missing_values_are_searched_as_their_distances_say(distance):
+    points, queries = np.random.default_rng(0).random((2, 1100, 3))
+    points[[0, 7, -1], 1] = queries[[0, 1, 500, -1], 2] = np.nan
+    full = pdist2(points, queries, distance).T
+    Idx, D = knnsearch(points, queries, K=3, Distance=distance)
+    assert_array_equal(Idx - 1, full.argsort(kind="stable")[:, :3])
+    assert_array_equal(D, np.sort(full)[:, :3])
+    found = rangesearch(points, queries, 0.2, Distance=distance)
+    assert [sorted(rows - 1) for rows in found] == [np.flatnonzero(d <= 0.2).tolist() for d in full]

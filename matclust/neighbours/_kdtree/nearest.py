@@ -31,7 +31,7 @@ from matclust.neighbours._kdtree.nodes import LEAF_SIZE, Nodes
 
 STACK_SIZE = 12 * LANES  # A node's eight children at each level, in a tree of any size.
 
-_TILE = 32  # The queries that go against a leaf while it is in the cache.
+_TILE = 48  # The queries that go against a leaf while it is in the cache.
 
 
 class Cost(IntEnum):
@@ -237,13 +237,12 @@ def search_all_leaves(nodes: Nodes, batch: Batch, start: int, stop: int) -> None
             tags[i] = query.tag
             screen.prepare_query(nodes, query.point, queries32[i])
         for leaf in range(len(nodes.leaves)):
-            for first in range(0, count, 4):
-                a, b, c, d = screen.estimate_four(nodes, leaf, 0, queries32, first)
-                e, f, g, h = screen.estimate_four(nodes, leaf, screen.HALF_LEAF, queries32, first)
-                for i in range(first, min(first + 4, count)):
+            for first in range(0, count, 3):
+                a, b, c, d, e, f = screen.estimate_three(nodes, leaf, queries32[first:])
+                for i in range(first, min(first + 3, count)):
                     row, bound = tile + i, batch.costs[tile + i, last]
                     if not screen.rules_out(
-                        nodes, leaf, (a, e), queries32[i], weighted, tags[i], bound
+                        nodes, leaf, (a, b), queries32[i], weighted, tags[i], bound
                     ):
                         _scan_leaf(nodes, leaf, _query_of(nodes, batch, row))
-                    a, b, c, e, f, g = b, c, d, f, g, h
+                    a, b, c, d = c, d, e, f

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust._runtime.jit import kernel
 from matclust._runtime.panels import magnitudes
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.progress import Progress
@@ -16,7 +17,7 @@ from matclust._runtime.scaling import scale_exponent
 from matclust.neighbours._duplicates import first_copies
 from matclust.neighbours._kdtree.nearest import Cost
 from matclust.neighbours._kdtree.radius import Balls, search_balls
-from matclust.neighbours._kdtree.tree import KDTree
+from matclust.neighbours._kdtree.tree import KDTree, median_split_order
 
 _RESULTS_PER_BATCH = 1 << 19
 
@@ -41,24 +42,51 @@ def k_nearest(X: np.ndarray, Y: np.ndarray, k: int) -> tuple[np.ndarray, np.ndar
     kept = _first_k_copies(_doubles(X), k)
     search = _Search(X if len(kept) == len(X) else X[kept], Y)
     row_of = kept[search.tree.order]
-    D, I = np.empty((len(Y), k), search.dtype), np.empty((len(Y), k), np.int64)
+    D, I = np.empty((len(Y), k)), np.empty((len(Y), k), np.int64)
     batch_size = _RESULTS_PER_BATCH // k + 1
     with Progress("nearest rows", len(Y)) as progress:
         for start in range(0, len(Y), batch_size):
             queries = np.arange(start, min(start + batch_size, len(Y)), dtype=np.int64)
             # One neighbour more than is wanted shows whether the last place is tied.
             squares = np.full((len(queries), min(k + 1, len(kept))), np.inf)
-            rows = row_of.take(search.tree.search(Cost.ANY, search.Q, queries, squares))
-            distances = np.sqrt(squares, out=squares).astype(search.dtype, copy=False)
-            tied = np.flatnonzero((distances[:, 1:] == distances[:, :-1]).any(axis=1))
-            if len(tied):
-                room = np.full(len(tied), k)
-                balls = search.balls(queries[tied], distances[tied, k - 1], room, row_of, True)
-                rows[tied, :k] = balls.rows.reshape(-1, k)
-            targets = search.query_rows[queries]
-            D[targets], I[targets] = distances[:, :k], rows[:, :k]
+            slots = search.tree.search(Cost.ANY, search.Q, queries, squares)
+            targets, tied = search.query_rows[start:], np.empty(len(queries), bool)
+            found = (squares, slots, row_of, search.dtype is np.float32, targets, D, I, tied)
+            parallel_for(_list_nearest, len(queries), 8 * squares.size, *found)
+            if len(tied := queries[tied]):
+                targets, room = search.query_rows[tied], np.full(len(tied), k)
+                balls = search.balls(tied, D[targets, k - 1], room, row_of, True)
+                I[targets] = balls.rows.reshape(-1, k)
             progress.reach(start + len(queries))
-    return D, I
+    return D.astype(search.dtype, copy=False), I
+
+
+@kernel
+def _list_nearest(
+    squares: np.ndarray,
+    slots: np.ndarray,
+    row_of: np.ndarray,
+    float32: bool,
+    targets: np.ndarray,
+    D: np.ndarray,
+    I: np.ndarray,
+    tied: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """Write what searches found to the rows `targets` of D and I, and mark those with ties."""
+    for query in range(start, stop):
+        distances, rows = D[targets[query]], I[targets[query]]
+        before, has_tie = -1.0, False
+        for place in range(squares.shape[1]):
+            distance = np.sqrt(squares[query, place])
+            if float32:
+                distance = np.float64(np.float32(distance))
+            has_tie |= distance == before
+            before = distance
+            if place < len(rows):
+                distances[place], rows[place] = distance, row_of[slots[query, place]]
+        tied[query] = has_tie
 
 
 def within_radius(
@@ -88,8 +116,11 @@ class _Search:
     def __init__(self, X: np.ndarray, Y: np.ndarray) -> None:
         self.dtype = np.float32 if np.float32 in (X.dtype, Y.dtype) else np.float64
         self.tree = KDTree(_doubles(X))
-        query_tree = self.tree if Y is X else KDTree(_doubles(Y))
-        self.Q, self.query_rows = query_tree.points, query_tree.order
+        self.Q, self.query_rows = self.tree.points, self.tree.order
+        if Y is not X:
+            Y = _doubles(Y)
+            self.query_rows = median_split_order(Y)
+            self.Q = Y.take(self.query_rows, axis=0)
 
     def balls(
         self,

@@ -49,7 +49,7 @@ class KDTree:
 
     def __init__(self, X: np.ndarray) -> None:
         n, p = X.shape
-        self.order = _median_split_order(X)
+        self.order = median_split_order(X)
         self.points = np.empty_like(X)
         self.leaves_per_query = 0.0
         leaves = -(-n // LEAF_SIZE)
@@ -136,7 +136,7 @@ class KDTree:
         return slots
 
 
-def _median_split_order(X: np.ndarray) -> np.ndarray:
+def median_split_order(X: np.ndarray) -> np.ndarray:
     """The rows, ordered so that each aligned run of 2^k leaves is a cell of the tree."""
     n, p = X.shape
     order, keys = np.arange(n, dtype=np.int64), np.empty(n)
