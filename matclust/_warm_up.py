@@ -135,6 +135,8 @@ def statistics() -> None:
     mc.tabulate(np.ones(3, np.int64), nargout=1)
     mc.normalize(X)
     mc.randperm(10, 3)
+    for kind in ("Pearson", "Kendall"):
+        mc.corr(X, Type=kind, nargout=1)
 
 
 @job

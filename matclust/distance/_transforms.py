@@ -9,25 +9,7 @@ from matclust._runtime.parallel import parallel_for
 from matclust.distance._pairwise import Metric, Targets
 from matclust.distance._terms import Finish, Term
 from matclust.distance._unit_rows import unit_rows
-
-
-def row_ranks(X: np.ndarray) -> np.ndarray:
-    """Ranks within each row, with ties sharing their mean. A NaN stays NaN.
-
-    >>> row_ranks(np.array([[5.0, 1.0, 5.0]]))
-    array([[2.5, 1. , 2.5]])
-    """
-    order = X.argsort(axis=1)
-    ordered = np.take_along_axis(X, order, axis=1)
-    starts = np.ones(X.shape, bool)
-    starts[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
-    first = np.flatnonzero(starts)
-    lengths = np.diff(first, append=X.size)
-    means = np.repeat(first % max(X.shape[1], 1) + (lengths + 1) / 2, lengths)
-    ranks = np.empty(X.shape)
-    np.put_along_axis(ranks, order, means.reshape(X.shape), axis=1)
-    ranks[np.isnan(X)] = np.nan
-    return ranks
+from matclust.stats._ranks import row_ranks
 
 
 def unit_ranks(X: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from matclust._compat.outputs import outputs
 from matclust._runtime.resources import require_memory
 from matclust.errors import InputError
 from matclust.stats import _correlation
+from matclust.stats._kendall import kendall
 
 OPTIONS = Options("corr", "Type", "Rows", "Tail", "Weights")
 
@@ -23,10 +25,10 @@ _TAILS = Choices(
     {"both": "both", "right": "right", "left": "left"},
     {"ne": "both", "gt": "right", "lt": "left"},
 )
-_MEASURES: dict[str, _correlation.Correlation] = {
+_MEASURES: dict[str, Callable[[np.ndarray, np.ndarray | None], np.ndarray]] = {
     "Pearson": _correlation.pearson,
     "Spearman": _correlation.spearman,
-    "Kendall": _correlation.kendall,
+    "Kendall": kendall,
 }
 
 
@@ -114,24 +116,33 @@ def correlate(
         if not pairwise:
             X = X[complete]
             Y = None if Y is None else Y[complete]
-    with np.errstate(all="ignore"):
-        measure = _MEASURES[kind]
-        rho = _correlation.pairwise(X, Y, measure) if pairwise else measure(X, Y)
-        if tail is None:
-            return [rho]
-        from matclust.stats import _correlation_tests as tests
+    rank_tail = None if kind == "Pearson" else tail
 
-        counts = _correlation.pair_counts(X, Y) if pairwise else np.full(rho.shape, len(X))
+    def measure(A: np.ndarray, B: np.ndarray | None) -> list[np.ndarray]:
+        """The correlations, and the p-values of those of ranks."""
+        rho = _MEASURES[kind](A, B)
+        if rank_tail is None:
+            return [rho]
+        from matclust.stats._correlation_tests import rank_p_values
+
+        return [rho, rank_p_values(kind, rho, A, B, rank_tail)]
+
+    with np.errstate(all="ignore"):
+        by_products = pairwise and kind == "Pearson"
+        results = [_correlation.pearson_of_known(X, Y)] if by_products else measure(X, Y)
+        if pairwise:
+            _correlation.mend_pairs(results, X, Y, measure)
+        if tail is None:
+            return results
+        rho = results[0]
+        counts = _correlation.pair_counts(X, Y) if pairwise else np.broadcast_to(len(X), rho.shape)
         if kind == "Pearson":
-            pval = tests.p_value(*tests.pearson_tails(rho, counts), tail)
-        else:
-            tails = tests.spearman_tails if kind == "Spearman" else tests.kendall_tails
-            pval = _correlation.by_pairs(
-                X, Y, lambda x, y: float(tests.p_value(*tails(x, y), tail)), pairwise
-            )
+            from matclust.stats._correlation_tests import pearson_p_values
+
+            results.append(pearson_p_values(rho, counts, tail))
     if Y is None:
-        np.fill_diagonal(pval, rho.diagonal())  # 1, or NaN where the correlation is.
-    return [rho, pval, counts]
+        np.fill_diagonal(results[1], rho.diagonal())  # 1, or NaN where the correlation is.
+    return [*results, counts]
 
 
 def _weighted(
