@@ -3,15 +3,16 @@
 NAMES = {
     "algebra": "cond cross det dot expm inv isdiag ishermitian issymmetric kron linsolve logm "
     "norm null orth pinv rank rcond rref sqrtm trace",
-    "applying": "accumarray arrayfun bsxfun cellfun structfun",
+    "applying": "accumarray arrayfun bsxfun cellfun inline structfun",
     "binning": "discretize histc histcounts histcounts2",
     "bridge": "addK cluster clusterdata cmdscale compact confusionmat cophenet corr corrcoef "
     "createns crosstab datasample dbscan evalclusters ExhaustiveSearcher fcm fcmOptions fitgmdist "
     "gmdistribution gmdistribution.fit grp2idx grpstats inconsistent increaseB ismetric "
-    "KDTreeSearcher kldiv kmeans kmedoids knnsearch linkage mahal mapminmax mdscale tsne members "
-    "mvnrnd normalize normrnd optimalleaforder pca pcacov pdist pdist2 posterior princomp "
-    "randsample rangesearch spectralcluster squareform statget statset subclust tabulate ties "
-    "unifrnd vdm zscore",
+    "KDTreeSearcher kldiv kmeans kmedoids knnsearch linkage mahal mapminmax mdscale members mvnrnd "
+    "normalize normrnd optimalleaforder pca pcacov pdist pdist2 posterior princomp randsample "
+    "rangesearch spectralcluster squareform statget statset subclust tabulate ties tsne unifrnd "
+    "vdm zscore",
+    "calculus": "cumtrapz gradient integral quad quadl trapz",
     "categoricals": "addcats categorical categories countcats dummyvar iscategory isordinal "
     "isundefined mergecats nominal onehotencode removecats renamecats reordercats setcats",
     "cells": "cell cell2mat cell2struct celldisp fieldnames fields getfield isfield mat2cell "
@@ -30,94 +31,90 @@ NAMES = {
     "rmoutliers standardizeMissing summary",
     "comparing": "contains count endsWith findstr matches startsWith strcmp strcmpi strfind "
     "strmatch strncmp strncmpi",
-    "competition": "compet competlayer mae newc softmax sse",
+    "competition": "compet competlayer newc softmax",
     "conversion": "base2dec bin2dec compose dec2base dec2bin dec2hex hex2dec int2str mat2str "
-    "num2str sprintfc str2double",
+    "num2str rat sprintfc str2double",
+    "convolution": "conv conv2 fft fft2 fftshift filter filter2 ifft ifft2 ifftshift xcorr",
     "creation": "blkdiag eps eye false flintmax hankel hilb i Inf inf intmax intmin j linspace "
     "logspace magic meshgrid NaN nan ndgrid ones pascal pi realmax realmin toeplitz true vander "
     "zeros",
     "datasets": "dataset dataset2table mat2dataset",
-    "dates": "clock date datenum datestr datetime datevec day days etime hour hours isnat minute "
-    "dateshift isweekend "
-    "minutes month NaT now second seconds weekday year years",
+    "dates": "clock date datenum dateshift datestr datetime datevec day days etime hour hours "
+    "isnat isweekend minute minutes month NaT now second seconds weekday year years",
     "decompositions": "chol eig eigs lu qr svd svds",
     "delimited": "strread textread textscan",
-    "dictionaries": "dictionary entries insert isConfigured lookup numEntries",
-    "distributions": "betacdf betainv betapdf betarnd binocdf binoinv binopdf binornd cdf "
-    "chi2cdf chi2inv chi2pdf chi2rnd expcdf expinv exppdf exprnd fcdf finv fpdf frnd gamcdf "
-    "gaminv gampdf gamrnd geocdf geoinv geopdf geornd hygecdf hygeinv hygepdf icdf logncdf "
-    "logninv lognpdf lognrnd mvnpdf normcdf norminv normpdf pdf poisscdf poissinv poisspdf "
-    "poissrnd random raylcdf raylinv raylpdf raylrnd tcdf tinv tpdf trnd unidcdf unidinv unidpdf "
-    "unidrnd unifcdf unifinv unifpdf wblcdf wblinv wblpdf wblrnd",
-    "elementwise": "abs acos acosd acosh acot angle asin asind asinh atan atan2 atan2d atand "
-    "atanh beta betainc betaln cart2pol ceil complex conj cos cosd cosh cot coth csc deg2rad erf "
-    "erfc erfcinv erfinv exp expm1 fix floor gamma gammainc gammaln hypot idivide imag isfinite "
-    "isinf isnan log log10 log1p log2 mod nextpow2 nthroot pol2cart pow2 psi rad2deg real rem "
-    "round roundn sec sech sign sin sinc sind sinh sqrt tan tand tanh xor "
-    "acotd acoth acsc asec besseli besselj besselk bessely cart2sph cotd cscd csch erfcx logsig "
-    "secd sph2cart tansig",
+    "distributions": "betacdf betainv betapdf betarnd binocdf binoinv binopdf binornd cdf chi2cdf "
+    "chi2inv chi2pdf chi2rnd expcdf expinv exppdf exprnd fcdf finv fpdf frnd gamcdf gaminv gampdf "
+    "gamrnd geocdf geoinv geopdf geornd hygecdf hygeinv hygepdf icdf logncdf logninv lognpdf "
+    "lognrnd mvnpdf normcdf norminv normpdf pdf poisscdf poissinv poisspdf poissrnd random raylcdf "
+    "raylinv raylpdf raylrnd tcdf tinv tpdf trnd unidcdf unidinv unidpdf unidrnd unifcdf unifinv "
+    "unifpdf wblcdf wblinv wblpdf wblrnd",
+    "elementwise": "abs acos acosd acosh acot acotd acoth acsc angle asec asin asind asinh atan "
+    "atan2 atan2d atand atanh besseli besselj besselk bessely beta betainc betaln cart2pol "
+    "cart2sph ceil clip complex conj cos cosd cosh cot cotd coth csc cscd csch deg2rad erf erfc "
+    "erfcinv erfcx erfinv exp expm1 fix floor gamma gammainc gammaln hypot idivide imag isfinite "
+    "isinf isnan log log10 log1p log2 logsig mod nextpow2 nthroot pol2cart pow2 psi rad2deg real "
+    "rem round roundn sec secd sech sign sin sinc sind sinh sph2cart sqrt tan tand tanh tansig xor",
     "extremes": "bounds max min minmax nanmax nanmin range",
     "factors": "canoncorr factoran manova1 nnmf pcares",
     "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite type",
-    "filters": "bwlabel fspecial imfilter imgaussfilt imresize medfilt2 imcrop padarray",
+    "filters": "bwlabel fspecial imcrop imfilter imgaussfilt imresize medfilt2 padarray",
     "fitting": "fitdist makedist normfit paramci",
     "folders": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
     "geometry": "boundary convhull convhulln delaunay dsearchn inpolygon matchpairs polyarea",
-    "graphs": "adjacency conncomp degree distances graph laplacian minspantree neighbors "
-    "numedges numnodes rmedge shortestpath addedge subgraph",
+    "graphs": "addedge adjacency conncomp degree distances graph laplacian minspantree neighbors "
+    "numedges numnodes rmedge shortestpath subgraph",
     "groups": "findgroups groupcounts groupsummary rowfun splitapply varfun",
-    "hypotheses": "kstest2 perfcurve signtest signrank vartest2 ztest",
-    "images": "applycform graythresh hsv2rgb im2bw im2double im2gray im2single im2uint16 "
-    "im2uint8 imbinarize imcomplement imhist immse imread imsplit imwrite ind2rgb lab2double "
-    "lab2rgb label2rgb makecform mat2gray psnr rgb2gray rgb2hsv rgb2lab rgb2ycbcr",
+    "hypotheses": "kstest2 perfcurve signrank signtest vartest2 ztest",
+    "images": "applycform graythresh hsv2rgb im2bw im2double im2gray im2single im2uint16 im2uint8 "
+    "imbinarize imcomplement imhist immse imread imsplit imwrite ind2rgb lab2double lab2rgb "
+    "label2rgb makecform mat2gray psnr rgb2gray rgb2hsv rgb2lab rgb2ycbcr",
     "importing": "delimitedTextImportOptions detectImportOptions preview readmatrix readtable "
     "readvars setvaropts setvartype spreadsheetImportOptions",
     "inference": "anova1 kruskalwallis kstest multcompare ranksum ttest ttest2",
     "integers": "bitand bitget bitor bitshift bitxor combntns factor factorial gcd isprime lcm "
     "nchoosek perms primes",
+    "interpolation": "griddata interp1 interp2 pchip spline",
     "joins": "innerjoin outerjoin unstack",
     "json": "jsondecode jsonencode",
     "maps": "addOptional addParameter addParamValue addRequired containers.Map inputParser isKey "
     "keys parse remove values",
     "matfiles": "load save",
-    "matrices": "allfinite allunique anynan compan gallery hadamard invhilb istril istriu "
-    "numunique pagemtimes unwrap wilkinson",
+    "matrices": "allfinite allunique anynan gallery istril istriu numunique pagemtimes unwrap",
     "morphology": "bwareaopen histeq imadjust imclose imdilate imerode imfill imopen imsegkmeans "
     "labeloverlay strel stretchlim",
     "neural": "newsom selforgmap sim train",
-    "numerics": "conv conv2 cumtrapz deconv dtw fft fft2 fftshift filter filter2 fminbnd "
-    "fminsearch fzero gradient griddata ifft ifft2 ifftshift integral interp1 interp2 pchip poly "
-    "polyder polyfit polyint polyval quad roots spline trapz xcorr",
     "partitions": "bootstrp crossvalind cvpartition dividerand test training",
     "patterns": "regexp regexpi regexprep regexptranslate",
-    "polynomials": "inline polyvalm",
+    "polynomials": "deconv poly polyder polyfit polyint polyval roots",
     "randomness": "rand randi randint randn randperm rands RandStream RandStream.create "
     "RandStream.getDefaultStream RandStream.getGlobalStream RandStream.setDefaultStream "
     "RandStream.setGlobalStream reset rng",
     "reading": "csvread dlmread importdata readcell readlines sheetnames xlsfinfo xlsread",
-    "reductions": "all any cummax cummin cumprod cumsum diff mean mean2 median mode nanmean "
-    "nanmedian nanstd nansum nanvar nnz prod rms std std2 sum sumabs sumsqr var vecnorm",
+    "reductions": "all any cummax cummin cumprod cumsum diff mean mean2 meansqr median mode "
+    "nanmean nanmedian nanstd nansum nanvar nnz prod rms std std2 sum sumabs sumsqr var vecnorm",
     "regions": "bwconncomp bwperim regionprops",
     "regression": "fitlm regress",
     "scaling": "dist ind2vec mandist mapstd normc normr postmnmx premnmx procrustes rescale "
     "rotatefactors tramnmx vec2ind",
     "scanning": "fscanf sscanf",
     "sets": "intersect ismember ismembertol setdiff setxor union unique uniquetol",
-    "shapes": "circshift diag flip flipdim fliplr flipud height ind2sub ipermute iscolumn "
-    "isempty ismatrix isrow isscalar isvector length ndims numel permute repelem repmat reshape "
-    "rot90 shiftdim size squeeze sub2ind tril triu width",
-    "signals": "butter filtfilt findpeaks hamming hann hanning peak2peak pwelch",
-    "solvers": "fmincon fminunc fsolve integral2 linprog lsqcurvefit "
-    "lsqnonneg nlinfit ode45 odeset",
+    "shapes": "circshift diag flip flipdim fliplr flipud height ind2sub ipermute iscolumn isempty "
+    "ismatrix isrow isscalar isvector length ndims numel permute repelem repmat reshape rot90 "
+    "shiftdim size squeeze sub2ind tril triu width",
+    "signals": "butter dtw filtfilt findpeaks hamming hann hanning hilbert peak2peak pwelch",
+    "smoothing": "detrend medfilt1 movmad movmax movmean movmedian movmin movprod movstd movsum "
+    "movvar sgolayfilt smooth smoothdata",
+    "solvers": "fminbnd fmincon fminsearch fminunc fsolve fzero intlinprog linprog lsqcurvefit "
+    "lsqnonlin lsqnonneg nlinfit optimoptions optimset quadprog",
     "sorting": "find issorted maxk mink nonzeros sort sortrows tiedrank topkrows",
     "sparse": "full issparse spalloc sparse spdiags speye spfun spones",
     "splitting": "extractAfter extractBefore extractBetween insertAfter insertBefore join split "
     "splitlines strjoin strsplit strtok",
-    "statistics": "corr2 corrcov cov detrend ecdf geomean harmmean iqr ksdensity kurtosis mad "
-    "moment movmax movmean movmedian movmin movstd movsum movvar mse nancov partialcorr prctile "
-    "quantile rmse skewness smooth smoothdata trimmean",
-    "system": "beep cputime isdeployed ismac ispc isunix pause properties tic timeit toc "
-    "verLessThan version",
+    "statistics": "cholcov corr2 corrcov cov ecdf geomean harmmean iqr ksdensity kurtosis mad mae "
+    "mape moment mse nancov partialcorr prctile quantile rmse skewness sse trimmean",
+    "system": "beep commandwindow cputime isdeployed ismac ispc isunix pause properties tic "
+    "timeit toc verLessThan version workspace",
     "tables": "addvars array2table cell2table convertvars head movevars removevars renamevars "
     "rows2vars splitvars struct2table table table2array table2cell table2struct tail vartype",
     "text": "append blanks cellstr char convertCharsToStrings deblank erase genvarname isletter "

@@ -9,9 +9,7 @@ from contextlib import suppress
 import numpy as np
 
 from matclust.mscript.errors import unsupported
-from matclust.mscript.library._args import (
-    invalid,
-)
+from matclust.mscript.library._args import invalid
 
 UNIX_EPOCH = 719529.0  # The date number of 1 January 1970.
 DAY = 86400.0

@@ -17,6 +17,7 @@ from matclust.mscript.library._args import (
     is_vector,
     matrix,
     mismatch,
+    positions,
 )
 from matclust.mscript.memory import check_size
 from matclust.mscript.values import Value, is_text, to_float, to_int, wrong_class
@@ -47,6 +48,8 @@ def norm(x: Value, p: Value = 2.0) -> Value:
         return largest
     if word != "fro" and not is_vector(x):
         return np.linalg.norm(array, order)
+    if order == 0:
+        return float(np.count_nonzero(array))
     scale = 2.0 ** math.frexp(largest)[1]  # So that squares neither overflow nor vanish.
     return np.linalg.norm(array.ravel() / scale, order) * scale
 
@@ -88,7 +91,12 @@ def pinv(x: Value, tolerance: Value = None) -> Value:
     return (vh[kept].conj().T / values[kept]) @ u[:, kept].conj().T
 
 
-def null(x: Value) -> Value:
+def null(x: Value, form: Value = None) -> Value:
+    if form is not None and choice(form, "rational"):
+        reduced, pivots = rref(x)
+        basis = np.eye(reduced.shape[1])
+        basis[positions(pivots).ravel()] -= reduced[: len(pivots)]
+        return np.delete(basis, positions(pivots).ravel(), axis=1)
     return np.linalg.svd(matrix(x))[2][int(rank(x)) :].conj().T
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -200,3 +201,14 @@ def accumarray(
         result = np.full((count, 1), 0 if is_empty(fill) else fill, elements(found).dtype)
     result[used] = elements(found)
     return result.reshape(shape, order="F")
+
+
+_CONSTANTS = {"i", "j", "pi", "eps", "Inf", "inf", "NaN", "nan"}
+
+
+def inline(formula: Value, *names: Value, session: Session) -> Value:
+    """An anonymous function. Its inputs are by default the formula's variables, in order."""
+    text = to_text(formula)
+    found = set(re.findall(r"\b[A-Za-z]\w*\b(?!\s*\()", text)) - _CONSTANTS
+    inputs = list(map(to_text, names)) or sorted(found) or ["x"]
+    return session.call("str2func", f"@({','.join(inputs)}){text}")[0]

@@ -113,8 +113,8 @@ def standardizeMissing(x: Value, indicators: Value) -> Value:
 
 
 def _filled(values: np.ndarray, method: str, window: Value) -> np.ndarray:
-    from matclust.mscript.library.numerics import interp1
-    from matclust.mscript.library.statistics import FUNCTIONS
+    from matclust.mscript.library.interpolation import interp1
+    from matclust.mscript.library.smoothing import FUNCTIONS
 
     places, known = np.arange(len(values), dtype=float), values == values
     if method.startswith("mov"):

@@ -8,18 +8,22 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from matclust.mscript.library._args import mismatch, options
+from matclust.mscript.library._args import flat, mismatch, options
 from matclust.mscript.library.text import char, text_array
 from matclust.mscript.values import (
+    EMPTY,
     Cell,
     Strings,
     Value,
     cell,
     char_rows,
     is_char,
+    is_numeric,
     is_text,
     is_true,
+    numel,
     objects,
     to_int,
     to_text,
@@ -73,9 +77,12 @@ def _search(test: Callable[[str, str], Any], x: Value, patterns: Value, *args: V
 def strfind(x: Value, pattern: Value) -> Value:
     if type(x) in (Cell, Strings) and not is_text(x):
         return cell((strfind(text, pattern) for text in to_texts(x)), x.data.shape)
+    if is_numeric(x) and 0 < numel(pattern) <= numel(x):
+        found = (sliding_window_view(flat(x), numel(pattern)) == flat(pattern)).all(axis=1)
+        return np.flatnonzero(found) + 1.0 if found.any() else EMPTY
     text, wanted = (to_text(char(item)) for item in (x, pattern))
-    found = re.finditer(f"(?={re.escape(wanted)})", text) if wanted else ()
-    places = [match.start() + 1.0 for match in found]
+    matches = re.finditer(f"(?={re.escape(wanted)})", text) if wanted else ()
+    places = [match.start() + 1.0 for match in matches]
     return np.array(places, ndmin=2) if places else np.zeros((0, 0))
 
 

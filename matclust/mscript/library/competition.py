@@ -1,4 +1,4 @@
-"""Competitive layers, and the transfer and error functions of networks."""
+"""Competitive layers, and their transfer functions."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from matclust.mscript.library._args import floats, invalid, matrix
+from matclust.mscript.library._args import invalid, matrix
 from matclust.mscript.library.neural import TRAINING, Network, samples_of
 from matclust.mscript.memory import check_size
 from matclust.mscript.values import Value, cell, normal, to_float, to_int
@@ -87,6 +87,4 @@ def softmax(x: Value) -> Value:
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "newc": lambda ranges, *args: competlayer(*args),
     "compet": lambda x: normal(np.eye(len(matrix(x)))[:, matrix(x).argmax(axis=0)]),
-    "mae": lambda errors: abs(floats(errors)).mean(),
-    "sse": lambda errors: (floats(errors) ** 2).sum(),
 }

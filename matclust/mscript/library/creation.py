@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust.mscript.library._args import SHORT_SIDES, at_most, choice, flat, matrix, sizes
+from matclust.mscript.library._args import SHORT_SIDES, at_most, choice, flat, floats, matrix, sizes
 from matclust.mscript.memory import check_size
 from matclust.mscript.values import (
     DTYPES,
@@ -76,7 +76,7 @@ def eye(*args: Value) -> Value:
 def eps(x: Value = 1.0) -> Value:
     if is_text(x):
         return np.finfo(DTYPES[choice(x, "double", "single")]).eps
-    return math.ulp(x) if type(x) is float and math.isfinite(x) else np.spacing(abs(matrix(x)))
+    return math.ulp(x) if type(x) is float and math.isfinite(x) else np.spacing(abs(floats(x)))
 
 
 def _float_limit(name: str, kind: Value = "double") -> Value:

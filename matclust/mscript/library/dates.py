@@ -14,13 +14,7 @@ from matclust.mscript.assignment import assign, remove
 from matclust.mscript.concat import concatenate
 from matclust.mscript.errors import unsupported
 from matclust.mscript.indexing import index
-from matclust.mscript.library._args import (
-    choice,
-    flat,
-    floats,
-    sizes,
-    split_options,
-)
+from matclust.mscript.library._args import choice, flat, floats, sizes, split_options
 from matclust.mscript.library._date_formats import (
     DATESTR_FIELDS,
     DATETIME_FIELDS,

@@ -6,14 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from matclust.mscript.library._args import (
-    at_most,
-    choice,
-    invalid,
-    is_empty,
-    matrix,
-    split_flags,
-)
+from matclust.mscript.library._args import at_most, choice, invalid, is_empty, matrix, split_flags
 from matclust.mscript.library.algebra import square
 from matclust.mscript.memory import check_size
 from matclust.mscript.values import Value, is_text, to_int
@@ -97,13 +90,12 @@ def _eigenpairs(a: Value, b: Value) -> tuple[np.ndarray, np.ndarray]:
 
 
 def eig(x: Value, *args: Value, nargout: int) -> Value:
-    rest, flags = split_flags(args, "vector", "matrix", "balance")
+    rest, flags = split_flags(args, "vector", "matrix", "balance", "nobalance")
     if nargout < 2 and not args:
         array = _finite(square(x))
         is_symmetric = (array == array.conj().T).all()
-        return (np.linalg.eigvalsh(array, "U") if is_symmetric else np.linalg.eigvals(array))[
-            :, None
-        ]
+        values = np.linalg.eigvalsh(array, "U") if is_symmetric else np.linalg.eigvals(array)
+        return values[:, None]
     values, vectors = _eigenpairs(x, *at_most(rest, 1))
     diagonal = "matrix" in flags or (nargout > 1 and "vector" not in flags)
     result = np.diag(values) if diagonal else values.reshape(-1, 1)

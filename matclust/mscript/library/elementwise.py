@@ -11,7 +11,7 @@ import numpy as np
 
 from matclust.mscript import operators
 from matclust.mscript.library._args import by_variable, choice, floats
-from matclust.mscript.values import Table, Value, cast, to_int, to_numeric
+from matclust.mscript.values import Table, Value, cast, elements, to_int, to_numeric
 
 Ufunc = Callable[..., Any]
 _EPS = 2.0**-52
@@ -156,14 +156,16 @@ def pol2cart(angle: Value, radius: Value, *z: Value) -> tuple[Value, ...]:
 
 
 _sind, _cosd = _in_degrees(np.sin, 0), _in_degrees(np.cos, 90)
-_SAME_NAME = ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "expm1", "log1p")
+_asin = _complex_outside(lambda x: np.arcsin(x.conj()), -1, 1)
+_acos = _complex_outside(lambda x: np.arccos(x.conj()), -1, 1)
+_SAME_NAME = ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "expm1")
 _UNARY: dict[str, tuple[Ufunc | None, Ufunc]] = {
     **{name: (getattr(math, name), getattr(np, name)) for name in _SAME_NAME},
     "sqrt": (math.sqrt, _complex_outside(np.sqrt, 0)),
     "log": (math.log, _complex_outside(np.log, 0)),
     "log10": (math.log10, _complex_outside(np.log10, 0)),
-    "asin": (math.asin, _complex_outside(lambda x: np.arcsin(x.conj()), -1, 1)),
-    "acos": (math.acos, _complex_outside(lambda x: np.arccos(x.conj()), -1, 1)),
+    "asin": (math.asin, _asin),
+    "acos": (math.acos, _acos),
     "atan": (math.atan, np.arctan),
     "asinh": (math.asinh, np.arcsinh),
     "acosh": (math.acosh, _complex_outside(np.arccosh, 1)),
@@ -175,8 +177,8 @@ _UNARY: dict[str, tuple[Ufunc | None, Ufunc]] = {
     "coth": (None, lambda x: 1 / np.tanh(x)),
     "acot": (None, lambda x: np.arctan(1 / x)),
     "csch": (None, lambda x: 1 / np.sinh(x)),
-    "asec": (None, lambda x: _complex_outside(np.arccos, -1, 1)(1 / x)),
-    "acsc": (None, lambda x: _complex_outside(np.arcsin, -1, 1)(1 / x)),
+    "asec": (None, lambda x: _acos(1 / x)),
+    "acsc": (None, lambda x: _asin(1 / x)),
     "acoth": (None, lambda x: _complex_outside(np.arctanh, -1, 1)(1 / x)),
     "acotd": (None, lambda x: np.rad2deg(np.arctan(1 / x))),
     "secd": (None, lambda x: 1 / _cosd(x)),
@@ -188,8 +190,8 @@ _UNARY: dict[str, tuple[Ufunc | None, Ufunc]] = {
     "sind": (None, _sind),
     "cosd": (None, _cosd),
     "tand": (None, lambda x: _sind(x) / _cosd(x)),
-    "asind": (None, lambda x: np.rad2deg(np.arcsin(x))),
-    "acosd": (None, lambda x: np.rad2deg(np.arccos(x))),
+    "asind": (None, lambda x: _asin(x) * (180 / np.pi)),
+    "acosd": (None, lambda x: _acos(x) * (180 / np.pi)),
     "atand": (None, lambda x: np.rad2deg(np.arctan(x))),
     "deg2rad": (math.radians, np.deg2rad),
     "rad2deg": (math.degrees, np.rad2deg),
@@ -199,7 +201,8 @@ _UNARY: dict[str, tuple[Ufunc | None, Ufunc]] = {
     "isnan": (math.isnan, np.isnan),
     "isinf": (math.isinf, np.isinf),
     "isfinite": (math.isfinite, np.isfinite),
-    "gamma": (math.gamma, _special("gamma")),
+    "gamma": (math.gamma, lambda x: np.where((x < 0) & (x % 1 == 0), np.inf, _special("gamma")(x))),
+    "log1p": (math.log1p, _complex_outside(np.log1p, -1)),
     "erf": (math.erf, _special("erf")),
     "erfc": (math.erfc, _special("erfc")),
 }
@@ -215,12 +218,6 @@ def idivide(a: Value, b: Value, rounding: Value = "fix") -> Value:
     return with_expansion(lambda x, y: ways[choice(rounding, *ways)](x / y), a, b)
 
 
-def _bessel(kind: str, order: Value, z: Value) -> Value:
-    return with_expansion(
-        lambda nu, x: _special(f"{kind}v")(nu, x + 0j if (x.real < 0).any() else x), order, z
-    )
-
-
 def cart2sph(x: Value, y: Value, z: Value) -> tuple[Value, ...]:
     azimuth, across = cart2pol(x, y)[:2]
     return azimuth, *cart2pol(across, z)[:2]
@@ -229,6 +226,12 @@ def cart2sph(x: Value, y: Value, z: Value) -> tuple[Value, ...]:
 def sph2cart(azimuth: Value, elevation: Value, r: Value) -> tuple[Value, ...]:
     across, z = pol2cart(elevation, r)[:2]
     return *pol2cart(azimuth, across)[:2], z
+
+
+def _bessel(kind: str, order: Value, z: Value) -> Value:
+    return with_expansion(
+        lambda nu, x: _special(f"{kind}v")(nu, x + 0j if (x.real < 0).any() else x), order, z
+    )
 
 
 FUNCTIONS: dict[str, Ufunc] = {
@@ -252,4 +255,5 @@ FUNCTIONS: dict[str, Ufunc] = {
     "hypot": partial(with_expansion, np.hypot),
     "nthroot": partial(with_expansion, _nthroot),
     "xor": lambda a, b: np.logical_xor(*operators.expand(to_numeric(a), to_numeric(b))),
+    "clip": lambda x, low, high: cast(floats(x).clip(floats(low), floats(high)), elements(x).dtype),
 }

@@ -10,13 +10,7 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript import operators
-from matclust.mscript.library._args import (
-    DOUBLE,
-    axis_of,
-    invalid,
-    is_empty,
-    split_flags,
-)
+from matclust.mscript.library._args import DOUBLE, axis_of, invalid, is_empty, split_flags
 from matclust.mscript.library.reductions import (
     NAN_FLAGS,
     down_table,
@@ -26,6 +20,7 @@ from matclust.mscript.library.reductions import (
 )
 from matclust.mscript.values import (
     EMPTY,
+    Categorical,
     Table,
     Value,
     cast,
@@ -66,6 +61,9 @@ def _extreme(largest: bool) -> Callable[..., Value]:
             return _pairwise(keeping if keeps_nan(flags[1]) else skipping, x, y)
         if type(x) is Table:
             return down_table(partial(extreme, nargout=1), x, y, *args)
+        if type(x) is Categorical and x.ordinal:
+            codes, at = extreme(np.where(x.data > 0, x.data, np.nan), y, *args, nargout=2)
+            return x.like(np.nan_to_num(np.atleast_2d(codes)).astype(x.data.dtype)), at
         if (axis := plain_axis(x, args)) is not None:
             if nargout < 2:
                 return skipping.reduce(x, axis, keepdims=True)
@@ -94,6 +92,8 @@ def _extreme(largest: bool) -> Callable[..., Value]:
 def _pairwise(ufunc: np.ufunc, x: Value, y: Value) -> np.ndarray:
     if type(x) is _ndarray and x.dtype is DOUBLE and type(y) is float:
         return ufunc(x, y)
+    if class_of(x) == class_of(y) == "logical":
+        return ufunc(*operators.expand(elements(x), elements(y)))
     a, b = operators.expand(to_numeric(x), to_numeric(y))
     if "c" in (a.dtype.kind, b.dtype.kind):
         return np.where(ufunc(abs(a), abs(b)) == abs(a), a, b)

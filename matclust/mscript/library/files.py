@@ -13,16 +13,7 @@ import numpy as np
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.library._args import choice, flat
 from matclust.mscript.library.paths import Written, locate, readable, writable
-from matclust.mscript.values import (
-    CHAR,
-    DTYPES,
-    Value,
-    cast,
-    is_text,
-    to_int,
-    to_numeric,
-    to_text,
-)
+from matclust.mscript.values import CHAR, DTYPES, Value, cast, is_text, to_int, to_numeric, to_text
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session

@@ -17,14 +17,7 @@ from matclust.mscript.library._args import (
     with_axes,
 )
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import (
-    Value,
-    cast,
-    elements,
-    shape_of,
-    to_float,
-    to_int,
-)
+from matclust.mscript.values import Value, cast, elements, shape_of, to_float, to_int
 
 
 def _cubic(x: np.ndarray) -> np.ndarray:

@@ -8,14 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from matclust.mscript.library._args import (
-    choice,
-    flat,
-    floats,
-    matrix,
-    mismatch,
-    options,
-)
+from matclust.mscript.library._args import choice, flat, floats, matrix, mismatch, options
 from matclust.mscript.library.paths import readable, replacing
 from matclust.mscript.values import (
     DTYPES,

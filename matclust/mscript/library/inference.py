@@ -100,7 +100,7 @@ def _one_way(
         )
     parts, names = _samples(x, groups)
     counts, values = np.array([len(part) for part in parts]), np.concatenate(parts)
-    values = tiedrank(values[:, None]).ravel() if ranked else values
+    values = tiedrank(values[:, None])[0].ravel() if ranked else values
     means = np.array([part.mean() for part in np.split(values, counts.cumsum()[:-1])])
     total, between = ((values - values.mean()) ** 2).sum(), counts @ (means - values.mean()) ** 2
     n, k = len(values), len(parts)

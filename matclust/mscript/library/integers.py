@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from matclust.mscript.library._args import flat, floats
+from matclust.mscript.library._args import flat, floats, positions
 from matclust.mscript.library.elementwise import Ufunc, with_expansion
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import Value, elements, numel, to_int
+from matclust.mscript.values import Value, elements, numel, to_int, to_numeric
 
 
 def _on_integers(function: Ufunc) -> Ufunc:
@@ -26,11 +26,11 @@ def _on_integers(function: Ufunc) -> Ufunc:
     return partial(with_expansion, whole)
 
 
-def factorial(x: Value) -> Value:
-    def one(n: float) -> float:
-        return math.inf if n > 170 else float(math.factorial(to_int(float(n))))
+_FACTORIALS = np.array([*map(math.factorial, range(171)), math.inf], float)
 
-    return np.vectorize(one, otypes=[float])(floats(x))
+
+def factorial(x: Value) -> Value:
+    return _FACTORIALS[positions(np.minimum(floats(x), 171) + 1)]
 
 
 def nchoosek(items: Value, size: Value) -> Value:
@@ -61,7 +61,11 @@ def factor(x: Value) -> Value:
 
 
 def isprime(x: Value) -> Value:
-    return np.vectorize(lambda n: n > 1 and len(factor(float(n))) == 1, otypes=[bool])(floats(x))
+    numbers = floats(x)
+    result = numbers > 1
+    for divisor in primes(math.sqrt(numbers.max(initial=0))):
+        result &= (numbers % divisor != 0) | (numbers == divisor)
+    return result
 
 
 def primes(limit: Value) -> Value:
@@ -74,6 +78,14 @@ def primes(limit: Value) -> Value:
     return np.flatnonzero(sieve).astype(float)
 
 
+def bitshift(x: Value, count: Value) -> Value:
+    """Bits that leave an integer class are lost: they do not saturate it."""
+    values, steps = np.broadcast_arrays(to_numeric(x), floats(count).astype(int))
+    bits = values if values.dtype.kind in "iu" else values.astype(np.uint64)
+    distances = abs(steps).astype(bits.dtype)
+    return np.where(steps > 0, bits << distances, bits >> distances).astype(values.dtype)
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "gcd": _on_integers(np.gcd),
     "lcm": _on_integers(np.lcm),
@@ -81,6 +93,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "bitor": _on_integers(np.bitwise_or),
     "bitxor": _on_integers(np.bitwise_xor),
     "bitget": _on_integers(lambda x, bit: x >> (bit - 1) & 1),
-    "bitshift": _on_integers(lambda x, k: np.where(k > 0, x << abs(k), x >> abs(k))),
     "combntns": nchoosek,
 }

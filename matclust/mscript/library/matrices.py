@@ -48,26 +48,6 @@ def gallery(name: Value, *args: Value) -> Value:
     return places.min(axis=0) / (places.max(axis=0) if name == "lehmer" else 1)
 
 
-def _from_scipy(name: str) -> Callable[[Value], Value]:
-    def make(n: Value) -> Value:
-        from scipy import linalg
-
-        return getattr(linalg, name)(_side(n)).astype(float)
-
-    return make
-
-
-def compan(p: Value) -> Value:
-    from scipy.linalg import companion
-
-    return companion(flat(p))
-
-
-def wilkinson(n: Value) -> Value:
-    side = _side(n)
-    return np.diag(abs(np.arange(side) - (side - 1) / 2)) + np.eye(side, k=1) + np.eye(side, k=-1)
-
-
 def numunique(x: Value, *args: Value) -> int:
     for flag in args:
         choice(flag, "rows")
@@ -85,8 +65,6 @@ def unwrap(x: Value, jump: Value = np.pi) -> Value:
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "hadamard": _from_scipy("hadamard"),
-    "invhilb": _from_scipy("invhilbert"),
     "allfinite": lambda x: np.isfinite(floats(x)).all(),
     "anynan": lambda x: np.isnan(floats(x)).any(),
     "allunique": lambda x: numunique(x) == numel(x),

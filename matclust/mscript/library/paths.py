@@ -9,10 +9,7 @@ from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
 
 from matclust.mscript.errors import ScriptError
-from matclust.mscript.values import (
-    Value,
-    to_text,
-)
+from matclust.mscript.values import Value, to_text
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session

@@ -1,31 +1,55 @@
-"""Polynomials of matrices, and functions written as text."""
+"""Polynomials."""
 
 from __future__ import annotations
 
-import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from matclust.mscript.library._args import flat, matrix
-from matclust.mscript.values import Value, to_text
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
-
-_CONSTANTS = {"i", "j", "pi", "eps", "Inf", "inf", "NaN", "nan"}
+from matclust.mscript.library._args import flat, floats, is_vector, matrix, mismatch, oriented
+from matclust.mscript.values import Value, normal, numel, to_float, to_int
 
 
-def polyvalm(p: Value, x: Value) -> Value:
-    result = np.zeros(matrix(x).shape)
-    for coefficient in flat(p):
-        result = result @ matrix(x) + coefficient * np.eye(len(result))
-    return result
+def polyfit(x: Value, y: Value, degree: Value, *, nargout: int) -> tuple[Value, ...]:
+    if numel(x) != numel(y):
+        raise mismatch(x, y)
+    points = flat(x)
+    scaling = np.array([points.mean(), points.std(ddof=1)] if nargout > 2 else [0, 1.0])
+    basis = np.vander((points - scaling[0]) / scaling[1], to_int(degree) + 1)
+    q, r = np.linalg.qr(basis)
+    solve = np.linalg.solve if len(r) == r.shape[1] else lambda a, b: np.linalg.lstsq(a, b)[0]
+    p = solve(r, q.T @ flat(y))
+    fit = {
+        "R": normal(r),
+        "df": float(max(len(points) - len(p), 0)),
+        "normr": float(np.linalg.norm(flat(y) - basis @ p)),
+    }
+    return p, fit, scaling[:, None]
 
 
-def inline(formula: Value, *names: Value, session: Session) -> Value:
-    """An anonymous function. Its inputs are by default the formula's variables, in order."""
-    text = to_text(formula)
-    found = set(re.findall(r"\b[A-Za-z]\w*\b(?!\s*\()", text)) - _CONSTANTS
-    inputs = list(map(to_text, names)) or sorted(found) or ["x"]
-    return session.call("str2func", f"@({','.join(inputs)}){text}")[0]
+def polyval(p: Value, x: Value, fit: Value = None, scaling: Value = None) -> Value:
+    points = floats(x) if scaling is None else (floats(x) - flat(scaling)[0]) / flat(scaling)[1]
+    values = np.polyval(flat(p), points)
+    if type(fit) is not dict:
+        return values
+    spread = np.linalg.solve(matrix(fit["R"]).T, np.vander(points.ravel(), numel(p)).T)
+    error = np.sqrt(1 + (spread**2).sum(axis=0)) * fit["normr"] / np.sqrt(fit["df"])
+    return values, error.reshape(points.shape)
+
+
+def deconv(u: Value, v: Value) -> tuple[Value, Value]:
+    quotient = np.polydiv(flat(u), flat(v))[0]
+    return oriented(quotient, u), oriented(flat(u) - np.convolve(flat(v), quotient), u)
+
+
+def polyder(p: Value, other: Value = 1.0) -> Value:
+    product = np.convolve(flat(p), flat(other))
+    return np.polyder(product) if len(product) > 1 else 0.0
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "roots": lambda p: np.roots(flat(p))[:, None],
+    "poly": lambda x: np.poly(flat(x) if is_vector(x) else matrix(x)),
+    "polyint": lambda p, k=0.0: np.polyint(flat(p), k=to_float(k)),
+}

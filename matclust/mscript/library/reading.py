@@ -10,13 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from matclust.mscript.errors import ScriptError
-from matclust.mscript.library._args import (
-    at_most,
-    is_empty,
-    number_or,
-    options,
-    whole_numbers,
-)
+from matclust.mscript.library._args import at_most, is_empty, number_or, options, whole_numbers
 from matclust.mscript.library.bridge import call, from_python, to_python
 from matclust.mscript.library.files import read_text
 from matclust.mscript.library.images import imread

@@ -30,6 +30,8 @@ from matclust.mscript.values import (
     Table,
     Value,
     cast,
+    cell,
+    class_of,
     elements,
     to_float,
     to_int,
@@ -201,22 +203,30 @@ def median(x: Value, *args: Value) -> Value:
     middle = (low + high) / 2
     if not s.omit_nan:
         middle[count < ordered.shape[s.axis]] = np.nan
-    return cast(s.result(middle), to_numeric(x).dtype)
+    return cast(s.result(middle), elements(x).dtype if class_of(x) != "char" else DOUBLE)
 
 
-def mode(x: Value, *args: Value) -> tuple[Value, Value]:
+def mode(x: Value, *args: Value, nargout: int = 1) -> Value:
+    if type(x) is Table:
+        return down_table(mode, x, *args)
     if type(x) is Categorical:
         codes, counts = mode(np.where(x.data > 0, x.data, np.nan), *args)
         return x.like(np.nan_to_num(codes).astype(x.data.dtype)), counts
-
-    def commonest(values: np.ndarray) -> tuple[float, float]:
-        levels, counts = np.unique(values[values == values], return_counts=True)
-        return (levels[counts.argmax()], counts.max()) if len(levels) else (np.nan, 0)
-
     s = slices_of(floats(x), args)
-    found = np.apply_along_axis(commonest, s.axis, s.data).astype(float)
-    value, count = (s.result(found.take(k, s.axis)) for k in (0, 1))
-    return cast(value, elements(x).dtype) if found.size and count.all() else value, count
+    # A NaN at the end gives a slice with no values something to pick.
+    ordered = np.insert(np.sort(s.data, s.axis), s.data.shape[s.axis], np.nan, s.axis)
+    ordered = np.moveaxis(ordered, s.axis, -1)
+    places = np.arange(ordered.shape[-1])
+    starts = np.where(ordered != np.roll(ordered, 1, -1), places, 0)
+    runs = (places + 1 - np.maximum.accumulate(starts, -1)) * (ordered == ordered)
+    counts = runs.max(-1, keepdims=True)
+    value = s.result(np.take_along_axis(ordered, runs.argmax(-1, keepdims=True), -1))
+    results = cast(value, elements(x).dtype) if counts.all() else value, s.result(counts * 1.0)
+    if nargout < 3:
+        return results
+    is_mode = (runs == counts) & (runs > 0)
+    pairs = zip(*(z.reshape(-1, len(places), order="F") for z in (ordered, is_mode)), strict=True)
+    return *results, cell((values[kept, None] for values, kept in pairs), s.shape)
 
 
 def keeps_nan(flags: set[str]) -> bool:
@@ -226,7 +236,10 @@ def keeps_nan(flags: set[str]) -> bool:
 def _truth(ufunc: np.ufunc, x: Value, *args: Value) -> Value:
     if type(x) is bool and not args:
         return x
-    array = x if type(x) is _ndarray and x.dtype.kind == "b" else to_numeric(x) != 0
+    if type(x) is _ndarray and x.dtype.kind == "b":
+        array = x
+    else:  # NaN is passed over, by both functions.
+        array = abs(floats(x)) > 0 if ufunc is np.logical_or else floats(x) != 0
     if not args and array.size in array.shape and array.size:
         count = np.count_nonzero(array)
         return bool(count > 0 if ufunc is np.logical_or else count == array.size)
@@ -237,6 +250,8 @@ def _truth(ufunc: np.ufunc, x: Value, *args: Value) -> Value:
 def _cumulative(ufunc: np.ufunc, x: Value, *args: Value) -> Value:
     if (axis := plain_axis(x, args)) is not None:
         return ufunc.accumulate(x, axis)
+    if type(x) is Table:
+        return by_variable(partial(_cumulative, ufunc), x, *args)
     rest, flags = split_flags(args, "reverse", "forward", *NAN_FLAGS)
     array, axis = along(floats(x), *at_most(rest, 1))
     if ufunc.identity is None and keeps_nan(flags):
@@ -285,6 +300,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "nanvar": _omitting(var),
     "rms": lambda x, *args: np.sqrt(mean(abs(floats(x)) ** 2, *args)),
     "sumsqr": lambda x: np.nansum(floats(x) ** 2),
+    "meansqr": lambda x: np.nanmean(floats(x) ** 2),
     "sumabs": lambda x: np.nansum(abs(floats(x))),
     "mean2": lambda x: mean(x, "all"),
     "std2": lambda x: std(x, 0.0, "all")[0],

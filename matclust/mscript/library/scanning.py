@@ -13,12 +13,7 @@ from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import flat
 from matclust.mscript.library.files import filled_shape, open_file
 from matclust.mscript.library.patterns import unescaped
-from matclust.mscript.values import (
-    CHAR,
-    Value,
-    cast,
-    to_text,
-)
+from matclust.mscript.values import CHAR, Value, cast, to_text
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session

@@ -8,14 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust.mscript.concat import concatenate
-from matclust.mscript.library._args import (
-    at_most,
-    column,
-    flat,
-    floats,
-    split_flags,
-    take_rows,
-)
+from matclust.mscript.library._args import at_most, column, flat, floats, split_flags, take_rows
 from matclust.mscript.library.sorting import as_column, like_set, sort_keys, text_as_cell
 from matclust.mscript.values import (
     Categorical,

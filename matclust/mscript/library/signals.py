@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+import matclust
 from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import (
     along,
@@ -18,8 +19,10 @@ from matclust.mscript.library._args import (
     floats,
     is_empty,
     is_vector,
+    matrix,
     number_or,
     oriented,
+    split_flags,
     split_options,
 )
 from matclust.mscript.library.extremes import range_
@@ -112,6 +115,33 @@ def findpeaks(y: Value, *args: Value, nargout: int) -> tuple[Value, Value]:
     order = np.argsort(signs[choice(given["SortStr"], *signs)] * heights[peaks], kind="stable")
     peaks = peaks[order][: to_int(given["NPeaks"])]
     return oriented(heights[peaks], y), oriented(places[peaks], y)
+
+
+def dtw(x: Value, y: Value, *args: Value) -> Value:
+    """The least total distance along a warping path. Columns are time steps."""
+    metrics = {"euclidean": "euclidean", "absolute": "cityblock", "squared": "squaredeuclidean"}
+    rest, flags = split_flags(args, *metrics)
+    a, b = (flat(z)[:, None] if is_vector(z) else matrix(z).T for z in (x, y))
+    if rest and len(a) != len(b):
+        raise unsupported("dtw with a band on series of two lengths", "长度不同且限制带宽的 dtw")
+    band = int(min(number_or(*at_most(rest, 1), np.inf), len(a) + len(b)))
+    distances = matclust.pdist2(a, b, metrics[min(flags, default="euclidean")], nargout=1)
+    totals = np.append(0, np.full(len(b), np.inf))
+    for row, costs in enumerate(np.reshape(distances, (len(a), len(b)))):
+        inside = slice(max(row - band, 0), row + band + 1)
+        # Steps along the row add up its costs, so the best is a running minimum.
+        sums = costs[inside].cumsum()
+        arrivals = (costs + np.minimum(totals[1:], totals[:-1]))[inside]
+        totals.fill(np.inf)
+        totals[1:][inside] = np.minimum.accumulate(arrivals - sums) + sums
+    return totals[-1]
+
+
+def hilbert(x: Value) -> Value:
+    from scipy import signal
+
+    data, axis = along(floats(x))
+    return signal.hilbert(data, axis=axis)
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

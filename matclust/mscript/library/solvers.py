@@ -1,4 +1,4 @@
-"""Optimization, nonlinear fits and differential equations, by SciPy's methods."""
+"""Optimization and nonlinear fits, by SciPy's methods."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ import numpy as np
 
 from matclust.mscript.library._args import (
     at_most,
-    choice,
     column,
     flat,
     floats,
@@ -19,13 +18,24 @@ from matclust.mscript.library._args import (
     matrix,
     number_or,
     options,
+    positions,
 )
-from matclust.mscript.values import EMPTY, Value, normal, numel, to_float
+from matclust.mscript.values import EMPTY, Value, is_text, normal, numel, to_float, to_text
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
 
 _EXIT_FLAGS = {0: 1.0, 1: 0.0, 2: -2.0, 3: -3.0}  # From SciPy's status of a linear program.
+_OPTIONS = """Algorithm ConstraintTolerance Display GradObj LargeScale MaxFunEvals MaxIter TolCon
+    TolFun TolX""".split()
+_NEW_NAMES = {
+    "MaxIterations": "MaxIter",
+    "MaxFunctionEvaluations": "MaxFunEvals",
+    "StepTolerance": "TolX",
+    "FunctionTolerance": "TolFun",
+    "OptimalityTolerance": "TolFun",
+    "SpecifyObjectiveGradient": "GradObj",
+}
 
 
 def _notice(name: str, session: Session) -> None:
@@ -41,29 +51,36 @@ def _bound(value: Value, default: float, count: int) -> np.ndarray:
     return np.append(given, np.full(count, default))[:count]
 
 
-def linprog(
-    f: Value,
-    a: Value = None,
-    b: Value = None,
-    a_equal: Value = None,
-    b_equal: Value = None,
-    low: Value = None,
-    high: Value = None,
-    *,
-    session: Session,
-) -> tuple[Value, ...]:
-    from scipy import optimize
+def _constraints(count: int, *args: Value) -> dict[str, Any]:
+    """``A, b, Aeq, beq, lb, ub`` as SciPy's keywords."""
+    from scipy.optimize import Bounds, LinearConstraint
 
-    costs = flat(f)
-    constraints: list[Any] = []
-    for left, right in ((a, b), (a_equal, b_equal)):
-        constraints += [None, None] if is_empty(left) else [matrix(left), flat(right)]
-    bounds = np.column_stack([_bound(low, -np.inf, len(costs)), _bound(high, np.inf, len(costs))])
-    found = optimize.linprog(costs, *constraints, bounds=bounds)
+    a, b, a_equal, b_equal, low, high = args
+    linear = [] if is_empty(a) else [LinearConstraint(matrix(a), ub=flat(b))]
+    if not is_empty(a_equal):
+        linear.append(LinearConstraint(matrix(a_equal), flat(b_equal), flat(b_equal)))
+    bounds = Bounds(_bound(low, -np.inf, count), _bound(high, np.inf, count))
+    return {"constraints": linear, "bounds": bounds}
+
+
+def intlinprog(f: Value, whole: Value, *args: Value, session: Session) -> tuple[Value, ...]:
+    """A start and options may follow the bounds. They do not change the least value."""
+    from scipy.optimize import milp
+
+    is_whole = np.isin(np.arange(numel(f)), positions(whole, numel(f)))
+    found = milp(flat(f), integrality=is_whole, **_constraints(numel(f), *at_most(args, 8)[:6]))
     if not found.success:
-        session.notice(f"linprog: {found.message}")
+        session.notice(f"The linear program has no solution: {found.message}", "线性规划无解。")
         return EMPTY, EMPTY, _EXIT_FLAGS.get(found.status, -4.0)
     return column(found.x), found.fun, 1.0
+
+
+def linprog(f: Value, *args: Value, session: Session) -> tuple[Value, ...]:
+    x, value, flag = intlinprog(f, EMPTY, *args, session=session)
+    settings = args[-1] if args and type(args[-1]) is dict else {}
+    if flag == 1 and to_text(settings.get("Display", "final")) not in ("off", "none"):
+        session.write("\nOptimal solution found.\n\n")
+    return x, value, flag
 
 
 def lsqnonneg(a: Value, b: Value) -> tuple[Value, ...]:
@@ -98,21 +115,6 @@ def _fit(
     return _shaped(found.x, start), found.fun.reshape(floats(y).shape, order="F"), found.jac
 
 
-def lsqcurvefit(
-    f: Value,
-    start: Value,
-    x: Value,
-    y: Value,
-    low: Value = None,
-    high: Value = None,
-    *,
-    session: Session,
-) -> tuple[Value, ...]:
-    _notice("lsqcurvefit", session)
-    best, residuals, _ = _fit(lambda b: session.call(f, b, x)[0], start, y, low, high)
-    return best, (residuals**2).sum(), residuals
-
-
 def nlinfit(x: Value, y: Value, f: Value, start: Value, *, session: Session) -> tuple[Value, ...]:
     _notice("nlinfit", session)
     best, residuals, jacobian = _fit(lambda b: session.call(f, b, x)[0], start, y)
@@ -120,97 +122,139 @@ def nlinfit(x: Value, y: Value, f: Value, start: Value, *, session: Session) -> 
     return best, -residuals, jacobian, np.linalg.pinv(jacobian.T @ jacobian) * mse, mse
 
 
-def fminunc(f: Value, start: Value, *, session: Session) -> tuple[Value, ...]:
-    return _minimum("fminunc", f, start, session, method="BFGS", jac="3-point")
+def lsqcurvefit(
+    f: Value, start: Value, x: Value, y: Value, *args: Value, session: Session
+) -> Value:
+    _notice("lsqcurvefit", session)
+    best, residuals, _ = _fit(lambda b: session.call(f, b, x)[0], start, y, *at_most(args, 3)[:2])
+    return best, (residuals**2).sum(), residuals
+
+
+def lsqnonlin(f: Value, start: Value, *args: Value, session: Session) -> tuple[Value, ...]:
+    _notice("lsqnonlin", session)
+    zeros = 0 * floats(session.call(f, start)[0])
+    best, residuals, _ = _fit(lambda b: session.call(f, b)[0], start, zeros, *at_most(args, 3)[:2])
+    return best, (residuals**2).sum(), residuals
+
+
+def fsolve(f: Value, start: Value, settings: Value = None, *, session: Session) -> Value:
+    root, squares, residuals = lsqnonlin(f, start, session=session)
+    if squares >= 1e-6:
+        session.notice("fsolve found no solution.", "fsolve 未找到解。")
+    return root, residuals, 1.0 if squares < 1e-6 else -2.0
+
+
+def _minimum(name: str, f: Any, start: Value, session: Session, **how: Any) -> tuple[Value, ...]:
+    from scipy.optimize import minimize
+
+    _notice(name, session)
+    found = minimize(f, flat(start), **how)
+    if not found.success:
+        session.notice(f"{name} may not have converged: {found.message}", f"{name} 可能未收敛。")
+    return _shaped(found.x, start), found.fun, float(found.success)
+
+
+def fminunc(f: Value, start: Value, settings: Value = None, *, session: Session) -> Value:
+    def with_gradient(x: np.ndarray) -> tuple[float, np.ndarray]:
+        value, gradient = session.call(f, _shaped(x, start), nargout=2)
+        return to_float(value), flat(gradient)
+
+    limit = {"maxiter": _setting(settings, "MaxIter", 400)}
+    if _setting(settings, "GradObj", 0):
+        return _minimum("fminunc", with_gradient, start, session, jac=True, options=limit)
+    objective = _objective(f, start, session)
+    return _minimum("fminunc", objective, start, session, jac="3-point", options=limit)
 
 
 def fmincon(f: Value, start: Value, *args: Value, session: Session) -> tuple[Value, ...]:
-    from scipy.optimize import Bounds, LinearConstraint, NonlinearConstraint
+    from scipy.optimize import NonlinearConstraint
 
-    a, b, a_equal, b_equal, low, high, curved = at_most(args, 7)
-    constraints, n = [], numel(start)
-    if not is_empty(a):
-        constraints.append(LinearConstraint(matrix(a), ub=flat(b)))
-    if not is_empty(a_equal):
-        constraints.append(LinearConstraint(matrix(a_equal), flat(b_equal), flat(b_equal)))
+    *linear, curved, settings = at_most(args, 8)
+    how = _constraints(numel(start), *linear)
 
     def nonlinear(output: int, x: np.ndarray) -> np.ndarray:
         return flat(session.call(curved, _shaped(x, start), nargout=2)[output])
 
     for output, least in enumerate([] if is_empty(curved) else [-np.inf, 0]):
         if nonlinear(output, flat(start)).size:
-            constraints.append(NonlinearConstraint(partial(nonlinear, output), least, 0))
-    bounds = Bounds(_bound(low, -np.inf, n), _bound(high, np.inf, n))
-    settings = {"bounds": bounds, "constraints": constraints, "options": {"maxiter": 1000}}
-    return _minimum("fmincon", f, start, session, method="SLSQP", tol=1e-10, **settings)
+            how["constraints"].append(NonlinearConstraint(partial(nonlinear, output), least, 0))
+    how["options"] = {"maxiter": int(_setting(settings, "MaxIter", 1000)), "ftol": 1e-10}
+    return _minimum("fmincon", _objective(f, start, session), start, session, method="SLSQP", **how)
 
 
-def _minimum(name: str, f: Value, start: Value, session: Session, **how: Any) -> tuple[Value, ...]:
-    from scipy.optimize import minimize
+def quadprog(h: Value, f: Value, *args: Value, session: Session) -> tuple[Value, ...]:
+    curvature = (matrix(h) + matrix(h).T) / 2
+    slope = np.zeros(len(curvature)) if is_empty(f) else flat(f)
 
-    _notice(name, session)
-    found = minimize(lambda x: to_float(session.call(f, _shaped(x, start))[0]), flat(start), **how)
-    if not found.success:
-        session.notice(f"{name} may not have converged: {found.message}", f"{name} 可能未收敛。")
-    return _shaped(found.x, start), found.fun, float(found.success)
+    def with_gradient(x: np.ndarray) -> tuple[float, np.ndarray]:
+        return x @ curvature @ x / 2 + slope @ x, curvature @ x + slope
 
-
-def fsolve(f: Value, start: Value, *, session: Session) -> tuple[Value, ...]:
-    _notice("fsolve", session)
-    zeros = 0 * floats(session.call(f, start)[0])
-    root, residuals, _ = _fit(lambda x: session.call(f, x)[0], start, zeros)
-    if (residuals**2).sum() < 1e-6:
-        return root, residuals, 1.0
-    session.notice("fsolve found no solution.", "fsolve 未找到解。")
-    return root, residuals, -2.0
+    how = _constraints(len(slope), *at_most(args, 8)[:6])
+    how |= {"method": "SLSQP", "jac": True, "options": {"maxiter": 1000, "ftol": 1e-12}}
+    return _minimum("quadprog", with_gradient, column(0 * slope), session, **how)
 
 
-def odeset(*args: Value) -> dict[str, Value]:
-    return options(args, RelTol=EMPTY, AbsTol=EMPTY, MaxStep=EMPTY)
+def _settings(*args: Value) -> dict[str, Value]:
+    """`optimset`: a struct of options, under their older names. It may start from another."""
+    settings: dict[str, Value] = {}
+    if len(args) % 2:
+        settings, args = args[0] if type(args[0]) is dict else {}, args[1:]
+    given = options(args, **dict.fromkeys([*_OPTIONS, *_NEW_NAMES]))
+    return settings | {_NEW_NAMES.get(k, k): x for k, x in given.items() if x is not None}
 
 
-def ode45(
-    f: Value, span: Value, start: Value, settings: Value = None, *, session: Session, nargout: int
-) -> tuple[Value, Value]:
-    """Dormand and Prince's pair. Without a list of times, each step gives four points."""
-    from scipy.integrate import solve_ivp
+def _setting(settings: Value, name: str, default: float) -> float:
+    value = None if is_empty(settings) else settings.get(name)
+    return float(to_text(value) == "on") if is_text(value) else number_or(value, default)
 
-    if nargout < 2:
-        raise invalid("Call this as [t, y] = ode45(...).", "请用 [t, y] = ode45(...) 的形式调用。")
-    session.notice(
-        "ode45 takes other steps than MATLAB's, so its times, and its last digits, differ.",
-        "ode45 的步长与 MATLAB 不同，因此时间点和末几位数字不同。",
+
+def _objective(f: Value, start: Value, session: Session) -> Callable[[Any], float]:
+    return lambda x: to_float(session.call(f, _shaped(np.asarray(x, float), start))[0])
+
+
+def fzero(f: Value, start: Value, settings: Value = None, *, session: Session) -> Value:
+    from scipy.optimize import brentq
+
+    function, ends = _objective(f, 0.0, session), flat(start)
+    low, high, step = ends[0], ends[-1], abs(ends[0]) / 50 or 0.02
+    while len(ends) == 1 and function(low) * function(high) > 0 and step < 1e300:
+        step *= 2**0.5
+        low, high = ends[0] - step, ends[0] + step
+    root = brentq(function, low, high, xtol=_setting(settings, "TolX", 1e-300), maxiter=2000)
+    return root, function(root), 1.0
+
+
+def fminbnd(
+    f: Value, low: Value, high: Value, settings: Value = None, *, session: Session
+) -> tuple[Value, ...]:
+    from scipy.optimize import fminbound
+
+    ends, tolerance = map(to_float, (low, high)), _setting(settings, "TolX", 1e-4)
+    best, value, failed, _ = fminbound(
+        _objective(f, 0.0, session), *ends, xtol=tolerance, full_output=True, disp=0
     )
-    times, given = flat(span), {} if is_empty(settings) else settings
-    for name, value in given.items():
-        if not is_empty(value):
-            choice(name, *odeset())
-    found: Any = solve_ivp(
-        lambda t, y: flat(session.call(f, float(t), normal(column(y).copy()))[0]),
-        times[[0, -1]],
+    return best, value, float(not failed)
+
+
+def fminsearch(f: Value, start: Value, settings: Value = None, *, session: Session) -> Value:
+    from scipy.optimize import fmin
+
+    best, value, _, _, failed = fmin(
+        _objective(f, start, session),
         flat(start),
-        dense_output=True,
-        rtol=number_or(given.get("RelTol"), 1e-3),
-        atol=1e-6 if is_empty(given.get("AbsTol")) else flat(given["AbsTol"]).squeeze(),
-        max_step=number_or(given.get("MaxStep"), np.ptp(times) / 10),
+        xtol=_setting(settings, "TolX", 1e-4),
+        ftol=_setting(settings, "TolFun", 1e-4),
+        maxiter=_setting(settings, "MaxIter", 200 * numel(start)),
+        maxfun=_setting(settings, "MaxFunEvals", 200 * numel(start)),
+        full_output=True,
+        disp=False,
     )
-    if not found.success:
-        raise invalid(
-            f"The solution stops at t = {found.t[-1]:g}.", f"求解止于 t = {found.t[-1]:g}。"
-        )
-    if len(times) == 2:
-        steps = np.arange(len(found.t))
-        times = np.interp(np.arange(4 * steps[-1] + 1) / 4, steps, found.t)
-    return column(times), found.sol(times).T
+    if failed:
+        session.notice("fminsearch stopped at its limit of steps.", "fminsearch 已达到步数上限。")
+    return _shaped(best, start), value, float(not failed)
 
 
-def integral2(f: Value, a: Value, b: Value, low: Value, high: Value, *, session: Session) -> Value:
-    from scipy.integrate import dblquad
-
-    def limit(given: Value) -> Any:
-        return (lambda x: to_float(given(float(x)))) if callable(given) else to_float(given)
-
-    def integrand(y: float, x: float) -> float:
-        return to_float(session.call(f, float(x), float(y))[0])
-
-    return dblquad(integrand, to_float(a), to_float(b), limit(low), limit(high))[0]
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "optimset": _settings,
+    "optimoptions": _settings,
+}

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from matclust.mscript.indexing import index
 from matclust.mscript.library._args import (
     DOUBLE,
     along,
@@ -15,6 +16,7 @@ from matclust.mscript.library._args import (
     axis_of,
     choice,
     column,
+    is_empty,
     is_row,
     reshaped,
     split_flags,
@@ -22,6 +24,7 @@ from matclust.mscript.library._args import (
     take_rows,
     whole_numbers,
 )
+from matclust.mscript.library.tables import variable_names
 from matclust.mscript.values import (
     EMPTY,
     Categorical,
@@ -33,6 +36,7 @@ from matclust.mscript.values import (
     cell,
     elements,
     is_cellstr,
+    is_numeric,
     is_text,
     normal,
     rebuilt,
@@ -41,6 +45,7 @@ from matclust.mscript.values import (
     to_float,
     to_int,
     to_numeric,
+    to_text,
     to_texts,
     wrong_class,
 )
@@ -92,11 +97,17 @@ def sort_keys(x: Value) -> np.ndarray:
     return array
 
 
-def _order(keys: np.ndarray, axis: int, descend: bool) -> np.ndarray:
-    """A stable order, with NaN counted as the largest value."""
-    if not descend:
-        return keys.argsort(axis, kind="stable")
-    return keys.shape[axis] - 1 - np.flip(np.flip(keys, axis).argsort(axis, kind="stable"), axis)
+def _order(keys: np.ndarray, axis: int, descend: bool, placement: str = "auto") -> np.ndarray:
+    """A stable order. NaN counts as the largest value, unless it is placed 'first' or 'last'."""
+    if descend:
+        backward = np.flip(keys, axis).argsort(axis, kind="stable")
+        order = keys.shape[axis] - 1 - np.flip(backward, axis)
+    else:
+        order = keys.argsort(axis, kind="stable")
+    if placement == "auto":
+        return order
+    missing = np.isnan(np.take_along_axis(keys, order, axis))
+    return np.take_along_axis(order, _order(missing, axis, placement == "first"), axis)
 
 
 def _permuted(x: Value, order: np.ndarray, axis: int) -> Value:
@@ -121,48 +132,44 @@ def sort(x: Value, *args: Value, nargout: int) -> Value:
     placement = choice(given["MissingPlacement"], "auto", "first", "last")
     if keys is x and nargout < 2 and placement == "auto":
         return np.flip(np.sort(x, axis), axis) if "descend" in flags else np.sort(x, axis)
-    order = _order(keys, axis, "descend" in flags)
-    if placement != "auto":
-        missing = np.isnan(np.take_along_axis(keys, order, axis))
-        order = np.take_along_axis(order, _order(missing, axis, placement == "first"), axis)
+    order = _order(keys, axis, "descend" in flags, placement)
     return _permuted(x, order, axis), order + 1.0
 
 
 def sortrows(x: Value, *args: Value) -> tuple[Value, Value]:
-    directions = ["ascend"]
+    placement, directions = "auto", ["ascend"]
+    if len(args) > 1 and is_text(args[-2]) and to_text(args[-2]).lower() == "missingplacement":
+        placement, args = choice(args[-1], "auto", "first", "last"), args[:-2]
     if args and type(args[-1]) in (str, Cell, Strings):
         words = [word.lower() for word in to_texts(args[-1])]
         if set(words) <= {"ascend", "descend"}:
             directions, args = words, args[:-1]
     (which,) = at_most(args, 1)
-    if which is None or type(which) in (float, np.ndarray):
-        numbers = range(1, shape_of(x)[1] + 1) if which is None else whole_numbers(which)
+    if is_empty(which) or is_numeric(which):
+        numbers = range(1, shape_of(x)[1] + 1) if is_empty(which) else whole_numbers(which)
         signs = [number > 0 for number in numbers]
         which = normal(np.array([abs(number) for number in numbers], float))
     else:
         signs = [True] * len(to_texts(which))
     if type(x) is not Table:
-        from matclust.mscript.indexing import index
-
         keys = [sort_keys(index(x, [":", float(k)])) for k in whole_numbers(which)]
     elif is_text(which) and to_texts(which)[0] in {"RowNames", "Row"} - set(x.columns):
         keys = [sort_keys(strings(x.row_names, (-1, 1)))]
     else:
-        from matclust.mscript.library.tables import variable_names
-
         keys = [sort_keys(x.columns[name]) for name in variable_names(x, which)]
     order = np.arange(shape_of(x)[0])
     ways = directions * len(keys) if len(directions) == 1 else directions
     for key, ascend, way in reversed(list(zip(keys, signs, ways, strict=True))):
         for part in key.T[::-1]:
-            order = order[_order(part[order], 0, way == "descend" or not ascend)]
+            order = order[_order(part[order], 0, way == "descend" or not ascend, placement)]
     return take_rows(x, order), column(order + 1)
 
 
 def _top(descend: bool, x: Value, count: Value, dim: Value = None) -> tuple[Value, Value]:
     keys, axis = along(sort_keys(x), dim)
-    order = (-keys.astype(float) if descend else keys).argsort(axis, kind="stable")
-    order = order.take(range(min(to_int(count), keys.shape[axis])), axis)
+    order = _order(keys, axis, descend, "last").take(
+        range(min(to_int(count), keys.shape[axis])), axis
+    )
     return _permuted(x, order, axis), order + 1.0
 
 
@@ -174,14 +181,18 @@ def issorted(x: Value, *args: Value) -> bool:
     return bool((np.diff(_order(keys, axis, "descend" in flags), axis=axis) > 0).all())
 
 
-def tiedrank(x: Value) -> Value:
+def tiedrank(x: Value) -> tuple[np.ndarray, np.ndarray]:
+    """Average ranks, and half the sum of t^3 - t over the groups of t ties."""
+
     def ranks(values: np.ndarray) -> np.ndarray:
         ordered = np.sort(values)
         both = ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")
         return np.where(np.isnan(values), np.nan, (both + 1) / 2)
 
     keys, axis = along(sort_keys(x))
-    return np.apply_along_axis(ranks, axis, keys)
+    result = np.apply_along_axis(ranks, axis, keys)
+    n = (result == result).sum(axis, keepdims=True)
+    return result, n * (n + 1) * (2 * n + 1.0) - 6 * np.nansum(result**2, axis, keepdims=True)
 
 
 def as_column(x: Value) -> Value:
@@ -200,8 +211,8 @@ def text_as_cell(x: Value) -> Value:
     return cell(to_texts(x), (-1, 1))
 
 
-def topkrows(x: Value, count: Value, *columns: Value) -> tuple[Value, Value]:
-    rows = sortrows(x, *columns, "descend")[1][: to_int(count)]
+def topkrows(x: Value, count: Value, which: Value = EMPTY, way: Value = "descend") -> Value:
+    rows = sortrows(x, which, way, "MissingPlacement", "last")[1][: to_int(count)]
     return take_rows(x, rows.ravel().astype(int) - 1), rows
 
 

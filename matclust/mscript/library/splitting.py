@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from matclust.mscript.library._args import at_most, choice, invalid, split_options
+from matclust.mscript.library._args import (
+    at_most,
+    axis_of,
+    choice,
+    invalid,
+    split_options,
+    with_axes,
+)
 from matclust.mscript.library.patterns import python_pattern, text_between, unescaped
 from matclust.mscript.library.text import WHITESPACE, like_text, map_text, text_array
 from matclust.mscript.values import (
@@ -17,6 +24,7 @@ from matclust.mscript.values import (
     Table,
     Value,
     cell,
+    is_numeric,
     is_text,
     is_true,
     objects,
@@ -47,7 +55,7 @@ def strsplit(x: Value, *args: Value) -> tuple[Value, Value]:
     return like_text(objects(parts[0]), x), like_text(objects(parts[1]), x)
 
 
-def split(x: Value, delimiters: Value = None) -> Value:
+def split(x: Value, delimiters: Value = None, dim: Value = None) -> Value:
     pattern = r"\s+" if delimiters is None else _any_of(to_texts(delimiters))
     texts = text_array(x)
     parts = [re.split(pattern, text) for text in texts.flat]
@@ -55,8 +63,11 @@ def split(x: Value, delimiters: Value = None) -> Value:
         raise invalid(
             "Every text must split into as many parts.", "每个文本必须拆分成同样多的部分。"
         )
-    kept = () if texts.size == 1 else texts.shape[:1] if texts.shape[1:] == (1,) else texts.shape
-    return like_text(np.array(parts, object).reshape((*kept, -1) if kept else (-1, 1)), x)
+    # The parts lie along the first of the trailing dimensions of length 1.
+    usual = max((axis + 1 for axis, length in enumerate(texts.shape) if length != 1), default=0)
+    axis = usual if dim is None else to_int(dim) - 1
+    spread = np.array(parts, object).reshape(*with_axes(texts, axis + 1).shape, -1)
+    return like_text(spread.swapaxes(axis, -1), x)
 
 
 def strjoin(x: Value, delimiter: Value = " ") -> Value:
@@ -71,12 +82,12 @@ def join(x: Value, *args: Value, session: Session | None = None) -> Value:
         from matclust.mscript.library.joins import join_tables
 
         return join_tables(x, *args, session=session)
-    texts = text_array(x)
-    gap = to_text(args[0]) if args and is_text(args[0]) else " "
+    texts, rest = text_array(x), list(args)
+    gaps = text_array(rest.pop(0) if rest and not is_numeric(rest[0]) else " ")
     last = max((axis for axis, length in enumerate(texts.shape) if length != 1), default=0)
-    axis = to_int(args[-1]) - 1 if args and not is_text(args[-1]) else last
-    joined = np.add.reduce(texts + gap, axis, keepdims=True, initial="")
-    return map_text(like_text(joined, x), lambda text: text.removesuffix(gap))
+    axis = axis_of(texts.shape, *rest) if rest else last
+    firsts, lasts = np.split(texts, [-1], axis)
+    return like_text(np.add.reduce(firsts + gaps, axis, keepdims=True, initial="") + lasts, x)
 
 
 def strtok(x: Value, delimiters: Value = WHITESPACE) -> tuple[Value, Value]:

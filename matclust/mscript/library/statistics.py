@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+import matclust
+from matclust.mscript import operators
 from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import (
-    along,
     at_most,
     choice,
+    column,
     flat,
     floats,
     invalid,
@@ -20,14 +22,18 @@ from matclust.mscript.library._args import (
     matrix,
     mismatch,
     number_or,
-    oriented,
     split_flags,
     split_options,
-    whole_numbers,
 )
+from matclust.mscript.library.decompositions import chol
+from matclust.mscript.library.distributions import normpdf
 from matclust.mscript.library.reductions import mean, median, slices_of
+from matclust.mscript.library.sorting import tiedrank
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import Value, is_text, numel, shape_of, to_float, to_int
+from matclust.mscript.values import EMPTY, Object, Value, numel, shape_of, to_float, to_int
+
+if TYPE_CHECKING:
+    from matclust.mscript.session import Session
 
 
 def cov(x: Value, *args: Value) -> Value:
@@ -55,17 +61,22 @@ def corrcov(c: Value) -> tuple[Value, Value]:
 
 def prctile(x: Value, percents: Value, *args: Value) -> Value:
     """The i-th of n sorted values stands at (i - 0.5) / n."""
-    p, s = flat(percents), slices_of(floats(x), args)
+    rest, given = split_options(args, Method="exact")
+    choice(given["Method"], "exact", "midpoint")
+    p, s = flat(percents), slices_of(floats(x), rest)
     if not ((p >= 0) & (p <= 100)).all():
         raise invalid("Percentiles must lie from 0 to 100.", "百分位数必须在 0 到 100 之间。")
-
-    def of_slice(values: np.ndarray) -> np.ndarray:
-        values = np.sort(values[values == values])
-        n = len(values)
-        return np.interp(p * n / 100 - 0.5, np.arange(n), values) if n else p * np.nan
-
-    result = np.apply_along_axis(of_slice, s.axis, s.data)
-    if not args and (is_vector(x) or not numel(x)):
+    # A NaN at the end gives a slice with no values something to pick.
+    ordered = np.insert(np.sort(s.data, s.axis), s.data.shape[s.axis], np.nan, s.axis)
+    ordered = np.moveaxis(ordered, s.axis, -1)
+    counts = (ordered == ordered).sum(-1, keepdims=True)
+    places = (p * counts / 100 - 0.5).clip(0, np.maximum(counts - 1, 0))
+    low, high = (
+        np.take_along_axis(ordered, f(places).astype(int), -1) for f in (np.floor, np.ceil)
+    )
+    between = np.where(low == high, low, low + places % 1 * (high - low))
+    result = np.moveaxis(between, -1, s.axis).astype(s.data.dtype)
+    if not rest and (is_vector(x) or not numel(x)):
         return result.reshape(shape_of(percents))
     return s.result(result) if len(p) == 1 else result
 
@@ -116,30 +127,6 @@ def trimmean(x: Value, percent: Value, *args: Value) -> Value:
     return s.result(np.apply_along_axis(of_slice, s.axis, s.data))
 
 
-def _moving(plain: Callable[..., Any], omitting: Callable[..., Any]) -> Callable[..., Value]:
-    def moving(x: Value, window: Value, *args: Value) -> Value:
-        rest, flags = split_flags(args, "omitnan", "includenan")
-        array, axis = along(floats(x), *at_most(rest, 1))
-        widths = whole_numbers(window)
-        before, after = widths if len(widths) == 2 else (widths[0] // 2, (widths[0] - 1) // 2)
-        data, function = np.moveaxis(array, axis, 0), omitting if "omitnan" in flags else plain
-        windows = (data[max(k - before, 0) : k + after + 1] for k in range(len(data)))
-        return np.moveaxis(np.array([function(part, axis=0) for part in windows]), 0, axis)
-
-    return moving
-
-
-def _sample(function: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda data, axis: function(data, axis=axis, ddof=len(data) > 1)
-
-
-def smooth(y: Value, span: Value = 5.0) -> Value:
-    """A moving average, whose window narrows at the ends so as to stay centred."""
-    values, half = flat(y), (to_int(span) - 1) // 2
-    reaches = [min(half, k, len(values) - 1 - k) for k in range(len(values))]
-    return np.array([[values[k - r : k + r + 1].mean()] for k, r in enumerate(reaches)])
-
-
 def ecdf(x: Value, *, nargout: int, session: Any = None) -> Value:
     levels, counts = np.unique(flat(x)[~np.isnan(flat(x))], return_counts=True)
     shares = np.r_[0, counts.cumsum() / counts.sum()]
@@ -150,34 +137,35 @@ def ecdf(x: Value, *, nargout: int, session: Any = None) -> Value:
     return None
 
 
-def ksdensity(x: Value, *args: Value, nargout: int, session: Any = None) -> Value:
-    rest, given = split_options(args, Bandwidth=None, NumPoints=100.0, Width=None)
-    if not is_vector(x):
-        raise unsupported("ksdensity of two variables", "二元 ksdensity")
-    values = flat(x)[~np.isnan(flat(x))]
-    sigma = np.median(abs(values - np.median(values))) / 0.6745 or np.ptp(values)
-    default = sigma * (4 / (3 * len(values))) ** 0.2 or 1.0
-    width = number_or(given["Bandwidth"] or given["Width"], default)
-    ends = values.min() - 3 * width, values.max() + 3 * width
-    points = floats(*rest) if rest else np.linspace(*ends, to_int(given["NumPoints"]))[None]
-    sums = [np.exp(-0.5 * ((point - values) / width) ** 2).mean() for point in points.flat]
-    density = np.reshape(sums, points.shape) / (width * np.sqrt(2 * np.pi))
-    if nargout:
-        return density, points, width
-    session.call("plot", points, density, nargout=0)
-    return None
+def ksdensity(x: Value, *args: Value, nargout: int, session: Session) -> Value:
+    """With normal kernels, whose widths would be best for a normal sample."""
+    from scipy.special import ndtr
 
-
-def detrend(x: Value, degree: Value = 1.0) -> Value:
+    rest, given = split_options(args, Bandwidth=None, NumPoints=100.0, Width=None, Function="pdf")
     data = flat(x)[:, None] if is_vector(x) else matrix(x)
-    order = (
-        ("constant", "linear").index(choice(degree, "constant", "linear"))
-        if is_text(degree)
-        else to_int(degree)
-    )
-    basis = np.vander(np.linspace(-1, 1, len(data)), order + 1)
-    rest = data - basis @ np.linalg.lstsq(basis, data)[0]
-    return oriented(rest, x) if is_vector(x) else rest
+    data = data[~np.isnan(data).any(axis=1)]
+    (n, d), (points,) = data.shape, at_most(rest, 1)
+    if d > 1 and (points is None or not nargout):
+        raise unsupported("ksdensity of two variables without points", "未给出点的二元 ksdensity")
+    sigma = flat(mad(data, 1.0, 1.0)) / 0.6745
+    sigma = np.where(sigma > 0, sigma, np.ptp(data, axis=0))
+    width = np.where(sigma > 0, sigma * (4 / ((d + 2) * n)) ** (1 / (d + 4)), 1)
+    width = next((flat(given[k]) for k in ("Bandwidth", "Width") if given[k] is not None), width)
+    if points is None:
+        ends = data.min() - 3 * width[0], data.max() + 3 * width[0]
+        points = np.linspace(*ends, to_int(given["NumPoints"]))[None]
+    is_density = choice(given["Function"], "pdf", "cdf") == "pdf"
+
+    def estimate(point: np.ndarray) -> float:
+        z = (point - data) / width
+        return (normpdf(z) / width if is_density else ndtr(z)).prod(axis=1).mean()
+
+    result = column([estimate(point) for point in floats(points).reshape(-1, d)])
+    result = result.reshape(shape_of(points)) if d == 1 else result
+    if nargout:
+        return result, points, width
+    session.call("plot", points, result, nargout=0)
+    return None
 
 
 def corr2(a: Value, b: Value) -> Value:
@@ -186,41 +174,56 @@ def corr2(a: Value, b: Value) -> Value:
     return np.corrcoef(flat(a), flat(b))[0, 1]
 
 
-def smoothdata(x: Value, *args: Value) -> Value:
-    rest, flags = split_flags(args, "movmean", "movmedian")
-    if not flags or not rest or is_text(args[-1]):
-        raise unsupported(
-            "smoothdata without a method and a window", "未指定方法和窗口的 smoothdata"
-        )
-    return FUNCTIONS[flags.pop()](x, rest[-1], *rest[:-1], "omitnan")
+def partialcorr(*args: Value) -> tuple[Value, Value]:
+    """Between columns, given those of the last matrix; or with one matrix, given all the others."""
+    from scipy.special import stdtr
 
-
-def partialcorr(x: Value) -> Value:
-    """The correlation of each two columns, given all the others."""
-    return 2 * np.eye(shape_of(x)[1]) - corrcov(np.linalg.inv(cov(x)))[0]
+    rest, given = split_options(args, Type="Pearson")
+    ranked = choice(given["Type"], "Pearson", "Spearman") == "Spearman"
+    x, *others = (tiedrank(z)[0] if ranked else matrix(z) for z in rest)
+    if others:
+        *y, controls = others
+        basis = np.column_stack([np.ones(len(x)), controls])
+        residuals = [z - basis @ np.linalg.lstsq(basis, z)[0] for z in (x, *y)]
+        r = np.atleast_2d(matclust.corr(*residuals, nargout=1))
+        dof = len(x) - np.linalg.matrix_rank(basis) - 1
+    else:
+        r = 2 * np.eye(x.shape[1]) - corrcov(np.linalg.inv(cov(x)))[0]
+        dof = len(x) - x.shape[1]
+    return r, 2 * stdtr(dof, -abs(r) * np.sqrt(dof / (1 - r**2)))
 
 
 def moment(x: Value, order: Value, *args: Value) -> Value:
     return mean((floats(x) - mean(x, *args)) ** to_int(order), *args)
 
 
-def mse(errors: Value) -> Value:
-    return mean(floats(errors) ** 2, "all")
-
-
 def rmse(a: Value, b: Value, *args: Value) -> Value:
     return np.sqrt(mean((floats(a) - floats(b)) ** 2, *args))
+
+
+def _errors(*args: Value) -> np.ndarray:
+    """Given as they are, or as targets and outputs, which may follow a network."""
+    first, second = at_most([arg for arg in args if not isinstance(arg, Object)], 2)
+    return flat(first if second is None else operators.minus(first, second))
+
+
+def cholcov(c: Value) -> tuple[Value, float]:
+    factor, failed = chol(c, nargout=2)
+    if not failed:
+        return factor, 0.0
+    values, vectors = np.linalg.eigh(matrix(c))
+    vectors *= np.sign(vectors[abs(vectors).argmax(axis=0), range(len(values))])
+    kept = abs(values) > np.spacing(values.max()) * len(values)
+    negative = float((values[kept] < 0).sum())
+    return EMPTY if negative else (vectors[:, kept] * np.sqrt(values[kept])).T, negative
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "nancov": lambda *args: cov(*args, "omitrows"),
     "geomean": lambda x, *args: np.exp(mean(np.log(floats(x)), *args)),
     "harmmean": lambda x, *args: 1 / mean(1 / floats(x), *args),
-    "movmean": _moving(np.mean, np.nanmean),
-    "movsum": _moving(np.sum, np.nansum),
-    "movmedian": _moving(np.median, np.nanmedian),
-    "movmax": _moving(np.fmax.reduce, np.fmax.reduce),
-    "movmin": _moving(np.fmin.reduce, np.fmin.reduce),
-    "movstd": _moving(_sample(np.std), _sample(np.nanstd)),
-    "movvar": _moving(_sample(np.var), _sample(np.nanvar)),
+    "mse": lambda *args: np.nanmean(_errors(*args) ** 2),
+    "sse": lambda *args: np.nansum(_errors(*args) ** 2),
+    "mae": lambda *args: np.nanmean(abs(_errors(*args))),
+    "mape": lambda fitted, x, *args: 100 * mean(abs(1 - floats(fitted) / floats(x)), *args),
 }

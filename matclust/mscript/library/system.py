@@ -67,6 +67,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "ismac": lambda: sys.platform == "darwin",
     "isunix": lambda: sys.platform != "win32",
     "isdeployed": lambda: False,
+    "workspace": lambda: None,  # These two only bring a window forward.
+    "commandwindow": lambda: None,
     "beep": lambda state=None: None,
     "properties": lambda x: cell(x.properties() if isinstance(x, Object) else (), (-1, 1)),
 }

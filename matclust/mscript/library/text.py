@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust.mscript.library._args import choice, mismatch, sizes, split_flags
+from matclust.mscript.library._args import choice, is_empty, mismatch, sizes, split_flags
 from matclust.mscript.memory import check_size
 from matclust.mscript.text import to_strings
 from matclust.mscript.values import (
@@ -199,13 +199,30 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     return list(seen)
 
 
-def _unique_strings(x: Value) -> Value:
-    return like_text(objects(distinct_names(to_texts(x)), shape_of(x)), x)
+def _unique_strings(x: Value, taken: Value = None) -> Value:
+    used = [] if is_empty(taken) else list(dict.fromkeys(to_texts(taken)))
+    names = distinct_names([*used, *to_texts(x)])[len(used) :]
+    return names[0] if type(x) is str else like_text(objects(names, shape_of(x)), x)
 
 
 def strlength(x: Value) -> Value:
     texts = x.data if type(x) is Strings else text_array(x)
     return np.reshape([np.nan if t is None else float(len(t)) for t in texts.flat], texts.shape)
+
+
+def strrep(x: Value, old: Value, new: Value) -> Value:
+    """Unlike `replace`, this gives `new` for each of several matches that overlap."""
+    if not (is_text(old) and is_text(new)):
+        return like_text(np.frompyfunc(strrep, 3, 1)(*map(text_array, (x, old, new))), x, old, new)
+    wanted = re.escape(to_text(old))
+    pattern = re.compile(f"(?={wanted})" if wanted else "(?!)")
+
+    def replaced(text: str) -> str:
+        starts = [match.start() for match in pattern.finditer(text)]
+        ends = [0, *(start + len(to_text(old)) for start in starts)]
+        return to_text(new).join(map(text.__getitem__, map(slice, ends, [*starts, None])))
+
+    return map_text(x, replaced)
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -215,7 +232,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "convertCharsToStrings": lambda x: to_strings(x) if is_char(x) or type(x) is Cell else x,
     "blanks": lambda n: np.full(sizes([1.0, n]), " ", CHAR),
     "newline": lambda: "\n",
-    "strrep": replace,
     "erase": lambda x, old: replace(x, old, ""),
     "upper": partial(_change_case, str.upper),
     "lower": partial(_change_case, str.lower),

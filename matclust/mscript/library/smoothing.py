@@ -1,0 +1,212 @@
+"""Moving windows and smoothing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from matclust.mscript.errors import unsupported
+from matclust.mscript.library._args import (
+    along,
+    at_most,
+    choice,
+    column,
+    flat,
+    floats,
+    is_empty,
+    is_vector,
+    matrix,
+    number_or,
+    oriented,
+    split_flags,
+    split_options,
+)
+from matclust.mscript.library.reductions import NAN_FLAGS, keeps_nan, var
+from matclust.mscript.memory import check_size
+from matclust.mscript.values import EMPTY, Value, is_text, numel, to_float, to_int, to_text
+
+if TYPE_CHECKING:
+    from matclust.mscript.session import Session
+
+
+def detrend(x: Value, degree: Value = 1.0) -> Value:
+    data = flat(x)[:, None] if is_vector(x) else matrix(x)
+    order = (
+        ("constant", "linear").index(choice(degree, "constant", "linear"))
+        if is_text(degree)
+        else to_int(degree)
+    )
+    basis = np.vander(np.linspace(-1, 1, len(data)), order + 1)
+    rest = data - basis @ np.linalg.lstsq(basis, data)[0]
+    return oriented(rest, x) if is_vector(x) else rest
+
+
+def _deviation(windows: np.ndarray, axis: int, centre: Callable[..., Any]) -> np.ndarray:
+    return centre(abs(windows - centre(windows, axis=axis, keepdims=True)), axis=axis)
+
+
+# Each statistic as it is, and leaving out NaN.
+_STATISTICS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
+    "mean": (np.mean, np.nanmean),
+    "sum": (np.sum, np.nansum),
+    "prod": (np.prod, np.nanprod),
+    "median": (np.median, np.nanmedian),
+    "max": (np.max, np.fmax.reduce),
+    "min": (np.min, np.fmin.reduce),
+    "mad": (partial(_deviation, centre=np.median), partial(_deviation, centre=np.nanmedian)),
+}
+_BLOCK = 2**20  # How many elements of windows are worked on at once.
+
+
+def _sides(window: Value) -> tuple[int, int]:
+    """How many points lie before the current one, and after it."""
+    widths = flat(window)
+    if len(widths) == 2:
+        return int(widths[0]), int(widths[1])
+    return math.floor(widths.item() / 2), math.ceil(widths.item() / 2) - 1
+
+
+def _slide(statistic: Callable[..., Any], x: Value, window: Value, *args: Value) -> np.ndarray:
+    """A statistic of each window. `args` are a dimension and 'Endpoints'."""
+    rest, given = split_options(args, Endpoints="shrink")
+    array, axis = along(floats(x), *at_most(rest, 1))
+    data, (before, after), ends = np.moveaxis(array, axis, -1), _sides(window), given["Endpoints"]
+    rule = choice(ends, "shrink", "discard", "fill") if is_text(ends) else "fill"
+    if rule == "fill":
+        widths = [(0, 0)] * (data.ndim - 1) + [(before, after)]
+        data = np.pad(data, widths, constant_values=np.nan if is_text(ends) else to_float(ends))
+    n, result = data.shape[-1], np.empty_like(data)
+    stop = max(n - after, before)
+    if stop > before:
+        windows = sliding_window_view(data, before + after + 1, axis=-1)
+        parts = np.array_split(windows, min(windows.size // _BLOCK + 1, stop - before), axis=-2)
+        result[..., before:stop] = np.concatenate([statistic(part, axis=-1) for part in parts], -1)
+    if rule != "shrink":
+        return np.moveaxis(result[..., before:stop], -1, axis)
+    for k in [*range(min(before, n)), *range(stop, n)]:
+        result[..., k] = statistic(data[..., max(k - before, 0) : k + after + 1], axis=-1)
+    return np.moveaxis(result, -1, axis)
+
+
+def _omits_nan(args: Sequence[Value], default: bool) -> tuple[list[Value], bool]:
+    """The arguments without a flag about NaN, and whether NaN is left out."""
+    words = [to_text(arg) if is_text(arg) else "" for arg in args]
+    flags = set(words) & set(NAN_FLAGS)
+    rest = [arg for arg, word in zip(args, words, strict=True) if word not in flags]
+    return rest, not keeps_nan(flags) if flags else default
+
+
+def moving(name: str, x: Value, window: Value, *args: Value) -> np.ndarray:
+    """`movmean` and its like."""
+    rest, omit = _omits_nan(args, name in ("max", "min"))
+    return _slide(_STATISTICS[name][omit and np.isnan(floats(x)).any().item()], x, window, *rest)
+
+
+def movvar(x: Value, window: Value, *args: Value) -> np.ndarray:
+    rest, omit = _omits_nan(args, False)
+    weight = rest.pop(0) if rest and not is_text(rest[0]) else EMPTY
+
+    def variance(windows: np.ndarray, axis: int) -> np.ndarray:
+        return var(windows[None], weight, windows.ndim + 1.0, *["omitnan"] * omit)[0][0, ..., 0]
+
+    return _slide(variance, x, window, *rest)
+
+
+def _local_fits(x: np.ndarray, y: np.ndarray, span: int, degree: int, tricube: bool) -> np.ndarray:
+    """At each of the sorted `x`, the polynomial fitted to its `span` nearest points."""
+    span = min(span, len(x))
+    check_size((len(x), span, degree + 3))
+    # A window moves on once the point that it would gain is nearer than the one it would lose.
+    firsts = (x[: len(x) - span] + x[span:]).searchsorted(2 * x)
+    rows = firsts[:, None] + np.arange(span)
+    gaps = x[rows] - x[:, None]
+    gaps /= np.maximum(abs(gaps).max(axis=1, keepdims=True), np.finfo(float).tiny)
+    roots = (1 - abs(gaps) ** 3) ** 1.5 if tricube else np.ones_like(gaps)
+    basis = roots[..., None] * gaps[..., None] ** np.arange(degree + 1)
+    return np.vecdot(np.linalg.pinv(basis)[:, 0], roots * y[rows])
+
+
+def sgolayfilt(x: Value, degree: Value, span: Value) -> np.ndarray:
+    from scipy.signal import savgol_filter
+
+    array, axis = along(floats(x))
+    return savgol_filter(array, to_int(span), to_int(degree), axis=axis)
+
+
+def smooth(first: Value, *args: Value) -> Value:
+    """A moving average's window narrows at the ends, so as to stay centred."""
+    rest, flags = split_flags(args, "moving", "lowess", "loess", "sgolay")
+    has_x = bool(rest) and numel(rest[0]) > 1
+    y = flat(rest.pop(0) if has_x else first)
+    x = flat(first) if has_x else np.arange(float(len(y)))
+    is_even = np.allclose(np.diff(x, 2), 0)
+    how = min(flags, default="moving" if is_even else "lowess")
+    # The one number of smooth(y, 'sgolay', degree) follows the method.
+    width, degree = (
+        [None, *rest] if len(rest) == 1 and flags and not is_text(args[-1]) else at_most(rest, 2)
+    )
+    width = number_or(width, 5)
+    span = min(math.ceil(width * len(y)) if width < 1 else int(width), len(y))
+    half = (span - 1) // 2
+    if how == "moving":
+        result = moving("mean", column(y), 2.0 * half + 1, "omitnan")
+        for k in range(half):
+            result[k], result[-1 - k] = np.nanmean(y[: 2 * k + 1]), np.nanmean(y[-1 - 2 * k :])
+        return result
+    if np.isnan(y).any():
+        raise unsupported(f"'{how}' on data with NaN", f"对含 NaN 的数据使用 '{how}'")
+    order, tricube = x.argsort(kind="stable"), how != "sgolay"
+    degree = 1 if how == "lowess" else int(number_or(degree, 2))
+    fitted = _local_fits(x[order], y[order], span if tricube else 2 * half + 1, degree, tricube)
+    return column(fitted[order.argsort()])
+
+
+def _usual_window(array: np.ndarray, axis: int) -> float:
+    """That of the moving average which cuts off the top quarter of the data's power."""
+    n = array.shape[axis]
+    padded = 2 ** math.ceil(math.log2(n)) * 2
+    centred = np.nan_to_num(array - np.nanmean(array, axis, keepdims=True))
+    power = abs(np.fft.rfft(np.moveaxis(centred, axis, 0), padded, axis=0)) ** 2
+    below = power.reshape(len(power), -1).sum(axis=1).cumsum()
+    cutoff = max(below.searchsorted(0.75 * below[-1]), 1) / padded
+    return float(min(math.ceil(math.hypot(0.44294 / cutoff, 1)), n))
+
+
+def smoothdata(x: Value, *args: Value, session: Session) -> tuple[Value, Value]:
+    rest, omit = _omits_nan(args, True)
+    dims = [rest.pop(0)] if rest and not is_text(rest[0]) else []
+    method, window = at_most(rest, 2)
+    how = choice(method or "movmean", "movmean", "movmedian", "gaussian", "sgolay")
+    array, axis = along(floats(x), *dims)
+    if is_empty(window):
+        window = _usual_window(array, axis)
+        session.notice(
+            f"smoothdata chose a window of {window:g}, which may not be MATLAB's.",
+            f"smoothdata 选用的窗口长度为 {window:g}，可能与 MATLAB 不同。",
+        )
+    if how.startswith("mov"):
+        return moving(how[3:], x, window, *dims, *["omitnan"] * omit), window
+    before, after = _sides(window)
+    if how == "sgolay":
+        places = np.arange(float(array.shape[axis]))
+        fit = partial(_local_fits, places, span=before + after + 1, degree=2, tricube=False)
+        return np.apply_along_axis(fit, axis, array), window
+    weights = np.exp(-0.5 * (np.arange(-before, after + 1) / (flat(window).sum() / 5)) ** 2)
+    used = ~np.isnan(array) | (not omit)
+    total, weight = (
+        _slide(lambda part, axis: part @ weights, z, window, axis + 1.0, "Endpoints", 0.0)
+        for z in (np.where(used, array, 0), used * 1.0)
+    )
+    return total / weight, window
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **{f"mov{name}": partial(moving, name) for name in _STATISTICS},
+    "movstd": lambda *args: np.sqrt(movvar(*args)),
+    "medfilt1": lambda x, n=3.0: moving("median", x, n, "Endpoints", 0.0),
+}
