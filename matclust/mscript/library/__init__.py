@@ -13,8 +13,9 @@ NAMES = {
     "rangesearch spectralcluster squareform statget statset subclust tabulate ties tsne unifrnd "
     "vdm zscore",
     "calculus": "cumtrapz gradient integral quad quadl trapz",
-    "categoricals": "addcats categorical categories countcats dummyvar iscategory isordinal "
-    "isundefined mergecats nominal onehotencode removecats renamecats reordercats setcats",
+    "categoricals": "addcats categorical categories countcats dummyvar getlabels iscategory "
+    "isordinal isundefined mergecats nominal onehotencode ordinal removecats renamecats "
+    "reordercats setcats",
     "cells": "cell cell2mat cell2struct celldisp fieldnames fields getfield isfield mat2cell "
     "num2cell orderfields rmfield setfield struct struct2cell",
     "centrality": "centrality",
@@ -25,10 +26,11 @@ NAMES = {
     "mustBeNonnegative mustBeNonzero mustBeNumeric mustBeNumericOrLogical mustBePositive "
     "mustBeReal mustBeText mustBeVector single typecast uint16 uint32 uint64 uint8 "
     "validateattributes validatestring",
-    "classifiers": "classify fitcdiscr fitcknn fitcnb fitNaiveBayes loss NaiveBayes.fit predict "
-    "resubLoss resubPredict",
-    "cleaning": "anymissing fillmissing filloutliers ismissing isoutlier missing rmmissing "
-    "rmoutliers standardizeMissing summary",
+    "classifiers": "ClassificationDiscriminant.fit ClassificationKNN.fit ClassificationTree.fit "
+    "classify crossval fitcdiscr fitcecoc fitcknn fitcnb fitcsvm fitctree fitensemble "
+    "fitNaiveBayes kfoldLoss kfoldPredict knnclassify loss NaiveBayes.fit predict "
+    "predictorImportance resubLoss resubPredict svmclassify svmtrain templateSVM",
+    "cleaning": "anymissing fillmissing ismissing missing rmmissing standardizeMissing",
     "comparing": "contains count endsWith findstr matches startsWith strcmp strcmpi strfind "
     "strmatch strncmp strncmpi",
     "competition": "compet competlayer newc softmax",
@@ -39,8 +41,9 @@ NAMES = {
     "logspace magic meshgrid NaN nan ndgrid ones pascal pi realmax realmin toeplitz true vander "
     "zeros",
     "datasets": "dataset dataset2table mat2dataset",
-    "dates": "clock date datenum dateshift datestr datetime datevec day days etime hour hours "
-    "isnat isweekend minute minutes month NaT now second seconds weekday year years",
+    "dates": "clock date datenum dateshift datestr datetime datevec day days duration eomday "
+    "etime hms hour hours isbetween isnat isweekend minute minutes month NaT now quarter second "
+    "seconds timeofday week weekday year years ymd",
     "decompositions": "chol eig eigs lu qr svd svds",
     "delimited": "strread textread textscan",
     "distributions": "betacdf betainv betapdf betarnd binocdf binoinv binopdf binornd cdf chi2cdf "
@@ -84,6 +87,7 @@ NAMES = {
     "morphology": "bwareaopen histeq imadjust imclose imdilate imerode imfill imopen imsegkmeans "
     "labeloverlay strel stretchlim",
     "neural": "newsom selforgmap sim train",
+    "outliers": "filloutliers isoutlier rmoutliers",
     "partitions": "bootstrp crossvalind cvpartition dividerand test training",
     "patterns": "regexp regexpi regexprep regexptranslate",
     "polynomials": "deconv poly polyder polyfit polyint polyval roots",
@@ -113,6 +117,7 @@ NAMES = {
     "splitlines strjoin strsplit strtok",
     "statistics": "cholcov corr2 corrcov cov ecdf geomean harmmean iqr ksdensity kurtosis mad mae "
     "mape moment mse nancov partialcorr prctile quantile rmse skewness sse trimmean",
+    "summaries": "summary",
     "system": "beep commandwindow cputime isdeployed ismac ispc isunix pause properties tic "
     "timeit toc verLessThan version workspace",
     "tables": "addvars array2table cell2table convertvars head movevars removevars renamevars "

@@ -21,11 +21,13 @@ DATETIME_FIELDS = _SHARED | {
     "MMMM": "%B",
     "MMM": "%b",
     "MM": "%m",
-    "M": "%m",
-    "d": "%d",
-    "H": "%H",
+    "M": "%-m",
+    "d": "%-d",
+    "H": "%-H",
     "hh": "%I",
-    "h": "%I",
+    "h": "%-I",
+    "eee": "%a",
+    "eeee": "%A",
     "mm": "%M",
     "ss": "%S",
     "a": "%p",
@@ -45,10 +47,13 @@ NUMBERED_FORMATS = {
     0: "dd-mmm-yyyy HH:MM:SS",
     1: "dd-mmm-yyyy",
     2: "mm/dd/yy",
+    6: "mm/dd",
     10: "yyyy",
+    12: "mmmyy",
     13: "HH:MM:SS",
     15: "HH:MM",
     23: "mm/dd/yyyy",
+    24: "dd/mm/yyyy",
     26: "yyyy/mm/dd",
     29: "yyyy-mm-dd",
     30: "yyyymmddTHHMMSS",
@@ -66,9 +71,9 @@ def python_format(form: str, fields: dict[str, str]) -> str:
 
 
 def to_moment(number: float) -> dt.datetime:
-    return dt.datetime(1970, 1, 1) + dt.timedelta(
-        milliseconds=round((number - UNIX_EPOCH) * DAY * 1000)
-    )
+    """A time of day alone is put on the first day that Python has."""
+    days = number + (367 if 0 <= number < 1 else 0) - UNIX_EPOCH
+    return dt.datetime(1970, 1, 1) + dt.timedelta(milliseconds=round(days * DAY * 1000))
 
 
 def to_number(moment: dt.datetime) -> float:
@@ -76,7 +81,15 @@ def to_number(moment: dt.datetime) -> float:
 
 
 def _formatted(moment: dt.datetime, form: str) -> str:
-    return moment.strftime(form.replace(_MILLISECONDS, f"{moment.microsecond // 1000:03}"))
+    """Windows has no fields without leading zeros, and may refuse text that is not ASCII."""
+
+    def field(match: re.Match[str]) -> str:
+        if match[0] == _MILLISECONDS:
+            return f"{moment.microsecond // 1000:03}"
+        text = moment.strftime(f"%{match[2]}")
+        return str(int(text)) if match[1] else text
+
+    return re.sub("%(-?)(.)", field, form)
 
 
 def date_texts(numbers: np.ndarray, form: str | None) -> list[str]:
@@ -89,7 +102,7 @@ def parse_date(text: str, form: str | None) -> float:
     if not text.strip():
         return np.nan
     if form:
-        return to_number(dt.datetime.strptime(text, form))
+        return to_number(dt.datetime.strptime(text, form.replace("%-", "%")))
     for day in ("%Y-%m-%d", "%Y/%m/%d", "%d-%b-%Y", "%m/%d/%Y", "%b %d, %Y"):
         for clock in ("", " %H:%M:%S", " %H:%M", "T%H:%M:%S", " %H:%M:%S.%f"):
             with suppress(ValueError):

@@ -30,6 +30,7 @@ from matclust.mscript.values import (
     Cell,
     Function,
     Shape,
+    Strings,
     Value,
     cell,
     class_of,
@@ -41,6 +42,7 @@ from matclust.mscript.values import (
     shape_of,
     to_numeric,
     to_text,
+    to_texts,
 )
 
 if TYPE_CHECKING:
@@ -117,7 +119,8 @@ def cellfun(
         args = (cell([args[0]] * numel(first), shape_of(first)),)
     name = {"isclass": "isa", "prodofsize": "numel"}.get(f, f) if type(f) is str else f
     arrays, uniform, handler = _split([first, *args])
-    calls = zip(*(cell_data(x).ravel(order="F") for x in arrays), strict=True)
+    contents = (to_texts(x) if type(x) is Strings else cell_data(x).ravel("F") for x in arrays)
+    calls = zip(*contents, strict=True)
     return _apply(_function(name, session), calls, shape_of(first), uniform, handler, nargout)
 
 

@@ -15,6 +15,7 @@ import numpy as np
 
 import matclust
 from matclust.mscript.library._args import is_row, is_vector
+from matclust.mscript.library._objects import Record
 from matclust.mscript.values import (
     EMPTY,
     Categorical,
@@ -246,11 +247,14 @@ def grpstats(*args: Value, nargout: int = 1, session: Session | None = None) -> 
     return _bridged("grpstats", *args, nargout=nargout)
 
 
-class Searcher(Object):
+class Searcher(Record):
     """Points to search among. matclust chooses its own way to do that."""
 
     def __init__(self, class_name: str, x: Value, *args: Value) -> None:
         self.class_name, self.x, self.args = class_name, x, args
+
+    def properties(self) -> dict[str, Value]:
+        return {"X": self.x}
 
     def method(self, name: str) -> Callable[..., Any] | None:
         if name not in ("knnsearch", "rangesearch"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,19 +16,26 @@ from matclust.mscript.library._args import (
     flat,
     floats,
     invalid,
+    is_empty,
     is_row,
     mismatch,
+    positions,
     split_options,
 )
-from matclust.mscript.library.sets import ismember
+from matclust.mscript.library.dates import Times
+from matclust.mscript.library.sets import ismember, unique
+from matclust.mscript.library.tables import array2table
 from matclust.mscript.values import (
     Categorical,
     Cell,
     Strings,
+    Table,
     Value,
     cell,
     class_of,
+    is_cellstr,
     is_char,
+    is_numeric,
     is_true,
     shape_of,
     to_int,
@@ -42,6 +50,8 @@ def _levels(x: Value) -> list[Any]:
         return x.labels().ravel(order="F").tolist()
     if type(x) in (Cell, Strings) or is_char(x):
         return [text.strip() or None for text in to_texts(x)]
+    if isinstance(x, Times):
+        return [None if text == "NaT" else text for text in x.texts()]
     return [number if number == number else None for number in flat(x).tolist()]
 
 
@@ -52,6 +62,8 @@ def categorical(x: Value, *args: Value) -> Categorical:
     if type(x) is Categorical and allowed is None:
         return Categorical(x.data, x.categories, ordinal)
     items = _levels(x)
+    if isinstance(x, Times) and allowed is None:
+        allowed = unique(x)[0]
     levels = sorted(set(items) - {None}) if allowed is None else _levels(allowed)
     if labels is not None:
         names = to_texts(labels)
@@ -106,6 +118,8 @@ def mergecats(x: Value, old: Value, new: Value = None) -> Value:
 
 
 def reordercats(x: Value, order: Value = None) -> Value:
+    if is_numeric(order):
+        order = cell(_categories(x)[place] for place in positions(order).flat)
     names = sorted(_categories(x)) if order is None else to_texts(order)
     if sorted(names) != sorted(_categories(x)):
         raise invalid(
@@ -115,19 +129,38 @@ def reordercats(x: Value, order: Value = None) -> Value:
 
 
 def dummyvar(groups: Value) -> Value:
+    if type(groups) is Cell and not is_cellstr(groups):
+        return np.hstack([dummyvar(each) for each in groups.items()])
     if type(groups) is Categorical:
-        return (groups.data.reshape(-1, 1) == np.arange(1, len(groups.categories) + 1)) * 1.0
-    columns = floats(groups) if is_row(groups) else floats(groups).T
-    return np.hstack([codes[:, None] == np.arange(1, codes.max() + 1) for codes in columns]) * 1.0
+        columns, counts = groups.data.reshape(1, -1), [len(groups.categories)]
+    else:
+        columns = floats(groups) if is_row(groups) else floats(groups).T
+        counts = np.nanmax(columns, axis=1)
+    blocks = [
+        np.where(codes > 0, codes == np.arange(1, count + 1), np.nan)
+        for codes, count in zip(columns[:, :, None], counts, strict=True)
+    ]
+    return np.hstack(blocks)
 
 
-def onehotencode(x: Value, dim: Value) -> Value:
+def onehotencode(x: Value, dim: Value = 2.0) -> Value:
+    if type(x) is Table:
+        (items,) = x.columns.values()
+        return array2table(dummyvar(items), "VariableNames", cell(_categories(items)))
     _categories(x)
     return dummyvar(x) if choice(str(to_int(dim)), "1", "2") == "2" else dummyvar(x).T
 
 
+def _older(is_ordinal: bool, x: Value, labels: Value = None, levels: Value = None) -> Categorical:
+    """`nominal` and `ordinal`, which take the labels before the levels."""
+    result = categorical(x, *[] if levels is None else [levels], "Ordinal", is_ordinal)
+    return result if is_empty(labels) else renamecats(result, labels)
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "nominal": lambda x: categorical(x),
+    "nominal": partial(_older, False),
+    "ordinal": partial(_older, True),
+    "getlabels": lambda x: cell(_categories(x)),
     "categories": lambda x: cell(_categories(x), (-1, 1)),
     "isundefined": lambda x: _recoded(x, _categories(x)).data == 0,
     "isordinal": lambda x: type(x) is Categorical and x.ordinal,

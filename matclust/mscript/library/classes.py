@@ -84,6 +84,8 @@ def _equal(a: Value, b: Value, equal_nan: bool) -> bool:
         )
     if shape_of(a) != shape_of(b):
         return False
+    if {type(a), type(b)} & {Strings, Categorical} and is_cellstr(a) | is_cellstr(b):
+        return to_texts(a) == to_texts(b)
     if type(a) in _PLAIN and type(b) in _PLAIN:
         return np.array_equal(to_numeric(a), to_numeric(b), equal_nan=equal_nan)
     if type(a) is not type(b):

@@ -1,167 +1,367 @@
-"""Simple classifiers, which scripts use to check clusters: neighbours, Bayes and discriminants."""
+"""Classifiers, with which scripts check their clusters or assign new rows to them."""
 
 from __future__ import annotations
 
+import itertools
+import math
+import re
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-import matclust
+from matclust.mscript import tables
+from matclust.mscript.errors import unsupported
+from matclust.mscript.library import _learners, _trees
 from matclust.mscript.library._args import (
     choice,
-    invalid,
+    column,
+    flat,
+    is_empty,
     matrix,
     method_only,
     mismatch,
     options,
+    positions,
     take_rows,
 )
-from matclust.mscript.library.bridge import to_python
+from matclust.mscript.library._learners import Fit, Sample
+from matclust.mscript.library._objects import Record
+from matclust.mscript.library.bridge import call
+from matclust.mscript.library.cells import struct_array
+from matclust.mscript.library.cleaning import rmmissing
+from matclust.mscript.library.partitions import cvpartition
 from matclust.mscript.library.sets import ismember, unique
-from matclust.mscript.library.sorting import as_column
+from matclust.mscript.library.sorting import as_column, text_as_cell
+from matclust.mscript.library.tables import select
+from matclust.mscript.library.text import cellstr, char
 from matclust.mscript.tables import contents
-from matclust.mscript.values import Object, Table, Value, is_true, normal, numel, to_int
+from matclust.mscript.text import to_strings
+from matclust.mscript.values import (
+    EMPTY,
+    Cell,
+    Strings,
+    Table,
+    Value,
+    cell,
+    is_char,
+    is_numeric,
+    is_text,
+    normal,
+    numel,
+    shape_of,
+    to_float,
+    to_int,
+    to_text,
+    to_texts,
+    wrong_class,
+)
 
-Scores = Callable[[np.ndarray], np.ndarray]  # From rows to a probability for each class.
+if TYPE_CHECKING:
+    from matclust.mscript.session import Session
 
 
-def _rows(x: Value) -> np.ndarray:
-    return matrix(contents(x) if type(x) is Table else x)
+class Kind(NamedTuple):
+    """A class of model, its learner, and that learner's options with their defaults."""
+
+    class_name: str
+    learn: _learners.Learner
+    defaults: dict[str, Value]
 
 
-class Classifier(Object):
-    """A fitted model. `codes` holds each training row's class, from 0."""
+def _one_against_one(sample: Sample, given: dict[str, Value]) -> Fit:
+    """A machine for each pair of classes. A class scores its mean hinge loss, negated."""
+    pairs, fits = list(itertools.combinations(range(len(sample.priors)), 2)), []
+    for pair in pairs:
+        x, codes, weights, priors = sample.part(np.isin(sample.codes, pair))
+        two = Sample(x, (codes == pair[1]) * 1, weights, priors[[*pair]] / priors[[*pair]].sum())
+        fits.append(_learners.support_vectors(two, given["Learners"]))
 
-    def __init__(self, class_name: str, x: Value, labels: Value) -> None:
-        self.class_name, self.x, self.labels = class_name, _rows(x), normal(as_column(labels))
-        if numel(labels) != len(self.x):
-            raise mismatch(x, labels)
-        if np.isnan(self.x).any():
-            raise invalid("The training data must not hold NaN.", "训练数据不能包含 NaN。")
-        names, _, kinds = unique(self.labels)
-        self.names, self.codes = normal(names), kinds.ravel().astype(int) - 1
-        self.priors = np.bincount(self.codes) / len(self.codes)
-        self.scores: Scores
+    def scores(rows: np.ndarray) -> np.ndarray:
+        losses = np.zeros((len(rows), len(sample.priors)))
+        for pair, fit in zip(pairs, fits, strict=True):
+            losses[:, pair] += np.maximum(1 - fit.scores(rows), 0) / 2
+        return -losses / len(pairs)
+
+    return Fit(scores, {})
+
+
+def _ensemble(sample: Sample, given: dict[str, Value]) -> Fit:
+    kind = _KINDS[{"tree": "fitctree", "discriminant": "fitcdiscr"}[given["Learners"]]]
+    stumps = kind.defaults | {"MaxNumSplits": 1.0, "MinParentSize": 2.0, "MergeLeaves": "off"}
+    return _learners.boosted(sample, kind.learn, stumps, to_int(given["NumLearningCycles"]))
+
+
+_KNN = {"NumNeighbors": 1.0, "Distance": "euclidean", "DistanceWeight": "equal"}
+_SVM = {"KernelFunction": "linear", "KernelScale": 1.0, "PolynomialOrder": 3.0}
+_SVM |= {"BoxConstraint": 1.0, "Standardize": False}
+_TREE = {"MaxNumSplits": np.inf, "MinLeafSize": 1.0, "MinParentSize": 10.0}
+_TREE |= {"SplitCriterion": "gdi", "MergeLeaves": "on", "Prune": "on"}  # Prune alters no node.
+_KINDS = {
+    # NSMethod changes only how the neighbours are found.
+    "fitcknn": Kind("KNN", _learners.neighbours, _KNN | {"Standardize": False, "NSMethod": ""}),
+    "fitcdiscr": Kind("Discriminant", _learners.discriminant, {"DiscrimType": "linear"}),
+    "fitcnb": Kind("NaiveBayes", _learners.naive_bayes, {"DistributionNames": "normal"}),
+    "fitctree": Kind("Tree", _trees.tree, _TREE),
+    "fitcsvm": Kind("SVM", _learners.support_vectors, _SVM),
+    "fitcecoc": Kind("ECOC", _one_against_one, {"Learners": _SVM}),
+}
+_ENSEMBLE = Kind("Ensemble", _ensemble, {"Learners": "", "NumLearningCycles": 100.0})
+_SPLITS = dict.fromkeys(["KFold", "Holdout", "Leaveout", "CVPartition"])
+_COMMON = {"ClassNames": None, "Prior": "empirical", "PredictorNames": None, "ResponseName": "Y"}
+
+
+def _labels(y: Value) -> Value:
+    """Labels as a column."""
+    return text_as_cell(y) if is_char(y) else normal(as_column(y))
+
+
+def _priors(prior: Value, counts: np.ndarray) -> np.ndarray:
+    if is_text(prior):
+        shares = counts ** (choice(prior, "empirical", "uniform") == "empirical")
+    elif len(shares := flat(prior)) != len(counts):
+        raise wrong_class(prior, "a prior for each class", "每个类的先验概率")
+    return shares / shares.sum()
+
+
+class Classifier(Record):
+    """A fitted model. Rows whose label is missing, or is not among ClassNames, are left out."""
+
+    def __init__(self, kind: Kind, x: Value, y: Value, given: dict[str, Value]) -> None:
+        self.class_name, self.kind = f"Classification{kind.class_name}", kind
+        self.x, self.y, self.given, labels = x, y, given, _labels(y)
+        numbered = [f"x{k + 1}" for k in range(shape_of(x)[1])]
+        self.predictors = to_texts(given["PredictorNames"] or cell(numbered))
+        self.names = _labels(unique(rmmissing(labels)[0])[0])
+        if given["ClassNames"] is not None:
+            self.names = take_rows(self.names, self.codes(given["ClassNames"], known=True))
+        rows, codes = self.rows(x), self.codes(y)
+        if len(codes) != len(rows):
+            raise mismatch(x, y)
+        rows, codes = rows[codes >= 0], codes[codes >= 0]
+        if np.isnan(rows).any():
+            raise unsupported("training data with NaN", "含 NaN 的训练数据")
+        priors = _priors(given["Prior"], np.bincount(codes))
+        self.sample = Sample(rows, codes, np.full(len(rows), 1 / len(rows)), priors)
+        self.fit = kind.learn(self.sample, given)
+
+    def rows(self, x: Value) -> np.ndarray:
+        """The predictors in a matrix or a table."""
+        if type(x) is not Table:
+            return matrix(x).astype(float)
+        chosen = select(x, self.predictors)
+        if not all(map(is_numeric, chosen.columns.values())):
+            raise unsupported("categorical predictors", "分类预测变量")
+        return matrix(contents(chosen)).astype(float)
+
+    def codes(self, labels: Value, known: bool = False) -> np.ndarray:
+        """The place of each label among the classes, or -1."""
+        codes = ismember(_labels(labels), self.names, nargout=2)[1].ravel().astype(int) - 1
+        return codes[codes >= 0] if known else codes
+
+    def labels(self, codes: np.ndarray) -> Value:
+        """Classes, in the form in which the labels were given."""
+        found = take_rows(self.names, codes)
+        return (
+            char(found) if is_char(self.y) else cellstr(found) if type(found) is Strings else found
+        )
 
     def properties(self) -> dict[str, Value]:
         return {
-            "ClassNames": self.names,
-            "NumObservations": float(len(self.x)),
-            "Prior": normal(self.priors),
+            "ResponseName": self.given["ResponseName"],
+            "CategoricalPredictors": EMPTY,
+            "ClassNames": self.labels(np.arange(numel(self.names))),
+            "ScoreTransform": "none",
+            "NumObservations": float(len(self.sample.x)),
         }
 
     def get(self, name: str) -> Value:
-        known = self.properties() | {"X": self.x, "Y": self.labels}
-        return known[name] if name in known else super().get(name)
+        known = self.given | self.fit.properties | self.properties()
+        known |= {"X": self.x, "Y": self.y, "Prior": self.sample.priors}
+        known["PredictorNames"] = cell(self.predictors)
+        return known[name] if name in known and name[0].isupper() else super().get(name)
+
+    def set(self, name: str, value: Value) -> Value:
+        choice(name, "Prior", "DiscrimType", *_KNN)
+        return Classifier(self.kind, self.x, self.y, self.given | {name: value})
 
     def method(self, name: str) -> Callable[..., Any] | None:
         return _METHODS.get(name)
 
     def predict(self, x: Value) -> tuple[Value, Value]:
-        """Each row's likeliest class, and the probabilities. A tie goes to the first class."""
-        scores = self.scores(_rows(x))
-        return take_rows(self.names, scores.argmax(axis=1)), scores
+        """Each row's best class, and the scores."""
+        return self.labels(self.fit.winners(self.rows(x))), self.fit.scores(self.rows(x))
 
-    def loss(self, x: Value, labels: Value) -> float:
+    def error(self, truth: np.ndarray, found: np.ndarray) -> float:
         """The share of rows classed wrongly, with each class weighted by its prior."""
-        truth = (
-            ismember(normal(as_column(labels)), self.names, nargout=2)[1].ravel().astype(int) - 1
-        )
-        wrong = self.scores(_rows(x)).argmax(axis=1) != truth
-        return float(np.average(wrong, weights=self.priors[truth] / np.bincount(truth)[truth]))
+        found, truth = found[truth >= 0], truth[truth >= 0]
+        weights = self.sample.priors[truth] / np.bincount(truth)[truth]
+        return float(np.average(found != truth, weights=weights))
+
+    def loss(self, x: Value, y: Value = None) -> float:
+        """For a table, `y` may be the response's name, or be left out."""
+        if type(x) is Table and (y is None or is_text(y)):
+            y = tables.get(x, to_text(y or self.given["ResponseName"]))
+        return self.error(self.codes(y), self.fit.winners(self.rows(x)))
 
 
-def fitcknn(x: Value, labels: Value, *args: Value) -> Classifier:
-    given = options(args, NumNeighbors=1.0, Distance="euclidean", Standardize=False)
-    model, k = Classifier("ClassificationKNN", x, labels), to_int(given["NumNeighbors"])
-    centre, scale = np.zeros(1), np.ones(1)
-    if is_true(given["Standardize"]):
-        centre, scale = model.x.mean(axis=0), model.x.std(axis=0, ddof=1)
-        scale = np.where(scale > 0, scale, 1)
+class CrossValidated(Record):
+    """Each row's class and scores, from a model that was fitted without the row's fold."""
 
-    def scores(rows: np.ndarray) -> np.ndarray:
-        known, queries = (model.x - centre) / scale, (rows - centre) / scale
-        nearest = matclust.knnsearch(
-            known, queries, K=k, Distance=to_python(given["Distance"]), nargout=1
-        )
-        votes = model.codes[nearest.reshape(len(rows), -1) - 1]
-        return (votes[:, :, None] == np.arange(len(model.priors))).mean(axis=1)
+    class_name = "ClassificationPartitionedModel"
 
-    model.scores = scores
+    def __init__(self, model: Classifier, *args: Value, session: Session) -> None:
+        given, sample = options(args, **_SPLITS), model.sample
+        way = next(([name, value] for name, value in given.items() if value is not None), [])
+        self.model, self.partition = model, given["CVPartition"]
+        if self.partition is None:
+            self.partition = cvpartition(column(sample.codes), *way or ["KFold"], session=session)
+        self.folds = self.partition.folds.ravel()
+        self.found = np.zeros(len(sample.x), int)
+        self.scores = np.full((len(sample.x), len(sample.priors)), np.nan)
+        for tested in self.folds == np.arange(1, self.folds.max() + 1)[:, None]:
+            fit = model.kind.learn(sample.part(~tested), model.given)
+            self.found[tested] = fit.winners(sample.x[tested])
+            self.scores[tested] = fit.scores(sample.x[tested])
+
+    def properties(self) -> dict[str, Value]:
+        split = {"KFold": float(self.folds.max()), "Partition": self.partition}
+        return self.model.properties() | split
+
+    def method(self, name: str) -> Callable[..., Any] | None:
+        return _FOLD_METHODS.get(name)
+
+
+def _fitted(kind: Kind, x: Value, y: Value, *args: Value, session: Session) -> Value:
+    """For a table, `y` may be the response's name, or a formula that is a sum of variables."""
+    given = options(args, **kind.defaults, **_COMMON, **_SPLITS, CrossVal="off")
+    if type(x) is Table:
+        response, predictors = "", to_texts(given["PredictorNames"] or cell(x.columns))
+        if is_text(y):
+            response, *named = re.split(r"\s*[~+]\s*", to_text(y).strip())
+            y, given["ResponseName"], predictors = (
+                tables.get(x, response),
+                response,
+                named or predictors,
+            )
+        given["PredictorNames"] = cell(name for name in predictors if name != response)
+    model = Classifier(kind, x, y, given)
+    way = [part for name in _SPLITS if given[name] is not None for part in (name, given[name])]
+    if way or choice(given["CrossVal"], "on", "off") == "on":
+        return CrossValidated(model, *way, session=session)
     return model
 
 
-def _gaussian(model: Classifier, pooled: bool, diagonal: bool) -> Classifier:
-    """Give a model the scores of one normal law for each class."""
-    groups = [model.x[model.codes == code] for code in range(len(model.priors))]
-    means = [group.mean(axis=0) for group in groups]
-    scatters = [
-        (group - mean).T @ (group - mean) for group, mean in zip(groups, means, strict=True)
-    ]
-    if pooled:
-        covariances = [sum(scatters) / (len(model.x) - len(groups))] * len(groups)
-    else:
-        covariances = [
-            scatter / (len(group) - 1) for scatter, group in zip(scatters, groups, strict=True)
-        ]
-    try:
-        factors = [np.linalg.cholesky(np.diag(np.diag(c)) if diagonal else c) for c in covariances]
-    except np.linalg.LinAlgError:
-        raise invalid(
-            "A class's covariance matrix is singular.", "某个类的协方差矩阵是奇异的。"
-        ) from None
-
-    def scores(rows: np.ndarray) -> np.ndarray:
-        logs = np.log(model.priors) - np.column_stack(
-            [
-                (np.linalg.solve(factor, (rows - mean).T) ** 2).sum(axis=0) / 2
-                + np.log(np.diag(factor)).sum()
-                for mean, factor in zip(means, factors, strict=True)
-            ]
-        )
-        odds = np.exp(logs - logs.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
-
-    model.scores = scores
-    return model
+def fitensemble(
+    x: Value, y: Value, method: Value, rounds: Value, learner: Value, *args: Value, session: Session
+) -> Value:
+    choice(method, "AdaBoostM1")
+    own = "Learners", choice(learner, "tree", "discriminant"), "NumLearningCycles", rounds
+    return _fitted(_ENSEMBLE, x, y, *own, *args, session=session)
 
 
-def fitcdiscr(x: Value, labels: Value, *args: Value) -> Classifier:
-    kind = choice(
-        options(args, DiscrimType="linear")["DiscrimType"],
-        "linear",
-        "quadratic",
-        "diaglinear",
-        "diagquadratic",
-    )
-    model = Classifier("ClassificationDiscriminant", x, labels)
-    return _gaussian(model, kind.endswith("linear"), kind.startswith("diag"))
-
-
-def fitcnb(x: Value, labels: Value) -> Classifier:
-    return _gaussian(Classifier("ClassificationNaiveBayes", x, labels), False, True)
+def _in_order_of_appearance(labels: Value) -> Value:
+    """The older functions order text labels so, and others by value."""
+    is_words = is_char(labels) or type(labels) in (Cell, Strings)
+    return unique(_labels(labels), "stable")[0] if is_words else None
 
 
 def classify(
-    sample: Value, training: Value, labels: Value, kind: Value = "linear"
+    x: Value, training: Value, labels: Value, kind: Value = None, prior: Value = None
 ) -> tuple[Value, ...]:
     """Unlike `fitcdiscr`, this takes the classes to be equally likely."""
-    model = fitcdiscr(training, labels, "DiscrimType", kind)
-    model.priors = np.full_like(model.priors, 1 / len(model.priors))
-    found, posterior = model.predict(sample)
-    return found, model.loss(training, labels), posterior
+    given = {"DiscrimType": "linear" if is_empty(kind) else kind}
+    given |= {"Prior": "uniform" if is_empty(prior) else prior}
+    given |= {"ClassNames": _in_order_of_appearance(labels)}
+    model = Classifier(_KINDS["fitcdiscr"], training, labels, _COMMON | given)
+    (found, posterior), error = model.predict(x), model.loss(training, labels)
+    logs = np.logaddexp.reduce(model.fit.properties["log_densities"](matrix(x)), axis=1)
+    logs = column(logs - shape_of(x)[1] * np.log(2 * np.pi) / 2)
+    terms = [{k.lower(): v for k, v in record.items()} for record in model.get("Coeffs").items()]
+    if "mahalanobis".startswith(to_text(given["DiscrimType"]).lower()):
+        posterior = logs = EMPTY
+    return found, error, posterior, logs, struct_array(terms, (numel(model.names), -1), terms[0])
+
+
+def knnclassify(
+    x: Value, training: Value, labels: Value, k: Value = 1.0, distance: Value = "euclidean"
+) -> Value:
+    """A tied vote goes to the class of the nearest row."""
+    nearest = call("knnsearch", [training, x, "K", k, "Distance", distance], 1)[0]
+    rows = positions(nearest).reshape(shape_of(x)[0], -1)
+    codes = unique(_labels(labels))[2].ravel()[rows]
+    votes = (codes[:, :, None] == codes[:, None]).sum(axis=2)
+    return take_rows(
+        labels if is_char(labels) else _labels(labels), rows[range(len(rows)), votes.argmax(axis=1)]
+    )
+
+
+def svmtrain(x: Value, labels: Value, *args: Value) -> Classifier:
+    """The older form standardizes, and gives the two classes equal weight."""
+    old = options(args, kernel_function="linear", rbf_sigma=1.0, boxconstraint=1.0, autoscale=True)
+    is_radial = choice(old["kernel_function"], "linear", "rbf") == "rbf"
+    given = {
+        "KernelFunction": old["kernel_function"],
+        "KernelScale": to_float(old["rbf_sigma"]) * math.sqrt(2) if is_radial else 1.0,
+        "BoxConstraint": old["boxconstraint"],
+        "Standardize": old["autoscale"],
+        "Prior": "uniform",
+    }
+    model = Classifier(_KINDS["fitcsvm"], x, labels, _COMMON | _SVM | given)
+    # Its multipliers are signed, and it is the first class that is positive.
+    found = model.fit.properties
+    sign = (
+        1 if is_empty(order := _in_order_of_appearance(labels)) or not model.codes(order)[0] else -1
+    )
+    found["Alpha"] = -sign * found["Alpha"] * found["SupportVectorLabels"]
+    found["Bias"] *= -sign
+    found["SupportVectorIndices"] = column(np.flatnonzero(found["IsSupportVector"]) + 1)
+    centre, scale = _learners.scaling(model.sample.x, old["autoscale"])
+    found["ScaleData"] = {"shift": normal(-centre), "scaleFactor": normal(1 / scale)}
+    return model
+
+
+def _nodes(model: Classifier) -> list[_trees.Node]:
+    if "nodes" not in model.fit.properties:
+        raise wrong_class(model, "a tree", "决策树")
+    return model.fit.properties["nodes"]
+
+
+def _view(model: Classifier, *args: Value, session: Session) -> None:
+    if choice(options(args, Mode="text")["Mode"], "text", "graph") == "graph":
+        session.notice("view draws no diagram of a tree.", "view 不绘制决策树的图形。")
+        return
+    rules = _trees.rules(_nodes(model), model.predictors, to_texts(to_strings(model.names)))
+    session.write(f"Decision tree for classification\n{rules}")
+
+
+def _importance(model: Classifier) -> np.ndarray:
+    """Each predictor's gains in purity, over the number of cuts."""
+    cuts = [node for node in _nodes(model) if node.children]
+    variables, gains = [node.variable for node in cuts], [node.gain for node in cuts]
+    return np.bincount(variables, gains, len(model.predictors)) / max(len(cuts), 1)
 
 
 _METHODS: dict[str, Callable[..., Any]] = {
     "predict": Classifier.predict,
+    "svmclassify": lambda model, x: model.predict(x)[0],
+    "posterior": lambda model, x: model.predict(x)[1],
     "loss": Classifier.loss,
     "resubPredict": lambda model: model.predict(model.x),
-    "resubLoss": lambda model: model.loss(model.x, model.labels),
+    "resubLoss": lambda model: model.loss(model.x, model.y),
+    "crossval": CrossValidated,
+    "view": _view,
+    "predictorImportance": _importance,
 }
-
+_FOLD_METHODS: dict[str, Callable[..., Any]] = {
+    "kfoldPredict": lambda cv: (cv.model.labels(cv.found), cv.scores),
+    "kfoldLoss": lambda cv: cv.model.error(np.where(cv.folds, cv.model.sample.codes, -1), cv.found),
+}
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **method_only("classifier", _METHODS),
-    "fitNaiveBayes": fitcnb,
-    "NaiveBayes.fit": fitcnb,
+    **method_only("classifier", [*_METHODS, *_FOLD_METHODS]),
+    **{name: partial(_fitted, kind) for name, kind in _KINDS.items()},
+    **{f"Classification{kind.class_name}.fit": partial(_fitted, kind) for kind in _KINDS.values()},
+    **dict.fromkeys(["fitNaiveBayes", "NaiveBayes.fit"], partial(_fitted, _KINDS["fitcnb"])),
+    "templateSVM": lambda *args: options(args, **_SVM),
 }

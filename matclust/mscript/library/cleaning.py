@@ -1,13 +1,13 @@
-"""Missing values, outliers and summaries."""
+"""Missing values."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+import itertools
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from matclust.mscript import printf
 from matclust.mscript.assignment import assign
 from matclust.mscript.indexing import index
 from matclust.mscript.library._args import (
@@ -18,12 +18,13 @@ from matclust.mscript.library._args import (
     flat,
     floats,
     is_row,
-    number_or,
+    options,
     split_options,
 )
-from matclust.mscript.library.reductions import mean, median, std
-from matclust.mscript.library.statistics import prctile
-from matclust.mscript.library.tables import as_table, variable_names
+from matclust.mscript.library.cells import elements_of
+from matclust.mscript.library.interpolation import interp1
+from matclust.mscript.library.smoothing import moving
+from matclust.mscript.library.tables import changed_variables, variable_names
 from matclust.mscript.values import (
     Categorical,
     Cell,
@@ -31,15 +32,17 @@ from matclust.mscript.values import (
     Strings,
     Table,
     Value,
-    class_of,
+    cell,
     elements,
     is_char,
     is_numeric,
     is_text,
     normal,
+    numel,
+    rebuilt,
     shape_of,
-    size_text,
     to_int,
+    to_text,
     to_texts,
 )
 
@@ -82,10 +85,14 @@ def ismissing(x: Value, indicators: Value = None) -> np.ndarray:
     return elements(x) == " " if is_char(x) else elements(x) != elements(x)
 
 
-def _without(x: Value, marks: np.ndarray, dim: Value, least: int = 1) -> tuple[Value, Value]:
+def anymissing(x: Value) -> bool:
+    return bool(ismissing(x).any())
+
+
+def without_marked(x: Value, marks: np.ndarray, dim: Value, least: Value) -> tuple[Value, Value]:
     """`x` without the rows, or columns, that have so many marks."""
     across = to_int(dim) == 2 if dim is not None else is_row(x) and type(x) is not Table
-    gone = marks.sum(axis=0 if across else 1, keepdims=True) >= least
+    gone = marks.sum(axis=0 if across else 1, keepdims=True) >= to_int(least)
     return index(x, [":", normal(~gone)] if across else [normal(~gone), ":"]), gone
 
 
@@ -94,170 +101,84 @@ def rmmissing(x: Value, *args: Value) -> tuple[Value, Value]:
     marks = ismissing(x)
     if type(x) is Table:
         marks &= np.isin(list(x.columns), variable_names(x, given["DataVariables"]))
-    return _without(x, marks, at_most(rest, 1)[0], to_int(given["MinNumMissing"]))
+    return without_marked(x, marks, at_most(rest, 1)[0], given["MinNumMissing"])
 
 
-def standardizeMissing(x: Value, indicators: Value) -> Value:
+def standardizeMissing(x: Value, indicators: Value, *args: Value) -> Value:
+    which = options(args, DataVariables=None)["DataVariables"]
     if type(x) is Table:
-        return replace(
-            x, columns={n: standardizeMissing(v, indicators) for n, v in x.columns.items()}
-        )
-    blank = (
-        Cell(np.full((1, 1), "", object))
-        if type(x) is Cell
-        else np.nan
-        if is_numeric(x)
-        else Missing()
-    )
-    return assign(x, [normal(ismissing(x, indicators))], blank)
+        return changed_variables(x, which, lambda items: standardizeMissing(items, indicators))
+    marks = normal(ismissing(x, indicators))
+    if type(x) is Cell:
+        return assign(x, [marks], cell([""]))
+    return assign(x, [marks], np.nan if is_numeric(x) else Missing()) if np.any(marks) else x
 
 
-def _filled(values: np.ndarray, method: str, window: Value) -> np.ndarray:
-    from matclust.mscript.library.interpolation import interp1
-    from matclust.mscript.library.smoothing import FUNCTIONS
+NEIGHBOURS = ("previous", "next", "nearest")
+CURVES = ("linear", "spline", "pchip", "makima")
 
-    places, known = np.arange(len(values), dtype=float), values == values
-    if method.startswith("mov"):
-        guesses = FUNCTIONS[method](column(values), window, "omitnan").ravel()
-    elif known.sum() < 2:
-        return values
+
+def _neighbours(gaps: np.ndarray, method: str) -> np.ndarray:
+    """The place from which each element is filled, along the last axis. It may be its own."""
+    n = gaps.shape[-1]
+    places = np.arange(n)
+    before = np.maximum.accumulate(np.where(gaps, -2 * n, places), -1)
+    after = np.minimum.accumulate(np.where(gaps, 3 * n, places)[..., ::-1], -1)[..., ::-1]
+    nearest = np.where(places - before < after - places, before, after)
+    found = {"previous": before, "next": after, "nearest": nearest}[method]
+    return np.where((found >= 0) & (found < n), found, places)
+
+
+def _interpolated(values: np.ndarray, method: str) -> np.ndarray:
+    known, result = np.flatnonzero(values == values), values.copy()
+    if 1 < len(known) < len(values):
+        gaps = np.flatnonzero(values != values)
+        guesses = interp1(column(known), column(values[known]), column(gaps), method, "extrap")
+        result[gaps] = guesses.ravel()
+    return result
+
+
+def _filled(x: Value, method: str, parameter: Value, dim: Value, ends: Value) -> Value:
+    """An array with its gaps filled. `parameter` is the constant, or the window."""
+    gaps, axis = along(ismissing(x), dim)
+    if not gaps.any():
+        return x
+    if method == "constant":
+        if not is_numeric(x):
+            is_word = type(x) is Cell and is_text(parameter)
+            return assign(x, [normal(gaps)], cell([to_text(parameter)]) if is_word else parameter)
+        constants = flat(parameter).reshape((-1, 1) if axis == 1 else -1)
+        data = np.where(gaps, constants, elements(x)).astype(elements(x).dtype)
+    elif method in NEIGHBOURS:
+        places = np.moveaxis(_neighbours(np.moveaxis(gaps, axis, -1), method), -1, axis)
+        data = np.take_along_axis(elements(x), places, axis)
+    elif method in CURVES:
+        data = np.apply_along_axis(_interpolated, axis, floats(x), method)
     else:
-        guesses = flat(
-            interp1(column(places[known]), column(values[known]), column(places), method, "extrap")
-        )
-        if method in ("previous", "next"):
-            guesses[
-                places < places[known][0] if method == "previous" else places > places[known][-1]
-            ] = np.nan
-    return np.where(known, values, guesses)
+        data = np.where(gaps, moving(method[3:], x, parameter, axis + 1.0, "omitnan"), x)
+    rule = choice(ends, "extrap", "none", *NEIGHBOURS) if is_text(ends) else "constant"
+    if rule != "extrap":
+        leading = np.logical_and.accumulate(gaps, axis)
+        trailing = np.flip(np.logical_and.accumulate(np.flip(gaps, axis), axis), axis)
+        outer = x if rule == "none" else _filled(x, rule, ends, dim, "extrap")
+        data = np.where(leading | trailing, elements(outer), data)
+    return rebuilt(x, data)
 
 
 def fillmissing(x: Value, method: Value, *args: Value) -> tuple[Value, Value]:
-    how = choice(
-        method,
-        "constant",
-        "previous",
-        "next",
-        "nearest",
-        "linear",
-        "spline",
-        "pchip",
-        "makima",
-        "movmean",
-        "movmedian",
+    how = choice(method, "constant", "movmean", "movmedian", *NEIGHBOURS, *CURVES)
+    parameter, *others = [None, *args] if how in NEIGHBOURS + CURVES else args
+    rest, given = split_options(others, DataVariables=None, EndValues="extrap")
+    if type(x) is not Table:
+        result = _filled(x, how, parameter, at_most(rest, 1)[0], given["EndValues"])
+        return result, ismissing(x) & ~ismissing(result)
+    at_most(rest, 0)
+    parameters: Iterator[Value] = itertools.repeat(parameter)
+    if how == "constant" and not is_text(parameter) and numel(parameter) > 1:
+        parameters = iter(parameter.items() if type(parameter) is Cell else elements_of(parameter))
+    result = changed_variables(
+        x,
+        given["DataVariables"],
+        lambda items: _filled(items, how, next(parameters), 1.0, given["EndValues"]),
     )
-    count = int(how == "constant" or how.startswith("mov"))
-    rest, given = split_options(args[count:], DataVariables=None)
-    marks = ismissing(x)
-    if type(x) is Table:
-        names = variable_names(x, given["DataVariables"])
-        filled = {
-            name: normal(fillmissing(x.columns[name], how, *args[:count])[0]) for name in names
-        }
-        result: Value = replace(x, columns=x.columns | filled)
-    elif how != "constant":
-        array, axis = along(floats(x), *at_most(rest, 1))
-        result = np.apply_along_axis(_filled, axis, array, how, args[0] if count else None)
-    elif is_numeric(x):
-        result = np.where(marks, elements(args[0]), elements(x))
-    else:
-        result = assign(
-            x,
-            [normal(marks)],
-            Cell(np.full((1, 1), args[0], object))
-            if type(x) is Cell and is_text(args[0])
-            else args[0],
-        )
-    return result, marks & ~ismissing(normal(result))
-
-
-_MAD_SCALE = 1.482602218505602  # The standard deviation of a normal law over its MAD.
-
-
-def isoutlier(x: Value, *args: Value) -> tuple[Value, ...]:
-    rest, given = split_options(args, ThresholdFactor=None)
-    how = (
-        choice(rest.pop(0), "median", "mean", "quartiles", "percentiles")
-        if rest and is_text(rest[0])
-        else "median"
-    )
-    data = (
-        np.hstack([floats(items) for items in x.columns.values()])
-        if type(x) is Table
-        else floats(x)
-    )
-    percents = flat(rest.pop(0)) if how == "percentiles" else (25, 75)
-    dim = along(data, *at_most(rest, 1))[1] + 1.0
-    factor = number_or(given["ThresholdFactor"], {"quartiles": 1.5, "percentiles": 0}.get(how, 3))
-    low = high = centre = (mean if how == "mean" else median)(data, dim, "omitnan")
-    if how == "mean":
-        spread = std(data, 0.0, dim, "omitnan")[0]
-    elif how == "median":
-        spread = _MAD_SCALE * median(abs(data - centre), dim, "omitnan")
-    else:
-        low, high = (prctile(data, float(percent), dim) for percent in percents)
-        spread, centre = high - low, (low + high) / 2
-    low, high = low - factor * spread, high + factor * spread
-    return (data < low) | (data > high), low, high, centre
-
-
-def rmoutliers(x: Value, *args: Value) -> tuple[Value, Value]:
-    return _without(x, isoutlier(x, *args)[0], None)
-
-
-def _described(items: Value) -> list[tuple[str, str]]:
-    if type(items) is Categorical:
-        counts = np.bincount(items.data.ravel(), minlength=len(items.categories) + 1)
-        pairs = [
-            *zip(items.categories, counts[1:], strict=True),
-            *[("<undefined>", counts[0])] * bool(counts[0]),
-        ]
-    elif class_of(items) == "logical":
-        pairs = [("True", flat(items).sum()), ("False", (1 - flat(items)).sum())]
-    elif is_numeric(items) and not ismissing(items).all():
-        values = flat(items)
-        pairs = [
-            ("Min", np.nanmin(values)),
-            ("Median", np.nanmedian(values)),
-            ("Max", np.nanmax(values)),
-        ]
-        pairs += [("NumMissing", np.isnan(values).sum())] * bool(np.isnan(values).any())
-    else:
-        pairs = []
-    return [(name, printf.number_text(float(value))) for name, value in pairs]
-
-
-def summary(x: Value, *, session: Session) -> None:
-    def listing(items: Value, indent: int) -> str:
-        pairs = _described(items)
-        width = max((len(name) for name, _ in pairs), default=0)
-        return "".join(f"{' ' * indent}{name:<{width}} {text:>10}\n" for name, text in pairs)
-
-    if type(x) is Categorical:
-        session.write(listing(x, 5))
-        return
-    session.write("\nVariables:\n\n")
-    for name, items in as_table(x).columns.items():
-        kind = "cell array of character vectors" if type(items) is Cell else class_of(items)
-        session.write(f"    {name}: {size_text(items)} {kind}\n\n")
-        if values := listing(items, 12):
-            session.write(f"        Values:\n\n{values}\n")
-
-
-def filloutliers(x: Value, fill: Value, *args: Value) -> tuple[Value, Value]:
-    marks, low, high, centre = isoutlier(x, *args)
-    if not is_text(fill):
-        filled = floats(fill)
-    elif (
-        how := choice(
-            fill, "center", "clip", "previous", "next", "nearest", "linear", "spline", "pchip"
-        )
-    ) in ("center", "clip"):
-        filled = centre if how == "center" else floats(x).clip(low, high)
-    else:
-        filled = fillmissing(np.where(marks, np.nan, floats(x)), how)[0]
-    return np.where(marks, filled, floats(x)), marks
-
-
-def anymissing(x: Value) -> bool:
-    return bool(ismissing(x).any())
+    return result, ismissing(x) & ~ismissing(result)

@@ -87,7 +87,7 @@ def xcorr(x: Value, *args: Value) -> tuple[Value, Value]:
         raise unsupported("xcorr of a matrix", "矩阵的 xcorr")
     n = max(numel(x), numel(y))
     a, b = (np.pad(flat(z), (0, n - numel(z))) for z in (x, y))
-    reach = int(number_or(*at_most(rest, 1), n - 1))
+    reach = int(number_or(at_most(rest, 1)[0], n - 1))
     lags = np.arange(-reach, reach + 1)
     sums = np.pad(np.correlate(a, b, "full"), reach)[lags + reach + n - 1]
     divisors = {"none": 1, "biased": n, "unbiased": np.maximum(n - abs(lags), 1)}

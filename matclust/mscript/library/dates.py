@@ -14,7 +14,15 @@ from matclust.mscript.assignment import assign, remove
 from matclust.mscript.concat import concatenate
 from matclust.mscript.errors import unsupported
 from matclust.mscript.indexing import index
-from matclust.mscript.library._args import choice, flat, floats, sizes, split_options
+from matclust.mscript.library._args import (
+    at_most,
+    choice,
+    column,
+    flat,
+    floats,
+    sizes,
+    split_options,
+)
 from matclust.mscript.library._date_formats import (
     DATESTR_FIELDS,
     DATETIME_FIELDS,
@@ -24,9 +32,9 @@ from matclust.mscript.library._date_formats import (
     date_texts,
     parse_date,
     python_format,
-    to_moment,
     to_number,
 )
+from matclust.mscript.library.shapes import reshape
 from matclust.mscript.ranges import colon
 from matclust.mscript.values import (
     Cell,
@@ -36,6 +44,7 @@ from matclust.mscript.values import (
     cell,
     char_matrix,
     is_char,
+    is_numeric,
     is_text,
     normal,
     shape_of,
@@ -119,15 +128,21 @@ class Times(Object):
 
     def set(self, name: str, value: Value) -> Value:
         choice(name, "Format")
-        return Times(self.days, self.class_name, to_text(value))
+        form: str | None = to_text(value)
+        if self.class_name == "duration":
+            forms = dict(zip("ydhms", _UNITS, strict=True)) | {"hh:mm:ss": None}
+            form = forms[choice(value, *forms)]
+        return Times(self.days, self.class_name, form)
 
     def method(self, name: str) -> Callable[..., Any] | None:
         if name in ("plus", "minus", "times", "mtimes", "rdivide", "mrdivide", "colon"):
             return partial(self._arithmetic, name)
         if name in ("eq", "ne", "lt", "le", "gt", "ge"):
             return lambda *args: getattr(operators, name)(*map(self.numbers, args))
-        if name in ("min", "max", "mean", "median", "sum", "diff"):
+        if name in ("min", "max", "mean", "median", "mode", "sum", "cumsum", "abs", "diff"):
             return partial(self._reduction, name)
+        if name == "reshape":
+            return lambda _, *size: self.like(reshape(self.days, *size))
         if name in ("transpose", "ctranspose"):
             return lambda _: self.like(self.days.T)
         return _CONVERSIONS.get(name)
@@ -179,40 +194,89 @@ def now() -> float:
     return to_number(dt.datetime.now())
 
 
+def _parsed(x: Value, form: str | None) -> np.ndarray:
+    """A column of date numbers. Logs repeat their dates, so each is read once."""
+    known = {text: parse_date(text, form) for text in set(to_texts(x))}
+    return column([known[text] for text in to_texts(x)])
+
+
 def datenum(x: Value, *args: Value) -> Value:
     if isinstance(x, Times):
         return x.days
     if is_char(x) or type(x) in (Cell, Strings):
         form = python_format(to_text(args[0]), DATESTR_FIELDS) if args else None
-        return np.array([[parse_date(text, form)] for text in to_texts(x)])
+        return _parsed(x, form)
     if not args and shape_of(x)[1] not in (3, 6):
         return x
     parts = [floats(part) for part in (x, *args)] if args else list(floats(x).T[:, :, None])
     year, month, day, hour, minute, second = (*parts, 0, 0, 0)[:6]
-    first = (
-        ((year - 1970) * 12 + np.maximum(month, 1) - 1)
-        .astype("M8[M]")
-        .astype("M8[D]")
-        .astype(float)
-    )
+    months = (year - 1970) * 12 + np.maximum(month, 1) - 1
+    first = np.nan_to_num(months).astype("M8[M]").astype("M8[D]").astype(float) + 0 * months
     return UNIX_EPOCH + first + day - 1 + (hour * 3600 + minute * 60 + second) / DAY
 
 
+def _calendar(days: np.ndarray) -> dict[str, np.ndarray]:
+    """The parts of date numbers."""
+    whole, milliseconds = np.divmod(np.round((days - UNIX_EPOCH) * DAY * 1000), DAY * 1000)
+    months = np.nan_to_num(whole).astype("M8[D]").astype("M8[M]")
+    year, month = np.divmod(months.astype(float) + 0 * whole, 12)
+    return {
+        "year": year + 1970,
+        "month": month + 1,
+        "day": whole - months.astype("M8[D]").astype(float) + 1,
+        "hour": milliseconds // 3_600_000,
+        "minute": milliseconds // 60_000 % 60,
+        "second": milliseconds % 60_000 / 1000,
+    }
+
+
+_PARTS = ("year", "month", "day", "hour", "minute", "second")
+
+
+def _days(x: Value, *args: Value) -> np.ndarray:
+    """Date numbers, from dates in any form but a vector."""
+    if is_numeric(x) or isinstance(x, Times):
+        return x.days if isinstance(x, Times) else floats(x)
+    return datenum(x, *args).reshape((-1, 1) if is_char(x) else shape_of(x), order="F")
+
+
 def datevec(x: Value, *args: Value, nargout: int = 1) -> Value:
-    moments = [
-        to_moment(n) if n == n else None
-        for n in flat(
-            x if type(x) is np.ndarray and not is_char(x) else normal(datenum(x, *args))
-        ).tolist()
-    ]
-    rows = np.array(
-        [
-            [*m.timetuple()[:5], m.second + m.microsecond / 1e6] if m else [np.nan] * 6
-            for m in moments
-        ],
-        float,
-    ).reshape(-1, 6)
-    return tuple(rows.T[:, :, None]) if nargout > 1 else rows
+    parts = _calendar(_days(x, *args)).values()
+    return tuple(parts) if nargout > 1 else np.column_stack([flat(part) for part in parts])
+
+
+def _part(name: str, x: Value, kind: Value = None) -> Value:
+    parts = _calendar(_days(x))
+    if kind is None or name not in ("day", "month"):
+        at_most([] if kind is None else [kind], 0)
+        return parts[name]
+    kinds = ("dayofmonth", "dayofweek", "dayofyear") if name == "day" else ("monthofyear",)
+    how = choice(kind, *kinds, "name", "shortname")
+    if how.endswith("name"):
+        form = "e" * 4 if name == "day" else "M" * 4
+        return cell(_formatted(x, form if how == "name" else form[1:]), x.shape)
+    of_year = _days(x) // 1 - datenum(parts["year"], 1.0, 0.0)
+    return {"dayofweek": weekday(x), "dayofyear": of_year}.get(how, parts[name])
+
+
+def week(x: Value) -> np.ndarray:
+    """Weeks start on Sunday, and the first holds 1 January."""
+    return (_part("day", x, "dayofyear") - weekday(x) + 6) // 7 + 1
+
+
+def dateshift(x: Times, end: Value, unit: Value) -> Times:
+    """The end of a week, month or year is the start of its last day."""
+    lengths = {"week": 7, "day": 1, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / DAY}
+    months = {"month": 1, "quarter": 3, "year": 12}
+    name, is_end = choice(unit, *lengths, *months), choice(end, "start", "end") == "end"
+    if name in months:
+        parts, count = _calendar(x.days), months[name]
+        first = ((parts["month"] - 1) // count + is_end) * count + 1
+        return x.like(datenum(parts["year"], first, 1.0 - is_end))
+    if name == "week":
+        return x.like(x.days // 1 - weekday(x) + 1 + 6 * is_end)
+    step = round(lengths[name] * DAY * 1000)
+    return x.like((np.round(x.days * DAY * 1000) // step + is_end) * step / (DAY * 1000))
 
 
 def datestr(x: Value, form: Value = None) -> Value:
@@ -231,44 +295,24 @@ def datetime(*args: Value) -> Times:
     x = rest[0] if rest else "now"
     if given["ConvertFrom"] is not None:
         origins = {"datenum": (0, 1), "excel": (693960, 1), "posixtime": (UNIX_EPOCH, DAY)}
-        origin, per_day = origins[choice(given["ConvertFrom"], *origins)]
-        days = origin + floats(x) / per_day
+        if (source := choice(given["ConvertFrom"], *origins, "yyyymmdd")) == "yyyymmdd":
+            days = datenum(floats(x) // 10000, floats(x) // 100 % 100, floats(x) % 100)
+        else:
+            days = origins[source][0] + floats(x) / origins[source][1]
     elif is_text(x) and to_text(x) in ("now", "today"):
         days = now() if to_text(x) == "now" else now() // 1
     elif is_char(x) or type(x) in (Cell, Strings):
         form = given["InputFormat"] and python_format(
             to_text(given["InputFormat"]), DATETIME_FIELDS
         )
-        days = np.reshape(
-            [parse_date(text, form) for text in to_texts(x)],
-            (-1, 1) if is_char(x) else shape_of(x),
-            order="F",
-        )
+        days = _parsed(x, form).reshape((-1, 1) if is_char(x) else shape_of(x), order="F")
     else:
         days = datenum(*rest)
     return Times(days, form=given["Format"] and to_text(given["Format"]))
 
 
-_PARTS = ("year", "month", "day", "hour", "minute", "second")
-
-
-def _part(name: str, x: Value) -> Value:
-    shape = (-1, 1) if is_char(x) else shape_of(x)
-    return datevec(x)[:, _PARTS.index(name)].reshape(shape, order="F")
-
-
-def dateshift(x: Times, end: Value, unit: Value) -> Times:
-    choice(end, "start")
-    units = {"year": "Y", "month": "M", "day": "D", "hour": "h", "minute": "m", "second": "s"}
-    name = choice(unit, "week", *units)
-    if name == "week":
-        return x.like(x.days // 1 - weekday(x) + 1)
-    return x.like(from_numpy(x.wrapped.astype(f"M8[{units[name]}]").astype("M8[ms]")).days)
-
-
 def weekday(x: Value) -> np.ndarray:
-    days = datenum(x) if isinstance(x, Times) or is_text(x) else x
-    return (floats(normal(days)) // 1 - 2) % 7 + 1
+    return (_days(x) // 1 - 2) % 7 + 1
 
 
 def _duration(unit: str, x: Value) -> Value:
@@ -288,4 +332,13 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "etime": lambda a, b: (
         (datenum(a[:, :3]) - datenum(b[:, :3])) * DAY + (a - b)[:, 3:] @ [[3600], [60], [1]]
     ),
+    "quarter": lambda x: (_part("month", x) + 2) // 3,
+    "ymd": lambda x: datevec(x, nargout=3),
+    "hms": lambda x: datevec(x, nargout=6)[3:],
+    "duration": lambda h, m, s: Times(
+        (floats(h) * 3600 + floats(m) * 60 + floats(s)) / DAY, "duration"
+    ),
+    "timeofday": lambda x: Times(x.days % 1, "duration"),
+    "isbetween": lambda x, first, last: (x.days >= x.numbers(first)) & (x.days <= x.numbers(last)),
+    "eomday": lambda year, month: _part("day", datenum(year, floats(month) + 1, 0.0)),
 }

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from matclust.mscript.library._args import choice, flat, invalid, is_vector, method_only, options
+from matclust.mscript.library._objects import Record
 from matclust.mscript.library.distributions import FAMILIES
-from matclust.mscript.values import Object, Value, cell, to_float, wrong_class
+from matclust.mscript.values import Value, cell, to_float, wrong_class
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
@@ -29,7 +30,7 @@ _PARAMETERS = {
 
 
 @dataclass(eq=False)
-class Distribution(Object):
+class Distribution(Record):
     """One of `FAMILIES`, with the data to which it was fitted, if any."""
 
     prefix: str
@@ -53,9 +54,6 @@ class Distribution(Object):
             "ParameterNames": cell(names),
             "ParameterValues": np.array([self.parameters]),
         }
-
-    def get(self, name: str) -> Value:
-        return self.properties()[name] if name in self.properties() else super().get(name)
 
     def method(self, name: str) -> Callable[..., Any] | None:
         if name in _SUFFIXES:

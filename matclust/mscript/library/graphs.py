@@ -19,11 +19,12 @@ from matclust.mscript.library._args import (
     positions,
     split_flags,
 )
+from matclust.mscript.library._objects import Record
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import EMPTY, Object, Table, Value, class_of, normal, to_int
+from matclust.mscript.values import EMPTY, Table, Value, class_of, normal, to_int
 
 
-class Graph(Object):
+class Graph(Record):
     """`ends` holds each edge's nodes from 0, the lower first; edges are in the order of these."""
 
     class_name = "graph"
@@ -39,9 +40,6 @@ class Graph(Object):
         if self.is_weighted:
             edges["Weight"] = normal(column(self.weights))
         return {"Edges": Table(edges, len(self.ends)), "Nodes": Table({}, self.count)}
-
-    def get(self, name: str) -> Value:
-        return self.properties()[name] if name in self.properties() else super().get(name)
 
     def method(self, name: str) -> Callable[..., Any] | None:
         return _METHODS.get(name)

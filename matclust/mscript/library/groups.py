@@ -10,16 +10,21 @@ import numpy as np
 
 from matclust.mscript.concat import concatenate
 from matclust.mscript.library._args import (
+    at_most,
     choice,
     column,
     flat,
     floats,
     is_row,
+    is_vector,
     mismatch,
     options,
+    split_options,
     take_rows,
 )
 from matclust.mscript.library.applying import group_rows
+from matclust.mscript.library.binning import discretize
+from matclust.mscript.library.cells import num2cell
 from matclust.mscript.library.cleaning import ismissing
 from matclust.mscript.library.sets import distinct_rows
 from matclust.mscript.library.sorting import as_column, like_set, sort_keys
@@ -31,6 +36,9 @@ from matclust.mscript.values import (
     Table,
     Value,
     cell,
+    is_cellstr,
+    is_numeric,
+    is_true,
     normal,
     numel,
     shape_of,
@@ -92,20 +100,6 @@ def by_group(function: Callable[[Value], Value], items: Value, codes: np.ndarray
     )
 
 
-def _counted(x: Table, which: Value, keep_missing: bool) -> tuple[np.ndarray, Table]:
-    codes, keys = grouping(select(x, variable_names(x, which)), keep_missing)
-    counts = normal(column(np.bincount(codes[codes >= 0])))
-    return codes, Table(keys.columns | {"GroupCount": counts}, keys.height)
-
-
-def groupcounts(x: Value, which: Value = None) -> Value:
-    codes, result = _counted(x if type(x) is Table else key_table(x), which, True)
-    percent = normal(100 * floats(result.columns["GroupCount"]) / len(codes))
-    if type(x) is Table:
-        return Table(result.columns | {"Percent": percent}, result.height)
-    return result.columns["GroupCount"], result.columns["0"], percent
-
-
 _SKIP_NAN = ("mean", "sum", "median", "std", "var")
 _COUNTS = ("nummissing", "nnz", "numunique")
 _METHODS = ("mean", "sum", "min", "max", "range", "median", "mode", "var", "std", *_COUNTS)
@@ -135,54 +129,108 @@ def _statistics(methods: Value, session: Session) -> dict[str, Callable[[Value],
     return found
 
 
-def groupsummary(
-    x: Value, groups: Value, methods: Value = None, which: Value = None, *, session: Session
-) -> Value:
+def _counted(keys: Table, keep_missing: Value) -> tuple[np.ndarray, Table]:
+    """As `grouping`, with each group's size beside its keys."""
+    codes, levels = grouping(keys, is_true(keep_missing))
+    counts = normal(column(np.bincount(codes[codes >= 0])))
+    return codes, Table(levels.columns | {"GroupCount": counts}, levels.height)
+
+
+def _keys(x: Value, groups: Value, rest: list[Value]) -> Table:
+    """The grouping variables. If `rest` starts with the edges or number of bins, it loses them."""
+    if type(x) is Table:
+        keys = select(x, variable_names(x, groups))
+    elif type(groups) is Cell and not is_cellstr(groups):
+        keys = key_table(*groups.items())
+    else:
+        keys = key_table(*[groups] if is_vector(groups) else num2cell(groups, 1.0).items())
+    if not (rest and is_numeric(rest[0])):
+        return keys
+    edges = rest.pop(0)
+    binned = {f"disc_{k}": discretize(v, edges, "categorical")[0] for k, v in keys.columns.items()}
+    return Table(binned, keys.height)
+
+
+def _levels(counted: Table) -> Value:
+    """The keys of `_counted`, as they are given back for arrays."""
+    *keys, _ = counted.columns.values()
+    return keys[0] if len(keys) == 1 else cell(keys)
+
+
+def groupcounts(x: Value, *args: Value) -> Value:
+    rest, given = split_options(args, IncludeMissingGroups=True)
+    keys = _keys(x, rest.pop(0) if type(x) is Table else x, rest)
+    at_most(rest, 0)
+    codes, result = _counted(keys, given["IncludeMissingGroups"])
+    percent = normal(100 * floats(result.columns["GroupCount"]) / (codes >= 0).sum())
+    if type(x) is Table:
+        return Table(result.columns | {"Percent": percent}, result.height)
+    return result.columns["GroupCount"], _levels(result), percent
+
+
+def groupsummary(x: Value, groups: Value, *args: Value, session: Session) -> Value:
+    rest, given = split_options(args, IncludeMissingGroups=True)
+    codes, result = _counted(_keys(x, groups, rest), given["IncludeMissingGroups"])
+    methods, which = at_most(rest, 2)
     functions = {} if methods is None else _statistics(methods, session)
     if type(x) is not Table:
-        codes, keys = _counted(key_table(groups), None, True)
-        return concatenate(
-            [by_group(f, x, codes) for f in functions.values()], 1
-        ), *keys.columns.values()
-    codes, result = _counted(x, groups, True)
+        found = concatenate([by_group(f, x, codes) for f in functions.values()], 1)
+        return found, _levels(result), result.columns["GroupCount"]
+    left_out = variable_names(x, groups) if which is None else []
     for name in variable_names(x, which):
-        for title, f in (
-            functions.items() if which is not None or name not in result.columns else ()
-        ):
-            result.columns[f"{title}_{name}"] = by_group(f, x.columns[name], codes)
+        if name not in left_out:
+            for title, f in functions.items():
+                result.columns[f"{title}_{name}"] = by_group(f, x.columns[name], codes)
     return result
 
 
-def varfun(f: Value, x: Value, *args: Value, session: Session) -> Value:
-    given = options(args, InputVariables=None, GroupingVariables=None, OutputFormat="table")
-    function, names = session.function(f), variable_names(as_table(x), given["InputVariables"])
-    prefix = "Fun" if function.name.startswith("@") else function.name
+def _applied(
+    function: Callable[[Table], dict[str, Value]], x: Value, given: dict[str, Value], by_row: bool
+) -> Value:
+    """`varfun` or `rowfun`. `function` gives new variables from the inputs' rows in one group."""
     form = choice(given["OutputFormat"], "table", "uniform", "cell")
-    if given["GroupingVariables"] is None:
-        first, results = {}, {name: function(x.columns[name]) for name in names}
+    names, keys = variable_names(as_table(x), given["InputVariables"]), None
+    if given["GroupingVariables"] is not None:
+        codes, keys = _counted(_keys(x, given["GroupingVariables"], []), False)
+        if given["InputVariables"] is None:
+            names = [name for name in names if name not in keys.columns]
     else:
-        codes, keys = _counted(x, given["GroupingVariables"], False)
-        first, names = keys.columns, [name for name in names if name not in keys.columns]
-        results = {name: by_group(function, x.columns[name], codes) for name in names}
-    if form != "table":
-        return cell(results.values()) if form == "cell" else concatenate([*results.values()], 1)
-    columns = first | {f"{prefix}_{name}": value for name, value in results.items()}
-    return Table(columns, shape_of(next(iter(columns.values()), np.zeros((0, 0))))[0])
+        codes = np.arange(x.height) * by_row
+    inputs = select(x, names)
+    parts = [function(take_rows(inputs, rows)) for rows in group_rows(codes, codes.max() + 1)]
+    if form == "cell":
+        return cell((part[name] for name in parts[0] for part in parts), (len(parts), -1))
+    columns = {name: concatenate([part[name] for part in parts], 0) for name in parts[0]}
+    if form == "uniform":
+        return concatenate([*columns.values()], 1)
+    heights = [shape_of(next(iter(part.values())))[0] for part in parts]
+    if keys is not None:
+        columns = take_rows(keys, np.arange(len(parts)).repeat(heights)).columns | columns
+    return Table(columns, sum(heights), x.row_names if by_row and keys is None else ())
+
+
+_APPLYING = {"InputVariables": None, "GroupingVariables": None, "OutputFormat": "table"}
+
+
+def varfun(f: Value, x: Value, *args: Value, session: Session) -> Value:
+    function = session.function(f)
+    prefix = "Fun" if function.name.startswith("@") else function.name
+
+    def results(rows: Table) -> dict[str, Value]:
+        return {f"{prefix}_{name}": function(items) for name, items in rows.columns.items()}
+
+    return _applied(results, x, options(args, **_APPLYING), by_row=False)
 
 
 def rowfun(f: Value, x: Value, *args: Value, session: Session) -> Value:
-    given = options(args, InputVariables=None, OutputVariableNames="Var1", OutputFormat="table")
-    names, form = (
-        to_texts(given["OutputVariableNames"]),
-        choice(given["OutputFormat"], "table", "uniform"),
-    )
-    inputs = [x.columns[name] for name in variable_names(as_table(x), given["InputVariables"])]
-    outputs = (
-        splitapply(f, *inputs, column(range(1, x.height + 1)), nargout=len(names), session=session)
-        or ()
-    )
-    return (
-        outputs[0]
-        if form == "uniform"
-        else Table(dict(zip(names, outputs, strict=True)), x.height, x.row_names)
-    )
+    given = options(args, **_APPLYING, OutputVariableNames=None, SeparateInputs=True)
+    groups, titles = given["GroupingVariables"], given["OutputVariableNames"]
+    place = 1 if groups is None else len(variable_names(x, groups)) + 2
+    names = [f"Var{place}"] if titles is None else to_texts(titles)
+
+    def results(rows: Table) -> dict[str, Value]:
+        inputs = [*rows.columns.values()]
+        inputs = inputs if is_true(given["SeparateInputs"]) else [concatenate(inputs, 1)]
+        return dict(zip(names, session.call(f, *inputs, nargout=len(names)), strict=True))
+
+    return _applied(results, x, given, by_row=True)

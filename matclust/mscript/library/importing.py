@@ -10,6 +10,7 @@ import numpy as np
 
 from matclust.mscript.concat import concatenate
 from matclust.mscript.library._args import choice, flat, options, take_rows
+from matclust.mscript.library._objects import Record
 from matclust.mscript.library.bridge import call
 from matclust.mscript.library.paths import readable
 from matclust.mscript.library.reading import TABLE_FILES
@@ -18,7 +19,6 @@ from matclust.mscript.library.text import distinct_names, valid_name
 from matclust.mscript.values import (
     DTYPES,
     Cell,
-    Object,
     Table,
     Value,
     cell,
@@ -64,7 +64,7 @@ _FORMAT_TYPES = {
 }
 
 
-class ImportOptions(Object):
+class ImportOptions(Record):
     """How to read a table. Setting a property gives a new object."""
 
     class_name = "ImportOptions"
@@ -74,9 +74,6 @@ class ImportOptions(Object):
 
     def properties(self) -> dict[str, Value]:
         return {"SelectedVariableNames": self.settings["VariableNames"]} | self.settings
-
-    def get(self, name: str) -> Value:
-        return self.properties()[name] if name in self.properties() else super().get(name)
 
     def set(self, name: str, value: Value) -> Value:
         return ImportOptions(self.settings | _settings([name, value]))

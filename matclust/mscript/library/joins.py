@@ -10,10 +10,9 @@ from matclust.mscript.concat import concatenate
 from matclust.mscript.library._args import choice, column, invalid, options, take_rows
 from matclust.mscript.library.applying import group_rows
 from matclust.mscript.library.groups import by_group, grouping, key_table
-from matclust.mscript.library.tables import as_table, select, variable_names
+from matclust.mscript.library.tables import as_table, ruled_names, select, variable_names
 from matclust.mscript.text import to_strings
 from matclust.mscript.values import (
-    Categorical,
     Cell,
     Object,
     Table,
@@ -23,7 +22,6 @@ from matclust.mscript.values import (
     is_cellstr,
     is_numeric,
     is_true,
-    normal,
     rebuilt,
     to_texts,
 )
@@ -118,7 +116,9 @@ def join_tables(a: Value, b: Value, *args: Value, session: Session | None = None
 
 def unstack(x: Value, which: Value, indicator: Value, *args: Value, session: Session) -> Table:
     """Spread one variable over a new one for each value of the indicator."""
-    given = options(args, GroupingVariables=None, AggregationFunction=None)
+    given = options(
+        args, GroupingVariables=None, AggregationFunction=None, VariableNamingRule="modify"
+    )
     (name,), (by,) = variable_names(as_table(x), which), variable_names(x, indicator)
     keys = [k for k in variable_names(x, given["GroupingVariables"]) if k not in (name, by)]
     groups, levels = grouping(select(x, keys))
@@ -132,8 +132,6 @@ def unstack(x: Value, which: Value, indicator: Value, *args: Value, session: Ses
     places = np.full((levels.height, titles.height), -1)
     places.flat[filled] = np.arange(len(filled))
     order = np.unique(groups, return_index=True)[1][-levels.height :].argsort()
-    labels = titles.columns[by]
-    labels = cell(to_texts(labels if type(labels) is Categorical else to_strings(labels)))
-    names = to_texts(normal(session.call("matlab.lang.makeValidName", labels)[0]))
+    names = ruled_names(to_texts(to_strings(titles.columns[by])), given["VariableNamingRule"])
     spread = {title: _rows_or_missing(values, places[order, k]) for k, title in enumerate(names)}
     return Table(take_rows(levels, order).columns | spread, levels.height)

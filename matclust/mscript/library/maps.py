@@ -9,10 +9,10 @@ import numpy as np
 
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.library._args import choice, invalid, method_only, mismatch, options
+from matclust.mscript.library._objects import Record
 from matclust.mscript.library.cells import cell_data, elements_of
 from matclust.mscript.values import (
     Cell,
-    Object,
     Value,
     cell,
     class_of,
@@ -27,7 +27,7 @@ from matclust.mscript.values import (
 )
 
 
-class Map(Object):
+class Map(Record):
     """A table of values by key. It is a handle: copies share it."""
 
     class_name = "containers.Map"
@@ -63,9 +63,6 @@ class Map(Object):
     def properties(self) -> dict[str, Value]:
         count = normal(np.uint64(len(self.items)))
         return {"Count": count, "KeyType": self.key_type, "ValueType": self.value_type}
-
-    def get(self, name: str) -> Value:
-        return self.properties()[name] if name in self.properties() else super().get(name)
 
     def method(self, name: str) -> Callable[..., Any] | None:
         return _MAP_METHODS.get(name)
@@ -136,7 +133,7 @@ _MAP_METHODS: dict[str, Callable[..., Any]] = {
 }
 
 
-class InputParser(Object):
+class InputParser(Record):
     """Reads a function's required, optional and named arguments."""
 
     class_name = "inputParser"
@@ -158,9 +155,6 @@ class InputParser(Object):
 
     def properties(self) -> dict[str, Value]:
         return self.settings
-
-    def get(self, name: str) -> Value:
-        return self.settings[name] if name in self.settings else super().get(name)
 
     def set(self, name: str, value: Value) -> Value:
         self.get(name)

@@ -16,8 +16,9 @@ from matclust.mscript.library._args import (
     number_or,
     whole_numbers,
 )
+from matclust.mscript.library._objects import Record
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import Object, Value, cell, normal, to_int
+from matclust.mscript.values import Value, cell, normal, to_int
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
@@ -27,7 +28,7 @@ TRAINING = {"epochs": 200.0, "show": 25.0, "showWindow": True, "showCommandLine"
 
 
 @dataclass(eq=False)
-class Network(Object):
+class Network(Record):
     """A map. `places` and `weights` have a row for each neuron. Assignment gives a new map."""
 
     dimensions: list[int]
@@ -55,8 +56,7 @@ class Network(Object):
         }
 
     def get(self, name: str) -> Value:
-        name = "IW" if name == "iw" else name
-        return self.properties()[name] if name in self.properties() else super().get(name)
+        return super().get("IW" if name == "iw" else name)
 
     def set(self, name: str, value: Value) -> Value:
         if name != "trainParam" or type(value) is not dict:

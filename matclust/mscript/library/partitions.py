@@ -8,10 +8,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import matclust
-from matclust.mscript.library._args import choice, column, flat, is_vector, method_only, take_rows
+from matclust.mscript.library._args import (
+    at_most,
+    choice,
+    column,
+    flat,
+    is_vector,
+    method_only,
+    number_or,
+    split_options,
+    take_rows,
+)
+from matclust.mscript.library._objects import Record
 from matclust.mscript.library.sets import unique
 from matclust.mscript.library.sorting import as_column
-from matclust.mscript.values import Object, Value, normal, numel, shape_of, to_float, to_int
+from matclust.mscript.values import Value, is_true, normal, numel, shape_of, to_float, to_int
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
@@ -38,7 +49,7 @@ def _folds(source: Value, kind: Value, size: Value, session: Session) -> np.ndar
     return (places + 1) * count // len(order) - places * count // len(order)
 
 
-class Partition(Object):
+class Partition(Record):
     """What `cvpartition` gives."""
 
     class_name = "cvpartition"
@@ -55,15 +66,19 @@ class Partition(Object):
             "TestSize": normal(tested),
         }
 
-    def get(self, name: str) -> Value:
-        return self.properties()[name] if name in self.properties() else super().get(name)
-
     def method(self, name: str) -> Callable[..., Any] | None:
         return _METHODS.get(name)
 
 
-def cvpartition(source: Value, kind: Value, size: Value, *, session: Session) -> Partition:
-    return Partition(_folds(source, kind, size, session))
+def cvpartition(source: Value, kind: Value, *args: Value, session: Session) -> Partition:
+    rest, given = split_options(args, Stratify=True)
+    count = to_int(source) if numel(source) == 1 else numel(source)
+    how = choice(kind, "KFold", "HoldOut", "LeaveOut")
+    if how == "LeaveOut":
+        return Partition(np.arange(1, count + 1))
+    size = number_or(at_most(rest, 1)[0], 10.0 if how == "KFold" else 0.1)
+    groups = source if is_true(given["Stratify"]) else float(count)
+    return Partition(_folds(groups, kind, size, session))
 
 
 def crossvalind(kind: Value, source: Value, size: Value, *, session: Session) -> Value:

@@ -12,16 +12,17 @@ import numpy as np
 import matclust
 from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import choice, flat, options, sizes
+from matclust.mscript.library._objects import Record
 from matclust.mscript.library.bridge import call, from_python
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import Object, Value, is_text, to_text
+from matclust.mscript.values import Value, is_text, to_text
 from matclust.sampling import _stream
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
 
 
-class RandStream(Object):
+class RandStream(Record):
     """A Mersenne Twister. The global one has no state of its own: matclust holds that."""
 
     class_name = "RandStream"
@@ -45,9 +46,6 @@ class RandStream(Object):
 
     def properties(self) -> dict[str, Value]:
         return from_python(self.use(lambda: matclust.rng(nargout=1))) | {"Type": "mt19937ar"}
-
-    def get(self, name: str) -> Value:
-        return self.properties()[name] if name in self.properties() else super().get(name)
 
     def set(self, name: str, value: Value) -> Value:
         choice(name, "State")

@@ -124,7 +124,7 @@ def dtw(x: Value, y: Value, *args: Value) -> Value:
     a, b = (flat(z)[:, None] if is_vector(z) else matrix(z).T for z in (x, y))
     if rest and len(a) != len(b):
         raise unsupported("dtw with a band on series of two lengths", "长度不同且限制带宽的 dtw")
-    band = int(min(number_or(*at_most(rest, 1), np.inf), len(a) + len(b)))
+    band = int(min(number_or(at_most(rest, 1)[0], np.inf), len(a) + len(b)))
     distances = matclust.pdist2(a, b, metrics[min(flags, default="euclidean")], nargout=1)
     totals = np.append(0, np.full(len(b), np.inf))
     for row, costs in enumerate(np.reshape(distances, (len(a), len(b)))):

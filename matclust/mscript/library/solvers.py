@@ -130,15 +130,17 @@ def lsqcurvefit(
     return best, (residuals**2).sum(), residuals
 
 
-def lsqnonlin(f: Value, start: Value, *args: Value, session: Session) -> tuple[Value, ...]:
-    _notice("lsqnonlin", session)
+def lsqnonlin(
+    f: Value, start: Value, *args: Value, session: Session, name: str = "lsqnonlin"
+) -> Value:
+    _notice(name, session)
     zeros = 0 * floats(session.call(f, start)[0])
     best, residuals, _ = _fit(lambda b: session.call(f, b)[0], start, zeros, *at_most(args, 3)[:2])
     return best, (residuals**2).sum(), residuals
 
 
 def fsolve(f: Value, start: Value, settings: Value = None, *, session: Session) -> Value:
-    root, squares, residuals = lsqnonlin(f, start, session=session)
+    root, squares, residuals = lsqnonlin(f, start, session=session, name="fsolve")
     if squares >= 1e-6:
         session.notice("fsolve found no solution.", "fsolve 未找到解。")
     return root, residuals, 1.0 if squares < 1e-6 else -2.0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,9 @@ from matclust.mscript.concat import concatenate
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.indexing import index
 from matclust.mscript.library._args import (
+    at_most,
     choice,
+    column,
     is_empty,
     options,
     positions,
@@ -24,7 +26,9 @@ from matclust.mscript.library._args import (
 )
 from matclust.mscript.library.cells import cell_, cell_data, field_names, records_of, struct_array
 from matclust.mscript.library.classes import isa
+from matclust.mscript.library.dates import Times
 from matclust.mscript.library.text import distinct_names, valid_name
+from matclust.mscript.text import to_strings
 from matclust.mscript.values import (
     DTYPES,
     Categorical,
@@ -110,6 +114,8 @@ def _blank(kind: str, height: int) -> Value:
         return Strings(np.full((height, 1), None))
     if kind == "categorical":
         return Categorical(np.zeros((height, 1), int), ())
+    if kind in ("datetime", "duration"):
+        return Times(np.full((height, 1), np.nan if kind == "datetime" else 0.0), kind)
     if kind in ("cell", "cellstr"):
         return cell_(float(height), 1.0) if kind == "cell" else cell([""] * height, (-1, 1))
     return normal(np.zeros((height, 1), DTYPES[choice(kind, *DTYPES)]))
@@ -140,6 +146,10 @@ def array2table(x: Value, *args: Value, session: Session | None = None) -> Table
 
 def gathered(items: Sequence[Value]) -> Value:
     """A table's variable from its entries: an array if they are alike, and else a cell array."""
+    if not items:
+        return np.zeros((0, 1))
+    if all(type(item) is float for item in items):
+        return normal(column(items))
     alike = len({(class_of(item), shape_of(item)) for item in items}) == 1
     if alike and shape_of(items[0])[0] == 1 and class_of(items[0]) not in ("char", "cell"):
         return concatenate(items, 0)
@@ -227,29 +237,47 @@ def addvars(x: Value, *args: Value, session: Session | None = None) -> Table:
     return movevars(concatenate([x, added], 1), cell(added.columns), *place)
 
 
-def splitvars(x: Value, which: Value = None) -> Table:
-    wanted = variable_names(as_table(x), which)
+def splitvars(x: Value, *args: Value) -> Table:
+    rest, given = split_options(args, NewVariableNames=None)
+    wanted = variable_names(as_table(x), *at_most(rest, 1))
     columns: dict[str, Value] = {}
     for name, items in x.columns.items():
         width = shape_of(items)[1]
-        if name in wanted and width > 1 and not is_char(items):
-            columns |= {f"{name}_{k}": index(items, [":", float(k)]) for k in range(1, width + 1)}
-        else:
+        if name not in wanted or width == 1 or is_char(items):
             columns[name] = items
+            continue
+        new = given["NewVariableNames"]
+        names = [f"{name}_{k + 1}" for k in range(width)] if new is None else _names(new, width)
+        columns |= {title: index(items, [":", k + 1.0]) for k, title in enumerate(names)}
     return Table(columns, x.height, x.row_names)
 
 
-def convertvars(x: Value, which: Value, kind: Value, *, session: Session) -> Table:
-    convert = session.function(kind)
-    changed = {name: convert(x.columns[name]) for name in variable_names(as_table(x), which)}
+def changed_variables(x: Value, which: Value, change: Callable[[Value], Value]) -> Table:
+    """A table in which some variables have been passed through a function."""
+    changed = {name: normal(change(x.columns[name])) for name in variable_names(as_table(x), which)}
     return replace(x, columns=x.columns | changed)
 
 
-def rows2vars(x: Value) -> Table:
+def convertvars(x: Value, which: Value, kind: Value, *, session: Session) -> Table:
+    return changed_variables(x, which, session.function(kind))
+
+
+def rows2vars(x: Value, *args: Value) -> Table:
+    given = options(args, VariableNamesSource=None, VariableNamingRule="modify")
     names = as_table(x).row_names or [f"Var{k + 1}" for k in range(x.height)]
+    if (source := given["VariableNamesSource"]) is not None:
+        names = to_texts(to_strings(x.columns[variable_names(x, source)[0]]))
+        x = removevars(x, source)
+    names = ruled_names(names, given["VariableNamingRule"])
     columns = [gathered(list(row)) for row in table2cell(x).data]
     first = {"OriginalVariableNames": cell(x.columns, (-1, 1))}
-    return Table(first | dict(zip(map(valid_name, names), columns, strict=True)), len(x.columns))
+    return Table(first | dict(zip(names, columns, strict=True)), len(x.columns))
+
+
+def ruled_names(names: Iterable[str], rule: Value) -> list[str]:
+    """Distinct names of variables, as 'VariableNamingRule' asks."""
+    is_modified = choice(rule, "modify", "preserve") == "modify"
+    return distinct_names(map(valid_name, names) if is_modified else names)
 
 
 class _OfType(Function):
