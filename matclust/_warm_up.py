@@ -141,9 +141,11 @@ def statistics() -> None:
 
 @job
 def text_files() -> None:
-    from matclust.io._decimals import read_columns
+    from matclust.io._digits import spelt_rows
+    from matclust.io._regular_lines import read_fields
 
-    read_columns(np.frombuffer(b"1\n", np.uint8), ",", ".", np.zeros(1, bool))
+    spelt_rows(np.ones((1, 1)))
+    read_fields(np.frombuffer(b"1\n", np.uint8), ",", ".", np.zeros(1, bool))
 
 
 if __name__ == "__main__":

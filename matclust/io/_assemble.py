@@ -13,12 +13,7 @@ from matclust._runtime.parallel import WORTH_SHARING, parallel_tasks
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import thread_count
 from matclust.errors import InputError, warn
-from matclust.io._cells import (
-    Style,
-    number_style,
-    proven_decimal,
-    tidy,
-)
+from matclust.io._cells import Style, number_style, proven_decimal
 from matclust.io._columns import ColumnReader, is_code, plain_numbers
 from matclust.io._grid import EDGE, Area, Block, Grid, Row, is_cells, is_filled
 from matclust.io._header import checked_header
@@ -26,7 +21,8 @@ from matclust.io._layout import find_layout
 from matclust.io._limits import check_padding, check_sheet, require_room
 from matclust.io._pages import page_breaks
 from matclust.io._request import Request
-from matclust.io._table import Column, Table, as_text, distinct_titles
+from matclust.io._table import Column, Table, distinct_titles
+from matclust.io._titles import title_text
 from matclust.io._totals import find_totals
 
 _BLOCK_CELLS = 100_000
@@ -36,12 +32,17 @@ _WARNED_ROWS = 2_000
 def assemble(grid: Grid, request: Request, area: Area) -> Table:
     """The table in `grid`, which is already cropped to `area`."""
     where = request.name if grid.sheet is None else f"The sheet {grid.sheet!r} of {request.name}"
+    if grid.written_empty and "empty" in request.keep:
+        return _without_rows([], grid, request)
     if not grid.rows:
         state = "is empty" if area == Area() else "has nothing in the rows and columns asked for"
         raise InputError("matclust:NoData", f"{where} {state}.")
     if grid.titled and request.header is None and area.top is None:
         request = replace(request, header=True, skip=0)
-    body, header, header_rows, skipped, labels = find_layout(grid.rows, request, area)
+    body, header, header_rows, skipped, labels = find_layout(grid, request, area)
+    if not body and "empty" in request.keep:
+        titles = [title_text(cell, request.verbatim) for cell in header or ()]
+        return _without_rows(titles, grid, request)
     if not body:
         raise InputError("matclust:NoData", f"{where} has a header, but no rows of data.")
     if grid.separator is not None and area.right is None:
@@ -66,7 +67,7 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     if header and not positional and (breaks := page_breaks(blocks, header_rows, skipped)):
         blocks = _without(blocks, [row.line for row in breaks]) or blocks
         skipped = [*skipped, *breaks]
-    titles = [" ".join(tidy(as_text(cell)).split()) for cell in header or ()]
+    titles = [title_text(cell, request.verbatim) for cell in header or ()]
     titles += [""] * (width - len(titles))
     kept = [at for at in range(width) if titles[at] or _is_used(blocks, at)]
     if positional:
@@ -99,6 +100,13 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
         matrix=matrix,
         places=kept,
     )
+
+
+def _without_rows(titles: Sequence[str], grid: Grid, request: Request) -> Table:
+    columns = [Column(title, "empty", np.empty(0)) for title in distinct_titles(titles)]
+    form: Any = "text" if grid.sheet is None else "excel"
+    matrix = np.empty((0, len(columns)))
+    return Table(columns, np.empty(0, np.int64), request.path, form, matrix=matrix)
 
 
 def _read_columns(

@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 BLANK, MISSING, NUMBER, DATE, WORD = range(5)
 
-_MISSING_WORDS = (
+MISSING_WORDS = (
     *("", "NA", "N/A", "N.A.", "NaN", "NULL", "None", "nil", "missing", "<missing>", "<NA>"),
     *("<undefined>", "-", "--", "---", "–", "—", "——", ".", "..", "...", "…", "?", "/", "\\N", ":"),
     *("#N/A", "#DIV/0!", "#NULL!", "#NUM!", "#VALUE!", "#REF!", "#NAME?"),
@@ -26,7 +26,13 @@ UNITS = (
     r"|公斤|千克|克|厘米|公里|米|秒|分钟|小时|公顷|CHF|GBP|kr\.?|zł|Kč|min|ha|m"
 )
 
-_MISSING = frozenset(word.casefold() for word in _MISSING_WORDS)
+NOTE = (  # How a caption or a note starts.
+    r"(?:notes?|sources?|data source|quelle|fuente|fonte|bron|table|tab\.)\s*(?:\d+\s*)?[:：]"
+    r"|table \d+\.? [^\W\d]"
+    r"|注[:：\d]|(?:备注|说明|单位)[:：]|(?:数据|资料)?来源[:：]"
+)
+
+_MISSING = frozenset(word.casefold() for word in MISSING_WORDS)
 _LONGEST = 400  # Characters. The largest double has 309 digits.
 _POWERS = {"%": 2, "‰": 3}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
@@ -36,9 +42,16 @@ _DATE = (
     rf"|\d{{4}}年\d\d?月(?:\d\d?日)?|\d\d?月\d\d?日|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}"
     rf"|{_MONTH}[- ](?:\d\d?,? )?\d{{2,4}})(?:[ t]{_CLOCK})?|{_CLOCK}"
 )
+_NOTE_OR_STAR = rf"{NOTE}|[*※]|(?:table|tab\.)(?: \d+\.?)?$"
 _FRACTION = r"\s*(-?\d{1,3})/([1-9]\d{0,2})\s*"
 _FORMULA = r"(?s)'*[-=+@\t\r]."
 _TWO_WAYS = r"[1-9]\d{0,2}[.,]\d{3}"
+
+
+class Verbatim(str):
+    """Delicate text that its file marks as meant: by quotation marks, or by a defined name."""
+
+    __slots__ = ()
 
 
 class Style(NamedTuple):
@@ -77,6 +90,11 @@ def tidy(text: str) -> str:
     """`text` without the padding around it, and with each accented letter as one character."""
     text = text.strip(PADDING)
     return text if text.isascii() else normalize("NFC", text)
+
+
+def is_delicate(text: str) -> bool:
+    """Whether a reader would trim `text`, or might take it for a note."""
+    return text != text.strip(PADDING) or _pattern(_NOTE_OR_STAR, re.I).match(text) is not None
 
 
 def escaped(text: str) -> str:

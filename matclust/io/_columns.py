@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,12 +13,12 @@ import numpy as np
 
 from matclust.errors import InputError
 from matclust.io._cells import (
-    CURRENCIES,
     DATE,
     NUMBER,
     PADDING,
     WORD,
     Style,
+    Verbatim,
     classify,
     figure,
     fraction,
@@ -29,8 +30,11 @@ from matclust.io._cells import (
 from matclust.io._grid import EDGE, is_cells
 from matclust.io._request import Request
 from matclust.io._table import Column, as_text
+from matclust.io._units import abbreviated, reconcile
 
 _SAMPLED = 400  # A longer column is text if that many cells, spread over it, hold no number.
+# Tickets and invoices such as 'PC 17599' or '85123A', among which plain numbers are codes too.
+_LETTERED_CODE, _MANY_CODES = r"[A-Z][A-Za-z./\d -]*\d{3}|\d{4,}[A-Z]", 10
 
 
 def is_code(cells: Sequence[Any] | np.ndarray) -> bool:
@@ -89,10 +93,12 @@ class ColumnReader:
                 self._read_part(np.asarray(part), start, numbers, unread, units)
             start += len(part)
         if unread and not np.isnan(numbers).all():
-            for row in [row for row, cell in unread.items() if fraction(cell) is not None]:
-                numbers[row] = fraction(unread.pop(row))
+            self._read_among_numbers(numbers, unread, units)
         if units:
-            unread |= _odd_units(units, numbers, parts)
+            cells = np.concatenate([np.asarray(part, object) for part in parts])
+            doubtful = reconcile(numbers, units, cells)
+            numbers[doubtful] = np.nan
+            unread |= {row: cells[row] for row in doubtful}
         if self._codes:
             numbers[np.isin(numbers, self._codes)] = np.nan
         if is_cells(parts[0]) and is_code(parts[0]):
@@ -101,14 +107,26 @@ class ColumnReader:
             empty = numbers[0] != numbers[0] and np.isnan(numbers).all()
             return Column(title, "empty" if empty else "number", numbers)
         words = [cell for cell in unread.values() if classify(cell) != NUMBER]
-        count = np.count_nonzero(~np.isnan(numbers)) + len(unread) - len(words)
-        # A few words that recur, such as 'absent', may outnumber the numbers that they stand among.
-        if count < len(words) and (count < len(set(words)) or 4 * count < len(words)):
+        count = int(np.count_nonzero(~np.isnan(numbers))) + len(unread) - len(words)
+        if _are_words(words, count):
             return self.as_text(title, parts, words[:_SAMPLED])
         texts = {row: as_text(unread[row]) for row in sorted(unread)}
         return Column(
             title, "number", numbers, problem=self._problem(title, at, texts), unread=texts
         )
+
+    def _read_among_numbers(
+        self, numbers: np.ndarray, unread: dict[int, Any], units: dict[int, str]
+    ) -> None:
+        """Read the cells, such as 1/3 and 2k, that only other numbers show to be numbers."""
+        for row in [row for row, cell in unread.items() if fraction(cell) is not None]:
+            numbers[row] = fraction(unread.pop(row))
+        decimal = self._style.decimal
+        found = {row: pair for row, cell in unread.items() if (pair := abbreviated(cell, decimal))}
+        if len(found) == len(unread):  # Beside 12A, 12B is a seat.
+            for row, pair in found.items():
+                numbers[row], units[row] = pair
+            unread.clear()
 
     def _read_part(
         self,
@@ -148,7 +166,7 @@ class ColumnReader:
         self, title: str, parts: Sequence[np.ndarray], sample: Sequence[Any] = ()
     ) -> Column:
         """A column of text, or of dates if `sample` has mostly those."""
-        tidied = [_tidied(part) if isinstance(part, np.ndarray) else part for part in parts]
+        tidied = [self._tidied(part) if isinstance(part, np.ndarray) else part for part in parts]
         if self._request.strings and not all(isinstance(part, np.ndarray) for part in parts):
             import pandas as pd
 
@@ -163,6 +181,13 @@ class ColumnReader:
         if kinds[DATE] > kinds[WORD]:
             return Column(title, "date", values)
         return Column(title, "text", values)
+
+    def _tidied(self, part: np.ndarray) -> np.ndarray:
+        cells = _tidied(part)
+        if self._request.verbatim and Verbatim in set(map(type, part.tolist())):
+            for row, cell in enumerate(part.tolist()):
+                cells[row] = str(cell) if type(cell) is Verbatim else cells[row]
+        return cells
 
     def _problem(self, title: str, at: int, unread: dict[int, str]) -> InputError:
         request = self._request
@@ -206,24 +231,13 @@ def _sample(parts: Sequence[np.ndarray], count: int) -> list[Any]:
     return [cell for part in parts for cell in part[::step].tolist()]
 
 
-def _odd_units(
-    units: dict[int, str], numbers: np.ndarray, parts: Sequence[np.ndarray]
-) -> dict[int, Any]:
-    """Take out of `numbers` the cells whose unit is not the column's, such as 3万 among 25000."""
-    counts = Counter(units.values())
-    usual = counts.most_common(1)[0][0]
-    cells = np.concatenate([np.asarray(part, object) for part in parts])
-    bare = [row for row in np.flatnonzero(np.abs(numbers) > 0).tolist() if row not in units]
-    if usual in CURRENCIES:
-        bare = []
-    elif usual == "%":  # A sheet's own percentages are fractions already.
-        bare = [row for row in bare if isinstance(cells[row], str) or abs(numbers[row]) > 1]
-    if len(bare) >= counts[usual]:
-        odd = list(units)
-    else:
-        odd = bare + [row for row, unit in units.items() if unit != usual]
-    numbers[odd] = np.nan
-    return {row: cells[row] for row in odd}
+def _are_words(words: Sequence[Any], count: int) -> bool:
+    """Whether a column with these words and `count` numbers is one of text."""
+    distinct = set(words)
+    # A few words that recur, such as 'absent', may outnumber the numbers that they stand among.
+    if count < len(words) and (count < len(distinct) or 4 * count < len(words)):
+        return True
+    return sum(bool(re.fullmatch(_LETTERED_CODE, str(word))) for word in distinct) >= _MANY_CODES
 
 
 def _tidied(part: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Lines of plain decimal numbers, read by a kernel to the same bits as Python's `float`.
+"""Plain decimal numbers, read inside a kernel to the same bits as Python's `float`.
 
 W. D. Clinger, "How to read floating point numbers accurately", PLDI, 1990.
 T. J. Dekker, "A floating-point technique for extending the available precision", Numerische
@@ -11,42 +11,18 @@ from functools import cache
 
 import numpy as np
 
-from matclust._runtime.jit import helper, inlined, kernel
+from matclust._runtime.jit import helper, inlined
 
 _MAX_POWER = 250  # Of ten. Within it, no partial product overflows or underflows.
 _MAX_EXACT_POWER = 22
 _MAX_DIGITS = 19  # As many as 64 bits hold.
-_LINE_FEED, _RETURN, _SPACE, _QUOTE, _PLUS, _MINUS, _ZERO, _E = b'\n\r "+-0e'
+_PLUS, _MINUS, _ZERO, _E = b"+-0e"
 _LOWER_CASE = 0x20
 _EACH_BYTE = 0x0101010101010101
 
 
-def read_columns(
-    codes: np.ndarray, separator: str, decimal: str | None, is_text: np.ndarray
-) -> tuple[np.ndarray, np.ndarray] | None:
-    """The numbers in whole lines of UTF-8, a row for each column, and the text fields' bytes.
-
-    An empty field is NaN, and each text field ends in a line feed. The result is None if a line
-    has another number of fields than `is_text`, a quotation mark, or a number in another form.
-    """
-    numbers = np.empty((np.count_nonzero(~is_text), count_lines(codes)))
-    text = np.empty(len(codes) if is_text.any() else 0, np.uint8)
-    marks = ord(separator), ord(decimal) if decimal else -1
-    length = _read_lines(codes, *marks, is_text, _powers_of_ten(), numbers, text)
-    return (numbers, text[:length]) if length >= 0 else None
-
-
-@kernel
-def count_lines(codes: np.ndarray) -> int:
-    """How many line feeds there are."""
-    count = 0
-    for at in range(len(codes)):
-        count += codes[at] == _LINE_FEED
-    return count
-
-
 @cache
-def _powers_of_ten() -> np.ndarray:
+def powers_of_ten() -> np.ndarray:
     """For each power from -_MAX_POWER up: the nearest double, and what that falls short by."""
     rows = []
     for power in range(-_MAX_POWER, _MAX_POWER + 1):
@@ -58,18 +34,19 @@ def _powers_of_ten() -> np.ndarray:
 
 
 @inlined
-def _byte(codes: np.ndarray, at: int) -> int:
+def byte(codes: np.ndarray, at: int) -> int:
+    """`codes[at]`, with no check for an index from the end."""
     return np.int64(codes[np.uint64(at)])  # type: ignore[return-value]
 
 
 @inlined
 def _append_digits(codes: np.ndarray, at: int, whole: np.uint64) -> tuple[np.uint64, int]:
     """`whole` followed by the digits from `at`, and where they end."""
-    digit = np.uint64(_byte(codes, at) - _ZERO)
+    digit = np.uint64(byte(codes, at) - _ZERO)
     while digit < np.uint64(10):
         whole = whole * np.uint64(10) + digit
         at += 1
-        digit = np.uint64(_byte(codes, at) - _ZERO)
+        digit = np.uint64(byte(codes, at) - _ZERO)
     return whole, at
 
 
@@ -79,7 +56,7 @@ def _append_eights(codes: np.ndarray, at: int, whole: np.uint64) -> tuple[np.uin
     while at + 8 <= len(codes):
         word = 0
         for k in range(8):
-            word |= _byte(codes, at + k) << 8 * k
+            word |= byte(codes, at + k) << 8 * k
         digits = word - _ZERO * _EACH_BYTE
         if (digits | (digits + (0x80 - 10) * _EACH_BYTE)) >> 7 & _EACH_BYTE:
             break  # A byte is below 0 or above 9.
@@ -99,28 +76,33 @@ def _halves(value: float) -> tuple[float, float]:
     return high, value - high
 
 
+@inlined
+def product_error(x: float, y: float) -> float:
+    """What the rounded product `x * y` falls short of the exact one by."""
+    (a, b), (c, d) = _halves(x), _halves(y)
+    return (a * c - x * y) + a * d + b * c + b * d
+
+
 @helper
 def _rounded_product(whole: np.uint64, scale: float, scale_rest: float) -> float:
     """`whole` times `scale + scale_rest`, or Inf if a hundred bits cannot tell how it rounds."""
     high = float(whole)
     low = float(np.int64(whole - np.uint64(high)))
     product = high * scale
-    (a, b), (c, d) = _halves(high), _halves(scale)
-    rest = (a * c - product) + a * d + b * c + b * d
-    rest += high * scale_rest + low * scale
+    rest = product_error(high, scale) + (high * scale_rest + low * scale)
     doubt = product * 2.0**-96
     below, above = product + (rest - doubt), product + (rest + doubt)
     return below if below == above else np.inf
 
 
 @inlined
-def _read_number(codes: np.ndarray, at: int, decimal: int, powers: np.ndarray) -> tuple[float, int]:
+def read_number(codes: np.ndarray, at: int, decimal: int, powers: np.ndarray) -> tuple[float, int]:
     """The number at `at`, and where it ends: NaN and `at` if there is none, Inf if in doubt."""
-    sign = _byte(codes, at)
+    sign = byte(codes, at)
     first = at + ((sign == _MINUS) | (sign == _PLUS))
     whole, end = _append_digits(codes, first, np.uint64(0))
     digits, power = end - first, 0
-    if _byte(codes, end) == decimal:
+    if byte(codes, end) == decimal:
         fraction = end + 1
         whole, end = _append_eights(codes, fraction, whole)
         whole, end = _append_digits(codes, end, whole)
@@ -128,12 +110,12 @@ def _read_number(codes: np.ndarray, at: int, decimal: int, powers: np.ndarray) -
     if digits == 0:
         return np.nan, at
     while digits > _MAX_DIGITS:  # Leading zeros take no room.
-        if _byte(codes, first) != _ZERO and _byte(codes, first) != decimal:
+        if byte(codes, first) != _ZERO and byte(codes, first) != decimal:
             return np.nan, at
-        digits -= _byte(codes, first) == _ZERO
+        digits -= byte(codes, first) == _ZERO
         first += 1
-    if _byte(codes, end) | _LOWER_CASE == _E:
-        power_sign = _byte(codes, end + 1)
+    if byte(codes, end) | _LOWER_CASE == _E:
+        power_sign = byte(codes, end + 1)
         first = end + 1 + ((power_sign == _MINUS) | (power_sign == _PLUS))
         exponent, end = _append_digits(codes, first, np.uint64(0))
         if not 0 < end - first < 5:
@@ -148,46 +130,3 @@ def _read_number(codes: np.ndarray, at: int, decimal: int, powers: np.ndarray) -
     else:
         value = np.inf
     return value * (1 - 2 * (sign == _MINUS)), end
-
-
-@kernel
-def _read_lines(
-    codes: np.ndarray,
-    separator: int,
-    decimal: int,
-    is_text: np.ndarray,
-    powers: np.ndarray,
-    numbers: np.ndarray,
-    text: np.ndarray,
-) -> int:
-    """Fill `numbers` and `text`, and give the length of the text, or -1 to give up.
-
-    Every scan stops at a line feed, and `numbers` has a column for each, so none passes the end.
-    """
-    at = length = 0
-    for line in range(numbers.shape[1]):
-        column = 0
-        in_doubt = False  # Checked once a line, so that no field waits for the last one's value.
-        for field in range(len(is_text)):
-            if is_text[field]:
-                code = _byte(codes, at)
-                while code != separator and code >= _SPACE and code != _QUOTE:
-                    text[np.uint64(length)] = code
-                    at, length = at + 1, length + 1
-                    code = _byte(codes, at)
-                text[length] = _LINE_FEED
-                length += 1
-            else:
-                value, at = _read_number(codes, at, decimal, powers)
-                numbers[np.uint64(column), np.uint64(line)] = value
-                in_doubt |= abs(value) == np.inf
-                column += 1
-            last = field == len(is_text) - 1
-            if last and _byte(codes, at) == _RETURN:
-                at += 1
-            if _byte(codes, at) != (_LINE_FEED if last else separator):
-                return -1
-            at += 1
-        if in_doubt:
-            return -1
-    return length

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Mapping
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from matclust._compat.options import Choices
 from matclust.errors import InputError, warn
 from matclust.io._arguments import file_name, reading_settings
+from matclust.io._digits import EVERY_DIGIT
 from matclust.io._grid import wanted_area
 from matclust.io._request import Request
-from matclust.io._table import as_text
-from matclust.io._workbook import check_extent, write_sheets
+from matclust.io._write import write_csv, write_numbers
+from matclust.io._written import Cells, as_list, as_written
 
 _MODES = Choices.of(
     "WriteMode",
@@ -39,28 +41,48 @@ class Destination(NamedTuple):
         area = wanted_area(self.request)
         return area.top is not None and area.top == area.bottom
 
-    def write_cells(self, rows: Iterable[Sequence[Any]], shape: tuple[int, int]) -> None:
-        """Write as much of `rows` to a workbook as the range holds."""
+    def write(self, cells: Cells, digits: int = EVERY_DIGIT) -> None:
+        """Write `cells`. A text file gets that many digits of each number."""
+        if self.separator is None:
+            self._write_sheet(cells)
+        else:
+            path, encoding = self.request.path, self.request.encoding
+            options: dict[str, Any] = {"append": self.mode == "append", "missing": "NaN"}
+            write_csv(path, cells, self.separator, encoding, digits=digits, **options)
+
+    def write_matrix(self, matrix: np.ndarray, digits: int = EVERY_DIGIT) -> None:
+        """As `write`, for numbers alone."""
+        if self.separator is None:
+            self._write_sheet(Cells(list(as_written(matrix).T)))
+        else:
+            append = self.mode == "append"
+            write_numbers(self.request.path, matrix, self.separator, append=append, digits=digits)
+
+    def _write_sheet(self, cells: Cells) -> None:
+        """Write as much as the range holds."""
+        from matclust.io._workbook import write_sheets
+
         request = self.request
-        area = wanted_area(self.request)
+        area = wanted_area(request)
         corner = top, left = (area.top or 1) - 1, (area.left or 1) - 1
-        height = min(shape[0], area.bottom - top) if area.bottom else shape[0]
-        width = min(shape[1], area.right - left) if area.right else shape[1]
-        check_extent(top + height, left + width)
-        rows = _with_corners_marked((row[:width] for row in islice(rows, height)), height)
+        height = area.bottom - top if area.bottom else cells.height
+        width = area.right - left if area.right else len(cells.columns)
+        cells = _with_edges_marked(cells.cropped(height, width))
         exists = os.path.isfile(request.path) and os.path.getsize(request.path)
         if exists and self.mode != "replacefile":
             from matclust.io._edit_workbook import write_into
 
-            write_into(request, rows, (height, width), corner, self.mode)
-        elif request.path.lower().endswith(".xlsm"):
+            write_into(request, cells, corner, self.mode)
+            return
+        if request.path.lower().endswith(".xlsm"):
             raise InputError("matclust:UnknownFileType", "A new workbook must be named .xlsx.")
-        elif isinstance(request.sheet, str):
-            write_sheets(request.path, {request.sheet: rows}, corner, height)
+        if isinstance(request.sheet, str):
+            sheets = {request.sheet: cells}
         else:
             *before, name = (f"Sheet{number + 1}" for number in range(request.sheet or 1))
-            write_sheets(request.path, {**dict.fromkeys(before, ()), name: rows}, corner, height)
-        if request.path.lower().endswith(".xls") and (self.mode == "replacefile" or not exists):
+            sheets = {**dict.fromkeys(before, Cells([])), name: cells}
+        write_sheets(request.path, sheets, corner)
+        if request.path.lower().endswith(".xls"):
             warn(
                 "matclust:OldWorkbookName",
                 f"{request.name} is written in the .xlsx format, so Excel will ask before it opens "
@@ -68,30 +90,32 @@ class Destination(NamedTuple):
             )
 
 
-def _with_corners_marked(rows: Iterable[Sequence[Any]], height: int) -> Iterator[Sequence[Any]]:
+def _with_edges_marked(cells: Cells) -> Cells:
     """NaN is a blank cell, so an edge with no number would be lost: one of its cells says 'NaN'."""
-    left_seen = right_seen = False
-    top = 1
-    for number, row in enumerate(rows, 1):
-        if not len(row):
-            continue
-        if number == 1 and all(isinstance(cell, str) for cell in row):
-            top = 2  # The values start under the titles.
-        left_seen = left_seen or bool(as_text(row[0]))
-        right_seen = right_seen or bool(as_text(row[-1]))
-        marked = [at for at, seen in ((0, left_seen), (-1, right_seen)) if not seen]
-        marked = marked if number == height else []
-        if number in (1, top, height) and not marked and not any(map(_is_value, row)):
-            marked = [at for at, cell in enumerate(row) if cell != cell][:1]
-        if marked:
-            row = list(row)
-            for at in marked:
-                row[at] = "NaN" if row[at] != row[at] else row[at]
-        yield row
+    columns = list(cells.columns)
+    if not columns or not len(columns[0]):
+        return cells
+
+    def mark(row: int, at: int) -> None:
+        columns[at] = as_list(columns[at])
+        columns[at][row] = "NaN"
+
+    last = len(columns[0]) - 1
+    for at in (0, -1) if cells.titles is None else ():
+        if _is_nan(columns[at][last]) and all(_is_nan(c) or c == "" for c in columns[at]):
+            mark(last, at)
+    # The values may start under a row of titles.
+    first = 1 if last and all(isinstance(column[0], str) for column in columns) else 0
+    for row in (first, last):
+        gaps = [at for at, column in enumerate(columns) if _is_nan(column[row])]
+        texts = [column[row] for column in columns if isinstance(column[row], str)]
+        if gaps and len(gaps) + len(texts) == len(columns):
+            mark(row, gaps[0])
+    return cells._replace(columns=columns)
 
 
-def _is_value(cell: Any) -> bool:
-    return not isinstance(cell, str) and cell == cell
+def _is_nan(cell: Any) -> bool:
+    return bool(cell != cell)
 
 
 def destination(caller: str, filename: Any, given: Mapping[str, Any]) -> Destination:

@@ -27,11 +27,13 @@ from openpyxl.writer.excel import ExcelWriter
 
 from matclust.errors import InputError, warn
 from matclust.io._access import contents, reading, whole_file
-from matclust.io._excel import ZIP, sheet_spans
+from matclust.io._excel import ZIP
 from matclust.io._limits import require_room
+from matclust.io._package import Package
 from matclust.io._request import Request
-from matclust.io._verbatim import Verbatim, defined_name
-from matclust.io._workbook import Rows, cell_value, check_extent, check_sheet_name, date_format
+from matclust.io._verbatim import defined_names, text_mark
+from matclust.io._workbook import cell_value, check_extent, check_sheet_name, date_format
+from matclust.io._written import Cells
 
 _UNKEPT_PARTS = (
     r"xl/(slicer|timeline|ctrlProps|activeX|embeddings|diagrams|threadedComments|richData|model"
@@ -40,30 +42,27 @@ _UNKEPT_PARTS = (
 _FORMULA_CELL = rb'<c r="(\w+)"([^>]*)>(<f(?:[^>]*/>|[^>]*>[^<]*</f>))<v(?: ?/>|></v>)'
 
 
-def write_into(
-    request: Request, rows: Rows, shape: tuple[int, int], corner: tuple[int, int], mode: str
-) -> None:
-    """Write `rows` from `corner`, which counts from 0. `mode` is MATLAB's WriteMode."""
+def write_into(request: Request, cells: Cells, corner: tuple[int, int], mode: str) -> None:
+    """Write `cells` from `corner`, which counts from 0. `mode` is MATLAB's WriteMode."""
     book, results = _opened(request)
     sheet = _sheet(book, request.sheet, emptied=mode == "overwritesheet")
     top, left = corner
     if mode == "append":
         top = max((cell.row for cell in _cells(sheet) if cell.value is not None), default=0)
-    check_extent(top + shape[0], left + shape[1])
-    if all(shape):
-        target = CellRange(None, left + 1, top + 1, left + shape[1], top + shape[0])
+    bottom, right = top + cells.height, left + len(cells.columns)
+    check_extent(bottom, right)
+    if cells.height:
+        target = CellRange(None, left + 1, top + 1, right, bottom)
         for merged in list(sheet.merged_cells.ranges):
             if not merged.isdisjoint(target):
                 sheet.unmerge_cells(merged.coord)
+    for column in range(left, right) if mode != "append" else ():
+        sheet.defined_names.pop(text_mark(column), None)
+    for mark, marked in defined_names(sheet.title, cells, left).items():
+        sheet.defined_names.add(DefinedName(mark, attr_text=marked))
     changed = False
-    for row, cells in enumerate(rows, top + 1):
-        for at, cell in enumerate(cells, left) if row == top + 1 else ():
-            name, columns = defined_name(sheet.title, at)
-            if isinstance(cell, Verbatim):
-                sheet.defined_names.add(DefinedName(name, attr_text=columns))
-            elif mode != "append":
-                sheet.defined_names.pop(name, None)
-        for column, value in enumerate(map(cell_value, cells), left + 1):
+    for row, values in enumerate(cells.rows(), top + 1):
+        for column, value in enumerate(map(cell_value, values), left + 1):
             changed |= _set(sheet.cell(row, column), value)
     packed = io.BytesIO()
     book.calculation.fullCalcOnLoad = True
@@ -93,8 +92,7 @@ def _opened(request: Request) -> tuple[Any, Any]:
         _refuse(request, "exists, and is not in the .xlsx format")
     with reading(request.name, "a workbook"), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        sheet_spans(data, request.name)
-        archive = ZipFile(io.BytesIO(data))
+        archive = Package(data, request.name).archive
         require_room(request.name, 20 * sum(part.file_size for part in archive.infolist()))
         for part in archive.namelist():
             drawing = re.fullmatch(r"xl/drawings/[^/]+\.xml", part)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,14 +10,13 @@ from typing import Any
 from matclust.errors import InputError, first_few
 from matclust.io._access import reading
 from matclust.io._cells import NUMBER, classify
-from matclust.io._grid import EDGE, Grid, Row, column_letters, column_number, is_filled
-from matclust.io._limits import check_sheet, check_unpacked, require_room
+from matclust.io._grid import EDGE, Grid, Row, column_letters, is_filled
+from matclust.io._limits import check_sheet
+from matclust.io._package import Package
 from matclust.io._request import Request
-from matclust.io._verbatim import with_sheet_marks
+from matclust.io._verbatim import with_column_marks, with_sheet_marks
 
 ZIP, COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # How .xlsx and .xls files begin.
-
-_FILLED_CELL = rb""" r=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]*>"""
 
 
 def read_sheet(data: bytes, request: Request) -> Grid:
@@ -30,7 +28,7 @@ def read_sheet(data: bytes, request: Request) -> Grid:
             "matclust:UnreadableFile", f"{request.name} has a password. Save a copy without one."
         )
     with reading(request.name, "a workbook"):
-        reaches = sheet_spans(data, request.name) if data.startswith(ZIP) else {}
+        package = Package(data, request.name) if data.startswith(ZIP) else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in sheets]
@@ -38,16 +36,18 @@ def read_sheet(data: bytes, request: Request) -> Grid:
         grids = []
         for name in (shown or names) if request.sheet is None else [_chosen(names, request)]:
             where = f"the sheet {name!r} of {request.name}"
-            if name in reaches:
-                check_sheet(where, *reaches[name])
+            if package:
+                package.check_span(name, where)
             grids.append(_grid(book.get_sheet_by_name(name, load_merged_cells=False), where))
             if _has_numbers(grids[-1].rows) or (request.cells and grids[-1].rows):
                 break
         else:
             grids = [max(grids, key=lambda grid: sum(len(row.cells) for row in grid.rows))]
         grid = grids[-1]
-        if request.verbatim and data.startswith(ZIP):
-            grid = with_sheet_marks(grid, data)
+        if package:
+            marks = package.defined_names(str(grid.sheet))
+            grid = with_sheet_marks(grid, marks)
+            grid = with_column_marks(grid, marks) if request.verbatim else grid
     return replace(grid, other_sheets=[name for name in shown if name != grid.sheet])
 
 
@@ -84,54 +84,3 @@ def _has_numbers(rows: Sequence[Row]) -> bool:
     numbered, several = (sum(count > least for count in counts) for least in (0, 1))
     # One column of numbers must run down most of the sheet, as a list of years in notes does not.
     return several > 3 or numbered >= max(1, len(counts) / 2, 0.75 * (len(counts) - 3))
-
-
-def sheet_spans(data: bytes, name: str) -> dict[str, tuple[int, int, str]]:
-    """For each sheet of an .xlsx file, the rows and columns that it spans, and its far corner.
-
-    The library lays a sheet out as a full rectangle, and ends the process if there is no room.
-    """
-    from xml.etree.ElementTree import fromstring
-    from zipfile import ZipFile
-
-    with ZipFile(io.BytesIO(data)) as archive:
-        unpacked = sum(member.file_size for member in archive.infolist())
-        check_unpacked(name, len(data), unpacked)
-        require_room(name, 2 * unpacked)
-        # By their names alone: not every program puts the parts in the folder xl.
-        members = {re.split(r"[/\\]", path.lower())[-1]: path for path in archive.namelist()}
-        if "workbook.xml" not in members:
-            raise InputError(
-                "matclust:UnreadableFile",
-                f"{name} is a zip archive, but not an .xlsx workbook. Save it as .xlsx or .csv.",
-            )
-        # Reading a part also proves that it is no larger than the archive says.
-        spans = {
-            re.split(r"[/\\]", path.lower())[-1]: reach
-            for path in archive.namelist()
-            if "media/" not in path and any(reach := _reach(archive.read(path)))
-        }
-        links = fromstring(archive.read(members["workbook.xml.rels"]))
-        parts = {link.get("Id"): link.get("Target", "").rpartition("/")[2] for link in links}
-        return {
-            sheet.attrib["name"]: spans.get(parts.get(link, "").lower(), (0, 0, ""))
-            for sheet in fromstring(archive.read(members["workbook.xml"])).findall(".//{*}sheet")
-            for key, link in sheet.items()
-            if key.endswith("}id")
-        }
-
-
-def _reach(xml: bytes) -> tuple[int, int, str]:
-    if b"sheetData" not in xml:
-        return 0, 0, ""
-    letters: set[bytes] = set()
-    lines: set[int] = set()
-    for start in range(0, len(xml), 1 << 22):
-        cells = re.findall(_FILLED_CELL, xml[start : start + (1 << 22) + 1000])
-        letters.update({column for column, _ in cells})
-        lines.update(map(int, {line for _, line in cells}))
-    columns = [column_number(word.decode().upper()) for word in letters] or [1]
-    top = min(lines, default=1)
-    bottom = max(lines, default=1)
-    corner = f"{column_letters(max(columns) - 1)}{bottom}"
-    return bottom - top + 1, max(columns) - min(columns) + 1, corner

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from matclust.errors import InputError
 from matclust.io._aligned import place_short_rows
-from matclust.io._cells import BLANK, NUMBER, WORD, classify, unescaped
+from matclust.io._cells import BLANK, NUMBER, WORD, Verbatim, classify, is_delicate, unescaped
 from matclust.io._grid import Row, is_filled
 from matclust.io._request import Request
 
@@ -98,6 +98,12 @@ def _parts_numbers(lines: Sequence[str], separator: str) -> bool:
     )
 
 
+def _commas_follow_header(lines: Sequence[str]) -> bool:
+    """Whether each line has the commas of a first one that has nothing else between its titles."""
+    titles = len(lines) > 2 and re.fullmatch(r"[^\W\d]\w*(?:,[^\W\d]\w*)+", lines[0].strip())
+    return bool(titles) and len({line.count(",") for line in lines}) == 1
+
+
 def _is_one_column(lines: Sequence[str], request: Request) -> bool:
     """Whether the commas of `lines` are inside numbers, as one title above them suggests."""
     title, *rest = (line.strip() for line in lines)
@@ -124,6 +130,8 @@ def find_dialect(sample: Sequence[str], request: Request) -> Dialect:
     data = [line for line in plain if re.search(r"\d", line)] or plain
     data = data[:: 1 + len(data) // 80]
     separator = request.separator or _find_separator(data, request)
+    if separator == " " and not request.separator and _commas_follow_header(plain):
+        separator = ","
     if separator == "," and not request.separator and _is_one_column(plain, request):
         separator = "\t"
     records = list(_records(data, separator))
@@ -182,13 +190,22 @@ def split_lines(
         if marked and not _is_row(line[marked.end() :], fields, dialect, bool(rows) or first > 1):
             comments.append((number, line.strip()))
         elif fields and (is_filled(fields[0]) or any(map(is_filled, fields))):
-            escapes = "'" in line or first + at > number + 1
-            rows.append(Row(number, list(map(unescaped, fields)) if escapes else fields))
+            source = line if first + at == number + 1 else "".join(lines[number - first : at])
+            if "'" in source or '"' in source:
+                fields = [_as_meant(field, source) for field in fields]
+            rows.append(Row(number, fields))
         elif len(fields) > 1 or '"' in line:
             comments.append((number, ""))
     if spaced:
         place_short_rows(rows, lines, first, dialect.width)
     return rows, comments
+
+
+def _as_meant(field: str, source: str) -> str:
+    """A field without the apostrophe that escapes it, and marked if it was quoted to be kept."""
+    text = unescaped(field)
+    kept = is_delicate(text) and '"' + field.replace('"', '""') + '"' in source
+    return Verbatim(text) if kept else text
 
 
 def split_header(rows: list[Row], dialect: Dialect) -> None:

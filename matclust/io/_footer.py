@@ -6,9 +6,7 @@ import re
 
 import numpy as np
 
-from matclust.io._cells import (
-    WORD,
-)
+from matclust.io._cells import WORD
 from matclust.io._survey import Survey
 
 MOST_NOTES = 40  # More rows without numbers than this, at the end, are data.

@@ -52,6 +52,7 @@ class Grid:
     decimal: str | None = None  # The mark that `blocks` were read with.
     text_columns: frozenset[int] = frozenset()  # Those that the file marks as text, from 0.
     titled: bool = False  # Whether the file marks its first row as titles.
+    written_empty: bool = False  # Whether the file is an empty matrix as the writers leave one.
 
     def is_text(self, column: int) -> bool:
         """Whether the file marks a column of the rows as text."""

@@ -9,11 +9,7 @@ from typing import Any
 import numpy as np
 
 from matclust.errors import InputError, warn
-from matclust.io._cells import (
-    NUMBER,
-    WORD,
-    classify,
-)
+from matclust.io._cells import NUMBER, WORD, classify
 from matclust.io._grid import Grid, Row, is_filled
 from matclust.io._request import Request
 

@@ -3,21 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from matclust.errors import warn
-from matclust.io._cells import (
-    DATE,
-    MISSING,
-    NUMBER,
-    WORD,
-    value_of,
-)
+from matclust.io._cells import DATE, MISSING, NUMBER, WORD, value_of
 from matclust.io._footer import MOST_NOTES, find_bottom
-from matclust.io._grid import EDGE, Area, Row
+from matclust.io._grid import EDGE, Area, Grid, Row
 from matclust.io._request import Request
 from matclust.io._survey import Survey
 from matclust.io._titles import UNIT, chinese_labels, index_names, merged_titles
@@ -38,10 +31,12 @@ class Layout(NamedTuple):
     labels: dict[int, str]  # By column, the Chinese above an English title.
 
 
-def find_layout(rows: Sequence[Row], request: Request, area: Area) -> Layout:
+def find_layout(grid: Grid, request: Request, area: Area) -> Layout:
     """Where the table is. A first or last row that the user has named is not looked for."""
+    rows = grid.rows
+    texts = [column - grid.first_column for column in grid.text_columns]
     hidden = max(len(rows) - 2 * EDGE, 0)
-    survey = Survey([*rows[:EDGE], *rows[EDGE + hidden :]], request.missing)
+    survey = Survey([*rows[:EDGE], *rows[EDGE + hidden :]], request.missing, texts)
     if area.top or request.skip is not None:
         titled = request.header
         if titled is None:

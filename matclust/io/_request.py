@@ -47,9 +47,10 @@ class Request:
     skip: int | None = None  # The lines above the table.
     missing: Sequence[str] = ()  # More spellings of a missing value.
     # What stays, as in MATLAB: 'totals'; 'titles' that are numbers; 'text' where the user has named
-    # it as the first row; and 'blanks', the empty rows and columns inside a table or a range.
+    # it as the first row; 'blanks', the empty rows and columns inside a table or a range; and an
+    # 'empty' table.
     keep: Sequence[str] = ()
-    verbatim: bool = False  # Whether to heed the marks on text that looks like numbers.
+    verbatim: bool = False  # Whether to heed the marks on text that would be changed.
     strings: bool = False  # Whether long text columns may stay pandas arrays, which is quicker.
     flags: bool = False  # Whether messages name options as the command line does.
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from matclust.errors import InputError
 from matclust.io._assemble import assemble
-from matclust.io._cells import figure, is_date, tidy
-from matclust.io._grid import is_filled, wanted_area
+from matclust.io._cells import Verbatim, figure, is_date, tidy
+from matclust.io._grid import wanted_area
 from matclust.io._limits import check_sheet
 from matclust.io._read import file_format, read_grid
 from matclust.io._request import Request
@@ -31,7 +31,7 @@ class Spread:
         texts = np.full(self.cells.shape, "", object)
         others = np.isnan(self.values)
         texts[others] = [
-            tidy(str(cell)) if isinstance(cell, str) or is_date(cell) else ""
+            _text(cell) if isinstance(cell, str) or is_date(cell) else ""
             for cell in self.cells[others].tolist()
         ]
         return _trimmed(texts, texts != "")
@@ -41,10 +41,14 @@ class Spread:
         raw = self.values.astype(object)
         others = np.isnan(self.values)
         raw[others] = [
-            np.nan if not is_filled(cell) else tidy(cell) if isinstance(cell, str) else cell
+            (_text(cell) or np.nan) if isinstance(cell, str) else cell
             for cell in self.cells[others].tolist()
         ]
         return raw
+
+
+def _text(cell: object) -> str:
+    return str(cell) if type(cell) is Verbatim else tidy(str(cell))
 
 
 def _trimmed(array: np.ndarray, wanted: np.ndarray) -> np.ndarray:

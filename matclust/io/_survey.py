@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 from typing import Any
 
@@ -13,8 +13,10 @@ from matclust.io._cells import (
     BLANK,
     DATE,
     MISSING,
+    NOTE,
     NUMBER,
     WORD,
+    Verbatim,
     classify,
     fraction,
     tidy,
@@ -23,24 +25,31 @@ from matclust.io._cells import (
 from matclust.io._grid import Row, is_filled
 
 _COLUMNS_SEEN = 100
-_NOTE = (
-    r"(?:notes?|sources?|data source|quelle|fuente|fonte|bron|table|tab\.)\s*(?:\d+\s*)?[:：]"
-    r"|table \d+\.? [^\W\d]"
-    r"|注[:：\d]|(?:备注|说明|单位)[:：]|(?:数据|资料)?来源[:：]"
-)
+# Results below a limit of detection, as laboratories write them.
+_UNDETECTED = r"[<＜] ?\d*\.\d+|\d*\.\d+L|未检出"
+_BOUND_OR_MULTIPLE = r"[<>≤≥＜＞] ?[\d.]+|[\d.]+[kKwWM]"
 
 
 def _kinds(cells: Sequence[Any], missing: Sequence[str]) -> list[int]:
-    kinds = [MISSING if missing and str(c).strip() in missing else classify(c) for c in cells]
-    if NUMBER not in kinds or WORD not in kinds:
-        return kinds
-    return [NUMBER if fraction(cell) else kind for cell, kind in zip(cells, kinds, strict=True)]
+    kinds = list(map(classify, cells))
+    if missing:
+        named = (str(cell).strip() in missing for cell in cells)
+        kinds = [MISSING if gap else kind for gap, kind in zip(named, kinds, strict=True)]
+    among_numbers = NUMBER in kinds
+    for at in [at for at, kind in enumerate(kinds) if kind == WORD]:
+        text = tidy(cells[at])
+        if among_numbers and (fraction(text) or re.fullmatch(_BOUND_OR_MULTIPLE, text)):
+            kinds[at] = NUMBER
+        elif re.fullmatch(_UNDETECTED, text):
+            kinds[at] = MISSING
+    return kinds
 
 
 class Survey:
     """What kind of cell stands where, in the rows at both ends of a grid."""
 
-    def __init__(self, rows: Sequence[Row], missing: Sequence[str]) -> None:
+    def __init__(self, rows: Sequence[Row], missing: Sequence[str], texts: Collection[int]) -> None:
+        """`texts` are the columns that the file marks as text."""
         self.rows = rows
         filled: set[int] = set()
         for row in rows:
@@ -48,14 +57,20 @@ class Survey:
             filled.update(islice(shown, _COLUMNS_SEEN))
         self.columns = sorted(filled)[:_COLUMNS_SEEN]
         self.kinds = kinds = np.array([_kinds(self.cells(at), missing) for at in range(len(rows))])
+        if texts:
+            kinds[(kinds != BLANK) & np.isin(self.columns, list(texts))] = WORD
         valued = (kinds == NUMBER) | (kinds == DATE)
-        openings = (Row(0, row.cells[:8]).text() for row in rows)
-        self.notes = np.array([re.match(_NOTE, text, re.I) is not None for text in openings])
+        self.filled = kinds != BLANK
+        self.notes = np.array([self._starts_with(NOTE, at) for at in range(len(rows))])
+        for at in np.flatnonzero(self.notes).tolist():
+            self.notes[at] = not self._is_like_the_next(at)
         counts = np.where(self.notes, 0, valued.sum(1))
         # Solid rows have about as many values as most rows do: they show what each column is for.
         usual = np.median(counts[counts > 0]) if counts.any() else 1
         solid = 2 * counts >= usual
         words = kinds == WORD
+        if 4 * solid.sum() + 4 < (words == self.filled).all(1)[self._shaped_as(solid)].sum():
+            solid[:] = False  # A number or two in a list of names.
         support = valued[solid].sum(0)
         self.numeric = (support >= words[solid].sum(0)) & (support > (support.max() > 1))
         self.labels = ~self.numeric & (2 * words[solid].sum(0) > solid.sum())
@@ -63,11 +78,34 @@ class Survey:
         self.values = valued[:, self.numeric].sum(1)
         self.words = words[:, self.numeric].sum(1)
         self.gaps = (kinds == MISSING)[:, self.numeric].sum(1)
-        self.filled = kinds != BLANK
         self.solid = solid & (self.values >= np.maximum(self.words, 1))
+        if words[0, 0] and self.numeric[0] and words[0, ~self.used].sum() > 1:
+            self.solid[0] = False  # A sentence with numbers in it, which spaces have split.
         # The columns left and right of all solid rows.
         inside = self.filled[self.solid].any(0)
         self.outside = (inside.cumsum() == 0) | (inside[::-1].cumsum()[::-1] == 0)
+
+    def _shaped_as(self, rows: np.ndarray) -> np.ndarray:
+        """The rows that fill the same columns as `rows` do between them."""
+        return (self.filled == self.filled[rows].any(0)).all(1)
+
+    def _starts_with(self, pattern: str, at: int) -> bool:
+        """Whether a row starts as a note does, and its file does not mark it as data."""
+        cells = self.rows[at].cells
+        opening = next(filter(is_filled, cells))
+        if not isinstance(opening, str) or (
+            type(opening) is Verbatim and self.filled[at].sum() > 1
+        ):
+            return False
+        return re.match(pattern, Row(0, cells[:8]).text(), re.I) is not None
+
+    def _is_like_the_next(self, at: int) -> bool:
+        """Whether a row has the cells of its neighbour, and more than a note with a year has."""
+        numbers = [cell for cell in self.cells(at) if classify(cell) == NUMBER]
+        undated = any(not 1900 <= value_of(cell) <= 2100 for cell in numbers)
+        other = at + 1 if at + 1 < len(self.rows) and self.follows(at + 1) else at - 1
+        alike = (self.kinds[at] == self.kinds[other]).all()
+        return bool(alike and undated and self.filled[at].sum() > 2)
 
     def cells(self, at: int) -> list[Any]:
         cells = self.rows[at].cells
@@ -84,8 +122,7 @@ class Survey:
         return at > 0 and self.rows[at].line == self.rows[at - 1].line + 1
 
     def is_note(self, at: int) -> bool:
-        starred = not self.values[at] and self.rows[at].text().startswith(("*", "※"))
-        return bool(self.notes[at] or starred)
+        return bool(self.notes[at] or (not self.values[at] and self._starts_with("[*※]", at)))
 
     def is_bare(self, at: int) -> bool:
         """Whether a row has no word and no date, as in a plain matrix."""

@@ -53,6 +53,11 @@ class Column:
             cells[row] = text
         return cells
 
+    def written(self) -> Any:
+        """As `cells`, but plain numbers stay an array, which is quicker to write."""
+        plain = self.values.dtype == np.float64 and not (self.labels or self.unread)
+        return self.values if plain else self.cells()
+
     def texts(self) -> list[str]:
         """The values as text, with '' where one is missing."""
         return list(map(as_text, self.cells()))

@@ -6,13 +6,10 @@ import codecs
 import re
 from dataclasses import replace
 
-import numpy as np
-
-from matclust._runtime.parallel import parallel_tasks
-from matclust._runtime.resources import thread_count
 from matclust.errors import InputError
 from matclust.io._access import Bytes
-from matclust.io._bulk import PIECE_BYTES, edge_lines, read_rest
+from matclust.io._bulk import edge_lines, read_rest
+from matclust.io._encoding import detect_encoding
 from matclust.io._fields import OpenQuoteError, find_dialect, lines_of, split_header, split_lines
 from matclust.io._grid import EDGE, Area, Grid
 from matclust.io._limits import require_room
@@ -21,13 +18,6 @@ from matclust.io._verbatim import with_text_marks
 
 BULK_BYTES = 1 << 16  # From this size, the middle of a file is not read cell by cell.
 
-# What spreadsheets save. Under rarer code pages, a few words of these would pass for others.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5hkscs", "cp932", "cp949", *(f"cp{page}" for page in range(1250, 1257))),
-)
-# A few letters fit several code pages almost equally, and these two are by far the commonest.
-_PRIOR: dict[str | None, float] = {"Windows-1252": 2, "GB18030": 1.2}
 _SAMPLE_BYTES = 1 << 16
 _MARKUP = rb"\s*<(?:\?xml|!doctype|!--|html|head|body|table|meta|style|div)"
 _JSON = rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:'
@@ -39,7 +29,7 @@ def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
         raise InputError(
             "matclust:UnreadableFile", f"{request.name} is compressed with gzip. Unpack it first."
         )
-    encoding = request.encoding or _encoding(data)
+    encoding = request.encoding or detect_encoding(data)
     if encoding is None:
         raise InputError(
             "matclust:UnreadableFile",
@@ -70,43 +60,6 @@ def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
         ) from None
 
 
-def _encoding(data: Bytes) -> str | None:
-    """What chardet makes of the fields that are not ASCII. All the others would only mislead it."""
-    start = data[:_SAMPLE_BYTES]
-    sample = start if b"\0" in start else _unusual_fields(data)  # UTF-16 has no ASCII fields.
-    if not sample:
-        return "ascii"
-    import chardet
-
-    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS)
-    return max(guesses, key=lambda g: g["confidence"] * _PRIOR.get(g["encoding"], 1))["encoding"]
-
-
-def _is_ascii(data: Bytes) -> bool:
-    codes = np.frombuffer(data, np.uint8)
-    tops = np.zeros(-(-len(codes) // PIECE_BYTES))
-
-    def scan(number: int) -> None:
-        tops[number] = codes[number * PIECE_BYTES :][:PIECE_BYTES].max()
-
-    parallel_tasks(scan, len(tops), "Reading", thread_count())
-    return bool((tops < 128).all())
-
-
-def _unusual_fields(data: Bytes) -> bytes:
-    """The first fields that have a byte over 127. No encoding has a separator inside a letter."""
-    if _is_ascii(data):
-        return b""
-    sample, start = b"", 0
-    while start < len(data) and len(sample) < _SAMPLE_BYTES:
-        stop = data.find(b"\n", start + _SAMPLE_BYTES) + 1 or len(data)
-        if not (chunk := data[start:stop]).isascii():
-            fields = re.split(rb'[\t\r\n,;<>"]| (?=[-\d])', chunk)
-            sample += b"".join(field + b"," for field in fields if not field.isascii())
-        start = stop
-    return sample
-
-
 def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
     start = data[:100].removeprefix(codecs.BOM_UTF8)
     if re.match(_MARKUP, start, re.I):
@@ -120,6 +73,8 @@ def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
             f"{request.name} is a web page or XML, whatever its name says, and has no table. Open "
             "it in Excel, and save it as .xlsx or .csv.",
         )
+    if start in (b"\n", b"\r\n"):
+        return Grid([], written_empty=True)
     _refuse_other_formats(data, request)
     above = (area.top or 1) - 1
     if declared := re.match(rb'"?sep=([^\w\r\n"])"?(?=[\r\n])', start):

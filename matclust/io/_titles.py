@@ -6,12 +6,20 @@ import re
 from collections import Counter
 from typing import Any
 
-from matclust.io._cells import CURRENCIES, NUMBER, UNITS, WORD, classify
+from matclust.io._cells import CURRENCIES, NUMBER, UNITS, WORD, Verbatim, classify, tidy
 from matclust.io._grid import is_filled
 from matclust.io._survey import Survey
 from matclust.io._table import as_text
 
 UNIT = rf"[(\[（].*[)\]）]|[{CURRENCIES}]|{UNITS}|[a-zA-Z]{{1,3}}/[a-zA-Z]{{1,3}}|years?|count"
+_WRAPPED_CHINESE = r"(?<=[\u4e00-\u9fff、])\s*\n\s*(?=[\u4e00-\u9fff（])"
+
+
+def title_text(cell: Any, verbatim: bool) -> str:
+    """A title on one line. Chinese that was wrapped in its cell is joined with no space."""
+    if verbatim and type(cell) is Verbatim:
+        return str(cell)
+    return " ".join(re.sub(_WRAPPED_CHINESE, "", tidy(as_text(cell))).split())
 
 
 def merged_titles(survey: Survey, top: int) -> tuple[list[Any], range]:
@@ -52,7 +60,7 @@ def chinese_labels(survey: Survey, top: int) -> tuple[dict[int, str], int]:
         if survey.is_note(at) or survey.values[at] or survey.filled[at].sum() < 2:
             break
         for place, cell in enumerate(survey.rows[at].cells):
-            text, title = " ".join(as_text(cell).split()), as_text(titles.get(place, ""))
+            text, title = title_text(cell, False), as_text(titles.get(place, ""))
             chinese = re.search("[\u4e00-\u9fff]", text) and not re.fullmatch(UNIT, text)
             if chinese and title.isascii() and re.search("[A-Za-z]", title) and place not in labels:
                 labels[place], first = text, at

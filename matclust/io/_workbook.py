@@ -1,35 +1,38 @@
-"""Writing new .xlsx workbooks."""
+"""Writing new .xlsx workbooks.
+
+XlsxWriter makes the workbook, with empty sheets. Their rows are put in here, a column at a time:
+the library takes six times as long over a cell, and keeps only 16 of a double's 17 digits.
+"""
 
 from __future__ import annotations
 
 import io
 import os
 import re
-import shutil
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from datetime import date, datetime, time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
+from html import escape
+from itertools import chain, repeat
 from math import isfinite
-from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
 
 from matclust._runtime.progress import Progress
 from matclust.errors import InputError, TooLargeError
 from matclust.io._access import whole_file
-from matclust.io._table import as_text
-from matclust.io._verbatim import Verbatim, defined_name
-
-Rows = Iterable[Sequence[Any]]
+from matclust.io._digits import spelt, spelt_rows
+from matclust.io._grid import EDGE, column_letters
+from matclust.io._verbatim import defined_names
+from matclust.io._written import Cells
 
 SHEET_ROWS, SHEET_COLUMNS = 1 << 20, 1 << 14
 _CELL_LETTERS = 32_767
-
-
-class _EveryDigit(float):
-    """XlsxWriter formats a number to 16 digits, and a double may need 17."""
-
-    def __format__(self, specification: str) -> str:
-        return repr(self).removesuffix(".0").upper()
+_DATE_FORMATS = ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")  # The styles 1 and 2 of a new workbook.
+_DAY_ZERO = datetime(1899, 12, 30)
+# Characters that XML cannot hold are written as _x0001_, so such a text must itself be escaped.
+_UNWRITABLE = re.compile(r"[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def check_sheet_name(sheet: str) -> None:
@@ -53,88 +56,118 @@ def check_extent(rows: int, columns: int) -> None:
 
 def cell_value(cell: Any) -> float | date | str:
     """`cell` as a sheet can hold it. NaN is '', which leaves the cell blank."""
-    if isinstance(cell, float) and isfinite(cell):
-        return cell
+    if isinstance(cell, float):
+        return cell if isfinite(cell) else spelt(cell).replace("NaN", "")
     if isinstance(cell, date) and cell.year > 1900:  # Excel's calendar starts there.
         return cell.replace(tzinfo=None) if isinstance(cell, datetime) else cell
-    text = as_text(cell)
+    text = str(cell)
     if len(text) > _CELL_LETTERS:
         raise TooLargeError(
             "matclust:SheetTooLarge",
             f"A cell holds {_CELL_LETTERS:,} characters, and the one that starts {text[:20]!r} "
             f"has {len(text):,}. Write a .csv file.",
         )
-    return text.replace("inf", "Inf") if isinstance(cell, float) else text
+    return text
 
 
 def date_format(day: date) -> str:
     """How a sheet should show `day`."""
-    timed = isinstance(day, datetime) and day.time() != time()
-    return "yyyy-mm-dd hh:mm:ss" if timed else "yyyy-mm-dd"
+    return _DATE_FORMATS[isinstance(day, datetime) and day.time() != time()]
 
 
 def write_sheets(
-    path: str | os.PathLike[str],
-    sheets: Mapping[str, Rows],
-    corner: tuple[int, int] = (0, 0),
-    total_rows: int = 0,
+    path: str | os.PathLike[str], sheets: Mapping[str, Cells], corner: tuple[int, int] = (0, 0)
 ) -> None:
-    """Write a new workbook, a row at a time. Cells are floats, dates and text.
-
-    `corner` is the first cell of each sheet, from 0. `total_rows` is for the progress bar.
-    """
-    import xlsxwriter
-
-    for name in sheets:
+    """Write a new workbook. `corner` is the first cell of each sheet, from 0."""
+    for name, cells in sheets.items():
         check_sheet_name(name)
+        check_extent(corner[0] + cells.height, corner[1] + len(cells.columns))
+    parts = {f"xl/worksheets/sheet{n}.xml": cells for n, cells in enumerate(sheets.values(), 1)}
     with (
+        ZipFile(_empty_workbook(sheets, corner)) as empty,
         whole_file(path) as scratch,
-        Progress(f"Writing {os.path.basename(path)}", total_rows) as progress,
+        ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        # The library's own files go beside the workbook, where they are sure to be cleared.
-        os.mkdir(parts := scratch + ".parts")
-        packed = io.BytesIO()
-        options = {"constant_memory": True, "tmpdir": parts, "use_zip64": True}
-        book = xlsxwriter.Workbook(packed, options)
-        try:
-            for name, rows in sheets.items():
-                _fill(book, book.add_worksheet(name), rows, corner, progress)
-            book.close()
-        except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None
-        finally:
-            _close_parts(book)
-            shutil.rmtree(parts, ignore_errors=True)
-        Path(scratch).write_bytes(packed.getbuffer())
+        for name in empty.namelist():
+            if name not in parts:
+                archive.writestr(name, empty.read(name))
+                continue
+            cells = parts[name]
+            with (
+                archive.open(name, "w", force_zip64=_is_huge(cells)) as part,
+                Progress(f"Writing {os.path.basename(path)}", cells.height) as progress,
+            ):
+                for xml in _filled_sheet(empty.read(name).decode(), cells, corner, progress):
+                    part.write(xml.encode())
 
 
-def _close_parts(book: Any) -> None:
-    """Windows cannot remove the files that a failure left open."""
-    for sheet in book.worksheets():
-        with suppress(OSError):
-            sheet.row_data_fh.close()
+def _is_huge(cells: Cells) -> bool:
+    """Whether a sheet may pass 2 GB. Older programs cannot open the archive that this needs."""
+    texts = (column for column in cells.columns if isinstance(column, list))
+    letters = sum(sum(map(len, map(str, column))) for column in texts)
+    return 90 * cells.height * len(cells.columns) + 7 * letters > 1 << 31
 
 
-def _fill(book: Any, sheet: Any, rows: Rows, corner: tuple[int, int], progress: Progress) -> None:
-    formats: dict[str, Any] = {}
-    texts: set[int] = set()
-    for row, cells in enumerate(rows, corner[0]):
-        check_extent(row + 1, corner[1] + len(cells))
-        if row == corner[0]:
-            texts = {at for at, cell in enumerate(cells, corner[1]) if isinstance(cell, Verbatim)}
-        for column, cell in enumerate(map(cell_value, cells), corner[1]):
-            if isinstance(cell, float):
-                sheet.write_number(row, column, _EveryDigit(cell))
-            elif isinstance(cell, date):
-                if (shown := date_format(cell)) not in formats:
-                    formats[shown] = book.add_format({"num_format": shown})
-                sheet.set_column(column, column, 19)
-                sheet.write_datetime(row, column, cell, formats[shown])
-            elif cell.startswith("<r>"):  # Whole, the library would write it as markup.
-                sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
-            elif cell:
-                sheet.write_string(row, column, cell)
-        progress.reach(row - corner[0])
-    for column in sorted(texts):
-        name, target = defined_name(sheet.name, column)
-        book.define_name(f"{target.rpartition('!')[0]}!{name}", f"={target}")
+def _empty_workbook(sheets: Mapping[str, Cells], corner: tuple[int, int]) -> io.BytesIO:
+    """A workbook with the sheets, styles, widths and defined names that the cells need."""
+    from xlsxwriter import Workbook
+
+    with Workbook(packed := io.BytesIO(), {"in_memory": True}) as book:
+        styles = [book.add_format({"num_format": shown}) for shown in _DATE_FORMATS]
+        for name, cells in sheets.items():
+            sheet = book.add_worksheet(name)
+            for column, style in enumerate(styles):  # A style that no cell has is left out.
+                sheet.write_blank(0, column, None, style)
+            for at, column in enumerate(cells.columns, corner[1]):
+                if isinstance(column, list) and any(isinstance(c, date) for c in column[:EDGE]):
+                    sheet.set_column(at, at, 19)
+            for mark, target in defined_names(name, cells, corner[1]).items():
+                book.define_name(f"{target.rpartition('!')[0]}!{mark}", f"={target}")
+    return packed
+
+
+def _filled_sheet(
+    empty: str, cells: Cells, corner: tuple[int, int], progress: Progress
+) -> Iterator[str]:
+    """A sheet's XML, in pieces."""
+    top, left = corner
+    letters = [column_letters(left + at) for at in range(len(cells.columns))]
+    extent = f"{letters[0]}{top + 1}:{letters[-1]}{top + cells.height}" if cells.height else "A1"
+    before, after = re.split("<sheetData>.*</sheetData>", empty)
+    yield re.sub('<dimension ref=".*?"', f'<dimension ref="{extent}"', before) + "<sheetData>"
+    header = [[[title] for title in cells.titles]] if cells.titles else []
+    for columns in chain(header, cells.batches()):
+        yield _rows(columns, letters, top + 1)
+        top += len(columns[0])
+        progress.reach(top - corner[0])
+    yield "</sheetData>" + after
+
+
+def _rows(columns: Sequence[Any], letters: Sequence[str], first: int) -> str:
+    numbers = list(map(str, range(first, first + len(columns[0]))))
+    pieces: list[Iterable[str]] = [repeat('<row r="'), numbers, repeat('">')]
+    for letter, column in zip(letters, columns, strict=True):
+        pieces += [repeat(f'<c r="{letter}'), numbers, _cell_endings(column)]
+    pieces.append(repeat("</row>"))
+    return "".join(chain.from_iterable(zip(*pieces, strict=False)))
+
+
+def _cell_endings(column: Any) -> list[str]:
+    """For each cell, the XML that follows its address."""
+    if isinstance(column, np.ndarray) and not np.isinf(column).any():
+        numbers = spelt_rows(column[:, np.newaxis])[:-1].replace("\n", '</v></c>\n"><v>')
+        return f'"><v>{numbers}</v></c>'.replace("><v>NaN</v></c>", "/>").split("\n")
+    return [_cell_ending(cell_value(cell)) for cell in column]
+
+
+def _cell_ending(value: float | date | str) -> str:
+    if isinstance(value, float):
+        return f'"><v>{spelt(value)}</v></c>'
+    if isinstance(value, date):
+        moment = value if isinstance(value, datetime) else datetime.combine(value, time())
+        days = (moment - _DAY_ZERO) / timedelta(days=1)
+        return f'" s="{1 + _DATE_FORMATS.index(date_format(value))}"><v>{spelt(days)}</v></c>'
+    if not value:
+        return '"/>'
+    text = _UNWRITABLE.sub(lambda sign: f"_x{ord(sign[0]):04X}_", escape(value, quote=False))
+    return f'" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'

@@ -5,22 +5,22 @@ from __future__ import annotations
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
-from decimal import Decimal
-from numbers import Integral, Real
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
 
 from matclust._runtime.progress import Progress
-from matclust.errors import InputError, InputTypeError
+from matclust.errors import InputError
 from matclust.io._access import whole_file
-from matclust.io._cells import escaped, proven_decimal
-from matclust.io._table import as_text
-from matclust.io._verbatim import NEEDS_QUOTES, Title, Verbatim
+from matclust.io._cells import escaped, is_delicate, proven_decimal
+from matclust.io._digits import EVERY_DIGIT, spelt, spelt_rows
+from matclust.io._verbatim import NEEDS_QUOTES, is_numeric_title
+from matclust.io._written import BATCH_CELLS, Cells, as_written
 
 
 @contextmanager
@@ -36,68 +36,62 @@ def _text_file(path: str | os.PathLike[str], encoding: str, append: bool) -> Ite
             yield file
 
 
-def as_written(numbers: np.ndarray) -> Any:
-    """An array as a list of floats. A single's 0.1 stays 0.1, and is not 0.10000000149."""
-    exact = numbers.astype(str) if numbers.dtype == np.float32 else numbers
-    return exact.astype(np.float64, copy=False).tolist()
+def write_numbers(
+    path: str | os.PathLike[str],
+    matrix: np.ndarray,
+    separator: str,
+    *,
+    append: bool = False,
+    digits: int = EVERY_DIGIT,
+) -> None:
+    """Write a matrix as text. An empty one is an empty line."""
+    with (
+        _text_file(path, "utf-8", append) as file,
+        Progress(f"Writing {os.path.basename(path)}", len(matrix)) as progress,
+    ):
+        if not matrix.size and not append:
+            file.write("\n")
+        step = max(BATCH_CELLS // max(matrix.shape[1], 1), 1)
+        for start in range(0, len(matrix), step):
+            lines = spelt_rows(as_written(matrix[start : start + step]), digits)
+            if separator == ";" and not proven_decimal(re.split("[,\n]", lines), ";"):
+                lines = _with_last_zero(lines)
+            file.write(lines if separator == "," else lines.replace(",", separator))
+            progress.reach(start + step)
 
 
-def as_cell(value: Any) -> Any:
-    """A float, a date or text. Whole numbers too long for a spreadsheet's 15 digits stay whole."""
-    if isinstance(value, np.ndarray) and value.size < 2:  # As a MAT-file's cells are.
-        value = value.item() if value.size else None
-    if value is None:
-        return np.nan
-    if isinstance(value, (complex, list, tuple, np.ndarray)):
-        raise InputTypeError(
-            "matclust:CannotWrite",
-            f"A cell holds one real number, text or date, not {str(value)[:40]}. Do the rows have "
-            "one length?",
-        )
-    if isinstance(value, Integral) and abs(int(value)) >= 10**15:
-        return value
-    return float(value) if isinstance(value, (Real, np.bool_)) else value
+def _with_last_zero(numbers: str) -> str:
+    """Between semicolons, 1.234 may mean 1234. As 1.2340 it cannot, and it tells for the rest."""
+    return re.sub(r"\.\d+", r"\g<0>0", numbers, count=1)
 
 
 def write_csv(
     path: str | os.PathLike[str],
-    rows: Iterable[Sequence[Any]],
+    cells: Cells,
     separator: str = ",",
     encoding: str | None = None,
     *,
     append: bool = False,
     missing: str = "",
+    digits: int = EVERY_DIGIT,
 ) -> None:
-    """Write rows as text. What a spreadsheet would run as a formula gets an apostrophe."""
-
-    needs_quotes = re.compile(f"{NEEDS_QUOTES}|{re.escape(separator)}").search
-    if separator == ";":
-        rows = _with_clear_decimal(rows)
-
-    def line(row: Sequence[Any]) -> str:
-        if separator == " " or len(row) == 1:
-            row = [cell.isoformat() if isinstance(cell, date) else cell for cell in row]
-        text = separator.join(map(field, row))
-        # With no separator in a line, a space would be taken for one.
-        lone = len(row) == 1 and not text.startswith('"') and (" " in text or not text)
-        return f'"{text}"\r\n' if lone else text + "\r\n"
-
-    def field(cell: Any) -> str:
-        if isinstance(cell, float):
-            text = as_text(cell) or missing
-            return f'"{text}"' if separator in text else text
-        text = escaped(cell) if isinstance(cell, str) else as_text(cell)
-        if isinstance(cell, (Verbatim, Title)) or needs_quotes(text) or separator == " " + text:
-            return '"' + text.replace('"', '""') + '"'
-        return text
-
+    """Write cells as text. What a spreadsheet would run as a formula gets an apostrophe."""
+    speller = _Speller(cells, separator, missing, digits)
     try:
         # Excel needs the mark to tell that a file is UTF-8.
-        with _text_file(path, encoding or "utf-8-sig", append) as file:
+        with (
+            _text_file(path, encoding or "utf-8-sig", append) as file,
+            Progress(f"Writing {os.path.basename(path)}", cells.height) as progress,
+        ):
             # Rows in one encoding must not follow rows in another.
             if append and os.path.exists(path):
                 Path(path).read_text(encoding or "utf-8")
-            file.writelines(map(line, rows))
+            if cells.titles or not (cells.height or append):
+                file.write(speller.header(cells.titles or ()))
+            done = 0
+            for columns in cells.batches():
+                file.write(speller.lines(columns))
+                progress.reach(done := done + len(columns[0]))
     except (LookupError, UnicodeError) as error:
         raise InputError(
             "matclust:WrongEncoding",
@@ -106,31 +100,58 @@ def write_csv(
         ) from None
 
 
-def _with_clear_decimal(rows: Iterable[Sequence[Any]]) -> list[Sequence[Any]]:
-    """Between semicolons, 1.234 may mean 1234. If no number tells, one gets a zero: 1.2340."""
-    rows = list(rows)
-    if not proven_decimal((as_text(c) for row in rows for c in row if isinstance(c, float)), ";"):
-        for number, row in enumerate(rows):
-            for at, cell in enumerate(row):
-                if isinstance(cell, float) and "." in as_text(cell):
-                    rows[number] = [*row[:at], Decimal(as_text(cell) + "0"), *row[at + 1 :]]
-                    return rows
-    return rows
+class _Speller:
+    """Makes the lines of one file."""
+
+    def __init__(self, cells: Cells, separator: str, missing: str, digits: int) -> None:
+        self.separator = separator
+        self.missing = missing
+        self.digits = digits
+        self.text_columns = cells.text_columns
+        # In a file of one column, a space would be taken for the separator.
+        self.spaced = separator == " " or len(cells.columns) == 1
+        also = "| |^$" if self.spaced else ""
+        self.needs_quotes = re.compile(f"{NEEDS_QUOTES}|{re.escape(separator)}{also}").search
+
+    def header(self, titles: Sequence[str]) -> str:
+        fields = (
+            self.field(title, at in self.text_columns or is_numeric_title(title))
+            for at, title in enumerate(titles)
+        )
+        return self.separator.join(fields) + "\r\n"
+
+    def lines(self, columns: Sequence[Any]) -> str:
+        fields = [self.fields(column, at in self.text_columns) for at, column in enumerate(columns)]
+        if self.separator == ";":
+            _show_decimal_mark(fields, columns)
+        return "\r\n".join(map(self.separator.join, zip(*fields, strict=True))) + "\r\n"
+
+    def fields(self, column: Any, is_text: bool) -> list[str]:
+        if isinstance(column, np.ndarray) and self.separator not in "+-.":
+            lines = spelt_rows(column[:, np.newaxis], self.digits)
+            return lines.replace("NaN", self.field(np.nan)).splitlines()
+        return [self.field(cell, is_text) for cell in column]
+
+    def field(self, cell: Any, quoted: bool = False) -> str:
+        if isinstance(cell, str):
+            quoted = quoted or is_delicate(cell)
+            text = escaped(cell)
+        elif isinstance(cell, float):
+            text = spelt(cell, self.digits) if cell == cell else self.missing
+        else:
+            text = cell.isoformat() if self.spaced and isinstance(cell, date) else str(cell)
+        return '"' + text.replace('"', '""') + '"' if quoted or self.needs_quotes(text) else text
 
 
-def write_numbers(
-    path: str | os.PathLike[str], matrix: np.ndarray, separator: str, *, append: bool = False
-) -> None:
-    """Write a matrix as text, with as many digits as it takes to read each number back."""
-    with (
-        _text_file(path, "utf-8", append) as file,
-        Progress(f"Writing {os.path.basename(path)}", len(matrix)) as progress,
-    ):
-        step = max(50_000 // max(matrix.shape[1], 1), 1)
-        for start in range(0, len(matrix), step):
-            rows = as_written(matrix[start : start + step])
-            rows = _with_clear_decimal(rows) if separator == ";" else rows
-            lines = "".join([",".join(map(str, row)) + ",\n" for row in rows])
-            lines = lines.replace(".0,", ",").replace("nan", "NaN").replace("inf", "Inf")
-            file.write(lines.replace(",\n", "\n").replace(",", separator))
-            progress.reach(start + step)
+def _show_decimal_mark(fields: Sequence[list[str]], columns: Sequence[Any]) -> None:
+    """If no number tells that the mark is a point, make one do so."""
+
+    def pointed() -> Iterator[tuple[list[str], int]]:
+        for texts, cells in zip(fields, columns, strict=True):
+            for row, cell in enumerate(cells):
+                if isinstance(cell, float) and "." in texts[row]:
+                    yield texts, row
+
+    if not proven_decimal((texts[row] for texts, row in pointed()), ";"):
+        for texts, row in islice(pointed(), 1):
+            texts[row] = _with_last_zero(texts[row])

@@ -68,7 +68,7 @@ def readmatrix(filename: Any, *args: Any, nargout: int | None = None, **options:
     given = OPTIONS.parse(args, options)
     kind = _TYPES.match(given.get("OutputType", "double"))
     path = file_name(filename, TABLE_SUFFIXES)
-    keep = ("totals", "titles", "text", "blanks")
+    keep = ("totals", "titles", "text", "blanks", "empty")
     table = read_table(path, keep=keep, strings=True, **reading_settings(given))
     table.report_problems()
     return wanted.give(table.matrix.astype(kind, copy=False))

@@ -85,13 +85,14 @@ def readtable(filename: Any, *args: Any, nargout: int | None = None, **options: 
     named_rows = switch(given.get("ReadRowNames", False), "ReadRowNames")
     path = file_name(filename, TABLE_SUFFIXES)
     settings = reading_settings(given)
-    table = read_table(path, keep=("totals", "blanks"), verbatim=True, strings=True, **settings)
+    keep = ("totals", "blanks", "empty")
+    table = read_table(path, keep=keep, verbatim=True, strings=True, **settings)
     table.report_problems()
     columns = table.columns[named_rows:]
     titles = [column.title for column in columns]
     if rule == "modify":
         titles = distinct_titles(list(map(_identifier, titles)))
-    index = pd.Index(table.columns[0].texts()) if named_rows else None
+    index = pd.Index(table.columns[0].texts()) if named_rows and table.columns else None
     values = dict(zip(titles, map(_values, columns), strict=True))
     return wanted.give(pd.DataFrame(values, index, copy=False))
 

@@ -57,14 +57,10 @@ def writematrix(A: Any, filename: Any = "matrix.txt", *args: Any, **options: Any
     '1,2.5\\nNaN,4\\n'
     """
     from matclust.io._destination import destination
-    from matclust.io._write import as_written, write_numbers
 
     target = destination("writematrix", filename, OPTIONS.parse(args, options))
     matrix = observations(A, "A")
     across = target.wants_a_row()
     if np.ndim(A) == 1 and (is_distances(A) if across is None else across):
         matrix = matrix.T
-    if target.separator is None:
-        target.write_cells(map(as_written, matrix), (len(matrix), matrix.shape[1]))
-    else:
-        write_numbers(target.request.path, matrix, target.separator, append=target.mode == "append")
+    target.write_matrix(matrix)

@@ -58,27 +58,20 @@ def writetable(T: Any, filename: Any = "table.txt", *args: Any, **options: Any) 
     'name,cluster\\nCoors,1\\nKirin,2\\n'
     """
     from matclust.io._destination import destination
-    from matclust.io._verbatim import marked
-    from matclust.io._write import write_csv
+    from matclust.io._written import Cells
 
     given = OPTIONS.parse(args, options)
-    request, mode, separator = target = destination("writetable", filename, given)
+    target = destination("writetable", filename, given)
     frame = _frame(T)
-    append = mode == "append" and os.path.isfile(request.path)
+    append = target.mode == "append" and os.path.isfile(target.request.path)
     # An index with a name was a column, until `groupby` or `set_index` moved it.
     was_column = any(name not in (None, "Row", *frame.columns) for name in frame.index.names)
     if switch(given.get("WriteRowNames", was_column), "WriteRowNames"):
         names = [name or "Row" for name in frame.index.names]
         frame = frame.reset_index(names=names, allow_duplicates=True)
     titled = switch(given.get("WriteVariableNames", not append), "WriteVariableNames")
-    columns = [
-        marked(str(title) if titled else None, _cells(series)) for title, series in frame.items()
-    ]
-    rows = zip(*columns, strict=True)
-    if separator is None:
-        target.write_cells(rows, (len(frame) + titled, len(columns)))
-    else:
-        write_csv(request.path, rows, separator, request.encoding, append=append, missing="NaN")
+    titles = list(map(str, frame.columns)) if titled else None
+    target.write(Cells.table([_cells(series) for _, series in frame.items()], titles))
 
 
 def _frame(T: Any) -> Any:
@@ -106,11 +99,15 @@ def _frame(T: Any) -> Any:
     ).infer_objects()
 
 
-def _cells(series: Any) -> list[Any]:
-    from matclust.io._write import as_cell, as_written
+def _cells(series: Any) -> Any:
+    from matclust.io._written import as_cell, as_written
 
     if series.dtype.kind == "f":
-        return list(as_written(series.to_numpy(na_value=np.nan)))
+        return as_written(series.to_numpy(na_value=np.nan))
+    if series.dtype.kind in "biu":
+        numbers = series.to_numpy(np.float64, na_value=np.nan)
+        if not (np.abs(numbers) >= 1e15).any():
+            return numbers
     gap = np.nan if series.dtype.kind in "biu" else ""
     cells = series.astype(object).where(series.notna(), gap).tolist()
     for end in (0, -1) if series.dtype.kind == "M" and cells else ():

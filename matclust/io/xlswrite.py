@@ -56,18 +56,17 @@ def xlswrite(filename: Any, A: Any, *args: Any, nargout: int | None = None) -> A
     """
     from matclust.io._destination import destination
     from matclust.io._mat.values import Struct
-    from matclust.io._write import as_cell, write_csv
+    from matclust.io._written import Cells, as_cell
 
     wanted = outputs("xlswrite", 2, nargout)
     try:
         target = destination("xlswrite", filename, sheet_and_range("xlswrite", args))
         across = target.wants_a_row()
         cells = _cells(A, is_distances(A) if across is None else across)
-        rows = ([as_cell(cell) for cell in row] for row in cells.tolist())
-        if target.separator is None:
-            target.write_cells(rows, (len(cells), cells.shape[1]))
+        if cells.dtype == object:
+            target.write(Cells.from_rows([list(map(as_cell, row)) for row in cells.tolist()]))
         else:
-            write_csv(target.request.path, rows, target.separator, missing="NaN")
+            target.write(Cells(list(cells.T)))
     except InputError as error:
         if wanted.count < 2:
             raise
@@ -76,13 +75,14 @@ def xlswrite(filename: Any, A: Any, *args: Any, nargout: int | None = None) -> A
 
 
 def _cells(A: Any, across: bool) -> np.ndarray:
-    from matclust.io._write import as_written
+    from matclust.io._written import as_written
 
     if is_pandas(A, "DataFrame") or is_pandas(A, "Series"):
         A = A.to_numpy(object, na_value=np.nan)
     if isinstance(A, np.ndarray) and A.dtype.kind == "f":
-        A = as_written(np.ma.filled(A, np.nan))
-    cells = np.array(A, object)
+        cells = as_written(np.asarray(np.ma.filled(A, np.nan)))
+    else:
+        cells = np.array(A, object)
     if cells.ndim > 2:
         raise InputTypeError("matclust:NotMatrix", "A must have at most two dimensions.")
     return cells if cells.ndim == 2 else cells.reshape((1, -1) if across else (-1, 1))

@@ -15,7 +15,8 @@ from matclust.errors import TooLargeError
 from matclust.io import _write as write
 from matclust.io._matfile import write_workspace
 from matclust.io._table import Column, distinct_titles
-from matclust.io._workbook import SHEET_COLUMNS, SHEET_ROWS, write_sheets
+from matclust.io._workbook import write_sheets
+from matclust.io._written import Cells
 from matclust.report.blocks import Cell, Grid, Number, Picture, Report, Swatch
 from matclust.report.clustering import Clustering
 from matclust.report.recipe import saves_names
@@ -42,12 +43,12 @@ def write_bundle(result: Clustering, say: Words, folder: Path) -> list[str]:
     pictures = [block for block in report.blocks() if isinstance(block, Picture)]
     for picture in pictures:
         (folder / picture.name).write_bytes(picture.png)
-    columns = [[column.title, *column.cells()] for column in labelled_table(result, say)]
-    write.write_csv(folder / TABLE, zip(*columns, strict=True))
-    if len(columns[0]) <= SHEET_ROWS and len(columns) <= SHEET_COLUMNS:
-        with suppress(TooLargeError):  # A cell may hold more text than Excel takes.
-            sheets = {"Sheet1": zip(*columns, strict=True), **report_sheets(report, say)}
-            write_sheets(folder / WORKBOOK, sheets)
+    columns = labelled_table(result, say)
+    table = Cells([column.written() for column in columns], [column.title for column in columns])
+    write.write_csv(folder / TABLE, table)
+    with suppress(TooLargeError):  # A sheet, or a cell, may hold more than Excel takes.
+        sheets = {name: Cells.from_rows(rows) for name, rows in report_sheets(report, say).items()}
+        write_sheets(folder / WORKBOOK, {"Sheet1": table, **sheets})
     write_workspace(folder / WORKSPACE, workspace(result))
     names = [*FILES, *(picture.name for picture in pictures)]
     return [name for name in names if (folder / name).exists()]

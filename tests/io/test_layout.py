@@ -149,9 +149,46 @@ def test_a_header_with_a_second_row_under_only_some_titles(read):
     assert table.lines.tolist() == [3, 4, 5]
 
 
-def test_trillions_among_hundreds_of_millions_are_another_unit(read):
-    table = read("城市,产值,x\n甲,1.2万亿,1\n乙,900亿,2\n丙,800亿,5\n")
-    assert "another unit" in str(table.columns[1].problem)
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("1.2万亿 900亿 800亿", [12_000, 900, 800]),
+        ("1.1万 3720 3.5亿 86 29.7万", [11_000, 3720, 350_000_000, 86, 297_000]),
+        ("3万元 8000元 1.5万", [30_000, 8000, 15_000]),
+        ("856 1.2k 3.4M 12", [856, 1200, 3_400_000, 12]),
+        ("1.75m 180cm 1.6米", [175, 180, 160]),
+        ("25岁 31 40岁", [25, 31, 40]),
+        ("3万 5万 0", [3, 5, 0]),
+    ],
+)
+def test_a_column_in_several_units_is_put_in_the_smallest(read, cells, expected):
+    table = read("n,x,y\n" + "".join(f"a,{cell},1\n" for cell in cells.split()))
+    assert table.columns[1].numbers().tolist() == expected
+
+
+@pytest.mark.parametrize("cells", ["5万 120万 60", "175cm 1.8 168cm", "3kg 4km 5kg", "12 14 12B 9"])
+def test_units_that_may_be_read_two_ways_get_a_message(read, cells):
+    table = read("n,x,y\n" + "".join(f"a,{cell},1\n" for cell in cells.split()))
+    assert table.columns[1].problem.identifier == "matclust:StrayText"
+
+
+def test_codes_of_which_most_are_digits_alone_are_text(read):
+    tickets = [f"PC {n}" if n % 4 == 0 else str(n) for n in range(17_500, 17_560)]
+    assert read("t,x\n" + "".join(f"{t},1\n" for t in tickets)).columns[0].texts() == tickets
+
+
+def test_results_below_a_limit_do_not_make_a_header(read):
+    table = read("site,pH,TP,Pb\nS0,7.5,<0.01,0.002L\n" + "S1,8.5,1.3,0.04\n" * 4)
+    assert (len(table), table.columns[2].title, table.columns[2].unread) == (5, "TP", {0: "<0.01"})
+
+
+def test_a_chinese_title_that_is_wrapped_in_its_cell(read):
+    table = read('地区,"生活用品\n及服务"\n北京,1\n')
+    assert table.columns[1].title == "生活用品及服务"
+
+
+def test_a_row_of_data_may_start_as_a_note_does(read):
+    assert len(read("table,side,tips\nTable 1,north,5\nTable 2,south,7\n")) == 2
 
 
 @pytest.mark.parametrize("label", ["全  国,National Average", "总计,Total", "National Total,"])

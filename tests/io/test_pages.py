@@ -8,6 +8,7 @@ from numpy.testing import assert_array_equal
 from matclust import InputError, readmatrix
 from matclust.io._read import read_table
 from matclust.io._workbook import write_sheets
+from matclust.io._written import Cells
 
 
 def rows(start, stop):
@@ -31,7 +32,7 @@ def test_a_sheet_with_a_header_of_two_rows_on_each_page(tmp_path):
     header = [["地区", "城镇", "", "农村", ""], ["", "收入", "支出", "收入", "支出"]]
     data = [[f"n{n}", n % 7 + 0.5, 3.0, n * 2.0, 9.0] for n in range(12)]
     cells = [*header, *data[:6], [], ["6-1 续表 continued"], *header, *data[6:]]
-    write_sheets(tmp_path / "a.xlsx", {"a": cells})
+    write_sheets(tmp_path / "a.xlsx", {"a": Cells.from_rows(cells)})
     assert_whole(table := read_table(tmp_path / "a.xlsx"), 12)
     assert [line for line, _ in table.skipped] == [10, 11, 12]
 

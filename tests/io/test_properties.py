@@ -6,7 +6,6 @@ import os
 import subprocess
 import sys
 import warnings
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -31,6 +30,7 @@ NAMES = ["Oslo", "北京", "New York", "a,b", 'the "one"', "x;y", "Area 51", "=1
 PIECES = [
     *(",", ";", "\t", " ", "\n", "\n", "\n", "\r\n", '"', "|", "#", "% ", "\0", "，"),
     *("1", "2", "2020", "2021", "0.5", "1,234", "-", "1e999", "inf", "NA", "5%", "$3", "0012"),
+    *('" x"', '"NA"', "#N/A", "'-1", "\u3000", "\r", "[", "  7 ", "1e23", "缺失"),
     *("x", "name", "Total", "mean", "注：", "kg", "2020-01-02", "sep=", "(", "٣"),
 ]
 
@@ -133,12 +133,14 @@ def outcome(path, **settings):
 
 @given(
     st.sampled_from([",.", ";,", ";.", "\t.", " .", "\t,"]),
-    st.sampled_from(["", "n{} ", "00{:04}", "北{}", '"a {}"']),
+    st.sampled_from(["", "n{} ", "00{:04}", "北{}", '"a {}"', ' "{}"', '"a""{}"', "{}%"]),
     st.booleans(),
     st.dictionaries(
         st.integers(210, 390), st.tuples(st.integers(0, 3), st.sampled_from(PIECES)), max_size=3
     ),
-    st.sampled_from([{}, {"strings": True}, {"cells": "B3"}, {"missing": ["x", "7"]}]),
+    st.sampled_from(
+        [{}, {"strings": True, "verbatim": True}, {"cells": "B3"}, {"missing": ["x", "7"]}]
+    ),
 )
 @example("\t.", "", True, {332: (1, "\n")}, {"cells": "B3"})
 @example(" .", "n{}", True, {272: (0, ";")}, {})
@@ -158,9 +160,7 @@ def test_a_long_file_reads_the_same_in_pieces(path, marks, name, whole, changes,
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(text, "BULK_BYTES", 0)
         patch.setattr(bulk, "PIECE_BYTES", 1500)
-        for loaded in (["pandas"], []):  # Without pandas, NumPy reads what it can.
-            patch.setattr(bulk, "sys", SimpleNamespace(modules=loaded))
-            assert outcome(path, **settings) == expected
+        assert outcome(path, **settings) == expected
 
 
 def test_a_large_file_keeps_every_digit_and_the_place_of_a_stray_word(path):
@@ -173,8 +173,7 @@ def test_a_large_file_keeps_every_digit_and_the_place_of_a_stray_word(path):
     assert "line 50002, column 2: 'two'" in str(table.columns[1].problem)
 
 
-@pytest.mark.filterwarnings("error")
-def test_a_word_late_in_a_piece_draws_no_warning_from_pandas(path):
+def test_a_word_late_in_a_piece(path):
     path.write_text("1,2\n" * 300_000 + "two,2\n" + "1,2\n" * 1000, encoding="utf-8")
     assert read_table(path).columns[0].unread == {300_000: "two"}
 

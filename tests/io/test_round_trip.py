@@ -1,11 +1,24 @@
 """What the writers wrote reads back the same, over seeded tables of every kind of column."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from matclust import InputError, load, readmatrix, readtable, save, writematrix, writetable
+from matclust import (
+    InputError,
+    load,
+    readmatrix,
+    readtable,
+    save,
+    writematrix,
+    writetable,
+    xlsread,
+    xlswrite,
+)
+from matclust.io._digits import spelt, spelt_rows
 
 TEXTS = [
     ["Oslo", "北京", "New York", "a,b", 'the "one"', "x;y", "a|b", "=1+1", "O'Neil", "Area 51", ""],
@@ -14,6 +27,8 @@ TEXTS = [
     ["1E5", "1.10", "1,5", "1,234", "-3", "5%", "A12", "(2)", "1/2"],
     ["# a", "% fat", "// b", "NA", "-", "two\nlines", "a\tb", "[x]", "'=1", "*", "a  b"],
     ["2020-01-02", "1999-12-31", "10:30"],
+    [" a", "b  ", "\u3000京", " 7", "c", "a, b ", "_x000D_", "<r>&", "\x01"],
+    ["Source: x", "注：甲", "Note: a, b", "Table 1", "Table", "* one", "单位：元"],
 ]
 NUMBERS = [
     [1.234, -2.345, 100.125, 7.0],
@@ -26,6 +41,7 @@ DATES = [
     ["2020-01-02T03:04:05", "2021-06-07T00:00:00", "1850-01-01", "NaT"],
 ]
 TITLES = ["x", "name", "unit cost", "a,b", "收入", "2020", "2021", "% fat", "ID", "y;z", "-x"]
+TITLES += [" pad ", "Note:", "单位：元"]
 FORMATS = [*(("a.txt", sign) for sign in ",;\t| "), ("a.xlsx", None)]
 
 
@@ -71,6 +87,41 @@ def test_a_saved_table_loads_the_same(tmp_path, version):
     for seed in range(30):
         save(tmp_path / "a.mat", version, T=table(seed))
         assert cells(load(tmp_path / "a.mat").T) == cells(table(seed)), seed
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.mat"])
+@pytest.mark.parametrize("titles", [["x"], ["name", "unit cost"], ["2020", "2021"], ["ID", "2020"]])
+def test_a_table_with_no_rows_reads_back(tmp_path, name, titles):
+    T = pd.DataFrame(columns=titles)
+    save(tmp_path / name, T=T) if name == "a.mat" else writetable(T, tmp_path / name)
+    found = load(tmp_path / name).T if name == "a.mat" else readtable(tmp_path / name)
+    assert (list(found), len(found)) == (titles, 0)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_an_empty_matrix_reads_back(tmp_path, name):
+    writematrix(np.zeros((0, 0)), tmp_path / name)
+    assert readmatrix(tmp_path / name).shape == readtable(tmp_path / name).shape == (0, 0)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_cells_read_back_the_same(tmp_path, name):
+    rows = [["Source: x", " a ", 1.5], ["b ", 2.0, "注：甲"], [3.0, "c", " "]]
+    xlswrite(tmp_path / name, rows)
+    with warnings.catch_warnings(action="ignore"):
+        assert xlsread(tmp_path / name, nargout=3)[2].tolist() == rows
+
+
+def test_numbers_have_the_shortest_digits_that_read_back():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(10_000, 4)) * 10.0 ** rng.integers(-6, 18, (10_000, 4))
+    X[:, 1] = [float(f"{x:.{rng.integers(1, 17)}g}") for x in X[:, 1]]
+    edges = np.r_[10.0 ** np.arange(-6, 18), 2.0 ** np.arange(-20, 60)]
+    edges = np.r_[edges, np.nextafter(edges, 0), np.nextafter(edges, np.inf)]
+    X[: len(edges) + 4, 2] = [*edges, 0.0, -0.0, np.nan, -np.inf]
+    for digits in (15, 17):
+        expected = [",".join(spelt(x, digits) for x in row) for row in X.tolist()]
+        assert spelt_rows(X, digits).splitlines() == expected
 
 
 def matrix(seed):

@@ -117,6 +117,14 @@ def test_the_numbers_do_not_hide_the_encoding(read, words, encoding, rows):
     assert read(f"{numbers}\n注：{words}\n", saved_as=encoding).skipped[0][1][-2:] == words[-2:]
 
 
+@pytest.mark.parametrize(
+    "words", [["男", "女"], ["是", "否"], ["区域1", "区域2"], ["2005年", "2006年"]]
+)
+def test_a_few_chinese_words_that_recur(read, words):
+    table = read("x,y\n" + "".join(f"{word},1\n" for word in words * 50), saved_as="gbk")
+    assert table.columns[0].texts() == words * 50
+
+
 def test_fractions_are_numbers_only_among_numbers(read):
     assert read("1 1/2 1/4\n2 1 1/2\n4 2 1\n").matrix[0].tolist() == [1, 0.5, 0.25]
     assert read("day,x\n1/2,5\n1/3,6\n1/4,7\n").columns[0].texts() == ["1/2", "1/3", "1/4"]
@@ -143,6 +151,8 @@ def test_euros_in_a_windows_file_are_euros(read):
         ("Scores of 2020\n\n1,2\n3,4\n", [[1, 2], [3, 4]]),
         ("Class 3\nscore\n71\n85\nSource: the register\n", [[71], [85]]),
         ("7", [[7]]),
+        ("function 2 * x + 1\n0 1\n1 3\n2 5\n", [[0, 1], [1, 3], [2, 5]]),
+        ("user,items\n28,279 31\n90,105 12\n", [[28, nan], [90, nan]]),
         ("n,x,y\na,1,2\nb,3,4\nc,,\n", [[nan, 1, 2], [nan, 3, 4], [nan] * 3]),
         ("Exported,2021-07-28\nYear:,2020\nn,x\na,1\nb,3\n", [[nan, 1], [nan, 3]]),
         ("x\tn\n2,6\tArea 51\n1,5\tb\nSource: census, 2020\n", [[2.6, nan], [1.5, nan]]),
@@ -222,6 +232,11 @@ def test_a_stray_word_is_reported_by_its_cell(read, row, others, word):
     assert (column.kind, column.unread) == ("number", {row: word})
     with pytest.raises(InputError, match=rf"a\.csv, line {row + 2}, column 2: '{word}'.*'x'"):
         column.numbers()
+
+
+def test_a_number_in_a_list_of_names(read):
+    names = [*"abcdefgh", "1664", *"ijkl"]
+    assert read("\n".join(["beer", *names])).columns[0].texts() == names
 
 
 def test_lines_are_counted_through_quoted_line_breaks(read):

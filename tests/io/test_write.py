@@ -6,8 +6,9 @@ from matclust import TooLargeError, writematrix
 from matclust.io._access import whole_file
 from matclust.io._workbook import write_sheets
 from matclust.io._write import write_csv
+from matclust.io._written import Cells
 
-ROWS = [["=名", "x"], ["=1+1", -1.5], ["北京", np.nan]]
+ROWS = Cells.from_rows([["=名", "x"], ["=1+1", -1.5], ["北京", np.nan]])
 
 
 def test_an_interrupted_write_leaves_the_old_file(tmp_path):
@@ -32,7 +33,7 @@ def test_a_table_too_long_for_a_sheet_is_refused(tmp_path):
 
 
 def test_a_text_is_neither_markup_nor_cut_short(tmp_path):
-    write_sheets(path := tmp_path / "a.xlsx", {"a": [["<r><t>&</r>"]]})
+    write_sheets(path := tmp_path / "a.xlsx", {"a": Cells([["<r><t>&</r>"]])})
     with pytest.raises(TooLargeError, match="32,767 characters"):
-        write_sheets(path, {"a": [["x" * 40_000]]})
+        write_sheets(path, {"a": Cells([["x" * 40_000]])})
     assert openpyxl.load_workbook(path).active["A1"].value == "<r><t>&</r>"

@@ -93,7 +93,7 @@ def test_a_full_disk_leaves_nothing(tmp_path, monkeypatch, undrawn):
 
 
 def test_a_table_too_long_for_a_sheet_gets_the_other_files(tmp_path, monkeypatch, undrawn):
-    monkeypatch.setattr(bundle, "SHEET_ROWS", 20)
+    monkeypatch.setattr("matclust.io._workbook.SHEET_ROWS", 20)
     assert "only a .csv" in printed("hier", BEER_FILE, "--out", tmp_path)
     assert (tmp_path / "clusters.csv").exists()
 

@@ -23,9 +23,9 @@ def encoding_of(data: bytes) -> str:
     """The encoding of a data file."""
     if data.isascii():
         return "utf-8"
-    from matclust.io._text import _encoding
+    from matclust.io._encoding import detect_encoding
 
-    return codecs.lookup(_encoding(data) or "latin-1").name
+    return codecs.lookup(detect_encoding(data) or "latin-1").name
 
 
 def read_text(session: Session | None, name: Value) -> str:

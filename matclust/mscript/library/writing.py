@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from matclust.mscript import printf
 from matclust.mscript.library._args import at_most, is_empty, matrix, options, split_options
 from matclust.mscript.library.bridge import to_python
@@ -29,6 +31,7 @@ from matclust.mscript.values import (
 )
 
 if TYPE_CHECKING:
+    from matclust.io._written import Cells
     from matclust.mscript.session import Session
 
 Rows = list[list[Any]]  # Of floats and texts.
@@ -56,27 +59,28 @@ def _rows(x: Value) -> Rows:
     return matrix(x).astype(float).tolist()
 
 
-def _write(session: Session | None, name: str, rows: Rows, given: dict[str, Any]) -> None:
+def _write(session: Session | None, name: str, cells: Cells, given: dict[str, Any]) -> None:
     """Write by matclust's own writers, which take the options of `writematrix`."""
     from matclust.io._destination import destination
-    from matclust.io._write import write_csv
 
     if Path(name).suffix.lower() not in WORKBOOKS:
-        given = {"FileType": "text"} | given
-    target = destination("writematrix", writable(session, name), given)
-    if target.separator is None:
-        target.write_cells(rows, (len(rows), max(map(len, rows), default=0)))
-        return
-    rounded = [[float(f"{x:.15g}") if type(x) is float else x for x in row] for row in rows]
-    path, encoding = target.request.path, target.request.encoding or "utf-8"
-    write_csv(
-        path, rounded, target.separator, encoding, append=target.mode == "append", missing="NaN"
-    )
+        given = {"FileType": "text", "Encoding": "utf-8"} | given
+    destination("writematrix", writable(session, name), given).write(cells, digits=15)
+
+
+def _cells(x: Value) -> Cells:
+    from matclust.io._written import Cells
+
+    if type(x) is np.ndarray and x.dtype == float:
+        return Cells(list(matrix(x).T))
+    return Cells.from_rows(_rows(x))
 
 
 def xlswrite(
     name: Value, x: Value, *args: Value, nargout: int = 0, session: Session | None = None
 ) -> Value:
+    from matclust.io._written import Cells
+
     sheet, area = at_most(args, 2)
     if area is None and is_text(sheet) and ":" in to_text(sheet):
         sheet, area = None, sheet
@@ -85,13 +89,13 @@ def xlswrite(
         for key, value in (("Sheet", sheet), ("Range", area))
         if not is_empty(value)
     }
-    rows = [list(row) for row in to_texts(x)] if is_char(x) else _rows(x)
-    _write(session, to_text(name) + ".xls" * (not Path(to_text(name)).suffix), rows, given)
+    cells = Cells.from_rows(to_texts(x)) if is_char(x) else _cells(x)
+    _write(session, to_text(name) + ".xls" * (not Path(to_text(name)).suffix), cells, given)
     return (True, "") if nargout else None
 
 
-def _table_rows(x: Table, titles: bool, row_names: bool) -> Rows:
-    from matclust.io._verbatim import marked
+def _table_cells(x: Table, titles: bool, row_names: bool) -> Cells:
+    from matclust.io._written import Cells
     from matclust.mscript.library.tables import splitvars
 
     columns = splitvars(x).columns
@@ -100,9 +104,11 @@ def _table_rows(x: Table, titles: bool, row_names: bool) -> Rows:
     names = list(columns)
     if row_names and x.row_names:
         names, rows = ["Row", *names], [[n, *row] for n, row in zip(x.row_names, rows, strict=True)]
-    if not (titles and rows) or any(len(row) != len(names) for row in rows):
-        return [names] * titles + rows
-    return list(map(list, zip(*map(marked, names, zip(*rows, strict=True)), strict=True)))
+    if any(len(row) != len(names) for row in rows):
+        return Cells.from_rows([names] * titles + rows)
+    return Cells.table(
+        list(zip(*rows, strict=True)) or [()] * len(names), names if titles else None
+    )
 
 
 def _write_as(
@@ -115,12 +121,12 @@ def _write_as(
     }
     titles = given.pop("WriteVariableNames", given.get("WriteMode") != "append")
     row_names = given.pop("WriteRowNames", False)
-    rows = _table_rows(x, is_true(titles), is_true(row_names)) if type(x) is Table else _rows(x)
+    cells = _table_cells(x, is_true(titles), is_true(row_names)) if type(x) is Table else _cells(x)
     text = default if name is None else to_text(name)
     text += (
         "" if Path(text).suffix else ".xlsx" if given.get("FileType") == "spreadsheet" else ".txt"
     )
-    _write(session, text, rows, given)
+    _write(session, text, cells, given)
 
 
 def save_text(session: Session | None, name: Value, text: str, append: bool) -> None:
