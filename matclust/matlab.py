@@ -29,7 +29,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from matclust._compat.outputs import outputs
-from matclust.mscript import assignment, indexing, registry, values
+from matclust.mscript import indexing, nesting, registry, values
 from matclust.mscript.evaluator import runtime
 from matclust.mscript.port.plain import called, from_plain, session, to_plain
 
@@ -146,14 +146,9 @@ def assign(
 
     ``s(2).a = 5`` is ``s = assign(s, [("()", [2]), (".", "a")], 5)``.
     """
-    path = [
-        assignment.Step(kind[0], key if kind == "." else [*map(from_plain, key)])
-        for kind, key in steps
-    ]
+    path = [(kind[0], key if kind == "." else [*map(from_plain, key)]) for kind, key in steps]
     value = None if new is None else from_plain(new)
-    return to_plain(
-        values.normal(assignment.store(from_plain(target), path, value, False)), keepdims
-    )
+    return to_plain(values.normal(nesting.store(value, path, False, from_plain(target))), keepdims)
 
 
 def grow(array: np.ndarray, *sizes: int) -> np.ndarray:

@@ -13,6 +13,7 @@ from matclust.mscript.values import (
     CHAR,
     DTYPES,
     EMPTY,
+    PLAIN,
     Categorical,
     Cell,
     Function,
@@ -41,10 +42,10 @@ def concatenate(values: Sequence[Value], axis: int) -> Value:
         return values[0] if values else EMPTY
     kinds = set(map(type, values))
     if kinds == {float} and axis < 2:
-        return np.array(values).reshape((1, -1) if axis else (-1, 1))
+        return np.array(values)[None] if axis else np.array(values)[:, None]
     if kinds == {str} and axis == 1:
         return "".join(values)
-    if kinds <= {float, bool, str, np.ndarray}:
+    if kinds <= PLAIN:
         arrays = list(map(elements, values))
         for array in arrays:
             if array.dtype is not _DOUBLE or not 0 < array.size < _SMALL or axis > 1:

@@ -16,6 +16,7 @@ from matclust.mscript.memory import check_size
 from matclust.mscript.ranges import unspanned
 from matclust.mscript.subscripts import (
     check_bounds,
+    element_key,
     folded,
     is_colon,
     linear_key,
@@ -24,6 +25,7 @@ from matclust.mscript.subscripts import (
     resolve,
 )
 from matclust.mscript.values import (
+    Boxed,
     Cell,
     Object,
     Strings,
@@ -46,6 +48,10 @@ def index(value: Value, subscripts: Sequence[Value]) -> Value:
         return value
     if type(value) is np.ndarray:
         return normal(take(value, subscripts))
+    if isinstance(value, Boxed) and (key := element_key(value.data.shape, subscripts)):
+        if type(value) is StructArray:
+            return value.data[key]
+        return value.like(value.data[*key, None, None].copy())
     if type(value) is Table:
         from matclust.mscript import tables
 
@@ -64,7 +70,7 @@ def take(data: np.ndarray, subscripts: Sequence[Value]) -> np.ndarray:
     else:
         shape = folded(data.shape, len(subscripts))
         resolved = list(map(resolve, subscripts, shape))
-        check_bounds(resolved, shape)
+        check_bounds([subscript.largest for subscript in resolved], shape)
         check_size([subscript.size for subscript in resolved], data.itemsize)
         part = data.reshape(shape, order="F")[numpy_key(resolved)]
     return part if part.base is None else part.copy(order="K")
@@ -79,7 +85,7 @@ def _take_linear(data: np.ndarray, given: Value) -> np.ndarray:
             return data[key].copy()
     subscript = resolve(given, data.size)
     if subscript.largest > data.size:
-        check_bounds([subscript], (data.size,))
+        check_bounds([subscript.largest], (data.size,))
     part = data[linear_key(data.shape, subscript)]
     if part.base is not None:
         part = part.copy()
@@ -99,6 +105,8 @@ def contents(value: Value, subscripts: Sequence[Value]) -> list[Value]:
         return [tables.contents(tables.index(value, subscripts))]
     if (kind is not Cell and kind is not Strings) or not subscripts:
         raise not_indexable(value, "{}")
+    if kind is Cell and (key := element_key(value.data.shape, subscripts)):
+        return [value.data[key]]
     items = take(value.data, subscripts).ravel(order="F").tolist()
     return items if kind is Cell else [item or "" for item in items]
 
@@ -126,10 +134,12 @@ def field(value: Value, name: str) -> list[Value]:
 
 def end_of(value: Value, place: int, count: int) -> float:
     """What ``end`` means as subscript `place`, counted from 0, of `count`."""
+    if count == 1 and type(value) is np.ndarray:
+        return float(value.size)
     if value is None:
         return 0.0
     if count == 1:
-        return float(numel(value))
+        return float(value.data.size if type(value) is Cell else numel(value))
     shape = shape_of(value)
     if place >= len(shape):
         return 1.0

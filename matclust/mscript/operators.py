@@ -15,6 +15,7 @@ from matclust.mscript.ordering import category_ranks, string_ranks
 from matclust.mscript.text import to_strings
 from matclust.mscript.values import (
     DTYPES,
+    PLAIN,
     Categorical,
     Object,
     Strings,
@@ -23,6 +24,7 @@ from matclust.mscript.values import (
     cast,
     class_of,
     elements,
+    is_text,
     is_true,
     normal,
     numel,
@@ -30,12 +32,12 @@ from matclust.mscript.values import (
     shape_of,
     size_text,
     to_numeric,
+    to_text,
     wrong_class,
 )
 
 Operator = Callable[[Value, Value], Value]
 _DOUBLE, _LOGICAL = DTYPES["double"], DTYPES["logical"]
-_PLAIN = frozenset([float, bool, str, ndarray])
 
 
 def expand(a: ndarray, b: ndarray) -> tuple[ndarray, ndarray]:
@@ -106,14 +108,25 @@ def _arithmetic(name: str, compute: Operator, a: Value, b: Value) -> Value:
         return compute(a, b)
     elif type(a) is ndarray and a.dtype.kind in "iu" and type(b) is float:
         return cast(compute(a.astype(float), b), a.dtype)
-    if type(a) not in _PLAIN or type(b) not in _PLAIN:
+    if type(a) not in PLAIN or type(b) not in PLAIN:
         return _on_other_classes(name, a, b)
     x, y = expand(to_numeric(a), to_numeric(b))
     if x.dtype is _DOUBLE and y.dtype is _DOUBLE:
         return normal(compute(x, y))
     dtype = result_type(x, y)
     working = dtype if dtype.kind == "f" else _DOUBLE
+    if name == "times" and y.dtype.kind == "c":
+        x, y = y, x
+    if name in ("times", "rdivide") and x.dtype.kind == "c" != y.dtype.kind:
+        return normal(cast(_scaled(compute, x, y), dtype))
     return normal(cast(compute(cast(x, working), cast(y, working)), dtype))
+
+
+def _scaled(compute: Operator, complexes: ndarray, reals: ndarray) -> ndarray:
+    """Each part alone. NumPy would make the real factor complex, and so turn Inf into NaN."""
+    result = compute(complexes.real, reals).astype(complex)
+    result.imag = np.where(complexes.imag == 0, 0, compute(complexes.imag, reals))
+    return result
 
 
 def plus(a: Value, b: Value) -> Value:
@@ -122,7 +135,7 @@ def plus(a: Value, b: Value) -> Value:
         return a + b
     if type(a) is type(b) is ndarray and a.dtype is b.dtype is _DOUBLE and a.shape == b.shape:
         return a + b
-    if type(a) is Strings or type(b) is Strings:
+    if (type(a) is Strings or type(b) is Strings) and Table not in (type(a), type(b)):
         join = np.frompyfunc(lambda x, y: None if x is None or y is None else x + y, 2, 1)
         return Strings(join(*expand(to_strings(a).data, to_strings(b).data)))
     return _arithmetic("plus", operator.add, a, b)
@@ -250,14 +263,18 @@ def _comparison(name: str, compare: Operator) -> Operator:
                 return compare(a.item() if a.size == 1 else a, b)
         if type(a) is str and type(b) is str and len(a) == len(b) == 1:
             return compare(a, b)
-        if type(a) in _PLAIN and type(b) in _PLAIN:
+        if type(a) in PLAIN and type(b) in PLAIN:
             x, y = expand(to_numeric(a), to_numeric(b))
             if {x.dtype.char, y.dtype.char} == {"f", "d"}:
                 x, y = cast(x, DTYPES["single"]), cast(y, DTYPES["single"])
             return normal(compare(x, y) if is_equality else compare(x.real, y.real))
+        if Table in (type(a), type(b)):
+            return _on_other_classes(name, a, b)
         if Categorical in (type(a), type(b)):
             return normal(compare(*expand(*category_ranks(a, b, is_equality))))
-        if Strings in (type(a), type(b)):
+        if Strings in (type(a), type(b)) and not any(isinstance(x, Object) for x in (a, b)):
+            if is_text(a) and is_text(b) and (left := to_text(a)) and (right := to_text(b)):
+                return compare(left, right)
             return normal(compare(*expand(*string_ranks(a, b))))
         return _on_other_classes(name, a, b)
 
@@ -278,6 +295,8 @@ def and_(a: Value, b: Value) -> Value:
     """``a & b``."""
     if type(a) is bool and type(b) is bool:
         return a and b
+    if type(a) not in PLAIN or type(b) not in PLAIN:
+        return _on_other_classes("and", a, b)
     return normal(np.logical_and(*expand(to_logical(a), to_logical(b))))
 
 
@@ -285,6 +304,8 @@ def or_(a: Value, b: Value) -> Value:
     """``a | b``."""
     if type(a) is bool and type(b) is bool:
         return a or b
+    if type(a) not in PLAIN or type(b) not in PLAIN:
+        return _on_other_classes("or", a, b)
     return normal(np.logical_or(*expand(to_logical(a), to_logical(b))))
 
 
@@ -292,7 +313,7 @@ def not_(a: Value) -> Value:
     """``~a``."""
     if type(a) is bool or (type(a) is float and not math.isnan(a)):
         return not a
-    return normal(~to_logical(a))
+    return eq(a, 0.0) if type(a) is Table else normal(~to_logical(a))
 
 
 def scalar_truth(value: Value) -> bool:

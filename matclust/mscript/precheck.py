@@ -102,7 +102,7 @@ class _Search:
         nodes = list(_reached(body, is_certain))
         variables = {"ans", *s.assigned_names(body), *(function.parameters if function else [])}
         if function:
-            variables.update(getattr(file.functions[function.name], "shared", ()))
+            variables.update(file.functions[function.name].shared)
         for node, _ in nodes:
             if function and isinstance(node, s.FunctionDefinition):
                 variables.update(s.shared_names(function, node))

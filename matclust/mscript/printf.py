@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from matclust.mscript.values import (
     Categorical,
+    Object,
     Strings,
     Value,
     elements,
@@ -101,6 +102,8 @@ def _flattened(args: Sequence[Value]) -> deque[float | str]:
             data.append(value)
         elif type(value) in (Strings, Categorical):
             data.extend(map(_Whole, to_texts(value)))
+        elif isinstance(value, Object) and (method := value.method("string")):
+            data.extend(map(_Whole, to_texts(method(value))))
         elif is_char(value):
             data.append("".join(elements(value).ravel(order="F").tolist()))
         elif type(value) is not bool and not hasattr(value, "dtype"):

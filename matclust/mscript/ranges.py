@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import sys
-from collections.abc import Iterable
 
 import numpy as np
 
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import CHAR, Object, Value, cast, elements, is_char, normal, to_numeric
+from matclust.mscript.values import CHAR, Object, Value, cast, is_char, normal, to_numeric
 
 _SHORT = 100_000  # Elements, below which there is no need to ask whether memory will last.
 
 
 def colon(start: Value, step: Value, stop: Value) -> Value:
     """``start:step:stop``."""
-    if (whole := _whole(start, step, stop)) and 1 < abs(stop - start) / abs(step) < _SHORT:
+    if (whole := whole_range(start, step, stop)) and 1 < abs(stop - start) / abs(step) < _SHORT:
         return np.arange(start, whole.stop, step)[None]
     if type(start) is float and type(step) is float and type(stop) is float:
         return normal(_doubles(start, step, stop))
@@ -57,7 +55,7 @@ def _doubles(start: float, step: float, stop: float) -> np.ndarray:
     return np.concatenate([start + offsets, middle, last - offsets[::-1]]).reshape(1, -1)
 
 
-def _whole(start: Value, step: Value, stop: Value) -> range | None:
+def whole_range(start: Value, step: Value, stop: Value) -> range | None:
     """The range as Python's, if it is one of whole doubles."""
     if (
         type(start) is float
@@ -79,7 +77,7 @@ def span(start: Value, step: Value, stop: Value) -> Value | range:
         first = math.floor(start)
         if first == start:
             return range(first, math.floor(stop) + 1)
-    whole = _whole(start, step, stop)
+    whole = whole_range(start, step, stop)
     if whole and start >= 1 and step > 0:
         return whole
     return colon(start, step, stop)
@@ -90,13 +88,3 @@ def unspanned(subscript: Value | range) -> Value:
     if type(subscript) is range:
         return colon(float(subscript.start), float(subscript.step), float(subscript[-1]))
     return subscript
-
-
-def counted(start: Value, step: Value, stop: Value) -> Iterable[Value]:
-    """The values of ``for k = start:step:stop``, without building a range of whole numbers."""
-    whole = _whole(start, step, stop)
-    if whole is not None:
-        return map(float, whole)
-    if type(start) is type(step) is type(stop) is float and stop * step == math.inf:
-        return itertools.count(start, step)
-    return map(normal, elements(colon(start, step, stop)).reshape(-1, 1, 1))

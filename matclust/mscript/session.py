@@ -12,7 +12,7 @@ from matclust.mscript import syntax
 from matclust.mscript.display import echo_text
 from matclust.mscript.errors import Place, ScriptError, as_script_error
 from matclust.mscript.evaluator.files import File
-from matclust.mscript.evaluator.functions import MAX_DEPTH, Frame, Variables
+from matclust.mscript.evaluator.functions import MAX_DEPTH, Frame, NestedFunction, Variables
 from matclust.mscript.parsing.files import read_program
 from matclust.mscript.values import Function, Value, to_text
 
@@ -136,7 +136,11 @@ class Session:
 
     def function(self, name: str | Value) -> Function:
         """The function that a handle, or a name as text, stands for."""
-        return name if isinstance(name, Function) else self.frame.file.named(to_text(name))
+        if isinstance(name, Function):
+            return name
+        file, name = self.frame.file, to_text(name)
+        local = file.functions.get(name)
+        return local.seen_from(self.frame) if type(local) is NestedFunction else file.named(name)
 
     def call(self, name: str | Value, *args: Value, nargout: int = 1) -> Sequence[Value]:
         """Call a function by handle or name, and return its outputs."""

@@ -7,8 +7,7 @@ memory that it views. That is read from reference counts, as NumPy does to reuse
 from __future__ import annotations
 
 import math
-import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from sys import getrefcount
 from typing import Any
 
@@ -17,6 +16,7 @@ import numpy as np
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.memory import check_size
 from matclust.mscript.subscripts import (
+    COLON,
     Subscript,
     check_bounds,
     folded,
@@ -26,19 +26,27 @@ from matclust.mscript.subscripts import (
     plain_key,
     resolve,
 )
-from matclust.mscript.values import Shape, Value, size_text, trimmed
+from matclust.mscript.values import DTYPES, Shape, Value, objects, size_text, trimmed
 
 # What `getrefcount(holder[key])` gives when only the holder refers to the item. The item must be
 # fetched in the call itself: whether a local name adds to the count varies with Python's version.
 SOLE = 2
-_FIRST = (slice(1),)
+_ALL = slice(None)
+_DOUBLE, _LOGICAL = DTYPES["double"], DTYPES["logical"]
+HOLDER = {float: _DOUBLE, bool: _LOGICAL}.get  # The dtype that takes a scalar with no conversion.
 
-Filler = Callable[[np.ndarray], None]
+
+class _Room(np.ndarray):
+    """Memory for an array to grow into. The array is its first corner, and the rest is blank.
+
+    NumPy keeps a subclass in the chain of bases. So only that array has a `_Room` as its base,
+    and any view of the array has the array.
+    """
 
 
 def owns_memory(data: np.ndarray) -> bool:
     """Whether no other array can see this one's elements."""
-    if data.base is None:
+    if data.base is None or type(data.base) is _Room:
         return data.flags.writeable
     if getrefcount(data.base) != SOLE or type(data.base) is not np.ndarray:
         return False
@@ -47,13 +55,14 @@ def owns_memory(data: np.ndarray) -> bool:
 
 
 def put(
-    data: np.ndarray, subscripts: Sequence[Value], new: np.ndarray, owned: bool, fill: Filler
+    data: np.ndarray, subscripts: Sequence[Value], new: np.ndarray, owned: bool, blank: Any
 ) -> np.ndarray:
-    """``data(subscripts) = new``. `fill` initialises the elements that growth adds."""
+    """``data(subscripts) = new``. Growth adds zeros or, to an array of objects, `blank`."""
     owned = owned and owns_memory(data)
     if len(subscripts) == 1:
-        return _put_linear(data, resolve(subscripts[0], data.size), new, owned, fill)
-    if owned and new.size == 1 and data.size and (key := plain_key(data.shape, subscripts)):
+        return _put_linear(data, resolve(subscripts[0], data.size), new, owned, blank)
+    is_plain = owned and data.size and (key := plain_key(data.shape, subscripts))
+    if is_plain and (new.size == 1 or data[key].shape == new.shape):
         data[key] = new
         return data
     shape = folded(data.shape, len(subscripts))
@@ -73,30 +82,58 @@ def put(
         data, owned = data.reshape(shape, order="F"), False
     elif len(shape) > len(whole):
         data = data.reshape(shape)
-    data = _writable(data, needed, owned, fill)
+    data = resized(data, needed, owned, blank)
     data[numpy_key(resolved)] = new.reshape(() if new.size == 1 else counts, order="F")
     final = whole if len(shape) < len(whole) else trimmed(needed)
     return data if final == needed else data.reshape(final, order="F")
 
 
-def put_one(data: np.ndarray, place: float, item: Any) -> np.ndarray | None:
-    """``data(place) = item`` in place, or None if that needs a copy or is an error."""
+def put_one(data: np.ndarray, place: float, item: Any, blank: Any = None) -> np.ndarray | None:
+    """``data(place) = item`` of an owned matrix, or None if that needs `put`."""
     if not (place >= 1.0 and place.is_integer() and data.ndim == 2 and owns_memory(data)):
         return None
     rows, columns = data.shape
     last = math.floor(place) - 1
     if last < rows * columns:
         data[last % rows, last // rows] = item
-    elif rows == 1 and last == columns and _has_room(data, (1, last + 1)):
-        data = data.base[:1, : last + 1]  # type: ignore[index]
+    elif rows == 1 <= columns:
+        data = grown(data, 1, last + 1, blank)
         data[0, last] = item
+    elif columns == 1 <= rows:
+        data = grown(data, last + 1, 1, blank)
+        data[last, 0] = item
     else:
         return None
     return data
 
 
+def put_two(data: np.ndarray, i: Value, j: Value, new: Value) -> np.ndarray | None:
+    """Assign an element, row or column of an owned matrix of numbers; None if that needs `put`."""
+    rows, columns = data.shape
+    row = math.floor(i) if type(i) is float and i >= 1.0 and i.is_integer() else 0
+    column = math.floor(j) if type(j) is float and j >= 1.0 and j.is_integer() else 0
+    if type(new) is not np.ndarray:
+        if not (row and column and data.dtype is HOLDER(type(new))):
+            return None
+        key: Any = row - 1, column - 1
+    elif new.dtype is not data.dtype:
+        return None
+    elif row and j is COLON and new.shape == (1, columns):
+        key = row - 1
+    elif column and i is COLON and new.shape == (rows, 1):
+        key = _ALL, slice(column - 1, column)
+    else:
+        return None
+    if row > rows or column > columns:
+        if not data.size:
+            return None
+        data = grown(data, max(row, rows), max(column, columns), None)
+    data[key] = new
+    return data
+
+
 def _put_linear(
-    data: np.ndarray, subscript: Subscript, new: np.ndarray, owned: bool, fill: Filler
+    data: np.ndarray, subscript: Subscript, new: np.ndarray, owned: bool, blank: Any
 ) -> np.ndarray:
     if new.size not in (1, subscript.size):
         raise _mismatch(f"{subscript.size}", new)
@@ -108,7 +145,7 @@ def _put_linear(
             shape = (subscript.largest, 1)
         else:
             raise _ambiguous_growth(data)
-    data = _writable(data, shape, owned, fill)
+    data = resized(data, shape, owned, blank)
     data[linear_key(shape, subscript)] = new.ravel(order="F")
     return data
 
@@ -130,45 +167,38 @@ def _squeezed(shape: Shape) -> list[int]:
     return [extent for extent in shape if extent != 1]
 
 
-def _writable(data: np.ndarray, shape: Shape, owned: bool, fill: Filler) -> np.ndarray:
+def resized(data: np.ndarray, shape: Shape, owned: bool, blank: Any) -> np.ndarray:
     """`data`, or a copy of it, grown to `shape`.
 
     A grown array is the corner of a larger one, so that growing by steps takes linear time in all.
     """
     if shape == data.shape:
         return data if owned else data.copy(order="K")
-    if owned and _has_room(data, shape):
-        grown = data.base[_corner(shape)]  # type: ignore[index]
-    else:
-        room = [
-            new if new == old else max(new, old * 3 // 2)
-            for old, new in zip(data.shape, shape, strict=True)
-        ]
-        check_size(room, data.itemsize)
-        # The dimension that grows goes last in memory, which keeps the corner contiguous.
-        order: Any = "C" if shape[1:] == data.shape[1:] else "F"
-        grown = np.empty(room, data.dtype, order)[_corner(shape)]
-        grown[_corner(data.shape)] = data
-    for axis, (old, new) in enumerate(zip(data.shape, shape, strict=True)):
-        if new > old:
-            fill(grown[(*_corner(data.shape[:axis]), slice(old, new))])
-    return grown
+    base: Any = data.base
+    if owned and type(base) is _Room and (corner := base.base[_corner(shape)]).shape == shape:
+        return np.asarray(corner)
+    extents = [
+        new if new == old else max(new, old * 3 // 2)
+        for old, new in zip(data.shape, shape, strict=True)
+    ]
+    check_size(extents, data.itemsize)
+    # The dimension that grows goes last in memory, which keeps the corner contiguous.
+    room = _Room(extents, data.dtype, order="C" if shape[1:] == data.shape[1:] else "F")
+    room[...] = objects([blank], ()) if data.dtype == object else np.zeros((), data.dtype)
+    room[_corner(data.shape)] = data
+    return np.asarray(room[_corner(shape)])
+
+
+def grown(data: np.ndarray, rows: int, columns: int, blank: Any) -> np.ndarray:
+    """`resized` of an owned matrix, in fewer steps."""
+    base: Any = data.base
+    if type(base) is _Room and (corner := base.base[:rows, :columns]).size == rows * columns > 0:
+        return np.asarray(corner)
+    return resized(data, (rows, columns), True, blank)
 
 
 def _corner(shape: Shape) -> tuple[slice, ...]:
     return tuple(map(slice, shape))
-
-
-def _has_room(data: np.ndarray, shape: Shape) -> bool:
-    """Whether `data` is the first corner of an array that is at least as large as `shape`."""
-    base = data.base
-    return (
-        base is not None
-        and base.strides == data.strides
-        and base.dtype == data.dtype
-        and all(map(operator.le, shape, base.shape))
-        and np.may_share_memory(data, base[_FIRST * base.ndim])
-    )
 
 
 def _deleted_line(shape: Shape, subscripts: Sequence[Value]) -> tuple[int, int] | None:
@@ -187,14 +217,14 @@ def delete(data: np.ndarray, subscripts: Sequence[Value]) -> np.ndarray:
     """``data(subscripts) = []``."""
     if (key := _deleted_line(data.shape, subscripts)) is not None:
         axis, place = key
-        before = (slice(None),) * axis
+        before = (_ALL,) * axis
         return np.concatenate((data[*before, :place], data[*before, place + 1 :]), axis)
     shape = folded(data.shape, len(subscripts))
     resolved = list(map(resolve, subscripts, shape))
     picks = [x.size for x, given in zip(resolved, subscripts, strict=True) if not is_colon(given)]
     if 0 in picks:
         return data
-    check_bounds(resolved, shape)
+    check_bounds([subscript.largest for subscript in resolved], shape)
     if len(subscripts) == 1:
         if is_colon(subscripts[0]):
             return np.empty((0, 0), data.dtype)

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matclust.mscript.errors import ScriptError
-from matclust.mscript.values import Shape, Value, to_numeric, wrong_class
+from matclust.mscript.values import Categorical, Shape, Value, to_numeric, wrong_class
 
+COLON = ":"  # The one object that translated code passes for a bare colon.
 _ALL = slice(None)
+_SLICES = frozenset([slice])
 
 
 class Subscript(NamedTuple):
@@ -54,6 +56,8 @@ def resolve(subscript: Value, extent: int) -> Subscript:
         return Subscript(slice(0, int(subscript)), (int(subscript),) * 2, int(subscript))
     if kind is np.ndarray and subscript.dtype.kind == "b":
         return _resolve_mask(subscript)
+    if kind is Categorical:
+        return resolve(subscript.data, extent)
     if kind is not np.ndarray and kind is not str:
         raise wrong_class(subscript, "numbers or logicals as an index", "数值或逻辑值作为索引")
     array = to_numeric(subscript)
@@ -77,6 +81,22 @@ def _resolve_mask(mask: np.ndarray) -> Subscript:
     return Subscript(positions, (0, 0) if mask.shape == (0, 0) else shape, largest)
 
 
+def element_key(shape: Shape, subscripts: Sequence[Value]) -> tuple[int, ...] | None:
+    """NumPy's key for ``x(i)`` or ``x(i, j, ...)``, if they are doubles in bounds; else None."""
+    if len(subscripts) == 1 and len(shape) == 2:
+        i = subscripts[0]
+        if type(i) is float and 1.0 <= i <= shape[0] * shape[1] and i.is_integer():
+            return divmod(math.floor(i) - 1, shape[0])[::-1]
+    if len(subscripts) != len(shape):
+        return None
+    key = []
+    for axis, i in enumerate(subscripts):
+        if not (type(i) is float and 1.0 <= i <= shape[axis] and i.is_integer()):
+            return None
+        key.append(math.floor(i) - 1)
+    return tuple(key)
+
+
 def plain_key(shape: Shape, subscripts: Sequence[Value]) -> tuple[Any, ...] | None:
     """NumPy's key for the usual ``x(i, j)``, with less work than `resolve`; otherwise None.
 
@@ -86,7 +106,7 @@ def plain_key(shape: Shape, subscripts: Sequence[Value]) -> tuple[Any, ...] | No
         return None
     if len(shape) > 2:
         key = tuple(map(_plain, subscripts, shape))
-        return key if set(map(type, key)) == {slice} else None
+        return key if _SLICES.issuperset(map(type, key)) else None
     rows, columns = _plain(subscripts[0], shape[0]), _plain(subscripts[1], shape[1])
     if rows is None or columns is None or (type(rows) is not slice and type(columns) is not slice):
         return None
@@ -102,7 +122,7 @@ def _plain(subscript: Value, extent: int) -> slice | np.ndarray | None:
         return slice(subscript.start - 1, subscript.stop - 1, subscript.step)
     if kind is str and subscript == ":":
         return _ALL
-    if kind is np.ndarray and subscript.dtype.char == "?" and subscript.size == extent:
+    if kind is np.ndarray and subscript.dtype.kind == "b" and subscript.size == extent:
         return subscript.ravel("F")
     return None
 
@@ -131,21 +151,21 @@ def linear_key(shape: Shape, subscript: Subscript) -> tuple[Any, ...]:
     return np.unravel_index(subscript.array(), shape, order="F")
 
 
-def check_bounds(subscripts: Sequence[Subscript], shape: Shape) -> None:
-    """Raise if a subscript passes its extent in `shape`."""
-    for place, (subscript, extent) in enumerate(zip(subscripts, shape, strict=True), 1):
-        if subscript.largest <= extent:
+def check_bounds(largest: Sequence[int], shape: Shape) -> None:
+    """Raise if the largest index of any subscript passes its extent in `shape`."""
+    for place, (index, extent) in enumerate(zip(largest, shape, strict=True), 1):
+        if index <= extent:
             continue
         if len(shape) == 1:
             raise ScriptError(
                 "MATLAB:badsubscript",
-                f"Index {subscript.largest} exceeds the number of array elements, {extent}.",
-                f"索引 {subscript.largest} 超过数组元素的数量（{extent}）。",
+                f"Index {index} exceeds the number of array elements, {extent}.",
+                f"索引 {index} 超过数组元素的数量（{extent}）。",
             )
         raise ScriptError(
             "MATLAB:badsubscript",
-            f"Index {subscript.largest} in position {place} exceeds the array's bound, {extent}.",
-            f"位置 {place} 处的索引 {subscript.largest} 超出数组边界（不能超过 {extent}）。",
+            f"Index {index} in position {place} exceeds the array's bound, {extent}.",
+            f"位置 {place} 处的索引 {index} 超出数组边界（不能超过 {extent}）。",
         )
 
 

@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from matclust.mscript import concat
 from matclust.mscript.errors import ScriptError
-from matclust.mscript.tables import array_parts, as_stored, get, index, table_parts
+from matclust.mscript.table_assignment import array_parts, as_stored, table_parts
+from matclust.mscript.tables import get, index
 from matclust.mscript.values import (
     Cell,
     Table,
     Value,
     cell,
+    numel,
     shape_of,
     wrong_class,
 )
@@ -35,7 +37,7 @@ def _side_by_side(values: Sequence[Value], first: Table) -> Table:
             raise wrong_class(value, f"a table of {first.height} rows", f" {first.height} 行的表")
         if type(value) is Cell:
             for part in array_parts(value, [1] * shape_of(value)[1]):
-                columns[f"Var{len(columns) + 1}"] = as_stored(part, None, False)
+                columns[f"Var{len(columns) + 1}"] = as_stored(part, None)
             continue
         if repeated := [name for name in value.columns if name in columns]:
             raise ScriptError(
@@ -47,12 +49,11 @@ def _side_by_side(values: Sequence[Value], first: Table) -> Table:
             value = index(value, [cell(row_names), ":"])
         columns |= value.columns
         row_names = row_names or value.row_names
-    return Table(columns, first.height, row_names)
+    return Table(columns, first.height, row_names, first.properties if first is values[0] else {})
 
 
 def _stacked(values: Sequence[Value], first: Table) -> Table:
     parts: dict[str, list[Value]] = {name: [] for name in first.columns}
-    row_names: list[str] = []
     for value in values:
         if type(value) is Table:
             if set(value.columns) != set(parts):
@@ -60,14 +61,22 @@ def _stacked(values: Sequence[Value], first: Table) -> Table:
             columns = [value.columns[name] for name in parts]
         else:
             cells = zip(table_parts(value, len(parts)), first.columns.values(), strict=True)
-            columns = [as_stored(part, column, False) for part, column in cells]
+            columns = [as_stored(part, column) for part, column in cells]
         for pieces, column in zip(parts.values(), columns, strict=True):
-            pieces.append(column)
-        numbered = (f"Row{len(row_names) + row + 1}" for row in range(shape_of(value)[0]))
-        row_names += list(getattr(value, "row_names", ()) or numbered)
-    is_named = any(getattr(value, "row_names", ()) for value in values)
-    stacked = {name: concat.concatenate(pieces, 0) for name, pieces in parts.items()}
-    return Table(stacked, len(row_names), tuple(row_names) if is_named else (), first.properties)
+            if type(column) is not Cell or numel(column):  # Empty cells commit to no class.
+                pieces.append(column)
+    stacked = {name: concat.concatenate(x or [first.columns[name]], 0) for name, x in parts.items()}
+    height = sum(shape_of(value)[0] for value in values)
+    return Table(stacked, height, _stacked_row_names(values), first.properties)
+
+
+def _stacked_row_names(values: Sequence[Value]) -> tuple[str, ...]:
+    names: list[str] = []
+    if any(getattr(value, "row_names", ()) for value in values):
+        for value in values:
+            rows = range(len(names) + 1, len(names) + shape_of(value)[0] + 1)
+            names += getattr(value, "row_names", ()) or [f"Row{row}" for row in rows]
+    return tuple(names)
 
 
 def by_column(operation: Callable[[Value, Value], Value], a: Value, b: Value) -> Table:

@@ -10,6 +10,7 @@ from matclust.mscript.printf import number_text
 from matclust.mscript.values import (
     Categorical,
     Cell,
+    Object,
     Strings,
     Value,
     char_rows,
@@ -35,6 +36,10 @@ def to_strings(value: Value) -> Strings:
         return strings(map(_one_string, value.items()), value.data.shape)
     if is_missing_object(value):
         return strings([None])
+    if isinstance(value, Object) and (method := value.method("string")):
+        return method(value)
+    if type(value) is float:
+        return strings([number_text(value) if value == value else None])
     array = elements(value)
     if array.dtype.kind == "b":
         return Strings(np.where(array, "true", "false").astype(object))

@@ -23,7 +23,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 Value: TypeAlias = Any
 Shape: TypeAlias = tuple[int, ...]
 
+PLAIN = frozenset([float, bool, str, np.ndarray])  # The forms of numbers, logicals and char.
 CHAR = np.dtype("U1")
 EMPTY = np.zeros((0, 0))
 EMPTY.flags.writeable = False
@@ -60,7 +61,7 @@ class Boxed:
 
     def like(self, data: np.ndarray) -> Self:
         """An array of the same kind, with other elements."""
-        return replace(self, data=data)
+        return type(self)(data)
 
     def items(self) -> list[Any]:
         """The elements, column by column."""
@@ -83,6 +84,9 @@ class StructArray(Boxed):
 
     fields: tuple[str, ...]
 
+    def like(self, data: np.ndarray) -> Self:
+        return type(self)(data, self.fields)
+
 
 @dataclass(slots=True, eq=False)
 class Categorical(Boxed):
@@ -90,6 +94,9 @@ class Categorical(Boxed):
 
     categories: tuple[str, ...]
     ordinal: bool = False
+
+    def like(self, data: np.ndarray) -> Self:
+        return type(self)(data, self.categories, self.ordinal)
 
     def labels(self) -> np.ndarray:
         """Each element's category, or None, in an object array."""
@@ -373,7 +380,7 @@ def to_numeric(value: Value) -> np.ndarray:
     """A value as an array of numbers. Logicals and char become double; others keep their class."""
     if type(value) is np.ndarray and value.dtype.char == "d":
         return value
-    if type(value) not in (np.ndarray, float, bool, str):
+    if type(value) not in PLAIN:
         raise wrong_class(value, "numbers", "数值")
     array = elements(value)
     if array.dtype.kind == "U":
@@ -434,7 +441,8 @@ def cast(array: np.ndarray, dtype: np.dtype) -> np.ndarray:
     if array.dtype.kind == "U":
         array = array.view(np.uint32)
     if dtype.kind == "U":
-        return cast(array, np.dtype(np.uint16)).astype(np.uint32).view(CHAR)
+        codes = np.trunc(array) if array.dtype.kind == "f" else array
+        return cast(codes, np.dtype(np.uint16)).astype(np.uint32).view(CHAR)
     if array.dtype.kind == "c" and dtype.kind != "c":
         if dtype.kind != "f":
             raise wrong_class(array, "real numbers", "实数")

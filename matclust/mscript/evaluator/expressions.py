@@ -60,9 +60,18 @@ class ExpressionWriter(Scope):
 
     def one(self, node: s.Expression) -> str:
         """Code for an expression's single value."""
-        if self.is_list(node):
-            return f"only({self.outputs(node, '1')})"
-        return self.observed(node, self._one(node))
+        if not self.is_list(node):
+            return self.observed(node, self._one(node))
+        if self.file.session.observer is None:
+            if isinstance(node, s.Field) and not self._package_function(node):
+                return f"dot1(session, {self.one(node.base)}, {self.one(node.name)})"
+            if isinstance(node, s.Index) and self._fixed_count(node.arguments) == 1:
+                return self._applied(node, "braces1")
+        return f"only({self.outputs(node, '1')})"
+
+    def _fixed_count(self, nodes: list[s.Expression]) -> int | None:
+        """How many values some arguments give, unless that is known only as they run."""
+        return None if any(map(self.is_list, nodes)) else len(nodes)
 
     def _one(self, node: s.Expression) -> str:
         match node:
@@ -136,6 +145,8 @@ class ExpressionWriter(Scope):
                 tests.append(f"type({self.home(operand.name)}.get({operand.name!r})) is float")
             elif isinstance(operand, s.Number) and isinstance(operand.value, float):
                 operands.append(self.one(operand))
+            elif isinstance(operand, s.End):
+                operands.append(self._end())
             else:
                 return general
         native = f" {_NATIVE[node.operator]} ".join(operands)
@@ -143,12 +154,12 @@ class ExpressionWriter(Scope):
 
     def condition(self, node: s.Expression) -> str:
         """Code for the test of an ``if`` or ``while``, where ``|`` and ``&`` may short-circuit."""
-        while isinstance(node, s.Group):
-            node = node.inner
         return f"is_true({self._short_circuit(node)})"
 
     def _short_circuit(self, node: s.Expression) -> str:
-        if not (isinstance(node, s.Binary) and node.operator in "|&"):
+        if isinstance(node, s.Group):
+            return self.observed(node, self._short_circuit(node.inner))
+        if not (isinstance(node, s.Binary) and node.operator in ("|", "&")):
             return self.one(node)
         outcome, left, right = node.operator == "|", node.left, self._short_circuit(node.right)
         rest = f"op_{operators.INFIX[node.operator]}(left, {right})"
@@ -188,14 +199,23 @@ class ExpressionWriter(Scope):
     def subscripts(self, nodes: list[s.Expression], value: str, condition: str | None) -> str:
         """Code for the subscripts of `value`, in which a range may stay a Python ``range``."""
         parts = []
+        counts = [self._count(node) for node in nodes]
         for place, node in enumerate(nodes):
-            self.subscripted.append(_Subscripted(value, condition, str(place), str(len(nodes))))
+            before = " + ".join(counts[:place]) or "0"
+            self.subscripted.append(_Subscripted(value, condition, before, " + ".join(counts)))
             if isinstance(node, s.Range) and self.file.session.observer is None:
                 parts.append(f"span({self.range_parts(node)})")
             else:
                 parts.append(self._spread(node))
             self.subscripted.pop()
         return ", ".join(parts)
+
+    def _count(self, subscript: s.Expression) -> str:
+        """Code for how many subscripts one stands for, which matters to an ``end`` beside it."""
+        match subscript:
+            case s.Index(base=s.Name() as cells, arguments=[s.Colon()], braces=True):
+                return f"numel({self.one(cells)})"
+        return "1"
 
     def _end(self) -> str:
         """In ``x(min(end, 3))``, ``end`` belongs to the innermost name that is a variable."""
@@ -233,7 +253,14 @@ class ExpressionWriter(Scope):
         else:
             value = self.one(base)
         if not has_end(node.arguments):
-            return f"{helper}({value}, {before}{self.subscripts(node.arguments, '', None)})"
+            arguments = self.subscripts(node.arguments, "", None)
+            match node:
+                case s.Index(base=s.Field(base=s.Name(name=name)), arguments=[rows, *_]):
+                    if isinstance(rows, (s.Text, s.Matrix)) or getattr(rows, "braces", False):
+                        arguments = (
+                            f"*with_row_numbers({self.home(name)}.get({name!r}), {arguments})"
+                        )
+            return f"{helper}({value}, {before}{arguments})"
         held = f"base{len(self.subscripted)}"
         arguments = self.subscripts(node.arguments, held, f"not isinstance({held}, Function)")
         return f"(lambda {held}: {helper}({held}, {before}{arguments}))({value})"
@@ -248,7 +275,7 @@ class ExpressionWriter(Scope):
             function = f"{self.function(base.name)}.one"
             callee = self.variable_or(base.name, function, "partial(paren, {})")
             return f"{callee}({self.several(arguments)})"
-        is_fixed = not any(map(self.is_list, arguments))
+        is_fixed = self._fixed_count(arguments)
         colons = tuple(isinstance(argument, s.Colon) for argument in arguments)
         return self._applied(node, _SHORT_WAYS.get(colons, "paren") if is_fixed else "paren")
 

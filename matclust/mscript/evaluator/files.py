@@ -90,14 +90,19 @@ class File:
             f"'{name}' 不是变量或函数文件，也不是 matclust 支持的函数。",
         )
 
-    def translated(
-        self,
-        body: list[s.Statement],
-        function: s.FunctionDefinition | None = None,
-        homes: dict[str, Variables] | None = None,
-    ) -> Callable[[Variables, Frame], None]:
-        """The Python function that runs statements of this file."""
-        return translate(self, body, function.parameters if function else [], homes or {})
+    def translated(self, function: UserFunction) -> Callable[[Variables, Frame], None]:
+        """The Python function that runs the body of one of the file's functions."""
+        definition = function.definition
+        return translate(self, definition.body, definition.parameters, {}, function.shared)
+
+    def globals_of(self, name: str) -> list[str]:
+        """The variables that a script of this name would declare global in its caller."""
+        try:
+            path = None if name in self.functions else self.path_of(name)
+        except ScriptError:  # It cannot be parsed, which is an error only if it is called.
+            return []
+        nodes = s.walk(self.session.load(path).program.body if path else [], into_functions=False)
+        return [name for node in nodes if isinstance(node, s.Declare) for name in node.names]
 
     def run_in(self, caller: Frame) -> None:
         """Run the file as a script, in the workspace of a frame."""
@@ -106,5 +111,5 @@ class File:
         if caller.declared:
             self.session.execute(translate(self, self.program.body, [], caller.declared), frame)
             return
-        self._script = self._script or self.translated(self.program.body)
+        self._script = self._script or translate(self, self.program.body, [], {})
         self.session.execute(self._script, frame)

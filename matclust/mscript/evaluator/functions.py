@@ -7,11 +7,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from matclust.mscript.errors import ScriptError, as_script_error, bad_count, unsupported
-from matclust.mscript.syntax import FunctionDefinition, shared_names
-from matclust.mscript.values import Cell, Function, Object, Value, cell, normal, wrong_class
+from matclust.mscript.errors import ScriptError, as_script_error, bad_count
+from matclust.mscript.syntax import Argument, FunctionDefinition, shared_names
+from matclust.mscript.values import PLAIN, Cell, Function, Object, Value, cell, normal, wrong_class
 
 if TYPE_CHECKING:
     from matclust.mscript.evaluator.files import File
@@ -19,13 +17,13 @@ if TYPE_CHECKING:
 
 MAX_DEPTH = 1000
 Variables = dict[str, Value]
-_PLAIN = frozenset([float, bool, str, np.ndarray, Cell, dict])
+_NO_METHODS = PLAIN | {Cell, dict}
 
 
 class Frame:
     """One call in progress. `line` is the one that is running."""
 
-    __slots__ = ("declared", "file", "function", "line", "nargin", "nargout", "variables")
+    __slots__ = ("declared", "file", "function", "line", "nargin", "nargout", "outer", "variables")
 
     def __init__(
         self,
@@ -38,7 +36,8 @@ class Frame:
         self.file, self.variables, self.function = file, variables, function
         self.nargin, self.nargout = nargin, nargout
         self.line = 0
-        self.declared: dict[str, Variables] = {}  # Where each global or persistent name is kept.
+        self.outer: Frame | None = None  # For a nested function, the call of the one around it.
+        self.declared: dict[str, Variables] = {}  # Where each global or shared name is kept.
 
     def visible(self) -> Variables:
         """Its variables, global and persistent ones included."""
@@ -124,7 +123,7 @@ class Named(Function):
 
     def call(self, args: Sequence[Value], nargout: int) -> Sequence[Value]:
         for argument in args:
-            if type(argument) in _PLAIN or not isinstance(argument, Object):
+            if type(argument) in _NO_METHODS or not isinstance(argument, Object):
                 continue
             if method := argument.method(self.name):
                 return Builtin(self.name, method, self.file.session).call(args, nargout)
@@ -136,7 +135,7 @@ class Named(Function):
         if type(target) is not Builtin:
             return self.call(args, 1)[0]
         for argument in args:
-            if type(argument) not in _PLAIN:
+            if type(argument) not in _NO_METHODS:
                 return self.call(args, 1)[0]
         try:
             # Python 3.11 calls more quickly when it can count the arguments.
@@ -188,10 +187,10 @@ class Anonymous(_WithParameters):
 class UserFunction(_WithParameters):
     """A function that a file defines. It is translated when first called."""
 
-    __slots__ = ("body", "definition", "file", "has_varargout", "outputs")
+    __slots__ = ("body", "definition", "file", "has_varargout", "outputs", "shared")
 
     def __init__(self, definition: FunctionDefinition, file: File) -> None:
-        options = {node.name for node in definition.body if getattr(node, "option", None)}  # type: ignore[attr-defined]
+        options = {x.name for x in definition.body if isinstance(x, Argument) and x.option}
         parameters = definition.parameters
         if options:  # Name-value pairs arrive as varargin, and the `arguments` block reads them.
             parameters = [name for name in parameters if name not in options] + ["varargin"]
@@ -199,15 +198,22 @@ class UserFunction(_WithParameters):
         self.definition, self.file = definition, file
         self.has_varargout = definition.outputs[-1:] == ["varargout"]
         self.outputs = definition.outputs[: -1 if self.has_varargout else None]
+        self.shared: set[str] = set()  # The variables of the function around it that it uses.
         self.body: Callable[[Variables, Frame], None] | None = None
 
-    def call(self, args: Sequence[Value], nargout: int) -> Sequence[Value]:
+    def call(
+        self, args: Sequence[Value], nargout: int, outer: Frame | None = None
+    ) -> Sequence[Value]:
+        """`outer` is, for a nested function, the call of the function around it."""
         if nargout > len(self.outputs) and not self.has_varargout:
             raise bad_count(self.name, "outputs")
         variables = self.bound(args)
         frame = Frame(self.file, variables, self.name, len(args), nargout)
+        if outer is not None:
+            frame.outer = outer
+            frame.declared = {x: outer.declared.get(x, outer.variables) for x in self.shared}
         if self.body is None:
-            self.body = self.file.translated(self.definition.body, self.definition)
+            self.body = self.file.translated(self)
         self.file.session.execute(self.body, frame)
         if frame.declared:
             variables = frame.visible()
@@ -235,30 +241,34 @@ class UserFunction(_WithParameters):
 class NestedFunction(UserFunction):
     """A function inside another, with which it shares the variables that both name."""
 
-    __slots__ = ("outer", "shared", "workspace")
+    __slots__ = ("outer_name",)
 
     def __init__(
         self, definition: FunctionDefinition, file: File, outer: FunctionDefinition
     ) -> None:
         super().__init__(definition, file)
-        self.outer, self.shared = outer, shared_names(outer, definition)
-        self.workspace: Variables | None = None  # The one for which `body` was translated.
+        self.outer_name, self.shared = outer.name, shared_names(outer, definition)
+
+    def seen_from(self, frame: Frame) -> Closure:
+        """The function, as the one around it, or another that is nested there, calls it."""
+        outer = frame.outer or frame
+        if outer.function != self.outer_name:
+            raise self.file.undefined(self.name)
+        return Closure(self, outer)
+
+
+class Closure(Function):
+    """A nested function, with the call whose variables it shares. That call may have returned."""
+
+    __slots__ = ("function", "outer")
+
+    def __init__(self, function: NestedFunction, outer: Frame) -> None:
+        self.name, self.function, self.outer = function.name, function, outer
 
     def call(self, args: Sequence[Value], nargout: int) -> Sequence[Value]:
-        frames = reversed(self.file.session.frames)
-        outer = next(
-            (x for x in frames if (x.file, x.function) == (self.file, self.outer.name)), None
-        )
-        if outer is None:
-            raise unsupported(
-                f"calling the nested function {self.name} outside {self.outer.name}",
-                f"在 {self.outer.name} 之外调用嵌套函数 {self.name}",
-            )
-        if self.body is None or self.workspace is not outer.variables:
-            homes = {name: outer.declared.get(name, outer.variables) for name in self.shared}
-            self.workspace = outer.variables
-            self.body = self.file.translated(self.definition.body, self.definition, homes)
-        return super().call(args, nargout)
+        return self.function.call(args, nargout, self.outer)
+
+    one = Function.__call__
 
 
 class Script(Function):

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
-from math import floor
+from math import floor, inf
+from sys import getrefcount
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy import ndarray
 
 from matclust.mscript import indexing
 from matclust.mscript.concat import is_null
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.evaluator.functions import Builtin, Variables
+from matclust.mscript.nesting import Step, existing, store
 from matclust.mscript.operators import eq, minus
-from matclust.mscript.ranges import unspanned
-from matclust.mscript.subscripts import folded
+from matclust.mscript.ranges import colon, unspanned, whole_range
+from matclust.mscript.storing import SOLE
+from matclust.mscript.subscripts import COLON, folded
 from matclust.mscript.values import (
     DTYPES,
     Cell,
@@ -39,7 +42,6 @@ from matclust.mscript.values import (
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
 
-COLON = ":"  # The one object that translated code passes for a bare colon.
 _DOUBLE, _LOGICAL = DTYPES["double"], DTYPES["logical"]
 
 
@@ -68,9 +70,12 @@ def paren2(base: Value, i: Value, j: Value) -> Value:
     if type(base) is not ndarray:
         return paren(base, i, j)
     is_scalar = type(i) is float and type(j) is float and i >= 1.0 and j >= 1.0
-    if is_scalar and i.is_integer() and j.is_integer() and base.dtype.char in "d?":
+    if is_scalar and i.is_integer() and j.is_integer():
         try:
-            return base.item(floor(i) - 1, floor(j) - 1)
+            if base.dtype is _DOUBLE or base.dtype is _LOGICAL:
+                return base.item(floor(i) - 1, floor(j) - 1)
+            if base.dtype.kind in "iu" and base.ndim == 2:
+                return base[floor(i) - 1, floor(j) - 1, None, None].copy()
         except (IndexError, ValueError, OverflowError):  # Out of bounds, or of more dimensions.
             pass
     return normal(indexing.take(base, (i, j)))
@@ -78,23 +83,17 @@ def paren2(base: Value, i: Value, j: Value) -> Value:
 
 def paren3(base: Value, i: Value, j: Value, k: Value) -> Value:
     """``base(i, j, k)``."""
-    if type(base) is ndarray and (place := pixel(base, i, j, k)):
-        if base.dtype is _DOUBLE:
-            return base.item(place)
-        if base.dtype.kind in "iu":
-            return np.array(base[place], ndmin=2)
-    return paren(base, i, j, k)
-
-
-def pixel(data: ndarray, i: Value, j: Value, k: Value) -> tuple[int, int, int] | None:
-    """NumPy's key for one element that is within an array of three dimensions; otherwise None."""
-    if type(i) is type(j) is type(k) is float and data.ndim == 3:
-        rows, columns, pages = data.shape
+    if type(base) is not ndarray:
+        return paren(base, i, j, k)
+    if type(i) is type(j) is type(k) is float and base.ndim == 3 and i >= 1.0 <= j and k >= 1.0:
+        rows, columns, pages = base.shape
         is_whole = i.is_integer() and j.is_integer() and k.is_integer()
-        if is_whole and 0 < (a := floor(i)) <= rows:
-            b, c = floor(j), floor(k)
-            return (a - 1, b - 1, c - 1) if 0 < b <= columns and 0 < c <= pages else None
-    return None
+        if is_whole and i <= rows and j <= columns and k <= pages:
+            key = floor(i) - 1, floor(j) - 1, floor(k) - 1
+            return (
+                base.item(key) if base.dtype is _DOUBLE else normal(base[*key, None, None].copy())
+            )
+    return normal(indexing.take(base, (i, j, k)))
 
 
 def row_of(base: Value, i: Value, j: Value) -> Value:
@@ -141,33 +140,45 @@ def paren_outputs(base: Value, nargout: int, *args: Value) -> Sequence[Value]:
 
 def braces(base: Value, *args: Value) -> list[Value]:
     """``base{args}``."""
-    if type(base) is Cell and len(args) == 1:
-        i = args[0]
-        if type(i) is float and 1 <= i <= base.data.size and i.is_integer():
-            return [base.data.T.item(floor(i) - 1)]
     return indexing.contents(base, args)
+
+
+def braces1(base: Value, i: Value) -> Value:
+    """``base{i}``, where one value is needed."""
+    if type(base) is Cell and type(i) is float and 1 <= i <= base.data.size and i.is_integer():
+        return base.data.T.item(floor(i) - 1)
+    return only(indexing.contents(base, (i,)))
 
 
 def dot(session: Session, base: Value, name: Value, nargout: int = 1) -> Sequence[Value]:
     """``base.name``, which may call a method."""
     if type(base) is dict and type(name) is str and name in base:
         return [base[name]]
-    found = member(session, base, name)
+    found = _member(session, base, name)
     return found.call([], nargout) if type(found) is _Method else found
 
 
-def member(session: Session, base: Value, name: Value) -> Any:
+def dot1(session: Session, base: Value, name: Value) -> Value:
+    """``base.name``, where one value is needed."""
+    if type(base) is dict and type(name) is str and name in base:
+        return base[name]
+    return only(dot(session, base, name))
+
+
+def callee(session: Session, base: Value, name: Value) -> Value:
+    """The ``base.name`` of ``base.name(...)``."""
+    if type(base) is dict and type(name) is str and name in base:
+        return base[name]
+    found = _member(session, base, name)
+    return found if type(found) is _Method else only(found)
+
+
+def _member(session: Session, base: Value, name: Value) -> Any:
     """The values of ``base.name``, or the method of that name."""
     name = field_name(base, name)
     if isinstance(base, Object) and (method := base.method(name)):
         return _Method(Builtin(name, method, session), base)
     return indexing.field(base, name)
-
-
-def callee(session: Session, base: Value, name: Value) -> Value:
-    """The ``base.name`` of ``base.name(...)``."""
-    found = member(session, base, name)
-    return found if type(found) is _Method else only(found)
 
 
 class _Method(Function):
@@ -190,11 +201,30 @@ def field_name(base: Value, name: Value) -> str:
     return [*base.columns, f"Var{place}"][place - 1]
 
 
+def field_in(name: Value, target: Value, steps: Sequence[Step]) -> str:
+    """`field_name`, of the part of `target` to which steps lead."""
+    return name if type(name) is str else field_name(existing(target, steps), name)
+
+
+def store_each(
+    variables: Variables, name: str, targets: Sequence[Sequence[Step]], values: Sequence[Value]
+) -> None:
+    """Assign values, for as long as they last, to parts of a variable."""
+    for steps, new in zip(targets, values, strict=False):
+        owned = getrefcount(variables.get(name)) == SOLE
+        variables[name] = store(new, steps, owned, variables.get(name))
+
+
 def only(values: Sequence[Value]) -> Value:
     """The value of a comma-separated list, where exactly one is needed."""
     if len(values) != 1:
         raise _wrong_count(1, len(values))
     return values[0]
+
+
+def first(values: Sequence[Value]) -> Value:
+    """The value of a comma-separated list that is assigned to one target."""
+    return values[0] if values else only(values)
 
 
 def at_least(values: Sequence[Value], count: int) -> Sequence[Value]:
@@ -225,6 +255,15 @@ def columns_of(value: Value) -> Iterable[Value]:
     if type(value) is ndarray and value.dtype is _DOUBLE and shape[0] == 1:
         return value.ravel(order="F").tolist()
     return (indexing.index(value, (":", column + 1.0)) for column in range(shape[1]))
+
+
+def counted(start: Value, step: Value, stop: Value) -> Iterable[Value]:
+    """The values of ``for k = start:step:stop``, without building a range of whole numbers."""
+    if (whole := whole_range(start, step, stop)) is not None:
+        return map(float, whole)
+    if type(start) is type(step) is type(stop) is float and stop * step == inf:
+        return itertools.count(start, step)
+    return columns_of(colon(start, step, stop))
 
 
 def matches(subject: Value, case: Value) -> bool:

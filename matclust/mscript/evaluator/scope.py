@@ -6,29 +6,37 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from matclust.mscript import assignment, concat, indexing, operators, ranges, values
+from matclust.mscript import assignment, concat, indexing, nesting, operators, ranges, tables
 from matclust.mscript import syntax as s
-from matclust.mscript.evaluator import arguments, functions, runtime, targets
+from matclust.mscript.evaluator import arguments, functions, runtime
+from matclust.mscript.values import EMPTY
 
 if TYPE_CHECKING:
     from matclust.mscript.evaluator.files import File
 
 _HELPERS = {
     **vars(runtime),
-    **vars(targets),
+    "EMPTY": EMPTY,
     **{f"op_{name}": function for name, function in operators.FUNCTIONS.items()},
-    "Anonymous": functions.Anonymous,
-    "Step": assignment.Step,
-    "colon": ranges.colon,
-    "concatenate": concat.concatenate,
-    "conform": arguments.conform,
-    "counted": ranges.counted,
-    "end_of": indexing.end_of,
-    "is_true": values.is_true,
-    "partial": partial,
-    "read_options": arguments.read_options,
-    "scalar_truth": operators.scalar_truth,
-    "span": ranges.span,
+    **{
+        helper.__name__: helper
+        for helper in (
+            functions.Anonymous,
+            assignment.append,
+            assignment.assign1,
+            assignment.assign2,
+            nesting.fill_cell,
+            nesting.single_targets,
+            concat.concatenate,
+            arguments.conform,
+            arguments.read_options,
+            indexing.end_of,
+            operators.scalar_truth,
+            ranges.span,
+            tables.with_row_numbers,
+            partial,
+        )
+    },
 }
 
 
@@ -62,6 +70,8 @@ class Scope:
 
     def function(self, name: str) -> str:
         """The function that a name stands for."""
+        if type(function := self.file.functions.get(name)) is functions.NestedFunction:
+            return f"{self.constant(function)}.seen_from(frame)"
         return self.constant(self.file.named(name))
 
     def observed(self, node: s.Expression, code: str, hook: str = "note") -> str:

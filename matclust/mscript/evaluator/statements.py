@@ -14,19 +14,40 @@ from matclust.mscript.evaluator.functions import Frame, Variables
 if TYPE_CHECKING:
     from matclust.mscript.evaluator.files import File
 
+# By whether a target has braces, and how many subscripts.
+_SHORT_WAYS: dict[tuple[bool, int | None], str] = {
+    (False, 1): "assign1",
+    (False, 2): "assign2",
+    (True, 1): "fill_cell",
+}
+
 
 def translate(
-    file: File, body: list[s.Statement], parameters: Iterable[str], declared: dict[str, Variables]
+    file: File,
+    body: list[s.Statement],
+    parameters: Iterable[str],
+    declared: dict[str, Variables],
+    shared: Iterable[str] = (),
 ) -> Callable[[Variables, Frame], None]:
-    """The function that runs statements. `declared` are the shared variables already in force."""
+    """The function that runs statements.
+
+    `declared` are the global and persistent variables already in force. `shared` are those that a
+    nested function has from the one around it, whose homes differ from call to call.
+    """
     homes, persistent = dict(declared), dict[str, Any]()
     for node in s.walk(body, into_functions=False):
         if isinstance(node, s.Declare):
             home = file.session.globals if node.keyword == "global" else persistent
             homes |= dict.fromkeys(node.names, home)
-    writer = _Writer(file, {*parameters, *s.assigned_names(body)}, homes)
+        elif isinstance(node, s.Evaluate) and isinstance(node.expression, s.Name):
+            homes |= dict.fromkeys(file.globals_of(node.expression.name), file.session.globals)
+    writer = _Writer(file, {*parameters, *shared, *s.assigned_names(body)}, homes)
     try:
-        writer.block("def body(v, frame):", body)
+        with writer.indented("def body(v, frame):"):
+            for name in shared:
+                writer.homes[name] = f"shared{len(writer.homes)}"
+                writer.emit(f"{writer.homes[name]} = frame.declared[{name!r}]")
+            writer.statements(body)
         code = compile("\n".join(writer.lines), "<script>", "exec")
     except (SyntaxError, RecursionError, MemoryError):
         raise unsupported("blocks or brackets nested this deeply", "如此深的嵌套") from None
@@ -35,9 +56,9 @@ def translate(
 
 
 def translate_expression(file: File, node: s.Expression, frame: Frame, nargout: int) -> Any:
-    """The function of a workspace that gives an expression's outputs."""
+    """The function of a workspace and its frame that gives an expression's outputs."""
     writer = ExpressionWriter(file, frame.variables, frame.declared)
-    code = f"lambda v: at_least({writer.outputs(node, str(nargout))}, {nargout})"
+    code = f"lambda v, frame: at_least({writer.outputs(node, str(nargout))}, {nargout})"
     return eval(code, writer.namespace)
 
 
@@ -161,7 +182,7 @@ class _Writer(ExpressionWriter):
             if isinstance(target, s.Index) and not target.braces and _is_deletion(value):
                 code = "None"
             elif self.is_list(value):
-                code = f"at_least({self.outputs(value, '1')}, 1)[0]"
+                code = f"first({self.outputs(value, '1')})"
             else:
                 code = self.one(value)
             self._assign(target, code)
@@ -182,48 +203,55 @@ class _Writer(ExpressionWriter):
         else:
             return False
         home = self.home(name)
-        self.emit(f"{home}[{name!r}] = {self.one(rows[0][0])}")
-        self.emit(f"append({home}, {name!r}, {axis}, {new})")
+        self.emit(f"if {name!r} not in {home}: {home}[{name!r}] = {self.one(rows[0][0])}")
+        self._change(name, f"append({new}, {axis}")
         return True
+
+    def _change(self, name: str, call: str) -> None:
+        """Finish a call with whether a variable is owned, and its value; and assign the result."""
+        home = self.home(name)
+        owned = f"getrefcount({home}.get({name!r})) == SOLE"
+        self.emit(f"{home}[{name!r}] = {call}, {owned}, {home}.get({name!r}))")
 
     def _assign(self, target: s.Expression, code: str) -> None:
         name = s.root_name(target) or ""
-        home = self.home(name)
         if isinstance(target, s.Name):
-            self.emit(f"{home}[{name!r}] = {code}")
-        elif self._is_simple_part(target) and code != "None":
-            assert isinstance(target, s.Index)
-            subscripts = self.subscripts(target.arguments, f"{home}.get({name!r})", None)
-            helper = "put_in_cell" if target.braces else f"put{len(target.arguments)}"
-            self.emit(f"{helper}({home}, {name!r}, {code}, {subscripts})")
+            self.emit(f"{self.home(name)}[{name!r}] = {code}")
+        elif isinstance(target, s.Index) and code != "None" and (helper := self._short_way(target)):
+            subscripts = self.subscripts(target.arguments, self._root(target), None)
+            self._change(name, f"{helper}({code}, {subscripts}")
         else:
-            self.emit(f"put({home}, {name!r}, {code}, {self._steps(target)})")
+            self._change(name, f"store({code}, {self._steps(target)}")
 
-    def _is_simple_part(self, target: s.Expression) -> bool:
-        """Whether a target is ``x(i)``, ``x(i, j)``, ``x(i, j, k)`` or ``x{i}``."""
-        return (
-            isinstance(target, s.Index)
-            and isinstance(target.base, s.Name)
-            and len(target.arguments) in ((1,) if target.braces else (1, 2, 3))
-            and not any(map(self.is_list, target.arguments))
-        )
+    def _short_way(self, target: s.Index) -> str | None:
+        """The helper for ``x(i)``, ``x(i, j)`` or ``x{i}``."""
+        form = target.braces, self._fixed_count(target.arguments)
+        return _SHORT_WAYS.get(form) if isinstance(target.base, s.Name) else None
 
     def _steps(self, target: s.Expression) -> str:
-        """Code for the steps from a target's variable to the part that is assigned."""
-        steps, depends = [], False
+        """Code for the steps from a target's variable to the part that is assigned.
+
+        ``end``, and the number of a table's variable, depend on what the steps before lead to.
+        Those steps are then named, so as to be evaluated once.
+        """
+        root, levels = self._root(target), list[s.Index | s.Field]()
         while isinstance(target, (s.Index, s.Field)):
-            if isinstance(target, s.Field):
-                steps.append((".", self.one(target.name)))
-                depends |= not isinstance(target.name, s.Text) or target.name.is_string
-            else:
-                subscripts = self.subscripts(target.arguments, "part", None)
-                steps.append(("{" if target.braces else "(", f"[{subscripts}]"))
-                depends |= has_end(target.arguments)
+            levels.insert(0, target)
             target = target.base
-        if not depends:
-            return f"[{', '.join(f'Step({kind!r}, {key})' for kind, key in reversed(steps))}]"
-        pending = ", ".join(f"({kind!r}, lambda part: {key})" for kind, key in reversed(steps))
-        return f"steps_of({self._root(target)}, {pending})"
+        steps = []
+        for depth, level in enumerate(levels):
+            before = f"[{', '.join(f'step{place}' for place in range(depth))}]"
+            if isinstance(level, s.Index):
+                part = f"existing({root}, {before})" if depth else root
+                kind = "{" if level.braces else "("
+                step = f"({kind!r}, [{self.subscripts(level.arguments, part, None)}])"
+            elif _looks_back(level):
+                step = f"('.', field_in({self.one(level.name)}, {root}, {before}))"
+            else:
+                step = f"('.', {self.one(level.name)})"
+            is_named = any(map(_looks_back, levels[depth + 1 :]))
+            steps.append(f"step{depth} := {step}" if is_named else step)
+        return f"[{', '.join(steps)}]"
 
     def _root(self, target: s.Expression) -> str:
         name = s.root_name(target) or ""
@@ -233,18 +261,21 @@ class _Writer(ExpressionWriter):
         counts = []
         for place, target in enumerate(node.targets):
             if self.is_list(target):
-                self.emit(f"steps{place} = {self._steps(target)}")
-                self.emit(f"count{place} = count_of({self._root(target)}, steps{place})")
-            counts.append(f"count{place}" if self.is_list(target) else "1")
+                self.emit(
+                    f"list{place} = single_targets({self._root(target)}, {self._steps(target)})"
+                )
+            counts.append(f"len(list{place})" if self.is_list(target) else "1")
         total = " + ".join(counts)
         self.emit(f"results = at_least({self.outputs(node.value, total)}, {total})")
         for place, target in enumerate(node.targets):
             start, name = " + ".join(["0", *counts[:place]]), s.root_name(target) or ""
             if self.is_list(target):
-                taken = f"results[{start} : {start} + count{place}]"
-                if len(node.targets) == 1:  # `[c{1:0}] = f()` takes a first output, if f gives one.
-                    taken = "results[: count0 or 1]"
-                self.emit(f"put_several({self.home(name)}, {name!r}, {taken}, steps{place})")
+                targets = f"list{place}"
+                is_cells = isinstance(target, s.Index) and isinstance(target.base, s.Name)
+                if len(node.targets) == 1 and is_cells:
+                    # `[varargout{1:0}] = f()` takes a first output, if f gives one.
+                    targets += " or [[('{', [1.0])]]"
+                self.emit(f"store_each({self.home(name)}, {name!r}, {targets}, results[{start} :])")
             elif name:
                 self._assign(target, f"results[{start}]")
         self.emit("del results")
@@ -265,6 +296,13 @@ class _Writer(ExpressionWriter):
                 if isinstance(validator, s.Name):
                     validator = s.Index(node.line, validator, [target], braces=False)
                 self.emit(self.outputs(validator, "0"))
+
+
+def _looks_back(level: s.Index | s.Field) -> bool:
+    """Whether a step of a target depends on the value that it indexes."""
+    if isinstance(level, s.Index):
+        return has_end(level.arguments)
+    return not isinstance(level.name, s.Text) or level.name.is_string
 
 
 def _is_deletion(value: s.Expression) -> bool:

@@ -81,7 +81,8 @@ def _evaluate(text: str, frame: Frame, nargout: int) -> Sequence[Value]:
         raise ScriptError(
             "MATLAB:m_syntax", f"{text!r} is not one expression.", f"{text!r} 不是单个表达式。"
         )
-    return translate_expression(frame.file, code[0].expression, frame, nargout)(frame.variables)
+    outputs = translate_expression(frame.file, code[0].expression, frame, nargout)
+    return outputs(frame.variables, frame)
 
 
 def eval_(text: Value, otherwise: Value = None, *, session: Session, nargout: int) -> Value:

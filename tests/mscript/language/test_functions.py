@@ -53,6 +53,12 @@ function y = scaled(x, by, options)
     end
     y = x * by + options.Offset;
 end
+function f = counter(n)
+    f = @next;
+    function y = next
+        n = n + 1; y = n;
+    end
+end
 function y = outer(x)
     total = x;
     add(1); add(2);
@@ -79,6 +85,7 @@ end
         "ok = factorial_of(170) > 1e306;",
         "ok = isequal(scaled(int8([1; 2]), Offset=1), [3 5]) && scaled(1, 3) == 3;",
         "ok = outer(10) == 13;",
+        "f = counter(0); g = counter(10); f(); ok = g() == 11 && f() == 2;",
         "a = 1; b = 2; ab = 3; clearvars a* -except ab; ok = isequal(who, {'ab'; 'b'});",
         "for k = 1:2, eval(sprintf('v%d = k;', k)); end; ok = v2 == 2;",
         "ok = strcmp(evalc('disp a'), sprintf('a\\n'));",
@@ -125,6 +132,13 @@ def test_neighbouring_files(tmp_path):
     (tmp_path / "sum.m").write_text("function y = sum(x)\ny = -1;")
     variables = run_code("a = 1; setup; addpath tools; c = [b far sum(1)];", tmp_path).variables()
     assert variables["c"].tolist() == [[2, 5, -1]]
+
+
+def test_globals_reach_scripts_and_files(tmp_path):
+    (tmp_path / "setup.m").write_text("global G; G = 1;")
+    code = "setup; G = G + 1; save g G; bump; a = G; load g; b = G;"
+    variables = run_code(code + FUNCTIONS, tmp_path).variables()
+    assert (variables["a"].tolist(), variables["b"]) == ([[2, 1]], 2)
 
 
 class Addresses(Observer):

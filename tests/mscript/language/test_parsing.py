@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from matclust.mscript import ScriptError, syntax
 from matclust.mscript.evaluator.files import File
+from matclust.mscript.evaluator.statements import translate
 from matclust.mscript.parsing.files import read_code
 from matclust.mscript.parsing.statements import parse
 from matclust.mscript.session import Session
@@ -86,9 +87,9 @@ def parses_and_translates_or_says_why(code):
         assert error.stack
         return
     file = File(program, Session())
-    assert callable(file.translated(program.body))
+    assert callable(translate(file, program.body, [], {}))
     for function in program.functions:
-        assert callable(file.translated(function.body, function))
+        assert callable(translate(file, function.body, function.parameters, {}))
 
 
 @given(st.text() | st.lists(st.sampled_from(PIECES)).map("".join))
