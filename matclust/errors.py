@@ -6,6 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
 
@@ -84,3 +85,16 @@ def first_few(texts: Sequence[str], most: int) -> str:
 def counted(count: int, noun: str) -> str:
     """A count with its noun, such as '1 row' or '2,500 rows'."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def did_you_mean(word: str, names: Iterable[str], likely: Sequence[str] = ()) -> str:
+    """A sentence with the first of `likely`, or else the name most like a mistyped word; or "".
+
+    >>> did_you_mean("wrad", ["single", "Ward"])
+    " Did you mean 'Ward'?"
+    """
+    from difflib import get_close_matches
+
+    spellings = {name.lower(): name for name in islice(names, 5000)}
+    close = [spellings[x] for x in get_close_matches(word.lower()[:100], spellings, 1, 0.7)]
+    return f" Did you mean {[*likely, *close][0]!r}?" if likely or close else ""

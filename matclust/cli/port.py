@@ -12,6 +12,7 @@ from matclust._compat.tables import printable
 from matclust.check.findings import Verdict
 from matclust.check.ports.side_by_side import check_script
 from matclust.check.tracing.script import trace_script
+from matclust.cli.run import add_script_arguments
 from matclust.errors import InputError
 from matclust.io._access import whole_file
 from matclust.mscript.errors import ScriptError
@@ -34,23 +35,18 @@ _NOT_SHOWN = "NOT SHOWN TO AGREE with the MATLAB script that this was ported fro
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's arguments."""
-    parser.add_argument("file", metavar="FILE", help="a .m file or a Live Script (.mlx)")
+    add_script_arguments(parser)
     parser.add_argument(
         "-o",
         "--out",
         metavar="FILE",
         help="the Python file to write, or a notebook (.ipynb); by default beside the script",
     )
-    parser.add_argument(
-        "--lang", choices=("en", "zh"), default="en", type=str.lower, help="language of messages"
-    )
 
 
 def run(args: argparse.Namespace) -> int:
     """Port the script, and return the exit status."""
-    script = Path(args.file).expanduser()
-    if not script.suffix and not script.is_file():
-        script = script.with_name(f"{script.name}.m")
+    script = args.script
     out = Path(args.out).expanduser() if args.out else _default_name(script)
     _check_writable(out)
     try:

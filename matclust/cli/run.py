@@ -16,22 +16,31 @@ FAILED = 2
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's arguments."""
-    parser.add_argument("file", metavar="FILE", help="a .m file or a Live Script (.mlx)")
+    add_script_arguments(parser)
     parser.add_argument(
         "--out", metavar="DIR", help="save the figures, and a page of the code, output and figures"
     )
     parser.add_argument("--save", metavar="FILE.mat", help="save the workspace as a MAT-file")
+
+
+def add_script_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the script, which may be named without its .m, and the language."""
+    parser.add_argument(
+        "script", metavar="FILE", type=_script_path, help="a .m file or a Live Script (.mlx)"
+    )
     parser.add_argument(
         "--lang", choices=("en", "zh"), default="en", type=str.lower, help="language of messages"
     )
 
 
+def _script_path(text: str) -> Path:
+    path = Path(text).expanduser()
+    return path if path.suffix or not path.name or path.is_file() else path.with_suffix(".m")
+
+
 def run(args: argparse.Namespace) -> int:
     """Run the script, and return the exit status."""
-    script = Path(args.file).expanduser()
-    if not script.suffix and not script.is_file():
-        script = script.with_name(f"{script.name}.m")
-    session = Session(script, lang=args.lang)
+    session = Session(args.script, lang=args.lang)
     if args.lang == "zh":
         session.in_chinese = in_chinese
     if args.save and not (folder := Path(args.save).expanduser().parent).is_dir():

@@ -121,7 +121,7 @@ def _store_in_element(
     elif rest:
         part_owned = in_place and getrefcount(target.data[place]) == SOLE
         new = store(new, rest, part_owned, target.data[place])
-    if not in_cell and len(fields_of(new)) > len(target.fields):
+    if not in_cell and len(fields_of(new)) > len(fields_of(target)):
         target = with_fields(target, tuple(new))
     elif in_place and place is not None:
         target.data[place] = new

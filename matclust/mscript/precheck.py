@@ -11,50 +11,28 @@ from collections.abc import Iterator
 
 from matclust.mscript import registry
 from matclust.mscript import syntax as s
-from matclust.mscript.errors import Gap, Place, ScriptError
+from matclust.mscript.errors import Gap, Place, ScriptError, unsupported
 from matclust.mscript.evaluator.files import File
 from matclust.mscript.session import Session
 
 # These make variables, or find functions, that cannot be read from the code.
 _MAKE_VARIABLES = frozenset(["load", "eval", "evalc", "run", "assignin", "evalin"])
-_CHANGE_PATH = frozenset(["addpath", "cd"])
+_CHANGE_PATH = frozenset(["addpath", "cd", "path"])
 # Statements made of these alone change nothing outside a session, so they can be rehearsed.
-_HARMLESS = frozenset(
-    ["load", "addpath", "cd", "genpath", "fullfile", "fileparts", "mfilename", "pwd", "filesep"]
-)
-_NEVER = frozenset(
-    [
-        "system",
-        "unix",
-        "dos",
-        "perl",
-        "python",
-        "pyrun",
-        "pyrunfile",
-        "py",
-        "java",
-        "javaObject",
-        "javaMethod",
-        "javaaddpath",
-        "mex",
-        "loadlibrary",
-        "actxserver",
-        "web",
-        "webread",
-        "webwrite",
-        "websave",
-        "urlread",
-        "urlwrite",
-        "ftp",
-        "sendmail",
-        "tcpclient",
-        "delete",
-        "rmdir",
-        "movefile",
-        "setenv",
-        "winopen",
-    ]
-)
+_HARMLESS = _CHANGE_PATH | {
+    "load",
+    "genpath",
+    "fullfile",
+    "fileparts",
+    "mfilename",
+    "pwd",
+    "filesep",
+}
+_NEVER = frozenset([
+    "system", "unix", "dos", "perl", "python", "pyrun", "pyrunfile", "py", "java", "javaObject",
+    "javaMethod", "javaaddpath", "mex", "loadlibrary", "actxserver", "webread", "webwrite",
+    "websave", "urlread", "urlwrite", "ftp", "sendmail", "tcpclient", "rmdir", "movefile", "setenv",
+])  # fmt: skip
 
 
 def find_gaps(main: File) -> list[Gap]:
@@ -165,10 +143,8 @@ class _Search:
                 self.gaps.append(Gap(_place(file, node), error.message, error.chinese, is_certain))
 
     def add(self, file: File, node: s.Node, what: str, is_certain: bool) -> None:
-        message, chinese = (
-            f"matclust does not support {what}.",
-            f"matclust 不支持 {what}。",
-        )
+        error = unsupported(what)
+        message, chinese = error.message, error.chinese
         if what in _NEVER or what == "!":
             message = (
                 f"'{what}' is refused: a script cannot run programs, go online or delete files."

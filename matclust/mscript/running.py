@@ -92,6 +92,13 @@ def run_file(session: Session, file: File | None = None) -> None:
                 session.answer(session.variables(), file.main("").call([], 0), echo=True)
             else:
                 file.run_in(session.frame)
+        except SystemExit as stop:
+            if stop.code:
+                raise ScriptError(
+                    "matclust:Exit",
+                    f"The script ended with the status {stop.code}.",
+                    f"脚本以状态 {stop.code} 退出。",
+                ) from None
         except Exception as error:
             raise session.located(error)  # noqa: B904 - it keeps its own cause
 
@@ -116,6 +123,8 @@ def run_in_steps(session: Session) -> Iterator[tuple[Statement, ScriptError | No
             except ScriptError as error:
                 yield node, error
                 continue
+            except SystemExit:
+                return
             yield node, None
             if frame.line != end.line:
                 return

@@ -174,8 +174,8 @@ def resized(data: np.ndarray, shape: Shape, owned: bool, blank: Any) -> np.ndarr
     """
     if shape == data.shape:
         return data if owned else data.copy(order="K")
-    base: Any = data.base
-    if owned and type(base) is _Room and (corner := base.base[_corner(shape)]).shape == shape:
+    room = _room_of(data) if owned else None
+    if room is not None and (corner := room[_corner(shape)]).shape == shape:
         return np.asarray(corner)
     extents = [
         new if new == old else max(new, old * 3 // 2)
@@ -191,10 +191,14 @@ def resized(data: np.ndarray, shape: Shape, owned: bool, blank: Any) -> np.ndarr
 
 def grown(data: np.ndarray, rows: int, columns: int, blank: Any) -> np.ndarray:
     """`resized` of an owned matrix, in fewer steps."""
-    base: Any = data.base
-    if type(base) is _Room and (corner := base.base[:rows, :columns]).size == rows * columns > 0:
+    room = _room_of(data)
+    if room is not None and (corner := room[:rows, :columns]).size == rows * columns > 0:
         return np.asarray(corner)
     return resized(data, (rows, columns), True, blank)
+
+
+def _room_of(data: np.ndarray) -> Any:
+    return data.base.base if type(data.base) is _Room else None
 
 
 def _corner(shape: Shape) -> tuple[slice, ...]:

@@ -137,7 +137,7 @@ def _lengthened(column: Value, height: int) -> Value:
         # Growing to one row more fills the gap as assignment does.
         longer = column.assign([height + 1.0, 1.0], column.index([1.0]))
         return longer.assign([height + 1.0, ":"], None)
-    blank = EMPTY if type(column) is Cell else None
+    blank: Value = EMPTY if type(column) is Cell else None
     if fields := getattr(column, "fields", column if type(column) is dict else None):
         blank = dict.fromkeys(fields, EMPTY)
     return rebuilt(column, resized(elements(column), (height, width or 1, *pages), False, blank))

@@ -27,12 +27,12 @@ from matclust.mscript.values import (
     numel,
     shape_of,
     size_text,
+    to_text,
 )
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
 
-# A line that `format loose` leaves blank, and `format compact` drops.
 _LONGEST_ROW = 60  # Characters of a row of numbers that a struct's field writes out.
 
 
@@ -90,6 +90,8 @@ def _cell_entry(value: Value, session: Session) -> str | None:
         return f"'{value}'".replace("\n", "↵")
     if type(value) is Strings and numel(value) == 1:
         return f"[{string_text(value.data.item())}]"
+    if isinstance(value, Object) and numel(value) == 1 and value.method("string"):
+        return f"[{_brief(value, session)}]"
     return handle_text(value) if isinstance(value, Function) else None
 
 
@@ -106,6 +108,8 @@ def _brief(value: Value, session: Session) -> str:
         return f"'{value}'".replace("\n", "↵")
     if isinstance(value, Function):
         return handle_text(value)
+    if isinstance(value, Object) and shape == (1, 1) and (method := value.method("string")):
+        return to_text(method(value))
     summary = f"{size_text(value)} {class_of(value)}"
     if shape == (0, 0) and class_of(value) in ("double", "cell"):
         return "{}" if kind is Cell else "[]"

@@ -90,7 +90,9 @@ def header(value: Value) -> str:
     if isinstance(value, Object):
         kind = kind.rpartition(".")[2]
         title = kind if shape == (1, 1) else f"{size} {kind}"
-        return f"{title} with properties:" if value.properties() else title
+        if value.properties():
+            return f"{title} with properties:"
+        return title if shape == (1, 1) else f"{title} array"
     if kind == "struct":
         title = "struct" if shape == (1, 1) else f"{size}{' empty' * (0 in shape)} struct array"
         has_fields = value if type(value) is dict else value.fields

@@ -49,6 +49,11 @@ def _fraction(number: float) -> str:
     return text if len(text) < 14 else "*"
 
 
+def _aligned_fraction(number: float) -> str:
+    numerator, bar, denominator = _fraction(number).partition("/")
+    return f"{numerator}{bar + denominator:<7}"
+
+
 def style_of(array: np.ndarray, number_format: str) -> Style:
     """The style for an array of numbers or logicals that is not empty."""
     if array.dtype.kind == "b":
@@ -60,7 +65,7 @@ def style_of(array: np.ndarray, number_format: str) -> Style:
     if number_format == "bank":
         return Style(lambda number: sprintf("%.2f", [number]), 14)
     if number_format == "rat":
-        return Style(_fraction, 15)
+        return Style(_aligned_fraction, 15)
     finite = array[np.isfinite(array)]
     largest = float(np.abs(finite).max(initial=0))
     if largest < 1e9 and (finite == np.floor(finite)).all():
@@ -100,4 +105,4 @@ def _complex_style(array: np.ndarray, number_format: str) -> Style:
 
 def scalar_text(number: np.ndarray, number_format: str) -> str:
     """A 1-by-1 array as it is shown alone, without padding."""
-    return style_of(number, number_format).entry(number.item())
+    return style_of(number, number_format).entry(number.item()).strip()

@@ -20,17 +20,10 @@ if TYPE_CHECKING:
     from matclust.mscript.evaluator.files import File
 
 # These name a table's variables, or print, after the variables that they are given.
-_READ_ARGUMENT_NAMES = [
-    "table",
-    "addvars",
-    "array2table",
-    "cell2table",
-    "join",
-    "innerjoin",
-    "outerjoin",
-    "display",
+_READ_ARGUMENT_NAMES = frozenset([
+    "table", "addvars", "array2table", "cell2table", "join", "innerjoin", "outerjoin", "display",
     "gscatter",
-]
+])  # fmt: skip
 _NATIVE = {symbol: symbol for symbol in ("+", "-", "*", "==", "<", "<=", ">", ">=")} | {"~=": "!="}
 # By which subscripts are colons.
 _SHORT_WAYS: dict[tuple[bool, ...], str] = {
@@ -239,9 +232,7 @@ class ExpressionWriter(Scope):
             name, home = base.name, self.home(base.name)
             arguments = self.subscripts(node.arguments, f"{home}[{name!r}]", f"{name!r} in {home}")
             if name in _READ_ARGUMENT_NAMES:
-                names = [
-                    getattr(x, "name", "") if type(x) is s.Name else "" for x in node.arguments
-                ]
+                names = [x.name if isinstance(x, s.Name) else "" for x in node.arguments]
                 arguments = f"*session.naming({self.constant(names)}, {arguments})"
             value = self.observed(base, self.variable_or(name, self.function(name)))
             return f"{helper}({self.one(base) if node.braces else value}, {before}{arguments})"
@@ -269,7 +260,8 @@ class ExpressionWriter(Scope):
         base, arguments = node.base, node.arguments
         if (
             isinstance(base, s.Name)
-            and base.name not in (*self.variables, *_READ_ARGUMENT_NAMES)
+            and base.name not in self.variables
+            and base.name not in _READ_ARGUMENT_NAMES
             and not has_end(arguments)
         ):
             function = f"{self.function(base.name)}.one"

@@ -3,9 +3,13 @@
 NAMES = {
     "operators": "plus minus times rdivide ldivide mtimes mrdivide mldivide power mpower uminus "
     "uplus not and or eq ne lt le gt ge transpose ctranspose colon horzcat vertcat cat",
-    "printing": "disp display format sprintf fprintf clc more echo diary input",
+    "printing": "disp display format sprintf fprintf input",
+    "desktop": "clc dbclear dbstop diary doc echo edit exit feature gcp help home keyboard "
+    "matlabpool more open openvar pack parpool profile quit rehash savepath web winopen",
     "workspace": "nargin nargout narginchk nargchk nargoutchk clear clearvars who whos exist "
-    "isvarname iskeyword mfilename addpath rmpath genpath",
-    "calling": "feval func2str str2func eval evalc evalin assignin str2num run onCleanup",
-    "messages": "error warning lastwarn lasterr assert MException throw rethrow getReport",
+    "isvarname iskeyword mfilename",
+    "search_path": "addpath genpath path rmpath",
+    "calling": "builtin feval func2str str2func eval evalc evalin assignin str2num run onCleanup",
+    "messages": "error warning lastwarn lasterr lasterror assert MException throw throwAsCaller "
+    "rethrow getReport",
 }

@@ -6,9 +6,10 @@ import io
 import weakref
 from collections.abc import Sequence
 
+from matclust.mscript import registry
 from matclust.mscript import syntax as s
 from matclust.mscript.errors import ScriptError
-from matclust.mscript.evaluator.functions import Frame
+from matclust.mscript.evaluator.functions import Builtin, Frame
 from matclust.mscript.evaluator.statements import translate, translate_expression
 from matclust.mscript.parsing.statements import parse
 from matclust.mscript.session import Session
@@ -27,6 +28,13 @@ from matclust.mscript.values import (
 def feval(function: Value, *args: Value, session: Session, nargout: int) -> tuple[Value, ...]:
     """Call a function, given by handle or by name."""
     return tuple(session.call(function, *args, nargout=nargout))
+
+
+def builtin(name: Value, *args: Value, session: Session, nargout: int) -> tuple[Value, ...]:
+    """Call a built-in function, even if a file has its name."""
+    if (name := to_text(name)) not in registry.homes():
+        raise session.frame.file.undefined(name)
+    return tuple(Builtin(name, registry.implementation(name), session).call(args, nargout))
 
 
 class Cleanup(Object):

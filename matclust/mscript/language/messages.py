@@ -13,6 +13,7 @@ from matclust.mscript.values import (
     StructArray,
     Value,
     cell,
+    elements,
     is_true,
     normal,
     numel,
@@ -98,6 +99,9 @@ def throw(exception: Value, *, session: Session) -> None:
     raise session.located(ScriptError(found.identifier, found.message, found.chinese))
 
 
+throwAsCaller = throw
+
+
 def rethrow(exception: Value, *, session: Session) -> None:
     """Raise an error again, from where it first arose."""
     raise session.located(_error_in(exception))
@@ -110,20 +114,25 @@ def getReport(exception: Value, *_: Value) -> str:
 
 def warning(*args: Value, session: Session, nargout: int) -> Value:
     """Give a warning; or turn warnings 'on' or 'off', and return how they were."""
-    states = ({"identifier": name, "state": "on" if is_on else "off"}
-              for name, is_on in session.warnings_on.items())  # fmt: skip
-    before = StructArray(objects(states, (-1, 1)), ("identifier", "state"))
     first: Value = args[0] if args else "query"
-    if type(first) in (dict, StructArray):
-        items = [first] if type(first) is dict else first.items()
-        session.warnings_on = {"all": True} | {x["identifier"]: x["state"] == "on" for x in items}
-    elif to_text(first) in ("on", "off"):
-        identifier = to_text(args[1]) if args[1:] else "all"
-        kept = {} if identifier == "all" else session.warnings_on
-        session.warnings_on = kept | {identifier: to_text(first) == "on"}
-    elif to_text(first) != "query":
+    is_setting = type(first) in (dict, StructArray)
+    if not is_setting and to_text(first) not in ("on", "off", "query"):
         session.warn(*_identified(args))
-    return before if nargout else None
+        return None
+    identifier, is_on = to_text(args[1]) if args[1:] else "all", session.warnings_on
+    before = [
+        {"identifier": name, "state": "on" if is_on.get(name, is_on["all"]) else "off"}
+        for name in (is_on if identifier == "all" else [identifier])
+    ]
+    if is_setting:
+        settings = [(x["identifier"], x["state"]) for x in elements(first).flat]
+    else:
+        settings = [] if to_text(first) == "query" else [(identifier, to_text(first))]
+    for name, state in settings:
+        if name == "all":
+            is_on.clear()
+        is_on[name] = state == "on"
+    return StructArray(objects(before, (-1, 1)), ("identifier", "state")) if nargout else None
 
 
 def lastwarn(*args: Value, session: Session) -> tuple[str, str] | None:
@@ -137,3 +146,8 @@ def lastwarn(*args: Value, session: Session) -> tuple[str, str] | None:
 def lasterr(*, session: Session) -> tuple[str, str]:
     """The last caught error's message and identifier."""
     return session.last_error
+
+
+def lasterror(*, session: Session) -> dict[str, Value]:
+    """The last caught error, as a struct for `rethrow`."""
+    return dict(zip(("message", "identifier"), session.last_error, strict=True))

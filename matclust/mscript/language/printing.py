@@ -79,29 +79,6 @@ def fprintf(first: Value, *args: Value, session: Session, nargout: int) -> Value
     return len(text.encode(errors="replace")) if nargout else None
 
 
-def clc() -> None:
-    """Does nothing: output is kept, as it is when MATLAB publishes a script."""
-
-
-def more(setting: Value) -> None:
-    """Does nothing: output is never paged."""
-
-
-def echo(setting: Value, *_: Value) -> None:
-    """Only ``echo off``, which is how a run starts."""
-    if to_text(setting) != "off":
-        raise unsupported("echo on")
-
-
-def diary(setting: Value = "on", *, session: Session) -> None:
-    """Keeps no file, and says so."""
-    if to_text(setting) != "off":
-        session.notice(
-            "diary writes no file here. --out FOLDER saves all that is printed.",
-            "diary 不会写入文件。可用 --out 文件夹 保存全部输出。",
-        )
-
-
 def input_(prompt: Value, as_text: Value = None, *, session: Session) -> Value:
     """Read a line from standard input: as text, or as an expression."""
     session.write(printf.sprintf(to_text(prompt), []))

@@ -180,7 +180,8 @@ class ExpressionParser(Scanner):
                     rows.append([])
             else:
                 rows[-1].append(s.Ignored(line) if self.match(_BARE_TILDE) else self.expression())
-                if not self.skip_space() and self.peek() not in _ELEMENT_END:
+                is_closed = self.text[self.position - 1] in "')]"  # As in ['a'num2str(k)].
+                if not (self.skip_space() or is_closed or self.peek() in _ELEMENT_END):
                     raise self.unexpected(f"',' or '{closer}'", f" ',' 或 '{closer}'")
         self.in_matrix = outer
         return s.Matrix(line, [row for row in rows if row], is_cell=closer == "}")

@@ -7,32 +7,12 @@ from bisect import bisect_right
 
 from matclust.mscript.errors import Place, ScriptError
 
-KEYWORDS = frozenset(
-    [
-        "break",
-        "case",
-        "catch",
-        "classdef",
-        "continue",
-        "else",
-        "elseif",
-        "end",
-        "for",
-        "function",
-        "global",
-        "if",
-        "otherwise",
-        "parfor",
-        "persistent",
-        "return",
-        "spmd",
-        "switch",
-        "try",
-        "while",
-    ]
-)
+KEYWORDS = frozenset([
+    "break", "case", "catch", "classdef", "continue", "else", "elseif", "end", "for", "function",
+    "global", "if", "otherwise", "parfor", "persistent", "return", "spmd", "switch", "try", "while",
+])  # fmt: skip
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
-_SPACE = re.compile(r"(?:[ \t\f\x1a\xa0]+|\.\.\.[^\n]*\n(?:[ \t]*%[^\n]*\n)*)*")
+_SPACE = re.compile(r"(?:[ \t\f\v\x1a\xa0]+|\.\.\.[^\n]*\n(?:[ \t]*%[^\n]*\n)*)*")
 _BLOCK_MARK = re.compile(r"^[ \t]*%([{}])[ \t]*$", re.MULTILINE)
 
 

@@ -13,7 +13,7 @@ from matclust.mscript.parsing.scanner import KEYWORDS, NAME
 _NOT_A_COMMAND = re.compile(r"[(,;%\n]|=(?!=)|(?:\|\||&&|[<>=~]=|\.?[*/\\^]|[-+:<>&|])[ \t]")
 _ASSIGNS = re.compile(r"=(?!=)")
 _CAUGHT_NAME = re.compile(rf"{NAME.pattern}(?=[ \t]*[,;%\n])")
-_ARGUMENTS_BLOCK = re.compile(r"arguments(?=[ \t]*(?:\([ \t]*(?:Repeating|Input|Output)|[%\n]))")
+_ARGUMENTS_BLOCK = re.compile(r"arguments(?=[ \t]*(?:\([ \t]*(?:Repeating|Input|Output)|[,;%\n]))")
 _UNCLOSED = -1  # The last line of a function that has no `end`, until it is known.
 _CLOSERS = frozenset(["end", "else", "elseif", "case", "otherwise", "catch"])
 _STATEMENT_END = frozenset([",", ";", "%", "\n", ""])
@@ -120,15 +120,17 @@ class _Parser(ExpressionParser):
     def _command(self, line: int) -> s.Evaluate:
         name = s.Name(line, self.match(NAME))
         words: list[s.Expression] = []
+        # A command gets double quotes as they are. Those that take a file's name then drop them.
+        quotes = "'\"" if name.name in ("load", "save", "cd", "addpath", "run") else "'"
         while self.skip_space() and self.peek() not in _STATEMENT_END:
-            words.append(s.Text(line, self._word()))
+            words.append(s.Text(line, self._word(quotes)))
         call = s.Index(line, name, words, braces=False)
         return s.Evaluate(line, call, self._echoes(), is_command=True)
 
-    def _word(self) -> str:
+    def _word(self, quotes: str) -> str:
         word, depth = "", 0
         while (character := self.peek()) not in ("\n%" if depth else " \t,;\n%"):
-            if character == "'" and not depth:
+            if character in quotes and not depth:
                 word += self.quoted()
                 continue
             depth = max(depth + (character in "([{") - (character in ")]}"), 0)
@@ -200,6 +202,8 @@ class _Parser(ExpressionParser):
         self.expect("=")
         values = self.expression()
         if parenthesised:
+            if self.accept(","):
+                self.expression()  # How many workers parfor may use.
             self.expect(")")
         self.variables.add(variable)
         return s.For(line, variable, values, self._closed_block("for", line))
@@ -242,7 +246,7 @@ class _Parser(ExpressionParser):
         while True:
             self.skip_space()
             line = self.line
-            if self.accept("\n") or self.accept(";"):
+            if self.accept("\n") or self.accept(";") or self.accept(","):
                 continue
             if self.peek() == "%":
                 self._add_comment(body, line)

@@ -30,6 +30,8 @@ def first(code):
         ("load ../data/a-b.txt % why", "load('../data/a-b.txt')"),
         ("save out.txt x -ascii", "save('out.txt','x','-ascii')"),
         ("title 'It''s 50%, or so'", "title('It''s 50%, or so')"),
+        ('load "my data.mat"', "load('my data.mat')"),
+        ("['a'f(1)0]", "['a',f(1),0]"),
         ("xlabel 距离", "xlabel('距离')"),
         ("disp a(1, 2), x", "disp('a(1, 2)')"),
         ("a -1", "a('-1')"),

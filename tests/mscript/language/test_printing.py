@@ -48,7 +48,7 @@ def test_stored_output(case):
         ("x(2).a = 1", ["x = ", "  1×2 struct array with fields:", "    a"]),
         ("x = {1, 2}; x{:}", ["ans =", "     1", "ans =", "     2"]),
         ("x = 3; x, x + 1", ["x =", "     3", "ans =", "     4"]),
-        ("format rat, disp(pi)", ["        355/113"]),
+        ("format rat, disp(pi)", ["     355/113   "]),
         ("disp([]), disp(''), disp(\"a\")", ["a"]),
         ("x = 2; display(x), display('a')", ["x =", "     2", "a"]),
         ("x = {'青岛'; 'abcde'}; disp(x)", ["    {'青岛' }", "    {'abcde'}"]),
