@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from matclust._compat.scalars import is_default, shown
-from matclust.errors import InputError, InputTypeError
+from matclust.errors import InputError, InputTypeError, did_you_mean
 
 T = TypeVar("T")
 
@@ -61,14 +61,10 @@ class Choices(Generic[T]):
         return self._known[lowered]
 
     def _complaint(self, text: str, words: list[str]) -> str:
-        from difflib import get_close_matches
-
         start = f"{self._what} cannot be {shown(text)}"
         if words:
             return f"{start}, which is short for more than one of {_quoted(words)}."
-        spellings = {word.lower(): word for word in self._all}
-        close = get_close_matches(text.lower()[:50], spellings, 1, 0.7)
-        guess = f" Did you mean {spellings[close[0]]!r}?" if close else ""
+        guess = did_you_mean(text, self._all)
         return f"{start}.{guess} The choices are {_quoted(self._all)}."
 
 

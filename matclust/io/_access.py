@@ -10,7 +10,7 @@ from errno import EINVAL
 from mmap import ACCESS_READ, mmap
 from typing import BinaryIO
 
-from matclust.errors import InputError, MatclustError, TooLargeError
+from matclust.errors import InputError, MatclustError, TooLargeError, did_you_mean
 from matclust.io._limits import require_room
 
 Bytes = bytes | mmap
@@ -66,8 +66,6 @@ class NoSuchFileError(InputError, FileNotFoundError):
 
 
 def _not_found(path: str) -> str:
-    from difflib import get_close_matches
-
     folder, name = os.path.split(path)
     if "\u202a" in path:  # Windows puts it before a path that is copied from a file's properties.
         return f"There is no file {path!r}: the name has an invisible character. Type it again."
@@ -78,8 +76,7 @@ def _not_found(path: str) -> str:
     except (OSError, ValueError):
         return f"There is no file {path}: the folder {folder} does not exist."
     close = [own for own in names if os.path.splitext(own)[0] == name]  # Windows hides suffixes.
-    close = close or get_close_matches(name, names, 1, 0.7)
-    guess = f" Did you mean {close[0]}?" if close else ""
+    guess = did_you_mean(name, names, close)
     return f"There is no file {name} in {os.path.abspath(folder)}.{guess}"
 
 

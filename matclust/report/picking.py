@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from matclust.errors import InputError
+from matclust.errors import InputError, did_you_mean
 
 _COMMA = re.compile("([,，、])")
 _DASH = re.compile("[-:：]")
@@ -91,11 +91,7 @@ def _pick(text: str, names: Sequence[str], aliases: Sequence[str], noun: str) ->
 
 
 def _unknown(word: str, names: Sequence[str], noun: str) -> InputError:
-    from difflib import get_close_matches
-
-    close = [name for name in names if word and word in name]
-    close = close or get_close_matches(word[:100], names[:5000], 1, 0.7)
-    guess = f" Did you mean {close[0]!r}?" if close else ""
+    guess = did_you_mean(word, names, [name for name in names if word and word in name])
     known = ", ".join(f"{place} {name!r}" for place, name in enumerate(names[:_MOST_LISTED], 1))
     rest = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
     return InputError(

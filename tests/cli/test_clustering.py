@@ -283,4 +283,4 @@ def test_a_skipped_question_is_no_answer(tmp_path):
 
 def test_a_file_named_without_its_suffix(tmp_path):
     (tmp_path / "年鉴.xlsx").touch()
-    assert "Did you mean 年鉴.xlsx?" in refusal("hier", tmp_path / "年鉴")
+    assert "Did you mean '年鉴.xlsx'?" in refusal("hier", tmp_path / "年鉴")

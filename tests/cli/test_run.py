@@ -41,16 +41,21 @@ def test_an_error_gives_its_cause_lines_and_calls(matlab, tmp_path):
 
 def test_all_that_is_unsupported_is_named_before_the_start(matlab, tmp_path):
     (tmp_path / "helper.m").write_text("function helper\nsimulink\nend")
-    status, out, err = matlab("disp a\nm = fitcecoc(1, 2);\nhelper\nif m, syms x, end\n!ls")
+    status, out, err = matlab("disp a\nm = trainNetwork(1, 2);\nhelper\nif m, syms x, end\n!ls")
     assert (status, out) == (2, "")
-    for words in ["line 2: 'fitcecoc'", "helper.m, line 2: 'simulink'", "line 4: 'syms'", "line 5"]:
+    for words in [
+        "line 2: 'trainNetwork'",
+        "helper.m, line 2: 'simulink'",
+        "line 4: 'syms'",
+        "line 5",
+    ]:
         assert words in err
 
 
 def test_what_lies_under_a_condition_is_announced(matlab):
-    status, out, err = matlab("if false, fitcecoc(1), end\ndisp a")
-    assert (status, out, "line 1: 'fitcecoc'" in err) == (0, "a\n", True)
-    assert "the script caught this" in matlab("try, fitcecoc(1), catch, end")[2]
+    status, out, err = matlab("if false, trainNetwork(1), end\ndisp a")
+    assert (status, out, "line 1: 'trainNetwork'" in err) == (0, "a\n", True)
+    assert "the script caught this" in matlab("try, trainNetwork(1), catch, end")[2]
     assert matlab("try, format hex, catch, disp a, end")[:2] == (2, "")
 
 
@@ -75,8 +80,8 @@ def test_textscan_says_where_it_stopped(matlab):
 def test_loaded_variables_are_told_from_missing_functions(matlab):
     matclust.save("data.mat", {"X": [1.0, 2.0]})
     assert matlab("load data\nfprintf('%d', X(2))") == (0, "2", "")
-    status, out, err = matlab("load data\ndisp(X(2))\nfitcecoc(X)")
-    assert (status, out, "'fitcecoc'" in err, "'X'" in err) == (2, "", True, False)
+    status, out, err = matlab("load data\ndisp(X(2))\ntrainNetwork(X)")
+    assert (status, out, "'trainNetwork'" in err, "'X'" in err) == (2, "", True, False)
 
 
 @pytest.mark.parametrize(

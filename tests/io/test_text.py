@@ -301,7 +301,7 @@ def test_a_short_line_between_spaces_is_pointed_out(read):
 
 def test_files_that_cannot_be_opened(tmp_path):
     (tmp_path / "beer.csv").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
-    with pytest.raises(FileNotFoundError, match=r"Did you mean beer\.csv"):
+    with pytest.raises(FileNotFoundError, match=r"Did you mean 'beer\.csv'"):
         read_table(tmp_path / "bear.csv")
     for path, message in [(tmp_path, "folder"), (tmp_path / "beer.csv", "not text")]:
         with pytest.raises(InputError, match=message):
