@@ -117,12 +117,13 @@ def _read_columns(
     matrix = _numeric_parts(blocks, list(titles), len(lines), request.name)
     reader = ColumnReader(request, style, lambda row, at: grid.place(int(lines[row]), at))
     columns = []
+    numeric = min(len(block.columns) if block.is_numeric else 0 for block in blocks)
     with Progress(f"Reading {request.name}", len(titles)) as progress:
         for number, (at, title) in enumerate(titles.items()):
-            parts = [_part(block, at) for block in blocks]
+            parts = [] if at < numeric else [_part(block, at) for block in blocks]
             if grid.is_text(at):
                 matrix[:, number] = np.nan
-                columns.append(reader.as_text(title, parts))
+                columns.append(reader.text_column(title, parts))
             else:
                 columns.append(reader.read(title, at, parts, matrix[:, number]))
             progress.reach(number + 1)
@@ -210,7 +211,7 @@ def _as_blocks(body: Sequence[Row], width: int, grid: Grid, style: Style) -> Ite
         numbers = None if coded else plain_numbers(cells, style)
         if numbers is None or np.isnan(numbers).any():
             numbers = cells
-        yield Block(lines[start:stop], list(numbers.T))
+        yield Block(lines[start:stop], numbers.T)
 
 
 def _part(block: Block, at: int) -> np.ndarray:
@@ -233,6 +234,10 @@ def _numeric_parts(
 
     def copy(number: int) -> None:
         target = matrix[starts[number] : starts[number + 1]]
+        parts = blocks[number].columns
+        if blocks[number].is_numeric and len(parts) == len(kept) > kept[-1]:
+            target[:] = parts.T
+            return
         for column, at in enumerate(kept):
             if not is_cells(part := _part(blocks[number], at)):
                 target[:, column] = part

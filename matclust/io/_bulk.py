@@ -10,7 +10,7 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, filterfalse, pairwise
 from typing import Any
 from unicodedata import is_normalized
 
@@ -33,7 +33,7 @@ PIECE_BYTES = 1 << 22
 def edge_lines(data: Bytes) -> int:
     """How many lines to read cell by cell at each end. Long ones are neither blank nor notes."""
     wide = all(end.count(b"\n") < EDGE // 8 for end in (data[:50_000], data[-50_000:]))
-    return EDGE // 4 if wide else 2 * EDGE
+    return EDGE // 6 if wide else 2 * EDGE
 
 
 def read_rest(
@@ -106,14 +106,15 @@ class _PieceReader:
             self._is_text[at] = at in head.text_columns or _are_text(cells)
         self._in_arrow = request.strings and _has_arrow_strings()
 
-    def columns(self, data: Bytes, start: int, stop: int) -> list[Any] | None:
+    def columns(self, data: Bytes, start: int, stop: int) -> Any:
         """The columns of some lines, with a row for each, or None."""
         codes = np.frombuffer(data, np.uint8, stop - start, start)
         fields = read_fields(codes, self._separator, self._decimal, self._is_text)
         if fields is None:
             return None
-        columns = list(fields.numbers)
+        columns: Any = fields.numbers
         if len(fields.text):
+            columns = list(columns)
             text = str(fields.text[:-1].data, "utf-8")
             padded = _is_padded(text, fields.text)
             quoted = padded and self._verbatim and data.find(b'"', start, stop) >= 0
@@ -147,7 +148,7 @@ def _is_padded(text: str, codes: np.ndarray) -> bool:
 
 def _has_blank_row(columns: Sequence[Any], count: int) -> bool:
     blank = np.ones(count, bool)
-    for cells in sorted(columns, key=is_cells):
+    for cells in chain(filterfalse(is_cells, columns), filter(is_cells, columns)):
         if not is_cells(cells):
             blank &= np.isnan(cells)
         else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, time, timedelta
 from functools import cache
 from math import nan
@@ -35,7 +35,9 @@ NOTE = (  # How a caption or a note starts.
 _MISSING = frozenset(word.casefold() for word in MISSING_WORDS)
 _LONGEST = 400  # Characters. The largest double has 309 digits.
 _POWERS = {"%": 2, "‰": 3}
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_VALUE_WORDS = frozenset(("inf", *_MONTHS))  # How a number or a date may start with a letter.
+_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m|z|[+-]\d\d:?\d\d)?"
 _DATE = (
     r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2}|(?:19|20)\d\d[-/][01]?\d"
@@ -43,9 +45,11 @@ _DATE = (
     rf"|{_MONTH}[- ](?:\d\d?,? )?\d{{2,4}})(?:[ t]{_CLOCK})?|{_CLOCK}"
 )
 _NOTE_OR_STAR = rf"{NOTE}|[*※]|(?:table|tab\.)(?: \d+\.?)?$"
-_FRACTION = r"\s*(-?\d{1,3})/([1-9]\d{0,2})\s*"
+FRACTION = r"\s*(-?\d{1,3})/([1-9]\d{0,2})\s*"
 _FORMULA = r"(?s)'*[-=+@\t\r]."
 _TWO_WAYS = r"[1-9]\d{0,2}[.,]\d{3}"
+
+is_str = str.__instancecheck__  # For `filter`, which then runs no Python for a cell.
 
 
 class Verbatim(str):
@@ -95,6 +99,16 @@ def tidy(text: str) -> str:
 def is_delicate(text: str) -> bool:
     """Whether a reader would trim `text`, or might take it for a note."""
     return text != text.strip(PADDING) or _pattern(_NOTE_OR_STAR, re.I).match(text) is not None
+
+
+def are_plain_words(cells: Sequence[Any]) -> bool:
+    """A quick way to tell that all cells are text that is not delicate, and needs no quoting."""
+    if set(map(type, cells)) != {str}:
+        return False
+    text = "\n".join(["", *cells, ""])
+    if text.count("\n") > len(cells) + 1 or " \n" in text or re.search(r"[^\w\n .()-]", text):
+        return False
+    return not _pattern(rf"(?m)\n(?:[ -]|{_NOTE_OR_STAR})", re.I).search(text)
 
 
 def escaped(text: str) -> str:
@@ -159,20 +173,14 @@ def figure(text: str, decimal: str) -> Figure | None:
 
 def fraction(cell: Any) -> float | None:
     """The value of text such as 1/3. Only numbers around it show that it is not a date."""
-    found = isinstance(cell, str) and _pattern(_FRACTION).fullmatch(cell)
+    found = isinstance(cell, str) and _pattern(FRACTION).fullmatch(cell)
     return int(found[1]) / int(found[2]) if found else None
-
-
-def _is_plain(cell: str) -> bool:
-    return cell.removeprefix("-").replace(".", "", 1).isdecimal()
 
 
 def value_of(cell: Any) -> float:
     """The number in `cell` under either decimal mark, or NaN: enough to judge a layout by."""
     if not isinstance(cell, str):
         return nan if is_date(cell) else float(cell)
-    if _is_plain(cell):
-        return float(cell)
     text = tidy(cell)
     found = figure(text, ".") or figure(text, ",")
     return nan if found is None else found.value
@@ -182,11 +190,13 @@ def classify(cell: Any) -> int:
     """Which of BLANK, MISSING, NUMBER, DATE and WORD `cell` is."""
     if not isinstance(cell, str):
         return DATE if is_date(cell) else NUMBER
-    if _is_plain(cell):
+    if cell.removeprefix("-").replace(".", "", 1).isdecimal():
         return NUMBER
     text = tidy(cell)
-    if is_missing(text):
+    if text.casefold() in _MISSING:
         return MISSING if text else BLANK
+    if text[0].isalpha() and text[:3].lower() not in _VALUE_WORDS:
+        return WORD
     if figure(text, ".") or figure(text, ","):
         return NUMBER
     return DATE if is_date(text) else WORD
@@ -199,8 +209,8 @@ def proven_decimal(cells: Iterable[Any], separator: str | None) -> str | None:
     (',', None)
     """
     votes = {".": 0, ",": 0}
-    for cell in cells:
-        if isinstance(cell, str) and ("." in cell or "," in cell):
+    for cell in filter(is_str, cells):
+        if "." in cell or "," in cell:
             text = tidy(cell)
             fits = [mark for mark in votes if figure(text, mark)]
             if len(fits) == 1 or (fits and separator == "," and "." in text):

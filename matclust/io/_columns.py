@@ -24,6 +24,7 @@ from matclust.io._cells import (
     fraction,
     is_date,
     is_missing,
+    is_str,
     tidy,
     value_of,
 )
@@ -50,19 +51,13 @@ def is_code(cells: Sequence[Any] | np.ndarray) -> bool:
 
 def plain_numbers(cells: np.ndarray, style: Style) -> np.ndarray | None:
     """An object array as floats, if every cell is a number in the plainest form."""
-    if style.decimal != "." or "." in style.unsure:
-        return None
     try:
         numbers = cells.astype(np.float64)
     except (ValueError, TypeError):
         return None
-    # Python reads 1_2 as twelve.
-    flat = cells.ravel().tolist()
-    try:
-        text = "".join(flat)
-    except TypeError:
-        text = "".join([cell for cell in flat if type(cell) is str])
-    return None if "_" in text else numbers
+    text = "".join(filter(is_str, cells.ravel().tolist()))
+    other_point = "." in text and (style.decimal != "." or "." in style.unsure)
+    return None if other_point or "_" in text else numbers  # Python reads 1_2 as twelve.
 
 
 class ColumnReader:
@@ -78,14 +73,16 @@ class ColumnReader:
     def read(self, title: str, at: int, parts: Sequence[np.ndarray], numbers: np.ndarray) -> Column:
         """Column `at`, from its consecutive parts. Its numbers go into `numbers`.
 
-        Those of the parts that are numeric arrays are there already.
+        Those of the parts that are numeric arrays are there already, and may be left out.
         """
+        if not (self._codes or any(map(is_cells, parts))):
+            return _numeric(title, numbers)
         unread: dict[int, Any] = {}
         sample = _sample(parts, len(numbers))
         kinds = set(map(classify, sample))
         if kinds & {WORD, DATE} and NUMBER not in kinds:
             numbers[:] = np.nan
-            return self.as_text(title, parts, sample)
+            return self.text_column(title, parts, sample)
         units: dict[int, str] = {}
         start = 0
         for part in parts:
@@ -101,15 +98,14 @@ class ColumnReader:
             unread |= {row: cells[row] for row in doubtful}
         if self._codes:
             numbers[np.isin(numbers, self._codes)] = np.nan
-        if is_cells(parts[0]) and is_code(parts[0]):
-            return self.as_text(title, parts)
+        if parts and is_cells(parts[0]) and is_code(parts[0]):
+            return self.text_column(title, parts)
         if not unread:
-            empty = numbers[0] != numbers[0] and np.isnan(numbers).all()
-            return Column(title, "empty" if empty else "number", numbers)
+            return _numeric(title, numbers)
         words = [cell for cell in unread.values() if classify(cell) != NUMBER]
         count = int(np.count_nonzero(~np.isnan(numbers))) + len(unread) - len(words)
         if _are_words(words, count):
-            return self.as_text(title, parts, words[:_SAMPLED])
+            return self.text_column(title, parts, words[:_SAMPLED])
         texts = {row: as_text(unread[row]) for row in sorted(unread)}
         return Column(
             title, "number", numbers, problem=self._problem(title, at, texts), unread=texts
@@ -162,7 +158,7 @@ class ColumnReader:
             values.append(value)
         numbers[start : start + len(cells)] = values
 
-    def as_text(
+    def text_column(
         self, title: str, parts: Sequence[np.ndarray], sample: Sequence[Any] = ()
     ) -> Column:
         """A column of text, or of dates if `sample` has mostly those."""
@@ -223,9 +219,14 @@ class ColumnReader:
         )
 
 
+def _numeric(title: str, numbers: np.ndarray) -> Column:
+    empty = numbers[0] != numbers[0] and np.isnan(numbers).all()
+    return Column(title, "empty" if empty else "number", numbers)
+
+
 def _sample(parts: Sequence[np.ndarray], count: int) -> list[Any]:
     """Cells from all along a column, or none if it plainly has numbers."""
-    if not all(map(is_cells, parts)) or classify(parts[0][0]) == NUMBER:
+    if not parts or not all(map(is_cells, parts)) or classify(parts[0][0]) == NUMBER:
         return []
     step = -(-count // _SAMPLED)
     return [cell for part in parts for cell in part[::step].tolist()]

@@ -27,7 +27,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from matclust.errors import InputError, warn
 from matclust.io._access import contents, reading, whole_file
-from matclust.io._excel import ZIP
+from matclust.io._formats import ZIP
 from matclust.io._limits import require_room
 from matclust.io._package import Package
 from matclust.io._request import Request

@@ -10,13 +10,12 @@ from typing import Any
 from matclust.errors import InputError, first_few
 from matclust.io._access import reading
 from matclust.io._cells import NUMBER, classify
+from matclust.io._formats import COMPOUND, ZIP
 from matclust.io._grid import EDGE, Grid, Row, column_letters, is_filled
 from matclust.io._limits import check_sheet
 from matclust.io._package import Package
 from matclust.io._request import Request
 from matclust.io._verbatim import with_column_marks, with_sheet_marks
-
-ZIP, COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # How .xlsx and .xls files begin.
 
 
 def read_sheet(data: bytes, request: Request) -> Grid:

@@ -124,8 +124,11 @@ def _is_one_column(lines: Sequence[str], request: Request) -> bool:
 def find_dialect(sample: Sequence[str], request: Request) -> Dialect:
     """How to split a file, from a sample of its lines."""
     # What is inside quotation marks says nothing of the separator.
-    text = re.sub(_QUOTED, _stand_in, "".join(sample))
-    filled = [line for line in io.StringIO(text, newline="\n") if line.strip()]
+    text = "".join(sample)
+    if '"' in text:
+        text = re.sub(_QUOTED, _stand_in, text)
+        sample = io.StringIO(text, newline="\n").readlines()
+    filled = [line for line in sample if line.strip()]
     plain = [line for line in filled if not re.match(_COMMENT, line)] or filled
     data = [line for line in plain if re.search(r"\d", line)] or plain
     data = data[:: 1 + len(data) // 80]

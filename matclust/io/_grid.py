@@ -33,7 +33,12 @@ class Block(NamedTuple):
     """Consecutive rows by column: arrays of numbers or of cells, or pandas arrays of tidy text."""
 
     lines: np.ndarray
-    columns: Sequence[Any]
+    columns: Any  # A sequence of them, or one array with a row for each.
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether the columns are one array of numbers."""
+        return isinstance(self.columns, np.ndarray) and not is_cells(self.columns)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from matclust.errors import InputError, InputTypeError
-from matclust.io._access import contents, first_bytes, reading, whole_file
+from matclust.io._access import first_bytes, reading, whole_file
 from matclust.io._limits import require_room
 from matclust.io._mat import classes, level5
 from matclust.io._mat.subsystem import Converters, SubsystemReader, SubsystemWriter
@@ -53,8 +53,9 @@ def read_workspace(
 
             variables, subsystem = hdf5.read(path, names, partial(require_room, name))
         elif header[126:] in (b"IM", b"MI"):
-            with contents(path) as data:
-                variables, subsystem = level5.read(data[:], names, partial(require_room, name))
+            require_room(name, os.path.getsize(path))
+            data = np.fromfile(path, np.uint8)
+            variables, subsystem = level5.read(data, names, partial(require_room, name))
         else:
             raise ValueError("it has no MAT-file header")
         objects = SubsystemReader(subsystem, {**classes.CONVERTERS, **(converters or {})})

@@ -8,10 +8,11 @@ import numpy as np
 
 from matclust.errors import InputError
 from matclust.io._assemble import assemble
-from matclust.io._cells import Verbatim, figure, is_date, tidy
-from matclust.io._grid import wanted_area
+from matclust.io._cells import NUMBER, Verbatim, classify, figure, is_date, tidy
+from matclust.io._formats import file_format
+from matclust.io._grid import is_cells, wanted_area
 from matclust.io._limits import check_sheet
-from matclust.io._read import file_format, read_grid
+from matclust.io._read import read_grid
 from matclust.io._request import Request
 
 
@@ -58,14 +59,14 @@ def _trimmed(array: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return array[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
 
 
-def read_spread(request: Request) -> Spread:
-    """The cells asked for in a workbook or a text file."""
+def read_spread(request: Request, *, numbers_only: bool = False) -> Spread:
+    """The cells asked for in a workbook or a text file. Numbers alone are quicker to read."""
     if file_format(request.path) not in ("text", "excel"):
         raise InputError(
             "matclust:UnreadableFile", f"{request.name} is not a workbook. Use readmatrix for it."
         )
     area = wanted_area(request)
-    grid = read_grid(request, bulk=False)
+    grid = read_grid(request, bulk=numbers_only)
     if not grid.rows and not (area.bottom and area.right):
         return Spread(np.empty((0, 0), object), np.empty((0, 0)))
     top = area.top or (grid.rows[0].line if grid.rows else 1)
@@ -76,7 +77,12 @@ def read_spread(request: Request) -> Spread:
     cells, values = np.full(shape, "", object), np.full(shape, np.nan)
     for line, row in grid.rows:
         cells[line - top, : len(row)] = row
-    outside = np.ones(shape, bool)
+    outside = np.zeros(shape, bool)
+    outside[[row.line - top for row in grid.rows]] = True
+    for block in grid.blocks:
+        for at, part in enumerate(block.columns):
+            (cells if is_cells(part) else values)[block.lines - top, at] = part
+            outside[block.lines - top, at] = is_cells(part)
     decimal = request.decimal or "."
     try:
         table = assemble(grid, request, area)
@@ -100,5 +106,7 @@ def read_spread(request: Request) -> Spread:
 def _number(cell: object, decimal: str | None) -> float:
     if isinstance(cell, (int, float)):
         return cell
-    found = figure(tidy(cell), decimal) if decimal and isinstance(cell, str) and cell else None
+    if not decimal or classify(cell) != NUMBER:
+        return np.nan
+    found = figure(tidy(str(cell)), decimal)
     return np.nan if found is None else found.value

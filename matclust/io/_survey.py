@@ -12,13 +12,13 @@ import numpy as np
 from matclust.io._cells import (
     BLANK,
     DATE,
+    FRACTION,
     MISSING,
     NOTE,
     NUMBER,
     WORD,
     Verbatim,
     classify,
-    fraction,
     tidy,
     value_of,
 )
@@ -26,8 +26,8 @@ from matclust.io._grid import Row, is_filled
 
 _COLUMNS_SEEN = 100
 # Results below a limit of detection, as laboratories write them.
-_UNDETECTED = r"[<＜] ?\d*\.\d+|\d*\.\d+L|未检出"
-_BOUND_OR_MULTIPLE = r"[<>≤≥＜＞] ?[\d.]+|[\d.]+[kKwWM]"
+_UNDETECTED = re.compile(r" *(?:[<＜] ?\d*\.\d+|\d*\.\d+L|未检出) *")
+_NUMBER_AMONG_NUMBERS = re.compile(rf"{FRACTION}| *(?:[<>≤≥＜＞] ?[\d.]+|[\d.]+[kKwWM]) *")
 
 
 def _kinds(cells: Sequence[Any], missing: Sequence[str]) -> list[int]:
@@ -35,12 +35,10 @@ def _kinds(cells: Sequence[Any], missing: Sequence[str]) -> list[int]:
     if missing:
         named = (str(cell).strip() in missing for cell in cells)
         kinds = [MISSING if gap else kind for gap, kind in zip(named, kinds, strict=True)]
-    among_numbers = NUMBER in kinds
     for at in [at for at, kind in enumerate(kinds) if kind == WORD]:
-        text = tidy(cells[at])
-        if among_numbers and (fraction(text) or re.fullmatch(_BOUND_OR_MULTIPLE, text)):
+        if NUMBER in kinds and _NUMBER_AMONG_NUMBERS.fullmatch(cells[at]):
             kinds[at] = NUMBER
-        elif re.fullmatch(_UNDETECTED, text):
+        elif _UNDETECTED.fullmatch(cells[at]):
             kinds[at] = MISSING
     return kinds
 
@@ -53,6 +51,8 @@ class Survey:
         self.rows = rows
         filled: set[int] = set()
         for row in rows:
+            if all(map(filled.__contains__, range(min(len(row.cells), _COLUMNS_SEEN)))):
+                continue
             shown = (at for at, cell in enumerate(row.cells) if at in filled or is_filled(cell))
             filled.update(islice(shown, _COLUMNS_SEEN))
         self.columns = sorted(filled)[:_COLUMNS_SEEN]
@@ -97,7 +97,10 @@ class Survey:
             type(opening) is Verbatim and self.filled[at].sum() > 1
         ):
             return False
-        return re.match(pattern, Row(0, cells[:8]).text(), re.I) is not None
+        return (
+            re.match(pattern, Row(0, list(islice(filter(is_filled, cells), 3))).text(), re.I)
+            is not None
+        )
 
     def _is_like_the_next(self, at: int) -> bool:
         """Whether a row has the cells of its neighbour, and more than a note with a year has."""
@@ -109,6 +112,8 @@ class Survey:
 
     def cells(self, at: int) -> list[Any]:
         cells = self.rows[at].cells
+        if len(cells) > self.columns[-1] == len(self.columns) - 1:
+            return cells[: len(self.columns)]
         return [cells[column] if column < len(cells) else "" for column in self.columns]
 
     def texts(self, at: int, which: np.ndarray) -> list[str]:

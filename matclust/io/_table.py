@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from matclust._compat import groups
 from matclust.errors import InputError, warn
 
 Kind = Literal["number", "text", "date", "category", "empty"]
@@ -101,14 +102,14 @@ class Table:
 
 
 def as_text(cell: Any) -> str:
-    """A cell as text. A number keeps every digit, and a whole one has no point.
+    """A cell as a label, but a missing number as nothing.
 
     >>> as_text(3.0), as_text(0.1), as_text(float("nan"))
     ('3', '0.1', '')
     """
-    if isinstance(cell, float):
-        return repr(float(cell)).removesuffix(".0") if cell == cell else ""
-    return str(cell)
+    if type(cell) is str:
+        return cell
+    return "" if isinstance(cell, float) and cell != cell else groups.as_text(cell)
 
 
 def distinct_titles(titles: Sequence[str]) -> list[str]:

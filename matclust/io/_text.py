@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from matclust.errors import InputError
 from matclust.io._access import Bytes
-from matclust.io._bulk import edge_lines, read_rest
 from matclust.io._encoding import detect_encoding
 from matclust.io._fields import OpenQuoteError, find_dialect, lines_of, split_header, split_lines
 from matclust.io._grid import EDGE, Area, Grid
@@ -82,6 +81,8 @@ def _split(data: Bytes, request: Request, area: Area, bulk: bool) -> Grid:
         above = max(above, 1)
     cut = 0
     if bulk and area.bottom is None and len(data) > BULK_BYTES:
+        from matclust.io._bulk import edge_lines, read_rest
+
         cut = _after_lines(data, above + edge_lines(data))
     if not cut:
         require_room(request.name, 30 * len(data))

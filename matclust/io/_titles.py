@@ -19,7 +19,8 @@ def title_text(cell: Any, verbatim: bool) -> str:
     """A title on one line. Chinese that was wrapped in its cell is joined with no space."""
     if verbatim and type(cell) is Verbatim:
         return str(cell)
-    return " ".join(re.sub(_WRAPPED_CHINESE, "", tidy(as_text(cell))).split())
+    text = tidy(as_text(cell))
+    return " ".join((re.sub(_WRAPPED_CHINESE, "", text) if "\n" in text else text).split())
 
 
 def merged_titles(survey: Survey, top: int) -> tuple[list[Any], range]:

@@ -12,7 +12,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from matclust.io._cells import DATE, NUMBER, WORD, Verbatim, classify, is_delicate
+from matclust.io._cells import DATE, NUMBER, WORD, Verbatim, are_plain_words, classify, is_delicate
 from matclust.io._grid import Grid, Row, column_letters
 from matclust.io._written import Cells
 
@@ -128,7 +128,8 @@ def defined_names(sheet: str, cells: Cells, left: int) -> dict[str, str]:
     for column in sorted(left + at for at in cells.text_columns):
         letters = column_letters(column)
         names[text_mark(column)] = f"{quoted}!${letters}:${letters}"
-    texts = chain(cells.titles or (), *(c for c in cells.columns if isinstance(c, list)))
+    lists = (c for c in cells.columns if isinstance(c, list) and not are_plain_words(c))
+    texts = chain(cells.titles or (), *lists)
     delicate = any(isinstance(text, str) and is_delicate(text) for text in texts)
     if delicate or not cells.height or any(map(is_numeric_title, cells.titles or ())):
         names[_AS_WRITTEN] = f"{quoted}!$A$1"

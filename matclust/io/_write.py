@@ -17,7 +17,7 @@ import numpy as np
 from matclust._runtime.progress import Progress
 from matclust.errors import InputError
 from matclust.io._access import whole_file
-from matclust.io._cells import escaped, is_delicate, proven_decimal
+from matclust.io._cells import are_plain_words, escaped, is_delicate, proven_decimal
 from matclust.io._digits import EVERY_DIGIT, spelt, spelt_rows
 from matclust.io._verbatim import NEEDS_QUOTES, is_numeric_title
 from matclust.io._written import BATCH_CELLS, Cells, as_written
@@ -130,6 +130,8 @@ class _Speller:
         if isinstance(column, np.ndarray) and self.separator not in "+-.":
             lines = spelt_rows(column[:, np.newaxis], self.digits)
             return lines.replace("NaN", self.field(np.nan)).splitlines()
+        if not (is_text or self.spaced or self.separator in "_.()-") and are_plain_words(column):
+            return column
         return [self.field(cell, is_text) for cell in column]
 
     def field(self, cell: Any, quoted: bool = False) -> str:

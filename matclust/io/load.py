@@ -18,6 +18,9 @@ from matclust._compat.outputs import outputs
 from matclust.datasets import fisheriris
 from matclust.errors import InputError, warn
 from matclust.io._arguments import file_name, reading_settings, text
+from matclust.io._formats import file_format
+from matclust.io._mat.values import Struct, map_cells
+from matclust.io._matfile import as_doubles, read_workspace
 
 OPTIONS = Options("load", "Delimiter", "DecimalSeparator", "Encoding", "TreatAsMissing")
 
@@ -65,9 +68,6 @@ def load(filename: Any, *args: Any, nargout: int | None = None, **options: Any) 
     >>> S.X.tolist(), S.names.tolist()
     ([[1.0, 2.0], [3.0, 4.0]], ['a', 'b'])
     """
-    from matclust.io._matfile import read_workspace
-    from matclust.io._read import file_format
-
     wanted = outputs("load", 1, nargout)
     settings = reading_settings(OPTIONS.parse((), options))
     path = file_name(filename, (".mat",))
@@ -107,8 +107,6 @@ def _irises(*_: Any) -> dict[str, Any]:
 
 
 def _variables(path: str, patterns: list[str], read: Callable[..., dict[str, Any]]) -> Any:
-    from matclust.io._matfile import Struct
-
     exact = patterns and not any("*" in pattern for pattern in patterns)
     found = read(path, patterns if exact else None)
     for pattern in patterns:
@@ -132,8 +130,6 @@ def _usable(value: Any) -> Any:
     becomes 1-D, so that `X[names == 'a']` works. One of numbers cannot: `linkage` would take it for
     distances.
     """
-    from matclust.io._matfile import as_doubles
-
     if isinstance(value, dict):
         value |= {name: _usable(item) for name, item in dict.items(value)}
     elif isinstance(value, np.ndarray):
@@ -141,8 +137,7 @@ def _usable(value: Any) -> Any:
             return as_doubles(value)
         if value.size in value.shape and all(isinstance(item, str) for item in value.flat):
             return value.ravel()
-        for place, item in np.ndenumerate(value):
-            value[place] = _usable(item)
+        return map_cells(_usable, value)
     return value
 
 

@@ -63,7 +63,8 @@ def xlsread(filename: Any, *args: Any, nargout: int | None = None, **options: An
     wanted = outputs("xlsread", 3, nargout)
     settings = reading_settings(_placed(args) | OPTIONS.parse((), options))
     path = file_name(filename, (".xls", ".xlsx", ".xlsm", ".csv"))
-    spread = read_spread(Request(path, keep=("totals",), **settings))
+    request = Request(path, keep=("totals",), **settings)
+    spread = read_spread(request, numbers_only=wanted.count < 2)
     if wanted.count < 2:
         return wanted.give(spread.numbers())
     return wanted.give(spread.numbers(), spread.texts(), spread.raw() if wanted.count > 2 else None)

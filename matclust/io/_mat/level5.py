@@ -28,7 +28,7 @@ from matclust.io._mat.values import (
 )
 
 # The types of element.
-INT8, INT32, UINT32, MATRIX, COMPRESSED, UTF8, UTF16, UTF32 = 1, 5, 6, 14, 15, 16, 17, 18
+INT8, UINT16, INT32, UINT32, MATRIX, COMPRESSED, UTF8, UTF16, UTF32 = 1, 4, 5, 6, 14, 15, 16, 17, 18
 _STORED = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 9: "f8", 12: "i8"}
 _STORED |= {13: "u8", UTF8: "u1", UTF16: "u2", UTF32: "u4"}
 # The classes of array, and their flags.
@@ -38,6 +38,7 @@ COMPLEX, LOGICAL = 0x800, 0x200
 
 _TYPE_OF = {dtype: code for code, dtype in _STORED.items() if code < UTF8}
 _CLASS_OF = {dtype: code for code, dtype in _NUMERIC.items()}
+_INFLATED_BYTES = 1 << 16
 _MOST_BYTES = 1 << 31  # In one variable.
 
 Element = tuple[int, memoryview]
@@ -45,21 +46,21 @@ Chunks = list[bytes | memoryview]
 
 
 def read(
-    data: bytes, names: Collection[str] | None, reserve: Callable[[int], None]
+    data: np.ndarray, names: Collection[str] | None, reserve: Callable[[int], None]
 ) -> tuple[dict[str, Any], Any]:
     """The variables, or those in `names`, and the cells of the subsystem if there is one.
 
     `reserve` is told of each large allocation first, and may refuse it.
     """
-    reader = _Reader("<" if data[126:128] == b"IM" else ">", reserve)
+    reader = _Reader("<" if data[126:128].tobytes() == b"IM" else ">", reserve)
     variables, subsystem = {}, None
-    for element in reader.elements(memoryview(data)[128:]):
+    for element in reader.elements(data.data[128:]):
         name, value = reader.matrix(element, names)
         if name and value is not None:
             variables[name] = value
         elif not name and isinstance(value, np.ndarray) and value.size > 8:
             # The subsystem is a nameless array of bytes: a short header and a struct.
-            _, fields = reader.matrix(next(reader.elements(memoryview(value.tobytes())[8:])))
+            _, fields = reader.matrix(next(reader.elements(value.ravel().view(np.uint8).data[8:])))
             subsystem = fields["MCOS"].data if "MCOS" in fields else None
     return variables, subsystem
 
@@ -69,6 +70,8 @@ class _Reader:
         self.byte_order = byte_order
         self.reserve = reserve
         self.tag = struct.Struct(byte_order + "II")
+        # Of an array with two dimensions: its flags, those, and the length of its name.
+        self.row_header = struct.Struct(byte_order + "8xI4x4xIii4xI")
 
     def elements(self, data: memoryview) -> Iterator[Element]:
         at = 0
@@ -89,9 +92,19 @@ class _Reader:
             at += 8 + size
 
     def inflate(self, packed: memoryview) -> Element:
+        """A compressed element, unpacked into a buffer of the size that it states."""
         kind, size = self.tag.unpack(zlib.decompressobj().decompress(packed[:4096], 8))
-        self.reserve(2 * size)
-        return kind, memoryview(zlib.decompressobj().decompress(packed, 8 + size))[8:]
+        self.reserve(size)
+        body = memoryview(np.empty(8 + size, np.uint8).data)
+        inflater, filled = zlib.decompressobj(), 0
+        for start in range(0, len(packed), _INFLATED_BYTES):
+            piece = inflater.decompress(packed[start : start + _INFLATED_BYTES], len(body) - filled)
+            body[filled : filled + len(piece)] = piece
+            if (filled := filled + len(piece)) == len(body):
+                rest = packed[start + _INFLATED_BYTES :][:_INFLATED_BYTES]
+                inflater.decompress(inflater.unconsumed_tail + rest, 1)  # It checks the checksum.
+                return kind, body[8:]
+        raise ValueError("it ends in the middle of a variable")
 
     def numbers(self, parts: Iterator[Element]) -> np.ndarray:
         return self.stored(*next(parts, (0, memoryview(b""))))
@@ -119,6 +132,15 @@ class _Reader:
             return name, None
         return name, self.contents(flags, shape, parts)
 
+    def item(self, element: Element) -> Any:
+        """The value of a cell or a field. A row of text, the commonest, is told by its header."""
+        kind, body = element
+        if kind == MATRIX and len(body) >= self.row_header.size + 8:
+            flags, shape_bytes, height, width, name_bytes = self.row_header.unpack_from(body)
+            if (flags & 0xFF, shape_bytes, height, name_bytes) == (CHAR, 8, 1, 0):
+                return self.chars((1, width), *next(self.elements(body[self.row_header.size :])))
+        return self.matrix(element)[1]
+
     def contents(self, flags: int, shape: tuple[int, ...], parts: Iterator[Element]) -> Any:
         kind = flags & 0xFF
         if kind in _NUMERIC:
@@ -126,13 +148,13 @@ class _Reader:
         if kind == CHAR:
             return self.chars(shape, *next(parts))
         if kind == CELL:
-            return cell_array((self.matrix(part)[1] for part in parts), shape)
+            return cell_array(map(self.item, parts), shape)
         if kind == STRUCT:
             length = int(self.numbers(parts)[0])
             packed = self.numbers(parts).tobytes()
             padded = (packed[at : at + length] for at in range(0, len(packed), length or 1))
             names = [name.partition(b"\0")[0].decode(errors="replace") for name in padded]
-            return struct_array(names, [self.matrix(part)[1] for part in parts], shape)
+            return struct_array(names, list(map(self.item, parts)), shape)
         if kind == SPARSE:
             rows, starts = self.numbers(parts), self.numbers(parts)
             if flags & LOGICAL:  # MATLAB tags these bytes as doubles.
@@ -152,23 +174,30 @@ class _Reader:
         real = self.numbers(parts)
         self.reserve(len(real) * np.dtype(dtype).itemsize)
         if not flags & COMPLEX:
-            return real.astype(bool if flags & LOGICAL else dtype)
+            return real.astype(bool if flags & LOGICAL else dtype, copy=not _fills_its_buffer(real))
         values = real.astype(np.complex64 if dtype == "f4" else np.complex128)
         values.imag = self.numbers(parts)
         return values
 
     def chars(self, shape: tuple[int, ...], kind: int, body: memoryview) -> Any:
+        if len(shape) == 2 and shape[0] == 1 and kind in (UTF8, UTF16, UINT16):
+            utf16 = "utf-16-le" if self.byte_order == "<" else "utf-16-be"
+            return str(body, "utf-8" if kind == UTF8 else utf16, "replace")
         codes = self.stored(kind, body)
         if kind == UTF8 and len(codes) != prod(shape):
             # MATLAB counts UTF-16 code units, and SciPy characters.
             text = str(body, "utf-8", "replace")
             whole = np.frombuffer(text.encode("utf-32-le"), "<u4")
             codes = whole if len(whole) == prod(shape) else char_codes(text).ravel()
-        elif kind == UTF8 and shape[0] == 1 and len(shape) == 2:  # Octave counts bytes.
-            return str(body, "utf-8", "replace")
         if not len(codes):
             return ""
         return char_array(codes.reshape((1, -1) if prod(shape) == shape[1] else shape, order="F"))
+
+
+def _fills_its_buffer(array: Any) -> bool:
+    """Whether an array may keep the bytes that it was read from, and so need not be copied."""
+    size = array.nbytes
+    return bool(size > _INFLATED_BYTES and array.flags.aligned and 2 * size > array.base.obj.nbytes)
 
 
 def write(file: BinaryIO, variables: Mapping[str, Any], subsystem: np.ndarray | None) -> None:
@@ -207,12 +236,23 @@ def _numbers(array: np.ndarray) -> Chunks:
 def _matrix(value: Any, name: str = "") -> Chunks:
     if value is None:
         return _element(MATRIX)
+    if isinstance(value, str) and value and not name:
+        return _text_row(value)
     flags, shape, contents = _contents(value)
     capacity = max(value.nnz, 1) if flags & 0xFF == SPARSE else 0
     header = _element(UINT32, struct.pack("<II", flags, capacity))
     if flags != OPAQUE:
         header += _numbers(np.array(shape, np.int32))
     return _element(MATRIX, *header, *_element(INT8, name.encode()), *contents)
+
+
+def _text_row(text: str) -> Chunks:
+    """As `_matrix`, for the text in a cell, of which there may be millions."""
+    kind = UTF8 if text.isascii() else UTF16
+    codes = text.encode("ascii" if kind == UTF8 else "utf-16-le", "surrogatepass")
+    width = len(codes) if kind == UTF8 else len(codes) // 2
+    header = struct.pack("<10I", UINT32, 8, CHAR, 0, INT32, 8, 1, width, INT8, 0)
+    return _element(MATRIX, b"".join([header, *_element(kind, codes)]))
 
 
 def _contents(value: Any) -> tuple[int, tuple[int, ...], Chunks]:
