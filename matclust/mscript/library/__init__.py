@@ -3,6 +3,7 @@
 NAMES = {
     "algebra": "cond cross det dot expm inv isdiag ishermitian issymmetric kron linsolve logm "
     "norm null orth pinv rank rcond rref sqrtm trace",
+    "anova": "anova1 kruskalwallis multcompare",
     "applying": "accumarray arrayfun bsxfun cellfun inline structfun",
     "binning": "discretize histc histcounts histcounts2",
     "bridge": "addK cluster clusterdata cmdscale compact confusionmat cophenet corr corrcoef "
@@ -40,6 +41,7 @@ NAMES = {
     "creation": "blkdiag eps eye false flintmax hankel hilb i Inf inf intmax intmin j linspace "
     "logspace magic meshgrid NaN nan ndgrid ones pascal pi realmax realmin toeplitz true vander "
     "zeros",
+    "curves": "perfcurve",
     "datasets": "dataset dataset2table mat2dataset",
     "dates": "clock date datenum dateshift datestr datetime datevec day days duration eomday "
     "etime hms hour hours isbetween isnat isweekend minute minutes month NaT now quarter second "
@@ -49,9 +51,9 @@ NAMES = {
     "distributions": "betacdf betainv betapdf betarnd binocdf binoinv binopdf binornd cdf chi2cdf "
     "chi2inv chi2pdf chi2rnd expcdf expinv exppdf exprnd fcdf finv fpdf frnd gamcdf gaminv gampdf "
     "gamrnd geocdf geoinv geopdf geornd hygecdf hygeinv hygepdf icdf logncdf logninv lognpdf "
-    "lognrnd mvnpdf normcdf norminv normpdf pdf poisscdf poissinv poisspdf poissrnd random raylcdf "
-    "raylinv raylpdf raylrnd tcdf tinv tpdf trnd unidcdf unidinv unidpdf unidrnd unifcdf unifinv "
-    "unifpdf wblcdf wblinv wblpdf wblrnd",
+    "lognrnd mvnpdf normcdf norminv normpdf pdf poisscdf poissinv poisspdf poissrnd randg random "
+    "raylcdf raylinv raylpdf raylrnd tcdf tinv tpdf trnd unidcdf unidinv unidpdf unidrnd unifcdf "
+    "unifinv unifpdf wblcdf wblinv wblpdf wblrnd",
     "elementwise": "abs acos acosd acosh acot acotd acoth acsc angle asec asin asind asinh atan "
     "atan2 atan2d atand atanh besseli besselj besselk bessely beta betainc betaln cart2pol "
     "cart2sph ceil clip complex conj cos cosd cosh cot cotd coth csc cscd csch deg2rad erf erfc "
@@ -59,22 +61,25 @@ NAMES = {
     "isinf isnan log log10 log1p log2 logsig mod nextpow2 nthroot pol2cart pow2 psi rad2deg real "
     "rem round roundn sec secd sech sign sin sinc sind sinh sph2cart sqrt tan tand tanh tansig xor",
     "extremes": "bounds max min minmax nanmax nanmin range",
-    "factors": "canoncorr factoran manova1 nnmf pcares",
+    "factors": "canoncorr factoran manova1 nnmf pcares procrustes rotatefactors",
     "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite type",
     "filters": "bwlabel fspecial imcrop imfilter imgaussfilt imresize medfilt2 padarray",
     "fitting": "fitdist makedist normfit paramci",
     "folders": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
-    "geometry": "boundary convhull convhulln delaunay dsearchn inpolygon matchpairs polyarea",
+    "fuzzy": "distfcm initfcm stepfcm",
+    "genes": "geneentropyfilter genelowvalfilter generangefilter genevarfilter",
+    "geometry": "boundary convhull convhulln deg2km delaunay distance dsearchn inpolygon km2deg "
+    "matchpairs polyarea",
     "graphs": "addedge adjacency conncomp degree distances graph laplacian minspantree neighbors "
     "numedges numnodes rmedge shortestpath subgraph",
     "groups": "findgroups groupcounts groupsummary rowfun splitapply varfun",
-    "hypotheses": "kstest2 perfcurve signrank signtest vartest2 ztest",
+    "hypotheses": "jbtest kstest kstest2 lillietest ranksum signrank signtest ttest ttest2 "
+    "vartest vartest2 ztest",
     "images": "applycform graythresh hsv2rgb im2bw im2double im2gray im2single im2uint16 im2uint8 "
     "imbinarize imcomplement imhist immse imread imsplit imwrite ind2rgb lab2double lab2rgb "
     "label2rgb makecform mat2gray psnr rgb2gray rgb2hsv rgb2lab rgb2ycbcr",
     "importing": "delimitedTextImportOptions detectImportOptions preview readmatrix readtable "
     "readvars setvaropts setvartype spreadsheetImportOptions",
-    "inference": "anova1 kruskalwallis kstest multcompare ranksum ttest ttest2",
     "integers": "bitand bitget bitor bitshift bitxor combntns factor factorial gcd isprime lcm "
     "nchoosek perms primes",
     "interpolation": "griddata interp1 interp2 pchip spline",
@@ -84,9 +89,11 @@ NAMES = {
     "keys parse remove values",
     "matfiles": "load save",
     "matrices": "allfinite allunique anynan gallery istril istriu numunique pagemtimes unwrap",
+    "models": "coefCI fitglm fitlm glmfit glmval",
     "morphology": "bwareaopen histeq imadjust imclose imdilate imerode imfill imopen imsegkmeans "
     "labeloverlay strel stretchlim",
-    "neural": "newsom selforgmap sim train",
+    "neural": "boxdist dist gridtop hextop init linkdist mandist negdist newsom selforgmap sim "
+    "train",
     "outliers": "filloutliers isoutlier rmoutliers",
     "partitions": "bootstrp crossvalind cvpartition dividerand test training",
     "patterns": "regexp regexpi regexprep regexptranslate",
@@ -98,9 +105,8 @@ NAMES = {
     "reductions": "all any cummax cummin cumprod cumsum diff mean mean2 meansqr median mode "
     "nanmean nanmedian nanstd nansum nanvar nnz prod rms std std2 sum sumabs sumsqr var vecnorm",
     "regions": "bwconncomp bwperim regionprops",
-    "regression": "fitlm regress",
-    "scaling": "dist ind2vec mandist mapstd normc normr postmnmx premnmx procrustes rescale "
-    "rotatefactors tramnmx vec2ind",
+    "regression": "nlparci plsregress regress ridge",
+    "scaling": "ind2vec mapstd normc normr postmnmx premnmx rescale tramnmx vec2ind",
     "scanning": "fscanf sscanf",
     "sets": "intersect ismember ismembertol setdiff setxor union unique uniquetol",
     "shapes": "circshift diag flip flipdim fliplr flipud height ind2sub ipermute iscolumn isempty "

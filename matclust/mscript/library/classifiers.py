@@ -358,6 +358,8 @@ _FOLD_METHODS: dict[str, Callable[..., Any]] = {
     "kfoldPredict": lambda cv: (cv.model.labels(cv.found), cv.scores),
     "kfoldLoss": lambda cv: cv.model.error(np.where(cv.folds, cv.model.sample.codes, -1), cv.found),
 }
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **method_only("classifier", [*_METHODS, *_FOLD_METHODS]),
     **{name: partial(_fitted, kind) for name, kind in _KINDS.items()},

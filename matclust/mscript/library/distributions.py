@@ -142,6 +142,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     },
     **{prefix + "rnd": partial(_draw, prefix) for prefix in _DRAWN_BY_INVERSION},
     "normpdf": normpdf,
+    "randg": lambda a=1.0, *size, session: _draw("gam", a, 1.0, *size, session=session),
     "exprnd": lambda mu, *size: -floats(mu) * np.log(_uniforms([mu], size)),
     "unidrnd": lambda n, *size: np.ceil(floats(n) * _uniforms([n], size)),
     "lognrnd": lambda *args: np.exp(matclust.normrnd(*args, nargout=1)),

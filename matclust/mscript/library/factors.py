@@ -1,4 +1,4 @@
-"""Factor analysis, non-negative factors and canonical variables."""
+"""Factors, their rotation, and canonical variables."""
 
 from __future__ import annotations
 
@@ -18,8 +18,7 @@ from matclust.mscript.library._args import (
     options,
 )
 from matclust.mscript.library.bridge import call
-from matclust.mscript.library.scaling import rotatefactors
-from matclust.mscript.values import Value, normal, to_float, to_int
+from matclust.mscript.values import Value, is_text, is_true, normal, to_float, to_int
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
@@ -190,3 +189,46 @@ def pcares(x: Value, count: Value) -> tuple[Value, Value]:
     kept = np.linalg.svd(centred, full_matrices=False)[2][: max(to_int(count), 0)]
     residuals = centred - centred @ kept.T @ kept
     return residuals, data - residuals
+
+
+def rotatefactors(x: Value, *args: Value) -> tuple[Value, Value]:
+    """Varimax or quartimax, with Kaiser's normalization of the rows."""
+    given = options(args, Method="varimax", Normalize="on", Maxit=250.0, Reltol=1.5e-8)
+    gamma = choice(given["Method"], "varimax", "orthomax", "quartimax") != "quartimax"
+    loadings = matrix(x)
+    a = (
+        loadings / np.linalg.norm(loadings, axis=1, keepdims=True)
+        if choice(given["Normalize"], "on", "off") == "on"
+        else loadings
+    )
+    rotation, before = np.eye(a.shape[1]), 0.0
+    for _ in range(int(given["Maxit"])):
+        b = a @ rotation
+        u, values, vh = np.linalg.svd(a.T @ (b**3 - gamma * b * (b**2).mean(axis=0)))
+        rotation = u @ vh
+        if abs(values.sum() - before) < given["Reltol"] * values.sum():
+            return loadings @ rotation, rotation
+        before = values.sum()
+    raise invalid("The rotation did not converge: raise 'Maxit'.", "旋转未收敛，请增大 'Maxit'。")
+
+
+def procrustes(x: Value, y: Value, *args: Value) -> tuple[Value, ...]:
+    """The shift, rotation and scale that bring `y` closest to `x`."""
+    target, source = matrix(x), matrix(y)
+    if target.shape != source.shape:
+        raise mismatch(x, y)
+    a, b = target - target.mean(axis=0), source - source.mean(axis=0)
+    given = options(args, Scaling=True, Reflection="best")
+    u, values, vh = np.linalg.svd(b.T @ a)
+    if is_text(reflection := given["Reflection"]):
+        choice(reflection, "best")
+    elif is_true(reflection) != (np.linalg.det(u @ vh) < 0):
+        vh[-1], values[-1] = -vh[-1], -values[-1]
+    scale = values.sum() / (b**2).sum() if is_true(given["Scaling"]) else 1.0
+    fitted = scale * b @ u @ vh + target.mean(axis=0)
+    transform = {
+        "T": normal(u @ vh),
+        "b": float(scale),
+        "c": normal(fitted - scale * source @ u @ vh),
+    }
+    return ((fitted - target) ** 2).sum() / (a**2).sum(), fitted, transform

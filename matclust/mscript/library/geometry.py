@@ -1,12 +1,15 @@
-"""Hulls, polygons and assignment."""
+"""Hulls, polygons, arcs on the Earth, and assignment."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+import matclust
+from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import choice, column, flat, floats, invalid, matrix
 from matclust.mscript.values import EMPTY, Value, normal, numel, to_float
 
@@ -45,8 +48,6 @@ def delaunay(*coordinates: Value) -> Value:
 
 
 def dsearchn(points: Value, queries: Value) -> tuple[Value, Value]:
-    import matclust
-
     distances, rows = matclust.pdist2(
         matrix(points), matrix(queries), "euclidean", "Smallest", 1, nargout=2
     )
@@ -145,3 +146,30 @@ def boundary(*args: Value, session: Session) -> tuple[Value, Value]:
     for _ in facets:
         path.append(following[path[-1]])
     return column(path) + 1, volume
+
+
+_EARTH_RADIUS = 6371.0  # In kilometres.
+
+
+def distance(*args: Value) -> tuple[Value, Value]:
+    """The great-circle arc between places, and the azimuth of its start, in degrees."""
+    if len(args) == 2:
+        args = tuple(part for places in args for part in np.hsplit(matrix(places), 2))
+    if len(args) != 4:
+        raise unsupported(
+            "distance with a method, an ellipsoid or units", "带方法、椭球或单位的 distance"
+        )
+    lat1, lon1, lat2, lon2 = (np.deg2rad(floats(x)) for x in args)
+    turn = lon2 - lon1
+    east = np.cos(lat2) * np.sin(turn)
+    north = np.cos(lat1) * np.sin(lat2) - np.sin(lat1) * np.cos(lat2) * np.cos(turn)
+    up = np.sin(lat1) * np.sin(lat2) + np.cos(lat1) * np.cos(lat2) * np.cos(turn)
+    return np.rad2deg(np.arctan2(np.hypot(east, north), up)), np.rad2deg(
+        np.arctan2(east, north)
+    ) % 360
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "deg2km": lambda x, radius=_EARTH_RADIUS: np.deg2rad(floats(x)) * to_float(radius),
+    "km2deg": lambda x, radius=_EARTH_RADIUS: np.rad2deg(floats(x) / to_float(radius)),
+}

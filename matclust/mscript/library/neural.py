@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+import matclust
 from matclust.mscript.library._args import (
     choice,
     invalid,
+    is_empty,
     matrix,
     method_only,
     number_or,
@@ -23,7 +26,7 @@ from matclust.mscript.values import Value, cell, normal, to_int
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
 
-_METRICS = {"dist": "euclidean", "mandist": "cityblock", "boxdist": "chebyshev"}
+_METRICS = {"dist": "euclidean", "mandist": "cityblock", "boxdist": "chebychev"}
 TRAINING = {"epochs": 200.0, "show": 25.0, "showWindow": True, "showCommandLine": False}
 
 
@@ -129,6 +132,29 @@ def _nearest(samples: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return cdist(samples, weights, "sqeuclidean").argmin(axis=1)
 
 
+def _places(topology: str, *dimensions: Value) -> np.ndarray:
+    """The neurons' positions, as columns."""
+    sides = [side for each in dimensions for side in whole_numbers(each)]
+    if len(sides) not in (1, 2) or min(sides) < 1:
+        raise invalid("A map needs one or two positive dimensions.", "网络需要一个或两个正的维数。")
+    check_size(sides * 2)
+    x, y = np.indices([*sides, 1][:2], float).reshape(2, -1, order="F")
+    return np.array([x + y % 2 / 2, y * np.sqrt(0.75)] if topology == "hextop" else [x, y])
+
+
+def _neuron_distance(metric: str, w: Value, p: Value = None) -> np.ndarray:
+    """Between the rows of `w` and the columns of `p`, or between the columns of `w`."""
+    rows = matrix(w).T if p is None else matrix(w)
+    distances = matclust.pdist2(rows, rows if p is None else matrix(p).T, metric, nargout=1)
+    return np.reshape(distances, (len(rows), -1))
+
+
+def linkdist(places: Value) -> np.ndarray:
+    from scipy.sparse.csgraph import shortest_path
+
+    return shortest_path(_neuron_distance("euclidean", places) < 1.001, unweighted=True)
+
+
 def selforgmap(
     dimensions: Value = None,
     steps: Value = None,
@@ -136,23 +162,14 @@ def selforgmap(
     topology: Value = "hextop",
     distance: Value = "linkdist",
 ) -> Network:
-    from scipy.sparse.csgraph import shortest_path
-    from scipy.spatial.distance import cdist
-
-    sides = [8, 8] if dimensions is None else whole_numbers(dimensions)
-    if len(sides) not in (1, 2) or min(sides) < 1:
-        raise invalid("A map needs one or two positive dimensions.", "网络需要一个或两个正的维数。")
-    check_size(sides * 2)
-    places = np.indices([*sides, 1][:2], float).reshape(2, -1, order="F").T
-    if choice(topology, "hextop", "gridtop") == "hextop":
-        x, y = places.T
-        places = np.column_stack([x + y % 2 / 2, y * np.sqrt(0.75)])
-    metric = choice(distance, "linkdist", *_METRICS)
-    distances = cdist(places, places, _METRICS.get(metric, "euclidean"))
-    if metric == "linkdist":
-        distances = shortest_path(distances < 1.001, unweighted=True)
-    untrained = np.zeros((len(places), 0))
-    return Network(sides, places, distances, number_or(steps, 100), number_or(radius, 3), untrained)
+    dimensions = np.array([[8.0, 8.0]]) if is_empty(dimensions) else dimensions
+    places = _places(choice(topology, "hextop", "gridtop"), dimensions)
+    distances = FUNCTIONS[choice(distance, "linkdist", *_METRICS)](places)
+    schedule, untrained = (
+        (number_or(steps, 100), number_or(radius, 3)),
+        np.zeros((len(distances), 0)),
+    )
+    return Network(whole_numbers(dimensions), places.T, distances, *schedule, untrained)
 
 
 def newsom(
@@ -187,7 +204,14 @@ def _view(net: Network, *, session: Session) -> None:
 _METHODS: dict[str, Callable[..., Any]] = {
     "train": _train,
     "sim": lambda net, x: net.index([x]),
+    "init": lambda net: replace(net, weights=net.weights[:, :0]),
     "view": _view,
 }
 
-FUNCTIONS = method_only("network", ["train", "sim"])
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **method_only("network", ["train", "sim", "init"]),
+    **{name: partial(_neuron_distance, metric) for name, metric in _METRICS.items()},
+    **{name: partial(_places, name) for name in ("hextop", "gridtop")},
+    "linkdist": linkdist,
+    "negdist": lambda w, p: -_neuron_distance("euclidean", w, p),
+}

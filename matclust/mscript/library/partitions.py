@@ -115,4 +115,5 @@ _METHODS: dict[str, Callable[..., Any]] = {
     "test": lambda partition, k=1.0: partition.folds == k,
 }
 
+
 FUNCTIONS = method_only("cvpartition", _METHODS)

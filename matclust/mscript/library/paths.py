@@ -149,6 +149,15 @@ def _is_program(path: Path) -> bool:
         return not path.suffix or file.read(4).startswith((b"#!", b"\x7fELF"))
 
 
+def set_aside(session: Session, name: Value) -> Path:
+    """A place in ``--out`` or `SIDE_FOLDER`, for which `name` stands from now on."""
+    folder, text = session.out or session.root / SIDE_FOLDER, with_slashes(name)
+    path = if_permitted(session, folder / PureWindowsPath(text).name, to_text(name))
+    folder.mkdir(parents=True, exist_ok=True)
+    session.state(Written).moved[text] = path
+    return path
+
+
 def writable(session: Session | None, name: Value) -> Path:
     """Where to write a file, or an error if a script may not.
 
@@ -156,13 +165,12 @@ def writable(session: Session | None, name: Value) -> Path:
     nothing of the user's. Later reads of `name` find it there.
     """
     text = with_slashes(name)
+    if session and text in session.state(Written).moved:
+        return session.state(Written).moved[text]
     path = local_path(session.folder if session else Path.cwd(), text)
     if not session or not is_absolute(text) or path.parent.is_dir():
         return if_permitted(session, path, to_text(name))
-    folder = session.out or session.root / SIDE_FOLDER
-    path = if_permitted(session, folder / PureWindowsPath(text).name, to_text(name))
-    folder.mkdir(parents=True, exist_ok=True)
-    session.state(Written).moved[text] = path
+    path = set_aside(session, name)
     session.notice(
         f"There is no folder for {to_text(name)}, so it is written as {path}.",
         f"{to_text(name)} 所在的文件夹不存在，已改为写入 {path}。",

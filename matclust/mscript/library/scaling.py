@@ -1,4 +1,4 @@
-"""Scaling, rotation, and distances in the manner of the neural network functions."""
+"""Scaling and coding, mostly in the manner of the neural network functions."""
 
 from __future__ import annotations
 
@@ -11,15 +11,12 @@ from matclust.mscript.library._args import (
     at_most,
     choice,
     floats,
-    invalid,
     matrix,
-    mismatch,
     number_or,
-    options,
     positions,
     split_options,
 )
-from matclust.mscript.values import Value, is_text, is_true, normal
+from matclust.mscript.values import Value, is_text, normal
 
 
 def mapstd(x: Value, *args: Value) -> Value:
@@ -56,23 +53,6 @@ def postmnmx(x: Value, low: Value, high: Value) -> Value:
     return (floats(x) + 1) / 2 * (floats(high) - floats(low)) + floats(low)
 
 
-def procrustes(x: Value, y: Value, *args: Value) -> tuple[Value, ...]:
-    """The shift, rotation and scale that bring `y` closest to `x`."""
-    target, source = matrix(x), matrix(y)
-    if target.shape != source.shape:
-        raise mismatch(x, y)
-    a, b = target - target.mean(axis=0), source - source.mean(axis=0)
-    u, values, vh = np.linalg.svd(b.T @ a)
-    scale = values.sum() / (b**2).sum() if is_true(options(args, Scaling=True)["Scaling"]) else 1.0
-    fitted = scale * b @ u @ vh + target.mean(axis=0)
-    transform = {
-        "T": normal(u @ vh),
-        "b": float(scale),
-        "c": normal(fitted - scale * source @ u @ vh),
-    }
-    return ((fitted - target) ** 2).sum() / (a**2).sum(), fitted, transform
-
-
 def rescale(x: Value, *args: Value) -> Value:
     array = floats(x)
     rest, given = split_options(args, InputMin=np.nanmin(array), InputMax=np.nanmax(array))
@@ -80,18 +60,6 @@ def rescale(x: Value, *args: Value) -> Value:
     least, most = given["InputMin"], given["InputMax"]
     span = np.where(most == least, 1, most - least)
     return low + (np.clip(array, least, most) - least) / span * (high - low)
-
-
-def _neuron_distance(metric: str) -> Callable[..., Value]:
-    """Between the rows of `w` and the columns of `p`, or between the columns of `w`."""
-
-    def distance(w: Value, p: Value = None) -> Value:
-        import matclust
-
-        rows = matrix(w).T if p is None else matrix(w)
-        return matclust.pdist2(rows, rows if p is None else matrix(p).T, metric, nargout=1)
-
-    return distance
 
 
 def _unit_length(x: Value, axis: int) -> Value:
@@ -103,26 +71,7 @@ def ind2vec(indices: Value, count: Value = None) -> Value:
     return (np.arange(number_or(count, places.max() + 1))[:, None] == places) * 1.0
 
 
-def rotatefactors(x: Value, *args: Value) -> tuple[Value, Value]:
-    """Varimax or quartimax, with Kaiser's normalization of the rows."""
-    given = options(args, Method="varimax", Normalize="on", Maxit=250.0, Reltol=1.5e-8)
-    gamma = choice(given["Method"], "varimax", "orthomax", "quartimax") != "quartimax"
-    loadings = matrix(x)
-    a = _unit_length(x, 1) if choice(given["Normalize"], "on", "off") == "on" else loadings
-    rotation, before = np.eye(a.shape[1]), 0.0
-    for _ in range(int(given["Maxit"])):
-        b = a @ rotation
-        u, values, vh = np.linalg.svd(a.T @ (b**3 - gamma * b * (b**2).mean(axis=0)))
-        rotation = u @ vh
-        if abs(values.sum() - before) < given["Reltol"] * values.sum():
-            return loadings @ rotation, rotation
-        before = values.sum()
-    raise invalid("The rotation did not converge: raise 'Maxit'.", "旋转未收敛，请增大 'Maxit'。")
-
-
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "dist": _neuron_distance("euclidean"),
-    "mandist": _neuron_distance("cityblock"),
     "normr": lambda x: _unit_length(x, 1),
     "normc": lambda x: _unit_length(x, 0),
     "vec2ind": lambda x: matrix(x).argmax(axis=0) + 1.0,

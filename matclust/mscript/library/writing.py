@@ -6,13 +6,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from zipfile import is_zipfile
 
 import numpy as np
 
 from matclust.mscript import printf
 from matclust.mscript.library._args import at_most, is_empty, matrix, options, split_options
 from matclust.mscript.library.bridge import to_python
-from matclust.mscript.library.paths import replacing, writable
+from matclust.mscript.library.paths import replacing, set_aside, writable
 from matclust.mscript.library.reading import WORKBOOKS
 from matclust.mscript.values import (
     Categorical,
@@ -59,12 +60,37 @@ def _rows(x: Value) -> Rows:
     return matrix(x).astype(float).tolist()
 
 
+def _copy_old_workbook(session: Session, name: str) -> None:
+    """A true .xls file cannot be edited, so the script goes on with a copy of its values."""
+    old = writable(session, name)
+    if not old.is_file() or not old.stat().st_size or is_zipfile(old):
+        return
+    from python_calamine import CalamineWorkbook
+
+    from matclust.io._workbook import write_sheets
+
+    book, path = CalamineWorkbook.from_path(old), set_aside(session, name)
+    if path == old:
+        return  # The writer refuses it, and says why.
+    sheets = {
+        x: book.get_sheet_by_name(x).to_python(skip_empty_area=False) for x in book.sheet_names
+    }
+    write_sheets(str(path), sheets, (0, 0), max(map(len, sheets.values())))
+    session.notice(
+        f"{name} is in Excel's old format, so it is left as it is. Its values, and what the "
+        f"script writes, go to {path}.",
+        f"{name} 是 Excel 的旧格式，因此保持不变。其中的数值和脚本写入的内容保存在 {path}。",
+    )
+
+
 def _write(session: Session | None, name: str, cells: Cells, given: dict[str, Any]) -> None:
     """Write by matclust's own writers, which take the options of `writematrix`."""
     from matclust.io._destination import destination
 
     if Path(name).suffix.lower() not in WORKBOOKS:
         given = {"FileType": "text", "Encoding": "utf-8"} | given
+    elif session and name.lower().endswith(".xls") and given.get("WriteMode") != "replacefile":
+        _copy_old_workbook(session, name)
     destination("writematrix", writable(session, name), given).write(cells, digits=15)
 
 

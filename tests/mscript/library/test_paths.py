@@ -86,3 +86,16 @@ def test_text_is_read_in_its_own_encoding(encoding, work):
     (work / "a.txt").write_bytes("北京市 1\r\n上海市 2\r\n黑龙江省 3\r\n".encode(encoding))
     got = run("[n, x] = textread('a.txt', '%s %f'); a = n{1}; b = fgetl(fopen('a.txt'));", work)
     assert (got["a"], got["b"], got["x"].sum()) == ("北京市", "北京市 1", 6)
+
+
+def test_an_old_workbook_is_copied_and_not_changed(work, outside):
+    before = outside("files/iris-excel-xls.xls").read_bytes()
+    (work / "a.xls").write_bytes(before)
+    found = run(
+        "x = xlsread('a.xls'); xlswrite('a.xls', 7, 'new'); xlswrite('a.xls', 8, 'new', 'B1');"
+        "same = isequaln(x, xlsread('a.xls')); y = xlsread('a.xls', 'new');",
+        work,
+    )
+    assert found["same"]
+    assert found["y"].tolist() == [[7, 8]]
+    assert (work / "a.xls").read_bytes() == before

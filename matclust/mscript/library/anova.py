@@ -1,4 +1,4 @@
-"""Tests of means and of distributions."""
+"""One-way analysis of variance."""
 
 from __future__ import annotations
 
@@ -9,72 +9,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from matclust.mscript.library._args import (
-    along,
-    at_most,
     choice,
     column,
     flat,
-    floats,
     is_empty,
     is_vector,
     matrix,
-    number_or,
     options,
-    split_options,
 )
 from matclust.mscript.library.bridge import call
-from matclust.mscript.library.reductions import mean
 from matclust.mscript.library.sorting import tiedrank
-from matclust.mscript.library.statistics import central_moments
 from matclust.mscript.values import EMPTY, Value, cell, normal, numel, shape_of, to_float
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
-
-
-def _t_test(
-    estimate: Any, null: Any, error: Any, dof: Any, sd: Any, given: dict[str, Value], axis: int
-) -> tuple[Value, ...]:
-    from scipy.special import stdtr, stdtrit
-
-    alpha, tail = to_float(given["Alpha"]), choice(given["Tail"], "both", "right", "left")
-    t = (estimate - null) / error
-    p = {"both": 2 * stdtr(dof, -abs(t)), "right": stdtr(dof, -t), "left": stdtr(dof, t)}[tail]
-    margin = stdtrit(dof, 1 - alpha / (2 if tail == "both" else 1)) * error
-    low = estimate - margin * (np.inf if tail == "left" else 1)
-    high = estimate + margin * (np.inf if tail == "right" else 1)
-    stats = {"tstat": normal(t), "df": normal(dof * 1.0), "sd": normal(sd)}
-    return (p <= alpha) * 1.0, p, np.concatenate([low, high], axis), stats
-
-
-def _summary(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The count, mean and variance."""
-    n, second = central_moments(x, (), 2)
-    return n, mean(x, "omitnan"), second * n / (n - 1)
-
-
-def ttest(x: Value, *args: Value) -> tuple[Value, ...]:
-    rest, given = split_options(args, Alpha=0.05, Tail="both")
-    (other,) = at_most(rest, 1)
-    paired = other is not None and numel(other) > 1
-    data, axis = along(floats(x) - floats(other) if paired else floats(x))
-    n, centre, variance = _summary(data)
-    null = 0 if paired else number_or(other, 0)
-    return _t_test(centre, null, np.sqrt(variance / n), n - 1, np.sqrt(variance), given, axis)
-
-
-def ttest2(x: Value, y: Value, *args: Value) -> tuple[Value, ...]:
-    rest, given = split_options(args, Alpha=0.05, Tail="both", Vartype="equal")
-    at_most(rest, 0)
-    (m, a, u), (n, b, v) = _summary(floats(x)), _summary(floats(y))
-    axis = along(floats(x))[1]
-    if choice(given["Vartype"], "equal", "unequal") == "equal":
-        dof = m + n - 2
-        sd = np.sqrt(((m - 1) * u + (n - 1) * v) / dof)
-        return _t_test(a - b, 0, sd * np.sqrt(1 / m + 1 / n), dof, sd, given, axis)
-    dof = (u / m + v / n) ** 2 / ((u / m) ** 2 / (m - 1) + (v / n) ** 2 / (n - 1))
-    sd = np.sqrt(np.concatenate([u, v], axis))
-    return _t_test(a - b, 0, np.sqrt(u / m + v / n), dof, sd, given, axis)
 
 
 def _samples(x: Value, groups: Value) -> tuple[list[np.ndarray], Value]:
@@ -165,26 +113,6 @@ def multcompare(stats: Value, *args: Value, session: Session) -> tuple[Value, ..
     margins = critical * errors
     pairs = np.column_stack([i + 1, j + 1, gaps - margins, gaps, gaps + margins, p.clip(0, 1)])
     return pairs, np.column_stack([means, np.sqrt(variance / counts)]), EMPTY, stats["gnames"]
-
-
-def kstest(x: Value, *args: Value) -> tuple[Value, ...]:
-    """Against the standard normal distribution."""
-    from scipy import stats
-
-    found = stats.kstest(flat(x), "norm", nan_policy="omit")
-    return found.pvalue < to_float(options(args, Alpha=0.05)["Alpha"]), found[1], found[0]
-
-
-def ranksum(x: Value, y: Value) -> tuple[Value, Value]:
-    """Exact for fewer than 20 values in all and 10 in one sample; else normal, with corrections."""
-    from scipy import stats
-
-    a, b = (values[values == values] for values in (flat(x), flat(y)))
-    exact = min(len(a), len(b)) < 10 and len(a) + len(b) < 20
-    p = stats.mannwhitneyu(
-        a, b, method=stats.PermutationMethod(np.inf) if exact else "asymptotic"
-    ).pvalue
-    return p, p <= 0.05
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
