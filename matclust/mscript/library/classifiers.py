@@ -96,7 +96,7 @@ def _ensemble(sample: Sample, given: dict[str, Value]) -> Fit:
 _KNN = {"NumNeighbors": 1.0, "Distance": "euclidean", "DistanceWeight": "equal"}
 _SVM = {"KernelFunction": "linear", "KernelScale": 1.0, "PolynomialOrder": 3.0}
 _SVM |= {"BoxConstraint": 1.0, "Standardize": False}
-_TREE = {"MaxNumSplits": np.inf, "MinLeafSize": 1.0, "MinParentSize": 10.0}
+_TREE: dict[str, Value] = {"MaxNumSplits": np.inf, "MinLeafSize": 1.0, "MinParentSize": 10.0}
 _TREE |= {"SplitCriterion": "gdi", "MergeLeaves": "on", "Prune": "on"}  # Prune alters no node.
 _KINDS = {
     # NSMethod changes only how the neighbours are found.

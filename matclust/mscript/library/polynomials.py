@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript.library._args import flat, floats, is_vector, matrix, mismatch, oriented
-from matclust.mscript.values import Value, normal, numel, to_int
+from matclust.mscript.values import Value, normal, numel, to_float, to_int
 
 
 def polyfit(x: Value, y: Value, degree: Value, *, nargout: int) -> tuple[Value, ...]:
@@ -48,8 +48,11 @@ def polyder(p: Value, other: Value = 1.0) -> Value:
     return np.polyder(product) if len(product) > 1 else 0.0
 
 
+def polyint(p: Value, constant: Value = 0.0) -> Value:
+    return np.polyint(flat(p), k=to_float(constant))
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "roots": lambda p: np.roots(flat(p))[:, None],
     "poly": lambda x: np.poly(flat(x) if is_vector(x) else matrix(x)),
-    "polyint": lambda p, k=0.0: np.append(flat(p) / np.arange(numel(p), 0, -1), k),
 }

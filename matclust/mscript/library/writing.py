@@ -68,6 +68,7 @@ def _copy_old_workbook(session: Session, name: str) -> None:
     from python_calamine import CalamineWorkbook
 
     from matclust.io._workbook import write_sheets
+    from matclust.io._written import Cells
 
     book, path = CalamineWorkbook.from_path(old), set_aside(session, name)
     if path == old:
@@ -75,7 +76,7 @@ def _copy_old_workbook(session: Session, name: str) -> None:
     sheets = {
         x: book.get_sheet_by_name(x).to_python(skip_empty_area=False) for x in book.sheet_names
     }
-    write_sheets(str(path), sheets, (0, 0), max(map(len, sheets.values())))
+    write_sheets(str(path), {title: Cells.from_rows(rows) for title, rows in sheets.items()})
     session.notice(
         f"{name} is in Excel's old format, so it is left as it is. Its values, and what the "
         f"script writes, go to {path}.",
