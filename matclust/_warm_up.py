@@ -88,12 +88,15 @@ def soft_clusters() -> None:
 
 @job
 def neighbours_and_graphs() -> None:
+    from matclust.projection._tsne import Affinities, gradient  # tsne itself needs SciPy.
+
     X = table(400, 3)
     mc.kmedoids(X[:40], 2, nargout=1)
     mc.knnsearch(X, X, nargout=1)
     mc.knnsearch(X, X, Distance="cityblock", nargout=1)
     mc.rangesearch(X, X, 0.1, nargout=1)
     mc.spectralcluster(X, 2, nargout=1)
+    gradient(Affinities(np.zeros(3, np.int64), np.zeros(0, np.int32), np.zeros(0)), table(2, 2))
     for distance in ("euclidean", "cityblock"):
         mc.dbscan(X, 0.15, 5, Distance=distance, nargout=1)
 

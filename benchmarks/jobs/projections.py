@@ -55,6 +55,17 @@ def _mdscale(kind: str, n: int) -> Contest:
     )
 
 
+def _tsne(kind: str, n: int) -> Contest:
+    from sklearn.manifold import TSNE, trustworthiness
+
+    X = rows(kind, n, 20)
+    return Contest(
+        lambda: m.tsne(X, nargout=1),
+        {"scikit-learn": lambda: TSNE(random_state=0).fit_transform(X)},
+        lambda ours, theirs: trustworthiness(X, ours) > trustworthiness(X, theirs) - 0.01,
+    )
+
+
 def _corr(method: str, p: int, kind: str, n: int) -> Contest:
     import pandas as pd
     from scipy.stats import spearmanr
@@ -120,6 +131,7 @@ JOBS = [
     Job("cmdscale(D, 2)", 2000, 10, _cmdscale, ONE),
     Job("mdscale", 300, 2, _mdscale, ONE),
     Job("mdscale, small", 30, 2, _mdscale, ONE, scales=False),
+    Job("tsne, 20 columns", 2000, 2, _tsne, ONE),
     Job("corr, 200 columns", 20_000, 1, partial(_corr, "Pearson", 200), ONE),
     Job("corr, small", 30, 1, partial(_corr, "Pearson", 8), ONE, scales=False),
     Job("corr, Spearman, 200 columns", 20_000, 1, partial(_corr, "Spearman", 200), ONE),

@@ -9,7 +9,7 @@ import numpy as np
 from matclust._runtime.resources import require_memory
 from matclust.distance._arguments import Handle
 from matclust.distance._pairwise import Metric
-from matclust.neighbours._search import nearest, within
+from matclust.neighbours._search import nearest_others, within
 
 
 class Edges(NamedTuple):
@@ -27,10 +27,8 @@ def knn_edges(metric: Metric | Handle, X: np.ndarray, k: int, mutual: bool) -> E
     """Join rows if either is among the other's k nearest or, with `mutual`, if both are."""
     n = len(X)
     require_memory(100 * n * k, f"A graph with {k:,} neighbours a row", "Lower NumNeighbors.")
-    D, I = nearest(metric, X, X, k + 1)
-    others = np.arange(n)[:, None] != I
-    others[others.all(axis=1), -1] = False  # Copies of the row came before it, and filled its list.
-    edges = Edges(np.repeat(np.arange(n), k), I[others], D[others].astype(np.float64))
+    D, I = nearest_others(metric, X, k)
+    edges = Edges(np.repeat(np.arange(n), k), I.ravel(), D.ravel().astype(np.float64))
     keys = np.minimum(edges.tails, edges.heads) * n + np.maximum(edges.tails, edges.heads)
     order = keys.argsort()
     repeated = np.diff(keys[order], prepend=-1) == 0
@@ -58,5 +56,5 @@ def gaussian_weights(lengths: Edges, scale: float | None) -> Edges:
 def matrix_edges(S: np.ndarray) -> Edges:
     """The entries above the diagonal of a matrix of similarities."""
     require_memory(48 * int(np.count_nonzero(S)), "The graph of S", "Set weak similarities to 0.")
-    tails, heads = np.triu(S > 0, 1).nonzero()
+    tails, heads = np.divmod(np.flatnonzero(np.triu(S > 0, 1)), len(S))
     return Edges(tails, heads, S[tails, heads].astype(np.float64, copy=False))

@@ -103,6 +103,14 @@ def nearest(
     return D, I
 
 
+def nearest_others(metric: Metric | Handle, X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """As `nearest`, from each row of X to the others."""
+    D, I = nearest(metric, X, X, k + 1)
+    others = np.arange(len(X))[:, None] != I
+    others[others.all(axis=1), -1] = False  # Copies of the row came before it, and filled its list.
+    return D[others].reshape(len(X), k), I[others].reshape(len(X), k)
+
+
 def exact_radius(radius: float | np.ndarray, dtype: np.dtype) -> np.ndarray:
     """The largest double that is within `radius`, once both are rounded to `dtype`."""
     with np.errstate(over="ignore", invalid="ignore"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,13 @@ from matclust._compat.outputs import outputs
 from matclust._compat.scalars import number, switch, whole_number
 from matclust._compat.statset import fields, iteration_limit
 from matclust._runtime.resources import require_memory
+from matclust.distance._arguments import fit
 from matclust.errors import InputError, TooLargeError, listed, warn
+from matclust.neighbours._arguments import read_metric
+from matclust.neighbours._search import nearest_others
 from matclust.projection._tsne import affinities, divergence, embed
 
-MOST_ROWS = 20_000
+MOST_ROWS = 100_000
 
 OPTIONS = Options(
     "tsne",
@@ -40,7 +44,7 @@ def tsne(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     Parameters
     ----------
     X : array_like, n-by-p
-        Up to 20,000 rows. Those with NaN are left out, with a warning.
+        Up to 100,000 rows. Those with NaN are left out, with a warning.
     Distance : str or function, default 'euclidean'
         As for `pdist`.
     NumDimensions : int, default 2
@@ -53,8 +57,11 @@ def tsne(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     Exaggeration, LearnRate : float, default 4 and 500
     Options : structure from `statset`, optional
         MaxIter, by default 1000.
-    Algorithm, Theta, Verbose, NumPrint : optional
-        Accepted, with no effect: the gradient is always exact, so time grows as n squared.
+    Algorithm : {'barneshut', 'exact'}, default 'barneshut'
+        Whether a row attracts its 3 * Perplexity nearest neighbours, or all rows. In both, every
+        pair repels exactly, so time grows as n squared.
+    Theta, Verbose, NumPrint : optional
+        Accepted, with no effect.
 
     Returns
     -------
@@ -76,11 +83,11 @@ def tsne(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     >>> tsne([[0, 0], [0, 1], [1, 0], [9, 9], [9, 8], [8, 9]]).shape
     (6, 2)
     """
-    from matclust import pca, pdist, randn, squareform, zscore
+    from matclust import pca, randn, zscore
 
     wanted = outputs("tsne", 2, nargout)
     given = OPTIONS.parse(args, options)
-    _ALGORITHMS.match(given.get("Algorithm", "exact"))
+    exact = _ALGORITHMS.match(given.get("Algorithm", "barneshut")) == "exact"
     X = observations(X, "X")
     kept = ~np.isnan(X).any(axis=1)
     if not kept.all():
@@ -91,15 +98,19 @@ def tsne(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
         raise TooLargeError(
             "matclust:TooManyRows", f"tsne takes up to {MOST_ROWS:,} rows; X has {n:,}."
         )
-    require_memory(20 * n * n, f"tsne of {n:,} rows", "Embed a sample of them.")
     perplexity = number(given.get("Perplexity", min(30, (n + 1) // 2)), "Perplexity")
     if not 0 < perplexity < n:
         raise InputError(_BAD, f"Perplexity must be above 0 and below the {n} rows of X.")
+    if n < 2:
+        raise InputError(_BAD, "X needs 2 or more complete rows.")
+    k = n - 1 if exact else min(math.ceil(3 * perplexity), n - 1)
+    require_memory(80 * n * k, f"tsne of {n:,} rows", "Embed a sample of them.")
     if switch(given.get("Standardize", False), "Standardize"):
         X = zscore(X, 0, 1)
     if components := whole_number(given.get("NumPCAComponents", 0), "NumPCAComponents", least=0):
         _, X = pca(X, NumComponents=components)
-    distances = pdist(X, given.get("Distance", "euclidean"))
+    metric, _ = fit("pdist", read_metric("tsne", given), X=X)
+    distances, neighbours = nearest_others(metric, X, k)
     if not np.isfinite(distances).all():
         raise InputError(_BAD, "Some distances between the rows of X are not finite.")
     shape = (n, whole_number(given.get("NumDimensions", 2), "NumDimensions"))
@@ -107,7 +118,7 @@ def tsne(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     start = observations(start, "InitialY").astype(float)
     if start.shape != shape or not np.isfinite(start).all():
         raise InputError(_BAD, f"InitialY must be {n}-by-{shape[1]}, and finite.")
-    P = affinities(squareform(distances, "tomatrix"), perplexity)
+    P = affinities(distances, neighbours, perplexity)
     Y = embed(
         P,
         start,
@@ -115,4 +126,4 @@ def tsne(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
         number(given.get("LearnRate", 500), "LearnRate"),
         iteration_limit(fields(given.get("Options", {}), "Options").get("MaxIter", 1000)),
     )
-    return wanted.give(Y.astype(X.dtype), divergence(P, Y))
+    return wanted.give(Y.astype(X.dtype), divergence(P, Y) if wanted.count > 1 else None)

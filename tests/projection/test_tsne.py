@@ -2,30 +2,40 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import approx_fprime
+from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from matclust import InputError, MatclustWarning, datasets, rng, tsne
 from matclust.projection._tsne import affinities, divergence, gradient
 
 
+def among_all(X, perplexity):
+    """The affinities, and their dense matrix."""
+    n = len(X)
+    neighbours = np.nonzero(~np.eye(n, dtype=bool))[1].reshape(n, -1)
+    P = affinities(np.take_along_axis(cdist(X, X), neighbours, 1), neighbours, perplexity)
+    return P, csr_array(P[::-1], (n, n)).toarray()
+
+
 def test_points_on_a_ring_get_the_perplexity_asked_for():
     angles = np.arange(60) * np.pi / 30  # All alike, so symmetrising changes nothing.
     ring = np.column_stack([np.cos(angles), np.sin(angles)])
-    shares = 60 * affinities(cdist(ring, ring), 7)[0].astype(float)
+    shares = 60 * among_all(ring, 7)[1][0]
     shares = shares[shares > 0]
     assert_allclose((shares.sum(), np.exp(-shares @ np.log(shares))), (1, 7), rtol=1e-4)
 
 
-def test_the_loss_and_its_gradient_are_the_papers():
-    X, Y = np.random.default_rng(0).normal(size=(2, 9, 2))
-    P, apart = affinities(cdist(X, X), 4), ~np.eye(9, dtype=bool)
+@pytest.mark.parametrize("d", [1, 2, 3, 5])
+def test_the_loss_and_its_gradient_are_the_papers(d):
+    X, Y = np.random.default_rng(0).normal(size=(2, 11, d))
+    (sparse, P), apart = among_all(X, 4), ~np.eye(11, dtype=bool)
 
     def loss(flat):
-        kernel = 1 / (1 + cdist(flat.reshape(9, 2), flat.reshape(9, 2))[apart] ** 2)
+        kernel = 1 / (1 + cdist(flat.reshape(11, d), flat.reshape(11, d))[apart] ** 2)
         return P[apart] @ np.log(np.maximum(P[apart], 1e-30) * kernel.sum() / kernel)
 
-    assert_allclose(divergence(P, Y), loss(Y), rtol=1e-5)
-    assert_allclose(gradient(P, Y).ravel(), approx_fprime(Y.ravel(), loss, 1e-7), atol=1e-5)
+    assert_allclose(divergence(sparse, Y), loss(Y), rtol=1e-5)
+    assert_allclose(gradient(sparse, Y).ravel(), approx_fprime(Y.ravel(), loss, 1e-7), atol=1e-5)
 
 
 def test_irises_stay_beside_their_own_species():
