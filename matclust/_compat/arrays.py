@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 from math import isqrt
 from numbers import Real
 from typing import Any
@@ -103,6 +104,11 @@ def _warn_rounded(name: str, array: np.ndarray, flat_index: int) -> None:
 def _from_objects(array: np.ndarray, name: str) -> np.ndarray:
     from decimal import Decimal
 
+    if set(map(type, array.flat)) <= {float, int}:  # As from a DataFrame with a column of names.
+        with suppress(OverflowError):
+            numbers = array.astype(_DOUBLE)
+            if not (np.abs(numbers) >= 1 << 53).any():
+                return numbers
     numbers = np.empty(array.size)
     exact = True
     for index, item in enumerate(array.ravel().tolist()):
@@ -161,7 +167,19 @@ def observations(value: Any, name: str) -> np.ndarray:
                 f"For an image, pass {name}.reshape(-1, {array.shape[-1]}).",
             )
         array = array.reshape(-1, 1)
-    return np.ascontiguousarray(array)
+    return row_major(array)
+
+
+def row_major(matrix: np.ndarray) -> np.ndarray:
+    """A C-contiguous matrix. A large one is copied in strips that stay in the cache."""
+    if matrix.flags.c_contiguous or matrix.size < 1 << 18:
+        return np.ascontiguousarray(matrix)
+    copy = np.empty(matrix.shape, matrix.dtype)
+    for left in range(0, matrix.shape[1], 16):
+        for top in range(0, len(matrix), 4096):
+            tile = np.s_[top : top + 4096, left : left + 16]
+            copy[tile] = matrix[tile]
+    return copy
 
 
 def is_vector(array: np.ndarray) -> bool:

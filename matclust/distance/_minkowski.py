@@ -15,7 +15,8 @@ from matclust.distance._pairwise import EUCLIDEAN, Metric
 from matclust.distance._terms import Finish, Term
 from matclust.distance._transforms import scale_columns, with_squared_norms
 from matclust.errors import InputError, listed, warn
-from matclust.stats._moments import middle_row, moments_skipping_nan
+from matclust.stats._moments import middle_row
+from matclust.stats._summaries import moments_skipping_nan
 
 SQUARED_EUCLIDEAN = Metric(Term.SQUARE, Finish.IDENTITY)
 CITYBLOCK = Metric(Term.ABSOLUTE, Finish.IDENTITY)

@@ -16,7 +16,7 @@ from matclust._runtime.progress import Progress
 from matclust._runtime.simd import LANES, mask_bits
 from matclust._runtime.union_find import find, union
 from matclust.graph._dbscan import NOISE
-from matclust.neighbours._kdtree import KDTree
+from matclust.neighbours._kdtree import KDTree, screen
 from matclust.neighbours._kdtree.nearest import STACK_SIZE, squares_to_boxes, squares_to_points
 from matclust.neighbours._kdtree.nodes import LEAF_SIZE, Nodes
 
@@ -34,6 +34,7 @@ class Search(NamedTuple):
     nodes: Nodes
     points: np.ndarray
     bound: float
+    screened: bool  # Whether estimates in float32 come first.
 
 
 class Cores(NamedTuple):
@@ -57,7 +58,20 @@ def _count_bits(bits: int) -> int:
 
 
 @inlined
-def _near_points(search: Search, leaf: int, x: np.ndarray) -> int:
+def _query(search: Search, slot: int, query32: np.ndarray) -> np.ndarray:
+    """A point. If it has many columns, `query32` is made ready to screen leaves for it."""
+    x = search.points[slot]
+    if search.screened:
+        screen.prepare_query(search.nodes, x, query32)
+    return x
+
+
+@inlined
+def _near_points(search: Search, leaf: int, x: np.ndarray, query32: np.ndarray) -> int:
+    if search.screened:
+        estimates = screen.estimate(search.nodes, leaf, query32)
+        if screen.rules_out(search.nodes, leaf, estimates, query32, False, 0.0, search.bound):
+            return 0
     a, b, c, d = squares_to_points(search.nodes, leaf, x)
     low = mask_bits(a <= search.bound) | mask_bits(b <= search.bound) << LANES
     high = mask_bits(c <= search.bound) | mask_bits(d <= search.bound) << LANES
@@ -82,9 +96,10 @@ def _count_neighbours(
 ) -> None:
     """Count each point's neighbours, its own leaf first, until there are minpts."""
     stack = np.empty(STACK_SIZE, np.int64)
+    query32 = np.empty(len(search.nodes.frame), np.float32)
     for slot in range(start, stop):
-        x, own = search.points[slot], slot // LEAF_SIZE
-        count = _count_bits(_near_points(search, own, x))
+        x, own = _query(search, slot, query32), slot // LEAF_SIZE
+        count = _count_bits(_near_points(search, own, x, query32))
         stack[0], depth = _ROOT, 1
         while depth and count < minpts:
             depth -= 1
@@ -92,7 +107,7 @@ def _count_neighbours(
             if leaf < 0:
                 depth = _push_near_children(search, stack[depth], 255, x, stack, depth)
             elif leaf != own:
-                count += _count_bits(_near_points(search, leaf, x))
+                count += _count_bits(_near_points(search, leaf, x, query32))
         counts[slot] = count
 
 
@@ -135,8 +150,9 @@ def _is_joined(cores: Cores, first_leaf: int, box: int, root: int, parent: np.nd
 def _join_cores(search: Search, cores: Cores, slots: np.ndarray, parent: np.ndarray) -> None:
     """Join each of some core points to its core neighbours in its own leaf and earlier ones."""
     stack, first_leaf = np.empty(STACK_SIZE, np.int64), search.nodes.first_leaf
+    query32 = np.empty(len(search.nodes.frame), np.float32)
     for slot in slots:
-        x, root = search.points[slot], find(parent, slot)
+        x, root = _query(search, slot, query32), find(parent, slot)
         stack[0], depth = _ROOT, 1
         while depth:
             depth -= 1
@@ -150,7 +166,7 @@ def _join_cores(search: Search, cores: Cores, slots: np.ndarray, parent: np.ndar
             if box < first_leaf:
                 depth = _push_near_children(search, box, cores.members[box], x, stack, depth)
                 continue
-            near = _near_points(search, box - first_leaf, x) & cores.members[box]
+            near = _near_points(search, box - first_leaf, x, query32) & cores.members[box]
             # The points that are known to be with the leaf's first need one union between them.
             if near & ~cores.unjoined[box]:
                 root = union(parent, root, other)
@@ -181,8 +197,9 @@ def _attach_borders(
 ) -> None:
     """Give each of some other points the lowest label among its core neighbours."""
     stack = np.empty(STACK_SIZE, np.int64)
+    query32 = np.empty(len(search.nodes.frame), np.float32)
     for slot in slots[start:stop]:
-        x = search.points[slot]
+        x = _query(search, slot, query32)
         stack[0], depth = _ROOT, 1
         while depth:
             depth -= 1
@@ -191,7 +208,7 @@ def _attach_borders(
             if leaf < 0:
                 depth = _push_near_children(search, box, cores.members[box], x, stack, depth)
                 continue
-            near = _near_points(search, leaf, x) & cores.members[box]
+            near = _near_points(search, leaf, x, query32) & cores.members[box]
             while near:
                 label = labels[leaf * LEAF_SIZE + _lowest_bit(near)]
                 if labels[slot] == NOISE or label < labels[slot]:
@@ -213,7 +230,9 @@ def label_by_tree(X: np.ndarray, bound: float, minpts: int) -> tuple[np.ndarray,
     """The labels, and which rows are core points. Neighbours are within the square `bound`."""
     n = len(X)
     tree = KDTree(X)
-    search = Search(tree.nodes, tree.points, bound)
+    search = Search(
+        tree.nodes, tree.points, bound, X.shape[1] >= 16 and len(tree.nodes.leaves32) > 0
+    )
     counts = np.empty(n, np.int64)
     # A search scans a few leaves in two dimensions, and most of them in many.
     steps = min(n, LEAF_SIZE << min(X.shape[1], 30)) * X.shape[1] / LANES + 200

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from matclust.distance._terms import Finish, Term
 from matclust.errors import InputError, warn
 from matclust.projection._axes import falling_eigen
 from matclust.stats._cross_products import cross_products, is_tall
+from matclust.stats._quadratic import NotDefinite, of_matrix
 
 _DOT_PRODUCT = Metric(Term.PRODUCT, Finish.IDENTITY)
 _BLOCK = 1 << 15  # Values centred at a time, few enough to stay in the cache.
@@ -76,16 +78,39 @@ def _scatter_matrix(data: Centred, weights: np.ndarray | None) -> np.ndarray:
     return total
 
 
+def _from_scatter(scatter: np.ndarray, needed: int) -> tuple[np.ndarray, np.ndarray] | None:
+    """As `principal_axes`, unless the `needed` ones would lose digits."""
+    squares, axes = falling_eigen(scatter)
+    if squares[needed - 1] > _WELL_CONDITIONED * squares[0]:
+        return np.maximum(squares, 0), axes
+    # If only the columns' units are to blame, the Cholesky factor is as good as QR's.
+    with suppress(NotDefinite):
+        form = of_matrix(scatter)
+        if np.square(form.inverse).sum() < 1 / _WELL_CONDITIONED:
+            _, singular_values, axes = np.linalg.svd(form.axes())
+            return singular_values**2, axes.T
+    return None
+
+
 def principal_axes(
-    data: Centred, weights: np.ndarray | None, *, by_eig: bool, all_axes: bool
+    data: Centred, weights: np.ndarray | None, needed: int, *, by_eig: bool, all_axes: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The sums of squares along the principal axes, largest first, and those axes as columns."""
+    """The sums of squares along the principal axes, largest first, and those axes as columns.
+
+    Only the first `needed` are sure to be accurate, and without `all_axes` to be there.
+    """
     n, p = data.X.shape
-    if by_eig or (n >= 4 * p and n * p > 20_000):
+    if by_eig:
         squares, axes = falling_eigen(_scatter_matrix(data, weights))
-        if by_eig or squares[-1] > _WELL_CONDITIONED * squares[0]:
-            return np.maximum(squares, 0), axes
+        return np.maximum(squares, 0), axes
+    by_products = n * p > 20_000 and 0 < 2 * needed <= max(n, p)
+    if by_products and n >= p and (found := _from_scatter(_scatter_matrix(data, weights), needed)):
+        return found
     rows = _weighted(data, weights, slice(None))
+    if by_products and n < p and not all_axes:
+        squares, scores = falling_eigen(rows @ rows.T)
+        if squares[needed - 1] > _WELL_CONDITIONED * squares[0]:
+            return np.maximum(squares, 0), rows.T @ (scores[:, :needed] / np.sqrt(squares[:needed]))
     if n > 2 * p > 16:
         rows = np.asarray(np.linalg.qr(rows, mode="r"))  # It has the same axes.
     _, singular_values, axes = np.linalg.svd(rows, full_matrices=all_axes and n < p)

@@ -88,7 +88,8 @@ class Stress:
             return isotonic_regression(distances, weights=self._weights).x
         # Kruskal's primary approach: equal dissimilarities may take any order.
         tied, order = self._tied, np.arange(len(distances))
-        order[tied] = tied[np.argsort(self._tie_groups[tied] + 1j * distances[tied])]
+        keys = self._tie_groups[tied] + distances[tied] / (2 * distances.max())
+        order[tied] = tied[keys.argsort()]
         targets = np.empty_like(distances)
         targets[order] = isotonic_regression(distances[order], weights=self._weights[order]).x
         return targets

@@ -24,6 +24,7 @@ from matclust.projection._pca import (
     principal_axes,
 )
 from matclust.stats._cross_products import weighted_sums
+from matclust.stats._summaries import moments_skipping_nan
 
 OPTIONS = Options(
     "pca",
@@ -160,8 +161,9 @@ def _analyse(X: Any, given: Mapping[str, Any], count: int) -> list[np.ndarray]:
     else:
         used, used_weights = _complete_rows(data, weights, missing)
         degrees = len(used.X) - centred
+        needed = min(degrees, p if count > 2 else wanted)
         squares, axes = principal_axes(
-            used, used_weights, by_eig=algorithm == "eig", all_axes=not economy
+            used, used_weights, needed, by_eig=algorithm == "eig", all_axes=not economy
         )
         latent = squares / max(degrees, 1)
 
@@ -239,13 +241,16 @@ def _column_scales(
     if not isinstance(value, str):
         return np.sqrt(_positive(value, "VariableWeights", X.shape[1]))
     _VARIANCE.match(value)
-    if (constant := np.nanmin(X, axis=0) == np.nanmax(X, axis=0)).any():
+    deviations = moments_skipping_nan(X)[1]
+    if (constant := deviations == 0).any():
         raise InputError(
             "stats:pca:WrongVariableWeights",
             f"X is constant in {listed('column', np.flatnonzero(constant))}, so VariableWeights "
             "cannot be 'variance'.",
         )
-    shares = ~np.isnan(X) * (1.0 if weights is None else weights[:, None])
+    if weights is None:
+        return 1 / deviations
+    shares = ~np.isnan(X) * weights[:, None]
     shares /= shares.sum(axis=0)
     variances = np.nansum(shares * (X - mean) ** 2, axis=0) / (1 - (shares**2).sum(axis=0))
     return 1 / np.sqrt(variances)

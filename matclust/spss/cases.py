@@ -13,7 +13,8 @@ from matclust._compat.groups import read_names
 from matclust._compat.missing import incomplete_rows
 from matclust._compat.options import Choices
 from matclust.errors import InputError, listed, warn
-from matclust.stats._summaries import Summaries, shifted_and_divided
+from matclust.stats._moments import shifted_and_divided
+from matclust.stats._summaries import Summaries
 
 OPTION_NAMES = ("Names", "VariableNames", "Standardize")
 

@@ -43,7 +43,18 @@ class GroupSummaries:
 
     @cached_property
     def _sorted(self) -> np.ndarray:
-        return self._X[np.argsort(self._codes, kind="stable")]
+        keys = self._codes.astype(np.min_scalar_type(self._groups))  # These sort in linear time.
+        return self._X.take(keys.argsort(kind="stable"), axis=0)
+
+    def median(self) -> np.ndarray:
+        """The median."""
+        ordered, starts = self._sorted.copy(), np.cumsum(self.sizes) - self.sizes
+        for block in np.split(ordered, starts[1:]):
+            block.sort(axis=0)
+        # NaN sorts last, so a group with no value gives its first, which is NaN.
+        places = (np.maximum(self.numel - 1, 0) // 2, self.numel // 2)
+        low, high = (np.take_along_axis(ordered, starts[:, None] + at, axis=0) for at in places)
+        return (low + high) / 2
 
     @cached_property
     def numel(self) -> np.ndarray:
@@ -99,6 +110,6 @@ STATISTICS: dict[str, Callable[[GroupSummaries], np.ndarray]] = {
     "range": lambda s: s._extreme(np.fmax) - s._extreme(np.fmin),
     "meanci": lambda s: s._interval(np.sqrt(s.var / s.numel)),
     "predci": lambda s: s._interval(np.sqrt(s.var * (1 + 1 / s.numel))),
-    "median": lambda s: s.applied(lambda x: np.median(x) if len(x) else np.nan),
+    "median": lambda s: s.median(),
     "sum": lambda s: s._present_sums(s._X),
 }

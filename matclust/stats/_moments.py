@@ -34,6 +34,17 @@ def _moments(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return pooled(np.minimum(n - rows * np.arange(blocks), rows), means, squares)
 
 
+def shifted_and_divided(
+    X: np.ndarray, centres: np.ndarray, scales: np.ndarray, for_zero: float = 0.0
+) -> np.ndarray:
+    """`(X - centres) / scales`, in the type of X. They have its shape, with 1 in the middle."""
+    pages, n, p = X.shape
+    out = np.empty(X.shape, X.dtype)
+    steps = 4 * pages * n * (p + LANES) / LANES
+    parallel_for(loops.shift_and_divide, pages * n, steps, X, centres, scales, for_zero, out)
+    return out
+
+
 def standardise_pages(
     X: np.ndarray, by_n: bool = False
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
@@ -41,8 +52,7 @@ def standardise_pages(
 
     X is 3-D, contiguous and not empty. The divisor is n - 1, or with `by_n` n.
     """
-    pages, n, p = X.shape
-    dtype = X.dtype
+    n, dtype = X.shape[1], X.dtype
     divisor = float(n if by_n else max(n - 1, 1))
     exponent = None
     means, squares = _moments(X)
@@ -52,10 +62,8 @@ def standardise_pages(
         X = np.ldexp(X, -exponent, dtype=np.float64)
         means, squares = _moments(X)
         finite = bool(np.isfinite(squares).all())
-    out = np.empty(X.shape, dtype)
-    steps = 4 * pages * n * (p + LANES)
-    parallel_for(loops.scores, pages * n, steps / LANES, X, means, squares, divisor, out)
     deviations = np.sqrt(squares / divisor)
+    out = shifted_and_divided(X, means, deviations, 1.0).astype(dtype, copy=False)
     if exponent is not None:
         with np.errstate(over="ignore"):
             means, deviations = np.ldexp(means, exponent), np.ldexp(deviations, exponent)
@@ -68,18 +76,6 @@ def standardise(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         return X, np.empty(0), np.empty(0)
     scores, means, deviations, _ = standardise_pages(np.ascontiguousarray(X)[None])
     return scores[0], means.ravel(), deviations.ravel()
-
-
-def moments_skipping_nan(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The mean and deviation of each column's known values."""
-    if not len(X):
-        return np.full(X.shape[1], np.nan), np.full(X.shape[1], np.nan)
-    _, means, deviations = standardise(X)
-    for column in np.flatnonzero(np.isnan(means)):
-        known = X[~np.isnan(X[:, column]), column, None]
-        if len(known):
-            _, (means[column],), (deviations[column],) = standardise(known)
-    return means, deviations
 
 
 def middle_row(X: np.ndarray) -> np.ndarray:

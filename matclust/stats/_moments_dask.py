@@ -8,7 +8,8 @@ import dask
 import numpy as np
 
 from matclust._runtime.dask_blocks import split, task
-from matclust.stats._moments import moments_skipping_nan, pooled
+from matclust.stats._moments import pooled
+from matclust.stats._summaries import moments_skipping_nan
 
 
 def _of_block(X: np.ndarray) -> np.ndarray:

@@ -16,7 +16,6 @@ from matclust._runtime.simd import (
     load_masked,
     reduce_sum,
     splat,
-    sqrt,
     store,
     store_masked,
     where,
@@ -98,16 +97,19 @@ def block_moments(
 
 
 @kernel
-def scores(
+def shift_and_divide(
     X: np.ndarray,
-    means: np.ndarray,
-    squares: np.ndarray,
-    divisor: float,
+    centres: np.ndarray,
+    scales: np.ndarray,
+    for_zero: float,
     out: np.ndarray,
     start: int,
     stop: int,
 ) -> None:
-    """Standardise some rows, counted through all the pages. A constant becomes 0."""
+    """Write (x - centre) / scale for some rows, counted through all the pages.
+
+    A scale of 0 is replaced by `for_zero`.
+    """
     _, n, p = X.shape
     for page in range(start // n, (stop - 1) // n + 1):
         last = min(stop, (page + 1) * n)
@@ -116,9 +118,9 @@ def scores(
             end = min(tile + height, last)
             # The last columns go first: what they write past a row's end is then covered.
             for left in range((p - 1) // LANES * LANES, -1, -LANES):
-                mean = read_lanes(means, page * p + left)
-                scale = sqrt(read_lanes(squares, page * p + left) / divisor)
-                scale, step = where(scale == 0.0, 1.0, scale), p
+                mean = read_lanes(centres, page * p + left)
+                scale = read_lanes(scales, page * p + left)
+                scale, step = where(scale == 0.0, for_zero, scale), p
                 if p == 1:  # The lanes then run along the column.
                     mean, scale, step = splat(lane(mean, 0)), splat(lane(scale, 0)), LANES
                 for at in range(tile * p + left, end * p, step):

@@ -98,6 +98,15 @@ class Summaries:
         return _quantile(_sort_rows(np.abs(gaps, out=gaps)), 0.5).reshape(len(self._X), 1, -1)
 
 
+def moments_skipping_nan(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and deviation of each column's known values."""
+    if not X.size:
+        return np.full(X.shape[1], np.nan), np.full(X.shape[1], np.nan)
+    summaries = Summaries(np.ascontiguousarray(X)[None])
+    with np.errstate(all="ignore"):
+        return summaries.mean.ravel(), summaries.deviation().ravel()
+
+
 def _sort_rows(table: np.ndarray) -> np.ndarray:
     rows = max(_PIECE // table.shape[1], 1)
 
@@ -116,15 +125,6 @@ def _quantile(table: np.ndarray, fraction: float) -> np.ndarray:
     place = np.clip(fraction * counts - 0.5, 0, np.maximum(counts - 1, 0))
     low, high = table[rows, place.astype(np.int64)], table[rows, np.ceil(place).astype(np.int64)]
     return np.where(low == high, low, low * (1 - place % 1) + high * (place % 1))
-
-
-def shifted_and_divided(X: np.ndarray, centres: np.ndarray, scales: np.ndarray) -> np.ndarray:
-    """`(X - centres) / scales`, for statistics as `Summaries` gives them, in the type of X."""
-    pages, n, p = X.shape
-    out = np.empty(X.shape, X.dtype)
-    steps = 4 * pages * n * (p + LANES)
-    parallel_for(_shift_and_divide, pages * n, steps / LANES, X, centres, scales, out)
-    return out
 
 
 @kernel
@@ -174,17 +174,3 @@ def _block_sums(
             write_lanes(out[1], item * p + left, p - left, stop * p, sums)
             write_lanes(out[2], item * p + left, p - left, stop * p, sizes)
             write_lanes(out[3], item * p + left, p - left, stop * p, squares)
-
-
-@kernel
-def _shift_and_divide(
-    X: np.ndarray, centres: np.ndarray, scales: np.ndarray, out: np.ndarray, start: int, stop: int
-) -> None:
-    """Write `(x - centre) / scale` for some rows, counted through all the pages."""
-    _, n, p = X.shape
-    for page in range(start // n, (stop - 1) // n + 1):
-        for row in range(max(start, page * n), min(stop, (page + 1) * n)):
-            for left in range(0, p, LANES):
-                gap = read_lanes(X, row * p + left) - read_lanes(centres, page * p + left)
-                lanes = gap / read_lanes(scales, page * p + left)
-                write_lanes(out, row * p + left, p - left, stop * p, lanes)

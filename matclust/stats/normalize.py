@@ -15,9 +15,9 @@ from matclust._compat.outputs import outputs
 from matclust._compat.scalars import is_default, shown, switch, whole_number
 from matclust._runtime.panels import magnitudes
 from matclust.errors import InputError, listed, warn
-from matclust.stats._moments import standardise_pages
+from matclust.stats._moments import shifted_and_divided, standardise_pages
 from matclust.stats._normalize import METHOD_NAMES, ZSCORE, Method, read_method
-from matclust.stats._summaries import Summaries, shifted_and_divided
+from matclust.stats._summaries import Summaries
 
 OPTIONS = Options("normalize", "DataVariables", "ReplaceValues")
 

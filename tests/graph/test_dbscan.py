@@ -12,7 +12,7 @@ from tests.oracles import family as naive
 
 @given(
     st.sampled_from([1, 5, 33, 257, 700]),
-    st.sampled_from([1, 2, 7]),
+    st.sampled_from([1, 2, 7, 19]),
     st.sampled_from([0, 0.002, 0.01, 0.05, 0.3]),
     st.sampled_from([1, 2, 5, 40]),
     st.sampled_from([0, 1, 9]),

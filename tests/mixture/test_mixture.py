@@ -29,7 +29,9 @@ X = naive.blobs(300, 3, 3, spread=2)
 
 @pytest.mark.parametrize("shared", [False, True])
 @pytest.mark.parametrize("kind", ["full", "diagonal"])
-@pytest.mark.parametrize(("d", "k", "extra"), [(1, 2, 0), (3, 3, 0), (5, 2, 0.1), (2, 1, 0)])
+@pytest.mark.parametrize(
+    ("d", "k", "extra"), [(1, 2, 0), (3, 3, 0), (5, 2, 0.1), (2, 1, 0), (16, 2, 0), (21, 3, 1)]
+)
 def test_a_seeded_fit_is_the_naive_one(d, k, extra, kind, shared):
     data = naive.blobs(333, d, k, spread=2)
     gm = fitgmdist(data, k, "Cov", kind, "SharedCov", shared, "Regularize", extra, Options=LONG)

@@ -88,6 +88,20 @@ def test_seeding_across_blocks_takes_k_uniforms(
     assert_array_equal(seeds, naive.naive_plus(X, uniforms, "sqeuclidean"))
 
 
+@pytest.mark.parametrize("kind", ["heavy tails", "units", "ratings", "outlier", "constant sample"])
+def test_the_sketch_of_the_rows_changes_no_seed(kind, monkeypatch):
+    draw = np.random.default_rng(0)
+    X = draw.standard_cauchy((60_001, 9)) if kind == "heavy tails" else draw.random((60_001, 9))
+    X *= np.logspace(-4, 4, 9) if kind == "units" else 1
+    X = np.ceil(3 * X) if kind == "ratings" else X
+    X[[5, 77]] *= 1e40 if kind == "outlier" else 1
+    X[::301] *= kind != "constant sample"
+    seeds = starts.plus(Rows(KMEANS_METRICS["sqeuclidean"], X), 30)
+    rng("default")
+    monkeypatch.setattr("matclust.partition._kmeans.seeding.fits_in_memory", lambda _: False)
+    assert_array_equal(seeds, starts.plus(Rows(KMEANS_METRICS["sqeuclidean"], X), 30))
+
+
 @pytest.mark.parametrize("kind", ["ratings", "far groups", "outlier", "tiny"])
 def test_estimates_in_single_precision_decide_nothing_wrongly(kind):
     X = np.random.default_rng(0).integers(0, 3, (2500, 9)).astype(float)

@@ -11,7 +11,7 @@ def data(n, p, seed=0):
 
 
 @pytest.mark.parametrize("algorithm", ["svd", "eig"])
-@pytest.mark.parametrize(("n", "p"), [(20, 4), (60, 12), (5, 9), (9000, 5), (7, 1)])
+@pytest.mark.parametrize(("n", "p"), [(20, 4), (60, 12), (5, 9), (9000, 5), (7, 1), (50, 450)])
 def test_agrees_with_a_plain_svd(n, p, algorithm):
     X = data(n, p)
     before = X.copy()
@@ -33,6 +33,17 @@ def test_small_components_of_a_large_matrix_keep_their_digits():
     X = random.normal(size=(20_000, 3)) * [1, 1e-3, 1e-8] @ rotation
     _, _, latent = pca(X)
     assert_allclose(latent, np.linalg.svd(X - X.mean(0), compute_uv=False) ** 2 / 19_999, rtol=1e-6)
+
+
+@pytest.mark.parametrize("shape", [(20_000, 4), (200, 150), (150, 200), (40, 900)])
+@pytest.mark.parametrize("unit", [1, 1e7])
+def test_leading_components_and_mixed_units_keep_their_digits(shape, unit):
+    X = np.random.default_rng(0).normal(size=shape)
+    X[:, 0] *= unit
+    _, singular, axes = np.linalg.svd(X - X.mean(0), full_matrices=False)
+    assert_allclose(abs(pca(X, NumComponents=3)), abs(axes[:3].T), atol=1e-9)
+    _, _, latent = pca(X)
+    assert_allclose(latent, singular[: len(latent)] ** 2 / (len(X) - 1), rtol=1e-8)
 
 
 def test_princomp_pads_a_wide_matrix_unless_told_not_to():

@@ -65,7 +65,7 @@ def test_sizes(size, shape):
 
 
 def test_arrays_fill_column_by_column():
-    assert_array_equal(rand(2, 3, 2).ravel("F"), np.random.RandomState(5489).random_sample(12))
+    assert_array_equal(rand(20, 30, 2).ravel("F"), np.random.RandomState(5489).random_sample(1200))
 
 
 def test_classes():
