@@ -91,7 +91,8 @@ def neighbours_and_graphs() -> None:
     from matclust.projection._tsne import Affinities, gradient  # tsne itself needs SciPy.
 
     X = table(400, 3)
-    mc.kmedoids(X[:40], 2, nargout=1)
+    for algorithm in ("pam", "small"):
+        mc.kmedoids(X[:40], 2, Algorithm=algorithm, nargout=1)
     mc.knnsearch(X, X, nargout=1)
     mc.knnsearch(X, X, Distance="cityblock", nargout=1)
     mc.rangesearch(X, X, 0.1, nargout=1)
