@@ -32,6 +32,8 @@ NAMES = {
     "fitNaiveBayes kfoldLoss kfoldPredict knnclassify loss NaiveBayes.fit predict "
     "predictorImportance resubLoss resubPredict svmclassify svmtrain templateSVM",
     "cleaning": "anymissing fillmissing ismissing missing rmmissing standardizeMissing",
+    "colours": "applycform hsv2rgb im2bw im2gray lab2double lab2rgb makecform rgb2gray rgb2hsv "
+    "rgb2lab rgb2ycbcr ycbcr2rgb",
     "comparing": "contains count endsWith findstr matches startsWith strcmp strcmpi strfind "
     "strmatch strncmp strncmpi",
     "competition": "compet competlayer newc softmax",
@@ -63,7 +65,7 @@ NAMES = {
     "extremes": "bounds max min minmax nanmax nanmin range",
     "factors": "canoncorr factoran manova1 nnmf pcares procrustes rotatefactors",
     "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite type",
-    "filters": "bwlabel fspecial imcrop imfilter imgaussfilt imresize medfilt2 padarray",
+    "filters": "fspecial im2col imcrop imfilter imgaussfilt imresize imrotate medfilt2 padarray",
     "fitting": "fitdist makedist normfit paramci",
     "folders": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
     "fuzzy": "distfcm initfcm stepfcm",
@@ -75,9 +77,9 @@ NAMES = {
     "groups": "findgroups groupcounts groupsummary rowfun splitapply varfun",
     "hypotheses": "jbtest kstest kstest2 lillietest ranksum signrank signtest ttest ttest2 "
     "vartest vartest2 ztest",
-    "images": "applycform graythresh hsv2rgb im2bw im2double im2gray im2single im2uint16 im2uint8 "
-    "imbinarize imcomplement imhist immse imread imsplit imwrite ind2rgb lab2double lab2rgb "
-    "label2rgb makecform mat2gray psnr rgb2gray rgb2hsv rgb2lab rgb2ycbcr",
+    "images": "dice entropy graythresh im2double im2single im2uint16 im2uint8 imabsdiff imadd "
+    "imbinarize imcomplement imhist immse immultiply imnoise imquantize imread imsplit imsubtract "
+    "imwrite ind2rgb jaccard label2rgb mat2gray psnr",
     "importing": "delimitedTextImportOptions detectImportOptions preview readmatrix readtable "
     "readvars setvaropts setvartype spreadsheetImportOptions",
     "integers": "bitand bitget bitor bitshift bitxor combntns factor factorial gcd isprime lcm "
@@ -104,7 +106,7 @@ NAMES = {
     "reading": "csvread dlmread importdata readcell readlines sheetnames xlsfinfo xlsread",
     "reductions": "all any cummax cummin cumprod cumsum diff mean mean2 meansqr median mode "
     "nanmean nanmedian nanstd nansum nanvar nnz prod rms std std2 sum sumabs sumsqr var vecnorm",
-    "regions": "bwconncomp bwperim regionprops",
+    "regions": "bwconncomp bwlabel bwperim regionprops",
     "regression": "nlparci plsregress regress ridge",
     "scaling": "ind2vec mapstd normc normr postmnmx premnmx rescale tramnmx vec2ind",
     "scanning": "fscanf sscanf",

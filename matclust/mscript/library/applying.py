@@ -73,8 +73,8 @@ def _split(args: Sequence[Value]) -> tuple[Sequence[Value], bool, Function | Non
 
 def _stacked(results: list[Value], shape: Shape) -> Value:
     """Scalar results as one array."""
-    if all(type(result) is float for result in results):
-        return np.array(results, float).reshape(shape, order="F")
+    if (kinds := set(map(type, results))) <= {float} or kinds == {bool}:
+        return np.array(results).reshape(shape, order="F")
     for place, result in enumerate(results, 1):
         if numel(result) != 1 or class_of(result) != class_of(results[0]):
             raise invalid(

@@ -76,7 +76,7 @@ def isa(x: Value, name: Value) -> bool:
 
 
 def _equal(a: Value, b: Value, equal_nan: bool) -> bool:
-    if type(a) is type(b) is float:
+    if type(a) is type(b) and type(a) in (float, str):
         return a == b or (equal_nan and a != a and b != b)
     if {type(a), type(b)} & {Strings, Categorical} and is_text(a) | is_text(b):
         return all(type(x) in (str, Strings, Categorical) for x in (a, b)) and (

@@ -1,23 +1,32 @@
-"""Resizing, filtering and labelling images."""
+"""Resizing, turning and filtering images."""
 
 from __future__ import annotations
 
-from typing import Any
+import math
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import (
+    at_most,
     choice,
     flat,
     floats,
+    is_empty,
     matrix,
+    number_or,
+    options,
     split_flags,
     whole_numbers,
     with_axes,
 )
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import Value, cast, elements, shape_of, to_float, to_int
+from matclust.mscript.values import Value, cast, elements, shape_of, to_float
+
+if TYPE_CHECKING:
+    from matclust.mscript.session import Session
 
 
 def _cubic(x: np.ndarray) -> np.ndarray:
@@ -82,11 +91,15 @@ def _gaussian(size: Any, sigma: float) -> np.ndarray:
     return kernel / kernel.sum()
 
 
-def fspecial(kind: Value, size: Value = 3.0, sigma: Value = 0.5) -> Value:
-    how = choice(kind, "gaussian", "average", "sobel", "prewitt")
+def fspecial(kind: Value, size: Value = None, sigma: Value = 0.5) -> Value:
+    how = choice(kind, "gaussian", "average", "sobel", "prewitt", "laplacian")
     if how in ("sobel", "prewitt"):
         return np.outer([1, 0, -1.0], [1, 1 + (how == "sobel"), 1])
-    return _gaussian(flat(size), to_float(sigma) if how == "gaussian" else np.inf)
+    if how == "laplacian":
+        a = number_or(size, 0.2)
+        return np.array([[a, 1 - a, a], [1 - a, -4, 1 - a], [a, 1 - a, a]]) / (1 + a)
+    sides = 3 if is_empty(size) else flat(size)
+    return _gaussian(sides, to_float(sigma) if how == "gaussian" else np.inf)
 
 
 def imfilter(x: Value, kernel: Value, *args: Value) -> Value:
@@ -105,24 +118,49 @@ def imfilter(x: Value, kernel: Value, *args: Value) -> Value:
     )
 
 
-def imgaussfilt(x: Value, sigma: Value = 0.5) -> Value:
+def imgaussfilt(x: Value, sigma: Value = 0.5, *args: Value) -> Value:
     width = to_float(sigma)
-    return imfilter(x, _gaussian(2 * np.ceil(2 * width) + 1, width), "replicate")
+    given = options(args, FilterSize=2.0 * math.ceil(2 * width) + 1, Padding="replicate")
+    return imfilter(x, _gaussian(flat(given["FilterSize"]), width), given["Padding"])
 
 
-def medfilt2(x: Value, size: Value = None) -> Value:
+def medfilt2(x: Value, *args: Value) -> Value:
     from scipy import ndimage
 
-    window = [3, 3] if size is None else flat(size).astype(int)
+    rest, flags = split_flags(args, "zeros", "symmetric")
+    window = whole_numbers(*rest) if rest else [3, 3]
     if not np.all(np.mod(window, 2)):
         raise unsupported("medfilt2 with an even window", "偶数窗口的 medfilt2")
-    return ndimage.median_filter(elements(x), window, mode="constant")
+    mode = "reflect" if "symmetric" in flags else "constant"
+    return ndimage.median_filter(elements(x), window, mode=mode)
 
 
-def bwlabel(x: Value, connectivity: Value = 8.0) -> tuple[Value, Value]:
+def imrotate(x: Value, degrees: Value, *args: Value, session: Session) -> Value:
     from scipy import ndimage
 
-    labels, count = ndimage.label(
-        matrix(x).T, np.ones((3, 3)) if to_int(connectivity) == 8 else None
+    rest, flags = split_flags(args, "nearest", "bilinear", "crop", "loose")
+    at_most(rest, 0)
+    angle, image = to_float(degrees), elements(x)
+    if angle % 90 == 0 and "crop" not in flags:
+        return np.rot90(image, int(angle // 90))
+    session.notice(
+        "imrotate may differ from MATLAB's by a pixel at the edges.",
+        "imrotate 的结果在边缘处可能与 MATLAB 相差一个像素。",
     )
-    return labels.T * 1.0, int(count)
+    order = int("bilinear" in flags)
+    turned = ndimage.rotate(
+        floats(x), angle, reshape="crop" not in flags, order=order, mode="grid-constant"
+    )
+    return turned > 0.5 if image.dtype == bool else cast(turned, image.dtype)
+
+
+def im2col(x: Value, size: Value, kind: Value = "sliding") -> Value:
+    """Each block of pixels as a column."""
+    image, block = elements(x), whole_numbers(size)
+    is_distinct = choice(kind, "sliding", "distinct") == "distinct"
+    if is_distinct:
+        image = np.pad(image, [(0, -n % side) for n, side in zip(image.shape, block, strict=True)])
+    down, across = block if is_distinct else (1, 1)
+    blocks = sliding_window_view(image, block)[::down, ::across]
+    check_size(blocks.shape, image.itemsize)
+    return blocks.transpose(2, 3, 0, 1).reshape(math.prod(block), -1, order="F")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,28 @@ from matclust.mscript.library._args import (
     is_empty,
     matrix,
     method_only,
+    options,
+    oriented,
     positions,
     split_flags,
 )
 from matclust.mscript.library._objects import Record
+from matclust.mscript.library.applying import group_rows
+from matclust.mscript.library.sets import ismember
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import EMPTY, Table, Value, class_of, normal, to_int
+from matclust.mscript.values import (
+    EMPTY,
+    Cell,
+    Strings,
+    Table,
+    Value,
+    cell,
+    class_of,
+    is_numeric,
+    normal,
+    to_int,
+    to_texts,
+)
 
 
 class Graph(Record):
@@ -29,20 +46,42 @@ class Graph(Record):
 
     class_name = "graph"
 
-    def __init__(self, ends: np.ndarray, weights: np.ndarray | None, count: int) -> None:
+    def __init__(
+        self, ends: np.ndarray, weights: np.ndarray | None, count: int, names: Sequence[str] = ()
+    ) -> None:
         ends = np.sort(ends, axis=1)
         order = np.lexsort(ends.T[::-1])
         self.ends, self.count, self.is_weighted = ends[order], count, weights is not None
         self.weights = np.ones(len(ends)) if weights is None else weights[order]
+        self.names = list(names)
 
     def properties(self) -> dict[str, Value]:
-        edges = {"EndNodes": self.ends + 1.0}
+        edges = {"EndNodes": self.labels(self.ends)}
         if self.is_weighted:
             edges["Weight"] = normal(column(self.weights))
-        return {"Edges": Table(edges, len(self.ends)), "Nodes": Table({}, self.count)}
+        nodes = {"Name": cell(self.names, (-1, 1))} if self.names else {}
+        return {"Edges": Table(edges, len(self.ends)), "Nodes": Table(nodes, self.count)}
 
     def method(self, name: str) -> Callable[..., Any] | None:
         return _METHODS.get(name)
+
+    def places(self, nodes: Value) -> np.ndarray:
+        """The nodes, from 0, that names, numbers or a mask mean. None means all."""
+        if nodes is None or class_of(nodes) == "logical":
+            return np.arange(self.count) if nodes is None else np.flatnonzero(nodes)
+        numbers = nodes if is_numeric(nodes) else ismember(nodes, cell(self.names), nargout=2)[1]
+        return positions(numbers, self.count).ravel()
+
+    def labels(self, places: np.ndarray, like: Value = None) -> Value:
+        """Nodes by name, if they have names and `like` is no number; and else by number."""
+        if self.names and not is_numeric(like):
+            return normal(np.array(self.names, object)[places])
+        return normal(places + 1.0)
+
+    def with_edges(self, kept: np.ndarray) -> Graph:
+        """The same nodes, with some of the edges."""
+        weights = self.weights[kept] if self.is_weighted else None
+        return Graph(self.ends[kept], weights, self.count, self.names)
 
     def sparse(self) -> Any:
         """The upper triangle of weights, for SciPy."""
@@ -58,7 +97,9 @@ class Graph(Record):
 
 def graph(*args: Value) -> Graph:
     rest, flags = split_flags(args, "upper", "lower", "omitselfloops")
-    first, second, weights, count = at_most(rest, 4)
+    has_names = len(rest) in (2, 4) and is_numeric(rest[0]) and type(rest[-1]) in (Cell, Strings)
+    names = to_texts(rest.pop()) if has_names else []
+    first, second, weights, count = at_most(rest or [EMPTY], 4)
     if second is None:
         a = matrix(first).T if "lower" in flags else matrix(first)
         if not flags & {"upper", "lower"} and not np.array_equal(a, a.T):
@@ -66,13 +107,17 @@ def graph(*args: Value) -> Graph:
         ends = np.argwhere(np.triu(a))
         values, n = None if class_of(first) == "logical" else a[tuple(ends.T)], len(a)
     else:
+        if not is_numeric(first):
+            pairs = zip(to_texts(first), to_texts(second), strict=True)
+            names = list(dict.fromkeys(itertools.chain(*pairs)))
+            first, second = (ismember(x, cell(names), nargout=2)[1] for x in (first, second))
         ends = np.column_stack(
             np.broadcast_arrays(positions(first).ravel(), positions(second).ravel())
         )
         values = None if is_empty(weights) else np.broadcast_to(flat(weights), len(ends))
-        n = ends.max(initial=-1) + 1 if count is None else to_int(count)
-    kept = (ends[:, 0] != ends[:, 1]) | ("omitselfloops" not in flags)
-    return Graph(ends[kept], None if values is None else values[kept], int(n))
+        n = max(ends.max(initial=-1) + 1, len(names)) if count is None else to_int(count)
+    g = Graph(ends, values, int(n), names)
+    return g.with_edges(g.ends[:, 0] != g.ends[:, 1]) if "omitselfloops" in flags else g
 
 
 def _adjacency(g: Graph, weighted: Value = None) -> np.ndarray:
@@ -85,33 +130,38 @@ def _adjacency(g: Graph, weighted: Value = None) -> np.ndarray:
     return result
 
 
-def _degree(g: Graph) -> np.ndarray:
-    return column(np.bincount(g.ends.ravel(), minlength=g.count))
+def _degree(g: Graph, nodes: Value = None) -> np.ndarray:
+    degrees = column(np.bincount(g.ends.ravel(), minlength=g.count)[g.places(nodes)])
+    return degrees if nodes is None else oriented(degrees, nodes)
 
 
-def _components(g: Graph) -> tuple[Value, Value]:
+def _components(g: Graph, *args: Value) -> tuple[Value, Value]:
     from scipy.sparse.csgraph import connected_components
 
-    labels = connected_components(g.sparse(), directed=False)[1]
-    return labels + 1.0, np.bincount(labels) * 1.0
+    count, labels = connected_components(g.sparse(), directed=False)
+    form = choice(options(args, OutputForm="vector")["OutputForm"], "vector", "cell")
+    found = labels + 1.0 if form == "vector" else cell(map(g.labels, group_rows(labels, count)))
+    return found, np.bincount(labels) * 1.0
 
 
-def all_distances(g: Graph) -> np.ndarray:
+def all_distances(g: Graph, sources: Value = None, targets: Value = None) -> np.ndarray:
     from scipy.sparse.csgraph import shortest_path
 
-    check_size((g.count,) * 2)
-    return shortest_path(g.sparse(), directed=False)
+    check_size((len(g.places(sources)), g.count))
+    return shortest_path(g.sparse(), directed=False, indices=g.places(sources))[
+        :, g.places(targets)
+    ]
 
 
 def _shortest_path(g: Graph, start: Value, end: Value) -> tuple[Value, float]:
     from scipy.sparse.csgraph import dijkstra
 
-    first, last = (positions(node, g.count).item() for node in (start, end))
+    first, last = (g.places(node).item() for node in (start, end))
     lengths, before = dijkstra(g.sparse(), False, first, return_predecessors=True)
     path = [last]
     while before[path[-1]] >= 0:
         path.append(before[path[-1]])
-    return np.array(path[::-1]) + 1.0 if path[-1] == first else EMPTY, lengths[last]
+    return g.labels(np.array(path[::-1]), start) if path[-1] == first else EMPTY, lengths[last]
 
 
 def _without_edges(g: Graph, first: Value, second: Value = None) -> Graph:
@@ -120,36 +170,47 @@ def _without_edges(g: Graph, first: Value, second: Value = None) -> Graph:
     if second is None:
         kept[positions(first, len(kept))] = False
     else:
-        kept = ~np.isin(g.ends @ [g.count, 1], graph(first, second).ends @ [g.count, 1])
-    return Graph(g.ends[kept], g.weights[kept] if g.is_weighted else None, g.count)
+        gone = graph(g.places(first) + 1.0, g.places(second) + 1.0).ends
+        kept = ~np.isin(g.ends @ [g.count, 1], gone @ [g.count, 1])
+    return g.with_edges(kept)
 
 
 def _with_edges(g: Graph, first: Value, second: Value, weights: Value = None) -> Graph:
+    if g.names or not is_numeric(first):
+        first, second = g.places(first) + 1.0, g.places(second) + 1.0
     new = graph(first, second, weights)
     if len(g.ends) and new.is_weighted != g.is_weighted:
         raise invalid("Either every edge has a weight, or none.", "各边必须都有权重，或都没有。")
     joined = np.append(g.weights, new.weights) if new.is_weighted else None
-    return Graph(np.vstack([g.ends, new.ends]), joined, max(g.count, new.count))
+    return Graph(np.vstack([g.ends, new.ends]), joined, max(g.count, new.count), g.names)
 
 
 def _subgraph(g: Graph, nodes: Value) -> Graph:
-    chosen = np.flatnonzero(nodes) if class_of(nodes) == "logical" else positions(nodes, g.count)
-    numbers = np.full(g.count, -1)
-    numbers[chosen.ravel()] = np.arange(chosen.size)
-    kept = (numbers[g.ends] >= 0).all(axis=1)
-    return Graph(numbers[g.ends[kept]], g.weights[kept] if g.is_weighted else None, chosen.size)
+    chosen, numbers = g.places(nodes), np.full(g.count, -1)
+    numbers[chosen] = np.arange(len(chosen))
+    part = g.with_edges((numbers[g.ends] >= 0).all(axis=1))
+    names = [g.names[place] for place in chosen] if g.names else []
+    return Graph(numbers[part.ends], part.weights if g.is_weighted else None, len(chosen), names)
 
 
-def _spanning_tree(g: Graph) -> Graph:
-    """Of the component that holds node 1."""
+def _spanning_tree(g: Graph, *args: Value) -> Graph:
+    """Either method gives a tree of the least weight."""
     from scipy.sparse.csgraph import minimum_spanning_tree
 
+    given = options(args, Method="dense", Type="tree", Root=1.0)
+    choice(given["Method"], "dense", "sparse")
     # Ranks, since SciPy would take a weight of zero for no edge.
     order = g.weights.argsort(kind="stable")
     ranked = Graph(g.ends, order.argsort() + 1.0, g.count)
     kept = order[minimum_spanning_tree(ranked.sparse()).data.astype(int) - 1]
-    kept = kept[_components(g)[0][g.ends[kept, 0]] == 1]
-    return Graph(g.ends[kept], g.weights[kept] if g.is_weighted else None, g.count)
+    if choice(given["Type"], "tree", "forest") == "tree":
+        labels = _components(g)[0]
+        kept = kept[labels[g.ends[kept, 0]] == labels[g.places(given["Root"])]]
+    return g.with_edges(kept)
+
+
+def _neighbours(g: Graph, node: Value) -> Value:
+    return g.labels(np.unique(g.ends[:, ::-1][g.ends == g.places(node)])[:, None], node)
 
 
 _METHODS: dict[str, Callable[..., Any]] = {
@@ -163,7 +224,7 @@ _METHODS: dict[str, Callable[..., Any]] = {
     "subgraph": _subgraph,
     "rmedge": _without_edges,
     "minspantree": _spanning_tree,
-    "neighbors": lambda g, node: column(np.flatnonzero(_adjacency(g)[to_int(node) - 1]) + 1),
+    "neighbors": _neighbours,
     "numnodes": lambda g: g.count,
     "numedges": lambda g: len(g.ends),
 }

@@ -1,14 +1,27 @@
-"""Images and colour spaces."""
+"""Reading, writing, converting and comparing images."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from matclust.mscript.library._args import choice, flat, floats, matrix, mismatch, options
+import matclust
+from matclust.mscript import operators
+from matclust.mscript.library._args import (
+    at_most,
+    choice,
+    column,
+    flat,
+    floats,
+    matrix,
+    mismatch,
+    number_or,
+    options,
+)
 from matclust.mscript.library.paths import readable, replacing
 from matclust.mscript.values import (
     DTYPES,
@@ -17,11 +30,10 @@ from matclust.mscript.values import (
     cast,
     elements,
     is_text,
+    numel,
     shape_of,
-    to_float,
     to_int,
     to_text,
-    wrong_class,
 )
 
 if TYPE_CHECKING:
@@ -29,25 +41,6 @@ if TYPE_CHECKING:
 
 _FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "GIF", "PPM", "WEBP")
 _UINT8 = DTYPES["uint8"]
-_LUMA = np.array([0.298936021293775, 0.587043074451121, 0.114020904255103])
-# From linear sRGB to CIE XYZ, relative to the D65 white.
-_XYZ = np.array(
-    [
-        [0.4124564, 0.3575761, 0.1804375],
-        [0.2126729, 0.7151522, 0.0721750],
-        [0.0193339, 0.1191920, 0.9503041],
-    ]
-)
-_XYZ /= _XYZ.sum(axis=1, keepdims=True)
-_XYZ_D50 = np.array(
-    [
-        [0.4360747, 0.3850649, 0.1430804],
-        [0.2225045, 0.7168786, 0.0606169],
-        [0.0139322, 0.0971045, 0.7141733],
-    ]
-)
-_XYZ_D50 /= _XYZ_D50.sum(axis=1, keepdims=True)
-_KNEE = 6 / 29
 
 
 def imread(name: Value, form: Value = None, *, session: Session | None = None) -> tuple[Value, ...]:
@@ -99,75 +92,6 @@ def _to_class(name: str, x: Value) -> np.ndarray:
     return as_image(im2double(x), DTYPES[name])
 
 
-def _colours(x: Value) -> np.ndarray:
-    if shape_of(x)[-1] != 3:
-        raise wrong_class(x, "an m-by-n-by-3 image or a colour map", "m×n×3 图像或颜色图")
-    return im2double(x)
-
-
-def rgb2gray(x: Value) -> Value:
-    grey = as_image(_colours(x) @ _LUMA, x.dtype)
-    return grey if x.ndim == 3 else np.column_stack([grey] * 3)
-
-
-def _lab(rgb: np.ndarray, to_xyz: np.ndarray) -> np.ndarray:
-    xyz = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4) @ to_xyz.T
-    fx, fy, fz = np.moveaxis(
-        np.where(xyz > _KNEE**3, np.cbrt(xyz), xyz / (3 * _KNEE**2) + 4 / 29), -1, 0
-    )
-    return np.stack([116 * fy - 16, 500 * (fx - fy), 200 * (fy - fz)], -1)
-
-
-def rgb2lab(x: Value) -> Value:
-    lab = _lab(_colours(x), _XYZ)
-    return lab.astype(np.float32) if x.dtype == np.float32 else lab
-
-
-def _rgb(lab: np.ndarray, to_xyz: np.ndarray) -> np.ndarray:
-    lightness, a, b = np.moveaxis(lab, -1, 0)
-    fy = (lightness + 16) / 116
-    f = np.stack([fy + a / 500, fy, fy - b / 200], -1)
-    linear = np.where(f > _KNEE, f**3, 3 * _KNEE**2 * (f - 4 / 29)) @ np.linalg.inv(to_xyz).T
-    size = abs(linear)
-    return np.sign(linear) * np.where(
-        size <= 0.0031308, 12.92 * size, 1.055 * size ** (1 / 2.4) - 0.055
-    )
-
-
-def makecform(kind: Value) -> Value:
-    return {"conversion": choice(kind, "srgb2lab", "lab2srgb")}
-
-
-def applycform(x: Value, form: Value) -> Value:
-    """Lab here is ICC's, under the D50 white; as uint8, L runs to 255 and a and b are offset."""
-    scale, offset = (
-        (np.array([2.55, 1, 1]), np.array([0, 128, 128])) if x.dtype == _UINT8 else (1, 0)
-    )
-    if form["conversion"] == "srgb2lab":
-        return cast(_lab(_colours(x), _XYZ_D50) * scale + offset, x.dtype)
-    return as_image(_rgb((floats(x) - offset) / scale, _XYZ_D50).clip(0, 1), x.dtype)
-
-
-def rgb2hsv(x: Value, *, nargout: int = 1) -> Value:
-    from matplotlib.colors import rgb_to_hsv
-
-    hsv = rgb_to_hsv(_colours(x))
-    return tuple(np.moveaxis(hsv, -1, 0)) if nargout > 1 else hsv
-
-
-def hsv2rgb(x: Value) -> Value:
-    from matplotlib.colors import hsv_to_rgb
-
-    return hsv_to_rgb(_colours(x))
-
-
-def rgb2ycbcr(x: Value) -> Value:
-    weights = np.array(
-        [[65.481, 128.553, 24.966], [-37.797, -74.203, 112], [112, -93.786, -18.214]]
-    )
-    return as_image((_colours(x) @ weights.T + [16, 128, 128]) / 255, x.dtype)
-
-
 def ind2rgb(x: Value, colours: Value) -> Value:
     places = floats(x) - (elements(x).dtype.kind == "f")
     return matrix(colours)[places.clip(0, len(colours) - 1).astype(int)]
@@ -199,10 +123,6 @@ def graythresh(x: Value) -> float:
     return float(np.flatnonzero(between == between.max()).mean() / 255) if between.any() else 0.0
 
 
-def im2gray(x: Value) -> Value:
-    return rgb2gray(x) if len(shape_of(x)) == 3 else x
-
-
 def imhist(x: Value, count: Value = 256.0, *, nargout: int, session: Session) -> Value:
     n, dtype = to_int(count), elements(x).dtype
     counts = np.bincount(
@@ -221,26 +141,58 @@ def immse(a: Value, b: Value) -> float:
     return float(np.mean((floats(a) - floats(b)) ** 2))
 
 
+def imbinarize(x: Value, level: Value = "global") -> Value:
+    is_otsu = is_text(level) and choice(level, "global")
+    return im2double(x) > (graythresh(x) if is_otsu else floats(level))
+
+
+def imquantize(x: Value, levels: Value, values: Value = None) -> tuple[Value, Value]:
+    places = flat(levels).searchsorted(floats(x))
+    return places + 1.0 if values is None else elements(values).ravel()[places], places + 1.0
+
+
 def psnr(a: Value, b: Value, peak: Value = None) -> Value:
     dtype = elements(a).dtype
-    top = (
-        to_float(peak)
-        if peak is not None
-        else float(np.iinfo(dtype).max)
-        if dtype.kind == "u"
-        else 1.0
-    )
+    top = number_or(peak, np.iinfo(dtype).max if dtype.kind == "u" else 1)
     return 10 * np.log10(np.divide(top**2, immse(a, b)))
+
+
+def entropy(x: Value) -> float:
+    shares = np.bincount(_to_class("uint8", x).ravel()) / numel(x)
+    return -np.nansum(shares * np.log2(shares))
+
+
+def jaccard(a: Value, b: Value) -> np.ndarray:
+    """Of two masks, or of each label in two label images."""
+    if shape_of(a) != shape_of(b):
+        raise mismatch(a, b)
+    labels = np.arange(1, max(flat(a).max(), flat(b).max(), 1) + 1)
+    first, second = (flat(x) == labels[:, None] for x in (a, b))
+    return column((first & second).sum(axis=1) / (first | second).sum(axis=1))
+
+
+def imnoise(x: Value, kind: Value = "gaussian", *args: Value) -> Value:
+    how, image = choice(kind, "gaussian", "salt & pepper", "speckle"), im2double(x)
+    draw = matclust.randn if how == "gaussian" else matclust.rand
+    noise = np.reshape(draw(*image.shape, nargout=1), image.shape)
+    if how == "gaussian":
+        centre, variance = at_most(args, 2)
+        image = image + math.sqrt(number_or(variance, 0.01)) * noise + number_or(centre, 0)
+    elif how == "speckle":
+        image = image + math.sqrt(12 * number_or(at_most(args, 1)[0], 0.05)) * image * (noise - 0.5)
+    else:
+        density = number_or(at_most(args, 1)[0], 0.05)
+        image = np.where(noise < density, noise >= density / 2, image)
+    return as_image(image.clip(0, 1), elements(x).dtype)
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{f"im2{name}": partial(_to_class, name) for name in ("single", "uint8", "uint16")},
-    "lab2rgb": lambda x: _rgb(floats(x), _XYZ),
-    "im2bw": lambda x, level=0.5: im2double(im2gray(x)) > to_float(level),
-    "imbinarize": lambda x, level=None: (
-        im2double(x) > (graythresh(x) if level is None else floats(level))
-    ),
     "imcomplement": lambda x: ~x if elements(x).dtype.kind in "biu" else 1 - floats(x),
     "imsplit": lambda x: tuple(np.moveaxis(elements(x), -1, 0)),
-    "lab2double": lambda x: (floats(x) - [0, 128, 128]) / [2.55, 1, 1] if x.dtype == _UINT8 else x,
+    "dice": lambda a, b: 2 / (1 + 1 / jaccard(a, b)),
+    "imadd": operators.plus,
+    "imsubtract": operators.minus,
+    "immultiply": operators.times,
+    "imabsdiff": lambda a, b: cast(abs(floats(a) - floats(b)), elements(a).dtype),
 }

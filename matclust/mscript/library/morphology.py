@@ -19,8 +19,8 @@ from matclust.mscript.library._args import (
     options,
     with_axes,
 )
-from matclust.mscript.library.filters import bwlabel
 from matclust.mscript.library.images import as_image, im2double
+from matclust.mscript.library.regions import bwlabel
 from matclust.mscript.values import Value, cast, elements, is_true, to_float, to_int
 
 if TYPE_CHECKING:

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
-from typing import Any
 
 import numpy as np
 
 from matclust.mscript import printf
 from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import choice
+from matclust.mscript.library.cells import struct_array
 from matclust.mscript.library.text import like_text, map_text, text_array
 from matclust.mscript.values import (
     EMPTY,
     Strings,
-    StructArray,
     Value,
     cell,
     is_text,
-    normal,
     objects,
     strings,
     to_text,
@@ -61,60 +59,56 @@ def _compiled(pattern: str, modes: frozenset[str]) -> re.Pattern[str]:
     return re.compile(python_pattern(pattern), flags | (re.M if "lineanchors" in modes else 0))
 
 
-def _one_search(x: Value, pattern: str, modes: frozenset[str]) -> dict[str, Value]:
-    """Every output of `regexp`, for one text."""
-    text, compiled = to_text(x), _compiled(pattern, modes)
+def _one_search(x: Value, pattern: str, modes: frozenset[str], output: str) -> Value:
+    """One output of `regexp`, for one text."""
+    text, compiled, once = to_text(x), _compiled(pattern, modes), "once" in modes
     found = [match for match in compiled.finditer(text) if match[0] or "emptymatch" in modes]
-    found = found[:1] if "once" in modes else found
-    groups = range(1, compiled.groups + 1) or [0]
-
-    def texts(items: list[str]) -> Value:
-        return like_text(objects(items, (1, -1) if items else (0, 0)), x)
-
-    tokens = [texts([match[k] or "" for k in groups]) for match in found]
-    extents = [np.array([match.span(k) for k in groups]) + np.array([1.0, 0]) for match in found]
-    names = [
-        {key: _like_scalar(value or "", x) for key, value in match.groupdict().items()}
-        for match in found
-    ]
-    outputs = {
-        "start": np.array([match.start() + 1.0 for match in found]) if found else EMPTY,
-        "end": np.array([float(match.end()) for match in found]) if found else EMPTY,
-        "tokenExtents": cell(extents, (1, -1) if found else (0, 0)),
-        "match": texts([match[0] for match in found]),
-        "tokens": cell(tokens, (1, -1) if found else (0, 0)),
-        "names": normal(
-            StructArray(objects(names, (1, -1) if names else (0, 0)), tuple(compiled.groupindex))
-        ),
-        "split": texts(text_between(text, found)),
-    }
-    if "once" in modes:
-        outputs["match"] = _like_scalar(found[0][0] if found else "", x)
-        outputs["tokens"] = tokens[0] if found else texts([])
-        outputs["tokenExtents"] = extents[0] if found else EMPTY
-    return outputs
+    found = found[:1] if once else found
+    groups, shape = range(1, compiled.groups + 1) or [0], (1, -1) if found else (0, 0)
+    if output in ("start", "end"):
+        places = [match.start() + 1 if output == "start" else match.end() for match in found]
+        return np.array(places, float).reshape(shape)
+    if output == "split":
+        return like_text(objects(text_between(text, found)), x)
+    if output == "match":
+        texts = [match[0] for match in found]
+        return _like_scalar("".join(texts), x) if once else like_text(objects(texts, shape), x)
+    if output == "names":
+        records = [{k: _like_scalar(v, x) for k, v in m.groupdict("").items()} for m in found]
+        return struct_array(records, shape, compiled.groupindex)
+    if output == "tokens":
+        parts = [like_text(objects(match[k] or "" for k in groups), x) for match in found]
+        nothing = like_text(objects([], (0, 0)), x)
+    else:
+        parts = [np.add([match.span(k) for k in groups], [1.0, 0]) for match in found]
+        nothing = EMPTY
+    return (parts[0] if parts else nothing) if once else cell(parts, shape)
 
 
 def _like_scalar(text: str, source: Value) -> Value:
     return strings([text]) if type(source) is Strings else text
 
 
-def regexp(x: Value, pattern: Value, *args: Value) -> tuple[Value, ...]:
+def regexp(x: Value, pattern: Value, *args: Value, nargout: int) -> tuple[Value, ...]:
     words = [choice(arg, *_OUTPUTS, *_MODES) for arg in args]
     modes = frozenset(words) & frozenset(_MODES)
     order = dict.fromkeys([*(word for word in words if word in _OUTPUTS), *_OUTPUTS])
-    if is_text(x) and is_text(pattern):
-        found = _one_search(x, to_text(pattern), modes)
-        return tuple(found[name] for name in order)
-    texts, patterns = np.broadcast_arrays(text_array(x), text_array(pattern))
-    pairs = zip(texts.ravel(order="F"), patterns.ravel(order="F"), strict=True)
-    results = [_one_search(_like_scalar(text, x), wanted, modes) for text, wanted in pairs]
-    outputs: dict[str, Value] = {
-        name: cell((found[name] for found in results), texts.shape) for name in order
-    }
-    if type(x) is Strings and "once" in modes:
-        outputs["match"] = strings(to_texts(outputs["match"]), texts.shape)
-    return tuple(outputs.values())
+
+    def output(name: str) -> Value:
+        if is_text(x) and is_text(pattern):
+            return _one_search(x, to_text(pattern), modes, name)
+        texts, patterns = np.broadcast_arrays(text_array(x), text_array(pattern))
+        pairs = zip(texts.ravel(order="F"), patterns.ravel(order="F"), strict=True)
+        results = [_one_search(_like_scalar(text, x), each, modes, name) for text, each in pairs]
+        if type(x) is Strings and "once" in modes and name == "match":
+            return strings(map(to_text, results), texts.shape)
+        return cell(results, texts.shape)
+
+    return tuple(map(output, list(order)[: max(nargout, 1)]))
+
+
+def regexpi(*args: Value, nargout: int) -> tuple[Value, ...]:
+    return regexp(*args, "ignorecase", nargout=nargout)
 
 
 def regexprep(x: Value, patterns: Value, replacements: Value, *args: Value) -> Value:
@@ -143,8 +137,3 @@ def regexptranslate(operation: Value, x: Value) -> Value:
     table = {"*": ".*", "?": "."} if wild else {}
     escape = partial(re.sub, r"[$.?*+^|\\()\[\]{}-]", lambda m: table.get(m[0], "\\" + m[0]))
     return map_text(x, escape)
-
-
-FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "regexpi": lambda *args: regexp(*args, "ignorecase"),
-}

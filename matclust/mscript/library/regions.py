@@ -9,7 +9,6 @@ import numpy as np
 
 from matclust.mscript.library._args import choice, column, flat, matrix, whole_numbers
 from matclust.mscript.library.applying import group_rows
-from matclust.mscript.library.filters import bwlabel
 from matclust.mscript.library.tables import struct2table
 from matclust.mscript.values import (
     StructArray,
@@ -81,3 +80,12 @@ def bwperim(x: Value, connectivity: Value = 4.0) -> Value:
 
     mask, neighbours = matrix(x) != 0, np.ones((3, 3)) if to_int(connectivity) == 8 else None
     return mask & ~ndimage.binary_erosion(mask, neighbours)
+
+
+def bwlabel(x: Value, connectivity: Value = 8.0) -> tuple[Value, Value]:
+    from scipy import ndimage
+
+    labels, count = ndimage.label(
+        matrix(x).T, np.ones((3, 3)) if to_int(connectivity) == 8 else None
+    )
+    return labels.T * 1.0, int(count)

@@ -118,13 +118,11 @@ def kurtosis(x: Value, flag: Value = 1.0, *args: Value) -> Value:
 
 
 def trimmean(x: Value, percent: Value, *args: Value) -> Value:
-    def of_slice(values: np.ndarray) -> float:
-        values = np.sort(values[values == values])
-        k = int(np.ceil(len(values) * to_float(percent) / 200 - 0.5))
-        return values[k : len(values) - k].mean()
-
     s = slices_of(floats(x), args)
-    return s.result(np.apply_along_axis(of_slice, s.axis, s.data))
+    ordered = np.moveaxis(np.sort(s.data, s.axis), s.axis, -1)
+    counts, places = (ordered == ordered).sum(-1, keepdims=True), np.arange(ordered.shape[-1])
+    trimmed = np.ceil(counts * to_float(percent) / 200 - 0.5)
+    return s.result(ordered.mean(-1, where=(places >= trimmed) & (places < counts - trimmed)))
 
 
 def ecdf(x: Value, *, nargout: int, session: Any = None) -> Value:

@@ -11,9 +11,10 @@ from zipfile import is_zipfile
 import numpy as np
 
 from matclust.mscript import printf
-from matclust.mscript.library._args import at_most, is_empty, matrix, options, split_options
+from matclust.mscript.library._args import at_most, choice, is_empty, matrix, options, split_options
 from matclust.mscript.library.bridge import to_python
 from matclust.mscript.library.paths import replacing, set_aside, writable
+from matclust.mscript.library.patterns import unescaped
 from matclust.mscript.library.reading import WORKBOOKS
 from matclust.mscript.values import (
     Categorical,
@@ -25,6 +26,8 @@ from matclust.mscript.values import (
     is_char,
     is_text,
     is_true,
+    normal,
+    numel,
     shape_of,
     to_int,
     to_text,
@@ -158,38 +161,27 @@ def _write_as(
 
 def save_text(session: Session | None, name: Value, text: str, append: bool) -> None:
     """Write a whole text file."""
-    from matclust.io._access import whole_file
-
     path = writable(session, name)
     before = path.read_bytes() if append and path.exists() else b""
-    with whole_file(path) as scratch:
+    with replacing(session, name) as scratch:
         Path(scratch).write_bytes(before + text.encode())
 
 
 def dlmwrite(name: Value, x: Value, *args: Value, session: Session | None = None) -> None:
-    append = any(type(arg) is str and arg == "-append" for arg in args)
-    args = tuple(arg for arg in args if not (type(arg) is str and arg == "-append"))
+    others = [arg for arg in args if not (is_text(arg) and to_text(arg) == "-append")]
     rest, given = split_options(
-        args, delimiter=",", roffset=0.0, coffset=0.0, precision=5.0, newline="unix"
+        others, delimiter=",", roffset=0.0, coffset=0.0, precision=5.0, newline="unix"
     )
     given |= zip(("delimiter", "roffset", "coffset"), rest, strict=False)
-    form = (
-        to_text(given["precision"])
-        if is_text(given["precision"])
-        else f"%.{to_int(given['precision'])}g"
-    )
-    mark, end = (
-        printf.sprintf(to_text(given["delimiter"]), []),
-        "\r\n" if given["newline"] == "pc" else "\n",
-    )
-    indent = [""] * to_int(given["coffset"])
-    rows = [[""] * shape_of(x)[1]] * to_int(given["roffset"])
-    rows += (
-        [list(row) for row in to_texts(x)]
-        if is_char(x)
-        else [[printf.sprintf(form, [v]) for v in row] for row in _rows(matrix(x))]
-    )
-    save_text(session, name, "".join(mark.join(indent + row) + end for row in rows), append)
+    mark, precision = unescaped(to_text(given["delimiter"])), given["precision"]
+    end = "\r\n" if choice(given["newline"], "unix", "pc") == "pc" else "\n"
+    form = to_text(precision) if is_text(precision) else f"%.{to_int(precision)}g"
+    fields = ["%c" if is_char(x) else form] * shape_of(x)[1]
+    indent = mark * to_int(given["coffset"])
+    text = (indent + mark * (len(fields) - 1) + end) * to_int(given["roffset"])
+    if numel(x):
+        text += printf.sprintf(indent + mark.join(fields) + end, [normal(matrix(x).T)])
+    save_text(session, name, text, append=len(others) < len(args))
 
 
 def csvwrite(name: Value, x: Value, *offsets: Value, session: Session | None = None) -> None:
@@ -197,10 +189,8 @@ def csvwrite(name: Value, x: Value, *offsets: Value, session: Session | None = N
 
 
 def writelines(lines: Value, name: Value, *args: Value, session: Session | None = None) -> None:
-    options(args)
-    text = "".join(f"{line}\n" for line in to_texts(lines))
-    with replacing(session, name) as path:
-        Path(path).write_text(text, encoding="utf-8")
+    mode = choice(options(args, WriteMode="overwrite")["WriteMode"], "overwrite", "append")
+    save_text(session, name, "".join(f"{line}\n" for line in to_texts(lines)), mode == "append")
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
