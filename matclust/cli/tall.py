@@ -22,9 +22,9 @@ from matclust.report.choice import SAMPLE, Judge, sample
 from matclust.report.clustering import needs_raw_values
 from matclust.report.methods.kmeans import KMeans
 from matclust.report.methods.partition import compare_ks
-from matclust.report.picking import pick_columns
 from matclust.report.profiles import MARKED, traits
 from matclust.report.roles import CLUSTER_TITLES, roles
+from matclust.report.selection import Selection, apply_options, settle_variables
 from matclust.report.words import Words
 
 LABELS = "labels.parquet"
@@ -73,7 +73,6 @@ def run(args: Namespace) -> int:
 
 def _choose(head: Any, args: Namespace) -> _Choice:
     """The columns, by their types and their first rows."""
-    titles = list(head.columns)
     columns = []
     for title, values in head.items():
         kind: Any = _KINDS.get(values.dtype.kind, "text")
@@ -82,24 +81,22 @@ def _choose(head: Any, args: Namespace) -> _Choice:
         else:
             cells = values.astype("string").to_numpy(object, na_value="")
         columns.append(Column(title, kind, cells))
-    found = dict(zip(titles, roles(columns, codes=is_discrete(args.metric)), strict=True))
-    for column in columns:  # Parquet's columns are typed, so its text is never read as numbers.
-        if column.kind != "number" and found[column.title] == "number":
-            found[column.title] = column.kind
-    named_by = next((title for title in titles if found[title] == "text"), None)
-    if args.names is not None:
-        named_by = titles[pick_columns(args.names, titles)[0]]
-    variables = [title for title in titles if found[title] == "number" and title != named_by]
-    if args.columns is not None:
-        variables = [titles[place] for place in pick_columns(args.columns, titles)]
-        found = dict.fromkeys(titles, "unchosen")
-    for place in () if args.exclude is None else pick_columns(args.exclude, titles):
-        found[titles[place]] = "excluded"
-    variables = [title for title in variables if found[title] != "excluded"]
-    if not variables:
+    # Parquet's columns are typed, so its text is never read as numbers.
+    found = [
+        column.kind if role == "number" else role
+        for column, role in zip(
+            columns, roles(columns, codes=is_discrete(args.metric)), strict=True
+        )
+    ]
+    wanted = Selection(args.columns, args.exclude, args.names)
+    names = found.index("text") if "text" in found else None
+    chosen, named, _ = apply_options(columns, wanted, found)
+    names = names if named is None else named
+    chosen, left_out = settle_variables(columns, found, chosen, [names])
+    if not chosen:
         raise InputError("matclust:NoNumbers", f"{args.file} has no column of measurements.")
-    unused = [title for title in titles if title not in (*variables, named_by)]
-    return _Choice(variables, named_by, {title: found[title] for title in unused})
+    named_by = None if names is None else columns[names].title
+    return _Choice([columns[at].title for at in chosen], named_by, dict(left_out))
 
 
 def _cluster(args: Namespace, say: Words, scratch: Any) -> dict[str, Any]:

@@ -46,17 +46,14 @@ def gather(table: Table, wanted: Selection | None = None, metric: str = "euclide
     as_read = table.columns
     table = replace(table, columns=as_answers(list(map(with_half_limits, as_read))))
     found = roles(table.columns, codes=is_discrete(metric))
-    chosen, names, groups = _apply_options(table, wanted, found)
+    chosen, names, groups = apply_options(table.columns, wanted, found)
     if not wanted.as_data and (pairs := _gather_pairs(table, wanted, found, chosen, names, metric)):
         return replace(pairs, as_read=as_read)
     if names is None:
         names = name_column(table.columns, found)
     if chosen is None:
         refuse_side_by_side(table, found)
-        chosen = [place for place, role in enumerate(found) if role == "number" and place != names]
-    else:
-        found = [role if role == "excluded" else "unchosen" for role in found]
-    unused = sorted(set(range(len(found))) - {*chosen, names, groups})
+    chosen, left_out = settle_variables(table.columns, found, chosen, (names, groups))
     columns, codes = without_missing_codes([as_numbers(table.columns[at]) for at in chosen])
     named_by = None if names is None else table.columns[names]
     _require_columns(table, len(columns), wanted.variables)
@@ -71,7 +68,7 @@ def gather(table: Table, wanted: Selection | None = None, metric: str = "euclide
         table=table,
         as_read=as_read,
         columns=columns,
-        left_out=[(table.columns[place].title, found[place]) for place in unused],
+        left_out=left_out,
         named_by=named_by,
         complete=complete,
         values=values if len(complete) == len(values) else values[complete],
@@ -91,12 +88,12 @@ def gather(table: Table, wanted: Selection | None = None, metric: str = "euclide
     return data
 
 
-def _apply_options(
-    table: Table, wanted: Selection, found: list[str]
+def apply_options(
+    columns: Sequence[Column], wanted: Selection, found: list[str]
 ) -> tuple[list[int] | None, int | None, int | None]:
     """The columns named as variables, as names and as groups. Their roles in `found` change."""
-    titles = [column.title for column in table.columns]
-    labels = [column.label for column in table.columns]
+    titles = [column.title for column in columns]
+    labels = [column.label for column in columns]
     names = pick_column(wanted.names, titles, labels, "--names")
     groups = pick_column(wanted.groups, titles, labels, "--groups")
     if groups is not None and wanted.variables:
@@ -113,6 +110,24 @@ def _apply_options(
     for place in chosen:
         found[place] = "chosen"
     return chosen, names, groups
+
+
+def settle_variables(
+    columns: Sequence[Column],
+    found: Sequence[str],
+    chosen: list[int] | None,
+    taken: Sequence[int | None],
+) -> tuple[list[int], list[tuple[str, str]]]:
+    """The `chosen` columns, or else the measurements; and the others' titles, with the reasons.
+
+    `taken` are the columns of names and groups.
+    """
+    if chosen is None:
+        chosen = [at for at, role in enumerate(found) if role == "number" and at not in taken]
+    else:
+        found = [role if role == "excluded" else "unchosen" for role in found]
+    unused = sorted(set(range(len(found))) - {*chosen, *taken})
+    return chosen, [(columns[at].title, found[at]) for at in unused]
 
 
 def _dropped_rows(

@@ -25,7 +25,7 @@ COVARIANCES = {
     "shared-diagonal": ("diagonal", True),
 }
 _MOST_ITERATIONS = 1000
-_MANY_VALUES, _ROWS_PER_VARIABLE = 8000, 3
+_ROWS_PER_VARIABLE = 3
 _RIDGE = 0.01  # As a share of the variance.
 # Kaufman and Rousseeuw (1990) call a structure strong above this mean silhouette.
 _STRONG = 0.7
@@ -98,13 +98,12 @@ class Mixture(Search):
         return clearest, "overlap"
 
     def _best_form(self, X: np.ndarray, k: int) -> Fit:
-        """On a large table, a run or two of each form pick the one that gets the replicates."""
+        """A run or two of each form pick the one that then gets all the replicates."""
         some = X if len(X) < 2 * self.sample else X[sample(len(X), self.sample)]
-        small = some is X and X.size < _MANY_VALUES
-        trial = self if small else replace(self, replicates=min(self.replicates, 2, k))
+        trial = replace(self, replicates=min(self.replicates, 2, k))
         fits = [replace(trial, covariance=form).fit(some, k) for form in _forms(*some.shape, k)]
         best = min(fits, key=lambda fit: (not fit.smallest, fit.measures["bic"]))
-        return best if small else replace(self, **best.settings).fit(X, k)
+        return replace(self, **best.settings).fit(X, k)
 
     def lines(self, X: np.ndarray, fit: Fit) -> list[Line]:
         options = self.options(X, fit.settings["covariance"])
