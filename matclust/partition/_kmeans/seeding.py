@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from matclust._runtime.jit import Kernel, allocating_kernel, inlined, kernel
-from matclust._runtime.panels import load_columns
+from matclust._runtime.panels import empty_aligned, load_columns
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.resources import fits_in_memory
 from matclust._runtime.simd import (
@@ -36,7 +36,8 @@ class SeedWeights:
     """Each row's weight, and the total of each block of rows."""
 
     def __init__(self, n_rows: int) -> None:
-        self._weights = np.full(n_rows, np.inf)
+        self._weights = empty_aligned((n_rows,))
+        self._weights.fill(np.inf)
         self._totals = np.empty(-(-n_rows // BLOCK))
         self._sketch: Sketch | None = None
 
@@ -55,7 +56,7 @@ class SeedWeights:
             framed = np.empty((1, X.shape[1] + 1), np.float32)
             frame_centres(seed, self._sketch.frame, framed, False)
             args = (X, seed, self._sketch, framed[0], *state)
-            parallel_for(_update_by_sketch, n_blocks, X.size / WIDE + len(X), *args)
+            parallel_for(_update_by_sketch, n_blocks, X.size / WIDE, *args)
         return float(self._totals.cumsum()[-1])
 
     def locate(self, weight: float) -> int:
@@ -71,8 +72,10 @@ class SeedWeights:
 @inlined
 def _sum(values: np.ndarray, first: int, last: int) -> float:
     sums = splat(0.0)
-    for at in range(first, last, LANES):
-        sums = sums + load_before(values, 0, at, last, 0.0)
+    whole = last - (last - first) % LANES
+    for at in range(first, whole, LANES):
+        sums = sums + load(values, at)
+    sums = sums + load_before(values, 0, whole, last, 0.0)
     return reduce_sum(sums)
 
 
@@ -122,12 +125,12 @@ def _update_by_sketch(
 ) -> None:
     """As `update_weights` for squares, but reading only rows that the sketch leaves in doubt."""
     n, p = X.shape
-    bounds = np.empty(BLOCK, np.float32)
+    estimates = np.empty(BLOCK, np.float32)
     doubtful = np.empty(BLOCK + LANES, np.int32)
     for block in range(start, stop):
         first = block * BLOCK
         last = min(first + BLOCK, n)
-        count = list_doubtful(sketch, framed_seed, weights, first, last, bounds, doubtful)
+        count = list_doubtful(sketch, framed_seed, weights, first, last, estimates, doubtful)
         for k in range(min(count, _CACHED_VALUES // p)):
             for column in range(0, p + LANES - 1, LANES):
                 prefetch(X, (first + doubtful[k]) * p + column)

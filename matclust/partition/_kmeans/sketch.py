@@ -12,11 +12,10 @@ import numpy as np
 
 from matclust._runtime.jit import allocating_kernel, inlined
 from matclust._runtime.listing import append
-from matclust._runtime.panels import fill_panel
+from matclust._runtime.panels import empty_aligned, fill_panel
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import (
     LANES,
-    lane_numbers,
     load,
     load_before,
     load_singles,
@@ -33,13 +32,14 @@ from matclust.distance._estimates import WIDE, error_share
 _SHARE = 2.0**-7
 _ROUNDER = 1.5 * 2.0**52  # Adding this and taking it away rounds to a whole number.
 _SAMPLED_ROWS = 200
+_PANEL_ROWS = 4 * WIDE  # Four sums, so that none waits for another.
 
 
 class Sketch(NamedTuple):
     """The rows, in a frame as in `distance._estimates`."""
 
     frame: np.ndarray
-    panels: np.ndarray  # (panels, columns, WIDE), int8: q.
+    panels: np.ndarray  # (panels, columns, _PANEL_ROWS), int8: q.
     constants: np.ndarray  # float32: for each row, a little less than |q|^2 - e^2 / s.
 
 
@@ -49,8 +49,9 @@ def sketch_of(X: np.ndarray) -> Sketch:
     sample = X[:: n // _SAMPLED_ROWS + 1].astype(np.float64)
     low, high = sample.min(axis=0), sample.max(axis=0)
     frame = np.append((low + high) / 2, 200 / max((high - low).max(), 1e-140))
-    count = -(-n // WIDE)
-    sketch = Sketch(frame, np.empty((count, p, WIDE), np.int8), np.empty(count * WIDE, np.float32))
+    count = -(-n // _PANEL_ROWS)
+    panels = empty_aligned((count, p, _PANEL_ROWS), np.int8)
+    sketch = Sketch(frame, panels, empty_aligned((count, _PANEL_ROWS), np.float32))
     parallel_for(_round_rows, count, X.size, X, sketch)
     return sketch
 
@@ -60,13 +61,15 @@ def _round_rows(X: np.ndarray, sketch: Sketch, start: int, stop: int) -> None:
     n, p = X.shape
     frame, panels, constants = sketch
     columns = np.empty((p, LANES))
-    for at in range(start * WIDE, stop * WIDE, LANES):
+    scale = frame[p]
+    for at in range(start * _PANEL_ROWS, stop * _PANEL_ROWS, LANES):
         fill_panel(X, min(at, n - 1), columns)
+        target = at // _PANEL_ROWS * p * _PANEL_ROWS + at % _PANEL_ROWS
         squares = errors = splat(0.0)
         for column in range(p):
-            y = (load(columns, column * LANES) - frame[column]) * frame[p]
+            y = (load(columns, column * LANES) - frame[column]) * scale
             q = (minimum(maximum(y, -127.0), 127.0) + _ROUNDER) - _ROUNDER
-            store(panels, (at // WIDE * p + column) * WIDE + at % WIDE, q)
+            store(panels, target + column * _PANEL_ROWS, q)
             squares, errors = squares + q * q, errors + (y - q) * (y - q)
         errors = errors / _SHARE
         store(constants, at, squares - errors - (squares + errors) * error_share(p))
@@ -79,27 +82,34 @@ def list_doubtful(
     weights: np.ndarray,
     first: int,
     last: int,
-    bounds: np.ndarray,
+    estimates: np.ndarray,
     rows: np.ndarray,
 ) -> int:
     """List, from `first`, the rows whose squared distance to a seed may be below their weight.
 
-    `seed` is as `frame_centres` writes it, and `bounds` is scratch. Returns how many there are.
+    `seed` is as `frame_centres` writes it, and `estimates` is scratch. Returns how many there are.
     """
     frame, panels, constants = sketch
     p = len(frame) - 1
-    for at in range(first, last, WIDE):
-        # Two sums, so that neither waits for the other.
-        even, odd = load_singles(constants, at), splat_singles(seed[p] * (1 - error_share(p)))
+    for at in range(first, last, _PANEL_ROWS):
+        a, b = load_singles(constants, at), load_singles(constants, at + WIDE)
+        c, d = load_singles(constants, at + 2 * WIDE), load_singles(constants, at + 3 * WIDE)
         for column in range(p):
-            q = load_singles(panels, at * p + column * WIDE)
-            even, odd = odd, multiply_add(even, q, splat_singles(seed[column]))
-        store_singles(bounds, at - first, multiply_add(even, odd, splat_singles(1.0)))
+            x, i = splat_singles(seed[column]), at * p + column * _PANEL_ROWS
+            a = multiply_add(a, x, load_singles(panels, i))
+            b = multiply_add(b, x, load_singles(panels, i + WIDE))
+            c = multiply_add(c, x, load_singles(panels, i + 2 * WIDE))
+            d = multiply_add(d, x, load_singles(panels, i + 3 * WIDE))
+        store_singles(estimates, at - first, a)
+        store_singles(estimates, at - first + WIDE, b)
+        store_singles(estimates, at - first + 2 * WIDE, c)
+        store_singles(estimates, at - first + 3 * WIDE, d)
     scale = frame[p] * frame[p] / (1 - _SHARE)
+    # Far outside the frame, NaN rules nothing out. The constant covers underflow.
+    square = seed[p] * (1 - error_share(p)) - 1e-30 if seed[p] < 1e30 else np.nan
     count = 0
     for at in range(first, last, LANES):
-        lower = load(bounds, at - first)
-        scaled_weights = load_before(weights, 0, at, last, 0.0) * scale
-        unchanged = (lower > scaled_weights + 1e-30) & (lower < 1e30)
-        count = append(rows, count, at - first, ~unchanged & (lane_numbers() < last - at))
-    return count
+        scaled_weights = load_before(weights, 0, at, last, np.nan) * scale
+        unchanged = load(estimates, at - first) + square > scaled_weights
+        count = append(rows, count, at - first, ~unchanged)
+    return count - (first - last) % LANES  # Less the lanes past the last row, which NaN listed.
