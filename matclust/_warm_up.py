@@ -131,6 +131,7 @@ def evaluations() -> None:
 def statistics() -> None:
     X = table(20, 3)
     mc.zscore(X)
+    mc.normalize(X.astype(np.float32))  # Small tables of singles need one kernel of their own.
     mc.normalize(X, "range")
     mc.mahal(X, table(2000, 3))
     mc.pca(table(20_000, 50), nargout=2)

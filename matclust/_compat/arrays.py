@@ -15,6 +15,7 @@ from matclust._runtime.resources import require_memory
 from matclust.errors import InputError, InputTypeError, warn
 
 _DOUBLE, _SINGLE = np.dtype(np.float64), np.dtype(np.float32)
+_MOST_WIDENED = 1 << 21
 
 
 def is_tall(value: Any) -> bool:
@@ -167,19 +168,12 @@ def observations(value: Any, name: str) -> np.ndarray:
                 f"For an image, pass {name}.reshape(-1, {array.shape[-1]}).",
             )
         array = array.reshape(-1, 1)
-    return row_major(array)
+    return np.ascontiguousarray(array)
 
 
-def row_major(matrix: np.ndarray) -> np.ndarray:
-    """A C-contiguous matrix. A large one is copied in strips that stay in the cache."""
-    if matrix.flags.c_contiguous or matrix.size < 1 << 18:
-        return np.ascontiguousarray(matrix)
-    copy = np.empty(matrix.shape, matrix.dtype)
-    for left in range(0, matrix.shape[1], 16):
-        for top in range(0, len(matrix), 4096):
-            tile = np.s_[top : top + 4096, left : left + 16]
-            copy[tile] = matrix[tile]
-    return copy
+def widened(array: np.ndarray) -> np.ndarray:
+    """Singles as doubles, unless they are many. Kernels for singles are compiled on first use."""
+    return array.astype(_DOUBLE, copy=False) if array.size <= _MOST_WIDENED else array
 
 
 def is_vector(array: np.ndarray) -> bool:

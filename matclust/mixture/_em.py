@@ -15,7 +15,7 @@ import numpy as np
 from matclust._runtime.jit import allocating_kernel, inlined
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.progress import Progress
-from matclust._runtime.simd import LANES, load, maximum, splat, store, where
+from matclust._runtime.simd import LANES, Vector, load, maximum, reduce_sum, splat, store, where
 from matclust._runtime.simd_math import exp
 from matclust.mixture._model import IllConditioned, Mixture, Whitening, whiten
 from matclust.partition._blocks import BLOCK, Blocks, blocks_of_chunk, dot, is_row
@@ -74,6 +74,20 @@ def _centre(rows: np.ndarray, first: int, mean: np.ndarray, centred: np.ndarray)
 
 
 @inlined
+def _scaled_squares(
+    rows: np.ndarray, first: int, mean: np.ndarray, scales: np.ndarray
+) -> tuple[Vector, Vector, Vector, Vector]:
+    """As `squared_scores` under a diagonal covariance, for the rows of a block from `first` on."""
+    a = b = c = d = splat(0.0)
+    for column in range(len(mean)):
+        x, scale, i = mean[column], scales[column], column * BLOCK + first
+        e, f = (load(rows, i) - x) * scale, (load(rows, i + LANES) - x) * scale
+        g, h = (load(rows, i + 2 * LANES) - x) * scale, (load(rows, i + 3 * LANES) - x) * scale
+        a, b, c, d = a + e * e, b + f * f, c + g * g, d + h * h
+    return a, b, c, d
+
+
+@inlined
 def _log_joint(
     rows: np.ndarray,
     mean: np.ndarray,
@@ -84,8 +98,11 @@ def _log_joint(
 ) -> None:
     """The log of a component's proportion times its density, at each row of a block."""
     for at in range(0, BLOCK, PANEL_ROWS):
-        _centre(rows, at, mean, panel)
-        a, b, c, d = squared_scores(panel, W)
+        if len(W) == 1:
+            a, b, c, d = _scaled_squares(rows, at, mean, W[0])
+        else:
+            _centre(rows, at, mean, panel)
+            a, b, c, d = squared_scores(panel, W)
         store(out, at, peak - 0.5 * a)
         store(out, at + LANES, peak - 0.5 * b)
         store(out, at + 2 * LANES, peak - 0.5 * c)
@@ -125,17 +142,31 @@ def _softmax(blocks: Blocks, block: int, P: np.ndarray, cutoff: float, work: np.
 
 
 @inlined
-def _add_by_columns(
-    centred: np.ndarray, posteriors: np.ndarray, diagonal: bool, work: np.ndarray, sums: np.ndarray
+def _add_diagonal(
+    rows: np.ndarray, posteriors: np.ndarray, mean: np.ndarray, sums: np.ndarray
 ) -> None:
-    """Add a block's share to a component's first and second moments."""
-    d = len(centred)
-    for axis in range(d):
-        sums[1 if diagonal else d, axis] += dot(posteriors, 0, centred, axis)
+    """Add a block's share to a component's second moments, in row 0, and its first, in row 1."""
+    for column in range(len(mean)):
+        first = second = splat(0.0)
+        for at in range(0, BLOCK, LANES):
+            centred = load(rows, column * BLOCK + at) - mean[column]
+            weighted = centred * load(posteriors, at)
+            first, second = first + weighted, second + weighted * centred
+        sums[0, column] += reduce_sum(second)
+        sums[1, column] += reduce_sum(first)
+
+
+@inlined
+def _add_by_columns(
+    centred: np.ndarray, posteriors: np.ndarray, work: np.ndarray, sums: np.ndarray
+) -> None:
+    """The same for a full covariance, whose second moments fill a lower triangle."""
+    for axis in range(len(centred)):
+        sums[len(centred), axis] += dot(posteriors, 0, centred, axis)
         for at in range(0, BLOCK, LANES):
             store(work, at, load(posteriors, at) * load(centred, axis * BLOCK + at))
-        for column in range(axis if diagonal else 0, axis + 1):
-            sums[0 if diagonal else axis, column] += dot(work, 0, centred, column)
+        for column in range(axis + 1):
+            sums[axis, column] += dot(work, 0, centred, column)
 
 
 @inlined
@@ -177,14 +208,19 @@ def _expectation(
                 _log_joint(rows, means[j], W, whitening.log_peaks[j], panel, P[j])
             log_likelihoods[chunk] += _softmax(blocks, block, P, cutoff, work)
             for j in range(k):
-                if d >= _WIDE and not diagonal:
-                    _add_by_rows(X[block * BLOCK :], P[j], means[j], strips, sums[chunk, j])
-                    continue
+                own = sums[chunk, j]
                 weight = dot(P, j, work, 2)  # That row of `work` stays all ones.
-                if weight > 0:
-                    sums[chunk, j, 1 if diagonal else d, d] += weight
+                if not weight > 0:
+                    continue
+                if diagonal:
+                    own[1, d] += weight
+                    _add_diagonal(rows, P[j], means[j], own)
+                elif d < _WIDE:
+                    own[d, d] += weight
                     _centre(rows, 0, means[j], centred)
-                    _add_by_columns(centred, P[j], diagonal, work, sums[chunk, j])
+                    _add_by_columns(centred, P[j], work, own)
+                else:
+                    _add_by_rows(X[block * BLOCK :], P[j], means[j], strips, own)
 
 
 def _gather_moments(X: np.ndarray, blocks: Blocks, mixture: Mixture, cutoff: float) -> Moments:

@@ -16,7 +16,6 @@ from matclust._runtime.simd import LANES, Mask, lane_numbers, load, reduce_sum, 
 STRIDE = 4 * LANES  # The rows that an inner loop takes at once.
 BLOCK = 5 * STRIDE  # Not a power of two, so that the columns fall on different cache sets.
 
-_BLOCKS_PER_CHUNK = 16
 _MOST_CHUNKS = 64
 
 
@@ -36,7 +35,8 @@ def to_blocks(X: np.ndarray) -> Blocks:
     values[whole:] = 0
     values[:whole] = X[: n - rest].reshape(whole, BLOCK, p).transpose(0, 2, 1)
     values[whole:, :, :rest] = X[n - rest :].T
-    return Blocks(values, n, min(-(-len(values) // _BLOCKS_PER_CHUNK), _MOST_CHUNKS))
+    blocks_per_chunk = min(2000 // p + 1, 16)
+    return Blocks(values, n, min(-(-len(values) // blocks_per_chunk), _MOST_CHUNKS))
 
 
 @inlined

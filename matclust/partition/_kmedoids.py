@@ -37,7 +37,7 @@ class Points:
         self._matrix: np.ndarray | None = None
 
     def subset(self, rows: np.ndarray) -> Points:
-        return Points(self.metric, self.X[rows], self._numbers[rows])
+        return Points(self.metric, self.X.take(rows, axis=0), self._numbers[rows])
 
     def distances_from(self, rows: np.ndarray | slice) -> np.ndarray:
         """The distances from some rows to all."""
@@ -196,16 +196,15 @@ def pam(points: Points, medoids: np.ndarray) -> Iterator[float]:
             return
 
 
-def _best_member(points: Points, members: np.ndarray, medoid: int, tried: int | None) -> int:
-    """The member with the least total distance to all members, of all or of `tried` random ones."""
+def _best_member(points: Points, members: np.ndarray, medoid: int, tried: int) -> int:
+    """The member with the least total distance to all members, of at most `tried` random ones."""
     cluster, position = points.subset(members), members.searchsorted([medoid])
-    if tried is not None and tried < cluster.n:
-        candidates = without_replacement(cluster.n, tried)
-    elif points.metric is SQUARED_EUCLIDEAN:  # The best is the one nearest to the mean.
-        squares = np.square(cluster.X - cluster.X.mean(axis=0)).sum(axis=1)
-        candidates = np.flatnonzero(squares <= squares.min() * (1 + 1e-9))[:_ONLINE_CANDIDATES]
-    else:
-        candidates = np.arange(cluster.n)
+    sampled = tried < cluster.n
+    candidates = without_replacement(cluster.n, tried) if sampled else np.arange(cluster.n)
+    if points.metric is SQUARED_EUCLIDEAN:  # The best is the one nearest to the mean.
+        gaps = cluster.X.take(candidates, axis=0) - np.einsum("ij->j", cluster.X) / cluster.n
+        squares = np.einsum("ij,ij->i", gaps, gaps)
+        candidates = candidates[squares <= squares.min() * (1 + 1e-9)][:_ONLINE_CANDIDATES]
     totals = _totals_with(cluster, np.append(position, candidates), np.full(cluster.n, np.inf))
     best = _best_swap(totals[1:], totals[0])
     return medoid if best is None else members[candidates[best]]
@@ -232,13 +231,13 @@ def alternate(
     points: Points, medoids: np.ndarray, online: bool, share_tried: float | None = None
 ) -> Iterator[float]:
     """Assign the rows, and move each medoid to its cluster's best member; then try swaps."""
-    tried = None if share_tried is None else math.ceil(share_tried * points.n)
+    tried = points.n if share_tried is None else math.ceil(share_tried * points.n)
     D, labels = points.distances_from(medoids), np.full(points.n, -1)
     while True:
         before, old_labels, labels = medoids.copy(), labels, assign(D, medoids)
         for j, medoid in enumerate(before):
             inside = labels == j
-            if tried or not np.array_equal(inside, old_labels == j):
+            if share_tried or not np.array_equal(inside, old_labels == j):
                 medoids[j] = _best_member(points, np.flatnonzero(inside), medoid, tried)
         if len(moved := np.flatnonzero(medoids != before)):
             D[moved] = points.distances_from(medoids[moved])

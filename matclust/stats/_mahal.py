@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust._compat.arrays import widened
 from matclust._runtime.jit import allocating_kernel, inlined
 from matclust._runtime.panels import fill_panel
 from matclust._runtime.parallel import parallel_for
@@ -21,7 +22,7 @@ def in_one_pass(X: np.ndarray) -> tuple[np.ndarray, Form] | None:
     if n < max(2000, 32 * p):
         return None
     origin = middle_row(X).astype(np.float64)
-    products, sums = cross_products(X, origin)
+    products, sums = cross_products(widened(X), origin)
     with np.errstate(all="ignore"):
         shift = sums / n
         matrix = (products - n * np.outer(shift, shift)) / (n - 1)
@@ -32,24 +33,25 @@ def in_one_pass(X: np.ndarray) -> tuple[np.ndarray, Form] | None:
         return None
 
 
-def squared_distances(Y: np.ndarray, mean: np.ndarray, covariance: Form, out: np.ndarray) -> None:
-    """Write the squared distance of each row of Y from `mean` to `out`."""
+def squared_distances(Y: np.ndarray, mean: np.ndarray, covariance: Form) -> np.ndarray:
+    """The squared distance of each row of Y from `mean`."""
     m, p = Y.shape
-    args = (Y, mean, covariance.inverse_axes(), out)
+    out = np.empty(m)
+    args = (widened(Y), mean, covariance.inverse_axes(), out)
     parallel_for(
         _sum_squared_scores, -(-m // PANEL_ROWS), m * p * (p + 16) / 2 / LANES, *args, label="mahal"
     )
+    return out
 
 
 @inlined
 def squared_scores(panel: np.ndarray, W: np.ndarray) -> tuple[Vector, Vector, Vector, Vector]:
-    """|W x|^2 for the PANEL_ROWS columns x of a panel. W is a lower triangle, or its diagonal."""
-    diagonal = len(W) == 1
+    """|W x|^2 for the PANEL_ROWS columns x of a panel. W is a lower triangle."""
     s0 = s1 = s2 = s3 = splat(0.0)
     for axis in range(len(panel)):
-        weights = W[np.uint64(0 if diagonal else axis)]
+        weights = W[axis]
         a = b = c = d = splat(0.0)
-        for column in range(axis if diagonal else 0, axis + 1):
+        for column in range(axis + 1):
             weight, at = weights[np.uint64(column)], column * PANEL_ROWS
             a, b = a + weight * load(panel, at), b + weight * load(panel, at + LANES)
             c = c + weight * load(panel, at + 2 * LANES)

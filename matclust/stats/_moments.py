@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from matclust._compat.arrays import widened
 from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES
 from matclust.stats import _moments_kernels as loops
@@ -39,10 +40,11 @@ def shifted_and_divided(
 ) -> np.ndarray:
     """`(X - centres) / scales`, in the type of X. They have its shape, with 1 in the middle."""
     pages, n, p = X.shape
-    out = np.empty(X.shape, X.dtype)
+    values = widened(X)
+    out = np.empty(X.shape, values.dtype)
     steps = 4 * pages * n * (p + LANES) / LANES
-    parallel_for(loops.shift_and_divide, pages * n, steps, X, centres, scales, for_zero, out)
-    return out
+    parallel_for(loops.shift_and_divide, pages * n, steps, values, centres, scales, for_zero, out)
+    return out.astype(X.dtype, copy=False)
 
 
 def standardise_pages(
@@ -53,6 +55,7 @@ def standardise_pages(
     X is 3-D, contiguous and not empty. The divisor is n - 1, or with `by_n` n.
     """
     n, dtype = X.shape[1], X.dtype
+    X = widened(X)
     divisor = float(n if by_n else max(n - 1, 1))
     exponent = None
     means, squares = _moments(X)

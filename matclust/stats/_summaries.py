@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from matclust._compat.arrays import widened
 from matclust._runtime.jit import kernel
 from matclust._runtime.parallel import parallel_for, parallel_tasks
 from matclust._runtime.resources import thread_count
@@ -23,7 +24,7 @@ class Summaries:
 
     def __init__(self, X: np.ndarray) -> None:
         pages, n, p = X.shape
-        self._X = X
+        self._X = widened(X)
         self._rows = max(16_384 // p, 64)
         self._blocks = (pages, -(-n // self._rows), p)
         self._work = (pages * self._blocks[1], 4 * pages * n * (p + LANES) / LANES)

@@ -87,7 +87,7 @@ def corr(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     rows, tail = ROWS.match(given.get("Rows", "all")), _TAILS.match(given.get("Tail", "both"))
     dtype = X.dtype if Y is None else min(X.dtype, Y.dtype)
     if "Weights" in given:
-        rho = _weighted(X, Y, vector(given["Weights"], "Weights"), kind, rows)
+        rho = _weighted(X, Y, vector(given["Weights"], "Weights").astype(float), kind, rows)
         results = [rho, np.full(rho.shape, np.nan)]
     else:
         results = correlate(X, Y, kind, rows, tail if wanted.count > 1 else None)

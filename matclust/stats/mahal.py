@@ -60,10 +60,10 @@ def mahal(Y: Any, X: Any, *, nargout: int | None = None) -> Any:
             "stats:mahal:TooFewRows",
             f"The sample X, which comes second, needs more rows than columns; it is {n}-by-{p}.",
         )
-    d2 = np.full(len(Y), np.nan, np.float32 if 4 in (X.itemsize, Y.itemsize) else np.float64)
-    if sample := in_one_pass(X) or _in_two_passes(X):
-        squared_distances(Y, *sample, d2)
-    return wanted.give(d2)
+    sample = in_one_pass(X) or _in_two_passes(X)
+    d2 = squared_distances(Y, *sample) if sample else np.full(len(Y), np.nan)
+    with np.errstate(over="ignore"):
+        return wanted.give(d2.astype(min(X.dtype, Y.dtype), copy=False))
 
 
 def _in_two_passes(X: np.ndarray) -> tuple[np.ndarray, Form] | None:

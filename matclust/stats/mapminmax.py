@@ -89,7 +89,8 @@ def _matrix(value: Any) -> np.ndarray:
     X = real_array(value, "X")
     if X.ndim > 2:
         raise InputError(_BAD, f"X must be a matrix; it has {X.ndim} dimensions.")
-    return X
+    # NumPy's loops are slow along short runs, which the transpose of a table would give.
+    return np.ascontiguousarray(X) if X.ndim == 2 and len(X) < X.shape[1] else X
 
 
 def _field(structure: Any, name: str) -> Any:

@@ -223,3 +223,12 @@ def test_replicates_side_by_side_are_those_in_turn(capsys, monkeypatch):
         idx = kmeans(X, 6, Replicates=11, MaxIter=999, Display="final", nargout=1)
         results.append((idx.tolist(), capsys.readouterr().out))
     assert results[0] == results[1]
+
+
+def test_many_singles_are_clustered_in_place_as_their_doubles_would_be(monkeypatch):
+    X = data("sqeuclidean", 3000, 9).astype(np.float32)
+    widened = kmeans(X, 5, nargout=4)
+    rng("default")
+    monkeypatch.setattr("matclust._compat.arrays._MOST_WIDENED", 0)
+    for ours, expected in zip(kmeans(X, 5, nargout=4), widened, strict=True):
+        assert_array_equal(ours, expected, strict=True)

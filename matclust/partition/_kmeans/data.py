@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matclust._compat.arrays import widened
 from matclust._runtime.panels import magnitudes
 from matclust.errors import InputError
 from matclust.partition._kmeans.metrics import Centre, KMeansMetric
@@ -33,7 +34,7 @@ def screen(X: np.ndarray, metric: KMeansMetric, name: str = "X", before: int = 0
             at = f"row {before + row + 1}" + "".join(f", column {c + 1}" for c in column)
             raise InputError(f"stats:kmeans:{identifier}", f"{name} {fault} at {at}.")
 
-    kept = None
+    X, kept = widened(X), None
     largest = magnitudes(X)[1]
     if largest == np.inf:
         kept = ~np.isnan(X).any(axis=1)
