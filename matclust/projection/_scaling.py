@@ -12,7 +12,7 @@ from matclust._runtime.progress import Progress
 from matclust._runtime.scaling import rescaled
 from matclust.projection._axes import column_signs, falling_eigen
 
-_LANCZOS_FROM = 300  # Points. Below this, all the eigenvectors cost less than importing SciPy.
+_LANCZOS_FROM = 600  # Points. Below this, all the eigenvectors cost less than importing SciPy.
 
 
 def unit_exponent(largest: float) -> int:

@@ -107,7 +107,8 @@ def _edgeworth_upper(squares: np.ndarray, n: int) -> np.ndarray:
 
 def _untied(n: int, ties_x: list[np.ndarray], ties_y: list[np.ndarray]) -> np.ndarray:
     """The pairs of columns of which neither has a tie."""
-    return np.outer(*([len(sizes) == n for sizes in ties] for ties in (ties_x, ties_y)))
+    left, right = ([len(sizes) == n for sizes in ties] for ties in (ties_x, ties_y))
+    return np.outer(left, right).astype(bool)
 
 
 def _spearman_tails(
