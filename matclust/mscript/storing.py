@@ -32,6 +32,7 @@ from matclust.mscript.values import DTYPES, Shape, Value, objects, size_text, tr
 # fetched in the call itself: whether a local name adds to the count varies with Python's version.
 SOLE = 2
 _ALL = slice(None)
+_SHORT = 1000  # Elements, below which to read a part is the quickest way to learn its shape.
 _DOUBLE, _LOGICAL = DTYPES["double"], DTYPES["logical"]
 HOLDER = {float: _DOUBLE, bool: _LOGICAL}.get  # The dtype that takes a scalar with no conversion.
 
@@ -62,7 +63,7 @@ def put(
     if len(subscripts) == 1:
         return _put_linear(data, resolve(subscripts[0], data.size), new, owned, blank)
     is_plain = owned and data.size and (key := plain_key(data.shape, subscripts))
-    if is_plain and (new.size == 1 or data[key].shape == new.shape):
+    if is_plain and (new.size == 1 or (new.size < _SHORT and data[key].shape == new.shape)):
         data[key] = new
         return data
     shape = folded(data.shape, len(subscripts))

@@ -100,7 +100,7 @@ def element_key(shape: Shape, subscripts: Sequence[Value]) -> tuple[int, ...] | 
 def plain_key(shape: Shape, subscripts: Sequence[Value]) -> tuple[Any, ...] | None:
     """NumPy's key for the usual ``x(i, j)``, with less work than `resolve`; otherwise None.
 
-    Each subscript must be in bounds, and a number, a `span`, a colon or, for one of two, a mask.
+    Each subscript must be in bounds, and a number, a `span`, a colon or, for one of two, an array.
     """
     if len(shape) != len(subscripts):
         return None
@@ -122,9 +122,12 @@ def _plain(subscript: Value, extent: int) -> slice | np.ndarray | None:
         return slice(subscript.start - 1, subscript.stop - 1, subscript.step)
     if kind is str and subscript == ":":
         return _ALL
-    if kind is np.ndarray and subscript.dtype.kind == "b" and subscript.size == extent:
-        return subscript.ravel("F")
-    return None
+    if kind is not np.ndarray or subscript.size > extent:
+        return None
+    if subscript.dtype.kind == "b":
+        return subscript.ravel("F").nonzero()[0]
+    positions, _, largest = resolve(subscript, extent)
+    return positions if largest <= extent else None
 
 
 def folded(shape: Shape, count: int) -> Shape:

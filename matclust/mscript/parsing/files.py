@@ -2,26 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.parsing.statements import parse
 from matclust.mscript.syntax import Program
 
-# Before R2020a, MATLAB saved files in the code page of Windows.
-_ENCODINGS = [
-    "utf-8",
-    "utf-16",
-    "gb18030",
-    "big5",
-    "cp932",
-    "cp949",
-    "cp1250",
-    "cp1251",
-    "cp1252",
-    "cp1254",
-]
 MAX_BYTES = 50_000_000
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
@@ -50,11 +36,9 @@ def _decoded(data: bytes, path: Path) -> str:
         text = "\0"
     if "\0" not in text:
         return text
-    import chardet
+    from matclust.io._encoding import detect_encoding
 
-    # The code around a few Chinese words would make them pass for a European language.
-    words = b" ".join(word for word in re.findall(rb"[@-\xff]+", data) if not word.isascii())
-    encoding = chardet.detect(words or data, include_encodings=_ENCODINGS)["encoding"]
+    encoding = detect_encoding(data)  # Before R2020a, MATLAB saved in the code page of Windows.
     if encoding is None:
         raise ScriptError(
             "matclust:NotText", f"{path} is not a text file.", f"{path} 不是文本文件。"
