@@ -106,8 +106,7 @@ def _data_owned(target: Value, owned: bool) -> bool:
 
 def assign(target: Value, subscripts: Sequence[Value], new: Value, owned: bool = False) -> Value:
     """``target(subscripts) = new``."""
-    if not subscripts:
-        raise ScriptError("MATLAB:badsubscript", "An index is missing in ().", "() 中缺少索引。")
+    _check_any(subscripts)
     if type(target) in PLAIN and type(new) in PLAIN:
         return _assign_plain(target, subscripts, new, owned)
     if type(target) is Table or (type(new) is Table and (target is None or is_null(target))):
@@ -133,6 +132,11 @@ def assign(target: Value, subscripts: Sequence[Value], new: Value, owned: bool =
     owned = _data_owned(target, owned)
     kind, items, blank = _converted_for(target, new)
     return rebuilt(kind, put(elements(target), subscripts, items, owned, blank))
+
+
+def _check_any(subscripts: Sequence[Value]) -> None:
+    if not subscripts:
+        raise ScriptError("MATLAB:badsubscript", "An index is missing in ().", "() 中缺少索引。")
 
 
 def _empty_like(value: Value) -> Value:
@@ -198,6 +202,7 @@ def _converted_for(target: Value, new: Value) -> tuple[Value, ndarray, Value]:
 
 def remove(target: Value, subscripts: Sequence[Value]) -> Value:
     """``target(subscripts) = []``."""
+    _check_any(subscripts)
     if isinstance(target, Object):
         return normal(target.assign(list(map(unspanned, subscripts)), None))
     if type(target) is Table:

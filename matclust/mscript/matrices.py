@@ -62,6 +62,8 @@ def matrix_power(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     if matrix is a and np.isreal(number) and float(number).is_integer():
         base = solve(a, np.eye(len(a), dtype=a.dtype)) if number < 0 else a
         return np.linalg.matrix_power(base, abs(int(number)))
+    if not np.isfinite(matrix).all():
+        return np.full(matrix.shape, np.nan)
     is_hermitian = np.array_equal(matrix, matrix.conj().T)
     values, vectors = np.linalg.eigh(matrix) if is_hermitian else np.linalg.eig(matrix)
     raised = np.emath.power(values, number) if matrix is a else np.emath.power(number, values)

@@ -9,6 +9,7 @@ from sys import getrefcount
 import numpy as np
 
 from matclust.mscript import assignment, concat, indexing, nesting
+from matclust.mscript.memory import check_size
 from matclust.mscript.storing import SOLE, resized
 from matclust.mscript.subscripts import is_colon
 from matclust.mscript.tables import (
@@ -38,6 +39,8 @@ from matclust.mscript.values import (
     to_texts,
     wrong_class,
 )
+
+_VARIABLE_WORDS = 50  # About the memory that a variable takes besides its rows, in doubles.
 
 
 def store(new: Value, steps: Sequence[nesting.Step], owned: bool, table: Table) -> Table:
@@ -155,6 +158,7 @@ def assign(
     rows, new_rows = places_of(subscripts[0], table.row_names, table.height)
     variables, new_names = places_of(subscripts[1], list(table.columns), len(table.columns))
     places = variables.tolist()
+    check_size((table.height + _VARIABLE_WORDS, max(places, default=0)))
     names = [*table.columns, *new_names]
     names += [f"Var{place + 1}" for place in range(len(names), max(places, default=-1) + 1)]
     chosen = [names[place] for place in places]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from pathlib import Path
 
 from matclust.mscript.errors import ScriptError
@@ -49,15 +50,17 @@ def _decoded(data: bytes, path: Path) -> str:
 def live_paragraphs(path: Path) -> list[tuple[bool, str]]:
     """Each paragraph of a Live Script: whether it is code, and its text."""
     import zipfile
-    import zlib
     from xml.etree import ElementTree
 
+    data = io.BytesIO(path.read_bytes())
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(data) as archive:
             member = archive.getinfo("matlab/document.xml")
             _check_size(path, member.file_size)
             document = ElementTree.fromstring(archive.read(member))
-    except (zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError, RuntimeError):
+    except ScriptError:
+        raise
+    except Exception:  # The two libraries raise a dozen kinds over damaged data.
         raise ScriptError(
             "matclust:NotLiveScript",
             f"{path} is damaged, or is not a Live Script.",

@@ -76,3 +76,28 @@ def test_indexing_assignment_and_deletion(tmp_path):
 
 def test_operators_on_each_pair_of_classes(tmp_path):
     assert differences(list(all_operations())[::2], tmp_path) == []
+
+
+def random_histories(count, seed):
+    """Runs of growth, copying and assignment, in which a change in place could show elsewhere."""
+    pick = random.Random(seed).choice
+    steps = ["P = Q", "P = Q'", "P = reshape(Q, 1, [])", "P(end + 1) = V", "P(end + 2) = V"]
+    steps += ["P(2) = V", "P(end + 1, :) = P(1, :)", "P(:, end + 1) = P(:, 1)", "P(3, 4) = V"]
+    steps += ["P = [P; P(1, :)]", "P = [P, Q]", "P = [P, V]", "P(1, :) = P(end, :)", "P = P(:)"]
+    steps += ["P([2 1], :) = P(1:2, :)", "P(1, 1, 2) = V", "P(:, [1 1]) = V", "P(end, end) = V"]
+    places = ["a", "a", "b", "s.f", "c{2}", "t(2).f"]
+    for _ in range(count):
+        form = pick(["{}", "{}", "{{{}}}", "int8({})", "struct('n', {})"])
+        code = (
+            f"a = [{form.format(1)}, {form.format(2)}]; b = a; s.f = a; c = {{0, a}}; t(2).f = a;"
+        )
+        p, q = pick(places), pick(places)
+        for value in range(3, 13):
+            step = pick(steps).replace("V", form.format(value))
+            p, q = pick([(p, q), (p, q), (q, p)])
+            code += f" try, {step.replace('P', p).replace('Q', q)}; end;"
+        yield f"{code} x = {{a, b, s.f, c{{2}}, t(2).f}};"
+
+
+def test_copies_stay_apart(tmp_path):
+    assert differences(list(random_histories(60, seed=1)), tmp_path) == []
