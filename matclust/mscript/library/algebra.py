@@ -40,6 +40,8 @@ def norm(x: Value, p: Value = 2.0) -> Value:
         total = values.dot(values)
         if 1e-290 < total < math.inf:
             return math.sqrt(total)
+    if type(x) is float:
+        return abs(x)
     array = matrix(x)
     word = choice(p, "fro", "inf") if is_text(p) else None
     order = {"fro": 2.0, "inf": math.inf, None: None}[word] or to_float(p)

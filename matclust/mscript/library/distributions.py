@@ -54,10 +54,30 @@ FAMILIES = {
 }
 
 
+def _positive(x: np.ndarray | float) -> np.ndarray:
+    return np.where(x > 0, x, np.nan)
+
+
+# The commonest, by scipy.special. It loads, and answers, far sooner than scipy.stats.
+_QUICK: dict[tuple[str, str], Callable[..., Any]] = {
+    ("norm", "cdf"): lambda s, x, mu=0, sigma=1: s.ndtr((x - mu) / _positive(sigma)),
+    ("norm", "ppf"): lambda s, p, mu=0, sigma=1: mu + _positive(sigma) * s.ndtri(p),
+    ("t", "cdf"): lambda s, x, dof: s.stdtr(dof, x),
+    ("chi2", "cdf"): lambda s, x, dof: s.chdtr(_positive(dof), np.maximum(x, 0)),
+    ("chi2", "ppf"): lambda s, p, dof: 2 * s.gammaincinv(dof / 2, p),
+    ("f", "cdf"): lambda s, x, m, n: s.fdtr(m, n, np.maximum(x, 0)),
+    ("f", "ppf"): lambda s, p, m, n: s.fdtri(m, n, p),
+}
+
+
 def _evaluate(prefix: str, method: str, x: Value, *args: Value) -> Value:
+    rest, flags = split_flags(args, *["upper"] * (method == "cdf"))
+    if (prefix, method) in _QUICK and not flags:
+        from scipy import special
+
+        return _QUICK[prefix, method](special, floats(x), *map(floats, rest))
     from scipy import stats
 
-    rest, flags = split_flags(args, *["upper"] * (method == "cdf"))
     family = FAMILIES[prefix]
     law, parameters = getattr(stats, family.scipy), family.parameters(*map(floats, rest))
     if method == "pdf" and hasattr(law, "pmf"):
@@ -68,7 +88,7 @@ def _evaluate(prefix: str, method: str, x: Value, *args: Value) -> Value:
 
 def normpdf(x: Value, mu: Value = 0.0, sigma: Value = 1.0) -> Value:
     """Written out, since SciPy takes long to load."""
-    scale = np.where(floats(sigma) > 0, floats(sigma), np.nan)
+    scale = _positive(floats(sigma))
     return np.exp(-0.5 * ((floats(x) - floats(mu)) / scale) ** 2) / (np.sqrt(2 * np.pi) * scale)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,7 +19,7 @@ from matclust.mscript.library._args import (
     options,
 )
 from matclust.mscript.library.bridge import call
-from matclust.mscript.values import Value, is_text, is_true, normal, to_float, to_int
+from matclust.mscript.values import Value, is_text, is_true, normal, to_float, to_int, to_text
 
 if TYPE_CHECKING:
     from matclust.mscript.session import Session
@@ -65,7 +66,7 @@ def factoran(x: Value, count: Value, *args: Value) -> tuple[Value, ...]:
         raise invalid("The covariance matrix must be positive definite.", "协方差矩阵必须正定。")
     loadings, specific, discrepancy = _likeliest_factors(correlation, m, least)
     loadings, rotation = loadings * np.where(loadings.sum(axis=0) < 0, -1, 1), np.eye(m)
-    method = choice(given["Rotate"], "varimax", "quartimax", "none")
+    method = to_text(given["Rotate"]).lower()
     if method != "none" and m > 1:
         turned, rotation = rotatefactors(loadings, "Method", method)
         order = np.argsort(-(turned**2).sum(axis=0))
@@ -80,7 +81,9 @@ def factoran(x: Value, count: Value, *args: Value) -> tuple[Value, ...]:
         return results
     scoring = choice(given["Scores"], "wls", "Bartlett", "regression", "Thomson")
     weighted = loadings / specific[:, None]
-    precision = loadings.T @ weighted + np.eye(m) * (scoring in ("regression", "Thomson"))
+    precision = loadings.T @ weighted + rotation.T @ rotation * (
+        scoring in ("regression", "Thomson")
+    )
     return *results, (data - data.mean(axis=0)) / spread @ weighted @ np.linalg.inv(precision)
 
 
@@ -191,25 +194,48 @@ def pcares(x: Value, count: Value) -> tuple[Value, Value]:
     return residuals, data - residuals
 
 
+def _orthomax(a: np.ndarray, gamma: float, limit: int, tolerance: float) -> np.ndarray:
+    """The rotation, by repeated SVD. That may diverge if gamma exceeds 1: then pairs are turned."""
+    rotation, before = np.eye(a.shape[1]), 0.0
+    for _ in range(limit):
+        if gamma <= 1:
+            b = a @ rotation
+            u, values, vh = np.linalg.svd(a.T @ (b**3 - gamma * b * (b**2).mean(axis=0)))
+            rotation, change, before = u @ vh, abs(1 - before / values.sum()), values.sum()
+        else:
+            change = 0.0
+            for pair in itertools.combinations(range(a.shape[1]), 2):
+                squares = (a @ rotation[:, pair] @ [1, 1j]) ** 2
+                angle = np.angle((squares**2).sum() - gamma * squares.sum() ** 2 / len(a)) / 4
+                cos, sin = np.cos(angle), np.sin(angle)
+                rotation[:, pair] = rotation[:, pair] @ [[cos, -sin], [sin, cos]]
+                change = max(change, abs(angle))
+        if change < tolerance:
+            return rotation
+    raise invalid("The rotation did not converge: raise 'Maxit'.", "旋转未收敛，请增大 'Maxit'。")
+
+
 def rotatefactors(x: Value, *args: Value) -> tuple[Value, Value]:
-    """Varimax or quartimax, with Kaiser's normalization of the rows."""
-    given = options(args, Method="varimax", Normalize="on", Maxit=250.0, Reltol=1.5e-8)
-    gamma = choice(given["Method"], "varimax", "orthomax", "quartimax") != "quartimax"
+    """An orthomax rotation, with Kaiser's normalization. Promax goes on from there, obliquely."""
+    given = options(
+        args, Method="varimax", Normalize="on", Maxit=250.0, Reltol=1.5e-8, Coeff=1.0, Power=4.0
+    )
     loadings = matrix(x)
+    d, m = loadings.shape
+    gammas = {"varimax": 1, "quartimax": 0, "equamax": m / 2, "parsimax": d * (m - 1) / (d + m - 2)}
+    method = choice(given["Method"], *gammas, "orthomax", "promax")
     a = (
         loadings / np.linalg.norm(loadings, axis=1, keepdims=True)
         if choice(given["Normalize"], "on", "off") == "on"
         else loadings
     )
-    rotation, before = np.eye(a.shape[1]), 0.0
-    for _ in range(int(given["Maxit"])):
-        b = a @ rotation
-        u, values, vh = np.linalg.svd(a.T @ (b**3 - gamma * b * (b**2).mean(axis=0)))
-        rotation = u @ vh
-        if abs(values.sum() - before) < given["Reltol"] * values.sum():
-            return loadings @ rotation, rotation
-        before = values.sum()
-    raise invalid("The rotation did not converge: raise 'Maxit'.", "旋转未收敛，请增大 'Maxit'。")
+    gamma = gammas.get(method, to_float(given["Coeff"]))
+    rotation = _orthomax(a, gamma, to_int(given["Maxit"]), to_float(given["Reltol"]))
+    if method == "promax":
+        b = loadings @ rotation
+        oblique = np.linalg.lstsq(b, np.sign(b) * abs(b) ** to_float(given["Power"]))[0]
+        rotation = rotation @ oblique * np.sqrt(np.diag(np.linalg.inv(oblique.T @ oblique)))
+    return loadings @ rotation, rotation
 
 
 def procrustes(x: Value, y: Value, *args: Value) -> tuple[Value, ...]:

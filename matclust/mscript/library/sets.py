@@ -103,7 +103,9 @@ def ismember(a: Value, b: Value, *args: Value, nargout: int) -> Value:
     if type(a) in _PLAIN and type(b) in _PLAIN and not args and nargout < 2:
         if type(a) is float:
             return bool(np.count_nonzero(to_numeric(b) == a))
-        return np.isin(to_numeric(a), to_numeric(b))
+        x, known = to_numeric(a), to_numeric(b).ravel()
+        # For the short lists of hot loops, comparing every pair is quickest.
+        return (x[..., None] == known).any(-1) if x.size * known.size < 5000 else np.isin(x, known)
     if Categorical in (type(a), type(b)):
         a, b = (Strings(x.labels()) if type(x) is Categorical else x for x in (a, b))
         a, b = (strings(to_texts(x), shape_of(x)) if type(x) is Cell else x for x in (a, b))
