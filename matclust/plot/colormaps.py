@@ -61,6 +61,13 @@ def _red_green(length: int) -> np.ndarray:
     return np.sqrt(np.maximum(levels, 0))
 
 
+def _colour_cube(length: int) -> np.ndarray:
+    """Colours spread over a grid in the RGB cube, leaving out white."""
+    side = max(int(np.ceil(np.cbrt(length + 1))), 2)
+    grid = np.indices((side,) * 3).reshape(3, -1).T / (side - 1)
+    return grid[np.linspace(len(grid) - 2, 0, length).round().astype(int)]
+
+
 COLORMAPS: dict[str, Colormap] = {
     "parula": _ramp(
         *("#3E26A8", "#484CF0", "#337AFD", "#21A3E3", "#12BEB9"),
@@ -86,6 +93,7 @@ COLORMAPS: dict[str, Colormap] = {
         *((0.466, 0.674, 0.188), (0.301, 0.745, 0.933), (0.635, 0.078, 0.184)),
     ),
     "prism": _cycle((1, 0, 0), (1, 0.5, 0), (1, 1, 0), (0, 1, 0), (0, 0, 1), (2 / 3, 0, 1)),
+    "colorcube": _colour_cube,
     "flag": _cycle((1, 0, 0), (1, 1, 1), (0, 0, 1), (0, 0, 0)),
     "redgreencmap": _red_green,
     "redbluecmap": _ramp("#053061", "#4393C3", "#F7F7F7", "#D6604D", "#67001F"),

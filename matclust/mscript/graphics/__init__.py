@@ -10,40 +10,51 @@ _RULERS = " ".join(
     for name in ("lim", "ticks", "ticklabels", "tickangle", "tickformat", "scale")
 )
 
+# These change only a figure's finish, or what the mouse does. Calling one gives a notice.
+COSMETIC_FUNCTIONS = """brighten brush bubblelegend camlight camorbit campos camproj camtarget camva
+    camzoom colordef datacursormode datatip disableDefaultInteractivity geobasemap
+    gname hidden impixelinfo light lightangle lighting linkprop material movegui orient pan rotate3d
+    theme truesize whitebg zoom"""
+
 NAMES = {
-    "figures": "figure gcf gca groot clf cla close shg drawnow axes newplot subplot tiledlayout "
-    "nexttile polaraxes rotate3d zoom pan datacursormode movegui refresh brush impixelinfo "
-    "waitbar msgbox warndlg errordlg helpdlg",
+    "figures": "figure gcf gca groot clf cla close axes newplot subplot tiledlayout nexttile "
+    "polaraxes geoaxes",
+    "windows": "drawnow refresh movie shg uiwait waitforbuttonpress waitbar msgbox warndlg "
+    f"errordlg helpdlg dataTipTextRow {COSMETIC_FUNCTIONS}",
     "objects": "set get findobj findall delete ishandle ishghandle isgraphics isvalid gobjects "
-    "ancestor allchild isprop uistack",
+    "ancestor allchild isprop uistack copyobj",
     "rulers": f"hold ishold axis grid box view daspect pbaspect yyaxis linkaxes {_RULERS} "
-    "rlim rticks rticklabels thetalim thetaticks thetaticklabels",
+    "datetick rlim rticks rticklabels thetalim thetaticks thetaticklabels",
     "labels": "title subtitle xlabel ylabel zlabel sgtitle suptitle text legend annotation "
     "gtext fontsize fontname",
     "colormaps": "colormap colorbar caxis clim colororder shading alpha parula jet turbo hsv hot "
-    "gray bone pink copper cool spring summer autumn winter white sky lines prism flag "
-    "redgreencmap redbluecmap camlight lighting light material hidden",
-    "lines": "plot plot3 line loglog semilogx semilogy stairs stem stem3 errorbar xline yline "
-    "refline lsline plotyy polarplot polar animatedline addpoints clearpoints",
-    "points": "scatter scatter3 polarscatter bubblechart quiver quiver3 spy",
-    "bars": "bar barh bar3 area pie pie3 pareto",
-    "histograms": "hist histogram histfit",
+    "gray bone pink copper cool spring summer autumn winter white sky lines prism flag colorcube "
+    "redgreencmap redbluecmap",
+    "lines": "plot plot3 line loglog semilogx semilogy stairs stem stem3 errorbar plotyy polarplot "
+    "polar comet comet3 animatedline addpoints getpoints clearpoints",
+    "references": "xline yline xregion yregion refline refcurve lsline",
+    "points": "scatter scatter3 polarscatter bubblechart bubblechart3 bubblesize swarmchart quiver "
+    "quiver3 spy",
+    "bars": "bar barh bar3 area pareto",
+    "pies": "pie pie3 piechart donutchart",
+    "histograms": "hist histogram histfit polarhistogram rose",
+    "densities": "hist3 histogram2 binscatter",
     "shapes": "patch fill fill3 rectangle viscircles trisurf trimesh",
-    "images": "image imagesc imshow imshowpair",
-    "surfaces": "surf surfc mesh meshc surface pcolor contour contourf contour3 clabel peaks "
-    "cylinder sphere ellipsoid",
+    "images": "image imagesc imshow imshowpair montage",
+    "surfaces": "surf surfc surfl mesh meshc meshz waterfall surface pcolor contour contourf "
+    "contour3 clabel peaks cylinder sphere ellipsoid",
     "formulas": "fplot fcontour fsurf fmesh fimplicit ezplot ezcontour ezcontourf ezsurf ezsurfc "
     "ezmesh ezmeshc",
-    "boxplots": "boxplot boxchart",
-    "matrices": "plotmatrix gplotmatrix scatterhist",
+    "boxplots": "boxplot boxchart violinplot",
+    "matrices": "plotmatrix gplotmatrix corrplot scatterhist scatterhistogram",
     "multivariate": "parallelcoords andrewsplot biplot glyphplot",
-    "networks": "gplot highlight triplot voronoi",
-    "maps": "plotsomtop plotsomnc plotsomhits plotsomnd plotsompos plotsomplanes",
-    "densities": "hist3 histogram2 swarmchart",
-    "parallel": "parallelplot",
-    "distributions": "qqplot normplot cdfplot",
-    "charts": "heatmap confusionchart sortClasses",
-    "clustering": "dendrogram gscatter silhouette clustergram addTitle addXLabel addYLabel "
-    "clusterGroup",
-    "output": "saveas savefig print exportgraphics getframe",
+    "parallelplot": "parallelplot",
+    "networks": "gplot highlight labelnode triplot voronoi",
+    "geographic": "geoplot geoscatter geolimits",
+    "self_organizing": "plotsomtop plotsomnc plotsomhits plotsomnd plotsompos plotsomplanes",
+    "distributions": "qqplot normplot probplot cdfplot rcoplot",
+    "charts": "heatmap confusionchart plotconfusion sortClasses",
+    "clustering": "dendrogram gscatter silhouette",
+    "clustergram": "clustergram addTitle addXLabel addYLabel clusterGroup",
+    "output": "saveas savefig print exportgraphics getframe frame2im",
 }

@@ -1,4 +1,4 @@
-"""Box plots, made of lines with MATLAB's tags."""
+"""Box plots and violin plots."""
 
 from __future__ import annotations
 
@@ -6,114 +6,84 @@ from typing import Any
 
 import numpy as np
 
-from matclust.mscript.graphics.call import Call, is_vector
-from matclust.mscript.graphics.lines import add_line
+from matclust.mscript.graphics.call import Call, columns_of, groups_of, size_mismatch
+from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.colours import line_spec
-from matclust.mscript.graphics.model.kinds import BLACK, BLUE
-from matclust.mscript.graphics.model.properties import (
-    bad_argument,
-    lines_of_text,
-    numbers,
-    read_colormap,
-    vector,
-)
-from matclust.mscript.library import bridge
+from matclust.mscript.graphics.model.composites import box_lines
+from matclust.mscript.graphics.model.handles import Handle
+from matclust.mscript.graphics.model.kinds import BLACK, RED
+from matclust.mscript.graphics.model.properties import lines_of_text, numbers, read_colormap, vector
+from matclust.mscript.graphics.primitives import PADDED, add_line
 from matclust.mscript.session import Session
-from matclust.mscript.values import Value, to_float, to_text
-from matclust.stats._grouping import read_combinations
+from matclust.mscript.values import Value, numel, to_float, to_text
 
-_RED = (1.0, 0.0, 0.0)
-_COSMETIC = (
-    "PlotStyle",
-    "BoxStyle",
-    "MedianStyle",
-    "ColorGroup",
-    "FactorGap",
-    "FactorSeparator",
-    "Jitter",
-    "LabelVerbosity",
-)
+_COSMETIC = """PlotStyle BoxStyle MedianStyle ColorGroup FactorGap FactorSeparator Jitter
+    LabelVerbosity""".split()
 
 
-def _samples(values: np.ndarray, group: Value) -> tuple[list[np.ndarray], list[str]]:
-    """The data of each box, and its label."""
-    columns = values.reshape(1, -1) if is_vector(values) else values.T
+def _samples(columns: np.ndarray, group: Value) -> dict[str, np.ndarray]:
+    """The data of each box, by its label."""
     if group is None:
-        return list(columns), [str(number + 1) for number in range(len(columns))]
-    labels = bridge.to_python(group)
-    by_column = len(columns) > 1 and np.size(labels) == len(columns)
+        return {str(number): column for number, column in enumerate(columns, 1)}
+    by_column = len(columns) > 1 and numel(group) == len(columns)
     items = columns if by_column else columns.reshape(-1, 1)
-    groups = read_combinations(labels, "The grouping variable", len(items))
-    return [
-        items[groups.codes == code].ravel() for code in range(len(groups.names))
-    ], groups.joined_names()
+    groups = groups_of(group, len(items), "The grouping variable")
+    names = groups.joined_names()
+    return {name: items[groups.codes == code].ravel() for code, name in enumerate(names)}
 
 
-def _parts(sample: np.ndarray, whisker: float, notch: bool) -> dict[str, tuple[Any, Any]]:
-    """By tag, each line's offsets across the box, in half-widths, and its values."""
-    sample = sample[~np.isnan(sample)]
-    known = sample if len(sample) else np.full(1, np.nan)
-    low, median, high = np.percentile(known, [25, 50, 75], method="hazen")
-    inside = (sample >= low - whisker * (high - low)) & (sample <= high + whisker * (high - low))
-    bottom, top = sample[inside].min(initial=low), sample[inside].max(initial=high)
-    box: tuple[Any, Any] = ([-1, -1, 1, 1, -1], [low, high, high, low, low])
-    if notch:
-        reach = 1.57 * (high - low) / np.sqrt(len(known))
-        side = [low, median - reach, median, median + reach, high]
-        box = ([-1, -1, -0.5, -1, -1, 1, 1, 0.5, 1, 1, -1], [*side, *side[::-1], low])
+def _name_old_arguments(call: Call) -> None:
+    """Rewrite ``boxplot(X, notch, symbol, vertical, whisker)``, where groups may follow X."""
+    start = next((n for n in (1, 2) if call.args[n:] and type(call.args[n]) is float), 0)
+    if start and numel(call.args[0]) > 1 and type(call.args[start - 1]) is not str:
+        old = dict(
+            zip(("Notch", "Symbol", "Orientation", "Whisker"), call.args[start:], strict=False)
+        )
+        old["Orientation"] = "vertical" if old.get("Orientation", 1) else "horizontal"
+        call.args[start:] = [part for pair in old.items() for part in pair]
+
+
+def _styles(colour: Any, symbol: str, size: float) -> dict[str, dict[str, Any]]:
+    """The look of a box's lines, by the last word of their tags."""
+    outliers = {"Color": colour or RED, "MarkerSize": size} | (line_spec(symbol) or {})
     return {
-        "Upper Whisker": ([0, 0], [high, top]),
-        "Lower Whisker": ([0, 0], [bottom, low]),
-        "Upper Adjacent Value": ([-0.5, 0.5], [top, top]),
-        "Lower Adjacent Value": ([-0.5, 0.5], [bottom, bottom]),
-        "Box": box,
-        "Median": (np.array([-1, 1]) / (1 + notch), [median, median]),
-        "Outliers": (np.zeros((~inside).sum()), sample[~inside]),
+        "Box": {"Color": colour or (0.0, 0.0, 1.0)},
+        "Median": {"Color": colour or RED},
+        "Whisker": {"Color": colour or BLACK, "LineStyle": "--"},
+        "Value": {"Color": colour or BLACK},
+        "Outliers": outliers | {"LineStyle": "none"},
     }
 
 
 def boxplot(*args: Value, session: Session, nargout: int) -> Value:
     """Draw the quartiles, whiskers and outliers of each column, or of each group."""
     call = Call(session, args)
+    _name_old_arguments(call)
     turned = to_text(call.option("LabelOrientation", "", exact=True)) == "inline"
-    call.ignore(*_COSMETIC)
     labels, order = call.option("Labels"), call.option("GroupOrder")
     places, widths, colours = call.option("Positions"), call.option("Widths"), call.option("Colors")
+    call.ignore(*_COSMETIC)
     notch = call.option("Notch", "off") in ("on", True)
     across = to_text(call.option("Orientation", "vertical")).lower().startswith("h")
     whisker, size = to_float(call.option("Whisker", 1.5)), to_float(call.option("OutlierSize", 6.0))
     symbol = to_text(call.option("Symbol", "+"))
-    if not call.args:
-        raise bad_argument("boxplot needs data.", "boxplot 需要数据。")
-    values, group = numbers(call.args.pop(0)), call.args.pop(0) if call.args else None
-    if type(group) is float and values.size > 1:  # The old form, boxplot(X, notch).
-        notch, group = group == 1, None
+    columns = columns_of(call.first("data", "数据"))
+    samples = _samples(columns, call.args.pop(0) if call.args else None)
     call.check_done()
-    samples, names = _samples(values, group)
-    if order is not None:
-        samples, names = (
-            [samples[names.index(name)] for name in lines_of_text(order)],
-            lines_of_text(order),
-        )
-    count = len(samples)
-    places = np.arange(1.0, count + 1) if places is None else vector(places)
-    widths = np.resize(min(0.5, 0.15 * count) if widths is None else vector(widths), count)
+    names = list(samples) if order is None else lines_of_text(order)
+    places = np.arange(1.0, len(names) + 1) if places is None else vector(places)
+    widths = np.resize(
+        min(0.5, 0.15 * len(names)) if widths is None else vector(widths), len(names)
+    )
     if type(colours) is str and set(colours) <= set("rgbcmykw"):
         colours = np.array([read_colormap(letter)[0] for letter in colours])
+    palette: list[Any] = [None] if colours is None else list(map(tuple, read_colormap(colours)))
     axes, lines = call.axes().prepare(Box=True, TickLabelInterpreter="none"), []
-    for number, (sample, place) in enumerate(zip(samples, places, strict=True)):
-        own = None if colours is None else tuple(read_colormap(colours)[number % len(colours)])
-        outliers = {"Color": own or _RED, "MarkerSize": size} | (line_spec(symbol) or {})
-        styles: dict[str, dict[str, Any]] = {
-            "Box": {"Color": own or (0.0, 0.0, 1.0)},
-            "Median": {"Color": own or _RED},
-            "Outliers": outliers | {"LineStyle": "none"},
-        }
-        for tag, (offsets, heights) in _parts(sample, whisker, notch).items():
+    for number, (name, place) in enumerate(zip(names, places, strict=True)):
+        styles = _styles(palette[number % len(palette)], symbol, size)
+        for tag, (offsets, heights) in box_lines(samples[name], whisker, notch).items():
             xy = (place + np.multiply(offsets, widths[number] / 2), heights)
-            style = styles.get(
-                tag, {"Color": own or BLACK, "LineStyle": "--" if "Whisker" in tag else "-"}
-            )
+            style = styles[tag.split()[-1]]
             lines.append(add_line(axes, xy[::-1] if across else xy, Tag=tag, **style))
     along, other = "YX" if across else "XY"
     ticks, first = np.unique(places, return_index=True)
@@ -129,12 +99,49 @@ def boxplot(*args: Value, session: Session, nargout: int) -> Value:
     return call.scene.array(lines, (7, -1)) if nargout else None
 
 
+def _positioned(call: Call, along: str) -> tuple[Axes, np.ndarray, np.ndarray]:
+    """Take values, after any groups, and give the axes and each value's place along them."""
+    *group, values = call.data(most=2)
+    axes, y = call.axes().prepare(**PADDED), vector(values)
+    if group:
+        x = axes.coordinates(group[0], along).ravel("F")
+        if len(x) != len(y):
+            raise size_mismatch(x[:, None], numbers(values))
+        return axes, x, y
+    count, length = columns_of(values).shape
+    axes.name_ticks(along, [str(number + 1) for number in range(count)])
+    axes.values[f"{along}Lim"] = np.array([0.4, count + 0.6])
+    return axes, np.arange(1.0, count + 1).repeat(length), y
+
+
 def boxchart(*args: Value, session: Session, nargout: int) -> Value:
-    """Draw box plots in one colour. The groups come first, unlike in `boxplot`."""
+    """Draw filled boxes. The groups come first, unlike in `boxplot`."""
     call = Call(session, args)
-    data = call.data(most=2)
-    call.ignore(
-        "BoxFaceColor", "MarkerStyle", "MarkerColor", "BoxWidth", "JitterOutliers", "LineWidth"
-    )
-    style = ("Colors", np.array([BLUE]), "Symbol", "o")
-    return boxplot(call.axes(), *data[::-1], *style, *call.args, session=session, nargout=nargout)
+    group, way = call.option("GroupByColor"), to_text(call.option("Orientation", "vertical"))
+    axes, x, y = _positioned(call, "Y" if way.lower().startswith("h") else "X")
+    groups, made = groups_of(group, len(y), "GroupByColor"), []
+    for code, name in enumerate(groups.joined_names()):
+        rows = groups.codes == code
+        boxes = axes.add("boxchart", XData=x[rows], YData=y[rows], BoxFaceColor=axes.next_colour())
+        boxes.slot = code, len(groups.names)
+        boxes.set_pairs(["Orientation", way, *["DisplayName", name] * (group is not None)])
+        made.append(boxes)
+    return call.finish(made, nargout)
+
+
+def violinplot(*args: Value, session: Session, nargout: int) -> Value:
+    """Draw the kernel density of each column or group, mirrored."""
+    call = Call(session, args)
+    axes, x, y = _positioned(call, "X")
+    made: list[Handle] = []
+    for place in np.unique(x[np.isfinite(x)]):
+        density, heights = map(
+            vector, session.call("ksdensity", y[x == place, None], nargout=2)[:2]
+        )
+        offsets, colour = 0.45 * density / density.max(), axes.next_colour()
+        outline = {
+            "XData": place + np.r_[offsets, -offsets[::-1]],
+            "YData": np.r_[heights, heights[::-1]],
+        }
+        made.append(axes.add("patch", **outline, FaceColor=colour, EdgeColor=colour, FaceAlpha=0.2))
+    return call.finish(made, nargout)

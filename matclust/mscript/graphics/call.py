@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,13 @@ import numpy as np
 from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.colours import line_spec
 from matclust.mscript.graphics.model.handles import Handle, invalid_handle
-from matclust.mscript.graphics.model.properties import bad_argument, matching
-from matclust.mscript.graphics.model.scene import Scene
+from matclust.mscript.graphics.model.properties import bad_argument, choice, matching, numbers
+from matclust.mscript.graphics.model.scene import Figure, Scene
 from matclust.mscript.session import Session
-from matclust.mscript.values import Cell, Table, Value, is_text, to_text, to_texts
+from matclust.mscript.values import Cell, Strings, Table, Value, is_text, to_text, to_texts
+
+_TAKE_ANY_TEXT = ("displayname", "tag", "string", "normalization")
+_TEXT_OR_STRUCT = (str, dict)
 
 
 class Call:
@@ -41,14 +45,23 @@ class Call:
         axes.ancestor("figure").line = self.session.line
         return axes
 
+    def figure(self) -> Figure:
+        """The figure of the object that was given, or else the current one."""
+        return self.target.ancestor("figure") if self.target else self.scene.figure()
+
+    def first(self, what: str, chinese: str) -> Value:
+        """Take the next argument, of any class."""
+        if not self.args:
+            raise bad_argument(f"The call needs {what}.", f"缺少{chinese}。")
+        return self.args.pop(0)
+
     def flag(self, *words: str, least: int = 3) -> str | None:
         """Take a word that stands alone, such as 'filled', of which `least` letters will do."""
         for place, arg in enumerate(self.args):
             if type(arg) is str and (len(arg) >= least or arg.lower() in words):
                 found = matching(arg, words)
-                is_value = (
-                    place and type(self.args[place - 1]) is str and _is_name(self.args[place - 1])
-                )
+                before = self.args[place - 1] if place else None
+                is_value = type(before) is str and before.lower() in _TAKE_ANY_TEXT
                 if len(found) == 1 and not is_value:
                     del self.args[place]
                     return found[0]
@@ -64,21 +77,18 @@ class Call:
                 return value
         return default
 
+    def word(self, name: str, *words: str) -> str:
+        """Take an option that is one of some words, by default the first."""
+        return choice(self.option(name, words[0]), words, name)
+
     def data(self, least: int = 1, most: int = 99) -> list[Value]:
         """Take the leading arguments that are not text. A table gives the variables it names."""
         if self.args and type(self.args[0]) is Table:
             self._open_table(most)
-        count = next(
-            (n for n, arg in enumerate(self.args) if type(arg) in (str, dict)), len(self.args)
-        )
+        count = len(list(takewhile(lambda arg: type(arg) not in _TEXT_OR_STRUCT, self.args)))
         if not least <= count <= most:
-            expected = (
-                str(least)
-                if least == most
-                else f"{least} to {most}"
-                if most < 99
-                else f"{least} or more"
-            )
+            expected = f"{least} or more" if most == 99 else f"{least} to {most}"
+            expected = str(least) if least == most else expected
             raise bad_argument(
                 f"Expected {expected} arrays of data, but got {count}.",
                 f"数据参数的个数不对：得到 {count} 个。",
@@ -89,11 +99,7 @@ class Call:
     def _open_table(self, most: int) -> None:
         table = self.args.pop(0)
         columns: list[Value] = []
-        while (
-            self.args
-            and len(columns) < most
-            and (type(self.args[0]) is Cell or is_text(self.args[0]))
-        ):
+        while self.args and len(columns) < most and type(self.args[0]) in (str, Cell, Strings):
             names = to_texts(self.args[0])
             if not set(names) <= table.columns.keys():
                 break
@@ -110,14 +116,11 @@ class Call:
 
     def spec(self) -> dict[str, Any]:
         """Take a line code, if one comes next."""
-        if (
-            self.args
-            and type(self.args[0]) is str
-            and (found := line_spec(self.args[0])) is not None
-        ):
-            del self.args[0]
-            return dict(found)
-        return {}
+        code = self.args[0] if self.args else None
+        if type(code) is not str or (found := line_spec(code)) is None:
+            return {}
+        del self.args[0]
+        return dict(found)
 
     def finish(self, handles: Sequence[Handle], nargout: int) -> Value:
         """Give the remaining arguments to new objects as properties, and return the objects."""
@@ -141,11 +144,6 @@ class Call:
                 self.scene.ignore(name)
 
 
-def _is_name(text: str) -> bool:
-    """Whether a text is the name of a property that takes any text as its value."""
-    return text.lower() in ("displayname", "tag", "string", "normalization")
-
-
 def as_pairs(args: Sequence[Value]) -> list[Value]:
     """Names and values in turn, with any structure's fields written out."""
     pairs: list[Value] = []
@@ -162,6 +160,20 @@ def is_vector(array: np.ndarray) -> bool:
     return array.ndim == 2 and 1 in array.shape
 
 
+def columns_of(value: Value) -> np.ndarray:
+    """A matrix's columns as rows. A vector is one column."""
+    array = numbers(value)
+    return array.reshape(1, -1) if is_vector(array) else array.T
+
+
+def groups_of(value: Value, count: int, name: str = "Group") -> Any:
+    """The groups of `count` rows, from grouping variables. With None, there is one group."""
+    from matclust.mscript.library.bridge import to_python
+    from matclust.stats._grouping import read_combinations
+
+    return read_combinations(None if value is None else to_python(value), name, count)
+
+
 def size_mismatch(*arrays: np.ndarray) -> Exception:
     """The error for coordinates that do not go together."""
     sizes = ", ".join("×".join(map(str, array.shape)) for array in arrays)
@@ -176,6 +188,8 @@ def series(*arrays: np.ndarray) -> list[tuple[np.ndarray, ...]]:
 
     A matrix gives its rows if only those fit a vector's length.
     """
+    if all(is_vector(array) and array.size == arrays[0].size > 0 for array in arrays):
+        return [tuple(array.ravel() for array in arrays)]
     if any(array.ndim > 2 for array in arrays):
         raise bad_argument(
             "The data must not have more than two dimensions.", "数据不能超过两个维度。"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from matclust._compat.groups import as_text, read_groups
@@ -20,14 +22,8 @@ from matclust.mscript.values import Categorical, Table, Value, to_text
 from matclust.plot.colormaps import COLORMAPS
 from matclust.stats.confusionmat import confusionmat
 
-_METHODS = {
-    "count": len,
-    "mean": np.nanmean,
-    "median": np.nanmedian,
-    "sum": np.nansum,
-    "min": np.nanmin,
-    "max": np.nanmax,
-}
+_METHODS: dict[str, Any] = {"count": len}
+_METHODS |= {name: getattr(np, f"nan{name}") for name in ("mean", "median", "sum", "min", "max")}
 
 
 def _chart(call: Call, kind: str) -> Axes:
@@ -48,22 +44,15 @@ def _aggregate(call: Call) -> tuple[list[str], list[str], np.ndarray]:
     table, xname, yname = call.args[0], to_text(call.args[1]), to_text(call.args[2])
     del call.args[:3]
     variable = call.option("ColorVariable", exact=True)
-    method = choice(
-        call.option("ColorMethod", "count" if variable is None else "mean", exact=True),
-        _METHODS,
-        "ColorMethod",
-    )
+    usual = "count" if variable is None else "mean"
+    method = choice(call.option("ColorMethod", usual, exact=True), _METHODS, "ColorMethod")
     x, y = (read_groups(bridge.to_python(table.columns[name]), name) for name in (xname, yname))
     values = np.ones(table.height) if variable is None else vector(table.columns[to_text(variable)])
     cells = np.full((len(y.levels), len(x.levels)), 0.0 if method in ("count", "sum") else np.nan)
     for row, column in set(zip(y.codes.tolist(), x.codes.tolist(), strict=True)):
         if min(row, column) >= 0:
-            cells[row, column] = _METHODS[method](values[(y.codes == row) & (x.codes == column)])  # type: ignore[operator]
-    title = (
-        f"Count of {yname} vs. {xname}"
-        if variable is None
-        else f"{method.title()} of {to_text(variable)}"
-    )
+            cells[row, column] = _METHODS[method](values[(y.codes == row) & (x.codes == column)])
+    title = f"{method.title()} of {f'{yname} vs. {xname}' if variable is None else variable}"
     call.args[:0] = ["Title", title, "XLabel", xname, "YLabel", yname]
     across, down = (
         np.arange(len(groups.levels))
@@ -114,9 +103,7 @@ def confusionchart(*args: Value, session: Session, nargout: int) -> Value:
         counts = numbers(first)
         labels = lines_of_text(rest[0]) if rest else _numbered(len(counts))
     else:
-        counts, classes = confusionmat(
-            bridge.to_python(first), bridge.to_python(rest[0]), nargout=2
-        )
+        counts, classes = confusionmat(*map(bridge.to_python, (first, *rest)), nargout=2)
         order = np.argsort(classes, kind="stable")
         counts, labels = counts[np.ix_(order, order)] * 1.0, list(map(as_text, classes[order]))
     if counts.shape != (len(labels), len(labels)):
@@ -128,3 +115,20 @@ def confusionchart(*args: Value, session: Session, nargout: int) -> Value:
     chart.values |= {"ColorData": counts, "ClassLabels": labels}
     chart.set_pairs(["XLabel", "Predicted Class", "YLabel", "True Class"])
     return call.finish([chart], nargout)
+
+
+def plotconfusion(targets: Value, outputs: Value, name: Value = "", *, session: Session) -> Value:
+    """A confusion chart, from categories or from scores with a column for each observation."""
+
+    def classes(value: Value) -> Value:
+        if type(value) is Categorical:
+            return value
+        scores = numbers(value)
+        return (scores.argmax(axis=0) + 1.0 if len(scores) > 1 else 1.0 * (scores[0] >= 0.5))[
+            :, None
+        ]
+
+    title = ("Title", f"{to_text(name)} Confusion Matrix".strip())
+    summaries = ("RowSummary", "row-normalized", "ColumnSummary", "column-normalized")
+    labels = map(classes, (targets, outputs))
+    return confusionchart(*labels, *title, *summaries, session=session, nargout=0)

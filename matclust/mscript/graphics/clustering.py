@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from matclust._compat.groups import read_groups
 from matclust.mscript.graphics.call import Call
-from matclust.mscript.graphics.lines import add_line
 from matclust.mscript.graphics.model.colours import named_colour
 from matclust.mscript.graphics.model.kinds import BLUE
 from matclust.mscript.graphics.model.properties import CharRows, vector
-from matclust.mscript.graphics.model.scene import Scene
+from matclust.mscript.graphics.primitives import PADDED, add_bars, add_group, add_line, show_legend
 from matclust.mscript.library import bridge
 from matclust.mscript.session import Session
-from matclust.mscript.values import Object, Value, cell, to_text, to_texts, wrong_class
-
-if TYPE_CHECKING:
-    from matclust.hierarchy.clustergram import Clustergram
+from matclust.mscript.values import Table, Value, cell, to_text, to_texts
 
 
 def _python_args(call: Call) -> tuple[Any, ...]:
@@ -49,40 +43,34 @@ def dendrogram(*args: Value, session: Session, nargout: int) -> Value:
     axes.values[f"{along}TickLabel"] = CharRows(drawing.labels)
     axes.values |= {f"{along}Lim": np.array([0.0, n + 1]), f"{height}Lim": limits, "Box": False}
     if drawing.side in ("bottom", "left"):
-        axes.values |= {
-            f"{height}Dir": "reverse",
-            f"{along}AxisLocation": "top" if along == "X" else "right",
-        }
+        axes.values[f"{height}Dir"] = "reverse"
+        axes.values[f"{along}AxisLocation"] = "top" if along == "X" else "right"
     if drawing.cut is not None:
         axes.add("constantline", Value=drawing.cut, InterceptAxis=height.lower(), LineStyle="--")
     if drawing.markers:
         places = {f"{along}Data": layout.positions()[:n], f"{height}Data": np.full(n, limits[0])}
-        axes.add(
-            "scatter", **places, CData=np.array(own[:n]), MarkerFaceColor="flat", Clipping=False
-        )
-    return (
-        (call.scene.array(lines), layout.leaf_of[:, None] + 1.0, layout.order + 1.0)
-        if nargout
-        else None
-    )
+        axes.add("scatter", **places, CData=np.array(own[:n]), MarkerFaceColor="flat")
+    if not nargout:
+        return None
+    return call.scene.array(lines), layout.leaf_of[:, None] + 1.0, layout.order + 1.0
 
 
 def gscatter(*args: Value, session: Session, nargout: int) -> Value:
     """Plot points by group. Variables given by name label the axes."""
-    from matclust.mscript.graphics.labels import show_legend
-    from matclust.mscript.graphics.matrices import add_group
     from matclust.plot.gscatter import read_call
 
     call = Call(session, args)
     names = [*session.argument_names()[len(args) - len(call.args) :], "", ""]
+    if len(call.args) > 3 and type(call.args[0]) is Table:
+        table, names = call.args[0], list(map(to_text, call.args[1:4]))
+        call.args[:4] = map(table.columns.__getitem__, names)
+    axes = call.axes().prepare(Box=True, **PADDED)
+    call.args[:2] = map(axes.coordinates, call.args[:2], "XY")
     picture = read_call(_python_args(call), {})
-    axes = call.axes().prepare(Box=True, XLimitMethod="padded", YLimitMethod="padded")
     lines = [add_group(axes, picture.x, picture.y, group) for group in picture.groups]
-    for role, given, name in zip(
-        ("XLabel", "YLabel"), (picture.xlabel, picture.ylabel), names, strict=False
-    ):
+    for axis, given, name in zip("XY", (picture.xlabel, picture.ylabel), names, strict=False):
         if given or name:
-            axes.set(role, given or name.replace("_", r"\_"))
+            axes.set(f"{axis}Label", given or name.replace("_", r"\_"))
     if picture.legend and lines:
         show_legend(axes, lines).values["Location"] = "best"
     return call.scene.array(lines) if nargout else None
@@ -90,8 +78,6 @@ def gscatter(*args: Value, session: Session, nargout: int) -> Value:
 
 def silhouette(*args: Value, session: Session, nargout: int) -> Value:
     """Give the silhouette values, and draw them unless they alone are asked for."""
-    from matclust.mscript.graphics.bars import add_bars
-
     (widths,) = bridge.call("silhouette", args, 1)
     if nargout == 1:
         return widths
@@ -103,15 +89,8 @@ def silhouette(*args: Value, session: Session, nargout: int) -> Value:
         ticks.append(len(bars) + (len(own) + 1) / 2)
         bars = np.concatenate([bars, own, gap])
     axes = Call(session, []).axes().prepare(Box=True)
-    add_bars(
-        axes,
-        np.arange(1.0, len(bars) + 1),
-        [bars],
-        Horizontal=True,
-        BarWidth=1.0,
-        FaceColor=BLUE,
-        EdgeColor="none",
-    )
+    look: dict[str, Any] = {"BarWidth": 1.0, "FaceColor": BLUE, "EdgeColor": "none"}
+    add_bars(axes, np.arange(1.0, len(bars) + 1), [bars], Horizontal=True, **look)
     axes.values |= {
         "XLim": np.array([np.nanmin(bars, initial=0) - 0.05, 1.05]),
         "YLim": np.array([1.0, len(bars)]),
@@ -140,99 +119,14 @@ def plot_evaluation(call: Call, nargout: int) -> Value:
     order = np.argsort(evaluation.InspectedK)
     k, values = evaluation.InspectedK[order], evaluation.CriterionValues[order]
     axes = call.axes().prepare(Box=True, XLim=np.array([k[0] - 0.5, k[-1] + 0.5]))
-    errors = getattr(evaluation, "SE", None)
-    deltas = (
-        {} if errors is None else dict.fromkeys(("YNegativeDelta", "YPositiveDelta"), errors[order])
-    )
+    deltas = {}
+    if (errors := getattr(evaluation, "SE", None)) is not None:
+        deltas = dict.fromkeys(("YNegativeDelta", "YPositiveDelta"), errors[order])
     line = add_line(axes, (k, values), "errorbar" if deltas else "line", Marker="o", **deltas)
     best = k == evaluation.OptimalK
-    add_line(
-        axes,
-        (k[best], values[best]),
-        Color=line["Color"],
-        Marker="o",
-        MarkerFaceColor="auto",
-        LineStyle="none",
-        HandleVisibility="off",
-    )
+    look = {"Color": line["Color"], "Marker": "o", "MarkerFaceColor": "auto"}
+    add_line(axes, (k[best], values[best]), HandleVisibility="off", **look)
     if len(k) <= 20:
         axes.values["XTick"] = k * 1.0
     axes.set_pairs(["XLabel", "Number of Clusters", "YLabel", f"{evaluation.CriterionName} Values"])
     return call.finish([line], nargout)
-
-
-class ClustergramObject(Object):
-    """A clustergram, as a value in a script."""
-
-    class_name = "clustergram"
-
-    def __init__(self, wrapped: Clustergram) -> None:
-        self.wrapped = wrapped
-
-    def get(self, name: str) -> Value:
-        value = self.wrapped.get(name)
-        if isinstance(value, list) and name.lower().endswith("labels"):
-            return cell(value, (-1, 1) if name.lower().startswith("row") else (1, -1))
-        return bridge.from_python(value)
-
-    def set(self, name: str, value: Value) -> Value:
-        self.wrapped.set(name, bridge.to_python(value))
-        return self
-
-    def properties(self) -> dict[str, Value]:
-        return {
-            name: self.get(name)
-            for name in ("RowLabels", "ColumnLabels", "Standardize", "Cluster", "Linkage")
-        }
-
-    def display(self, session: Session) -> list[str]:
-        return [repr(self.wrapped)]
-
-    def method(self, name: str) -> Callable[..., Any] | None:
-        return _show if name in ("plot", "view") else FUNCTIONS.get(name)
-
-
-def _show(shown: ClustergramObject, *figure: Value, session: Session) -> None:
-    """Put a clustergram in a figure, by default one of its own that does not become current."""
-    scene = session.state(Scene)
-    owner = scene.handles(figure[0])[0] if figure else scene.new_figure()
-    owner.clear()
-    owner.add("clustergram", Source=shown.wrapped)
-    owner.values.setdefault("Position", np.array([100.0, 100, 680, 580]))
-    if len(scene.root.children) > 1:
-        scene.select(scene.root.children[-2] if not figure else owner)
-
-
-def clustergram(*args: Value, session: Session) -> Value:
-    """Draw a heat map with its trees."""
-    from matclust.hierarchy.clustergram import clustergram as make
-
-    made = ClustergramObject(make(*map(bridge.to_python, args), Draw=False, nargout=1))
-    _show(made, session=session)
-    return made
-
-
-def _wrapped(value: Value) -> Clustergram:
-    if not isinstance(value, ClustergramObject):
-        raise wrong_class(value, "a clustergram", "clustergram 对象")
-    return value.wrapped
-
-
-def _add_text(method: str, shown: Value, text: Value, *style: Value, session: Session) -> None:
-    getattr(_wrapped(shown), method)(to_text(text))
-    if style:
-        session.state(Scene).ignore(f"{method}(..., Name, Value)")
-
-
-def _cluster_group(shown: Value, index: Value, dimension: Value, *, session: Session) -> Value:
-    made = ClustergramObject(
-        _wrapped(shown).clusterGroup(bridge.to_python(index), bridge.to_python(dimension))
-    )
-    _show(made, session=session)
-    return made
-
-
-FUNCTIONS: dict[str, Callable[..., Value]] = {
-    **{name: partial(_add_text, name) for name in ("addTitle", "addXLabel", "addYLabel")},
-    "clusterGroup": _cluster_group,
-}

@@ -18,6 +18,8 @@ from matclust.mscript.session import Session
 from matclust.mscript.values import Value, to_float
 from matclust.plot.colormaps import COLORMAPS
 
+_OLD_LOCATIONS = {"vertical": "eastoutside", "horizontal": "southoutside"}
+_PALETTES = "default gem gem12 glow glow12 sail reef meadow dye earth".split()
 _SHORT_MAPS = {"redgreencmap": 11, "redbluecmap": 11}
 
 
@@ -45,35 +47,25 @@ def colormap(*args: Value, session: Session, nargout: int) -> Value:
     return (owner["CurrentAxes"] or owner).get("Colormap") if nargout or not call.args else None
 
 
-def show_colorbar(axes: Axes) -> Colorbar:
-    """Give axes a colour bar, in place of any that they have."""
-    if axes.colorbar:
-        axes.colorbar.delete()
-    axes.colorbar = Colorbar(axes)
-    axes.colorbar.parent.children.append(axes.colorbar)
-    return axes.colorbar
-
-
 def colorbar(*args: Value, session: Session, nargout: int) -> Value:
     """Show the colour scale, or with 'off' remove it."""
     call = Call(session, args)
-    call.target = (
-        call.target.axes if isinstance(call.target, Colorbar) else call.option("peer", call.target)
-    )
+    call.target = call.option("peer", call.target)
+    if isinstance(call.target, Colorbar):
+        call.target = call.target.axes
     axes = call.axes()
+    if axes.colorbar:
+        axes.colorbar.delete()
     if len(call.args) % 2:
-        words = (*LOCATIONS.values(), "off", "delete", "hide", "vertical", "horizontal")
+        words = (*LOCATIONS.values(), *_OLD_LOCATIONS, "off", "delete", "hide")
         word = choice(call.args.pop(0), words, "colorbar's argument")
         if word in ("off", "delete", "hide"):
             axes.values["ColorbarVisible"] = False
-            if axes.colorbar:
-                axes.colorbar.delete()
             return None
-        call.args += [
-            "Location",
-            {"vertical": "eastoutside", "horizontal": "southoutside"}.get(word, word),
-        ]
-    return call.finish([show_colorbar(axes)], nargout)
+        call.args += ["Location", _OLD_LOCATIONS.get(word, word)]
+    axes.colorbar = Colorbar(axes)
+    axes.colorbar.parent.children.append(axes.colorbar)
+    return call.finish([axes.colorbar], nargout)
 
 
 def colororder(*args: Value, session: Session, nargout: int) -> Value:
@@ -81,11 +73,10 @@ def colororder(*args: Value, session: Session, nargout: int) -> Value:
     call = Call(session, args)
     axes = call.target if isinstance(call.target, Axes) else call.scene.axes()
     if call.args:
-        usual = type(call.args[0]) is str and call.args[0] in ("default", "gem")
-        old, new = (
-            list(map(tuple, axes["ColorOrder"])),
-            COLOUR_ORDER if usual else read_colormap(call.args[0]),
-        )
+        given, old = call.args[0], list(map(tuple, axes["ColorOrder"]))
+        if type(given) is str and given in _PALETTES[2:]:
+            call.scene.ignore(f"colororder('{given}')")
+        new = COLOUR_ORDER if type(given) is str and given in _PALETTES else read_colormap(given)
         for plot in axes.children:
             for name in ("Color", "FaceColor"):
                 if plot[name] in old:
@@ -97,11 +88,8 @@ def colororder(*args: Value, session: Session, nargout: int) -> Value:
 def _filled_plots(call: Call) -> list[Handle]:
     if call.target and not isinstance(call.target, Axes):
         return [call.target]
-    return [
-        plot
-        for plot in call.axes().plots()
-        if plot.kind.name in ("surface", "patch", "scatter", "bar", "area", "histogram")
-    ]
+    kinds = ("surface", "patch", "scatter", "bar", "area", "histogram")
+    return [plot for plot in call.axes().plots() if plot.kind.name in kinds]
 
 
 def shading(*args: Value, session: Session) -> None:
@@ -123,15 +111,7 @@ def alpha(*args: Value, session: Session) -> None:
                 plot.set(name, call.args[0])
 
 
-def _lighting(name: str, *args: Value, session: Session) -> None:
-    session.state(Scene).ignore(name)
-
-
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{name: partial(_named_map, name) for name in COLORMAPS},
     **dict.fromkeys(("caxis", "clim"), partial(property_function, "CLim")),
-    **{
-        name: partial(_lighting, name)
-        for name in ("camlight", "lighting", "light", "material", "hidden")
-    },
 }

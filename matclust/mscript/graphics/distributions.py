@@ -6,39 +6,22 @@ from statistics import NormalDist
 
 import numpy as np
 
-from matclust.mscript.graphics.call import Call, is_vector
-from matclust.mscript.graphics.lines import GRID, add_line
+from matclust.mscript.graphics.call import Call, columns_of
 from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Handle
-from matclust.mscript.graphics.model.properties import numbers
+from matclust.mscript.graphics.model.kinds import BLACK, RED
+from matclust.mscript.graphics.model.properties import choice, numbers, vector
+from matclust.mscript.graphics.primitives import GRID, add_line
 from matclust.mscript.session import Session
-from matclust.mscript.values import Value
+from matclust.mscript.values import Object, Value
 
-_PROBABILITIES = (
-    0.001,
-    0.003,
-    0.01,
-    0.02,
-    0.05,
-    0.1,
-    0.25,
-    0.5,
-    0.75,
-    0.9,
-    0.95,
-    0.98,
-    0.99,
-    0.997,
-    0.999,
-)
+_TAIL = np.array([0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.25])
+_PROBABILITIES = np.r_[_TAIL, 0.5, 1 - _TAIL[::-1]]
 _normal_quantiles = np.vectorize(NormalDist().inv_cdf, otypes=[float])
 
 
 def _sorted_columns(value: Value) -> list[np.ndarray]:
-    array = numbers(value)
-    return [
-        np.sort(c[~np.isnan(c)]) for c in (array.reshape(1, -1) if is_vector(array) else array.T)
-    ]
+    return [np.sort(column[~np.isnan(column)]) for column in columns_of(value)]
 
 
 def _levels(count: int) -> np.ndarray:
@@ -48,31 +31,31 @@ def _levels(count: int) -> np.ndarray:
 def _add_quantiles(axes: Axes, x: np.ndarray, y: np.ndarray) -> list[Handle]:
     """The points, and the line through their quartiles."""
     (x0, x1), (y0, y1) = (np.quantile(each, [0.25, 0.75], method="hazen") for each in (x, y))
-    ends, red = x[[0, -1]], (1.0, 0.0, 0.0)
+    ends = x[[0, -1]]
     return [
         add_line(axes, (x, y), Marker="+", LineStyle="none"),
-        add_line(axes, ([x0, x1], [y0, y1]), Color=red),
-        add_line(axes, (ends, y0 + (ends - x0) * (y1 - y0) / (x1 - x0)), Color=red, LineStyle="-."),
+        add_line(axes, ([x0, x1], [y0, y1]), Color=RED),
+        add_line(axes, (ends, y0 + (ends - x0) * (y1 - y0) / (x1 - x0)), Color=RED, LineStyle="-."),
     ]
 
 
 def qqplot(*args: Value, session: Session, nargout: int) -> Value:
-    """Plot a sample's quantiles against the normal's, or against another sample's."""
+    """Plot a sample's quantiles against a distribution's, or against another sample's."""
     call = Call(session, args)
-    data = list(map(_sorted_columns, call.data(most=2)))
+    data = call.data(most=2)
+    law = data.pop() if isinstance(data[-1], Object) else None
     axes, lines = call.axes().prepare(Box=True), []
-    for samples in zip(*data, strict=True):
+    for samples in zip(*map(_sorted_columns, data), strict=True):
         levels = _levels(min(map(len, samples)))
+        expected = session.call("icdf", law, levels[None])[0] if law else _normal_quantiles(levels)
         quantiles = [np.quantile(sample, levels, method="hazen") for sample in samples]
-        lines += _add_quantiles(axes, *[_normal_quantiles(levels), *quantiles][-2:])
-    if len(data) == 1:
-        axes.set("Title", "QQ Plot of Sample Data versus Standard Normal")
-    names = (
-        ("X Quantiles", "Y Quantiles")
-        if len(data) == 2
-        else ("Standard Normal Quantiles", "Quantiles of Input Sample")
-    )
-    axes.set_pairs(["XLabel", names[0], "YLabel", names[1]])
+        lines += _add_quantiles(axes, *[np.ravel(expected), *quantiles][-2:])
+    if len(data) == 2:
+        axes.set_pairs(["XLabel", "X Quantiles", "YLabel", "Y Quantiles"])
+    else:
+        name = law.get("DistributionName") if law else "Standard Normal"
+        axes.set("Title", f"QQ Plot of Sample Data versus {name}")
+        axes.set_pairs(["XLabel", f"{name} Quantiles", "YLabel", "Quantiles of Input Sample"])
     return call.finish(lines, nargout)
 
 
@@ -80,17 +63,35 @@ def normplot(*args: Value, session: Session, nargout: int) -> Value:
     """Plot a sample on normal probability paper."""
     call = Call(session, args)
     samples, axes = _sorted_columns(call.data(most=1)[0]), call.axes().prepare(Box=True, **GRID)
-    lines = [
-        line
-        for x in samples
-        for line in _add_quantiles(axes, x, _normal_quantiles(_levels(len(x))))
-    ]
-    axes.values |= {
-        "YTick": _normal_quantiles(_PROBABILITIES),
-        "YTickLabel": list(map(str, _PROBABILITIES)),
-    }
+    lines = []
+    for x in samples:
+        lines += _add_quantiles(axes, x, _normal_quantiles(_levels(len(x))))
+    axes.values["YTick"] = _normal_quantiles(_PROBABILITIES)
+    axes.values["YTickLabel"] = [f"{level:g}" for level in _PROBABILITIES]
     axes.set_pairs(["Title", "Normal Probability Plot", "XLabel", "Data", "YLabel", "Probability"])
     return call.finish(lines, nargout)
+
+
+def probplot(*args: Value, session: Session, nargout: int) -> Value:
+    """`normplot`, after the name of the normal distribution."""
+    call = Call(session, args)
+    if call.args and type(call.args[0]) is str:
+        choice(call.args.pop(0), ("normal",), "In matclust, probplot's distribution")
+    return normplot(call.axes(), *call.args, session=session, nargout=nargout)
+
+
+def rcoplot(residuals: Value, intervals: Value, *, session: Session) -> None:
+    """Plot `regress`'s residuals with their intervals, in red where those leave out 0."""
+    r, (low, high) = vector(residuals), numbers(intervals).T
+    axes = Call(session, []).axes().prepare(Box=True, XLim=np.array([0.5, len(r) + 0.5]))
+    outlying = (low > 0) | (high < 0)
+    for rows, colour in ((~outlying, (0.0, 0.6, 0.0)), (outlying, RED)):
+        look = {"YNegativeDelta": (r - low)[rows], "YPositiveDelta": (high - r)[rows]}
+        look |= {"Color": colour, "Marker": "o", "LineStyle": "none"}
+        add_line(axes, (np.flatnonzero(rows) + 1, r[rows]), "errorbar", **look)
+    axes.add("constantline", InterceptAxis="y", Color=BLACK)
+    axes.set("Title", "Residual Case Order Plot")
+    axes.set_pairs(["XLabel", "Case Number", "YLabel", "Residuals"])
 
 
 def cdfplot(*args: Value, session: Session, nargout: int) -> Value:
@@ -100,11 +101,6 @@ def cdfplot(*args: Value, session: Session, nargout: int) -> Value:
     axes = call.axes().prepare(Box=True, **GRID)
     line = add_line(axes, (np.append(x[0], x), np.linspace(0, 1, len(x) + 1)), "stair")
     axes.set_pairs(["Title", "Empirical CDF", "XLabel", "x", "YLabel", "F(x)"])
-    summary = {
-        "min": x[0],
-        "max": x[-1],
-        "mean": x.mean(),
-        "median": np.median(x),
-        "std": x.std(ddof=1),
-    }
+    summary = {"min": x[0], "max": x[-1], "mean": x.mean(), "median": np.median(x)}
+    summary["std"] = x.std(ddof=1)
     return (line, {name: float(value) for name, value in summary.items()}) if nargout else None

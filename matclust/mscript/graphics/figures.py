@@ -9,17 +9,13 @@ import numpy as np
 from matclust.mscript.graphics.call import Call
 from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.placement import Tile, overlap
-from matclust.mscript.graphics.model.properties import bad_argument, lines_of_text, numbers, vector
+from matclust.mscript.graphics.model.properties import bad_argument, numbers, vector
 from matclust.mscript.graphics.model.scene import Figure, Scene
 from matclust.mscript.graphics.model.tiles import TiledLayout
 from matclust.mscript.session import Session
 from matclust.mscript.values import Value, is_numeric, is_text, to_int, to_text
 
 _MOST_TILES = 10_000
-
-
-def _figure_of(call: Call) -> Figure:
-    return call.target.ancestor("figure") if call.target else call.scene.figure()
 
 
 def figure(*args: Value, session: Session, nargout: int) -> Value:
@@ -57,7 +53,7 @@ def clf(*args: Value, session: Session, nargout: int) -> Value:
     reset = call.flag("reset")
     if call.args:
         call.target = call.scene.handles(call.args[0])[0]
-    cleared = _figure_of(call)
+    cleared = call.figure()
     cleared.clear()
     if reset:
         kept = ("Number", "Position", "Units")
@@ -98,9 +94,10 @@ def axes(*args: Value, session: Session, nargout: int, kind: str = "axes") -> Va
     if len(call.args) == 1 and is_numeric(call.args[0]):
         call.target = call.scene.handles(call.args.pop())[0]
     if isinstance(call.target, Axes):
-        made = _figure_of(call).select(call.target)
+        made = call.figure().select(call.target)
     else:
-        made = _figure_of(call).new_axes()
+        layout = call.target if isinstance(call.target, TiledLayout) else None
+        made = call.figure().new_axes(layout.tile(0, (1, 1)) if layout else None, layout)
         made.reset(kind)
     return call.finish([made], nargout)
 
@@ -120,10 +117,7 @@ def _subplot_tile(data: list[Value]) -> Tile:
             "subplot takes rows, columns and a place.", "subplot 需要行数、列数和位置。"
         )
     rows, columns, places = to_int(data[0]), to_int(data[1]), vector(data[2]) - 1
-    if (
-        min(rows, columns, places.size) < 1
-        or not 0 <= places.min() <= places.max() < rows * columns
-    ):
+    if min(rows, columns, places.size) < 1 or places.min() < 0 or places.max() >= rows * columns:
         raise bad_argument(
             f"A {rows}-by-{columns} grid has no subplot {places.max(initial=-1) + 1:g}.",
             f"{rows}×{columns} 的网格中没有第 {places.max(initial=-1) + 1:g} 个子图。",
@@ -132,10 +126,15 @@ def _subplot_tile(data: list[Value]) -> Tile:
     return Tile(rows, columns, down.min(), across.min(), np.ptp(down) + 1, np.ptp(across) + 1)
 
 
+def _lies_in(axes: Axes, tile: Tile, box: np.ndarray) -> bool:
+    """Whether axes are those of a subplot. They keep its number when they are moved."""
+    return axes.tile == tile != Tile(1, 1) or abs(axes.box() - box).max() < 1e-6
+
+
 def subplot(*args: Value, session: Session, nargout: int) -> Value:
     """Choose axes in a grid: those already there, or new ones that replace any they overlap."""
     call = Call(session, args)
-    owner = _figure_of(call)
+    owner = call.figure()
     if isinstance(call.target, Axes):
         return call.finish([owner.select(call.target)], nargout)
     replace = call.flag("replace", "align") == "replace"
@@ -149,14 +148,12 @@ def subplot(*args: Value, session: Session, nargout: int) -> Value:
     if layout := owner.layout():
         layout.delete()
     for old in owner.all_axes():
-        same = (
-            old.tile == tile
-            if position is None and "Position" in old.values and tile[:2] != (1, 1)
-            else np.allclose(old.box(), box, atol=1e-6)
-        )
-        if old is given or (same and not replace and not given):
+        if old is given or (not (replace or given) and _lies_in(old, tile, box)):
             old.tile = tile
+            if old is given:
+                old.values.pop("Position", None)
             return call.finish([owner.select(old)], nargout)
+    for old in owner.all_axes():
         if overlap(old.box(), box):
             old.delete()
     made = owner.new_axes(tile)
@@ -172,7 +169,7 @@ def tiledlayout(*args: Value, session: Session, nargout: int) -> Value:
         raise bad_argument(
             "matclust does not nest tiled layouts.", "matclust 不支持嵌套的分块布局。"
         )
-    owner = _figure_of(call)
+    owner = call.figure()
     flow = call.flag("flow", "vertical", "horizontal") or ""
     size = [to_int(value) for value in call.data(least=0, most=2)]
     rows, columns = size if len(size) == 2 else (1, 1)
@@ -190,7 +187,7 @@ def tiledlayout(*args: Value, session: Session, nargout: int) -> Value:
 def nexttile(*args: Value, session: Session, nargout: int) -> Value:
     """Choose axes in the tiled layout."""
     call = Call(session, args)
-    layout = _figure_of(call).layout() or tiledlayout(_figure_of(call), session=session, nargout=1)
+    layout = call.figure().layout() or tiledlayout(call.figure(), session=session, nargout=1)
     number, span = None, None
     for value in map(numbers, call.data(least=0, most=2)):
         if value.size == 2:
@@ -200,39 +197,4 @@ def nexttile(*args: Value, session: Session, nargout: int) -> Value:
     return call.finish([layout.next_tile(number, span)], nargout)
 
 
-def shg(*, session: Session) -> None:
-    """Make sure that there is a figure. Windows open when the script ends."""
-    session.state(Scene).figure()
-
-
-def drawnow(*options: Value) -> None:
-    """Nothing is drawn before the script ends, so there is nothing to bring up to date."""
-
-
-def waitbar(*args: Value, session: Session, nargout: int) -> Value:
-    """Stand in for a progress window with an empty figure, which never becomes current."""
-    scene = session.state(Scene)
-    scene.ignore("waitbar")
-    given = next((arg for arg in args if isinstance(arg, Figure)), None)
-    return (given or scene.new_dialog()) if nargout else None
-
-
-def msgbox(message: Value, *options: Value, session: Session, nargout: int) -> Value:
-    """Give a dialog's message on standard error."""
-    session.write_error("".join(f"{line}\n" for line in lines_of_text(message)))
-    return session.state(Scene).new_dialog() if nargout else None
-
-
-def _window_tool(name: str, *args: Value, session: Session) -> None:
-    session.state(Scene).ignore(name)
-
-
-FUNCTIONS = {
-    "polaraxes": partial(axes, kind="polaraxes"),
-    "refresh": drawnow,
-    **dict.fromkeys(("warndlg", "errordlg", "helpdlg"), msgbox),
-    **{
-        name: partial(_window_tool, name)
-        for name in ("rotate3d", "zoom", "pan", "datacursormode", "movegui", "brush", "impixelinfo")
-    },
-}
+FUNCTIONS = {"polaraxes": partial(axes, kind="polaraxes"), "geoaxes": axes}

@@ -10,13 +10,14 @@ import numpy as np
 
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.graphics.call import Call
-from matclust.mscript.graphics.lines import add_line
 from matclust.mscript.graphics.model.properties import bad_argument, vector
+from matclust.mscript.graphics.primitives import TIGHT, add_line
 from matclust.mscript.memory import check_size
 from matclust.mscript.session import Session
 from matclust.mscript.values import Function, Value, to_float
 
 _CURVE_POINTS = 1001
+_GRID_POINTS = {"implicit": 151, "contour": 71}
 _EZ_REACH = 2 * np.pi
 
 
@@ -80,7 +81,7 @@ def _curve(reach: float, *args: Value, session: Session, nargout: int) -> Value:
     x, y = (_sample(function, x), _sample(second, x)) if second else (x, _sample(function, x))
     if nargout == 2:
         return x[:, None], y[:, None]
-    axes = call.axes().prepare(Box=True, XLimitMethod="tight", YLimitMethod="tight")
+    axes = call.axes().prepare(Box=True, **TIGHT)
     if reach == _EZ_REACH:
         _title(call, function)
     return call.finish([add_line(axes, (x, y), **spec)], nargout)
@@ -91,15 +92,7 @@ def _field(style: str, reach: float, *args: Value, session: Session, nargout: in
     call = Call(session, args)
     function = _function(call)
     limits, count = _domain(call, reach)
-    usual = (
-        151
-        if style == "implicit"
-        else 60
-        if reach == _EZ_REACH
-        else 71
-        if "contour" in style
-        else 35
-    )
+    usual = 60 if reach == _EZ_REACH and style != "implicit" else _GRID_POINTS.get(style, 35)
     count = count or int(to_float(call.option("MeshDensity", float(usual))))
     check_size((count, count))
     x, y = np.meshgrid(*(np.linspace(low, high, count) for low, high in limits.reshape(2, 2)))
@@ -107,10 +100,8 @@ def _field(style: str, reach: float, *args: Value, session: Session, nargout: in
     if style == "implicit":
         spec = call.spec()
         drawn = session.call("contour", axes, x, y, z, np.zeros((1, 2)), nargout=2)[1]
-        drawn.values |= {
-            "LineColor": spec.get("Color") or axes.next_colour(),
-            "LineStyle": spec.get("LineStyle", "-"),
-        }
+        drawn.values["LineColor"] = spec.get("Color") or axes.next_colour()
+        drawn.values["LineStyle"] = spec.get("LineStyle", "-")
         drawn.set_pairs(call.args)
     else:
         outputs = 2 if "contour" in style else 1
@@ -125,10 +116,7 @@ def _field(style: str, reach: float, *args: Value, session: Session, nargout: in
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     "fplot": partial(_curve, 5.0),
     "ezplot": partial(_curve, _EZ_REACH),
-    **{
-        f"f{style}": partial(_field, style, 5.0)
-        for style in ("contour", "surf", "mesh", "implicit")
-    },
+    **{f"f{name}": partial(_field, name, 5.0) for name in ("contour", "surf", "mesh", "implicit")},
     **{
         f"ez{style}": partial(_field, style, _EZ_REACH)
         for style in ("contour", "contourf", "surf", "surfc", "mesh", "meshc")

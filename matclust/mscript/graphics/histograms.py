@@ -2,64 +2,89 @@
 
 from __future__ import annotations
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 
-from matclust.mscript.graphics.bars import add_bars
-from matclust.mscript.graphics.call import Call, is_vector
-from matclust.mscript.graphics.lines import add_line
-from matclust.mscript.graphics.model.plots import Histogram
+from matclust.mscript.graphics.call import Call, columns_of
+from matclust.mscript.graphics.model.kinds import RED
 from matclust.mscript.graphics.model.properties import lines_of_text, numbers, vector
+from matclust.mscript.graphics.primitives import add_bars, add_line
 from matclust.mscript.memory import check_size
 from matclust.mscript.session import Session
-from matclust.mscript.values import Categorical, Value, numel
+from matclust.mscript.values import EMPTY, Categorical, Value, cell, numel, to_int, to_text
+
+_BINNING = ("NumBins", "BinWidth", "BinLimits", "BinMethod", "BinEdges")
+
+
+def _category_counts(data: list[Value]) -> tuple[list[str], np.ndarray]:
+    """The names and the counts of a categorical array's categories, or of those given after it."""
+    names, labels = lines_of_text(data[1]) if data[1:] else data[0].categories, data[0].labels()
+    return list(names), np.array([np.sum(labels == name) for name in names], float)
+
+
+def _category_histogram(call: Call, names: list[str], counts: np.ndarray) -> dict[str, Any]:
+    orders = {"data": np.zeros(len(counts)), "ascend": counts, "descend": -counts}
+    order = call.word("DisplayOrder", *orders)
+    shown = to_int(call.option("NumDisplayBins", float(len(counts)), exact=True))
+    kept = np.argsort(orders[order], kind="stable")[:shown]
+    values = {"Categories": [names[n] for n in kept], "BinCounts": counts[kept], "BarWidth": 0.9}
+    return values | {"BinEdges": np.arange(len(kept) + 1) + 0.5}
 
 
 def histogram(*args: Value, session: Session, nargout: int) -> Value:
     """Draw the counts of numbers in bins, or of categories."""
     call = Call(session, args)
-    counts = call.option("BinCounts", exact=True)
-    names = ("NumBins", "BinWidth", "BinLimits", "BinMethod", "BinEdges", "Categories")
-    settings = {
-        name: value for name in names if (value := call.option(name, exact=True)) is not None
-    }
+    counts, names = call.option("BinCounts", exact=True), call.option("Categories")
+    given = {name: call.option(name, exact=True) for name in _BINNING}
+    settings = {name: value for name, value in given.items() if value is not None}
     data = call.data(least=int(counts is None), most=2)
-    axes = call.axes().prepare(Box=True)
-    made = Histogram("histogram", axes, FaceColor=axes.next_colour())
-    categories = lines_of_text(settings["Categories"]) if "Categories" in settings else None
     if data and type(data[0]) is Categorical:
-        categories = lines_of_text(data[1]) if len(data) == 2 else list(data[0].categories)
-        labels = data[0].labels()
-        counts = np.array([[np.sum(labels == name) for name in categories]], float)
-    if categories is not None:
-        made.values |= {
-            "Categories": categories,
-            "BarWidth": 0.9,
-            "BinEdges": np.arange(len(categories) + 1) + 0.5,
-        }
-    elif counts is not None:
-        made.values["BinEdges"] = vector(settings["BinEdges"])
-    else:
+        values = _category_histogram(call, *_category_counts(data))
+    elif counts is None:
+        values = {"Data": numbers(data[0])}
         if len(data) == 2:
             settings["NumBins" if numel(data[1]) == 1 else "BinEdges"] = data[1]
-        made.values["Data"] = numbers(data[0])
+    elif names is None:
+        values = {"BinCounts": vector(counts), "BinEdges": vector(given["BinEdges"])}
+    else:
+        values = _category_histogram(call, lines_of_text(names), vector(counts))
+    axes = call.axes().prepare(Box=True)
+    made = axes.add("histogram", FaceColor=axes.next_colour(), **values)
+    if "Data" in values:
         made.rebin(settings)
-    if counts is not None:
-        made.values["BinCounts"] = vector(counts)
-    result = call.finish([axes.adopt(made)], nargout)
-    if categories is not None:
-        axes.name_ticks("Y" if made["Orientation"] == "horizontal" else "X", categories)
+    result = call.finish([made], nargout)
+    if "Categories" in values:
+        axes.name_ticks("Y" if made["Orientation"] == "horizontal" else "X", made["Categories"])
     return result
 
 
-def _centred_bins(values: np.ndarray, bins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _polar_histogram(bins: Value, *args: Value, session: Session, nargout: int) -> Value:
+    """Draw the counts of angles as sectors."""
+    call = Call(session, args)
+    scaling = call.option("Normalization", "count")
+    angles, bins = [*call.data(most=2), bins][:2]
+    angles = vector(angles) % (2 * np.pi)
+    if numel(bins) < 2:
+        count = to_int(bins) if numel(bins) else int(np.log2(len(angles) + 1)) + 2
+        bins = np.linspace(0, 2 * np.pi, count + 1)[None]
+    heights = session.call("histcounts", angles[None], bins, "Normalization", scaling)[0]
+    edges, axes = vector(bins), call.axes().prepare(Type="polaraxes")
+    x = np.linspace(edges[:-1], edges[1:], 12)[[0, *range(12)]]
+    y = np.outer(np.arange(13) > 0, vector(heights))
+    sectors = axes.add("patch", XData=x, YData=y, FaceColor=axes.next_colour(), FaceAlpha=0.6)
+    return call.finish([sectors], nargout)
+
+
+def centred_bins(values: np.ndarray, bins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The centres and the edges of `hist`'s bins, from their number or their centres."""
     finite = values[np.isfinite(values)]
     low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
     if len(bins) > 1:
         inner = bins[:-1] + np.diff(bins) / 2
-        return bins, np.array(
-            [min(2 * bins[0] - inner[0], low), *inner, max(2 * bins[-1] - inner[-1], high)]
-        )
+        first, last = 2 * bins[[0, -1]] - inner[[0, -1]]
+        return bins, np.array([min(first, low), *inner, max(last, high)])
     count = max(int(bins[0]), 1)
     check_size((count, 4))
     if low == high:
@@ -81,9 +106,12 @@ def hist(*args: Value, session: Session, nargout: int) -> Value:
     call = Call(session, args)
     data = call.data(most=2)
     call.check_done()
+    if type(data[0]) is Categorical:
+        names, totals = _category_counts(data)
+        return (totals, cell(names)) if nargout else histogram(*args, session=session, nargout=0)
     values = numbers(data[0])
-    columns = values.reshape(1, -1) if is_vector(values) or not values.size else values.T
-    centres, edges = _centred_bins(values, vector(data[1]) if len(data) == 2 else np.array([10]))
+    columns = columns_of(values) if values.size else np.zeros((1, 0))
+    centres, edges = centred_bins(values, vector(data[1]) if len(data) == 2 else np.array([10]))
     counts = np.array([_count(column, edges) for column in columns])
     if nargout:
         return (counts, centres) if len(counts) == 1 else (counts.T, centres[:, None])
@@ -92,29 +120,40 @@ def hist(*args: Value, session: Session, nargout: int) -> Value:
     for number, heights in enumerate(counts):
         fractions = (1 - share) / 2 + share * (number + np.array([0, 0, 1, 1])) / len(counts)
         x = edges[:-1] + np.outer(fractions, np.diff(edges))
-        colours = np.full((1, len(heights)), number + 1.0)
-        axes.add(
-            "patch", XData=x, YData=np.outer([0, 1, 1, 0], heights), CData=colours, FaceColor="flat"
-        )
+        y, colours = np.outer([0, 1, 1, 0], heights), np.full((1, len(heights)), number + 1.0)
+        axes.add("patch", XData=x, YData=y, CData=colours, FaceColor="flat")
     return None
 
 
+def _fitted_density(values: np.ndarray, family: str, session: Session) -> tuple[np.ndarray, ...]:
+    """Points on the density of a distribution that is fitted to some values."""
+    if family.lower() == "kernel":
+        return tuple(map(vector, session.call("ksdensity", values[:, None], nargout=2)[1::-1]))
+    if family.lower() == "normal":
+        z, deviation = np.linspace(-3, 3, 100), values.std(ddof=1)
+        return values.mean() + deviation * z, np.exp(-z * z / 2) / (deviation * np.sqrt(2 * np.pi))
+    fit = session.call("fitdist", values[:, None], family)[0]
+    low, high = vector(session.call("icdf", fit, np.array([[0.00135, 0.99865]]))[0])
+    x = np.linspace(low, high, 100)
+    return x, vector(session.call("pdf", fit, x[None])[0])
+
+
 def histfit(*args: Value, session: Session, nargout: int) -> Value:
-    """Draw a histogram with the normal curve that fits it."""
+    """Draw a histogram with the curve of a distribution that fits it."""
     call = Call(session, args)
-    call.flag("normal")
-    data = call.data(most=2)
+    data, family = call.data(most=2), to_text(call.args.pop(0)) if call.args else "normal"
     call.check_done()
     values = vector(data[0])[~np.isnan(vector(data[0]))]
     bins = vector(data[1]) if len(data) == 2 and numel(data[1]) else np.ceil([np.sqrt(len(values))])
-    centres, edges = _centred_bins(values, bins)
-    axes = call.axes().prepare(Box=True)
+    centres, edges = centred_bins(values, bins)
+    x, density = _fitted_density(values, family, session)
+    axes, area = call.axes().prepare(Box=True), len(values) * (edges[1] - edges[0])
     bars = add_bars(axes, centres, [_count(values, edges)], BarWidth=1.0)
-    z, deviation = np.linspace(-3, 3, 100), values.std(ddof=1)
-    heights = (
-        len(values) * (edges[1] - edges[0]) * np.exp(-z * z / 2) / (deviation * np.sqrt(2 * np.pi))
-    )
-    curve = add_line(
-        axes, (values.mean() + deviation * z, heights), Color=(1.0, 0, 0), LineWidth=2.0
-    )
+    curve = add_line(axes, (x, area * density), Color=RED, LineWidth=2.0)
     return call.finish([*bars, curve], nargout)
+
+
+FUNCTIONS = {
+    "polarhistogram": partial(_polar_histogram, EMPTY),
+    "rose": partial(_polar_histogram, 20.0),
+}

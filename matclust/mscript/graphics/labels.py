@@ -7,35 +7,18 @@ from functools import partial
 import numpy as np
 
 from matclust.mscript.graphics.call import Call, size_mismatch
-from matclust.mscript.graphics.model.axes import Axes, has_legend_entry
+from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Graphics, Handle
 from matclust.mscript.graphics.model.kinds import COSMETIC, KINDS
 from matclust.mscript.graphics.model.labelled import Legend
-from matclust.mscript.graphics.model.properties import (
-    bad_argument,
-    choice,
-    lines_of_text,
-    matching,
-)
+from matclust.mscript.graphics.model.properties import bad_argument, choice, lines_of_text, matching
+from matclust.mscript.graphics.primitives import add_text, show_legend
 from matclust.mscript.graphics.rulers import all_axes
 from matclust.mscript.session import Session
 from matclust.mscript.values import EMPTY, Cell, Value, is_numeric, to_float
 
-_OLD_LOCATIONS = {
-    -1: "northeastoutside",
-    0: "best",
-    1: "northeast",
-    2: "northwest",
-    3: "southwest",
-    4: "southeast",
-}
-_LEGEND_OPTIONS = (KINDS["legend"].defaults.keys() | COSMETIC) - {
-    "Type",
-    "Parent",
-    "Children",
-    "Title",
-}
-_MOST_ENTRIES = 50  # MATLAB's limit, unless the plots are listed.
+_OLD_LOCATIONS = dict(enumerate(("neo", "b", "ne", "nw", "sw", "se"), -1))
+_LEGEND_OPTIONS = {*KINDS["legend"].defaults, *COSMETIC} - {"Type", "Parent", "Children", "Title"}
 
 
 def _label(role: str, *args: Value, session: Session, nargout: int) -> Value:
@@ -44,9 +27,7 @@ def _label(role: str, *args: Value, session: Session, nargout: int) -> Value:
         owners = [call.target]
     else:
         owners = [axes.active if role == "YLabel" else axes for axes in all_axes(call)]
-    if not call.args:
-        raise bad_argument("The text is missing.", "缺少文本。")
-    text = call.args.pop(0)
+    text = call.first("the text", "文本")
     subtitle = call.args.pop(0) if role == "Title" and len(call.args) % 2 else None
     for owner in owners:
         owner.set(role if owner.has(role) else "Label", text)
@@ -60,7 +41,7 @@ def _label(role: str, *args: Value, session: Session, nargout: int) -> Value:
 def sgtitle(*args: Value, session: Session, nargout: int) -> Value:
     """Write a title above all of a figure's axes."""
     call = Call(session, args)
-    figure = call.target.ancestor("figure") if call.target else call.scene.figure()
+    figure = call.figure()
     figure["Title"].set("String", call.args.pop(0) if call.args else "")
     return call.finish([figure["Title"]], nargout)
 
@@ -78,12 +59,9 @@ def text(*args: Value, session: Session, nargout: int) -> Value:
     given = call.args.pop(0)
     if len({len(each) for each in places} - {1}) > 1:
         raise size_mismatch(*(each[None] for each in places))
-    points = np.column_stack(np.broadcast_arrays(*places, *[0.0] * (3 - count)))
-    texts = (
-        list(map(lines_of_text, given.items()))
-        if type(given) is Cell
-        else [[line] for line in lines_of_text(given)]
-    )
+    points = np.column_stack(np.broadcast_arrays(*places))
+    items = given.items() if type(given) is Cell else lines_of_text(given)
+    texts = list(map(lines_of_text, items))
     if len(points) == 1 or len(texts) < 2:
         texts = [[line for lines in texts for line in lines]] * len(points)
     if len(texts) != len(points):
@@ -91,10 +69,7 @@ def text(*args: Value, session: Session, nargout: int) -> Value:
             f"There are {len(points)} points, but {len(texts)} texts.",
             f"有 {len(points)} 个点，但有 {len(texts)} 段文本。",
         )
-    made = [
-        axes.add("text", Position=point, String=lines)
-        for point, lines in zip(points, texts, strict=True)
-    ]
+    made = [add_text(axes, point, lines) for point, lines in zip(points, texts, strict=True)]
     return call.finish(made, nargout)
 
 
@@ -107,60 +82,25 @@ def gtext(*args: Value, session: Session, nargout: int) -> Value:
     )
     axes = call.axes()
     earlier = sum(plot["Tag"] == "gtext" for plot in axes.children)
-    place = np.array([0.04, 0.95 - 0.06 * earlier, 0])
-    lines = lines_of_text(call.args.pop(0) if call.args else "")
-    return call.finish(
-        [axes.add("text", String=lines, Position=place, Units="normalized", Tag="gtext")], nargout
-    )
-
-
-def show_legend(
-    axes: Axes, plots: list[Handle] | None = None, names: list[str] | None = None
-) -> Legend:
-    """Give axes a legend of some plots, by default all, or as many as there are `names`."""
-    axes = axes.left
-    if axes.legend is None or axes.legend.deleted:
-        axes.legend = Legend(axes)
-        axes.legend.parent.children.append(axes.legend)
-    elif plots is None and names is None:
-        return axes.legend
-    if plots is None:
-        listed = [p for p in axes.plots() if has_legend_entry(p) and p["HandleVisibility"] == "on"]
-        plots = listed if names else listed[:_MOST_ENTRIES]
-    if names is not None:
-        if len(names) > len(plots):
-            axes.scene.session.warn(
-                "MATLAB:legend:IgnoringExtraEntries",
-                "Ignoring extra legend entries.",
-                "忽略额外的图例条目。",
-            )
-        for plot, name in zip(plots, names, strict=False):
-            plot.values["DisplayName"] = name
-        plots = [plot for plot, name in zip(plots, names, strict=False) if name]
-    axes.legend.entries = plots
-    return axes.legend
+    place, lines = (0.04, 0.95 - 0.06 * earlier), lines_of_text(call.first("the text", "文本"))
+    return call.finish([add_text(axes, place, lines, Units="normalized", Tag="gtext")], nargout)
 
 
 def _options_start(args: list[Value]) -> int:
     """Where a legend's labels end. A label may look like an option, unless a value follows it."""
     for place, arg in enumerate(args):
-        if type(arg) is str and len(arg) >= 3 and (len(args) - place) % 2 == 0:
-            found = matching(arg, _LEGEND_OPTIONS)
-            spelt = found and (
-                found[0].lower() == arg.lower() or found[0] in ("Location", "Orientation")
-            )
-            if spelt and (
-                place
-                or found[0] in ("Location", "Orientation", "Interpreter")
-                or type(args[1]) is not str
-            ):
-                return place
+        if type(arg) is not str or len(arg) < 3 or (len(args) - place) % 2:
+            continue
+        name = next(iter(matching(arg, _LEGEND_OPTIONS)), "")
+        # As the first of several texts, 'Color' or 'Position' is more likely a label.
+        is_likely = place > 0 or name == "Interpreter" or type(args[1]) is not str
+        if name in ("Location", "Orientation") or (name.lower() == arg.lower() and is_likely):
+            return place
     return len(args)
 
 
-def legend(*args: Value, session: Session, nargout: int) -> Value:
-    """Name the plots."""
-    call = Call(session, args)
+def _listed_plots(call: Call) -> list[Handle] | None:
+    """Take the plots that a legend is to list, if given, and aim the call at their axes."""
     plots = None
     if call.target and not isinstance(call.target, Axes):
         call.args.insert(0, call.target)
@@ -173,7 +113,13 @@ def legend(*args: Value, session: Session, nargout: int) -> Value:
             call.target, plots = plots[0].axes, None
         elif plots:
             call.target = plots[0].ancestor("axes") or call.target
-    axes = call.axes()
+    return plots
+
+
+def legend(*args: Value, session: Session, nargout: int) -> Value:
+    """Name the plots."""
+    call = Call(session, args)
+    plots, axes = _listed_plots(call), call.axes()
     word = call.args[0].lower() if len(call.args) == 1 and type(call.args[0]) is str else ""
     if word == "off":
         if axes.legend:
@@ -182,10 +128,9 @@ def legend(*args: Value, session: Session, nargout: int) -> Value:
         return EMPTY if nargout else None
     if word in ("show", "on", "hide", "toggle", "boxon", "boxoff"):
         was_shown = bool(axes.legend and axes.legend["Visible"])
+        on = not was_shown if word == "toggle" else word not in ("hide", "boxoff")
         made = show_legend(axes)
-        made.values["Box" if "box" in word else "Visible"] = (
-            not was_shown if word == "toggle" else word not in ("hide", "boxoff")
-        )
+        made.values["Box" if "box" in word else "Visible"] = on
         return made if nargout else None
     start = _options_start(call.args)
     labels, call.args = call.args[:start], call.args[start:]
@@ -197,13 +142,17 @@ def legend(*args: Value, session: Session, nargout: int) -> Value:
         made.set("Location", position)
     elif position is not None:
         made.set("Position", position)
+    if nargout > 1:  # The old outputs. The samples are not objects here.
+        call.scene.ignore("[legend, icons]")
+        shown = call.scene.array(made.entries)
+        return call.finish([made], 1), call.scene.array([]), shown, made.get("String")
     return call.finish([made], nargout)
 
 
 def annotation(*args: Value, session: Session, nargout: int) -> Value:
     """Draw a box, line or arrow, at fractions of the figure."""
     call = Call(session, args)
-    figure = call.target.ancestor("figure") if call.target else call.scene.figure()
+    figure = call.figure()
     shapes = ("textbox", "rectangle", "ellipse", "line", "arrow", "doublearrow", "textarrow")
     shape = choice(call.args.pop(0) if call.args else "", shapes, "The annotation")
     data = call.data(least=0, most=2)
@@ -212,9 +161,8 @@ def annotation(*args: Value, session: Session, nargout: int) -> Value:
         made.values["Curvature"] = np.full(2, float(shape == "ellipse"))
         names: tuple[str, ...] = ("Position",)
     else:
-        made = figure.add(
-            "arrowshape", Heads={"line": "-", "doublearrow": "<|-|>"}.get(shape, "-|>")
-        )
+        heads = {"line": "-", "doublearrow": "<|-|>"}.get(shape, "-|>")
+        made = figure.add("arrowshape", Heads=heads)
         names = ("X", "Y")
     made.values["HandleVisibility"] = "off"
     for name, value in zip(names, data, strict=False):
@@ -225,7 +173,8 @@ def annotation(*args: Value, session: Session, nargout: int) -> Value:
 def _set_font(name: str, *args: Value, session: Session) -> None:
     call = Call(session, args)
     call.flag("points", "pixels")
-    scale = call.option("scale")
+    step = {"increase": 1.1, "decrease": 0.9}.get(call.flag("increase", "decrease") or "")
+    scale = call.option("scale", step)
     for handle in (call.target or call.scene.figure()).descendants():
         if handle.has(name):
             handle.set(name, call.args[0] if scale is None else handle[name] * to_float(scale))

@@ -2,32 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from matclust.mscript.graphics.call import Call, named_data, size_mismatch, xy_series
-from matclust.mscript.graphics.model.axes import VIEW_3D, Axes
+from matclust.mscript.graphics.model.axes import VIEW_3D
 from matclust.mscript.graphics.model.colours import read_colour
-from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.kinds import BLACK
-from matclust.mscript.graphics.model.properties import bad_argument, lines_of_text, numbers, vector
+from matclust.mscript.graphics.model.properties import bad_argument, numbers, vector
 from matclust.mscript.graphics.model.scene import Scene
-from matclust.mscript.graphics.rulers import right_side
+from matclust.mscript.graphics.primitives import IN_3D, add_line
 from matclust.mscript.session import Session
 from matclust.mscript.values import Object, Table, Value, normal
-
-IN_3D = {"View": VIEW_3D}
-GRID = {"XGrid": True, "YGrid": True, "ZGrid": True}
-
-
-def add_line(axes: Axes, coordinates: Iterable[Any], kind: str = "line", /, **style: Any) -> Handle:
-    """Add a line, in the next colour unless it is given one."""
-    if "Color" not in style:
-        style["Color"] = axes.next_colour()
-    return axes.add(kind, **named_data([np.asarray(c, float) for c in coordinates]), **style)
 
 
 def _plot(
@@ -86,7 +75,7 @@ def _marked_plot(kind: str, most: int, *args: Value, session: Session, nargout: 
         z = numbers(data[-1])
         xy = map(numbers, data[:2]) if len(data) == 3 else np.indices(z.shape)[::-1] + 1.0
         data = [normal(each.ravel("F")) for each in (*xy, z)]
-    axes = call.axes().prepare(**(IN_3D | GRID if most == 3 else {"Box": True}))
+    axes = call.axes().prepare(**(IN_3D if most == 3 else {"Box": True}))
     lines = [add_line(axes, xy, kind, **spec) for xy in xy_series(axes, data)]
     for each in lines if filled else ():
         each.values["MarkerFaceColor"] = "auto"
@@ -108,70 +97,16 @@ def errorbar(*args: Value, session: Session, nargout: int) -> Value:
     for name, deltas in zip(names, map(numbers, errors * 2), strict=False):
         if deltas.size not in (0, 1, y.size):
             raise size_mismatch(y, deltas)
-        table = np.resize(deltas.ravel("F") if deltas.size else 0.0, y.size).reshape(
-            y.shape, order="F"
-        )
+        table = np.resize(deltas.ravel("F"), y.size).reshape(y.shape, order="F")
         for each, (_, column) in zip(lines, xy_series(axes, [*points[:-1], table]), strict=True):
             each.values[name] = column
     return call.finish(lines, nargout)
 
 
-def _constant_line(axis: str, *args: Value, session: Session, nargout: int) -> Value:
-    call = Call(session, args)
-    axes = call.axes().active
-    if not call.args:
-        raise bad_argument("The line's value is missing.", "缺少直线的位置。")
-    places, spec = axes.coordinates(call.args.pop(0), axis.upper()).ravel(), call.spec()
-    labels = lines_of_text(call.args.pop(0)) if len(call.args) % 2 else []
-    spec = {name: value for name, value in spec.items() if name != "Marker" and value != "none"}
-    each_own = len(labels) == len(places) > 1
-    lines = [
-        axes.add(
-            "constantline",
-            Value=place,
-            InterceptAxis=axis,
-            Label=labels[n : n + 1] if each_own else labels,
-            **spec,
-        )
-        for n, place in enumerate(places.tolist())
-    ]
-    return call.finish(lines, nargout)
-
-
-def _straight_line(axes: Axes, slope: float, intercept: float, **style: Any) -> Handle:
-    x = axes.values["XLim"] = axes.limits("X")
-    return add_line(axes, (x, slope * x + intercept), **style)
-
-
-def lsline(*args: Value, session: Session, nargout: int) -> Value:
-    """Add a least-squares line for each set of unconnected points."""
-    call = Call(session, args)
-    axes, lines = call.axes(), []
-    for plot in list(axes.children):
-        if plot.kind.name == "scatter" or (
-            plot.kind.name == "line" and plot["LineStyle"] == "none"
-        ):
-            known = np.isfinite(plot["XData"] + plot["YData"])
-            slope, intercept = np.polyfit(plot["XData"][known], plot["YData"][known], 1)
-            lines.append(_straight_line(axes, slope, intercept, Color=plot["Color"] or (0.75,) * 3))
-    return call.finish(lines, nargout)
-
-
-def refline(*args: Value, session: Session, nargout: int) -> Value:
-    """Add a line with a slope and an intercept."""
-    call = Call(session, args)
-    if not call.args:
-        return lsline(*args, session=session, nargout=nargout)
-    slope, intercept = [*np.hstack([vector(value) for value in call.data(most=2)]), 0.0][:2]
-    axes = call.axes()
-    return call.finish(
-        [_straight_line(axes, slope, intercept, Color=tuple(axes["ColorOrder"][0]))], nargout
-    )
-
-
 def animatedline(*args: Value, session: Session, nargout: int) -> Value:
     """Add a line for `addpoints` to extend. It is shown as it is when the script ends."""
     call = Call(session, args)
+    call.ignore("MaximumNumPoints")
     points = list(map(vector, call.data(least=0, most=3)))
     return call.finish([add_line(call.axes().active, points, Color=BLACK)], nargout)
 
@@ -181,6 +116,11 @@ def addpoints(handle: Value, *coordinates: Value, session: Session) -> None:
     (extended,) = session.state(Scene).handles(handle)
     for name, values in named_data(list(map(vector, coordinates))).items():
         extended.values[name] = np.append(extended[name], values)
+
+
+def getpoints(handle: Value, *, session: Session) -> Value:
+    """A line's coordinates."""
+    return tuple(session.state(Scene).handles(handle)[0].get(f"{axis}Data") for axis in "XYZ")
 
 
 def clearpoints(handle: Value, *, session: Session) -> None:
@@ -193,7 +133,7 @@ def plotyy(*args: Value, session: Session, nargout: int) -> Value:
     call = Call(session, args)
     data, axes = call.data(least=4, most=4), call.axes().prepare()
     functions = [*call.args, *call.args[-1:], "plot", "plot"][:2]
-    sides, drawn, axes.takes_sides = [axes, right_side(axes)], [], True
+    sides, drawn, axes.takes_sides = [axes, axes.right_side()], [], True
     for side, function, xy in zip(sides, functions, (data[:2], data[2:]), strict=True):
         axes.active = side
         drawn.append(session.call(function, axes, *xy)[0])
@@ -203,7 +143,7 @@ def plotyy(*args: Value, session: Session, nargout: int) -> Value:
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     "plot": partial(_plot, 2, {"Box": True}),
-    "plot3": partial(_plot, 3, IN_3D),
+    "plot3": partial(_plot, 3, {"View": VIEW_3D}),
     "loglog": partial(_plot, 2, {"Box": True, "XScale": "log", "YScale": "log"}),
     "semilogx": partial(_plot, 2, {"Box": True, "XScale": "log"}),
     "semilogy": partial(_plot, 2, {"Box": True, "YScale": "log"}),
@@ -211,6 +151,5 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "stairs": partial(_marked_plot, "stair", 2),
     "stem": partial(_marked_plot, "stem", 2),
     "stem3": partial(_marked_plot, "stem", 3),
-    "xline": partial(_constant_line, "x"),
-    "yline": partial(_constant_line, "y"),
 }
+FUNCTIONS |= {"comet": FUNCTIONS["plot"], "comet3": FUNCTIONS["plot3"]}

@@ -2,33 +2,30 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
-from matclust.mscript.graphics.call import Call, is_vector, size_mismatch
-from matclust.mscript.graphics.labels import show_legend
-from matclust.mscript.graphics.lines import add_line
+from matclust.mscript.graphics.call import Call, columns_of, size_mismatch
 from matclust.mscript.graphics.model.axes import Axes
-from matclust.mscript.graphics.model.handles import Handle
-from matclust.mscript.graphics.model.kinds import BLUE
-from matclust.mscript.graphics.model.plots import Histogram
-from matclust.mscript.graphics.model.properties import (
-    numbers,
-    vector,
+from matclust.mscript.graphics.model.kinds import BLUE, RED
+from matclust.mscript.graphics.model.properties import lines_of_text, switch, vector
+from matclust.mscript.graphics.primitives import (
+    CENTRED,
+    DOTS,
+    add_group,
+    add_line,
+    add_text,
+    show_legend,
 )
 from matclust.mscript.library import bridge
 from matclust.mscript.session import Session
-from matclust.mscript.values import Value
+from matclust.mscript.values import Table, Value, cell, to_float
 from matclust.plot import gplotmatrix as grouped
-from matclust.plot._groups import Group, read_styled_groups
+from matclust.plot._groups import read_styled_groups
 
-
-def add_group(axes: Axes, x: np.ndarray, y: np.ndarray, group: Group) -> Handle:
-    """Add one group's markers."""
-    style = {"Color": group.colour, "Marker": group.marker, "MarkerSize": group.size}
-    style |= {"MarkerFaceColor": group.colour if group.filled else "none"}
-    return add_line(
-        axes, (x[group.rows], y[group.rows]), LineStyle="none", DisplayName=group.name, **style
-    )
+_MARGIN_LOOKS = """Kernel Location Direction LineStyle LineWidth Style Legend PlotGroup
+    LegendVisible HistogramDisplayStyle MarkerAlpha ScatterPlotLocation""".split()
 
 
 def _padded_range(values: np.ndarray) -> np.ndarray:
@@ -68,29 +65,21 @@ def _histogram_axes(frame: Axes, panel: Axes) -> Axes:
     return over
 
 
-def _as_columns(value: Value) -> np.ndarray:
-    array = numbers(value)
-    return array.reshape(-1, 1) if is_vector(array) else array
-
-
 def plotmatrix(*args: Value, session: Session, nargout: int) -> Value:
     """Plot the columns of Y against those of X; or of X against X, with histograms."""
     call = Call(session, args)
-    data, spec = list(map(_as_columns, call.data(most=2))), call.spec()
+    data, spec = [columns_of(value).T for value in call.data(most=2)], call.spec()
     x, y = data[0], data[-1]
     if len(x) != len(y):
         raise size_mismatch(x, y)
     frame, grid = _panels(call, x, y)
-    style = {"Marker": ".", "LineStyle": "none", "Color": BLUE} | spec
+    style = DOTS | {"Color": BLUE} | spec
     lines, histograms = np.empty(grid.shape, object), []
     for (row, column), panel in np.ndenumerate(grid):
-        on_diagonal = len(data) == 1 and row == column
-        lines[row, column] = add_line(
-            panel, (x[:, column], y[:, row]), Visible=not on_diagonal, **style
-        )
-        if on_diagonal:
-            over = _histogram_axes(frame, panel)
-            histograms.append(over.adopt(Histogram("histogram", over, Data=x[:, [column]])))
+        shown = len(data) == 2 or row != column
+        lines[row, column] = add_line(panel, (x[:, column], y[:, row]), Visible=shown, **style)
+        if not shown:
+            histograms.append(_histogram_axes(frame, panel).add("histogram", Data=x[:, [column]]))
             histograms[-1].rebin({})
     array = call.scene.array
     tables = [array(list(table.ravel("F")), grid.shape) for table in (lines, grid)]
@@ -102,9 +91,8 @@ def gplotmatrix(*args: Value, session: Session, nargout: int) -> Value:
     """Plot every pair of variables, by group."""
     call = Call(session, args)
     picture = grouped.read_call(list(map(bridge.to_python, call.args)), {})
-    figure = call.target.ancestor("figure") if call.target else call.scene.figure()
-    figure.clear()
-    call.target = figure.new_axes()
+    call.figure().clear()
+    call.target = call.figure().new_axes()
     frame, grid = _panels(call, picture.x, picture.y, room=0.86 if picture.legend else 1)
     drawn: np.ndarray = np.full((*grid.shape, len(picture.groups)), None)
     for (row, column), panel in np.ndenumerate(grid):
@@ -115,78 +103,87 @@ def gplotmatrix(*args: Value, session: Session, nargout: int) -> Value:
             drawn[row, column] = [add_group(panel, x, y, group) for group in picture.groups]
         elif picture.diagonal == "variable":
             name = picture.xlabels[column] or str(column + 1)
-            panel.add(
-                "text",
-                String=[name],
-                Position=np.array([0.5, 0.5, 0]),
-                Units="normalized",
-                HorizontalAlignment="center",
-            )
+            add_text(panel, (0.5, 0.5), name, Units="normalized", **CENTRED)
         elif picture.diagonal != "none":
             over, (edges, counts) = _histogram_axes(frame, panel), picture.histograms(column)
             for number, (heights, group) in enumerate(zip(counts, picture.groups, strict=False)):
-                outline = (
-                    {"DisplayStyle": "stairs", "EdgeColor": group.colour}
-                    if picture.diagonal == "stairs"
-                    else {}
-                )
-                made = Histogram(
-                    "histogram",
-                    over,
-                    BinEdges=edges,
-                    BinCounts=heights * 1.0,
-                    FaceColor=group.colour,
-                    **outline,
-                )
-                drawn[row, column, number] = over.adopt(made)
+                bins = {"BinEdges": edges, "BinCounts": heights * 1.0, "FaceColor": group.colour}
+                bins["DisplayStyle"] = "stairs" if picture.diagonal == "stairs" else "bar"
+                drawn[row, column, number] = over.add("histogram", **bins)
     if picture.legend:
-        samples = [
-            add_group(frame, np.zeros(0), np.zeros(0), g._replace(rows=g.rows[:0]))
-            for g in picture.groups
-        ]
-        show_legend(frame, samples).values |= {
-            "Location": "northeastoutside",
-            "Interpreter": "none",
-        }
+        samples = [add_group(frame, x, y, g._replace(rows=g.rows[:0])) for g in picture.groups]
+        legend = show_legend(frame, samples)
+        legend.values |= {"Location": "northeastoutside", "Interpreter": "none"}
+    if len(histograms := frame.companions[grid.size :]):
+        grid = np.vstack([grid, np.fromiter(histograms, object)])
     tables = [call.scene.array(list(table.ravel("F")), table.shape) for table in (drawn, grid)]
     return (*tables, frame) if nargout else None
+
+
+def corrplot(*args: Value, session: Session, nargout: int) -> Value:
+    """A `plotmatrix` with each pair's line and correlation. A table gives its results as tables."""
+    call = Call(session, args)
+    given = call.first("data", "数据")
+    is_table = type(given) is Table
+    X = session.call("table2array", given)[0] if is_table else given
+    names = list(given.columns) if is_table else [f"var{n + 1}" for n in range(np.shape(X)[1])]
+    labels = lines_of_text(call.option("VarNames", cell(names)))
+    level, marks = (
+        to_float(call.option("Alpha", 0.05)),
+        switch(call.option("TestR", False), "TestR"),
+    )
+    R, P = session.call("corr", X, "Rows", "pairwise", *call.args, nargout=2)
+    panels: list[Any] = call.scene.handles(
+        plotmatrix(call.axes(), X, session=session, nargout=2)[1]
+    )
+    for (column, row), panel in zip(np.ndindex(R.shape), panels, strict=True):
+        panel.set("XLabel", labels[column] * (row == len(R) - 1))
+        panel.set("YLabel", labels[row] * (column == 0))
+        if row != column:
+            session.call("lsline", panel)[0].values["Color"] = (1.0, 0.0, 1.0)
+            look = {"Color": RED} if marks and P[row, column] < level else {}
+            add_text(panel, (0.05, 0.88), f"{R[row, column]:.2f}", Units="normalized", **look)
+    call.axes().set("Title", "Correlation Matrix")
+    if is_table:
+        R, P = (
+            Table(dict(zip(names, M.T[:, :, None], strict=True)), len(M), (*names,)) for M in (R, P)
+        )
+    return (R, P) if nargout else None
 
 
 def scatterhist(*args: Value, session: Session, nargout: int) -> Value:
     """Draw a scatter plot with each variable's histogram beside it."""
     call = Call(session, args)
-    group, bins = call.option("Group"), call.option("NBins")
-    call.ignore("Kernel", "Location", "Direction", "LineStyle", "LineWidth", "Style", "Legend")
-    style = {
-        "clr": call.option("Color"),
-        "sym": call.option("Marker", "o"),
-        "siz": call.option("MarkerSize"),
-        "Group": group,
-    }
+    bins = call.option("NBins", call.option("NumBins"))
+    given = {"Group": call.option("Group", call.option("GroupData", exact=True), exact=True)}
+    if (variable := call.option("GroupVariable", exact=True)) is not None:
+        given["Group"] = call.args[0].columns[variable]
+    given |= {"clr": call.option("Color"), "siz": call.option("MarkerSize", exact=True)}
+    given["sym"] = call.option("Marker", call.option("MarkerStyle", "o", exact=True))
+    call.ignore(*_MARGIN_LOOKS)
     x, y = map(vector, call.data(least=2, most=2))
     call.check_done()
-    given = {name: bridge.to_python(value) for name, value in style.items() if value is not None}
-    groups, figure = read_styled_groups(given, "Group", len(x), 6), call.scene.figure()
+    given = {name: bridge.to_python(value) for name, value in given.items() if value is not None}
+    groups, figure = read_styled_groups(given, "Group", len(x), 6), call.figure()
     figure.clear()
-    limits = {"XLim": _padded_range(x), "YLim": _padded_range(y)}
-    below = figure.new_axes(
-        Position=np.array([0.35, 0.06, 0.57, 0.15]), XLim=limits["XLim"], Visible=False
+    xlim, ylim = _padded_range(x), _padded_range(y)
+    below = figure.new_axes(Position=np.array([0.35, 0.06, 0.57, 0.15]), XLim=xlim, Visible=False)
+    beside = figure.new_axes(Position=np.array([0.06, 0.35, 0.15, 0.57]), YLim=ylim, Visible=False)
+    main = figure.new_axes(
+        Position=np.array([0.35, 0.35, 0.57, 0.57]), XLim=xlim, YLim=ylim, Box=True
     )
-    beside = figure.new_axes(
-        Position=np.array([0.06, 0.35, 0.15, 0.57]), YLim=limits["YLim"], Visible=False
-    )
-    main = figure.new_axes(Position=np.array([0.35, 0.35, 0.57, 0.57]), Box=True, **limits)
     for each in groups:
         add_group(main, x, y, each)
         for axes, values, way in ((below, x, "vertical"), (beside, y, "horizontal")):
-            made = Histogram(
-                "histogram",
-                axes,
-                Data=values[each.rows, None],
-                FaceColor=each.colour,
-                Orientation=way,
-            )
-            axes.adopt(made).rebin({} if bins is None else {"NumBins": float(vector(bins)[0])})
-    if group is not None:
+            made = axes.add("histogram", Data=values[each.rows, None], FaceColor=each.colour)
+            made.set("Orientation", way)
+            made.rebin({} if bins is None else {"NumBins": float(vector(bins)[0])})
+    if "Group" in given:
         show_legend(main)
     return call.scene.array([main, below, beside], (1, -1)) if nargout else None
+
+
+def scatterhistogram(*args: Value, session: Session, nargout: int) -> Value:
+    """The newer `scatterhist`. The chart is the axes of its points."""
+    axes = scatterhist(*args, session=session, nargout=1)
+    return axes.index([1.0]) if nargout else None

@@ -6,39 +6,41 @@ from typing import Any
 
 import numpy as np
 
-from matclust.mscript.graphics.call import Call, row_numbers
-from matclust.mscript.graphics.labels import show_legend
-from matclust.mscript.graphics.lines import GRID, IN_3D, add_line
+from matclust.mscript.graphics.call import Call, groups_of, row_numbers
 from matclust.mscript.graphics.model.handles import Handle
-from matclust.mscript.graphics.model.kinds import BLACK, BLUE
+from matclust.mscript.graphics.model.kinds import BLACK, BLUE, RED
 from matclust.mscript.graphics.model.properties import (
     bad_argument,
-    choice,
     lines_of_text,
     numbers,
     switch,
 )
-from matclust.mscript.library import bridge
+from matclust.mscript.graphics.primitives import (
+    CENTRED,
+    DOTS,
+    GRID,
+    IN_3D,
+    add_line,
+    add_text,
+    show_legend,
+)
 from matclust.mscript.session import Session
 from matclust.mscript.values import Value, to_float
-from matclust.stats._grouping import read_combinations
 
-_PURE_BLUE, _PURE_RED = (0.0, 0.0, 1.0), (1.0, 0.0, 0.0)
+_PURE_BLUE = (0.0, 0.0, 1.0)
 
 
 def _curves_by_group(call: Call, curves: Any, nargout: int) -> Value:
     """Draw each row of X as the curve that `curves` makes of it, coloured by group."""
     group, quantile = call.option("Group"), call.option("Quantile")
-    standardize = choice(
-        call.option("Standardize", "off"), ("off", "on", "PCA", "PCAStd"), "Standardize"
-    )
+    standardize = call.word("Standardize", "off", "on", "PCA", "PCAStd")
     X = numbers(call.data(most=1)[0])
     if standardize in ("on", "PCAStd"):
         X = (X - np.nanmean(X, axis=0)) / np.nanstd(X, axis=0, ddof=1)
     if standardize.startswith("PCA"):
         X = call.session.call("pca", X, nargout=2)[1]
     x, Y = curves(X)
-    groups = read_combinations(None if group is None else bridge.to_python(group), "Group", len(X))
+    groups = groups_of(group, len(X))
     axes = call.axes().prepare(Box=True, XLimitMethod="tight")
     lines: list[Handle] = []
     firsts: list[Handle] = []
@@ -102,32 +104,18 @@ def biplot(*args: Value, session: Session, nargout: int) -> Value:
         )
     signs = np.sign(coefficients[np.abs(coefficients).argmax(axis=0), range(dimensions)])
     coefficients = coefficients * signs
-    axes = call.axes().prepare(**GRID, **(IN_3D if dimensions == 3 else {}))
-    made = [
-        add_line(axes, np.outer(tip, [0, 1]), Color=_PURE_BLUE, Tag="varline")
-        for tip in coefficients
-    ]
-    dot = {"Marker": ".", "LineStyle": "none", "MarkerSize": 8.0}
-    made += [
-        add_line(axes, tip[:, None], Color=_PURE_BLUE, Tag="varmarker", **dot)
-        for tip in coefficients
-    ]
+    axes = call.axes().prepare(**(IN_3D if dimensions == 3 else GRID))
+    arm, dot = {"Color": _PURE_BLUE}, DOTS | {"MarkerSize": 8.0}
+    made = [add_line(axes, np.outer(tip, [0, 1]), Tag="varline", **arm) for tip in coefficients]
+    made += [add_line(axes, tip[:, None], Tag="varmarker", **arm, **dot) for tip in coefficients]
     points = np.zeros((0, dimensions))
     if scores is not None:
-        points = (
-            numbers(scores)
-            * signs
-            * np.linalg.norm(coefficients, axis=1).max()
-            / np.nanmax(np.abs(scores))
-        )
-    markers = [
-        add_line(axes, point[:, None], Color=_PURE_RED, Tag="obsmarker", **dot) for point in points
-    ]
+        longest = np.linalg.norm(coefficients, axis=1).max()
+        points = numbers(scores) * signs * longest / np.nanmax(np.abs(scores))
+    markers = [add_line(axes, xy[:, None], Color=RED, Tag="obsmarker", **dot) for xy in points]
     call.finish(made + markers, 0)
     for tip, name in zip(coefficients, [] if names is None else lines_of_text(names), strict=False):
-        made.append(
-            axes.add("text", Position=np.append(tip + 0.02, 0)[:3], String=[name], Tag="varlabel")
-        )
+        made.append(add_text(axes, tip + 0.02, name, Tag="varlabel"))
     reach = 1.1 * np.nanmax(np.abs(np.vstack([coefficients, points])))
     cross = np.kron(np.eye(dimensions), [0 if positive else -reach, reach, np.nan])
     markers.append(add_line(axes, cross, Color=BLACK, Tag="axisline"))
@@ -136,22 +124,47 @@ def biplot(*args: Value, session: Session, nargout: int) -> Value:
     return call.scene.array(made + markers) if nargout else None
 
 
+def _star(shares: np.ndarray) -> np.ndarray:
+    """A spoke for each variable, with their tips joined. Points are complex, within radius 1."""
+    tips = shares * np.exp(2j * np.pi * np.arange(len(shares)) / len(shares))
+    return np.append(np.column_stack([tips, 0 * tips, tips]), tips[0])
+
+
+def _face(shares: np.ndarray) -> np.ndarray:
+    """Chernoff's face: each of the first 12 variables sets the size or the shape of a feature."""
+    shares = np.append(shares, np.full(12, 0.5))
+    size, slim, jaw, eye_gap, eye_level, eye_width, eye_height = shares[:7]
+    brow_level, brow_slope, nose, mouth_width, smile = shares[7:12]
+    circle, along = np.exp(1j * np.linspace(0, 2 * np.pi, 41)), np.linspace(-1, 1, 11)
+    head = circle.real * (1 - 0.3 * slim) * (1 + 0.4 * (0.5 - jaw) * circle.imag) + 1j * circle.imag
+    centre = 0.2 + 0.15 * eye_gap + 1j * (0.15 + 0.2 * eye_level)
+    eye = (
+        centre
+        + (0.06 + 0.1 * eye_width) * circle.real
+        + (0.03 + 0.08 * eye_height) * 1j * circle.imag
+    )
+    brow = centre + 1j * (0.15 + 0.1 * brow_level) + 0.13 * along * (1 + 1j * (brow_slope - 0.5))
+    mouth = (0.15 + 0.25 * mouth_width) * along + 0.4j * (smile - 0.5) * (along**2 - 0.5) - 0.55j
+    strokes = head, eye, -eye.conj(), brow, -brow.conj(), (0.05 + 0.2 * nose) * 1j * along, mouth
+    return (0.6 + 0.4 * size) * np.hstack([np.append(s, complex(np.nan)) for s in strokes])
+
+
 def glyphplot(*args: Value, session: Session, nargout: int) -> Value:
-    """Draw each row as a star, with a spoke for each variable."""
+    """Draw each row as a star or as a face."""
     call = Call(session, args)
-    choice(call.option("Glyph", "star"), ("star",), "Glyph")
-    names = call.option("ObsLabels")
-    call.ignore("VarLabels", "Grid")
+    glyph = {"star": _star, "face": _face}[call.word("Glyph", "star", "face")]
+    names, centres, radius = map(call.option, ("ObsLabels", "Centers", "Radius"))
+    call.ignore("VarLabels", "Grid", "Page", "Features", "Standardize")
     X = numbers(call.data(most=1)[0])
     low, spread = np.nanmin(X, axis=0), np.nanmax(X, axis=0) - np.nanmin(X, axis=0)
-    spokes = 0.4 * (0.1 + 0.9 * (X - low) / np.where(spread > 0, spread, 1))
-    tips = spokes * np.exp(2j * np.pi * np.arange(X.shape[1]) / X.shape[1])
+    shares = 0.1 + 0.9 * (X - low) / np.where(spread > 0, spread, 1)
+    down, across = np.divmod(np.arange(len(X)), np.ceil(np.sqrt(len(X))))
+    places = across - 1j * down if centres is None else numbers(centres) @ [1, 1j]
+    radius = to_float(0.4 if radius is None else radius)
     labels = lines_of_text(row_numbers(X) if names is None else names)
-    axes, lines = call.axes().prepare(Visible=False, DataAspectRatio=np.ones(3)), []
-    for number, (star, label) in enumerate(zip(tips, labels, strict=True)):
-        row, column = divmod(number, int(np.ceil(np.sqrt(len(X)))))
-        path = column - 1j * row + np.append(np.column_stack([star, 0 * star, star]), star[0])
+    axes, lines = call.axes().prepare(Visible=centres is not None, DataAspectRatio=np.ones(3)), []
+    for row, place, label in zip(shares, places, labels, strict=True):
+        path = place + radius * glyph(row)
         lines.append(add_line(axes, (path.real, path.imag), Color=BLUE))
-        place = np.array([column, -row - 0.45, 0])
-        axes.add("text", String=[label], Position=place, HorizontalAlignment="center", FontSize=8.0)
+        add_text(axes, (place.real, place.imag - 1.2 * radius), label, FontSize=8.0, **CENTRED)
     return call.finish(lines, nargout)

@@ -2,31 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 
-from matclust.mscript.graphics.call import Call
-from matclust.mscript.graphics.lines import add_line
-from matclust.mscript.graphics.model.axes import Axes
-from matclust.mscript.graphics.model.colours import read_colour
-from matclust.mscript.graphics.model.handles import Handle
-from matclust.mscript.graphics.model.kinds import BLUE
-from matclust.mscript.graphics.model.properties import bad_argument, lines_of_text, numbers, vector
-from matclust.mscript.graphics.model.scene import Scene
-from matclust.mscript.library._args import method_only, positions
+from matclust.mscript.graphics.call import Call, columns_of
+from matclust.mscript.graphics.model.composites import GraphPlot
+from matclust.mscript.graphics.model.properties import (
+    bad_argument,
+    lines_of_text,
+    numbers,
+    read_colormap,
+    vector,
+)
+from matclust.mscript.graphics.primitives import PADDED, add_edges, add_line
+from matclust.mscript.library._args import positions
 from matclust.mscript.session import Session
-from matclust.mscript.values import Object, Value, to_float
+from matclust.mscript.values import Object, Value, to_text, wrong_class
 
 _MOST_LABELLED = 100  # Nodes.
-_GRAPH_LOOKS = ("Layout", "EdgeLabel", "EdgeAlpha", "NodeFontSize", "WeightEffect")
-
-
-def add_edges(axes: Axes, ends: np.ndarray, **style: Any) -> Handle:
-    """Add one broken line. `ends` is by edge, end and coordinate."""
-    path = np.pad(ends, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)
-    return add_line(axes, path.reshape(-1, 2).T, **style)
 
 
 def gplot(*args: Value, session: Session, nargout: int) -> Value:
@@ -58,80 +53,81 @@ def _graph_layout(graph: Any) -> np.ndarray:
     points = cmdscale(steps, 2, nargout=1) if graph.count > 1 else np.zeros((graph.count, 0))
     # A small turn for each keeps nodes with the same neighbours apart.
     turns = 2.4 * np.arange(graph.count)
-    return (
-        np.pad(points, [(0, 0), (0, 2 - points.shape[1])])
-        + 0.2 * np.c_[np.cos(turns), np.sin(turns)]
-    )
-
-
-class GraphPlot(Object):
-    """What ``plot(G)`` returns. Its properties are those of the nodes' markers."""
-
-    class_name = "GraphPlot"
-
-    def __init__(self, nodes: Handle, scene: Scene) -> None:
-        self.nodes, self.scene = nodes, scene
-
-    def get(self, name: str) -> Value:
-        return self.nodes.get("CData" if name == "NodeCData" else name)
-
-    def set(self, name: str, value: Value) -> Value:
-        if name in _GRAPH_LOOKS:
-            self.scene.ignore(name)
-        elif name == "NodeCData":
-            self.nodes.values["CData"] = vector(value)[:, None]
-        elif name == "NodeColor":
-            many = type(value) is np.ndarray and len(value) > 1
-            self.nodes.values["CData"] = value if many else np.array([read_colour(value)])
-        elif name == "MarkerSize":
-            self.nodes.values["SizeData"] = vector(value) ** 2
-        else:
-            raise self.cannot(f".{name} = ...")
-        return self
-
-    def method(self, name: str) -> Callable[..., Any] | None:
-        return GraphPlot.highlight if name == "highlight" else None
-
-    def highlight(self, which: Value, *args: Value, session: Session) -> None:
-        """Draw some nodes again, in another colour or size."""
-        call, places = Call(session, args), positions(which, len(self.nodes["XData"])).ravel()
-        size = to_float(call.option("MarkerSize", 4.0 if args else 8.0))
-        colour = read_colour(call.option("NodeColor", np.array([BLUE])))
-        call.check_done()
-        self.nodes.ancestor("axes").add(
-            "scatter",
-            **{name: self.nodes[name][places] for name in ("XData", "YData")},
-            CData=np.array([colour]),
-            SizeData=np.array([size**2]),
-            MarkerFaceColor="flat",
-        )
+    nudges = 0.2 * np.c_[np.cos(turns), np.sin(turns)]
+    return np.pad(points, [(0, 0), (0, 2 - points.shape[1])]) + nudges
 
 
 def plot_graph(call: Call, nargout: int) -> Value:
     """``plot(G)``."""
-    graph = call.args.pop(0)
-    x, y, labels = call.option("XData"), call.option("YData"), call.option("NodeLabel")
-    look = {"NodeColor": np.array([BLUE]), "NodeCData": None, "MarkerSize": 4.0}
-    look = {name: call.option(name, usual, exact=True) for name, usual in look.items()}
-    edges: dict[str, Any] = {"Color": read_colour(call.option("EdgeColor", np.array([BLUE])))}
-    edges["LineWidth"] = float(vector(call.option("LineWidth", 0.5)).mean())
-    call.ignore(*_GRAPH_LOOKS)
+    graph, spec = call.args.pop(0), call.spec()
+    x, y, layout = (
+        call.option("XData"),
+        call.option("YData"),
+        to_text(call.option("Layout", "auto")),
+    )
+    call.ignore("WeightEffect", "Iterations", "UseGravity")
+    if x is not None:
+        x, y = vector(x), vector(y)
+    elif layout == "circle":
+        angles = np.linspace(0, 2 * np.pi, graph.count, endpoint=False)
+        x, y = np.cos(angles), np.sin(angles)
+    else:
+        x, y = _graph_layout(graph).T
+        if layout not in ("auto", "force"):
+            call.scene.ignore("Layout")
+    axes = call.axes().prepare(Box=True, XTick=np.zeros(0), YTick=np.zeros(0), **PADDED)
+    colour = np.array([spec.pop("Color", None) or axes.next_colour()])
+    plot = axes.add("graphplot", XData=x, YData=y, **spec)
+    plot.ends = graph.ends
+    plot.set_pairs(["NodeColor", colour, "EdgeColor", colour, "MarkerSize", 4.0, "LineWidth", 0.5])
+    if graph.count <= _MOST_LABELLED:
+        plot.values["NodeLabel"] = list(graph.names or map(str, range(1, graph.count + 1)))
+    return call.finish([plot], nargout)
+
+
+def _graph_plot(value: Value) -> GraphPlot:
+    if not isinstance(value, GraphPlot):
+        raise wrong_class(value, "the result of plot(G)", " plot(G) 的返回值")
+    return value
+
+
+def highlight(shown: Value, *args: Value, session: Session) -> None:
+    """Change the look of some nodes and the path through them, of some edges, or of a subgraph."""
+    plot, call = _graph_plot(shown), Call(session, args)
+    count, listed = len(plot["XData"]), call.option("Edges", exact=True)
+    data = call.data(least=int(listed is None), most=2)
+    nodes, pairs = np.zeros(0, int), np.zeros((0, 2), int)
+    if listed is not None:
+        pairs = plot.ends[positions(listed, len(plot.ends)).ravel()]
+    elif isinstance(data[0], Object):
+        pairs = data[0].ends  # type: ignore[attr-defined]
+        nodes = np.unique(pairs)
+    elif len(data) == 2:
+        pairs = np.column_stack([positions(each, count).ravel() for each in data])
+    else:
+        is_mask = np.asarray(data[0]).dtype == bool
+        nodes = np.flatnonzero(data[0]) if is_mask else positions(data[0], count).ravel()
+        pairs = np.column_stack([nodes[:-1], nodes[1:]]) if call.args else pairs
+    edges = np.isin(plot.ends @ [count, 1], np.sort(pairs) @ [count, 1])
+    if not call.args:
+        call.args = ["MarkerSize", 8.0, "LineWidth", 2.0]
+    for name, chosen in (("Node", nodes), ("Edge", edges)):
+        if (colour := call.option(f"{name}Color")) is not None:
+            plot.change(f"{name}Color", chosen, read_colormap(colour))
+    for name, chosen in (("MarkerSize", nodes), ("LineWidth", edges)):
+        if (size := call.option(name, exact=True)) is not None:
+            plot.change(name, chosen, vector(size))
+    call.ignore("Marker", "LineStyle")
     call.check_done()
-    points = _graph_layout(graph) if x is None else np.column_stack([vector(x), vector(y)])
-    axes = call.axes().prepare(Box=True, XLimitMethod="padded", YLimitMethod="padded")
-    add_edges(axes, points[graph.ends], **edges)
-    nodes = axes.add("scatter", XData=points[:, 0], YData=points[:, 1], MarkerFaceColor="flat")
-    plot = GraphPlot(nodes, call.scene)
-    for name, value in look.items():
-        if value is not None:
-            plot.set(name, value)
-    if labels is None:
-        labels = np.arange(1.0, graph.count + 1)[
-            None, : graph.count * (graph.count <= _MOST_LABELLED)
-        ]
-    for point, label in zip(points, lines_of_text(labels), strict=False):
-        axes.add("text", String=[f" {label}"], Position=np.append(point, 0), FontSize=8.0)
-    return plot if nargout else None
+
+
+def labelnode(shown: Value, nodes: Value, texts: Value) -> None:
+    """Give some nodes other labels."""
+    plot = _graph_plot(shown)
+    labels = plot["NodeLabel"] + [""] * (len(plot["XData"]) - len(plot["NodeLabel"]))
+    for node, text in zip(positions(nodes, len(labels)).ravel(), cycle(lines_of_text(texts))):
+        labels[node] = text
+    plot.values["NodeLabel"] = labels
 
 
 def voronoi(*args: Value, session: Session, nargout: int) -> Value:
@@ -139,7 +135,8 @@ def voronoi(*args: Value, session: Session, nargout: int) -> Value:
     from scipy.spatial import Voronoi
 
     call = Call(session, args)
-    points, spec = np.column_stack(list(map(vector, call.data(least=2, most=2)))), call.spec()
+    columns = [column for value in call.data(most=2) for column in columns_of(value)]
+    points, spec = np.column_stack(columns), call.spec()
     if len(points) < 3 or np.linalg.matrix_rank(points - points[0]) < 2:
         raise bad_argument(
             "voronoi needs three points that are not in line.", "voronoi 需要三个不共线的点。"
@@ -161,6 +158,3 @@ def voronoi(*args: Value, session: Session, nargout: int) -> Value:
     axes.values |= {f"{axis}Lim": axes.limits(axis) for axis in "XY"}
     borders = add_edges(axes, np.array(edges), Color=colour)
     return call.finish([dots, borders], nargout)
-
-
-FUNCTIONS = method_only("GraphPlot", ["highlight"])

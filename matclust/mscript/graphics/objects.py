@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from matclust.mscript.errors import unsupported
 from matclust.mscript.graphics.call import as_pairs
+from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Graphics, Handle, HandleArray, as_numbers
 from matclust.mscript.graphics.model.labelled import Label
 from matclust.mscript.graphics.model.properties import bad_argument, choice, read_property, vector
@@ -30,6 +32,12 @@ from matclust.mscript.values import (
 )
 
 
+class _Condition(NamedTuple):
+    name: str
+    value: Value
+    holds: bool
+
+
 def _targets(value: Value, session: Session) -> Sequence[Object]:
     if isinstance(value, Object) and not isinstance(value, Graphics):
         return [value]
@@ -47,10 +55,8 @@ def set_(objects: Value, *args: Value, session: Session) -> None:
                 target.set(to_text(name), value)
             continue
         names = to_texts(name)
-        if type(value) is not Cell or shape_of(value) not in (
-            (len(targets), len(names)),
-            (1, len(names)),
-        ):
+        shapes = (len(targets), len(names)), (1, len(names))
+        if type(value) is not Cell or shape_of(value) not in shapes:
             raise bad_argument(
                 "The cell of values needs a row for each object, and a column for each name.",
                 "值元胞数组必须每个对象一行、每个属性名一列。",
@@ -67,11 +73,9 @@ def get(objects: Value, name: Value = None, *, session: Session) -> Value:
         return EMPTY
     if name is None:
         first = targets[0]
-        return (
-            {n: first.get(n) for n in sorted(first.kind.defaults)}
-            if isinstance(first, Handle)
-            else first.properties()
-        )
+        if not isinstance(first, Handle):
+            return first.properties()
+        return {name: first.get(name) for name in sorted(first.kind.defaults)}
     if len(targets) == 1 and is_text(name):
         return targets[0].get(to_text(name))
     return cell((each.get(n) for n in to_texts(name) for each in targets), (len(targets), -1))
@@ -90,27 +94,27 @@ def _has_value(name: str, wanted: Value, handle: Handle) -> bool:
     return np.array_equal(stored, read_property(name, wanted, handle.kind.defaults[name]))
 
 
-def _conditions(args: list[Value]) -> list[list[Callable[[Handle], bool]]]:
-    """Alternatives, each a list of tests that must all hold."""
-    alternatives: list[list[Callable[[Handle], bool]]] = [[]]
-    negate = False
+def _meets(handle: Handle, condition: _Condition) -> bool:
+    if condition.name == "-property":
+        return handle.knows(to_text(condition.value)) == condition.holds
+    return _has_value(condition.name, condition.value, handle) == condition.holds
+
+
+def _conditions(args: list[Value]) -> list[list[_Condition]]:
+    """Alternatives, each a list of conditions that must all be met."""
+    alternatives: list[list[_Condition]] = [[]]
+    holds = True
     while args:
-        word = to_text(args.pop(0))
-        if word.lower() == "-or":
+        word = to_text(args.pop(0)).lower()
+        if word == "-or":
             alternatives.append([])
-        elif word.lower() == "-not":
-            negate = True
-        elif word.lower() != "-and":
-            if not args or (word.startswith("-") and word.lower() != "-property"):
+        elif word == "-not":
+            holds = False
+        elif word != "-and":
+            if not args or (word.startswith("-") and word != "-property"):
                 raise unsupported(f"findobj's '{word}' in this form")
-            value = args.pop(0)
-            test = (
-                partial(Handle.knows, text=to_text(value))
-                if word.startswith("-")
-                else partial(_has_value, word, value)
-            )
-            alternatives[-1].append((lambda h, test=test: not test(h)) if negate else test)  # type: ignore[misc]
-            negate = False
+            alternatives[-1].append(_Condition(word, args.pop(0), holds))
+            holds = True
     return alternatives
 
 
@@ -121,9 +125,9 @@ def findobj(*args: Value, session: Session, hidden: bool = False) -> Value:
     depth = np.inf
     if rest and to_text(rest[0]) == "flat":
         depth, rest = 0, rest[1:]
-    if (
-        at := next((n for n, a in enumerate(rest) if type(a) is str and a == "-depth"), None)
-    ) is not None:
+    words = [arg if type(arg) is str else "" for arg in rest]
+    if "-depth" in words:
+        at = words.index("-depth")
         depth = vector(rest.pop(at + 1))[0]
         del rest[at]
     found: list[Handle] = []
@@ -133,15 +137,32 @@ def findobj(*args: Value, session: Session, hidden: bool = False) -> Value:
         level, depth = [child for each in level for child in _children(each, hidden)], depth - 1
     alternatives = _conditions(rest)
     return scene.array(
-        [h for h in found if any(all(t(h) for t in tests) for tests in alternatives)]
+        [h for h in found if any(all(_meets(h, c) for c in each) for each in alternatives)]
     )
 
 
 def _children(handle: Handle, hidden: bool) -> list[Handle]:
-    children = [c for c in handle.children[::-1] if hidden or c["HandleVisibility"] == "on"]
-    return children + [
-        value for value in handle.values.values() if hidden and isinstance(value, Label)
-    ]
+    if not hidden:
+        return [child for child in handle.children[::-1] if child["HandleVisibility"] == "on"]
+    return handle.children[::-1] + [x for x in handle.values.values() if isinstance(x, Label)]
+
+
+def copyobj(objects: Value, parent: Value, *, session: Session, nargout: int) -> Value:
+    """Copy plots into other axes, or axes into another figure."""
+    scene = session.state(Scene)
+    owner, made = scene.handles(parent)[0], []
+    for handle in scene.handles(objects)[::-1]:
+        if handle.kind.name in ("legend", "colorbar"):
+            scene.ignore(f"copyobj({handle.kind.name})")
+        elif isinstance(handle.parent, Axes) != isinstance(owner, Axes):
+            raise bad_argument(
+                f"A {handle.kind.name} cannot be copied there.",
+                f"无法将 {handle.kind.name} 复制到此处。",
+            )
+        else:
+            made.append(handle.copy_to(owner))
+    owner.children += made
+    return scene.array(made[::-1]) if nargout else None
 
 
 def allchild(objects: Value, *, session: Session) -> Value:

@@ -12,7 +12,7 @@ from matclust.mscript.graphics.call import Call
 from matclust.mscript.graphics.model.properties import bad_argument
 from matclust.mscript.graphics.model.scene import Figure, Scene
 from matclust.mscript.session import Session
-from matclust.mscript.values import EMPTY, Value, is_numeric, to_float, to_text
+from matclust.mscript.values import EMPTY, Value, is_numeric, to_float, to_text, wrong_class
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Rendered
@@ -23,7 +23,7 @@ MOST_FIGURES = 200  # That are saved or shown when a script ends.
 _MOST_DPI = 1200
 # MATLAB's names for formats, each with its file extension.
 _FORMATS = {
-    **{name: name for name in ("png", "jpg", "pdf", "svg", "eps", "tif", "ps", "bmp")},
+    **{name: name for name in ("png", "jpg", "pdf", "svg", "eps", "tif", "ps", "bmp", "gif")},
     **{"jpeg": "jpg", "tiff": "tif", "tiffn": "tif", "psc": "ps"},
     **dict.fromkeys(("epsc", "eps2", "epsc2"), "eps"),
 }
@@ -61,7 +61,7 @@ def _save(
 def _figure(call: Call) -> Figure:
     if call.target is None and call.args and is_numeric(call.args[0]):
         call.target = call.scene.handles(call.args.pop(0))[0]
-    return call.target.ancestor("figure") if call.target else call.scene.figure()
+    return call.figure()
 
 
 def saveas(figure: Value, name: Value, form: Value = "", *, session: Session) -> None:
@@ -80,6 +80,13 @@ def getframe(*args: Value, session: Session) -> Value:
     from matclust.mscript.graphics.render.figure import pixels, render
 
     return {"cdata": pixels(render(_figure(Call(session, args[:1]))), 96), "colormap": EMPTY}
+
+
+def frame2im(frame: Value) -> Value:
+    """The pixels and the colormap in a frame from `getframe`."""
+    if type(frame) is not dict or frame.keys() != {"cdata", "colormap"}:
+        raise wrong_class(frame, "a frame from getframe", " getframe 的返回值")
+    return frame["cdata"], frame["colormap"]
 
 
 def print_(*args: Value, session: Session) -> None:
@@ -107,7 +114,9 @@ def exportgraphics(*args: Value, session: Session) -> None:
     call = Call(session, args)
     figure, name = _figure(call), to_text(call.args.pop(0)) if call.args else ""
     dpi = to_float(call.option("Resolution", float(DPI)))
-    call.ignore("ContentType", "BackgroundColor", "Colorspace", "Padding")
+    call.ignore(
+        "ContentType", "BackgroundColor", "Colorspace", "Padding", "Width", "Height", "Units"
+    )
     call.check_done()
     _save(session, figure, name, "", dpi, crop=True)
 
@@ -144,24 +153,19 @@ def finish(session: Session, out: Path | None, show: bool) -> list[Path]:
         show = False
     if not (figures and out) and not (show and opened):
         return []
-    from matclust.mscript.graphics.render.figure import (
-        render,
-        reporting_failure,
-        show_windows,
-        write,
-    )
+    from matclust.mscript.graphics.render import figure as drawing
 
     if len(figures if out else opened) > MOST_FIGURES:
         session.notice(
             f"Only the first {MOST_FIGURES} figures are drawn.", f"只绘制前 {MOST_FIGURES} 个图窗。"
         )
-    for number, figure in enumerate(figures[:MOST_FIGURES], 1):
-        if out:
+    if out:
+        for number, figure in enumerate(figures[:MOST_FIGURES], 1):
             path = out / f"figure{number}.png"
-            with reporting_failure(figure):
-                write(render(figure), path, "png", DPI)
+            with drawing.reporting_failure(figure):
+                drawing.write(drawing.render(figure), path, "png", DPI)
                 saved.append(path)
                 session.figure_lines[path.name] = figure.line
     if show:
-        show_windows(opened[:MOST_FIGURES])
+        drawing.show_windows(opened[:MOST_FIGURES])
     return saved

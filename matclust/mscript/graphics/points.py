@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript.graphics.call import Call, is_vector, named_data, series, size_mismatch
-from matclust.mscript.graphics.lines import GRID, IN_3D, add_line
+from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.colours import line_spec, read_colour
 from matclust.mscript.graphics.model.properties import bad_argument, numbers, vector
+from matclust.mscript.graphics.primitives import DOTS, IN_3D, PADDED, add_line
+from matclust.mscript.library._args import is_empty
 from matclust.mscript.session import Session
-from matclust.mscript.values import Categorical, Table, Value, numel
+from matclust.mscript.values import EMPTY, Categorical, Table, Value, numel, shape_of, to_float
 
 
 def _point_colours(value: Value, count: int) -> np.ndarray:
@@ -31,19 +33,17 @@ def _point_colours(value: Value, count: int) -> np.ndarray:
     return colours.reshape(-1, 1)
 
 
-def _scatter(
-    dimensions: int,
-    fresh: dict[str, Any],
-    *args: Value,
-    session: Session,
-    nargout: int,
-    bubbles: bool = False,
-) -> Value:
-    call = Call(session, args)
-    filled = call.flag("filled") or bubbles
-    table = call.args[0] if call.args and type(call.args[0]) is Table else None
-    named = [call.option(f"{name}Variable", exact=True) for name in ("Size", "Color")]
-    data = call.data(least=dimensions, most=dimensions + 2)
+def _point_sizes(value: Value, count: int) -> np.ndarray:
+    if numel(value) not in (1, count) or (vector(value) <= 0).any():
+        raise bad_argument(
+            f"The size must be one positive number, or {count} of them.",
+            f"大小必须是一个正数，或 {count} 个正数。",
+        )
+    return vector(value)
+
+
+def _marker_codes(call: Call) -> dict[str, Any]:
+    """Take a colour and a marker, which may be apart or in one code."""
     style: dict[str, Any] = {}
     while call.args and type(call.args[0]) is str:
         if call.args[0].startswith("#"):
@@ -51,46 +51,101 @@ def _scatter(
         elif line_spec(call.args[0]) is None:
             break
         style |= call.spec()
-    axes = call.axes().prepare(**fresh)
-    coordinates = [
-        axes.coordinates(value, axis) for value, axis in zip(data, "XYZ"[:dimensions], strict=False)
-    ]
+    return style
+
+
+def _scatter(
+    dimensions: int, fresh: dict[str, Any], *args: Value, session: Session, nargout: int
+) -> Value:
+    call = Call(session, args)
+    filled = {"MarkerFaceColor": "flat", "MarkerEdgeColor": "none"} if call.flag("filled") else {}
+    table = call.args[0] if call.args and type(call.args[0]) is Table else None
+    named = [call.option(f"{name}Variable", exact=True) for name in ("Size", "Color")]
+    data, style = call.data(least=dimensions, most=dimensions + 2), _marker_codes(call)
+    colours: Value
     sizes, colours = [*data[dimensions:], None, None][:2]
-    if table is not None:
+    if table is not None and any(named):
         sizes, colours = (table.columns[name] if name else None for name in named)
-    if bubbles and sizes is not None:  # Their diameters run from 4 to 30 points.
-        shares = (vector(sizes) - np.nanmin(sizes)) / (np.nanmax(sizes) - np.nanmin(sizes) or 1)
-        sizes = 16 + 884 * shares[:, None]
-        call.args[:0] = ["MarkerFaceAlpha", 0.6]
-    if all(is_vector(each) for each in coordinates) and len({c.size for c in coordinates}) > 1:
+    axes, made = call.axes().prepare(**fresh), []
+    coordinates = list(map(axes.coordinates, data, "XYZ"[:dimensions]))
+    if all(map(is_vector, coordinates)) and len({each.size for each in coordinates}) > 1:
         raise size_mismatch(*coordinates)
-    made = []
-    for points in series(*coordinates) or [(np.zeros(0),) * dimensions]:
-        values, count = named_data(points), len(points[0])
-        if sizes is not None and numel(sizes):
-            if numel(sizes) not in (1, count) or (vector(sizes) <= 0).any():
-                raise bad_argument(
-                    f"The size must be one positive number, or {count} of them.",
-                    f"大小必须是一个正数，或 {count} 个正数。",
-                )
-            values["SizeData"] = vector(sizes)
-        if colours is not None and numel(colours):
-            values["CData"] = _point_colours(colours, count)
-        else:
+    sets = series(*coordinates) or [(np.zeros(0),) * dimensions]
+    for number, points in enumerate(sets):
+        values, count = named_data(points) | filled, len(points[0])
+        if not is_empty(sizes):
+            values["SizeData"] = _point_sizes(sizes, count)
+        if is_empty(colours):
             values["CData"] = np.array([style.get("Color") or axes.next_colour()])
-        if filled:
-            values |= {"MarkerFaceColor": "flat", "MarkerEdgeColor": "none"}
+        else:
+            one_each = len(sets) > 1 and shape_of(colours) == (len(sets), 3)
+            values["CData"] = _point_colours(colours[[number]] if one_each else colours, count)
         made.append(axes.add("scatter", Marker=style.get("Marker", "o"), **values))
     return call.finish(made, nargout)
+
+
+def _scale_bubbles(axes: Axes) -> None:
+    """Spread the areas of all the bubbles in some axes between those of two diameters."""
+    bubbles = [plot for plot in axes.children if "Bubbles" in plot.values]
+    sizes = np.hstack([np.full(1, np.nan), *(plot["Bubbles"] for plot in bubbles)])
+    areas = axes.values.get("BubbleDiameters", np.array([4.0, 30])) ** 2
+    for plot in bubbles:
+        ends = np.nanmin(sizes), np.nanmax(sizes)
+        plot.values["SizeData"] = np.interp(plot["Bubbles"], ends, areas)
+
+
+def _bubbles(dimensions: int, *args: Value, session: Session, nargout: int) -> Value:
+    call = Call(session, args)
+    data, axes = call.data(least=dimensions + 1, most=dimensions + 2), call.axes()
+    sizes, data[dimensions] = vector(data[dimensions]), EMPTY
+    draw = FUNCTIONS["scatter" if dimensions == 2 else "scatter3"]
+    made = draw(axes, *data, *call.args, session=session, nargout=1)
+    for plot in call.scene.handles(made):
+        plot.values = {"MarkerFaceColor": "flat", "MarkerFaceAlpha": 0.6} | plot.values
+        plot.values["Bubbles"] = sizes
+    axes.values |= PADDED
+    _scale_bubbles(axes)
+    return made if nargout else None
+
+
+def bubblesize(*args: Value, session: Session) -> None:
+    """Set the diameters of the smallest and the largest bubbles, in points."""
+    call = Call(session, args)
+    call.axes().values["BubbleDiameters"] = np.resize(vector(call.data(most=1)[0]), 2)
+    _scale_bubbles(call.axes())
+
+
+def _swarm_offsets(y: np.ndarray) -> np.ndarray:
+    """From -1/2 to 1/2, and wider where `y` is denser. They take no random numbers."""
+    known = y[np.isfinite(y)]
+    counts, edges = np.histogram(known, 15)
+    smooth = np.convolve(counts, [1, 2, 3, 2, 1], "same")
+    density = np.interp(y, (edges[:-1] + edges[1:]) / 2, smooth / max(smooth.max(), 1))
+    scattered = (y.argsort().argsort() * (np.sqrt(5) - 1) / 2 + 0.5) % 1 - 0.5
+    return scattered * density
+
+
+def swarmchart(*args: Value, session: Session, nargout: int) -> Value:
+    """A scatter plot whose points at each x are spread sideways."""
+    call = Call(session, args)
+    width = call.option("XJitterWidth", exact=True)
+    call.ignore("XJitter")
+    made = _scatter(2, {}, call.axes(), *call.args, session=session, nargout=1)
+    for points in call.scene.handles(made):
+        x, y = points["XData"], points["YData"]
+        places, offsets = np.unique(x[np.isfinite(x)]), np.zeros(len(x))
+        for place in places:
+            offsets[x == place] = _swarm_offsets(y[x == place])
+        gap = np.diff(places).min() if len(places) > 1 else 1.0
+        points.values["XData"] = x + offsets * (0.9 * gap if width is None else to_float(width))
+    return made if nargout else None
 
 
 def _quiver(dimensions: int, *args: Value, session: Session, nargout: int) -> Value:
     call = Call(session, args)
     call.flag("filled")
-    data, spec = (
-        list(map(numbers, call.data(least=dimensions, most=2 * dimensions + 1))),
-        call.spec(),
-    )
+    data = list(map(numbers, call.data(least=dimensions, most=2 * dimensions + 1)))
+    spec = call.spec()
     unscaled = len(call.args) % 2 and call.flag("off")
     scale = data.pop().item() if len(data) % dimensions else float(not unscaled)
     parts = data[-dimensions:]
@@ -99,12 +154,11 @@ def _quiver(dimensions: int, *args: Value, session: Session, nargout: int) -> Va
         places[:2] = np.meshgrid(*places[:2])
     if len({each.size for each in places + parts}) > 1:
         raise size_mismatch(*places, *parts)
-    axes = call.axes().prepare(**(IN_3D | GRID if dimensions == 3 else {"Box": True}))
+    axes = call.axes().prepare(**(IN_3D if dimensions == 3 else {"Box": True}))
     spec |= {f"{name}Data": part.ravel("F") for name, part in zip("UVW", parts, strict=False)}
     spec |= {"AutoScale": scale != 0, "AutoScaleFactor": 0.9 * scale}
-    return call.finish(
-        [add_line(axes, [each.ravel("F") for each in places], "quiver", **spec)], nargout
-    )
+    arrows = add_line(axes, [each.ravel("F") for each in places], "quiver", **spec)
+    return call.finish([arrows], nargout)
 
 
 def spy(*args: Value, session: Session) -> None:
@@ -113,22 +167,18 @@ def spy(*args: Value, session: Session) -> None:
     matrix, spec = numbers(call.data(most=1)[0]), call.spec()
     rows, columns = np.nonzero(matrix)
     height, width = matrix.shape
-    axes = call.axes().prepare(
-        Box=True,
-        YDir="reverse",
-        DataAspectRatio=np.ones(3),
-        XLim=np.array([0.0, width + 1]),
-        YLim=np.array([0.0, height + 1]),
-    )
-    style = {"Marker": ".", "MarkerSize": float(np.clip(600 / max(matrix.shape), 4, 14))} | spec
-    add_line(axes, (columns + 1, rows + 1), **(style | {"LineStyle": "none"}))
+    axes = call.axes().prepare(Box=True, YDir="reverse", DataAspectRatio=np.ones(3))
+    axes.values |= {"XLim": np.array([0.0, width + 1]), "YLim": np.array([0.0, height + 1])}
+    size = float(np.clip(600 / max(matrix.shape), 4, 14))
+    add_line(axes, (columns + 1, rows + 1), MarkerSize=size, **(DOTS | spec))
     axes.set("XLabel", f"nz = {len(rows)}")
 
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     "scatter": partial(_scatter, 2, {}),
-    "bubblechart": partial(_scatter, 2, {"Box": True}, bubbles=True),
-    "scatter3": partial(_scatter, 3, IN_3D | GRID),
+    "bubblechart": partial(_bubbles, 2),
+    "bubblechart3": partial(_bubbles, 3),
+    "scatter3": partial(_scatter, 3, IN_3D),
     "polarscatter": partial(_scatter, 2, {"Type": "polaraxes"}),
     "quiver": partial(_quiver, 2),
     "quiver3": partial(_quiver, 3),

@@ -10,10 +10,9 @@ import numpy as np
 from matclust.mscript.graphics.call import Call
 from matclust.mscript.graphics.model.axes import VIEW_3D, Axes
 from matclust.mscript.graphics.model.handles import HandleArray
-from matclust.mscript.graphics.model.kinds import COLOUR_ORDER
 from matclust.mscript.graphics.model.properties import bad_argument, choice, switch, vector
 from matclust.mscript.session import Session
-from matclust.mscript.values import Value, is_text, normal, to_text
+from matclust.mscript.values import Value, normal, to_text
 
 _STYLES = ("auto", "manual", "tight", "padded", "tickaligned", "fill", "equal", "image", "square")
 _AXIS_WORDS = (*_STYLES, "normal", "vis3d", "ij", "xy", "on", "off")
@@ -31,16 +30,12 @@ def hold(*args: Value, session: Session) -> None:
     """Keep what is drawn when more is added, or stop doing so."""
     call = Call(session, args)
     for axes in all_axes(call):
-        if call.args:
-            held = (
-                choice(call.args[0], ("on", "off", "all"), "hold's argument") != "off"
-                if is_text(call.args[0])
-                else switch(call.args[0], "hold")
-            )
-        else:
+        if not call.args:
             held = not axes.held
             session.write(f"Current plot {'held' if held else 'released'}\n")
-        axes.values["NextPlot"] = "add" if held else "replace"
+        else:
+            held = str(call.args[0]).lower() == "all" or switch(call.args[0], "hold's argument")
+        axes.left.values["NextPlot"] = "add" if held else "replace"
 
 
 def ishold(*args: Value, session: Session) -> bool:
@@ -87,9 +82,8 @@ def axis(*args: Value, session: Session, nargout: int) -> Value:
                 raise bad_argument("axis takes 4, 6 or 8 limits.", "axis 需要 4、6 或 8 个范围值。")
             for name, pair in zip("XYZC", limits.reshape(-1, 2), strict=False):
                 axes.set(f"{name}Lim", normal(pair))
-        directions = (
-            words.pop().upper() if words[:1] == ["auto"] and set(words[-1]) <= set("xyz") else "XYZ"
-        )
+        names_some = words[:1] == ["auto"] and set(words[-1]) <= set("xyz")
+        directions = words.pop().upper() if names_some else "XYZ"
         for word in words:
             _apply_axis_word(axes, choice(word, _AXIS_WORDS, "axis's argument"), directions)
     if call.args and not nargout:
@@ -114,9 +108,7 @@ def box(*args: Value, session: Session) -> None:
     """Show, hide or toggle the outline."""
     call = Call(session, args)
     for axes in all_axes(call):
-        axes.values["Box"] = (
-            switch(call.args[0], "box's argument") if call.args else not axes["Box"]
-        )
+        axes.values["Box"] = switch(call.args[0], "box") if call.args else not axes["Box"]
 
 
 def view(*args: Value, session: Session, nargout: int) -> Value:
@@ -160,15 +152,14 @@ def property_function(name: str, *args: Value, session: Session, nargout: int) -
     return chosen[0].get(name) if nargout else None
 
 
-def right_side(axes: Axes) -> Axes:
-    """The right side of some axes, which is made if they have none."""
-    if axes.right is None:
-        axes.right = Axes(
-            axes.parent, axes.tile, YColor=tuple(COLOUR_ORDER[1]), YAxisLocation="right"
-        )
-        axes.right.left = axes
-        axes.values |= {"YColor": tuple(COLOUR_ORDER[0]), "Box": True}
-    return axes.right
+def datetick(*args: Value, session: Session) -> None:
+    """Label an axis of date numbers with dates."""
+    call = Call(session, args)
+    call.flag("keeplimits")
+    call.flag("keepticks")
+    axes, axis = call.axes(), (call.flag("x", "y", "z") or "x").upper()
+    axes.values[f"{axis}Dates"] = call.args[0] if call.args else True
+    axes.values.pop(f"{axis}TickLabel", None)
 
 
 def yyaxis(*args: Value, session: Session) -> None:
@@ -176,7 +167,7 @@ def yyaxis(*args: Value, session: Session) -> None:
     call = Call(session, args)
     axes = call.axes()
     side = choice(call.args[0] if call.args else "", ("left", "right"), "yyaxis's argument")
-    right, axes.takes_sides = right_side(axes), True
+    right, axes.takes_sides = axes.right_side(), True
     axes.active = right if side == "right" else axes
 
 
@@ -190,20 +181,12 @@ def linkaxes(objects: Value, directions: Value = "xy", *, session: Session) -> N
             axes.values[name] = np.array([limits.min(), limits.max()])
 
 
-_ENDINGS = {"lim": "Lim", "ticks": "Tick", "ticklabels": "TickLabel"}
-_CARTESIAN = _ENDINGS | {
-    "tickangle": "TickLabelRotation",
-    "tickformat": "TickLabelFormat",
-    "scale": "Scale",
-}
-_PROPERTIES = {
-    **{axis.lower() + word: axis + name for axis in "XYZ" for word, name in _CARTESIAN.items()},
-    **{
-        axis.lower() + word: axis + name
-        for axis in ("R", "Theta")
-        for word, name in _ENDINGS.items()
-    },
-    **{"daspect": "DataAspectRatio", "pbaspect": "PlotBoxAspectRatio"},
+_ENDINGS = {"lim": "Lim", "ticks": "Tick", "ticklabels": "TickLabel", "scale": "Scale"}
+_ENDINGS |= {"tickangle": "TickLabelRotation", "tickformat": "TickLabelFormat"}
+_PROPERTIES = {"daspect": "DataAspectRatio", "pbaspect": "PlotBoxAspectRatio"} | {
+    axis.lower() + word: axis + name
+    for axis in ("X", "Y", "Z", "R", "Theta")
+    for word, name in _ENDINGS.items()
 }
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     function: partial(property_function, name) for function, name in _PROPERTIES.items()

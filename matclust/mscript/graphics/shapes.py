@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript.graphics.call import Call, named_data, series
-from matclust.mscript.graphics.lines import GRID, IN_3D, add_line
+from matclust.mscript.graphics.model.axes import VIEW_3D
 from matclust.mscript.graphics.model.colours import read_colour
 from matclust.mscript.graphics.model.handles import Handle
-from matclust.mscript.graphics.model.kinds import WHITE
+from matclust.mscript.graphics.model.kinds import RED, WHITE
 from matclust.mscript.graphics.model.properties import bad_argument, numbers, vector
+from matclust.mscript.graphics.primitives import IN_3D, add_line
 from matclust.mscript.session import Session
 from matclust.mscript.values import Value
 
@@ -33,17 +34,8 @@ def _filling(colour: Value) -> dict[str, Any]:
 def patch(*args: Value, session: Session, nargout: int) -> Value:
     """Add polygons, from their corners or from Faces and Vertices."""
     call = Call(session, args)
-    faces, vertices = call.option("Faces", exact=True), call.option("Vertices", exact=True)
     data, values = call.data(least=0, most=4), {}
-    if faces is not None and vertices is not None:
-        faces = numbers(faces)
-        corners = np.where(np.isnan(faces), faces[:, :1], faces).astype(int).T - 1
-        values = named_data([column[corners] for column in numbers(vertices).T])
-        if (colours := call.option("FaceVertexCData")) is not None:
-            colours = numbers(colours)
-            colours = colours[corners] if len(colours) == len(vertices) else colours[None]
-            values["CData"] = colours[:, :, 0] if colours.shape[2] == 1 else colours
-    elif data:
+    if data:
         colour = call.args.pop(0) if len(call.args) % 2 else data.pop() if len(data) > 2 else "k"
         values = _polygons(data) | _filling(colour)
     return call.finish([call.axes().active.add("patch", **values)], nargout)
@@ -51,7 +43,7 @@ def patch(*args: Value, session: Session, nargout: int) -> Value:
 
 def _fill(dimensions: int, *args: Value, session: Session, nargout: int) -> Value:
     call = Call(session, args)
-    axes = call.axes().prepare(**(IN_3D if dimensions == 3 else {"Box": True}))
+    axes = call.axes().prepare(**({"View": VIEW_3D} if dimensions == 3 else {"Box": True}))
     made: list[Handle] = []
     while not made or (call.args and type(call.args[0]) is not str):
         if len(call.args) <= dimensions:
@@ -67,19 +59,22 @@ def _fill(dimensions: int, *args: Value, session: Session, nargout: int) -> Valu
 def _triangles(filled: bool, *args: Value, session: Session, nargout: int) -> Value:
     """trisurf and trimesh."""
     call = Call(session, args)
-    faces, *columns = call.data(least=4, most=5)
-    corners = numbers(faces).astype(int).T - 1
-    x, y, z, *colours = (vector(column)[corners] for column in columns)
+    faces, *columns = call.data(least=3, most=5)
+    if len(columns) == 2:
+        return tuple(session.call("triplot", *args, nargout=nargout))
     look = {"FaceColor": "flat"} if filled else {"FaceColor": WHITE, "EdgeColor": "flat"}
-    axes = call.axes().prepare(**IN_3D, **GRID)
-    made = axes.add("patch", **named_data((x, y, z)), CData=colours[0] if colours else z, **look)
+    made = call.axes().prepare(**IN_3D).add("patch", **look)
+    vertices = np.column_stack(list(map(vector, columns[:3])))
+    shades = vector(columns[-1])[:, None]
+    made.set_pairs(["Faces", faces, "Vertices", vertices, "FaceVertexCData", shades])
     return call.finish([made], nargout)
 
 
 def rectangle(*args: Value, session: Session, nargout: int) -> Value:
     """Add a rectangle, whose corners may be rounded."""
     call = Call(session, args)
-    return call.finish([call.axes().active.add("rectangle")], nargout)
+    made = call.axes().active.add("rectangle", Position=np.array([0.0, 0, 1, 1]))
+    return call.finish([made], nargout)
 
 
 def viscircles(*args: Value, session: Session, nargout: int) -> Value:
@@ -91,9 +86,7 @@ def viscircles(*args: Value, session: Session, nargout: int) -> Value:
         call.args += ["Color", colour]
     turn = np.append(np.exp(1j * np.linspace(0, 2 * np.pi, 121)), np.nan)
     points = (centres[:, :1] + 1j * centres[:, 1:2] + radii.reshape(-1, 1) * turn).ravel()
-    line = add_line(
-        call.axes().active, (points.real, points.imag), Color=(1.0, 0, 0), LineWidth=2.0
-    )
+    line = add_line(call.axes().active, (points.real, points.imag), Color=RED, LineWidth=2.0)
     return call.finish([line], nargout)
 
 

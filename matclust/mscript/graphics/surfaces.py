@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript.graphics.call import Call, is_vector, named_data, size_mismatch
-from matclust.mscript.graphics.lines import GRID, IN_3D
 from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.kinds import WHITE
 from matclust.mscript.graphics.model.plots import Contour
 from matclust.mscript.graphics.model.properties import bad_argument, numbers, vector
+from matclust.mscript.graphics.primitives import IN_3D, TIGHT
 from matclust.mscript.memory import check_size
 from matclust.mscript.session import Session
 from matclust.mscript.values import Value, to_float, to_int
 
-_TIGHT = {"XLimitMethod": "tight", "YLimitMethod": "tight", "Box": True, "Layer": "top"}
+_FLAT = TIGHT | {"Box": True, "Layer": "top"}
+_DRAWN_AS = {"surfl": "surf", "meshz": "mesh", "waterfall": "mesh"}
 
 
 def _grid(data: list[Value]) -> dict[str, Any]:
@@ -37,16 +38,14 @@ def _surface(style: str, *args: Value, session: Session, nargout: int) -> Value:
     """surf and mesh, with contours beneath if `style` ends in c; or surface, which only adds."""
     call = Call(session, args)
     data = call.data(most=4)
-    colours = numbers(data.pop()) if len(data) % 2 == 0 else None
+    colours = numbers(data.pop() if len(data) % 2 == 0 else data[-1])
     grid = _grid(data)
-    axes = call.axes() if style == "surface" else call.axes().prepare(**IN_3D, **GRID)
+    axes = call.axes() if style == "surface" else call.axes().prepare(**IN_3D)
     look = {"FaceColor": WHITE, "EdgeColor": "flat"} if style.startswith("mesh") else {}
-    made = [
-        axes.add("surface", **grid, **look, CData=grid["ZData"] if colours is None else colours)
-    ]
+    made = [axes.add("surface", **grid, **look, CData=colours)]
     call.finish(made, 0)
     if style.endswith("c"):
-        made.append(axes.adopt(Contour("contour", axes, **grid, Height="floor")))
+        made.append(axes.add("contour", **grid, Height="floor"))
     return call.scene.array(made) if nargout else None
 
 
@@ -55,7 +54,7 @@ def pcolor(*args: Value, session: Session, nargout: int) -> Value:
     call = Call(session, args)
     grid = _grid(call.data(most=3))
     grid |= {"CData": grid["ZData"], "ZData": np.zeros(grid["ZData"].shape)}
-    return call.finish([call.axes().prepare(**_TIGHT).add("surface", **grid)], nargout)
+    return call.finish([call.axes().prepare(**_FLAT).add("surface", **grid)], nargout)
 
 
 def _contour(style: str, *args: Value, session: Session, nargout: int) -> Value:
@@ -70,8 +69,8 @@ def _contour(style: str, *args: Value, session: Session, nargout: int) -> Value:
         levels = np.linspace(low, high, int(levels[0]) + 2)[1:-1]
     if levels is not None:
         values["LevelList"] = np.unique(levels)
-    axes = call.axes().prepare(**(IN_3D | GRID if style == "raised" else _TIGHT))
-    made = axes.adopt(Contour("contour", axes, **values, Height=style))
+    axes = call.axes().prepare(**(IN_3D if style == "raised" else _FLAT))
+    made = axes.add("contour", **values, Height=style)
     call.finish([made], 0)
     return (made.matrix(), made) if nargout else None
 
@@ -109,14 +108,10 @@ def peaks(x: Value = 49.0, y: Value = None, *, session: Session, nargout: int) -
 def _unit_sphere(faces: Value) -> np.ndarray:
     count = to_int(faces)
     check_size((count, count, 3))
-    longitude, latitude = np.meshgrid(
-        *(np.linspace(-reach, reach, count + 1) for reach in (np.pi, np.pi / 2))
-    )
-    points = [
-        np.cos(latitude) * np.cos(longitude),
-        np.cos(latitude) * np.sin(longitude),
-        np.sin(latitude),
-    ]
+    steps = np.linspace(-np.pi, np.pi, count + 1)
+    longitude, latitude = np.meshgrid(steps, steps / 2)
+    radius = np.cos(latitude)
+    points = [radius * np.cos(longitude), radius * np.sin(longitude), np.sin(latitude)]
     return np.where(np.abs(points) < 1e-15, 0, points)
 
 
@@ -134,25 +129,16 @@ def cylinder(radii: Value = 1.0, faces: Value = 20.0, *, session: Session, nargo
     return _drawn_or_given((rings.real, rings.imag, heights), session, nargout)
 
 
-def ellipsoid(
-    xc: Value,
-    yc: Value,
-    zc: Value,
-    xr: Value,
-    yr: Value,
-    zr: Value,
-    faces: Value = 20.0,
-    *,
-    session: Session,
-    nargout: int,
-) -> Value:
-    """An ellipsoid, from its centre and its half-axes."""
-    centre, radii = np.reshape(list(map(to_float, (xc, yc, zc, xr, yr, zr))), (2, 3, 1, 1))
+def ellipsoid(*args: Value, session: Session, nargout: int) -> Value:
+    """An ellipsoid, from the x, y and z of its centre and of its half-axes."""
+    *sizes, faces = [*Call(session, args).data(least=6, most=7), 20.0][:7]
+    centre, radii = np.reshape(list(map(to_float, sizes)), (2, 3, 1, 1))
     return _drawn_or_given(tuple(centre + radii * _unit_sphere(faces)), session, nargout)
 
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{name: partial(_surface, name) for name in ("surf", "surfc", "mesh", "meshc", "surface")},
+    **{name: partial(_surface, style) for name, style in _DRAWN_AS.items()},
     "contour": partial(_contour, "lines"),
     "contourf": partial(_contour, "filled"),
     "contour3": partial(_contour, "raised"),

@@ -15,6 +15,7 @@ from PIL import Image
 from matclust.mscript import run_code
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.graphics import output
+from matclust.mscript.graphics.render import merging
 from matclust.mscript.graphics.render.figure import pixels
 from matclust.mscript.graphics.render.tex import convert
 
@@ -41,6 +42,30 @@ def test_plots_are_ordinary_artists_with_the_scripts_data():
     assert axes.collections[0].get_offsets().tolist() == [[5, 6]]
     assert_allclose(axes.patches[0].get_center(), (7, 4))
     assert axes.get_title() == "a"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "plot(x(k), y(k), 'o', 'Color', C(k, :), 'MarkerFaceColor', 'auto', 'MarkerSize', 9)",
+        "scatter(x(k), y(k), 30 + k / 9, C(k, :), 'filled')",
+        "scatter(x(k), y(k), 50, k, 'filled')",
+        "plot([0 x(k)], [y(k) y(k)], 'r')",
+    ],
+)
+def test_plots_from_a_long_loop_are_one_artist_and_look_the_same(call, monkeypatch):
+    code = f"""x = mod(1:250, 7); y = mod(1:250, 5); C = prism(250); hold on
+    for k = 1:250, {call}; end; axis([-1 7 -1 5])"""
+    joined = rendered(code)
+    assert len(joined.axes[0].lines) + len(joined.axes[0].collections) == 1
+    monkeypatch.setattr(merging, "_FEWEST", 1000)
+    apart = pixels(rendered(code), 96).astype(int)
+    assert np.mean(abs(pixels(joined, 96) - apart) > 128) < 0.005
+
+
+def test_dates_are_ticked_at_round_dates():
+    (axes,) = rendered("plot(datenum(2020, 1:12, 15), 1:12); datetick('x', 'mm/dd')").axes
+    assert {label.get_text()[2:] for label in axes.get_xticklabels()} == {"/01"}
 
 
 def test_a_plot_whose_properties_disagree_is_left_out_with_a_warning(capsys):
@@ -70,6 +95,10 @@ def test_long_labels_and_outside_legends_stay_in_the_figure():
         ("x_{ab}", "tex", r"x$_{\mathdefault{ab}}$", True),
         (r"a\_b {c}", "tex", "a_b c", False),
         ("$5 or $6", "tex", "$5 or $6", False),
+        (r"{\itx}_i of", "tex", r"$\mathit{x}_{\mathdefault{i}}$ of", True),
+        (r"\bf all", "tex", "all", False),
+        ("a_b_c", "tex", r"a$_{\mathdefault{b}}{}_{\mathdefault{c}}$", True),
+        (r"5\% $\bm{x} \le 1$", "latex", r"5% $\mathbf{x} \leq 1$", True),
         ("a_b", "none", "a_b", False),
         (r"$\frac{1}{2}$", "latex", r"$\frac{1}{2}$", True),
         (r"$\nonsense$", "latex", r"$\nonsense$", False),

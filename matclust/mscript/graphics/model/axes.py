@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript.graphics.model import limits
+from matclust.mscript.graphics.model.charts import chart_property
 from matclust.mscript.graphics.model.handles import Handle
-from matclust.mscript.graphics.model.kinds import KINDS
-from matclust.mscript.graphics.model.labelled import Colorbar, Labelled, Legend
+from matclust.mscript.graphics.model.kinds import BLUE, COLOUR_ORDER, KINDS
+from matclust.mscript.graphics.model.labelled import Colorbar, Labelled, Legend, is_listed
 from matclust.mscript.graphics.model.placement import PIXELS_PER, Tile, inner_box
-from matclust.mscript.graphics.model.properties import (
-    lines_of_text,
-    numbers,
-)
+from matclust.mscript.graphics.model.plots import CLASSES
+from matclust.mscript.graphics.model.properties import lines_of_text, numbers
 from matclust.mscript.graphics.model.ruler import Ruler
 from matclust.mscript.values import Categorical, Object, Value, normal
 
 VIEW_3D = np.array([-37.5, 30])
+MOST_ENTRIES = 50  # In a legend, as in MATLAB, unless the plots are listed.
 
 _KEPT_BY_RESET = ("Position", "OuterPosition", "Units")
 _PIXELS_A_TICK = {"X": 38, "Y": 27, "Z": 40}
@@ -61,6 +61,15 @@ class Axes(Labelled):
         """The children of both sides."""
         return self.children + (self.right.children if self.right else [])
 
+    def right_side(self) -> Axes:
+        """The right side, which is made if there is none."""
+        if self.right is None:
+            own = {"YColor": tuple(COLOUR_ORDER[1]), "YAxisLocation": "right"}
+            self.right = Axes(self.parent, self.tile, **own)
+            self.right.left = self
+            self.values |= {"YColor": BLUE, "Box": True}
+        return self.right
+
     def reset(self, kind: str = "axes") -> None:
         """Go back to empty axes with default properties, in the same place."""
         self.clear()
@@ -83,8 +92,10 @@ class Axes(Labelled):
         is that of the axes needed.
         """
         kind = fresh.pop("Type", "axes")
-        replaced = self["NextPlot"] in ("replace", "replaceall") and not self.takes_sides
-        if replaced or self.kind.name != kind:
+        one_side = self.takes_sides or self.left is not self
+        if (
+            self["NextPlot"] in ("replace", "replaceall") and not one_side
+        ) or self.kind.name != kind:
             self.reset(kind)
         elif not self.held:
             self.active.clear()
@@ -93,16 +104,22 @@ class Axes(Labelled):
             self.active.values.update(fresh)
         return self.active
 
-    def add(self, kind: str, **values: Any) -> Handle:
-        return self.adopt(Handle(kind, self, **values))
-
-    def adopt(self, plot: Handle) -> Any:
+    def add(self, kind: str, **values: Any) -> Any:
         """Add a plot, which a legend then lists too."""
+        plot = CLASSES.get(kind, Handle)(kind, self, **values)
         self.children.append(plot)
         legend = self.left.legend
-        if legend and legend["AutoUpdate"] and has_legend_entry(plot):
-            legend.entries.append(plot)
+        if legend and legend["AutoUpdate"] and is_listed(plot):
+            legend.entries = [each for each in legend.entries if not each.deleted]
+            legend.entries += [plot] * (len(legend.entries) < MOST_ENTRIES)
         return plot
+
+    def copy_to(self, parent: Handle) -> Handle:
+        made: Any = super().copy_to(parent)
+        made.left = made.active = made
+        made.legend = made.colorbar = made.right = None
+        made.takes_sides, made.companions = False, []
+        return made
 
     def next_colour(self) -> tuple[float, ...]:
         """The next colour in the order. A side of `yyaxis` keeps to its own."""
@@ -200,17 +217,16 @@ class Axes(Labelled):
                 return lines_of_text(normal(self[f"{axis}Tick"]))
             if rest == "Axis":
                 return Ruler([self, self.right] if self.right and axis == "Y" else [self], axis)
-        if name in ("CLim", "ColorLimits") and self.has("ColorData"):
-            given = self.values.get("ColorLimits", self.values.get("CLim"))
-            return np.array(limits.spread([self["ColorData"]], False)) if given is None else given
+        if self.has("ColorData") and (found := chart_property(self, name)) is not None:
+            return found
+        if name == "RLim":
+            return np.array([min(self.limits("Y")[0], 0), self.limits("Y")[1]])
+        if name == "RTick":
+            return limits.ticks_within(self["RLim"][0], self["RLim"][1], 5)
         if name == "CLim":
             return np.array(limits.colour_limits(self.children, self["ColorScale"] == "log"), float)
         if name == "FontSize":  # Small axes get smaller text.
             return float(np.clip(np.floor(7 + self.pixels().min() / 70), 8, 10))
-        if name == "NormalizedValues":
-            return normalised(self["ColorData"], self["Normalization"])
-        if name.endswith("DisplayLabels"):
-            return self[f"{axis}Data"]
         if name == "Position":
             return self.box() * self._units_across_figure()
         if name == "OuterPosition":
@@ -241,20 +257,7 @@ class Axes(Labelled):
     def store(self, name: str, value: Value) -> None:
         if isinstance(value, (Categorical, Object)) and name.endswith(("Lim", "Tick")):
             value = self.coordinates(value, name[0])
-        if self.kind.name == "heatmap" and name in ("XData", "YData"):
+        if self.kind.name == "heatmap" and name[1:] in ("Data", "DisplayData"):
             self.values[name] = lines_of_text(value)
         else:
             super().store(name, value)
-
-
-def has_legend_entry(plot: Handle) -> bool:
-    """Whether a legend lists this kind of plot."""
-    return plot.has("DisplayName") and plot.kind.name not in ("image", "rectangle")
-
-
-def normalised(counts: np.ndarray, how: str) -> np.ndarray:
-    """A confusion matrix as it is, or as shares of each 'row', each 'column' or the 'total'."""
-    along = {"row": 1, "column": 0, "total": None}
-    if (word := how.partition("-")[0]) not in along:
-        return counts
-    return counts / np.maximum(counts.sum(axis=along[word], keepdims=True), 1e-300)

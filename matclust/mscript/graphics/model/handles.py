@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from copy import copy
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from matclust.mscript import assignment, concat, indexing, operators
 from matclust.mscript.errors import ScriptError
-from matclust.mscript.graphics.model.kinds import ALIASES, COSMETIC, KINDS
+from matclust.mscript.graphics.model.kinds import ALIASES, COSMETIC, COSMETIC_DEFAULTS, KINDS
 from matclust.mscript.graphics.model.properties import (
     bad_argument,
     choice,
@@ -18,25 +19,16 @@ from matclust.mscript.graphics.model.properties import (
     read_property,
     script_value,
 )
-from matclust.mscript.values import (
-    EMPTY,
-    Object,
-    Value,
-    elements,
-    normal,
-    numel,
-    to_text,
-)
+from matclust.mscript.values import EMPTY, Object, Value, elements, normal, numel, to_int, to_text
 
 if TYPE_CHECKING:
     from matclust.mscript.graphics.model.scene import Scene
     from matclust.mscript.session import Session
 
-_READ_ONLY = ("Type", "Number", "Values", "XEndPoints", "YEndPoints", "NormalizedValues")
-_DISPLAYED = (
-    *("Number", "Name", "String", "Color", "FaceColor", "LineStyle", "LineWidth", "Marker"),
-    *("MarkerSize", "XLim", "YLim", "Position", "XData", "YData"),
-)
+_READ_ONLY = "Type Number Values XEndPoints YEndPoints NormalizedValues Extent".split()
+_DISPLAYED = """Number Name String Color FaceColor LineStyle LineWidth Marker MarkerSize XLim YLim
+    Position XData YData""".split()
+_REARRANGING = "flip fliplr flipud reshape repmat circshift unique setdiff union intersect".split()
 
 
 class Graphics(Object):
@@ -75,10 +67,13 @@ class Graphics(Object):
             return as_numbers
         if name in ("transpose", "ctranspose"):
             return lambda h: self.scene.objects(elements(h.numbers()).T)
-        if name in ("flip", "fliplr", "flipud", "reshape", "repmat", "circshift"):
-            call = self.scene.session.call
-            return lambda h, *rest: self.scene.objects(call(name, as_numbers(h), *rest)[0])
+        if name in _REARRANGING or name == "ismember":
+            return partial(self._by_numbers, name)
         return None
+
+    def _by_numbers(self, function: str, *args: Value) -> Value:
+        result = self.scene.session.call(function, *map(as_numbers, args))[0]
+        return result if function == "ismember" else self.scene.objects(result)
 
 
 def as_numbers(value: Value) -> Value:
@@ -170,7 +165,15 @@ class Handle(Graphics):
             return self.scene.array(shown[::-1])
         if name == "Parent":
             return None if self.parent is self else self.parent
+        if name == "Annotation":
+            return self.values.setdefault(name, Handle("entry", self))
+        if name == "LegendInformation":
+            return self
         return self.kind.name if name == "Type" else None
+
+    def parts(self) -> list[Handle]:
+        """The simple plots as which this one is drawn."""
+        return [self]
 
     def store(self, name: str, value: Value) -> None:
         """Set a property by its full name, from a script's value."""
@@ -181,6 +184,9 @@ class Handle(Graphics):
             self.children = [child for child in self.children if child not in ordered] + ordered
         elif name.endswith("Position") and self.kind.name != "text" and numel(value) != 4:
             raise bad_argument(f"{name} must have 4 elements.", f"{name} 必须有 4 个元素。")
+        elif name == "SeriesIndex":
+            order, index = self.parent["ColorOrder"], to_int(value)
+            self.values |= {name: float(index), "Color": tuple(order[(index - 1) % len(order)])}
         elif name == "Parent":
             self.parent.children.remove(self)
             (self.parent,) = self.scene.handles(value)
@@ -199,12 +205,12 @@ class Handle(Graphics):
         if found:
             raise ScriptError(
                 "MATLAB:class:AmbiguousProperty",
-                f"'{text}' is short for several properties of a {kind}: {', '.join(found)}.",
+                f"'{text}' is short for several properties of {kind}: {', '.join(found)}.",
                 f"'{text}' 可能指 {kind} 的多个属性：{'、'.join(found)}。",
             )
         raise ScriptError(
             "MATLAB:hg:InvalidProperty",
-            f"A {kind} has no property '{text}' that matclust supports.",
+            f"The class {kind} has no property '{text}' that matclust supports.",
             f"{kind} 没有 matclust 支持的属性 '{text}'。",
         )
 
@@ -216,8 +222,10 @@ class Handle(Graphics):
         name = self.property_name(name)
         if name.endswith("Mode") and self.has(name[:-4]):
             return "auto" if self.values.get(name[:-4]) is None else "manual"
-        stored = self[name] if self.has(name) else self.values.get(name)
-        return EMPTY if stored is None else script_value(name, stored)
+        if not self.has(name):
+            self.scene.ignore(name)
+            return self.values.get(name, COSMETIC_DEFAULTS.get(name, EMPTY))
+        return EMPTY if (stored := self[name]) is None else script_value(name, stored)
 
     def set(self, name: str, value: Value) -> Value:
         if name.lower().startswith("default"):
@@ -262,6 +270,17 @@ class Handle(Graphics):
         """Make a child."""
         self.children.append(Handle(kind, self, **values))
         return self.children[-1]
+
+    def copy_to(self, parent: Handle) -> Handle:
+        """A copy of this object and its children, which `parent` has yet to list."""
+        made = copy(self)
+        made.parent, made._number = parent, None
+        made.values = {
+            name: value.copy_to(made) if isinstance(value, Handle) else value
+            for name, value in self.values.items()
+        }
+        made.children = [child.copy_to(made) for child in self.children]
+        return made
 
     def descendants(self) -> Iterator[Handle]:
         """This object and all below it, in the order of `findobj`."""

@@ -40,11 +40,9 @@ def rounded_out(low: float, high: float, most: int, log: bool) -> tuple[float, f
     if last - first > max(most, 3):  # Going out to the ticks has made too many of them.
         step = tick_step(first * step, last * step, most)
         first, last = math.floor(low / step + _SLACK), math.ceil(high / step - _SLACK)
-    return (
-        (first * step, last * step)
-        if step >= 1
-        else (first / round(1 / step), last / round(1 / step))
-    )
+    if step >= 1:
+        return first * step, last * step
+    return first / round(1 / step), last / round(1 / step)
 
 
 def is_across(plot: Handle) -> bool:
@@ -55,7 +53,9 @@ def is_across(plot: Handle) -> bool:
 def _coordinates(plot: Handle, axis: str) -> Sequence[np.ndarray | float]:
     """Values on the axis 'X', 'Y' or 'Z' that a plot reaches."""
     kind = plot.kind.name
-    if kind == "constantline":
+    if kind in ("line", "scatter"):
+        return [plot[f"{axis}Data"]]
+    if kind in ("constantline", "constantregion"):
         return [plot["Value"]] if plot["InterceptAxis"].upper() == axis else []
     if not plot.has("XData"):
         return []
@@ -76,11 +76,8 @@ def _coordinates(plot: Handle, axis: str) -> Sequence[np.ndarray | float]:
     if kind == "image":
         return [image_edges(plot, axis)]
     if kind == "errorbar" and len(plot[f"{axis}NegativeDelta"]) == len(data):
-        return [
-            data,
-            data - abs(plot[f"{axis}NegativeDelta"]),
-            data + abs(plot[f"{axis}PositiveDelta"]),
-        ]
+        below, above = abs(plot[f"{axis}NegativeDelta"]), abs(plot[f"{axis}PositiveDelta"])
+        return [data, data - below, data + above]
     if kind == "quiver":
         return [data, data + arrow_scale(plot) * plot["UData" if axis == "X" else "VData"]]
     if kind in ("stem", "area") and axis == "Y" and not plot["ZData"].size:
@@ -114,7 +111,7 @@ def arrow_scale(quiver: Handle) -> float:
 
 
 def _range(arrays: Sequence[np.ndarray | float], positive: bool) -> tuple[float, float] | None:
-    values = np.concatenate([np.ravel(array) for array in arrays] or [np.zeros(0)])
+    values = np.concatenate([*arrays, np.zeros(0)], axis=None)
     values = values[np.isfinite(values) & (values > 0 if positive else True)]
     return (float(values.min()), float(values.max())) if len(values) else None
 
@@ -123,7 +120,7 @@ def data_limits(
     plots: Sequence[Handle], axis: str, method: str, log: bool, most: int
 ) -> tuple[float, float]:
     """Limits that hold some plots. `method` is a value of XLimitMethod."""
-    plots = [plot for plot in plots if plot["Visible"]]
+    plots = [part for plot in plots if plot["Visible"] for part in plot.parts()]
     found = _range([values for plot in plots for values in _coordinates(plot, axis)], log)
     if found is None:
         return (0.1, 1) if log else (0, 1)
@@ -157,6 +154,7 @@ def is_true_colour(plot: Handle) -> bool:
 
 def colour_limits(plots: Sequence[Handle], log: bool) -> tuple[float, float]:
     """The range of the values that go through the colormap."""
+    plots = [part for plot in plots for part in plot.parts()]
     arrays = [plot["LevelList"] for plot in plots if plot.kind.name == "contour"]
     mapped = (plot for plot in plots if plot["CDataMapping"] == "scaled")
     arrays += [plot["CData"] for plot in mapped if not is_true_colour(plot)]

@@ -1,4 +1,4 @@
-"""Plots whose properties depend on one another: bars, histograms and contours."""
+"""Plots whose properties depend on one another."""
 
 from __future__ import annotations
 
@@ -6,12 +6,63 @@ from typing import Any
 
 import numpy as np
 
+from matclust._compat.tables import width
+from matclust.mscript.graphics.model.composites import BoxChart, GraphPlot
 from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.limits import bar_spacing, tick_step, ticks_within
-from matclust.mscript.graphics.model.properties import vector
+from matclust.mscript.graphics.model.properties import numbers, vector
 from matclust.mscript.values import Value, normal
 
+_MESH = ("Faces", "Vertices", "FaceVertexCData")
 _BINNING = ("NumBins", "BinWidth", "BinLimits", "BinMethod", "BinEdges")
+
+
+def text_size(lines: list[str], font_size: float) -> np.ndarray:
+    """About the width and the height of a text, in pixels."""
+    return np.array([0.7 * max(map(width, lines), default=0), 1.6 * len(lines)]) * font_size
+
+
+class Text(Handle):
+    """A text, whose Extent is worked out from its length."""
+
+    def automatic(self, name: str) -> Any:
+        if name != "Extent":
+            return super().automatic(name)
+        axes = self.ancestor("axes") or self.ancestor("figure")
+        size = text_size(self["String"], self["FontSize"]) / axes.pixels()
+        if self["Units"] == "data" and axes.has("XLim"):
+            size *= [np.ptp(axes.limits(axis)) for axis in "XY"]
+        across = {"left": 0, "center": 0.5, "right": 1}[self["HorizontalAlignment"]]
+        up = {"middle": 0.5, "top": 1, "cap": 1}.get(self["VerticalAlignment"], 0)
+        return np.append(self["Position"][:2] - size * (across, up), size)
+
+
+class Patch(Handle):
+    """Polygons. XData has a column for each, and follows any Faces and Vertices."""
+
+    def store(self, name: str, value: Value) -> None:
+        if name not in _MESH:
+            super().store(name, value)
+            return
+        self.values |= {each: self[each] for each in ("Faces", "Vertices")} | {name: numbers(value)}
+        faces, vertices, colours = self["Faces"], self["Vertices"], self["FaceVertexCData"]
+        if not (faces.size and np.nanmax(faces) <= len(vertices)):  # The other is yet to be set.
+            return
+        corners = np.where(np.isnan(faces), faces[:, :1], faces).astype(int).T - 1
+        for axis, column in zip("XYZ", vertices.T, strict=False):
+            self.values[f"{axis}Data"] = column[corners]
+        if colours is not None:
+            colours = colours[corners] if len(colours) == len(vertices) else colours[None]
+            self.values["CData"] = colours[:, :, 0] if colours.shape[2] == 1 else colours
+
+    def automatic(self, name: str) -> Any:
+        x = self["XData"]
+        if name == "Faces":
+            return np.arange(1.0, x.size + 1).reshape(-1, len(x) or 1)
+        if name == "Vertices":
+            axes = "XYZ" if self["ZData"].size else "XY"
+            return np.column_stack([self[f"{axis}Data"].ravel("F") for axis in axes])
+        return super().automatic(name)
 
 
 class Bar(Handle):
@@ -61,10 +112,8 @@ class Histogram(Handle):
     def rebin(self, settings: dict[str, Value]) -> None:
         """Count the data afresh."""
         pairs = [part for pair in settings.items() for part in pair]
-        counts, edges = self.scene.session.call(
-            "histcounts", normal(self["Data"]), *pairs, nargout=2
-        )[:2]
-        self.values |= {"BinCounts": vector(counts), "BinEdges": vector(edges)}
+        found = self.scene.session.call("histcounts", normal(self["Data"]), *pairs, nargout=2)
+        self.values |= {"BinCounts": vector(found[0]), "BinEdges": vector(found[1])}
 
     def store(self, name: str, value: Value) -> None:
         if name in _BINNING and "Data" in self.values:
@@ -86,12 +135,9 @@ class Histogram(Handle):
                 "cumcount": counts.cumsum(),
                 "cdf": counts.cumsum() / total,
             }.get(self["Normalization"], counts)
-        derived = {
-            "NumBins": float(len(counts)),
-            "BinWidth": edges[1] - edges[0],
-            "BinLimits": edges[[0, -1]],
-        }
-        return derived[name] if name in derived else super().automatic(name)
+        if name in ("BinWidth", "BinLimits"):
+            return edges[1] - edges[0] if name == "BinWidth" else edges[[0, -1]]
+        return float(len(counts)) if name == "NumBins" else super().automatic(name)
 
 
 class Contour(Handle):
@@ -121,3 +167,9 @@ class Contour(Handle):
             for line in lines(level)
         ]
         return np.vstack(blocks).T if blocks else np.zeros((2, 0))
+
+
+CLASSES: dict[str, type[Handle]] = {
+    each.__name__.lower(): each
+    for each in (Text, Patch, Bar, Histogram, Contour, BoxChart, GraphPlot)
+}

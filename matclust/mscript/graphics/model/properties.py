@@ -32,11 +32,7 @@ from matclust.mscript.values import (
 from matclust.plot.styles import MARKER_NAMES, MARKERS
 
 _COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west", "o": "outside", "b": "best"}
-_PLACES = [
-    f"{place}{out}"
-    for out in ("", "o")
-    for place in ("n", "s", "e", "w", "ne", "nw", "se", "sw", "b")
-]
+_PLACES = [place + out for out in ("", "o") for place in "n s e w ne nw se sw b".split()]
 LOCATIONS = {short: "".join(map(_COMPASS.__getitem__, short)) for short in _PLACES}
 
 _SIDES = ("left", "center", "right")
@@ -45,9 +41,10 @@ _CHOICES: dict[str, tuple[str, ...]] = {
     **{f"{axis}Dir": ("normal", "reverse") for axis in "XYZ"},
     **{f"{axis}Scale": ("linear", "log") for axis in ("X", "Y", "Z", "Color")},
     **{f"{axis}LimitMethod": ("tickaligned", "tight", "padded") for axis in "XYZ"},
-    **dict.fromkeys(("LineStyle", "GridLineStyle"), _STYLES),
+    **dict.fromkeys(("LineStyle", "GridLineStyle", "WhiskerLineStyle"), _STYLES),
     **dict.fromkeys(("Interpreter", "TickLabelInterpreter"), ("tex", "latex", "none")),
-    **dict.fromkeys(("HorizontalAlignment", "LabelHorizontalAlignment"), _SIDES),
+    **{f"{part}HorizontalAlignment": _SIDES for part in ("", "Label", "Title")},
+    **dict.fromkeys(("Marker", "MarkerStyle"), (*MARKERS, *MARKER_NAMES, "none")),
     **dict.fromkeys(("TileSpacing", "Padding"), ("loose", "normal", "compact", "tight", "none")),
     "RowSummary": ("off", "absolute", "row-normalized", "total-normalized"),
     "ColumnSummary": ("off", "absolute", "column-normalized", "total-normalized"),
@@ -57,6 +54,7 @@ _CHOICES: dict[str, tuple[str, ...]] = {
     ),
     "BarLayout": ("grouped", "stacked"),
     "CDataMapping": ("scaled", "direct"),
+    "ColorScaling": ("scaled", "scaledcolumns", "scaledrows", "log"),
     "Direction": ("normal", "reverse"),
     "DisplayStyle": ("bar", "stairs"),
     "FontAngle": ("normal", "italic", "oblique"),
@@ -66,7 +64,6 @@ _CHOICES: dict[str, tuple[str, ...]] = {
     "LabelVerticalAlignment": ("top", "middle", "bottom"),
     "Layer": ("bottom", "top"),
     "Location": (*LOCATIONS.values(), "none"),
-    "Marker": (*MARKERS, *MARKER_NAMES, "none"),
     "NextPlot": ("add", "replace", "replacechildren", "replaceall", "new"),
     "Orientation": ("vertical", "horizontal"),
     "ThetaDir": ("counterclockwise", "clockwise"),
@@ -78,15 +75,7 @@ _CHOICES: dict[str, tuple[str, ...]] = {
     "XAxisLocation": ("bottom", "top", "origin"),
     "YAxisLocation": ("left", "right", "origin"),
 }
-_PLAIN_COLOURS = (
-    "Color",
-    "XColor",
-    "YColor",
-    "ZColor",
-    "GridColor",
-    "TextColor",
-    "BackgroundColor",
-)
+_PLAIN_COLOURS = "Color XColor YColor ZColor GridColor TextColor BackgroundColor".split()
 _TEXTS = ("String", "Label", "Labels", "Categories")
 _SCALARS = ("Rotation", "FontSize", "NumColumns", "NumBins", "BinWidth", "LevelStep")
 _LENGTHS = {"Lim": (2,), "Limits": (2,), "Position": (2, 3, 4), "Ratio": (3,), "View": (2,)}
@@ -105,11 +94,9 @@ def matching(text: str, names: Iterable[str]) -> list[str]:
     """The name that `text` spells in any case, or else those that it could be short for."""
     text = text.lower()
     found = sorted((name for name in names if text and name.lower().startswith(text)), key=len)
-    return (
-        found[:1]
-        if all(name.startswith(found[0]) for name in found) or found[0].lower() == text
-        else found
-    )
+    if all(name.startswith(found[0]) for name in found) or found[0].lower() == text:
+        return found[:1]
+    return found
 
 
 def choice(value: Value, words: Iterable[str], what: str) -> str:
@@ -154,12 +141,7 @@ def read_colormap(value: Value) -> np.ndarray:
         items = value.items() if type(value) is Cell else to_texts(value)
         return np.array([read_colour(item) for item in items], float)
     table = numbers(value) / (255 if np.asarray(value).dtype == np.uint8 else 1)
-    if (
-        table.ndim != 2
-        or table.shape[1] != 3
-        or not table.size
-        or not abs(table - 0.5).max() <= 0.5
-    ):
+    if table.shape[1:] != (3,) or not table.size or not abs(table - 0.5).max() <= 0.5:
         raise bad_argument(
             "A colormap must have three columns, of numbers from 0 to 1.",
             "颜色图必须有三列，且数值在 0 到 1 之间。",

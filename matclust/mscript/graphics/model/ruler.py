@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from matclust.mscript.graphics.model.kinds import INK
 from matclust.mscript.graphics.model.labelled import Labelled
-from matclust.mscript.graphics.model.properties import matching, read_property
+from matclust.mscript.graphics.model.properties import matching, switch
 from matclust.mscript.indexing import take
 from matclust.mscript.values import Object, Value
 
@@ -44,10 +45,7 @@ class Ruler(Object):
     def set(self, name: str, value: Value) -> Value:
         for side in self._sides:
             if name.lower() == "visible":
-                shown = read_property("Visible", value, True)
-                side.values[f"{self._axis}Color"] = (
-                    side.kind.defaults["XColor"] if shown else "none"
-                )
+                side.values[f"{self._axis}Color"] = INK if switch(value, "Visible") else "none"
             else:
                 Labelled.set(side, self._name(name), value)
         return self

@@ -19,7 +19,10 @@ from matclust.mscript.session import Session
 from matclust.mscript.values import Cell, Value, elements, is_numeric, numel
 from matclust.plot.colormaps import COLORMAPS
 
-_DEFAULT_POSITION = np.array([680.0, 458, 560, 420])
+_FIGURE_DEFAULTS = {
+    "Position": np.array([680.0, 458, 560, 420]),
+    "Colormap": COLORMAPS["parula"](256),
+}
 _FRACTION = 2.0**-13  # Sets other objects' numbers apart from those of figures.
 
 
@@ -84,10 +87,11 @@ class Figure(Labelled):
                 self._current = next(reversed(self.all_axes()), None)
             return self._current
         if name == "Position":
-            return self.values.get("OuterPosition", _DEFAULT_POSITION / self._pixels_per_unit())
+            usual = _FIGURE_DEFAULTS[name] / self._pixels_per_unit()
+            return self.values.get("OuterPosition", usual)
         if name == "OuterPosition":
             return self["Position"]
-        return COLORMAPS["parula"](256) if name == "Colormap" else super().automatic(name)
+        return _FIGURE_DEFAULTS[name] if name == "Colormap" else super().automatic(name)
 
     def store(self, name: str, value: Value) -> None:
         if name == "CurrentAxes":
@@ -111,11 +115,9 @@ class Root(Handle):
         self._number = 0.0
 
     def automatic(self, name: str) -> Any:
-        return (
-            next(reversed(self.children), None)
-            if name == "CurrentFigure"
-            else super().automatic(name)
-        )
+        if name == "CurrentFigure":
+            return next(reversed(self.children), None)
+        return super().automatic(name)
 
     def store(self, name: str, value: Value) -> None:
         if name == "CurrentFigure":
@@ -128,9 +130,7 @@ class Root(Handle):
             kind, name = found
             value = self.scene.defaults.get(kind, {}).get(name, KINDS[kind].defaults.get(name))
             if value is None and kind == "figure":
-                value = {"Position": _DEFAULT_POSITION, "Colormap": COLORMAPS["parula"](256)}.get(
-                    name
-                )
+                value = _FIGURE_DEFAULTS.get(name)
             return script_value(name, np.zeros(0) if value is None else value)
         return super().get(name)
 
@@ -239,6 +239,8 @@ class Scene:
         """Make a figure current."""
         if figure is None:
             raise ScriptError("MATLAB:figure:BadHandle", "This is not a figure.", "这不是图窗。")
+        if figure not in self.root.children:  # A dialog.
+            return
         self.root.children.remove(figure)
         self.root.children.append(figure)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -11,62 +12,52 @@ from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.render import charts, fills, marks, tex
 from matclust.mscript.graphics.render.legends import draw_colorbar, draw_legend
+from matclust.mscript.graphics.render.merging import merged
 from matclust.mscript.graphics.render.painter import Painter
 from matclust.mscript.graphics.render.rulers import draw_polar_rulers, draw_ruler
 
 _CHARTS = {"heatmap": charts.heatmap, "confusionchart": charts.confusionchart}
 _PAINTERS: dict[str, Callable[[Painter, Any], Any]] = {
-    **{
-        name: getattr(marks, name)
-        for name in (
-            "line",
-            "stair",
-            "stem",
-            "errorbar",
-            "scatter",
-            "quiver",
-            "constantline",
-            "text",
-        )
-    },
-    **{
-        name: getattr(fills, name)
-        for name in (
-            "bar",
-            "histogram",
-            "area",
-            "patch",
-            "rectangle",
-            "image",
-            "surface",
-            "contour",
-        )
-    },
+    name: getattr(module, name)
+    for module, names in (
+        (marks, "line stair stem errorbar scatter quiver constantline text"),
+        (fills, "bar histogram area patch rectangle constantregion image surface contour"),
+    )
+    for name in names.split()
 }
 
 
 def draw_plots(painter: Painter) -> dict[Handle, Any]:
     """Draw the children, later ones on top, and give each one's artist for the legend."""
-    target, artists = painter.target, {}
+    axes, target = painter.axes, painter.target
+    artists: dict[Handle, Any] = {}
     target.set_autoscale_on(False)
-    plots = [plot for plot in painter.axes.children if plot["Visible"]]
-    for number, plot in enumerate(plots):
-        known = len(target._children)
-        try:
-            artists[plot] = _PAINTERS[plot.kind.name](painter, plot)
-        except (ValueError, IndexError, TypeError) as error:
-            # A script may leave a plot's properties at odds. MATLAB too warns, and draws the rest.
-            plot.scene.session.warn(
-                "MATLAB:handle_graphics:exceptions:SceneNode",
-                f"A {plot.kind.name} is left out of its figure: {error}",
-                f"图窗中的一个 {plot.kind.name} 对象未能绘制：{error}",
-            )
-        for artist in target._children[known:]:
+    listed = set(axes.left.legend.entries if axes.left.legend else ())
+    plots = merged([plot for plot in axes.children if plot["Visible"]], listed)
+    known = set(target.get_children())
+    for line, run in groupby(plots, lambda plot: plot.line):
+        artists |= {plot: _draw_plot(painter, plot) for plot in run}
+        for artist in (added := set(target.get_children()) - known):
             artist.set_in_layout(False)
-            artist.script_line = plot.line  # For `matclust check` to name.
+            artist.script_line = line  # For `matclust check` to name.
             if not painter.is_3d:
-                artist.set_zorder(1 + number / len(plots))
+                artist.set_zorder(1)  # Equals are drawn in the order in which they were added.
+        known |= added
     return artists
+
+
+def _draw_plot(painter: Painter, plot: Handle) -> Any:
+    try:
+        samples = [_PAINTERS[part.kind.name](painter, part) for part in plot.parts()]
+    except (ValueError, IndexError, TypeError) as error:
+        # A script may leave a plot's properties at odds. MATLAB too warns, and draws the rest.
+        plot.scene.session.warn(
+            "MATLAB:handle_graphics:exceptions:SceneNode",
+            f"A {plot.kind.name} is left out of its figure: {error}",
+            f"图窗中的一个 {plot.kind.name} 对象未能绘制：{error}",
+        )
+        return None
+    return next(filter(None, samples), None)
 
 
 def _draw_labels(axes: Axes, target: Any, names: str) -> None:
@@ -74,11 +65,8 @@ def _draw_labels(axes: Axes, target: Any, names: str) -> None:
         if label := axes.values.get(f"{name}Label"):
             text, style = tex.styled(label)
             if "Rotation" in label.values:
-                style |= {
-                    "rotation": label["Rotation"],
-                    "ha": "right" if name == "Y" else "center",
-                    "va": "center",
-                }
+                side = "right" if name == "Y" else "center"
+                style |= {"rotation": label["Rotation"], "ha": side, "va": "center"}
             axis = getattr(target, f"{name.lower()}axis")
             axis.set_label_text(text, **style)
             # Hidden axes hide their labels too, unless those are turned on again.
@@ -90,18 +78,11 @@ def _draw_titles(axes: Axes, target: Any) -> None:
     text, style = tex.styled(subtitle)
     lift = 4 + (1.25 * style["fontsize"] * (text.count("\n") + 1) if text else 0)
     if text:
-        target.annotate(
-            text,
-            (0.5, 1),
-            (0, 4),
-            "axes fraction",
-            "offset points",
-            ha="center",
-            va="bottom",
-            **style,
-        )
+        style |= {"ha": "center", "va": "bottom"}
+        target.annotate(text, (0.5, 1), (0, 4), "axes fraction", "offset points", **style)
     text, style = tex.styled(title)
-    target.set_title(text, pad=lift, visible=title["Visible"], **style)
+    side = axes["TitleHorizontalAlignment"]
+    target.set_title(text, loc=side, pad=lift, visible=title["Visible"], **style)
 
 
 def _hide(target: Any) -> None:

@@ -6,9 +6,11 @@ from copy import copy
 
 import numpy as np
 
-from matclust.mscript.graphics.model.axes import Axes, normalised
+from matclust.mscript.graphics.model.axes import Axes
+from matclust.mscript.graphics.model.charts import heatmap_shades, normalised
 from matclust.mscript.graphics.model.kinds import BLACK, INK, WHITE
 from matclust.mscript.graphics.model.labelled import Colorbar
+from matclust.mscript.graphics.primitives import CENTRED, add_text
 from matclust.mscript.printf import sprintf
 
 _SMALLEST_TEXT = 5  # Points. Cells with no room for that are left blank.
@@ -32,33 +34,24 @@ def _plain_axes(
                 axes.add("constantline", Value=place, InterceptAxis=name, Color=INK)
     width, height = 0.75 * chart.pixels() / (columns, rows)
     size = min(0.9 * chart["FontSize"], 0.8 * height, width / 0.68 / max(1, *map(len, texts.flat)))
-    dark = colours @ [0.3, 0.59, 0.11] < 0.5
-    for (row, column), text in np.ndenumerate(texts) if size >= _SMALLEST_TEXT else ():
-        own = chart["CellLabelColor"]
-        colour = own if own not in (None, "auto") else WHITE if dark[row, column] else BLACK
-        place = np.array([column + 1.0, row + 1, 0])
-        axes.add(
-            "text",
-            String=[text],
-            Position=place,
-            Color=colour,
-            FontSize=size,
-            HorizontalAlignment="center",
-        )
+    dark, own = colours @ [0.3, 0.59, 0.11] < 0.5, chart["CellLabelColor"]
+    for (row, column), text in (
+        np.ndenumerate(texts) if size >= _SMALLEST_TEXT and own != "none" else ()
+    ):
+        colour = (WHITE if dark[row, column] else BLACK) if own in (None, "auto") else own
+        add_text(axes, (column + 1, row + 1), text, Color=colour, FontSize=size, **CENTRED)
     return axes
 
 
 def heatmap(chart: Axes) -> Axes:
     """Cells coloured by value, with a colour bar."""
-    values, table, (low, high) = chart["ColorData"], chart["Colormap"], chart["ColorLimits"]
-    scaled = np.nan_to_num((values - low) / (high - low)).clip(0, 1)
+    values, table, (low, high) = chart["ColorDisplayData"], chart["Colormap"], chart["CLim"]
+    scaled = np.nan_to_num((heatmap_shades(chart) - low) / (high - low)).clip(0, 1)
     colours = table[np.minimum(scaled * len(table), len(table) - 1).astype(int)]
     colours[np.isnan(values)] = chart["MissingDataColor"]
     texts = np.full(values.shape, "", object)
     if max(values.shape) <= _MOST_RULED:
-        texts.flat[:] = [
-            sprintf(chart["CellLabelFormat"], [value]) for value in values.ravel().tolist()
-        ]
+        texts.flat[:] = [sprintf(chart["CellLabelFormat"], [float(v)]) for v in values.flat]
     axes = _plain_axes(chart, chart["XDisplayLabels"], chart["YDisplayLabels"], colours, texts)
     axes.colorbar = Colorbar(axes) if chart["ColorbarVisible"] else None
     return axes
@@ -89,12 +82,8 @@ def confusionchart(chart: Axes) -> Axes:
     by_row, by_column = chart["RowSummary"], chart["ColumnSummary"]
     cells = np.empty((n + 2 * (by_column != "off"), n + 2 * (by_row != "off"), 4), object)
     cells[:] = np.array([1, 1, 1, ""], object)
-    cells[:n, :n] = _shaded(
-        chart["NormalizedValues"],
-        np.eye(n, dtype=bool),
-        chart,
-        chart["Normalization"] != "absolute",
-    )
+    as_shares = chart["Normalization"] != "absolute"
+    cells[:n, :n] = _shaded(chart["NormalizedValues"], np.eye(n, dtype=bool), chart, as_shares)
     if by_row != "off":
         cells[:n, n:] = _summary(counts, by_row, chart)
     if by_column != "off":
@@ -102,7 +91,6 @@ def confusionchart(chart: Axes) -> Axes:
     across, down = ([*labels, "right", "wrong"][:count] for count in cells.shape[1::-1])
     axes = _plain_axes(chart, across, down, cells[:, :, :3].astype(float), cells[:, :, 3])
     for name, how in (("x", by_row), ("y", by_column)):
-        axes.add(
-            "constantline", Value=n + 0.5, InterceptAxis=name, LineWidth=2.0, Visible=how != "off"
-        )
+        if how != "off":
+            axes.add("constantline", Value=n + 0.5, InterceptAxis=name, LineWidth=2.0)
     return axes

@@ -27,6 +27,7 @@ from matclust.mscript.graphics.render.marks import text_box
 from matclust.mscript.graphics.render.painter import stroke, with_alpha
 
 _DPI = 96
+_INWARDS = np.array([[1], [-1]])  # From the lower left corner of a box, and from its upper right.
 _MOST_FITTED = 16  # Axes. Measuring the labels of more takes longer than it is worth.
 
 
@@ -82,38 +83,23 @@ def _annotate(shape: Handle, target: Rendered) -> None:
 
 def _draw_shared_labels(figure: Figure, target: Rendered) -> Bbox:
     """Write the labels that belong to all the axes, and give the room that is left for those."""
-    layout, height, width = figure.layout(), target.bbox.height, target.bbox.width
-    left, bottom, top = 0.0, 0.0, 0.99
-    titles = [figure["Title"], *([layout["Title"], layout["Subtitle"]] if layout else [])]
-    for text, style in map(tex.styled, titles):
-        if text:
-            top -= (
-                target.text(0.5, top, text, ha="center", va="top", **style)
-                .get_window_extent()
-                .height
-                / height
-                + 0.01
-            )
-    if layout:
-        (xlabel, xstyle), (ylabel, ystyle) = (
-            tex.styled(layout["XLabel"]),
-            tex.styled(layout["YLabel"]),
-        )
-        if xlabel:
-            bottom = (
-                target.text(0.5, 0.01, xlabel, ha="center", va="bottom", **xstyle)
-                .get_window_extent()
-                .y1
-                / height
-            )
-        if ylabel:
-            left = (
-                target.text(0.01, 0.5, ylabel, va="center", rotation=90, **ystyle)
-                .get_window_extent()
-                .x1
-                / width
-            )
-    return Bbox([[left, bottom], [1, top + 0.01]])
+
+    def put(label: Handle, x: float, y: float, **place: Any) -> Bbox | None:
+        text, style = tex.styled(label)
+        if not text:
+            return None
+        extent = target.text(x, y, text, **place, **style).get_window_extent()
+        return extent.transformed(target.transFigure.inverted())
+
+    layout, room = figure.layout(), Bbox.unit()
+    for title in (figure["Title"], *([layout["Title"], layout["Subtitle"]] if layout else [])):
+        if extent := put(title, 0.5, room.y1 - 0.01, ha="center", va="top"):
+            room.y1 = extent.y0
+    if layout and (extent := put(layout["XLabel"], 0.5, 0.01, ha="center", va="bottom")):
+        room.y0 = extent.y1
+    if layout and (extent := put(layout["YLabel"], 0.01, 0.5, va="center", rotation=90)):
+        room.x0 = extent.x1
+    return room
 
 
 def _squeezed(box: Any, room: Bbox) -> np.ndarray:
@@ -129,19 +115,16 @@ def _fit(drawn: Sequence[tuple[Axes, Any]], target: Rendered, room: Bbox) -> Non
     if len(automatic) > _MOST_FITTED:
         return
     for axes, each in automatic:
-        corners = _squeezed(axes["OuterPosition"], room) + np.array([[0.006], [-0.006]])
+        corners = _squeezed(axes["OuterPosition"], room) + 0.006 * _INWARDS
+        twins = each.get_shared_x_axes().get_siblings(each)
         for _ in range(2):
-            twins = each._twinned_axes.get_siblings(each)
             used = Bbox.union([twin.get_tightbbox(for_layout_only=True) for twin in twins])
-            spill = (corners - used.transformed(target.transFigure.inverted()).get_points()) * [
-                [1],
-                [-1],
-            ]
+            used = used.transformed(target.transFigure.inverted())
+            spill = (corners - used.get_points()) * _INWARDS
             if spill.max() < 0.002:
                 break
             box = each.get_position(original=True)
-            spill = spill.clip(0, 0.3 * box.size)
-            each.set_position(Bbox(box.get_points() + spill * [[1], [-1]]))
+            each.set_position(Bbox(box.get_points() + spill.clip(0, 0.3 * box.size) * _INWARDS))
 
 
 def render(figure: Figure, target: Rendered | None = None, fit: bool = True) -> Rendered:
@@ -176,10 +159,10 @@ def pixels(rendered: Rendered, dpi: float) -> np.ndarray:
 def write(rendered: Rendered, path: str | Path, form: str, dpi: float, crop: bool = False) -> None:
     """Save a picture in the format that has the file extension `form`."""
     with _matlab_style():
-        if form == "bmp":
+        if form in ("bmp", "gif"):
             from PIL import Image
 
-            Image.fromarray(pixels(rendered, dpi)).save(path, "bmp")
+            Image.fromarray(pixels(rendered, dpi)).save(path, form)
         else:
             rendered.savefig(path, format=form, dpi=dpi, bbox_inches="tight" if crop else None)
 

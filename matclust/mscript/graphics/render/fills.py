@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from matclust.mscript.graphics.model.handles import Handle
+from matclust.mscript.graphics.model.kinds import BLACK
 from matclust.mscript.graphics.model.limits import image_edges, is_across, is_true_colour
 from matclust.mscript.graphics.model.plots import Bar
 from matclust.mscript.graphics.render.painter import Painter, outline, stroke, with_alpha
@@ -54,48 +55,26 @@ def _polygons(painter: Painter, corners: np.ndarray, style: dict[str, Any]) -> P
     return _swatch(style)
 
 
-def _bars(
-    painter: Painter,
-    plot: Handle,
-    centres: Any,
-    widths: Any,
-    bases: Any,
-    tops: Any,
-    style: dict[str, Any],
-) -> Patch:
-    across = is_across(plot)
+def _bars(painter: Painter, plot: Handle, boxes: np.ndarray, style: dict[str, Any]) -> Patch:
+    """`boxes` has four rows: the bars' centres, widths, bases and tops."""
+    (centres, widths, bases, tops), across = boxes, is_across(plot)
+    # Without edges, smoothing would leave pale seams between neighbours.
+    style["antialiased"] = not isinstance(style["edgecolor"], str)
     if len(centres) > _MOST_SEPARATE_BARS or painter.is_3d:
-        along = centres[:, None] + np.reshape(widths, (-1, 1)) * [-0.5, -0.5, 0.5, 0.5]
-        heights = np.nan_to_num(np.column_stack(np.broadcast_arrays(bases, tops, tops, bases)))
-        style["antialiased"] = isinstance(style["edgecolor"], tuple)
+        along = centres[:, None] + widths[:, None] * [-0.5, -0.5, 0.5, 0.5]
+        heights = np.nan_to_num(np.column_stack([bases, tops, tops, bases]))
         return _polygons(painter, np.stack([along, heights][:: -1 if across else 1], axis=2), style)
     draw = painter.target.barh if across else painter.target.bar
     swatch, face = _swatch(style), style.pop("facecolor")
-    # Without edges, smoothing would leave pale seams between neighbours.
-    draw(
-        centres,
-        tops - bases,
-        widths,
-        bases,
-        color=face,
-        antialiased=not isinstance(style["edgecolor"], str),
-        **style,
-    )
+    draw(centres, tops - bases, widths, bases, color=face, **style)
     return swatch
 
 
 def bar(painter: Painter, plot: Bar) -> Patch:
     """One series of bars."""
     mapped = painter.colours(plot).reshape(-1, 4) if plot["FaceColor"] == "flat" else None
-    return _bars(
-        painter,
-        plot,
-        plot["XEndPoints"],
-        plot.width(),
-        plot.bases(),
-        plot["YEndPoints"],
-        _filling(plot, mapped),
-    )
+    boxes = np.broadcast_arrays(plot["XEndPoints"], plot.width(), plot.bases(), plot["YEndPoints"])
+    return _bars(painter, plot, np.array(boxes), _filling(plot, mapped))
 
 
 def histogram(painter: Painter, plot: Handle) -> Any:
@@ -107,15 +86,8 @@ def histogram(painter: Painter, plot: Handle) -> Any:
             heights, edges, color=colour, orientation=plot["Orientation"], **outline(plot)
         )
     widths = np.diff(edges)
-    return _bars(
-        painter,
-        plot,
-        edges[:-1] + widths / 2,
-        widths * plot["BarWidth"],
-        0,
-        heights,
-        _filling(plot, plot.kind.defaults["FaceColor"]),
-    )
+    boxes = np.array([edges[:-1] + widths / 2, widths * plot["BarWidth"], 0 * widths, heights])
+    return _bars(painter, plot, boxes, _filling(plot, plot.kind.defaults["FaceColor"]))
 
 
 def area(painter: Painter, plot: Handle) -> Patch:
@@ -125,7 +97,7 @@ def area(painter: Painter, plot: Handle) -> Patch:
     corners = np.column_stack(
         [np.append(x, x[::-1]), np.append(below + np.nan_to_num(plot["YData"]), floor[::-1])]
     )
-    return _polygons(painter, corners[None], _filling(plot))
+    return _polygons(painter, corners[None], _filling(plot, plot.kind.defaults["FaceColor"]))
 
 
 def patch(painter: Painter, plot: Handle) -> Patch | None:
@@ -137,15 +109,9 @@ def patch(painter: Painter, plot: Handle) -> Patch | None:
     )
     mapped = None
     if plot["CData"].size:
-        colours = painter.colours(plot)
-        by_polygon = colours.size == 4 * len(corners)
-        mapped = (
-            colours.reshape(-1, 4)
-            if by_polygon
-            else colours.reshape(
-                -1, len(corners) if colours.size % (4 * len(corners)) == 0 else 1, 4
-            ).mean(axis=0)
-        )
+        colours = painter.colours(plot).reshape(-1, 4)  # For each polygon, or for each corner.
+        count = 1 if len(colours) % len(corners) else len(corners)
+        mapped = colours.reshape(-1, count, 4).mean(axis=0)
     return _polygons(painter, corners, _filling(plot, mapped))
 
 
@@ -164,16 +130,21 @@ def rectangle(painter: Painter, plot: Handle) -> None:
     _polygons(painter, rounded_rectangle(plot["Position"], plot["Curvature"])[None], _filling(plot))
 
 
+def constantregion(painter: Painter, plot: Handle) -> Any:
+    """A band right across the axes."""
+    draw = painter.target.axvspan if plot["InterceptAxis"] == "x" else painter.target.axhspan
+    ends = np.clip(plot["Value"], *painter.limits[plot["InterceptAxis"].upper()])
+    return draw(*ends, **_filling(plot))
+
+
 def image(painter: Painter, plot: Handle) -> None:
     """Pixels."""
     data, style = plot["CData"], {}
     if not data.size or painter.is_3d:
         return
     if plot["CDataMapping"] == "scaled" and not is_true_colour(plot):
-        style = {
-            "cmap": painter.colormap.with_extremes(bad=painter.colormap(0)),
-            "norm": painter.norm,
-        }
+        colormap = painter.colormap.with_extremes(bad=painter.colormap(0))
+        style = {"cmap": colormap, "norm": painter.norm}
     else:
         data = painter.colours(plot)
     opacity = plot["AlphaData"].clip(0, 1)
@@ -188,77 +159,54 @@ def image(painter: Painter, plot: Handle) -> None:
     )
 
 
+def _cells(painter: Painter, plot: Handle) -> None:
+    """A surface from above, coloured through the colormap."""
+    if plot["FaceColor"] == "interp":
+        values, look = plot["CData"], {"shading": "gouraud"}
+    else:
+        values, style = plot["CData"][:-1, :-1], _filling(plot, BLACK)
+        look = {name: style[name] for name in ("edgecolor", "linewidth")}
+    scale = {"cmap": painter.colormap, "norm": painter.norm, "alpha": plot["FaceAlpha"]}
+    painter.target.pcolormesh(plot["XData"], plot["YData"], values, **scale, **look)
+
+
 def surface(painter: Painter, plot: Handle) -> Patch:
-    """A surface, or seen from above its cells."""
+    """A surface, as facets or as cells."""
     x, y, z = plot["XData"], plot["YData"], plot["ZData"]
     colours = painter.colours(plot)
-    if not painter.is_3d and plot["FaceColor"] in _MAPPED and colours.shape[:2] == z.shape:
-        smooth, style = plot["FaceColor"] == "interp", _filling(plot, (0, 0, 0))
-        values = plot["CData"] if smooth else plot["CData"][:-1, :-1]
-        look = (
-            {"shading": "gouraud"}
-            if smooth
-            else {"edgecolor": style["edgecolor"], "linewidth": style["linewidth"]}
-        )
-        painter.target.pcolormesh(
-            x, y, values, cmap=painter.colormap, norm=painter.norm, alpha=plot["FaceAlpha"], **look
-        )
+    if not painter.is_3d and plot["FaceColor"] in _MAPPED and plot["CData"].shape == z.shape:
+        _cells(painter, plot)
         return Patch(color=colours[0, 0])
-    rows, columns = (
-        np.unique(np.linspace(0, n - 1, min(n, _MOST_FACETS + 1)).astype(int)) for n in z.shape
-    )
+    rows, columns = (np.linspace(0, n - 1, min(n, _MOST_FACETS + 1)).astype(int) for n in z.shape)
     grid = np.stack([x, y, z], axis=2)[np.ix_(rows, columns)]
-    facets = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2).reshape(
-        -1, 4, 3
-    )
-    picked = np.ix_(
-        rows[:-1] * len(colours) // len(z), columns[:-1] * colours.shape[1] // z.shape[1]
-    )
+    corners = [grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]]
+    facets = np.stack(corners, axis=2).reshape(-1, 4, 3)
+    down, across = rows[:-1] * len(colours) // len(z), columns[:-1] * colours.shape[1] // z.shape[1]
     whole = np.isfinite(facets).all(axis=(1, 2)) & ~painter.outside(list(facets.mean(axis=1).T))
-    style = _filling(plot, colours[picked].reshape(-1, 4)[whole])
+    style = _filling(plot, colours[np.ix_(down, across)].reshape(-1, 4)[whole])
     style["antialiased"] = not isinstance(style["edgecolor"], str)
     return _polygons(painter, facets[whole], style)
 
 
 def contour(painter: Painter, plot: Handle) -> Any:
     """Lines of equal height, perhaps with the bands between them filled."""
-    target, levels = painter.target, plot["LevelList"]
-    grid = plot["XData"], plot["YData"], np.ma.masked_invalid(plot["ZData"])
+    target, levels, z = painter.target, plot["LevelList"], np.ma.masked_invalid(plot["ZData"])
     if not len(levels):
         return None
-    placed = {}
+    grid, style = (plot["XData"], plot["YData"], z), {}
     if painter.is_3d and plot["Height"] != "raised":
-        placed["offset"] = painter.axes.limits("Z")[0] if plot["Height"] == "floor" else 0
+        style["offset"] = painter.limits["Z"][0] if plot["Height"] == "floor" else 0
     if plot["Fill"]:
-        bounds = np.unique(
-            [
-                *([] if "LevelList" in plot.values else [grid[2].min()]),
-                *levels,
-                max(grid[2].max(), levels[-1]) + 1e-9 * np.ptp(grid[2]),
-            ]
-        )
-        target.contourf(
-            *grid,
-            bounds,
-            colors=painter.colormap(painter.norm(bounds[:-1])),
-            alpha=plot["FaceAlpha"],
-            **placed,
-        )
+        lowest = [] if "LevelList" in plot.values else [z.min()]
+        bounds = np.unique([*lowest, *levels, max(z.max(), levels[-1]) + 1e-9 * np.ptp(z)])
+        bands = painter.colormap(painter.norm(bounds[:-1]))
+        target.contourf(*grid, bounds, colors=bands, alpha=plot["FaceAlpha"], **style)
     if "none" in (plot["LineColor"], plot["LineStyle"]):
         return None
-    colours = (
-        painter.colormap(painter.norm(levels))
-        if plot["LineColor"] in ("flat", "auto")
-        else [plot["LineColor"]]
-    )
-    lines = target.contour(
-        *grid,
-        levels,
-        colors=colours,
-        linewidths=plot["LineWidth"],
-        linestyles=plot["LineStyle"],
-        **placed,
-    )
+    mapped = plot["LineColor"] in ("flat", "auto")
+    colours = painter.colormap(painter.norm(levels)) if mapped else [plot["LineColor"]]
+    style |= {"linewidths": plot["LineWidth"], "linestyles": plot["LineStyle"]}
+    lines = target.contour(*grid, levels, colors=colours, **style)
     if plot["ShowText"] and not painter.is_3d:
-        target.clabel(lines, fontsize=9, colors="black", fmt="%.4g")
+        target.clabel(lines, fontsize=8, colors="black", fmt="%.4g")
     return Line2D([], [], color=colours[len(colours) // 2], **stroke(plot))

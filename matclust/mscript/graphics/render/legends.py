@@ -17,18 +17,13 @@ from matclust.mscript.graphics.render.painter import Painter
 from matclust.mscript.graphics.render.rulers import RoundTicks, ShortNumbers, set_ticks
 
 _INSIDE = {
-    **{
-        "north": "upper center",
-        "south": "lower center",
-        "east": "center right",
-        "west": "center left",
-    },
-    **{
-        "northeast": "upper right",
-        "northwest": "upper left",
-        "southeast": "lower right",
-        "southwest": "lower left",
-    },
+    "north": "upper center",
+    "south": "lower center",
+    "east": "center right",
+    "west": "center left",
+    "northwest": "upper left",
+    "southeast": "lower right",
+    "southwest": "lower left",
 }
 # For a legend outside the axes: its own corner or side, and where on the axes that goes.
 _OUTSIDE = {
@@ -47,27 +42,18 @@ _MOST_TO_AVOID = 20_000  # Points. Finding the emptiest corner among more takes 
 
 
 def _legend_place(legend: Legend, target: Any) -> dict[str, Any]:
-    if (box := legend["Position"]) is not None:
-        return {
-            "loc": "center",
-            "bbox_to_anchor": tuple(box),
-            "bbox_transform": target.figure.transFigure,
-        }
+    if (box := legend.values.get("Position")) is not None:
+        transform = target.figure.transFigure
+        return {"loc": "center", "bbox_to_anchor": tuple(box), "bbox_transform": transform}
     place = legend["Location"]
     if place.endswith("outside"):
-        corner, point = _OUTSIDE[place.removesuffix("outside")]
-        beside_bar = 0.18 * bool(legend.axes.colorbar) * (point[0] > 1)
-        return {
-            "loc": corner,
-            "bbox_to_anchor": (point[0] + beside_bar, point[1]),
-            "borderaxespad": 0.2,
-        }
+        corner, (x, y) = _OUTSIDE[place.removesuffix("outside")]
+        x += 0.18 * bool(legend.axes.colorbar) * (x > 1)
+        return {"loc": corner, "bbox_to_anchor": (x, y), "borderaxespad": 0.2}
     points = sum(plot["XData"].size for plot in legend.axes.children if plot.has("XData"))
-    return {
-        "loc": "best"
-        if place == "best" and points <= _MOST_TO_AVOID
-        else _INSIDE.get(place, "upper right")
-    }
+    if place == "best" and points <= _MOST_TO_AVOID:
+        return {"loc": "best"}
+    return {"loc": _INSIDE.get(place, "upper right")}
 
 
 def draw_legend(legend: Legend, target: Any, artists: Mapping[Handle, Any]) -> None:
@@ -92,9 +78,8 @@ def draw_legend(legend: Legend, target: Any, artists: Mapping[Handle, Any]) -> N
     box.get_frame().set(linewidth=legend["LineWidth"], alpha=None)
     for sample in box.legend_handles:
         if isinstance(sample, Line2D) and sample.get_markersize() > _LARGEST_MARKER:
-            sample.set(
-                markersize=_LARGEST_MARKER, markeredgewidth=min(sample.get_markeredgewidth(), 2)
-            )
+            sample.set_markersize(_LARGEST_MARKER)
+            sample.set_markeredgewidth(min(sample.get_markeredgewidth(), 2))
         elif isinstance(sample, PathCollection):
             sample.set_sizes(np.minimum(sample.get_sizes(), _LARGEST_MARKER**2))
     box.set_in_layout(legend["Location"].endswith("outside"))
@@ -108,37 +93,22 @@ def draw_legend(legend: Legend, target: Any, artists: Mapping[Handle, Any]) -> N
 
 def draw_colorbar(colorbar: Colorbar, painter: Painter) -> None:
     """Show the colormap beside the axes."""
-    target, place = painter.target, colorbar["Location"]
-    width, height = painter.axes.pixels()
-    side = place.removesuffix("outside")
-    upright, thick = (
-        side not in ("north", "south"),
-        18 / (height if side in ("north", "south") else width),
-    )
-    start = {
-        **{"east": 1 - 2 * thick, "north": 1 - 2 * thick, "west": thick, "south": thick},
-        **{
-            "northoutside": 1 + 2 * thick,
-            "westoutside": -4.5 * thick,
-            "southoutside": -3.5 * thick,
-        },
-    }.get(place, 1 + (3 if painter.is_3d or painter.axes.right else 0.7) * thick)
-    if (box := colorbar["Position"]) is not None:
+    target, upright = painter.target, colorbar.is_upright()
+    if (box := colorbar.values.get("Position")) is not None:
         holder = target.figure.add_axes(box)
     else:
-        holder = target.inset_axes((start, 0, thick, 1) if upright else (0, start, 1, thick))
+        holder = target.inset_axes(colorbar.box_in_axes())
     scale = ScalarMappable(painter.norm, painter.colormap)
-    bar = target.figure.colorbar(
-        scale, cax=holder, orientation="vertical" if upright else "horizontal"
-    )
+    bar = target.figure.colorbar(scale, holder, orientation="vertical" if upright else "horizontal")
     axis = holder.yaxis if upright else holder.xaxis
     if "TickLabels" in colorbar.values:
         set_ticks(axis, colorbar, colorbar["Ticks"], colorbar["TickLabels"])
+    elif "Ticks" in colorbar.values:
+        axis.set_ticks(colorbar["Ticks"])
+        axis.set_major_formatter(ShortNumbers())
     elif painter.axes["ColorScale"] == "linear":
         axis.set_major_locator(RoundTicks(painter.axes.most_ticks("Y" if upright else "X")))
         axis.set_major_formatter(ShortNumbers())
-    if "Ticks" in colorbar.values and "TickLabels" not in colorbar.values:
-        axis.set_ticks(colorbar["Ticks"])
     limits = colorbar["Limits"][:: -1 if colorbar["Direction"] == "reverse" else 1]
     (holder.set_ylim if upright else holder.set_xlim)(limits)
     holder.tick_params(direction="in", labelsize=colorbar["FontSize"], width=0.5, length=2.5)

@@ -9,11 +9,14 @@ from matplotlib.lines import Line2D
 
 from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.limits import arrow_scale
+from matclust.mscript.graphics.model.placement import PIXELS_PER
 from matclust.mscript.graphics.render import tex
 from matclust.mscript.graphics.render.painter import Painter, line_style, stroke, with_alpha
 from matclust.plot.styles import MARKER_SCALES, MARKERS
 
-_STROKED = "+x*_|"  # Markers with no inside.
+_ONE_COLOUR = ".+x*_|"  # Markers with no inside.
+_ALONG = {"left": 0.01, "bottom": 0.01, "center": 0.5, "right": 0.99, "top": 0.99}
+_OPPOSITE = {"left": "right", "right": "left", "top": "bottom", "bottom": "top", "center": "center"}
 _VERTICAL = {"middle": "center_baseline", "cap": "top"}
 
 
@@ -24,7 +27,8 @@ def line(painter: Painter, plot: Handle, **more: Any) -> Any:
         style["markevery"] = [int(index) - 1 for index in marked if 1 <= index <= len(points[0])]
     if painter.is_3d:
         return painter.target.plot(*map(np.ravel, points), **style)[0]
-    return painter.target.add_line(Line2D(*map(np.ravel, points), **style))
+    drawn = painter.target.add_line(Line2D(*map(np.ravel, points), **style))
+    return drawn if plot["Marker"] == "none" else painter.spare_edges(drawn, points)
 
 
 def stair(painter: Painter, plot: Handle) -> Any:
@@ -53,23 +57,13 @@ def stem(painter: Painter, plot: Handle) -> Any:
 
 def errorbar(painter: Painter, plot: Handle) -> Any:
     """A line with error bars."""
-    errors = {
-        f"{axis.lower()}err": np.abs([plot[f"{axis}NegativeDelta"], plot[f"{axis}PositiveDelta"]])
-        for axis in "XY"
-        if len(plot[f"{axis}NegativeDelta"])
-        == len(plot[f"{axis}PositiveDelta"])
-        == len(plot["XData"])
-    }
     width = plot["LineWidth"]
-    painter.target.errorbar(
-        *painter.points(plot),
-        **errors,
-        fmt="none",
-        color=plot["Color"],
-        elinewidth=width,
-        capthick=width,
-        capsize=plot["CapSize"] / 2,
-    )
+    style = {"elinewidth": width, "capthick": width, "capsize": plot["CapSize"] / 2}
+    for axis in "XY":
+        deltas = [plot[f"{axis}NegativeDelta"], plot[f"{axis}PositiveDelta"]]
+        if set(map(len, deltas)) == {len(plot["XData"])}:
+            style[f"{axis.lower()}err"] = np.abs(deltas)
+    painter.target.errorbar(*painter.points(plot), fmt="none", color=plot["Color"], **style)
     return line(painter, plot)
 
 
@@ -79,32 +73,23 @@ def scatter(painter: Painter, plot: Handle) -> Any:
     own = painter.colours(plot).reshape(-1, 4)
     if marker == "none" or len(own) not in (1, len(points[0])) or not len(own):
         return None
-    face, edge = (
-        with_alpha(
-            own if plot[f"{part}Color"] in ("flat", "auto") else plot[f"{part}Color"],
-            plot[f"{part}Alpha"],
-        )
-        for part in ("MarkerFace", "MarkerEdge")
-    )
-    style: dict[str, Any] = {
-        "facecolors": face,
-        "edgecolors": edge,
-        "linewidths": plot["LineWidth"],
-    }
-    if marker in _STROKED or marker == ".":
-        style = {
-            "color": face if isinstance(edge, str) else edge,
-            "linewidths": 0 if marker == "." else plot["LineWidth"],
-        }
+
+    def colours(part: str) -> Any:
+        colour = plot[f"Marker{part}Color"]
+        return with_alpha(own if colour in ("flat", "auto") else colour, plot[f"Marker{part}Alpha"])
+
+    face, edge = colours("Face"), colours("Edge")
+    style = {"linewidths": plot["LineWidth"] * (marker != "."), "clip_on": plot["Clipping"]}
+    if marker in _ONE_COLOUR:
+        style["color"] = face if isinstance(edge, str) else edge
+    else:
+        style |= {"facecolors": face, "edgecolors": edge}
     if painter.is_3d:
         style["depthshade"] = False
-    sizes = (
-        np.resize(plot["SizeData"], len(points[0]) if len(plot["SizeData"]) > 1 else 1)
-        * MARKER_SCALES.get(marker, 1) ** 2
-    )
-    return painter.target.scatter(
-        *points, s=sizes, marker=MARKERS[marker], clip_on=plot["Clipping"], **style
-    )
+    sizes = plot["SizeData"] * MARKER_SCALES.get(marker, 1) ** 2
+    sizes = np.resize(sizes, len(points[0]) if len(sizes) > 1 else 1)
+    drawn = painter.target.scatter(*points, s=sizes, marker=MARKERS[marker], **style)
+    return painter.spare_edges(drawn, points)
 
 
 def quiver(painter: Painter, plot: Handle) -> Any:
@@ -127,68 +112,38 @@ def constantline(painter: Painter, plot: Handle) -> Any:
     """A line right across the axes, with its label."""
     target, value, upright = painter.target, plot["Value"], plot["InterceptAxis"] == "x"
     if painter.is_3d:
-        ends = [[value, value], painter.axes.limits("Y" if upright else "X")]
+        ends = [[value, value], painter.limits["Y" if upright else "X"]]
         return target.plot(*ends[:: 1 if upright else -1], color=plot["Color"], **stroke(plot))[0]
     draw = target.axvline if upright else target.axhline
     drawn = draw(value, color=with_alpha(plot["Color"], plot["Alpha"]), **stroke(plot))
     text, style = tex.styled(plot, plot["Label"])
-    across, up = (
-        plot["LabelHorizontalAlignment"],
-        plot["LabelVerticalAlignment"].replace("middle", "center"),
-    )
-    along = {"left": 0.01, "bottom": 0.01, "center": 0.5, "right": 0.99, "top": 0.99}
-    opposite = {
-        "left": "right",
-        "right": "left",
-        "top": "bottom",
-        "bottom": "top",
-        "center": "center",
-    }
+    across = plot["LabelHorizontalAlignment"]
+    up = plot["LabelVerticalAlignment"].replace("middle", "center")
     if text and upright:
         turned = 90 * (plot["LabelOrientation"] == "aligned")
-        target.text(
-            value,
-            along[up],
-            text,
-            ha=opposite[across],
-            va=up,
-            rotation=turned,
-            transform=target.get_xaxis_transform(),
-            **style,
-        )
+        style |= {"ha": _OPPOSITE[across], "va": up, "rotation": turned}
+        target.text(value, _ALONG[up], text, transform=drawn.get_transform(), **style)
     elif text:
-        target.text(
-            along[across],
-            value,
-            text,
-            ha=across,
-            va=opposite[up],
-            transform=target.get_yaxis_transform(),
-            **style,
-        )
+        style |= {"ha": across, "va": _OPPOSITE[up]}
+        target.text(_ALONG[across], value, text, transform=drawn.get_transform(), **style)
     return drawn
 
 
 def text_box(plot: Handle) -> tuple[str, dict[str, Any]]:
     """A text, with its font, alignment and any box round it."""
     text, style = tex.styled(plot)
-    style |= {
-        "ha": plot["HorizontalAlignment"],
-        "rotation": plot["Rotation"],
-        "rotation_mode": "anchor",
-    }
+    style["ha"] = plot["HorizontalAlignment"]
     style["va"] = _VERTICAL.get(plot["VerticalAlignment"], plot["VerticalAlignment"])
     if "\n" in text and style["va"] == "center_baseline":
         style["va"] = "center"
-    if plot["BackgroundColor"] != "none" or (
-        plot["EdgeColor"] != "none" and plot["LineStyle"] != "none"
-    ):
-        style["bbox"] = {
-            "facecolor": plot["BackgroundColor"],
-            "edgecolor": plot["EdgeColor"],
-            "pad": plot["Margin"],
-            "linewidth": plot["LineWidth"],
-        }
+    if plot["Rotation"]:
+        style |= {"rotation": plot["Rotation"], "rotation_mode": "anchor"}
+    face, edge = (
+        plot["BackgroundColor"],
+        plot["EdgeColor"] if plot["LineStyle"] != "none" else "none",
+    )
+    if (face, edge) != ("none", "none"):
+        style["bbox"] = {"fc": face, "ec": edge, "pad": plot["Margin"], "lw": plot["LineWidth"]}
     return text, style
 
 
@@ -198,10 +153,10 @@ def text(painter: Painter, plot: Handle) -> None:
     if not np.isfinite(place).all():
         return
     content, style = text_box(plot)
-    style |= {"clip_on": plot["Clipping"], "in_layout": False}
-    if painter.is_3d:
-        del style["rotation"], style["rotation_mode"]
-    if plot["Units"] == "normalized":
+    style["clip_on"] = plot["Clipping"]
+    if plot["Units"] in PIXELS_PER:
+        place = place[:2] * PIXELS_PER[plot["Units"]] / painter.axes.pixels()
+    if plot["Units"] != "data":
         write = target.text2D if painter.is_3d else target.text
         write(*place[:2], content, transform=target.transAxes, **style)
     else:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.colors import ListedColormap, LogNorm, Normalize, to_rgba_array
+from matplotlib.transforms import Bbox, TransformedBbox
 
 from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Handle
@@ -15,6 +16,7 @@ from matclust.plot.styles import MARKER_SCALES, MARKERS
 
 # MATLAB's dashes keep their length in points, and matplotlib's grow with the line's width.
 _DASHES = {"--": (5, 3), ":": (1, 2), "-.": (5, 2, 1, 2)}
+_MARKER_OVERHANG = 9  # Pixels.
 
 
 class Painter:
@@ -24,9 +26,9 @@ class Painter:
         self.axes, self.target, self.is_3d = axes, target, target.name == "3d"
         self.colormap = ListedColormap(axes["Colormap"])
         low, high = axes.limits("C")
-        self.norm = (
-            LogNorm(low, high) if axes["ColorScale"] == "log" and low > 0 else Normalize(low, high)
-        )
+        is_log = axes["ColorScale"] == "log" and low > 0
+        self.norm = (LogNorm if is_log else Normalize)(low, high)
+        self.limits = {name: axes.limits(name) for name in "XYZ"[: 2 + self.is_3d]}
 
     def points(self, plot: Handle) -> list[np.ndarray]:
         """A plot's x and y, and in three dimensions its z."""
@@ -36,19 +38,25 @@ class Painter:
         return [x, y, z if z.shape == x.shape else np.zeros(x.shape)] if self.is_3d else [x, y]
 
     def outside(self, points: Sequence[np.ndarray]) -> np.ndarray:
-        """Which points lie beyond limits that the script has set. 3-D axes do not clip them."""
-        beyond = np.zeros(points[0].shape, bool)
-        for name, values in zip("XYZ", points, strict=False):
-            if self.is_3d and f"{name}Lim" in self.axes.values:
-                low, high = self.axes.limits(name)
-                beyond |= (values < low) | (values > high)
-        return beyond
+        """Which points lie beyond the limits."""
+        pairs = zip(points, self.limits.values(), strict=False)
+        return np.any([(values < low) | (values > high) for values, (low, high) in pairs], axis=0)
 
     def visible_points(self, plot: Handle) -> list[np.ndarray]:
-        """As `points`, with NaN for those that are `outside`."""
+        """As `points`, with NaN for those outside 3-D axes, which do not clip."""
         points = self.points(plot)
-        beyond = self.outside(points)
-        return [np.where(beyond, np.nan, values) for values in points] if beyond.any() else points
+        if self.is_3d and (beyond := self.outside(points)).any():
+            return [np.where(beyond, np.nan, values) for values in points]
+        return points
+
+    def spare_edges(self, markers: Any, points: Sequence[np.ndarray]) -> Any:
+        """Let markers on the edge of the axes show whole, as MATLAB does."""
+        if self.target.name == "rectilinear" and not self.outside(points).any():
+            margin = _MARKER_OVERHANG / self.axes.pixels()
+            markers.set_clip_box(
+                TransformedBbox(Bbox([-margin, 1 + margin]), self.target.transAxes)
+            )
+        return markers
 
     def colours(self, plot: Handle) -> np.ndarray:
         """A plot's CData as red, green, blue and alpha, along a last axis."""

@@ -4,17 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from copy import copy
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import (
-    AutoMinorLocator,
-    Formatter,
-    FuncFormatter,
-    Locator,
-    NullFormatter,
-    NullLocator,
-)
+from matplotlib import dates, ticker
 
 from matclust._compat.tables import width
 from matclust.mscript.graphics.model.axes import Axes
@@ -22,11 +17,15 @@ from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.limits import ticks_within
 from matclust.mscript.graphics.render import tex
 from matclust.mscript.printf import sprintf
+from matclust.mscript.values import normal, to_texts
 
+_COMPASS = {"right": "E", "top": "N", "left": "W", "bottom": "S"}
+# By the least step between ticks, in days.
+_DATE_FORMS = ((365, "yyyy"), (28, "mmm yyyy"), (1, "mmm dd"), (0, "mm-dd HH:MM"))
 _SIDES = {"X": ("bottom", "top"), "Y": ("left", "right")}
 
 
-class RoundTicks(Locator):
+class RoundTicks(ticker.Locator):
     """MATLAB's automatic ticks, which follow the view when it is zoomed."""
 
     def __init__(self, most: int) -> None:
@@ -37,7 +36,7 @@ class RoundTicks(Locator):
         return ticks_within(low, high, self._most)
 
 
-class ShortNumbers(Formatter):
+class ShortNumbers(ticker.Formatter):
     """Tick labels with no trailing zeros, and a common power of ten if they are extreme."""
 
     _power = 0
@@ -54,18 +53,26 @@ class ShortNumbers(Formatter):
         return f"$\\mathdefault{{\\times 10^{{{self._power}}}}}$" if self._power else ""
 
 
-def _date_text(day: float, span: float) -> str:
-    """A date number as a date, or as a time if the axis spans few days."""
-    moment = np.datetime64("0000-01-01") + np.timedelta64(round((day - 1) * 1440), "m")
-    return str(moment)[:10] if span > 4 else str(moment)[5:].replace("T", " ")
+def _with_dates(axes: Axes, name: str) -> Axes:
+    """A copy of some axes, with ticks at round dates in any format that `datetick` gave."""
+    (low, high), dated = axes.limits(name), copy(axes)
+    # Python has no year 0, in which bare times lie. The calendar repeats in 146,097 days.
+    shift = dates.date2num(np.datetime64("0000-01-01")) - 1 + 146_097 * (low < 367)
+    if (ticks := axes.values.get(f"{name}Tick")) is None:
+        locator = dates.AutoDateLocator(minticks=2, maxticks=max(axes.most_ticks(name) - 3, 4))
+        ticks = np.array(locator.tick_values(*dates.num2date([low + shift, high + shift]))) - shift
+    if (form := axes[f"{name}Dates"]) is True:
+        step = np.diff(ticks).min(initial=high - low)
+        form = next(form for least, form in _DATE_FORMS if step >= least)
+    labels = to_texts(axes.scene.session.call("datestr", normal(ticks[:, None]), form)[0])
+    dated.values = axes.values | {f"{name}Tick": ticks, f"{name}TickLabel": labels}
+    return dated
 
 
 def set_ticks(axis: Any, owner: Handle, ticks: np.ndarray, labels: list[str]) -> None:
     """Put texts at ticks, starting them again if they run out."""
-    converted = [tex.convert([label], owner["TickLabelInterpreter"]) for label in labels]
-    converted = [
-        converted[n % len(converted)] if converted else ("", {}) for n in range(len(ticks))
-    ]
+    shown = islice(cycle(labels or [""]), len(ticks))
+    converted = [tex.convert([label], owner["TickLabelInterpreter"]) for label in shown]
     axis.set_ticks(ticks, [text for text, _ in converted])
     for tick, (_, style) in zip(axis.get_major_ticks(len(ticks)), converted, strict=False):
         tick.label1.set(**style)
@@ -79,9 +86,7 @@ def _ticks(axes: Axes, name: str, axis: Any, room: float) -> None:
         ticks = axes[f"{name}Tick"]
         shown = np.flatnonzero((ticks >= low) & (ticks <= high))
         shown = shown[:: max(1, math.ceil(len(shown) / (room / 3.5)))]  # Fewer than can be read.
-        set_ticks(
-            axis, axes, ticks[shown], [labels[n % len(labels)] for n in shown] if labels else []
-        )
+        set_ticks(axis, axes, ticks[shown], [labels[n % len(labels)] for n in shown if labels])
         return
     log = axes[f"{name}Scale"] == "log"
     if f"{name}Tick" in given:
@@ -90,13 +95,10 @@ def _ticks(axes: Axes, name: str, axis: Any, room: float) -> None:
         return
     else:
         axis.set_major_locator(RoundTicks(axes.most_ticks(name)))
-    axis.set_minor_formatter(NullFormatter())
-    if axes[f"{name}Dates"]:
-        axis.set_major_locator(RoundTicks(max(axes.most_ticks(name) // 2, 2)))
-        axis.set_major_formatter(FuncFormatter(lambda day, _: _date_text(day, high - low)))
-    elif pattern := axes[f"{name}TickLabelFormat"]:
+    axis.set_minor_formatter(ticker.NullFormatter())
+    if pattern := axes[f"{name}TickLabelFormat"]:
         axis.set_major_formatter(
-            FuncFormatter(lambda x, _: sprintf(pattern, [float(x)]).replace("$", r"\$"))
+            ticker.FuncFormatter(lambda x, _: sprintf(pattern, [float(x)]).replace("$", r"\$"))
         )
     else:
         axis.set_major_formatter(ShortNumbers())
@@ -104,10 +106,9 @@ def _ticks(axes: Axes, name: str, axis: Any, room: float) -> None:
 
 def _label_fit(axes: Axes, name: str, room: float) -> dict[str, Any]:
     """The size and the angle at which an axis's tick labels do not collide."""
-
     size, angle = axes["FontSize"], axes.values.get(f"{name}TickLabelRotation")
     labels = axes.values.get(f"{name}TickLabel")
-    if labels is None and axes[f"{name}Scale"] == "linear" and not axes[f"{name}Dates"]:
+    if labels is None and axes[f"{name}Scale"] == "linear":
         labels = ShortNumbers().format_ticks(axes[f"{name}Tick"])
     if not labels or axes.is_3d:
         return {"labelsize": size, "labelrotation": angle or 0}
@@ -121,12 +122,19 @@ def _label_fit(axes: Axes, name: str, room: float) -> dict[str, Any]:
 
 def draw_ruler(axes: Axes, name: str, target: Any) -> None:
     """Set up the axis 'X', 'Y' or 'Z'."""
+    if axes[f"{name}Dates"] and f"{name}TickLabel" not in axes.values:
+        axes = _with_dates(axes, name)
     letter, shared = name.lower(), axes.left
     axis, colour = getattr(target, f"{letter}axis"), axes[f"{name}Color"]
     limits = axes.limits(name)
     if axes[f"{name}Scale"] == "log" and not axes.is_3d:
         getattr(target, f"set_{letter}scale")("log", nonpositive="mask")
         limits = limits if limits[0] > 0 else np.array([abs(limits[1]) / 1e4, abs(limits[1])])
+    set_limits = getattr(target, f"set_{letter}lim")
+    limits = limits[::-1] if axes[f"{name}Dir"] == "reverse" else limits
+    if not shared["Visible"]:
+        set_limits(limits)
+        return
     room = 0.75 * axes.pixels()[int(name != "X")]
     fit, direction = _label_fit(axes, name, room), shared["TickDir"].replace("both", "inout")
     look = {"colors": colour, "pad": 0 if axes.is_3d else 4, **fit}
@@ -135,22 +143,17 @@ def draw_ruler(axes: Axes, name: str, target: Any) -> None:
         boxed = shared["Box"] and not (name == "Y" and shared.right)
         length = 0.75 * shared["TickLength"][0] * axes.pixels().max() * (direction != "none")
         look |= {near: True, far: boxed, f"label{near}": True, f"label{far}": False}
-        look |= {
-            "length": length,
-            "width": shared["LineWidth"],
-            "direction": direction.replace("none", "in"),
-        }
+        look |= {"length": length, "width": shared["LineWidth"]}
+        look["direction"] = direction.replace("none", "in")
         axis.set_label_position(near)
         for side in (near, far):
-            target.spines[side].set(
-                visible=side == near or boxed, color=colour, linewidth=shared["LineWidth"]
-            )
+            target.spines[side].set(visible=side == near or boxed, color=colour, lw=look["width"])
         if axes[f"{name}AxisLocation"] == "origin":
             target.spines[near].set_position("zero")
         axis.set_tick_params(which="minor", **(look | {"length": length / 2}))
     axis.set_tick_params(**look)
     _ticks(axes, name, axis, room)
-    getattr(target, f"set_{letter}lim")(limits[::-1] if axes[f"{name}Dir"] == "reverse" else limits)
+    set_limits(limits)
     font = tex.font(shared) | {"fontsize": fit["labelsize"]}
     axis.get_offset_text().set(**font)
     if name == "X" and 0 < abs(fit["labelrotation"]) < 90 and axes["XAxisLocation"] == "bottom":
@@ -168,7 +171,7 @@ def _grid(axes: Axes, name: str, axis: Any) -> None:
         axis.grid(True, alpha=axes["GridAlpha"], linestyle=axes["GridLineStyle"], **look)
     if axes[f"{name}Scale"] == "linear":
         wanted = axes[f"{name}MinorGrid"] or axes[f"{name}MinorTick"]
-        axis.set_minor_locator(AutoMinorLocator() if wanted else NullLocator())
+        axis.set_minor_locator(ticker.AutoMinorLocator() if wanted else ticker.NullLocator())
     if axes[f"{name}MinorGrid"] or (axes[f"{name}Grid"] and axes[f"{name}Scale"] == "log"):
         axis.grid(True, which="minor", alpha=0.25, linestyle=":", **look)
 
@@ -176,23 +179,16 @@ def _grid(axes: Axes, name: str, axis: Any) -> None:
 def draw_polar_rulers(axes: Axes, target: Any) -> None:
     """Set up the angles and the radii."""
     given = axes.values
-    target.set_theta_zero_location(
-        {"right": "E", "top": "N", "left": "W", "bottom": "S"}[axes["ThetaZeroLocation"]]
-    )
+    target.set_theta_zero_location(_COMPASS[axes["ThetaZeroLocation"]])
     target.set_theta_direction(axes["ThetaDir"])
-    low, high = given.get("RLim", (min(axes.limits("Y")[0], 0), axes.limits("Y")[1]))
-    for axis, name, usual in (
-        (target.xaxis, "Theta", np.arange(0.0, 360, 30)),
-        (target.yaxis, "R", ticks_within(low, high, 5)),
-    ):
-        ticks = given.get(f"{name}Tick", usual)
-        labels = given.get(
-            f"{name}TickLabel", [f"{tick:g}" + "°" * (name == "Theta") for tick in ticks]
-        )
-        count = np.count_nonzero(ticks < ticks[:1] + 360) if name == "Theta" else len(ticks)
-        set_ticks(axis, axes, (np.radians(ticks) if name == "Theta" else ticks)[:count], labels)
+    low, high = axes["RLim"]
+    angles, radii = axes["ThetaTick"], axes["RTick"]
+    angles = angles[angles < angles[:1] + 360]
+    labels = given.get("ThetaTickLabel", [f"{angle:g}°" for angle in angles])
+    set_ticks(target.xaxis, axes, np.radians(angles), labels)
+    set_ticks(target.yaxis, axes, radii, given.get("RTickLabel", [f"{r:g}" for r in radii]))
     target.set(rlim=(low, high), rlabel_position=80)
-    target.set_thetalim(*np.radians(given.get("ThetaLim", (0, 360))))
+    target.set_thetalim(*np.radians(axes["ThetaLim"]))
     target.tick_params(labelsize=axes["FontSize"], colors=axes["XColor"])
     target.grid(True, color=axes["GridColor"], alpha=axes["GridAlpha"], linewidth=0.5)
     target.spines["polar"].set(linewidth=0.5, color="0.7")

@@ -7,10 +7,16 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript.graphics.call import Call
-from matclust.mscript.graphics.lines import add_line
 from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.kinds import WHITE
-from matclust.mscript.graphics.networks import add_edges
+from matclust.mscript.graphics.primitives import (
+    CENTRED,
+    DOTS,
+    add_edges,
+    add_line,
+    add_polygons,
+    add_text,
+)
 from matclust.mscript.library.neural import Network
 from matclust.mscript.session import Session
 from matclust.mscript.values import Value, wrong_class
@@ -38,8 +44,7 @@ def _add_cells(axes: Axes, net: Network, scale: Any = 1.0, **look: Any) -> None:
         corners = np.exp(1j * np.pi * (np.arange(6) + 0.5) / 3) / np.sqrt(3)
     else:
         corners = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]) / 2
-    outlines = net.places @ [1, 1j] + corners[:, None] * scale
-    axes.add("patch", XData=outlines.real, YData=outlines.imag, **look)
+    add_polygons(axes, net.places @ [1, 1j] + corners[:, None] * scale, **look)
 
 
 def plotsomtop(net: Value, *, session: Session) -> None:
@@ -61,8 +66,7 @@ def plotsomhits(net: Value, x: Value, *, session: Session) -> None:
     _add_cells(axes, net, FaceColor=WHITE)
     _add_cells(axes, net, np.sqrt(hits / hits.max()), FaceColor=_NEURON)
     for place, count in zip(net.places, hits, strict=True):
-        position = np.append(place, 0)
-        axes.add("text", String=[str(count)], Position=position, HorizontalAlignment="center")
+        add_text(axes, place, str(count), **CENTRED)
 
 
 def plotsomnd(net: Value, *, session: Session) -> None:
@@ -75,7 +79,7 @@ def plotsomnd(net: Value, *, session: Session) -> None:
     half_width = np.sqrt(1 / 12) if (net.places % 1).any() else 0.5
     rhombus = np.array([[0], [0.5 + 1j * half_width], [1], [0.5 - 1j * half_width]])
     outlines = places[a] + (places[b] - places[a]) * rhombus
-    axes.add("patch", XData=outlines.real, YData=outlines.imag, CData=colours, FaceColor="flat")
+    add_polygons(axes, outlines, CData=colours, FaceColor="flat")
     _add_cells(axes, net, 0.3, FaceColor=_NEURON)
 
 
@@ -83,11 +87,10 @@ def plotsompos(net: Value, x: Value = None, *, session: Session) -> None:
     """Draw the first two weights of each neuron, among the samples."""
     axes = _start(net, "SOM Weight Positions", session, XLimitMethod="padded")
     axes.set_pairs(["XLabel", "Weight 1", "YLabel", "Weight 2"])
-    dots: dict[str, Any] = {"Marker": ".", "LineStyle": "none"}
     if x is not None:
-        add_line(axes, _plane(np.atleast_2d(x).T).T, Color=(0.0, 0.7, 0.0), **dots)
+        add_line(axes, _plane(np.atleast_2d(x).T).T, Color=(0.0, 0.7, 0.0), **DOTS)
     add_edges(axes, _plane(net.weights)[_links(net)], Color=_LINK)
-    add_line(axes, _plane(net.weights).T, Color=(0.4, 0.4, 0.6), MarkerSize=20.0, **dots)
+    add_line(axes, _plane(net.weights).T, Color=(0.4, 0.4, 0.6), MarkerSize=20.0, **DOTS)
 
 
 def _plane(points: np.ndarray) -> np.ndarray:

@@ -4,46 +4,26 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.mscript.graphics.call import Call
-from matclust.mscript.graphics.labels import show_legend
-from matclust.mscript.graphics.lines import add_line
+from matclust.mscript.graphics.call import Call, groups_of
 from matclust.mscript.graphics.model.kinds import BLACK
 from matclust.mscript.graphics.model.properties import choice, lines_of_text, numbers
-from matclust.mscript.library import bridge
+from matclust.mscript.graphics.primitives import add_line, add_text, show_legend
 from matclust.mscript.library._args import choice as one_of
 from matclust.mscript.library._args import positions
 from matclust.mscript.session import Session
 from matclust.mscript.values import Object, Table, Value, is_numeric, shape_of, to_text, to_texts
-from matclust.stats._grouping import read_combinations
 
-_SETTINGS = [
-    "CoordinateVariables",
-    "CoordinateData",
-    "CoordinateTickLabels",
-    "GroupVariable",
-    "GroupData",
-    "DataNormalization",
-    "Title",
-    "LineWidth",
-]
-_LOOKS = [
-    "Jitter",
-    "LineAlpha",
-    "Color",
-    "LineStyle",
-    "MarkerStyle",
-    "MarkerSize",
-    "FontSize",
-    "FontName",
-    "LegendTitle",
-]
+_SETTINGS = """CoordinateVariables CoordinateData CoordinateTickLabels GroupVariable GroupData
+    DataNormalization LineWidth""".split()
+_OF_THE_AXES = "Title XLabel YLabel FontSize FontName Position".split()
+_LOOKS = "Jitter LineAlpha Color LineStyle MarkerStyle MarkerSize LegendTitle LegendVisible".split()
 
 
 def _ruler(values: Value) -> tuple[np.ndarray, list[str]]:
     """A variable as numbers, and the names of its levels if it has such."""
     if is_numeric(values):
         return numbers(values).ravel(), []
-    groups = read_combinations(bridge.to_python(values), "variable", shape_of(values)[0])
+    groups = groups_of(values, shape_of(values)[0], "variable")
     return np.where(groups.codes < 0, np.nan, groups.codes), groups.joined_names()
 
 
@@ -53,7 +33,7 @@ class ParallelPlot(Object):
     class_name = "ParallelCoordinatesPlot"
 
     def __init__(self, call: Call, data: Value) -> None:
-        self.axes, self.scene = call.axes(), call.scene
+        self.axes, self.scene = call.axes().prepare(YLimitMethod="padded"), call.scene
         self.settings: dict[str, Value] = dict.fromkeys(_SETTINGS)
         if type(data) is Table:
             self.columns = data.columns
@@ -71,9 +51,11 @@ class ParallelPlot(Object):
 
     def take(self, name: Value, value: Value) -> None:
         """Keep a property's value, without drawing."""
-        name = one_of(name, *_SETTINGS, *_LOOKS)
+        name = one_of(name, *_SETTINGS, *_OF_THE_AXES, *_LOOKS)
         if name in _LOOKS:
             self.scene.ignore(name)
+        elif name in _OF_THE_AXES:
+            self.axes.set(name, value)
         else:
             self.settings[name] = value
 
@@ -101,10 +83,10 @@ class ParallelPlot(Object):
         group = given.get("GroupData")
         if "GroupVariable" in given:
             group = self.columns[self.names(given["GroupVariable"])[0]]
-        groups = read_combinations(
-            None if group is None else bridge.to_python(group), "Group", len(X)
-        )
-        axes = self.axes.prepare(XLim=np.array([0.5, len(names) + 0.5]), YLimitMethod="padded")
+        groups = groups_of(group, len(X))
+        axes = self.axes
+        axes.clear()
+        axes.values |= {"XLim": np.array([0.5, len(names) + 0.5]), "ColorOrderIndex": 1.0}
         Y = np.pad((X - shift) / spread, [(0, 0), (0, 1)], constant_values=np.nan)
         x, width = np.arange(1.0, len(names) + 2), given.get("LineWidth", 0.5)
         lines = [
@@ -116,12 +98,12 @@ class ParallelPlot(Object):
             heights = (ticks - shift[k]) / spread[k]
             add_line(axes, (np.full(len(ticks), x[k]), heights), Color=BLACK)
             for height, label in zip(heights, levels or [f"{t:.4g}" for t in ticks], strict=True):
-                axes.add("text", String=[f" {label}"], Position=np.array([x[k], height, 0]))
+                add_text(axes, (x[k], height), f" {label}", FontSize=8.0)
         if scaling == "range":
             axes.values["YTick"] = np.zeros(0)
         labels = given.get("CoordinateTickLabels")
         axes.name_ticks("X", names if labels is None else lines_of_text(labels))
-        axes.set_pairs(["TickLabelInterpreter", "none", "Title", given.get("Title", "")])
+        axes.set("TickLabelInterpreter", "none")
         if group is not None:
             show_legend(axes, lines, groups.joined_names())
 

@@ -1,0 +1,79 @@
+"""Lines and bands that mark a value or a fit, whether or not hold is on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from matclust.mscript.graphics.call import Call
+from matclust.mscript.graphics.model.axes import Axes
+from matclust.mscript.graphics.model.handles import Handle
+from matclust.mscript.graphics.model.properties import lines_of_text, vector
+from matclust.mscript.graphics.primitives import add_line
+from matclust.mscript.session import Session
+from matclust.mscript.values import Value
+
+
+def _constant_line(axis: str, *args: Value, session: Session, nargout: int) -> Value:
+    call = Call(session, args)
+    axes, lines = call.axes().active, []
+    places = axes.coordinates(call.first("the line's value", "直线的位置"), axis.upper()).ravel()
+    spec = {name: value for name, value in call.spec().items() if value != "none"}
+    labels = lines_of_text(call.args.pop(0)) if len(call.args) % 2 else []
+    for number, place in enumerate(places.tolist()):
+        label = [labels[number]] if len(labels) == len(places) else labels
+        lines.append(axes.add("constantline", Value=place, InterceptAxis=axis, Label=label, **spec))
+    return call.finish(lines, nargout)
+
+
+def _region(axis: str, *args: Value, session: Session, nargout: int) -> Value:
+    call = Call(session, args)
+    axes = call.axes().active
+    ends = [axes.coordinates(value, axis.upper()) for value in call.data(most=2)]
+    pairs = np.column_stack([end.ravel() for end in ends]).reshape(-1, 2)
+    made = [axes.add("constantregion", Value=pair, InterceptAxis=axis) for pair in pairs]
+    return call.finish(made, nargout)
+
+
+def _polynomial(axes: Axes, coefficients: Any, colour: Any = None) -> Handle:
+    """Add a curve right across the axes, whose limits then stay."""
+    low, high = axes.values["XLim"] = axes.limits("X")
+    x = np.linspace(low, high, 100 if len(coefficients) > 2 else 2)
+    colour = colour or tuple(axes["ColorOrder"][0])
+    return add_line(axes, (x, np.polyval(coefficients, x)), Color=colour)
+
+
+def lsline(*args: Value, session: Session, nargout: int) -> Value:
+    """Add a least-squares line for each set of unconnected points."""
+    call = Call(session, args)
+    axes, lines = call.axes(), []
+    for plot in list(axes.children):
+        if plot.kind.name == "scatter" or (plot.kind.name, plot["LineStyle"]) == ("line", "none"):
+            known = np.isfinite(plot["XData"] + plot["YData"])
+            fit = np.polyfit(plot["XData"][known], plot["YData"][known], 1)
+            lines.append(_polynomial(axes, fit, plot["Color"] or (0.75,) * 3))
+    return call.finish(lines, nargout)
+
+
+def refline(*args: Value, session: Session, nargout: int) -> Value:
+    """Add a line with a slope and an intercept."""
+    call = Call(session, args)
+    if not call.args:
+        return lsline(*args, session=session, nargout=nargout)
+    coefficients = [*np.hstack([vector(value) for value in call.data(most=2)]), 0.0][:2]
+    return call.finish([_polynomial(call.axes(), coefficients)], nargout)
+
+
+def refcurve(*args: Value, session: Session, nargout: int) -> Value:
+    """Add a polynomial."""
+    call = Call(session, args)
+    return call.finish([_polynomial(call.axes(), vector(call.data(most=1)[0]))], nargout)
+
+
+FUNCTIONS: dict[str, Callable[..., Value]] = {
+    **{f"{axis}line": partial(_constant_line, axis) for axis in "xy"},
+    **{f"{axis}region": partial(_region, axis) for axis in "xy"},
+}
