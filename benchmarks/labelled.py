@@ -4,11 +4,11 @@
     python -m benchmarks.labelled [CHECKOUT ...]
 
 Each data set is written as a CSV file of its measurements, and clustered by `matclust hier`,
-`kmeans` and `gmm` with no options. The score is the adjusted Rand index against its classes. Each
-CHECKOUT is the folder of another version of matclust, whose `hier` and `kmeans` are scored too.
+`kmeans`, `gmm` and `fcm` with no options. The score is the adjusted Rand index against its classes.
+Each CHECKOUT is the folder of another version, whose `hier` and `kmeans` are scored too.
 
-The score for k was chosen on the sets in TUNING and on made-up data, and never on HELD_OUT or
-RATINGS. The data belongs to the KEEL repository and to the R packages that are named.
+The rules were chosen on the sets in TUNING and on made-up data, and never on HELD_OUT or RATINGS.
+The data belongs to the KEEL repository and to the R packages that are named.
 """
 
 from __future__ import annotations
@@ -96,7 +96,7 @@ def main() -> None:
     """Print each set's k and index, and the means."""
     checkouts = [*map(Path, sys.argv[1:]), Path(__file__).parents[1]]
     runs = [(checkout, command) for command in COMMANDS for checkout in checkouts]
-    runs.append((checkouts[-1], "gmm"))
+    runs += [(checkouts[-1], "gmm"), (checkouts[-1], "fcm")]
     names = [f"{command} ({os.path.basename(checkout)})" for checkout, command in runs]
     print(f"{'':16}{'classes':>8}", *(f"{name:>20}" for name in names))
     for title, data_sets in (("tuning", TUNING), ("held out", HELD_OUT), ("ratings", RATINGS)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
@@ -20,7 +21,7 @@ from matclust.report.numbers import fixed
 from matclust.report.selection import gather
 from matclust.report.words import Words
 
-_PICTURE = "course-dendrogram.png"
+_PICTURE, _TABLE = _EXTRAS = "course-dendrogram.png", "beer.csv"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +33,7 @@ def run(args: Namespace) -> int:
     """Run the course's lines, and write the report that `matclust hier` gives for the beers."""
     say = Words(args.lang)
     names, variables, X = beers()
-    with output_folder(args.out, [*FILES, *METHOD.pictures, _PICTURE], BEER_FILE) as scratch:
+    with output_folder(args.out, [*FILES, *METHOD.pictures, *_EXTRAS], BEER_FILE) as scratch:
         deliver.show([say("demo.data", n=len(X), titles=say.join(variables)), ""])
         Z2 = linkage(pdist(zscore(X)))
         deliver.show([">> X2 = zscore(X); Y2 = pdist(X2); Z2 = linkage(Y2); C = inconsistent(Z2);"])
@@ -51,7 +52,8 @@ def run(args: Namespace) -> int:
         deliver.show([*deliver.cluster_lines(result, say), ""])
         written = write_bundle(result, say, scratch)
         (scratch / _PICTURE).write_bytes(_picture(Z2, T, names))
-    deliver.show(list(deliver.file_lines(args.out, [*written, _PICTURE], say)))
+        shutil.copyfile(BEER_FILE, scratch / _TABLE)
+    deliver.show(list(deliver.file_lines(args.out, [*written, *_EXTRAS], say)))
     return 0
 
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 
+from matclust.errors import InputError
 from matclust.io._cells import is_missing
 from matclust.io._table import Column
 
@@ -24,7 +27,7 @@ _NUMBERED = re.compile(r"Q?\d{1,3}(?:、|[.．](?!\d)) ?(.+?)[:：]?")
 _GRID_ROW = re.compile(r".+[?:.？：。] \[(.+)\]|\d{1,3}[、.].+—(.+)")
 
 _FEWEST_ITEMS = 2  # A lone column of such words is more likely a label for the rows.
-_OPTION_LETTER = re.compile(r"^[a-g1-9] ?[-.、．)=] ?")
+_OPTION_LETTER = re.compile(r"^[a-g1-9] ?[-.、)=] ?")
 _UNANSWERED = {"(空)", "(跳过)", "不适用", "not applicable", "don't know", "prefer not to say"}
 _NEUTRAL = re.compile(
     "neutral|neither .+|undecided|unsure|not sure|一般|中立|不确定|说不清|不一定|无所谓"
@@ -43,28 +46,39 @@ _OPINION = re.compile(
     rf"(?P<adverb>{_ADVERB}) ?(?P<negation>(?:dis|un|不|not )(?P<inner>太|很|very |at all )?)?"
     "(?P<scale>agree|satisfied|important|likely|同意|赞同|认同|符合|满意|重要|愿意|喜欢|了解)"
 )
-_FREQUENCIES = {
-    word: step
-    for step, words in enumerate(
-        (
-            "never|从不|从来不|从未",
-            "rarely|seldom|很少",
-            "occasionally|偶尔",
-            "sometimes|有时",
-            "often|frequently|经常",
-            "very often|usually",
-            "always|总是",
-        )
-    )
+# Other scales, in order. On one that has a middle, 0 is that of `_NEUTRAL`.
+_SCALES = {
+    "often": (
+        1,
+        "never|从不|从来不|从未, rarely|seldom|很少, occasionally|偶尔, sometimes|有时, "
+        "often|frequently|经常, very often|usually, always|总是",
+    ),
+    "much": (
+        1,
+        "not at all, slightly|a little, somewhat, moderately, quite a bit, very|very much, "
+        "extremely",
+    ),
+    "good": (
+        -3,
+        "very poor|very bad|很差|非常差, poor|bad|差, 较差|比较差, fair|average, "
+        "较好|比较好, good|好, very good|很好, excellent|非常好",
+    ),
+}
+_LISTED = {
+    word: (scale, place)
+    for scale, (first, steps) in _SCALES.items()
+    for place, words in enumerate(steps.split(", "), first)
     for word in words.split("|")
 }
+_LEAST_SHARE = 0.9  # In a column with so many ratings, any other word is a slip.
 
 
 def records(columns: Sequence[Column]) -> list[int]:
     """The columns that the survey's site added."""
     titles = [column.title for column in columns]
     if _SIGNATURES.isdisjoint(titles):
-        return [0] if titles[0] == "Timestamp" and any(c.ordered for c in columns) else []
+        rated = any(column.ordered for column in columns)  # Google Forms adds only the time.
+        return [at for at, title in enumerate(titles) if rated and title.lower() == "timestamp"]
     return [place for place, title in enumerate(titles) if _RECORDS.fullmatch(title)]
 
 
@@ -108,11 +122,11 @@ def _rating(answer: str) -> tuple[str, float] | None:
     >>> _rating("Strongly disagree"), _rating("不太满意"), _rating("C.一般")
     (('agree', -5), ('满意', -1), ('', 0))
     """
-    words = _OPTION_LETTER.sub("", answer.casefold())
+    words = _OPTION_LETTER.sub("", normalize("NFKC", answer).casefold()).rstrip(".。")
     if is_missing(words) or words in _UNANSWERED:
         return "", np.nan
-    if words in _FREQUENCIES:
-        return "often", _FREQUENCIES[words]
+    if words in _LISTED:
+        return _LISTED[words]
     if _NEUTRAL.fullmatch(words):
         return "", 0
     if not (opinion := _OPINION.fullmatch(words)):
@@ -123,23 +137,25 @@ def _rating(answer: str) -> tuple[str, float] | None:
 
 
 def _ratings(column: Column) -> tuple[str, dict[str, float]] | None:
-    """The scale of a column that holds nothing but ratings, and the place of each answer."""
-    if column.kind != "text" or not all(map(_rating, set(column.values[:20].tolist()))):
+    """The scale of a column of ratings, and the place of each answer that is one."""
+    if column.kind != "text" or not any(filter(_rating, set(column.values[:20].tolist()) - {""})):
         return None
-    scales, places = set(), {}
-    for answer in set(column.values.tolist()):
-        if (rating := _rating(answer)) is None:
-            return None
-        scales.add(rating[0])
-        places[answer] = rating[1]
-    scales.discard("")
-    return (scales.pop(), places) if len(scales) == 1 else None
+    counts = Counter(column.values.tolist())
+    del counts[""]
+    ratings = {
+        answer: rating for answer, _ in counts.most_common(50) if (rating := _rating(answer))
+    }
+    scales = {scale for scale, _ in ratings.values()} - {""}
+    if len(scales) != 1 or sum(map(counts.__getitem__, ratings)) < _LEAST_SHARE * counts.total():
+        return None
+    return scales.pop(), {"": np.nan} | {answer: place for answer, (_, place) in ratings.items()}
 
 
 def _steps(places: set[float]) -> list[float]:
     """A scale's steps, in order. If it has a middle, one side shows what nobody chose opposite."""
-    against, for_ = {-place for place in places if place < 0}, {p for p in places if p > 0}
-    if 0 in places and against and (against <= for_ or for_ <= against):
+    below = {-place for place in places if place < 0}
+    above = {place for place in places if place > 0}
+    if 0 in places and below and (below <= above or above <= below):
         places = places | {-place for place in places}
     return sorted(places)
 
@@ -154,11 +170,23 @@ def _with_scores(columns: Sequence[Column]) -> list[Column]:
     for at, (scale, places) in rated.items():
         steps = _steps(chosen[scale])
         codes = {word: steps.index(p) + 1.0 for word, p in sorted(places.items()) if p in steps}
+        answers = columns[at].values.tolist()
+        unread = {row: word for row, word in enumerate(answers) if word not in places}
         scored[at] = replace(
             columns[at],
             kind="category",
-            values=np.array([codes.get(word, np.nan) for word in columns[at].values.tolist()]),
+            values=np.array([codes.get(word, np.nan) for word in answers]),
+            unread=unread,
+            problem=_no_rating(columns[at].title, next(iter(unread.values()))) if unread else None,
             labels={code: word for word, code in codes.items()},
             ordered=len(rated) >= _FEWEST_ITEMS,
         )
     return scored
+
+
+def _no_rating(title: str, word: str) -> InputError:
+    return InputError(
+        "matclust:StrayText",
+        f"The column {title!r} has {word[:40]!r} among its ratings. Correct it, or name it with "
+        "--missing.",
+    )

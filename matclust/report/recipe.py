@@ -84,7 +84,9 @@ def _wrapped(items: Sequence[str], indent: int) -> list[str]:
 
 def arguments(*values: Any) -> str:
     """Texts and numbers as the arguments of a call, in either language."""
-    return ", ".join(repr(value) if isinstance(value, str) else as_text(value) for value in values)
+    return ", ".join(
+        repr(value) if isinstance(value, str | bool) else as_text(value) for value in values
+    )
 
 
 def name_values(options: dict[str, Any]) -> str:

@@ -19,9 +19,9 @@ _NO_AND_YES = [("no", "yes"), ("n", "y"), ("false", "true"), ("否", "是"), ("�
 _CLOCK = re.compile(r"(?:\d{1,4}:){1,2}[0-5]\d(?:\.\d+)?")
 _TIME_OF_DAY = re.compile(r"(?:[01]?\d|2[0-4]):\d\d(?::\d\d(?:\.\d+)?)?")
 _NINES = re.compile(r"-?99+(?:\.9+)?")
-_DECIMAL = r"\d+(?:\.\d+)?"
+_DECIMAL = r"(?:0,\d+|\d+(?:\.\d+)?)"
 # Chinese laboratories write L after the limit, which is below 1 where litres would seldom be.
-_BELOW_LIMIT = re.compile(rf"[<＜] ?({_DECIMAL})|(0\.\d+) ?L")
+_BELOW_LIMIT = re.compile(rf"[<＜] ?({_DECIMAL})|(0[.,]\d+) ?L")
 
 
 def yes_or_no(column: Column) -> np.ndarray | None:
@@ -74,6 +74,10 @@ def as_numbers(column: Column) -> Column:
     return column
 
 
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))
+
+
 def with_half_limits(column: Column) -> Column:
     """`column` with half the limit for each value such as <0.01, if it has no other text.
 
@@ -85,14 +89,14 @@ def with_half_limits(column: Column) -> Column:
         texts = [text if not is_missing(text) else "nan" for text in column.values.tolist()]
         is_number = re.compile(f"{_DECIMAL}|nan").fullmatch
         unread = {row: text for row, text in enumerate(texts) if not is_number(text)}
-        values = np.array([np.nan if row in unread else float(t) for row, t in enumerate(texts)])
+        values = np.array([np.nan if row in unread else _number(t) for row, t in enumerate(texts)])
     else:
         unread, values = dict(column.unread), column.values
     limits = [_BELOW_LIMIT.fullmatch(text) for text in unread.values()]
     if not limits or not all(limits) or np.isnan(values).all():
         return column
     values = values.copy()
-    values[list(unread)] = [float(limit[1] or limit[2]) / 2 for limit in limits if limit]
+    values[list(unread)] = [_number(limit[1] or limit[2]) / 2 for limit in limits if limit]
     return replace(column, kind="number", values=values, problem=None, unread=unread)
 
 

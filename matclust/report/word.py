@@ -175,7 +175,7 @@ class _Writer:
 def _column_widths(grid: Grid) -> list[int]:
     """In twentieths of a point. Where room is short, the columns of words give way and wrap."""
     needed = [
-        90 * width + 60 + _INDENT * (column in grid.words)
+        90 * width + (60 + _INDENT if column in grid.words else 180)
         for column, width in enumerate(grid.widths())
     ]
     long_words = [column for column in grid.words if needed[column] > 1400]

@@ -75,6 +75,13 @@ def set_up(document: Any, title: str, language: str, text_width: int) -> None:
     # The library's template is of Word 2010, and would open in compatibility mode.
     for mode in document.settings.element.xpath("//w:compatSetting[@w:name='compatibilityMode']"):
         mode.set(mode.tag.replace("compatSetting", "val"), "15")
+    # It also has a picture of itself, and two more places that list the styles just removed.
+    for owner in (document.part, document.part.package):
+        for key, link in list(owner.rels.items()):
+            if link.reltype.endswith(("thumbnail", "stylesWithEffects")):
+                del owner.rels[key]
+    for link in document.part.numbering_part.element.xpath("//w:pStyle[@w:val!='ListBullet']"):
+        link.getparent().remove(link)
     about = document.core_properties
     about.title, about.author, about.comments = title, "", ""
     about.created = about.modified = datetime.now(UTC)

@@ -216,3 +216,8 @@ def test_odd_tables_get_a_report(tmp_path, undrawn, command, X, options):
     file = named_table(tmp_path / "a.csv", X)
     printed(command, file, *options.split(), *few, "--out", tmp_path)
     assert not re.search(r"\b(nan|inf|None)\b", page(tmp_path))
+
+
+def test_matlab_is_given_a_logical_where_it_needs_one(tmp_path, undrawn):
+    printed("gmm", BEER_FILE, "-k", 2, "--covariance", "shared", "--out", tmp_path)
+    assert "'SharedCovariance', true," in script(tmp_path, "matlab")

@@ -19,6 +19,9 @@ from tests.cli.running import printed, refusal, result, table
         "1 - Never,2 - Rarely,3 - Sometimes,4 - Often,5 - Always",
         "非常不满意,不满意,一般,比较满意,非常满意",
         "完全不符合,比较不符合,不太符合,不确定,有点符合,比较符合,完全符合",
+        "Very poor,Poor,Fair,Good,Excellent",
+        "Not at all,A little,Moderately,Quite a bit,Extremely",
+        "很差,较差,一般,较好,很好",
         "A.从不,B.偶尔,C.经常,D.总是",
     ],
 )
@@ -78,3 +81,10 @@ def test_a_code_for_missing_is_known_by_recurring_far_from_the_rest(tmp_path):
     found = result("kmeans", table(tmp_path / "a.csv", list("abcd"), X.tolist()))
     assert found["skipped"] == [1, 2, 5, 6]
     assert "“c” has the value 99" in " ".join(found["notes"])
+
+
+def test_a_slip_among_ratings_is_named(tmp_path):
+    rows = [["Agree.", "Disagree"], ["Ｎｅｕｔｒａｌ", "agree"]] * 10 + [["Agre", "Agree"]]
+    file = table(tmp_path / "a.csv", ["q1", "q2"], rows)
+    assert "'q1' has 'Agre' among its ratings" in refusal("hier", file)
+    assert result("hier", file, "--missing", "Agre")["skipped"] == [21]
