@@ -9,10 +9,10 @@ NAMES = {
     "bridge": "addK cluster clusterdata cmdscale compact confusionmat cophenet corr corrcoef "
     "createns crosstab datasample dbscan evalclusters ExhaustiveSearcher fcm fcmOptions fitgmdist "
     "gmdistribution gmdistribution.fit grp2idx grpstats inconsistent increaseB ismetric "
-    "KDTreeSearcher kldiv kmeans kmedoids knnsearch linkage mahal mapminmax mdscale members mvnrnd "
-    "normalize normrnd optimalleaforder pca pcacov pdist pdist2 posterior princomp randsample "
-    "rangesearch spectralcluster squareform statget statset subclust tabulate ties tsne unifrnd "
-    "vdm zscore",
+    "KDTreeSearcher kldiv kmeans kmedoids knnsearch linkage mahal mapminmax mapminmax.apply "
+    "mapminmax.reverse mdscale members mvnrnd normalize normrnd optimalleaforder pca pcacov pdist "
+    "pdist2 posterior princomp randsample rangesearch spectralcluster squareform statget statset "
+    "subclust tabulate ties tsne unifrnd vdm zscore",
     "calculus": "cumtrapz gradient integral quad quadl trapz",
     "categoricals": "addcats categorical categories countcats dummyvar getlabels iscategory "
     "isordinal isundefined mergecats nominal onehotencode ordinal removecats renamecats "
@@ -46,8 +46,8 @@ NAMES = {
     "curves": "perfcurve",
     "datasets": "dataset dataset2table mat2dataset",
     "dates": "clock date datenum dateshift datestr datetime datevec day days duration eomday "
-    "etime hms hour hours isbetween isnat isweekend minute minutes month NaT now quarter second "
-    "seconds timeofday week weekday year years ymd",
+    "etime hms hour hours isbetween isnat isweekend minute minutes month NaT now posixtime quarter "
+    "second seconds timeofday week weekday year years ymd",
     "decompositions": "chol eig eigs lu qr svd svds",
     "delimited": "strread textread textscan",
     "distributions": "betacdf betainv betapdf betarnd binocdf binoinv binopdf binornd cdf chi2cdf "
@@ -94,8 +94,8 @@ NAMES = {
     "models": "coefCI fitglm fitlm glmfit glmval",
     "morphology": "bwareaopen histeq imadjust imclose imdilate imerode imfill imopen imsegkmeans "
     "labeloverlay strel stretchlim",
-    "neural": "boxdist dist gridtop hextop init linkdist mandist negdist newsom selforgmap sim "
-    "train",
+    "neural": "boxdist configure dist gridtop hextop init iris_dataset linkdist mandist negdist "
+    "newsom selforgmap sim train",
     "outliers": "filloutliers isoutlier rmoutliers",
     "partitions": "bootstrp crossvalind cvpartition dividerand test training",
     "patterns": "regexp regexpi regexprep regexptranslate",

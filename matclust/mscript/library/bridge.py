@@ -16,6 +16,7 @@ import numpy as np
 import matclust
 from matclust.mscript.library._args import is_row, is_vector
 from matclust.mscript.library._objects import Record
+from matclust.mscript.text import codes_in, with_categories
 from matclust.mscript.values import (
     EMPTY,
     Categorical,
@@ -206,6 +207,12 @@ def _from_pandas(result: Any) -> Value:
     return from_python(values.to_numpy()[:, None])
 
 
+def _output(result: Any, lie: str) -> Value:
+    if type(result) is np.ndarray and result.shape == (0,) and lie == "r":
+        result = result[None]
+    return result if lie == "-" else from_python(result, lie)
+
+
 def call(
     name: str,
     args: Sequence[Value],
@@ -219,7 +226,7 @@ def call(
     first = "r" if args and is_row(args[0]) and shape_of(args[0]) != (1, 1) else "c"
     lies = shapes.replace(" ", "").replace("x", first).ljust(nargout, "c")
     pairs = zip(results, lies, strict=False)
-    return tuple(result if lie == "-" else from_python(result, lie) for result, lie in pairs)
+    return tuple(_output(result, lie) for result, lie in pairs)
 
 
 def _bridged(name: str, *args: Value, nargout: int = 1) -> Value:
@@ -247,6 +254,17 @@ def grpstats(*args: Value, nargout: int = 1, session: Session | None = None) -> 
     return _bridged("grpstats", *args, nargout=nargout)
 
 
+def _with_levels(name: str, place: int, *args: Value, nargout: int = 1) -> Value:
+    """The output at `place` lists the groups, in the class in which they were given."""
+    results = list(_bridged(name, *args, nargout=nargout))
+    if len(results) > place and type(args[0]) is Strings:
+        results[place] = Strings(results[place].data)
+    elif len(results) > place and type(args[0]) is Categorical:
+        levels = with_categories(args[0], [results[place]])
+        results[place] = levels.like(codes_in(levels, results[place]))
+    return tuple(results)
+
+
 class Searcher(Record):
     """Points to search among. matclust chooses its own way to do that."""
 
@@ -266,3 +284,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {name: partial(_bridged, name) for na
 FUNCTIONS |= {name: partial(Searcher, name) for name in ("KDTreeSearcher", "ExhaustiveSearcher")}
 FUNCTIONS["createns"] = FUNCTIONS["KDTreeSearcher"]
 FUNCTIONS["grpstats"] = grpstats
+FUNCTIONS["grp2idx"] = partial(_with_levels, "grp2idx", 2)
+FUNCTIONS["confusionmat"] = partial(_with_levels, "confusionmat", 1)
+FUNCTIONS |= {
+    f"mapminmax.{way}": partial(_bridged, "mapminmax", way) for way in ("apply", "reverse")
+}

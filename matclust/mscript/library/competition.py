@@ -84,7 +84,13 @@ def softmax(x: Value) -> Value:
     return powers / powers.sum(axis=0)
 
 
+def newc(ranges: Value, *args: Value) -> Network:
+    """The older form, whose neurons start at the middle of each row's range."""
+    layer = competlayer(*args)
+    middle = (matrix(ranges).min(axis=1) + matrix(ranges).max(axis=1)) / 2
+    return replace(layer, weights=np.tile(middle, (len(layer.places), 1)))
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "newc": lambda ranges, *args: competlayer(*args),
     "compet": lambda x: normal(np.eye(len(matrix(x)))[:, matrix(x).argmax(axis=0)]),
 }

@@ -341,4 +341,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "timeofday": lambda x: Times(x.days % 1, "duration"),
     "isbetween": lambda x, first, last: (x.days >= x.numbers(first)) & (x.days <= x.numbers(last)),
     "eomday": lambda year, month: _part("day", datenum(year, floats(month) + 1, 0.0)),
+    "posixtime": lambda x: np.round((x.days - UNIX_EPOCH) * DAY, 3),
 }

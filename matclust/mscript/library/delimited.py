@@ -11,12 +11,14 @@ import numpy as np
 
 from matclust.mscript.concat import concatenate
 from matclust.mscript.errors import ScriptError, unsupported
-from matclust.mscript.library._args import at_most, column, invalid, is_empty, split_options
+from matclust.mscript.library._args import at_most, choice, column, invalid, is_empty, split_options
 from matclust.mscript.library.files import open_file, read_text
 from matclust.mscript.library.patterns import unescaped
 from matclust.mscript.library.scanning import REAL, SPACE, Field, format_fields, to_real
 from matclust.mscript.values import (
     DTYPES,
+    Cell,
+    Strings,
     Value,
     cast,
     cell,
@@ -43,6 +45,7 @@ _OPTIONS: dict[str, Value] = {
     "MultipleDelimsAsOne": False,
     "CollectOutput": False,
     "ReturnOnError": True,
+    "TextType": "char",
     "EndOfLine": "\n",
     "BufSize": 0.0,  # There is no buffer to size.
 }
@@ -183,9 +186,11 @@ def textscan(source: Value, *args: Value, session: Session | None = None) -> tup
     for field, values in found:
         if field.kind in "du":
             values = cast(values, DTYPES[f"{'u' * (field.kind == 'u')}int{field.bits or 32}"])
-        values = normal(
-            values.astype(np.float32) if (field.kind, field.bits) == ("f", "32") else values
-        )
+        elif (field.kind, field.bits) == ("f", "32"):
+            values = values.astype(np.float32)
+        elif type(values) is Cell and choice(given["TextType"], "char", "string") == "string":
+            values = Strings(values.data)
+        values = normal(values)
         if (
             is_true(given["CollectOutput"])
             and results

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,19 +14,25 @@ from matclust.mscript.concat import concatenate
 from matclust.mscript.library._args import choice, flat, options, take_rows
 from matclust.mscript.library._objects import Record
 from matclust.mscript.library.bridge import call
+from matclust.mscript.library.cleaning import fillmissing, rmmissing, standardizeMissing
+from matclust.mscript.library.conversion import str2double
 from matclust.mscript.library.paths import readable
 from matclust.mscript.library.reading import TABLE_FILES
-from matclust.mscript.library.tables import select, variable_names
-from matclust.mscript.library.text import distinct_names, valid_name
+from matclust.mscript.library.scanning import REAL
+from matclust.mscript.library.tables import ruled_names, select, variable_names
+from matclust.mscript.library.text import cellstr, map_text, strrep
 from matclust.mscript.values import (
     DTYPES,
     Cell,
+    Strings,
     Table,
     Value,
     cell,
     class_of,
+    is_numeric,
     is_text,
     is_true,
+    normal,
     to_int,
     to_text,
     to_texts,
@@ -43,14 +51,12 @@ _OLD_NAMES = {
 }
 _OWN = """VariableNamingRule PreserveVariableNames TextType VariableNames
     VariableTypes SelectedVariableNames NumVariables DataLines DataRange
-    VariableNamesLine VariableNamesRange""".split()
+    VariableNamesLine VariableNamesRange ExtraColumnsRule MissingRule EmptyValue""".split()
 # The readers do as these ask in any case.
 _IMPLIED = {
-    "ExtraColumnsRule": "ignore",
     "EmptyLineRule": "read skip",
     "ConsecutiveDelimitersRule": "join split",
     "LeadingDelimitersRule": "ignore keep",
-    "MissingRule": "fill",
     "ImportErrorRule": "fill",
 }
 _NAMES = [*_PASSED, *_OLD_NAMES, *_OWN, *_IMPLIED, "Format", "UseExcel", "MultipleDelimsAsOne"]
@@ -64,24 +70,29 @@ _FORMAT_TYPES = {
 }
 
 
+@dataclass(eq=False)
 class ImportOptions(Record):
     """How to read a table. Setting a property gives a new object."""
 
+    settings: dict[str, Value]
+    detected: dict[str, Value]  # What was found in a file, or is usual. Settings override it.
+    by_variable: dict[int, dict[str, Value]] = field(default_factory=dict)  # From `setvaropts`.
     class_name = "ImportOptions"
 
-    def __init__(self, settings: dict[str, Value]) -> None:
-        self.settings = settings
-
     def properties(self) -> dict[str, Value]:
-        return {"SelectedVariableNames": self.settings["VariableNames"]} | self.settings
+        known = self.detected | self.settings
+        return {"SelectedVariableNames": known["VariableNames"]} | known
 
     def set(self, name: str, value: Value) -> Value:
-        return ImportOptions(self.settings | _settings([name, value]))
+        return replace(self, settings=self.settings | _settings([name, value]))
+
+    def places(self, which: Value) -> list[int]:
+        """The places of some variables, from 0."""
+        names = to_texts(self.get("VariableNames"))
+        return [*map(names.index, variable_names(Table(dict.fromkeys(names), 0), which))]
 
 
 def _settings(args: Sequence[Value]) -> dict[str, Value]:
-    if args and isinstance(args[0], ImportOptions):
-        return args[0].settings | _settings(args[1:])
     given = options(args, **dict.fromkeys(_NAMES))
     given = {
         _OLD_NAMES.get(name, name): value for name, value in given.items() if value is not None
@@ -96,48 +107,80 @@ def _settings(args: Sequence[Value]) -> dict[str, Value]:
     return given
 
 
-def _passed(settings: dict[str, Value]) -> list[Value]:
-    """The name-value pairs for matclust's readers."""
-    given = {name: settings[name] for name in _PASSED if name in settings}
-    if type(given.get("Delimiter")) is Cell or not is_text(given.get("Delimiter", "")):
+def _options(args: Sequence[Value]) -> ImportOptions:
+    """Name-value pairs, which may follow an object."""
+    if args and isinstance(args[0], ImportOptions):
+        return replace(args[0], settings=args[0].settings | _settings(args[1:]))
+    return ImportOptions(_settings(args), {})
+
+
+def _file_table(path: str, settings: dict[str, Value], **changes: Value) -> Table:
+    """What matclust's own reader makes of a file."""
+    given = {name: settings[name] for name in _PASSED if name in settings} | changes
+    if not is_text(given.get("Delimiter", "")):
         given["Delimiter"] = to_texts(given["Delimiter"])[0]
+    return call("readtable", [path, *itertools.chain(*given.items())], 1)[0]
+
+
+def _titles_and_rows(path: str, opts: ImportOptions) -> tuple[list[str], Table]:
+    """The titles and the data may each have been given a place of their own."""
+    settings, rows, titled = opts.settings, None, None
+    if line := to_int(settings.get("VariableNamesLine", 0.0)):
+        titled = _file_table(path, settings, NumHeaderLines=line - 1.0, ReadVariableNames=True)
+    elif is_text(area := settings.get("VariableNamesRange", "")) and to_text(area):
+        titled = _file_table(path, settings, Range=area, ReadVariableNames=True)
     if "DataRange" in settings:
-        given |= {"Range": settings["DataRange"], "ReadVariableNames": False}
-    if "DataLines" in settings:
-        given |= {
-            "NumHeaderLines": float(flat(settings["DataLines"])[0] - 1),
-            "ReadVariableNames": False,
-        }
-    return [part for pair in given.items() for part in pair]
+        rows = _file_table(path, settings, Range=settings["DataRange"], ReadVariableNames=False)
+    elif "DataLines" in settings:
+        first, last = np.append(flat(settings["DataLines"]), np.inf)[:2].tolist()
+        rows = _file_table(path, settings, NumHeaderLines=first - 1, ReadVariableNames=False)
+        rows = take_rows(rows, np.arange(int(min(rows.height, last - first + 1))))
+    if titled:
+        return list(titled.columns), rows or titled
+    if rows and "VariableNames" in opts.detected:
+        return to_texts(opts.detected["VariableNames"]), rows
+    rows = rows or _file_table(path, settings)
+    return list(rows.columns), rows
 
 
-def _converted(items: Value, kind: str, session: Session) -> Value:
-    if kind == class_of(items) or (kind == "char" and type(items) is Cell):
-        return items
-    if kind in ("char", "string", "categorical", "datetime"):
+def _numbers(texts: Cell, own: dict[str, Value]) -> Value:
+    """Text as numbers, under a variable's own options."""
+    for name, mark in (("ThousandsSeparator", ""), ("DecimalSeparator", ".")):
+        texts = strrep(texts, own[name], mark) if name in own else texts
+    if is_true(own.get("TrimNonNumeric", False)):
+        texts = map_text(texts, lambda text: "".join(REAL.findall(text)[:1]))
+    return normal(str2double(texts))
+
+
+def _converted(items: Value, kind: str, own: dict[str, Value], session: Session) -> Value:
+    """A variable in the class `kind`."""
+    if "TreatAsMissing" in own:
+        marks = cellstr(own["TreatAsMissing"])
+        items = standardizeMissing(items, marks if type(items) is Cell else str2double(marks))
+    if kind == "datetime" and type(items) is Cell and "InputFormat" in own:
+        items = session.call(kind, items, "InputFormat", own["InputFormat"])[0]
+    elif kind in ("char", "string", "categorical", "datetime"):
         if class_of(items) == "double" and kind != "categorical":
             items = cell((f"{x:.15g}" if x == x else "" for x in flat(items)), (-1, 1))
-        return session.call("cellstr" if kind == "char" else kind, items)[0]
-    numbers = session.call("str2double", items)[0] if type(items) is Cell else items
-    return session.call(choice(kind, *DTYPES), numbers)[0]
+        if kind != class_of(items):
+            items = session.call("cellstr" if kind == "char" else kind, items)[0]
+        if kind == "string":
+            items = Strings(np.where(items.data == "", None, items.data))
+    elif kind != class_of(items):
+        numbers = _numbers(items, own) if type(items) is Cell else items
+        items = session.call(choice(kind, *DTYPES), numbers)[0]
+    return fillmissing(items, "constant", own["FillValue"])[0] if "FillValue" in own else items
 
 
-def _read(name: Value, settings: dict[str, Value], session: Session, quiet: bool = False) -> Table:
-    path = str(readable(session, name, TABLE_FILES))
-    table = call("readtable", [path, *_passed(settings)], 1)[0]
-    titles, columns = list(table.columns), list(table.columns.values())
+def _read(name: Value, opts: ImportOptions, session: Session, quiet: bool = False) -> Table:
+    titles, rows = _titles_and_rows(str(readable(session, name, TABLE_FILES)), opts)
+    settings, properties = opts.detected | opts.settings, {}
     rule = "preserve" if is_true(settings.get("PreserveVariableNames", False)) else "modify"
-    names, properties = titles, {}
-    if "VariableNames" in settings:
-        names = [
-            *to_texts(settings["VariableNames"]),
-            *titles[len(to_texts(settings["VariableNames"])) :],
-        ][: len(titles)]
-    elif choice(settings.get("VariableNamingRule", rule), "modify", "preserve") == "modify":
-        names = distinct_names(map(valid_name, titles))
-        if names != titles:
-            properties["VariableDescriptions"] = cell(titles)
-        if names != titles and not quiet:
+    if "VariableNames" in opts.settings:
+        names = to_texts(settings["VariableNames"])
+    elif (names := ruled_names(titles, settings.get("VariableNamingRule", rule))) != titles:
+        properties["VariableDescriptions"] = cell(titles)
+        if not quiet:
             session.warn(
                 "MATLAB:table:ModifiedAndSavedVarnames",
                 "The file's headers were changed into valid names; VariableDescriptions has the "
@@ -145,42 +188,49 @@ def _read(name: Value, settings: dict[str, Value], session: Session, quiet: bool
                 "文件的列标题已改为有效的名称，原标题保存在 VariableDescriptions 中。"
                 "要保留原标题，请将 'VariableNamingRule' 设为 'preserve'。",
             )
-    kinds = to_texts(settings.get("VariableTypes", cell([])))
+    if choice(settings.get("ExtraColumnsRule", "addvars"), "addvars", "ignore") == "addvars":
+        names = [*names, *(f"ExtraVar{k + 1}" for k in range(len(rows.columns) - len(names)))]
+    kinds, columns = dict(enumerate(to_texts(settings.get("VariableTypes", cell([]))))), {}
     as_text = choice(settings.get("TextType", "char"), "char", "string")
-    for place, items in enumerate(columns):
-        kind = (
-            kinds[place]
-            if place < len(kinds)
-            else as_text
-            if type(items) is Cell
-            else class_of(items)
-        )
-        columns[place] = _converted(items, kind, session)
-    table = Table(dict(zip(names, columns, strict=True)), table.height, table.row_names, properties)
-    if len(lines := flat(settings.get("DataLines", 1.0))) == 2:
-        table = take_rows(table, np.arange(int(min(table.height, lines[1] - lines[0] + 1))))
+    for place, (title, items) in enumerate(zip(names, rows.columns.values(), strict=False)):
+        own = opts.by_variable.get(place, {})
+        if "EmptyValue" in settings and is_numeric(items):
+            own = own | {"FillValue": settings["EmptyValue"]}
+        kind = kinds.get(place, as_text if type(items) is Cell else class_of(items))
+        columns[title] = _converted(items, kind, own, session)
+    table = Table(columns, rows.height, rows.row_names, properties)
     if "SelectedVariableNames" in settings:
         table = select(table, variable_names(table, settings["SelectedVariableNames"]))
-    return table
+    is_filled = choice(settings.get("MissingRule", "fill"), "fill", "omitrow") == "fill"
+    return table if is_filled else rmmissing(table)[0]
 
 
 def readtable(name: Value, *args: Value, session: Session) -> Table:
-    return _read(name, _settings(args), session)
+    return _read(name, _options(args), session)
 
 
 def readmatrix(name: Value, *args: Value, session: Session) -> Value:
     if args and isinstance(args[0], ImportOptions):
-        columns = readtable(name, *args, session=session).columns.values()
-        return concatenate([_converted(items, "double", session) for items in columns], 1)
+        columns = readvars(name, *args, session=session)
+        return concatenate([_converted(items, "double", {}, session) for items in columns], 1)
     return call("readmatrix", [str(readable(session, name, TABLE_FILES)), *args], 1)
 
 
+def readvars(name: Value, *args: Value, session: Session) -> tuple[Value, ...]:
+    return tuple(_read(name, _options(args), session, quiet=True).columns.values())
+
+
+def preview(name: Value, opts: Value, *, session: Session) -> Table:
+    table = readtable(name, opts, session=session)
+    return take_rows(table, np.arange(min(table.height, 8)))
+
+
 def detectImportOptions(name: Value, *args: Value, session: Session) -> ImportOptions:
-    settings = _settings(args)
-    table = _read(name, settings, session, quiet=True)
+    opts = _options(args)
+    table = _read(name, opts, session, quiet=True)
     kinds = (class_of(items).replace("cell", "char") for items in table.columns.values())
-    return ImportOptions(
-        settings | {"VariableNames": cell(table.columns), "VariableTypes": cell(kinds)}
+    return replace(
+        opts, detected={"VariableNames": cell(table.columns), "VariableTypes": cell(kinds)}
     )
 
 
@@ -189,40 +239,33 @@ def _new_options(*args: Value) -> ImportOptions:
     count = to_int(settings.get("NumVariables", 1.0))
     names = cell(f"Var{k + 1}" for k in range(count))
     return ImportOptions(
-        {"VariableNames": names, "VariableTypes": cell(["char"] * count)} | settings
+        settings, {"VariableNames": names, "VariableTypes": cell(["char"] * count)}
     )
 
 
-def _chosen(opts: ImportOptions, which: Value) -> list[str]:
-    return variable_names(Table(dict.fromkeys(to_texts(opts.get("VariableNames"))), 0), which)
-
-
 def setvartype(opts: ImportOptions, *args: Value) -> Value:
-    chosen, wanted = _chosen(opts, args[0] if len(args) > 1 else None), to_texts(args[-1])
-    kinds = dict(zip(_chosen(opts, None), to_texts(opts.get("VariableTypes")), strict=True))
+    chosen, wanted = opts.places(args[0] if len(args) > 1 else None), to_texts(args[-1])
+    kinds = dict(enumerate(to_texts(opts.get("VariableTypes"))))
     kinds |= zip(chosen, wanted * len(chosen), strict=False)
     return opts.set("VariableTypes", cell(kinds.values()))
 
 
-def setvaropts(opts: ImportOptions, *args: Value) -> Value:
-    """The Import Tool writes the two rules, at values that change nothing here."""
+_VARIABLE_OPTIONS = """Type FillValue TreatAsMissing InputFormat TrimNonNumeric ThousandsSeparator
+    DecimalSeparator WhitespaceRule EmptyFieldRule""".split()
+
+
+def setvaropts(opts: ImportOptions, *args: Value, session: Session) -> Value:
     which, pairs = (args[0], args[1:]) if len(args) % 2 else (None, args)
-    given = options(pairs, Type=None, WhitespaceRule="trim", EmptyFieldRule="auto")
-    choice(given["EmptyFieldRule"], "auto", "missing")
-    return (
-        opts
-        if given["Type"] is None
-        else setvartype(opts, cell(_chosen(opts, which)), given["Type"])
-    )
-
-
-def readvars(name: Value, *args: Value, session: Session) -> tuple[Value, ...]:
-    return tuple(_read(name, _settings(args), session, quiet=True).columns.values())
-
-
-def preview(name: Value, opts: Value, *, session: Session) -> Table:
-    table = readtable(name, opts, session=session)
-    return take_rows(table, np.arange(min(table.height, 8)))
+    given = options(pairs, **dict.fromkeys(_VARIABLE_OPTIONS))
+    given = {name: value for name, value in given.items() if value is not None}
+    choice(given.get("EmptyFieldRule", "auto"), "auto", "missing")
+    if choice(given.get("WhitespaceRule", "trim"), "trim", "preserve") == "preserve":
+        session.notice("Text is read without its outer spaces.", "读入的文本不保留首尾空格。")
+    changed = {place: opts.by_variable.get(place, {}) | given for place in opts.places(which)}
+    # The reader takes one pair of separators for the whole file.
+    marks = {name: value for name, value in given.items() if name.endswith("Separator")}
+    opts = replace(opts, settings=opts.settings | marks, by_variable=opts.by_variable | changed)
+    return setvartype(opts, which, given["Type"]) if "Type" in given else opts
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

@@ -62,10 +62,12 @@ class Network(Record):
         return super().get("IW" if name == "iw" else name)
 
     def set(self, name: str, value: Value) -> Value:
+        if name == "plotFcns":  # They belong to the training window.
+            return self
         if name != "trainParam" or type(value) is not dict:
             return super().set(name, value)
         for setting in value:
-            choice(setting, *TRAINING)
+            choice(setting, *TRAINING, "goal", "lr", "time")  # Scripts set these three in vain.
         return replace(self, training=TRAINING | value)
 
     def method(self, name: str) -> Callable[..., Any] | None:
@@ -165,22 +167,25 @@ def selforgmap(
     dimensions = np.array([[8.0, 8.0]]) if is_empty(dimensions) else dimensions
     places = _places(choice(topology, "hextop", "gridtop"), dimensions)
     distances = FUNCTIONS[choice(distance, "linkdist", *_METRICS)](places)
-    schedule, untrained = (
-        (number_or(steps, 100), number_or(radius, 3)),
-        np.zeros((len(distances), 0)),
-    )
+    schedule = number_or(steps, 100), number_or(radius, 3)
+    untrained = np.zeros((len(distances), 0))
     return Network(whole_numbers(dimensions), places.T, distances, *schedule, untrained)
 
 
-def newsom(
-    ranges: Value,
-    dimensions: Value = None,
-    topology: Value = "hextop",
-    distance: Value = "linkdist",
-) -> Network:
-    """The older form. Training sets the first weights, so `ranges` is not needed."""
+def newsom(ranges: Value, dimensions: Value = None, *args: Value) -> Network:
+    """The older form. Training sets the first weights, and its learning rates have no part."""
     sides = np.array([[5.0, 8.0]]) if dimensions is None else dimensions
-    return selforgmap(sides, topology=topology, distance=distance)
+    return selforgmap(sides, None, None, *args[:2])
+
+
+def iris_dataset(*, session: Session) -> tuple[np.ndarray, np.ndarray]:
+    from matclust.datasets import fisheriris
+
+    session.notice(
+        "iris_dataset gives the values of fisheriris. MATLAB's may differ in two flowers.",
+        "iris_dataset 给出 fisheriris 的数值，MATLAB 的数据可能有两朵花不同。",
+    )
+    return fisheriris()[0].T, np.eye(3).repeat(50, axis=1)
 
 
 def _first_weights(places: np.ndarray, samples: np.ndarray) -> np.ndarray:
@@ -205,11 +210,12 @@ _METHODS: dict[str, Callable[..., Any]] = {
     "train": _train,
     "sim": lambda net, x: net.index([x]),
     "init": lambda net: replace(net, weights=net.weights[:, :0]),
+    "configure": lambda net, x: replace(net, weights=_first_weights(net.places, samples_of(x))),
     "view": _view,
 }
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **method_only("network", ["train", "sim", "init"]),
+    **method_only("network", ["train", "sim", "init", "configure"]),
     **{name: partial(_neuron_distance, metric) for name, metric in _METRICS.items()},
     **{name: partial(_places, name) for name in ("hextop", "gridtop")},
     "linkdist": linkdist,

@@ -87,7 +87,8 @@ def _set_global(stream: RandStream) -> None:
 def _draw(name: str, *args: Value) -> Value:
     if all(type(arg) is float for arg in args):
         # These sit in hot loops, and with plain sizes they neither print nor warn.
-        return from_python(getattr(matclust, name)(*args, nargout=1), "r")
+        drawn = getattr(matclust, name)(*args, nargout=1)
+        return drawn * 1.0
     seeding = is_text(args[0]) and len(args) == 2
     return call(name, args, 0 if seeding else 1, "r") or None
 

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 def cov(x: Value, *args: Value) -> Value:
     rest, flags = split_flags(args, "includenan", "omitrows")
-    data = flat(x)[:, None] if is_vector(x) else matrix(x)
+    data = flat(x)[:, None] if is_vector(x) or shape_of(x) == (0, 0) else matrix(x)
     if rest and (numel(rest[0]) > 1 or numel(x) == 1):
         y = rest.pop(0)
         if numel(x) != numel(y):
@@ -49,7 +49,8 @@ def cov(x: Value, *args: Value) -> Value:
     (weight,) = at_most(rest, 1)
     check_size((data.shape[1],) * 2)
     centred = data - data.sum(axis=0) / len(data)
-    return centred.conj().T @ centred / max(len(data) - 1 + number_or(weight, 0), 1)
+    divisor = len(data) - 1 + number_or(weight, 0) if len(data) > 1 else len(data)
+    return centred.conj().T @ centred / divisor
 
 
 def corrcov(c: Value) -> tuple[Value, Value]:

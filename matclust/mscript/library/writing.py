@@ -16,6 +16,7 @@ from matclust.mscript.library.bridge import to_python
 from matclust.mscript.library.paths import replacing, set_aside, writable
 from matclust.mscript.library.patterns import unescaped
 from matclust.mscript.library.reading import WORKBOOKS
+from matclust.mscript.library.tables import splitvars
 from matclust.mscript.values import (
     Categorical,
     Cell,
@@ -23,6 +24,7 @@ from matclust.mscript.values import (
     Strings,
     Table,
     Value,
+    cell,
     is_char,
     is_text,
     is_true,
@@ -126,19 +128,20 @@ def xlswrite(
 
 def _table_cells(x: Table, titles: bool, row_names: bool) -> Cells:
     from matclust.io._written import Cells
-    from matclust.mscript.library.tables import splitvars
 
-    columns = splitvars(x).columns
-    blocks = [_rows(items) for items in columns.values()]
-    rows = [[entry for part in parts for entry in part] for parts in zip(*blocks, strict=True)]
-    names = list(columns)
+    variables = splitvars(x).columns
     if row_names and x.row_names:
-        names, rows = ["Row", *names], [[n, *row] for n, row in zip(x.row_names, rows, strict=True)]
-    if any(len(row) != len(names) for row in rows):
-        return Cells.from_rows([names] * titles + rows)
-    return Cells.table(
-        list(zip(*rows, strict=True)) or [()] * len(names), names if titles else None
-    )
+        variables = {"Row": cell(x.row_names, (-1, 1))} | variables
+    names: list[str] = []
+    columns, holds_text = [], []
+    for name, items in variables.items():
+        parts = list(_cells(items).columns) or [[]]  # A cell's row of numbers takes several.
+        names += [name] if len(parts) == 1 else [f"{name}_{k + 1}" for k in range(len(parts))]
+        columns += parts
+        holds_text += [type(items) in (Cell, Strings) or is_char(items)] * len(parts)
+    cells = Cells.table(columns, names if titles else None)
+    # Dates, and categories that are numbers, are to be read back as such.
+    return cells._replace(text_columns=frozenset(k for k in cells.text_columns if holds_text[k]))
 
 
 def _write_as(
