@@ -38,7 +38,8 @@ _POWERS = {"%": 2, "‰": 3}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _VALUE_WORDS = frozenset(("inf", *_MONTHS))  # How a number or a date may start with a letter.
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
-_CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m|z|[+-]\d\d:?\d\d)?"
+_ZONE = r"z|[+-]\d\d:?\d\d|(?:gmt|utc)(?:[+-][\d:]{1,5})?"
+_CLOCK = rf"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:{_ZONE}))?"
 _DATE = (
     r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2}|(?:19|20)\d\d[-/][01]?\d"
     rf"|\d{{4}}年\d\d?月(?:\d\d?日)?|\d\d?月\d\d?日|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}"
@@ -177,10 +178,16 @@ def fraction(cell: Any) -> float | None:
     return int(found[1]) / int(found[2]) if found else None
 
 
+def _is_plain(cell: str) -> bool:
+    return cell.removeprefix("-").replace(".", "", 1).isdecimal()
+
+
 def value_of(cell: Any) -> float:
     """The number in `cell` under either decimal mark, or NaN: enough to judge a layout by."""
     if not isinstance(cell, str):
         return nan if is_date(cell) else float(cell)
+    if _is_plain(cell):
+        return float(cell)
     text = tidy(cell)
     found = figure(text, ".") or figure(text, ",")
     return nan if found is None else found.value
@@ -190,7 +197,7 @@ def classify(cell: Any) -> int:
     """Which of BLANK, MISSING, NUMBER, DATE and WORD `cell` is."""
     if not isinstance(cell, str):
         return DATE if is_date(cell) else NUMBER
-    if cell.removeprefix("-").replace(".", "", 1).isdecimal():
+    if _is_plain(cell):
         return NUMBER
     text = tidy(cell)
     if text.casefold() in _MISSING:

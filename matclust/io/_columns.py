@@ -40,13 +40,12 @@ _LETTERED_CODE, _MANY_CODES = r"[A-Z][A-Za-z./\d -]*\d{3}|\d{4,}[A-Z]", 10
 
 def is_code(cells: Sequence[Any] | np.ndarray) -> bool:
     """Whether cells are identifiers, such as 000651, that would lose digits as numbers."""
+    first = cells[0]
+    if not (isinstance(first, str) and len(first) > 3 and first.isdigit()):
+        return False
     cells = cells[:EDGE]
-    size = len(cells[0]) if isinstance(cells[0], str) else 0
-    return (
-        size > 3
-        and all(isinstance(cell, str) and len(cell) == size and cell.isdigit() for cell in cells)
-        and (size > 15 or any(cell[0] == "0" for cell in cells))
-    )
+    alike = all(isinstance(c, str) and len(c) == len(first) and c.isdigit() for c in cells)
+    return alike and (len(first) > 15 or any(cell[0] == "0" for cell in cells))
 
 
 def plain_numbers(cells: np.ndarray, style: Style) -> np.ndarray | None:

@@ -98,10 +98,13 @@ def _parts_numbers(lines: Sequence[str], separator: str) -> bool:
     )
 
 
-def _commas_follow_header(lines: Sequence[str]) -> bool:
-    """Whether each line has the commas of a first one that has nothing else between its titles."""
-    titles = len(lines) > 2 and re.fullmatch(r"[^\W\d]\w*(?:,[^\W\d]\w*)+", lines[0].strip())
-    return bool(titles) and len({line.count(",") for line in lines}) == 1
+def _separator_of_header(lines: Sequence[str]) -> str | None:
+    """The sign that parts a first line of words, if every other line has it as often."""
+    for sign in _SEPARATORS if len(lines) > 2 else ():
+        if sign in lines[0] and len({line.count(sign) for line in lines}) == 1:
+            words = lines[0][:2000].replace(sign, " ").split()
+            return None if NUMBER in map(classify, words) else sign
+    return None
 
 
 def _is_one_column(lines: Sequence[str], request: Request) -> bool:
@@ -133,8 +136,8 @@ def find_dialect(sample: Sequence[str], request: Request) -> Dialect:
     data = [line for line in plain if re.search(r"\d", line)] or plain
     data = data[:: 1 + len(data) // 80]
     separator = request.separator or _find_separator(data, request)
-    if separator == " " and not request.separator and _commas_follow_header(plain):
-        separator = ","
+    if separator == " " and not request.separator:
+        separator = _separator_of_header(plain) or " "
     if separator == "," and not request.separator and _is_one_column(plain, request):
         separator = "\t"
     records = list(_records(data, separator))

@@ -183,7 +183,7 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
     given = ~np.isnan(numbers)
     others = np.array([survey.numbers(row)[given] for row in below])
     counts = given.all() and numbers.tolist() == list(range(max(len(numbers), 3)))
-    if counts and not at and len(below) > 4 and (others % 1 > 0).mean() > 0.8:
+    if counts and not at and len(below) > 4 and (others > np.floor(others)).mean() > 0.8:
         return True  # The titles that pandas gives to columns that have none.
     unnamed = survey.labels.any() and not survey.filled[at, survey.labels].any()
     corner = re.fullmatch(_CORNER, survey.texts(at, survey.used)[0], re.I) and not survey.words[at]

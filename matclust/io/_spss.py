@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
+from struct import unpack_from
 
 import numpy as np
 
-from matclust.io._access import reading
+from matclust.io._access import Bytes, contents, reading
 from matclust.io._limits import require_room
 from matclust.io._request import Request
 from matclust.io._table import Table
 from matclust.io._typed import typed_column, typed_table
+
+_HEADER_BYTES = 176
+_VARIABLE, _LABELS, _LABELLED = 2, 3, 4  # The types of record that a file's dictionary starts with.
 
 
 def read_spss(request: Request) -> Table:
@@ -19,6 +23,8 @@ def read_spss(request: Request) -> Table:
     from pyreadstat import read_sav
 
     with reading(request.name, "an SPSS file"), open(request.path, "rb") as file:
+        with contents(request.path) as data:
+            _check_value_labels(data)
         _, about = read_sav(
             file, metadataonly=True, output_format="dict", encoding=request.encoding
         )
@@ -43,3 +49,36 @@ def read_spss(request: Request) -> Table:
                 column = replace(column, kind="category", labels=dict(labels), ordered=ordered)
         columns.append(column)
     return typed_table(columns, request, format="spss", encoding=about.file_encoding)
+
+
+def _check_value_labels(data: Bytes) -> None:
+    """pyreadstat crashes the interpreter on value labels that fit no variable."""
+    order = "<" if unpack_from("<i", data, 64)[0] in (2, 3) else ">"
+
+    def words(at: int, count: int) -> tuple[int, ...]:
+        return unpack_from(f"{order}{count}i", data, at)
+
+    at, has_null = _HEADER_BYTES, False
+    widths = []  # 0 for a number, and -1 for each further eight bytes of a text.
+    while (record := words(at, 4))[0] in (_VARIABLE, _LABELS, _LABELLED):
+        kind, count, has_label, missing = record
+        if kind == _VARIABLE:
+            widths.append(count)
+            at += 32
+            at += 4 + -(-abs(words(at, 1)[0]) // 4) * 4 if has_label else 0
+            at += 8 * abs(missing)
+        elif kind == _LABELS:
+            at += 8
+            has_null = False
+            for _ in range(count):
+                has_null |= data[at] == 0
+                at += 16 + data[at + 8] // 8 * 8
+        else:
+            if sum(max(-(-width // 8), 1) for width in widths if width >= 0) != len(widths):
+                raise ValueError("a variable of text has a wrong width")
+            numbers = words(at + 8, count)
+            if not numbers or not all(0 < n <= len(widths) and widths[n - 1] >= 0 for n in numbers):
+                raise ValueError("it has value labels for no variable")
+            if has_null and any(widths[number - 1] for number in numbers):
+                raise ValueError("it has labels of numbers for a variable of text")
+            at += 8 + 4 * count

@@ -30,6 +30,7 @@ from matclust.io._written import Cells
 SHEET_ROWS, SHEET_COLUMNS = 1 << 20, 1 << 14
 _CELL_LETTERS = 32_767
 _DATE_FORMATS = ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")  # The styles 1 and 2 of a new workbook.
+_USUAL_WIDTH, _MOST_WIDTH = 8, 40  # Of a column, in digits.
 _DAY_ZERO = datetime(1899, 12, 30)
 # Characters that XML cannot hold are written as _x0001_, so such a text must itself be escaped.
 _UNWRITABLE = re.compile(r"[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -119,11 +120,20 @@ def _empty_workbook(sheets: Mapping[str, Cells], corner: tuple[int, int]) -> io.
             for column, style in enumerate(styles):  # A style that no cell has is left out.
                 sheet.write_blank(0, column, None, style)
             for at, column in enumerate(cells.columns, corner[1]):
-                if isinstance(column, list) and any(isinstance(c, date) for c in column[:EDGE]):
-                    sheet.set_column(at, at, 19)
+                title = cells.titles[at - corner[1]] if cells.titles else ""
+                texts = column[:EDGE] if isinstance(column, list) else ()
+                if (width := max(map(_width, [title, *texts]))) > _USUAL_WIDTH:
+                    sheet.set_column(at, at, min(width + 1, _MOST_WIDTH))
             for mark, target in defined_names(name, cells, corner[1]).items():
                 book.define_name(f"{target.rpartition('!')[0]}!{mark}", f"={target}")
     return packed
+
+
+def _width(cell: Any) -> int:
+    """The room that a cell needs, in digits. A Chinese character takes two."""
+    if isinstance(cell, date):
+        return len(date_format(cell))
+    return len(cell.encode("gb18030", "replace")) if isinstance(cell, str) else 0
 
 
 def _filled_sheet(

@@ -234,6 +234,15 @@ def test_a_stray_word_is_reported_by_its_cell(read, row, others, word):
         column.numbers()
 
 
+@pytest.mark.parametrize("zone", ["GMT+8", "EST"])
+def test_spaces_in_a_form_are_no_separators(read, zone):
+    rows = [f"2024/03/01 9:00:05 AM {zone},{age},Agree\n" for age in ("", "22", "23")]
+    assert read("".join(["Time,Your age,Do you agree?\n", *rows])).matrix[1:, 1].tolist() == [
+        22,
+        23,
+    ]
+
+
 def test_a_number_in_a_list_of_names(read):
     names = [*"abcdefgh", "1664", *"ijkl"]
     assert read("\n".join(["beer", *names])).columns[0].texts() == names

@@ -217,3 +217,25 @@ def test_items_that_share_their_answers_are_a_scale(tmp_path):
     pyreadstat.write_sav(frame, path, variable_value_labels=labels, column_labels={"q1": "Tea"})
     found = [(column.ordered, column.label) for column in read_table(path).columns]
     assert found == [(True, "Tea"), (True, ""), (False, "")]
+
+
+@pytest.mark.parametrize("damage", ["no such variable", "a variable of text"])
+def test_damaged_value_labels_get_a_message_not_a_crash(tmp_path, damage):
+    path = tmp_path / "a.sav"
+    pyreadstat.write_sav(pd.DataFrame({"x": [1.0]}), path, variable_value_labels={"x": {1: "a"}})
+    data = bytearray(path.read_bytes())
+    labelled = data.index(np.array([4, 1, 1], "<i4").tobytes())
+    data[labelled + 8 if damage == "no such variable" else 180] = 7
+    path.write_bytes(data)
+    with pytest.raises(InputError, match="damaged"):
+        read_table(path)
+
+
+def test_a_compressed_variable_is_read_whole_and_its_checksum_is_checked(tmp_path):
+    X = np.random.default_rng(0).random((300, 100))
+    savemat(path := tmp_path / "a.mat", {"X": X}, do_compression=True)
+    found = load(path).X
+    assert np.array_equal(found, X) and found.flags.writeable
+    path.write_bytes(path.read_bytes()[:-4] + bytes(4))
+    with pytest.raises(InputError, match="damaged"):
+        load(path, nargout=1)

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import numpy as np
 import openpyxl
 import pytest
@@ -37,3 +39,12 @@ def test_a_text_is_neither_markup_nor_cut_short(tmp_path):
     with pytest.raises(TooLargeError, match="32,767 characters"):
         write_sheets(path, {"a": Cells([["x" * 40_000]])})
     assert openpyxl.load_workbook(path).active["A1"].value == "<r><t>&</r>"
+
+
+def test_columns_are_as_wide_as_their_text_and_dates_show_as_dates(tmp_path):
+    days = [datetime(2020, 1, 2), datetime(2020, 1, 2, 3, 4, 5)]
+    write_sheets(tmp_path / "a.xlsx", {"a": Cells([["内蒙古自治区", "b"], days], ["n", "day"])})
+    sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").active
+    assert [int(sheet.column_dimensions[letter].width) for letter in "AB"] == [13, 20]
+    assert [sheet["B2"].value, sheet["B3"].value] == days
+    assert (sheet["B2"].number_format, sheet["B3"].number_format[-2:]) == ("yyyy-mm-dd", "ss")
