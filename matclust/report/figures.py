@@ -177,7 +177,11 @@ def profile_picture(scores: np.ndarray, titles: Sequence[str], limit: float, axi
 
 
 def scatter_picture(
-    points: np.ndarray, groups: np.ndarray, colours: Sequence[str], names: tuple[str, str]
+    points: np.ndarray,
+    groups: np.ndarray,
+    colours: Sequence[str],
+    names: tuple[str, str],
+    labels: Sequence[str] = (),
 ) -> bytes:
     """Points in a plane, in the colours of their clusters, which count from 0. Noise is less."""
     axes = new_axes(WIDTH, 3.6)
@@ -188,9 +192,23 @@ def scatter_picture(
         own = points[groups == group]
         axes.plot(*own.T, "o", color=colours[group], ms=size, mew=0, alpha=0.8)
         if len(sizes) <= _MOST_BADGES:
-            # Above a small cluster, so as not to hide it.
-            x, y = own.mean(axis=0)
-            _badge(axes, x, y, group + 1, colours[group], raised=11 * (len(own) < 10))
-    axes.margins(0.04, 0.1)
+            # Above a cluster that it would hide, or whose names it would.
+            above = bool(labels) or len(own) < 10
+            x, y = own[own[:, 1].argmax()] if above else own.mean(axis=0)
+            _badge(axes, x, y, group + 1, colours[group], raised=11 * above)
+    axes.margins(0.08 if labels else 0.04, 0.12)
+    _label_points(axes, points, labels)
     _name_axes(axes, *names)
     return png(axes.figure)
+
+
+def _label_points(axes: Axes, points: np.ndarray, labels: Sequence[str]) -> None:
+    """Put each label under its point, unless it would cover another point or label."""
+    inches = points / np.ptp([axes.get_xlim(), axes.get_ylim()], axis=1) * (WIDTH - 0.6, 3.1)
+    taken = [(x, y, 0.03) for x, y in inches]  # The centre and half the width of each.
+    look: dict[str, Any] = {"ha": "center", "va": "top", "size": 7, **text_style(labels)}
+    for label, point, (x, y) in zip(labels, points, inches - (0, 0.11), strict=False):
+        half = 0.027 * width(label)
+        if all(abs(x - at) > half + room or abs(y - level) > 0.1 for at, level, room in taken):
+            axes.annotate(label, point, (0, -4), textcoords="offset points", color=_GREY, **look)
+            taken.append((x, y, half))

@@ -59,7 +59,9 @@ class Words(Formatter):
 
     def join(self, texts: Sequence[str], most: int = 30, total: int | None = None) -> str:
         """A list of at most `most` texts, with a count of the rest of `total`."""
-        shown = self("sign.comma").join(texts[:most])
+        # Between figures, a word processor takes the Chinese comma for part of one long number.
+        of_figures = len(texts) > 10 and all(map(str.isdecimal, texts[:most]))
+        shown = (", " if of_figures else self("sign.comma")).join(texts[:most])
         total = len(texts) if total is None else total
         rest = total - min(len(texts), most)
         return self("sign.more", shown=shown, n=rest) if rest else shown

@@ -88,3 +88,12 @@ def test_a_slip_among_ratings_is_named(tmp_path):
     file = table(tmp_path / "a.csv", ["q1", "q2"], rows)
     assert "'q1' has 'Agre' among its ratings" in refusal("hier", file)
     assert result("hier", file, "--missing", "Agre")["skipped"] == [21]
+
+
+def test_a_question_that_few_were_asked_costs_nobody_a_cluster(tmp_path):
+    rows = [[n % 5, n * n % 7, n % 3, n % 4 if n < 4 else ""] for n in range(12)]
+    file = table(tmp_path / "a.csv", list("abcd"), rows)
+    found = result("hier", file)
+    assert (found["left_out"], found["skipped"]) == ({"d": "sparse"}, [])
+    assert len(result("hier", file, "--columns", "1-4")["skipped"]) == 8
+    assert result("hier", file, "--fill", "mean")["left_out"] == {}

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
+from matclust._compat.tables import printable
 from matclust.projection.pca import pca
 from matclust.report import figures as pictures
 from matclust.report.blocks import Picture
 from matclust.report.choice import SAMPLE, sample
 from matclust.report.clustering import Clustering
 from matclust.report.words import Words, shorten
+
+_MOST_NAMED = 50
 
 
 def scatter(result: Clustering, colours: list[str], say: Words) -> Picture:
@@ -27,7 +30,8 @@ def scatter(result: Clustering, colours: list[str], say: Words) -> Picture:
         if not shares[1]:
             points[:, 1] = labels[items].clip(0)
             up, caption = say("axis.cluster"), say("caption.scatter_line")
-    png = pictures.scatter_picture(points, labels[items] - 1, colours, (across, up))
+    names = [printable(shorten(n, 16)) for n in data.names] if len(labels) <= _MOST_NAMED else []
+    png = pictures.scatter_picture(points, labels[items] - 1, colours, (across, up), names)
     noise = say("caption.scatter_noise") if result.noise else ""
     sampled = say("caption.scatter_sampled", n=len(items)) if len(items) < len(labels) else ""
     return Picture("scatter.png", png, say.sentences(caption, noise, sampled))
