@@ -33,6 +33,8 @@ def shown(value: Any) -> str:
 
 def number(value: Any, name: str, identifier: str = "matclust:NotANumber") -> float:
     """One real number, which may come as a 1-by-1 array. NaN is refused."""
+    if type(value) in (int, bool) and abs(value) < 1 << 62:
+        return float(value)
     if type(value) is not float:
         inner = value
         while isinstance(inner, (list, tuple)) and len(inner) == 1:

@@ -35,9 +35,9 @@ _DEFAULTS = Choices(
 def iteration_limit(value: Any) -> int:
     """A value of MaxIter, which may be Inf."""
     identifier = "stats:statset:BadMaxIter"
-    return whole_number(
-        min(number(value, "MaxIter", identifier), 1 << 62), "MaxIter", identifier, least=0
-    )
+    if type(value) is not int:
+        value = min(number(value, "MaxIter", identifier), 1 << 62)
+    return whole_number(value, "MaxIter", identifier, least=0)
 
 
 def fields(structure: Any, name: str) -> dict[str, Any]:

@@ -129,7 +129,10 @@ def kmedoids(X: Any, k: Any = None, *args: Any, nargout: int | None = None, **op
 
     D = points.distances_from(best.medoids)
     labels = assign(D, best.medoids)
-    sumd = np.bincount(labels, D[labels, np.arange(n)], k).astype(table.dtype)
+    sumd = np.bincount(labels, D[labels, np.arange(n)], k).astype(table.dtype, copy=False)
+    first = with_gaps(labels + 1, kept), table.take(best.medoids, axis=0), sumd
+    if wanted.count <= len(first):
+        return wanted.give(*first)
     info = SimpleNamespace(
         algorithm=name,
         start=start if isinstance(start, str) else "numeric",
@@ -137,8 +140,8 @@ def kmedoids(X: Any, k: Any = None, *args: Any, nargout: int | None = None, **op
         iterations=best.iterations,
         bestReplicate=best.replicate,
     )
-    idx, D = with_gaps(labels + 1, kept), with_gaps(D.T.astype(table.dtype, copy=False), kept)
-    return wanted.give(idx, table[best.medoids], sumd, D, numbers[best.medoids] + 1, info)
+    D = with_gaps(D.T.astype(table.dtype, copy=False), kept)
+    return wanted.give(*first, D, numbers[best.medoids] + 1, info)
 
 
 def _default_algorithm(n: int) -> str:

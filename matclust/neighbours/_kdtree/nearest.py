@@ -237,12 +237,12 @@ def search_all_leaves(nodes: Nodes, batch: Batch, start: int, stop: int) -> None
             tags[i] = query.tag
             screen.prepare_query(nodes, query.point, queries32[i])
         for leaf in range(len(nodes.leaves)):
-            for first in range(0, count, 3):
-                a, b, c, d, e, f = screen.estimate_three(nodes, leaf, queries32[first:])
-                for i in range(first, min(first + 3, count)):
+            for first in range(0, count, 2):
+                a, b, c, d = screen.estimate_two(nodes, leaf, queries32[first:])
+                for i in range(first, min(first + 2, count)):
                     row, bound = tile + i, batch.costs[tile + i, last]
                     if not screen.rules_out(
                         nodes, leaf, (a, b), queries32[i], weighted, tags[i], bound
                     ):
                         _scan_leaf(nodes, leaf, _query_of(nodes, batch, row))
-                    a, b, c, d = c, d, e, f
+                    a, b = c, d

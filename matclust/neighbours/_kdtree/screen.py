@@ -84,22 +84,20 @@ def estimate(nodes: Nodes, leaf: int, query32: np.ndarray) -> tuple[Singles, Sin
 
 
 @inlined
-def estimate_three(nodes: Nodes, leaf: int, queries32: np.ndarray) -> tuple[Singles, ...]:
-    """As `estimate`, for the first three queries: six sums, which fit AVX2's registers."""
+def estimate_two(nodes: Nodes, leaf: int, queries32: np.ndarray) -> tuple[Singles, ...]:
+    """As `estimate`, for the first two queries. More would not fit AVX2's registers."""
     leaves32, p = nodes.leaves32, queries32.shape[1] - 1
     at = leaf * (p + 2) * LEAF_SIZE
-    a = c = e = load_singles(leaves32, at + (p + 1) * LEAF_SIZE)
-    b = d = f = load_singles(leaves32, at + (p + 1) * LEAF_SIZE + HALF_LEAF)
+    a = c = load_singles(leaves32, at + (p + 1) * LEAF_SIZE)
+    b = d = load_singles(leaves32, at + (p + 1) * LEAF_SIZE + HALF_LEAF)
     for column in range(np.uint64(p)):
         front, back = load_singles(leaves32, at), load_singles(leaves32, at + HALF_LEAF)
         x = splat_singles(queries32[0, column])
         a, b = multiply_add(a, x, front), multiply_add(b, x, back)
         x = splat_singles(queries32[1, column])
         c, d = multiply_add(c, x, front), multiply_add(d, x, back)
-        x = splat_singles(queries32[2, column])
-        e, f = multiply_add(e, x, front), multiply_add(f, x, back)
         at += LEAF_SIZE
-    return a, b, c, d, e, f
+    return a, b, c, d
 
 
 @inlined
