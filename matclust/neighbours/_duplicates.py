@@ -21,6 +21,16 @@ def first_copies(X: np.ndarray) -> np.ndarray:
     return first
 
 
+def first_k_copies(X: np.ndarray, k: int) -> np.ndarray:
+    """The rows that have fewer than k equal rows before them. No other can be among k nearest."""
+    first = first_copies(X)
+    if np.bincount(first).max() <= k:
+        return np.arange(len(X), dtype=np.int64)
+    order = first.argsort(kind="stable")
+    groups = first[order]
+    return np.sort(np.append(order[:k], order[k:][groups[k:] != groups[:-k]]))
+
+
 @kernel
 def _insert_rows(
     X: np.ndarray, bits: np.ndarray, table: np.ndarray, first: np.ndarray, start: int, stop: int

@@ -26,6 +26,7 @@ from matclust._runtime.simd import (
 )
 from matclust.distance._pairwise import Metric
 from matclust.distance._terms import Finish, Term, add_term, finish_sums
+from matclust.neighbours._duplicates import first_k_copies
 from matclust.neighbours._kdtree import KDTree
 from matclust.neighbours._kdtree.nearest import STACK_SIZE
 from matclust.neighbours._kdtree.nodes import LEAF_SIZE, Nodes
@@ -147,12 +148,14 @@ def minkowski_nearest(
     metric: Metric, X: np.ndarray, Y: np.ndarray, k: int, dtype: np.dtype
 ) -> tuple[np.ndarray, np.ndarray]:
     """As `nearest`, for tables that `tree_suits`."""
-    (n, p), Y = X.shape, np.ascontiguousarray(Y, np.float64)
-    tree = KDTree(np.ascontiguousarray(X, np.float64))
+    X, Y = np.ascontiguousarray(X, np.float64), np.ascontiguousarray(Y, np.float64)
+    n, p = X.shape
+    kept = first_k_copies(X, k)
+    tree = KDTree(X.take(kept, axis=0))
     weights = np.ones(p) if metric.weights is None else metric.weights
     rounded = dtype == np.float32
     search = Search(
-        tree.nodes, tree.order, metric.term, metric.finish, metric.power, weights, rounded
+        tree.nodes, kept[tree.order], metric.term, metric.finish, metric.power, weights, rounded
     )
     order = median_split_order(Y) if n >= _FEWEST_TO_SORT else np.arange(len(Y))
     D, I = np.full((len(Y), k), np.inf), np.full((len(Y), k), n)

@@ -39,6 +39,11 @@ def _standard_draws(
     return [array.astype(dtype, copy=False) for array in (values, *arrays)]
 
 
+def _are_numbers(a: Any, b: Any) -> bool:
+    """Whether a call needs no array, which in a loop would be most of its time."""
+    return isinstance(a, (int, float)) and isinstance(b, (int, float)) and abs(a) + abs(b) < 1 << 53
+
+
 def _scalar_or_array(values: np.ndarray) -> Any:
     return values.item() if values.ndim == 0 and values.itemsize == 8 else values[()]
 
@@ -74,6 +79,8 @@ def normrnd(mu: Any, sigma: Any, *size: Any, nargout: int | None = None) -> Any:
     array([[  8.3767,  21.3389, -19.5885]])
     """
     wanted = outputs("normrnd", 1, nargout)
+    if not size and _are_numbers(mu, sigma) and sigma >= 0:
+        return wanted.give(float(stream.normal() * sigma + mu))
     r, mu, sigma = _standard_draws("normrnd", stream.normals, size, mu=mu, sigma=sigma)
     with np.errstate(invalid="ignore"):
         r *= np.where(sigma < 0, np.nan, sigma)
@@ -112,6 +119,8 @@ def unifrnd(a: Any, b: Any, *size: Any, nargout: int | None = None) -> Any:
     array([ 8.147, 90.579])
     """
     wanted = outputs("unifrnd", 1, nargout)
+    if not size and _are_numbers(a, b) and a <= b:
+        return wanted.give(float((stream.uniform() * (b / 2 - a / 2) + a / 2) * 2))
     r, a, b = _standard_draws("unifrnd", stream.uniforms, size, a=a, b=b)
     with np.errstate(invalid="ignore"):
         # In halves, since b - a can overflow.

@@ -14,7 +14,7 @@ from matclust._runtime.parallel import parallel_for
 from matclust._runtime.progress import Progress
 from matclust._runtime.resources import fits_in_memory, require_memory
 from matclust._runtime.scaling import scale_exponent
-from matclust.neighbours._duplicates import first_copies
+from matclust.neighbours._duplicates import first_k_copies
 from matclust.neighbours._kdtree.nearest import Cost
 from matclust.neighbours._kdtree.radius import Balls, search_balls
 from matclust.neighbours._kdtree.tree import KDTree, median_split_order
@@ -39,7 +39,7 @@ def k_nearest(X: np.ndarray, Y: np.ndarray, k: int) -> tuple[np.ndarray, np.ndar
 
     Of rows that are equally far, the earlier comes first.
     """
-    kept = _first_k_copies(_doubles(X), k)
+    kept = first_k_copies(_doubles(X), k)
     search = _Search(X if len(kept) == len(X) else X[kept], Y)
     row_of = kept[search.tree.order]
     D, I = np.empty((len(Y), k)), np.empty((len(Y), k), np.int64)
@@ -152,13 +152,3 @@ class _Search:
 
 def _doubles(values: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(values, np.float64)
-
-
-def _first_k_copies(X: np.ndarray, k: int) -> np.ndarray:
-    """The rows that have fewer than k equal rows before them. No other can be among k nearest."""
-    first = first_copies(X)
-    if np.bincount(first).max() <= k:
-        return np.arange(len(X), dtype=np.int64)
-    order = first.argsort(kind="stable")
-    groups = first[order]
-    return np.sort(np.append(order[:k], order[k:][groups[k:] != groups[:-k]]))
