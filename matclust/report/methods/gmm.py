@@ -101,7 +101,7 @@ class Mixture(Search):
         """A run or two of each form pick the one that then gets all the replicates."""
         some = X if len(X) < 2 * self.sample else X[sample(len(X), self.sample)]
         trial = replace(self, replicates=min(self.replicates, 2, k))
-        fits = [replace(trial, covariance=form).fit(some, k) for form in _forms(*some.shape, k)]
+        fits = [replace(trial, covariance=form).fit(some, k) for form in _forms(some, k)]
         best = min(fits, key=lambda fit: (not fit.smallest, fit.measures["bic"]))
         return replace(self, **best.settings).fit(X, k)
 
@@ -116,8 +116,9 @@ class Mixture(Search):
         ]
 
 
-def _forms(rows: int, variables: int, k: int) -> list[str]:
+def _forms(X: np.ndarray, k: int) -> list[str]:
     """The forms worth trying. A full matrix needs several rows for each variable."""
+    rows, variables = X.shape
     forms = []
     for name, (form, shared) in COVARIANCES.items():
         matrices = 1 if shared else k
