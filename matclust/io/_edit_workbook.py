@@ -2,6 +2,9 @@
 
 openpyxl reads the workbook and writes it anew. What it would lose on the way is either put back
 (formulas' saved values, a double's 17th digit) or is reason to refuse (shapes, slicers, controls).
+
+`_cells` and `_Writer` use private parts of openpyxl, whose version is pinned for that. Its public
+`save` would put a copy of each sheet in the system's temporary folder, where a kill would leave it.
 """
 
 from __future__ import annotations
@@ -17,7 +20,6 @@ from typing import Any, NoReturn
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import load_workbook
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.utils.datetime import to_excel
 from openpyxl.workbook.defined_name import DefinedName
@@ -32,7 +34,13 @@ from matclust.io._limits import require_room
 from matclust.io._package import Package
 from matclust.io._request import Request
 from matclust.io._verbatim import defined_names, text_mark
-from matclust.io._workbook import cell_value, check_extent, check_sheet_name, date_format
+from matclust.io._workbook import (
+    cell_value,
+    check_extent,
+    check_sheet_name,
+    date_format,
+    sheet_text,
+)
 from matclust.io._written import Cells
 
 _UNKEPT_PARTS = (
@@ -134,7 +142,7 @@ def _set(cell: Any, value: float | date | str) -> bool:
     """Give `cell` a value, and tell whether that changed one that it had."""
     before = cell.value
     if isinstance(value, str):
-        cell.value = ILLEGAL_CHARACTERS_RE.sub(" ", value) or None
+        cell.value = sheet_text(value) or None
         cell.data_type = "s" if value else "n"  # Never a formula.
     elif isinstance(value, date):
         cell.number_format = date_format(value)

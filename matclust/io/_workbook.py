@@ -71,6 +71,11 @@ def cell_value(cell: Any) -> float | date | str:
     return text
 
 
+def sheet_text(text: str) -> str:
+    """`text` as a sheet stores it."""
+    return _UNWRITABLE.sub(lambda sign: f"_x{ord(sign[0]):04X}_", text)
+
+
 def date_format(day: date) -> str:
     """How a sheet should show `day`."""
     return _DATE_FORMATS[isinstance(day, datetime) and day.time() != time()]
@@ -179,5 +184,5 @@ def _cell_ending(value: float | date | str) -> str:
         return f'" s="{1 + _DATE_FORMATS.index(date_format(value))}"><v>{spelt(days)}</v></c>'
     if not value:
         return '"/>'
-    text = _UNWRITABLE.sub(lambda sign: f"_x{ord(sign[0]):04X}_", escape(value, quote=False))
+    text = escape(sheet_text(value), quote=False)
     return f'" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'

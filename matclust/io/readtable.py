@@ -128,14 +128,17 @@ def _dates(values: Any) -> Any:
     first = next(cell for cell in values if cell != "")
     if all(cell == "" or isinstance(cell, date) for cell in values):
         return np.array([cell or None for cell in values], "M8[us]")
-    if isinstance(first, date) or re.match(r"\d{4}[-/.]", str(first)):
-        forms = {"ISO8601"}
+    texts = values
+    if isinstance(first, date) or re.match(r"\d{4}[-/.年]", str(first)):
+        if "年" in str(first):
+            texts = [re.sub(r"[年月](?=\d)", "-", re.sub(r"日|月$", "", str(c))) for c in values]
+        forms = {"mixed" if re.search("[AP]M$", str(first)) else "ISO8601"}
     else:
         with warnings.catch_warnings(action="ignore"):
             forms = {guess_datetime_format(str(first), dayfirst=way) for way in (True, False)}
     readings = []
     for form in forms:
-        if form and re.search("%Y|ISO", form):
+        if form and re.search("%Y|ISO|mixed", form):
             with suppress(ValueError, TypeError):
-                readings.append(pd.to_datetime(values, format=form))
+                readings.append(pd.to_datetime(texts, format=form))
     return readings[0] if len(readings) == 1 else values

@@ -223,3 +223,10 @@ def test_writetable_does_not_mix_encodings():
         writetable({"省": ["上海"]}, "a.csv", WriteMode="append")
     writetable({"省": ["上海"]}, "a.csv", WriteMode="append", Encoding="gbk")
     assert Path("a.csv").read_text("gbk").split() == ["省", "北京", "上海"]
+
+
+@pytest.mark.parametrize("day", ["2020/1/5 0:00", "2020年1月5日", "2020/01/05 12:00:00 AM"])
+def test_dates_that_start_with_the_year(tmp_path, day):
+    (tmp_path / "a.csv").write_text(f"day,x\n{day},1\n,2\n{day},3\n", encoding="utf-8")
+    days = readtable(tmp_path / "a.csv").day
+    assert list(map(str, days)) == ["2020-01-05 00:00:00", "NaT", "2020-01-05 00:00:00"]

@@ -82,6 +82,14 @@ def test_a_table_reads_back_the_same(tmp_path, name, sign):
         assert cells(readtable(written(writetable, T, tmp_path, name, sign))) == cells(T), seed
 
 
+def test_a_table_that_is_added_to_a_workbook_reads_back_the_same(tmp_path):
+    for seed in range(30):
+        path = written(writematrix, [[1]], tmp_path, "a.xlsx", None)
+        writetable(table(seed), path, Sheet="new")
+        with warnings.catch_warnings(action="ignore"):
+            assert cells(readtable(path, Sheet="new")) == cells(table(seed)), seed
+
+
 @pytest.mark.parametrize("version", ["-v7", "-v7.3"])
 def test_a_saved_table_loads_the_same(tmp_path, version):
     for seed in range(30):
