@@ -16,7 +16,7 @@ Examples
 '1   2  10'
 >>> [values, first] = matlab.unique([3, 1, 3])
 >>> first
-array([2., 1.])
+array([2, 1])
 """
 
 from __future__ import annotations
@@ -24,38 +24,48 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
-from weakref import WeakValueDictionary
 
 import numpy as np
 
 from matclust._compat.outputs import outputs
 from matclust.mscript import indexing, nesting, registry, values
 from matclust.mscript.evaluator import runtime
-from matclust.mscript.port.plain import called, from_plain, session, to_plain
+from matclust.mscript.port.growing import append, grow, grow_structs
+from matclust.mscript.port.plain import (
+    WHOLE_OUTPUTS,
+    as_integers,
+    called,
+    from_plain,
+    session,
+    to_plain,
+)
 
 __all__ = [
     "append",
     "assign",
-    "cell_row",
+    "cell_array",
+    "cells",
     "content",
     "contents",
+    "copied",
     "draw",
     "echo",
     "field",
     "fields",
     "fonts",
     "grow",
+    "grow_structs",
     "index",
     "is_true",
     "method",
     "new_axes",
+    "rows",
     "show",
     "variables_in",
 ]
 _MOST_OUTPUTS = 255
 # Functions that only objects have.
 _METHODS = ("predict", "random", "pdf", "keys", "values", "isKey", "remove", "training", "test")
-_grown: WeakValueDictionary[int, np.ndarray] = WeakValueDictionary()  # Those with rows to spare.
 
 
 @cache
@@ -74,13 +84,15 @@ def __getattr__(name: str) -> Callable[..., Any]:
     ) -> Any:
         wanted = outputs(name, _MOST_OUTPUTS, nargout).count
         if variables is not None:
-            session().frame.variables = {key: from_plain(x) for key, x in variables.items()}
+            kept = session().frame.variables if name == "eval" else {}
+            session().frame.variables = kept | from_plain(dict(variables))
         if names:
             session().naming([*names, *[""] * (len(args) - len(names))], *args)
         results = called(session().function(own or name), args, wanted)
         plain = [to_plain(result, keepdims) for result in results]
-        # A result that is the argument itself would change with it.
-        plain = [x.copy() if _is_among(x, args) else x for x in plain]
+        for place in WHOLE_OUTPUTS.get(name, ()):
+            if place < len(plain):
+                plain[place] = as_integers(plain[place])
         return tuple(plain) if wanted > 1 else plain[0] if plain else None
 
     function.__name__, function.__doc__ = name, f"MATLAB's ``{own}``, on plain values."
@@ -92,16 +104,10 @@ def __dir__() -> list[str]:
     return [*__all__, *(name.replace(".", "_") for name in registry.homes())]
 
 
-def _is_among(result: Any, args: Sequence[Any]) -> bool:
-    arrays = (arg for arg in args if isinstance(arg, np.ndarray))
-    return isinstance(result, np.ndarray) and any(np.may_share_memory(result, x) for x in arrays)
-
-
 def index(array: Any, *subscripts: Any, keepdims: bool = False) -> Any:
     """``array(subscripts)``, counting from 1, with ``":"`` for a colon."""
     [result] = called(runtime.paren, [array, *subscripts], 1)
-    plain = to_plain(result, keepdims)
-    return plain.copy() if _is_among(plain, [array]) else plain
+    return to_plain(result, keepdims)
 
 
 def contents(cells: Any, *subscripts: Any) -> list[Any]:
@@ -134,9 +140,47 @@ def method(owner: Any, name: str, *args: Any) -> Any:
     return tuple(map(to_plain, results)) if wanted > 1 else next(map(to_plain, results), None)
 
 
-def cell_row(*items: Any) -> np.ndarray:
-    """``{a, b}``."""
-    return to_plain(runtime.cell_row(*map(from_plain, items)))
+def cell_array(*rows: Sequence[Any]) -> np.ndarray:
+    """``{a, b; c, d}`` is ``cell_array([a, b], [c, d])``."""
+    items = values.objects(copied(item) for row in rows for item in row).reshape(len(rows), -1)
+    return items.ravel() if 1 in items.shape else items
+
+
+def copied(value: Any) -> Any:
+    """A copy of a struct or cell array and of all that it holds, in which no two parts are one."""
+    if isinstance(value, dict):
+        return {name: copied(item) for name, item in value.items()}
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return values.objects(map(copied, value.ravel("F")), value.shape)
+    return value.copy() if isinstance(value, np.ndarray) or hasattr(value, "iloc") else value
+
+
+def rows(container: Any, *places: str) -> Any:
+    """A struct or cell array as an argument, with the 1-D arrays in it as rows, not columns.
+
+    `places` limits that to some fields. ``"a{}"`` stands for the contents of the cells in field a.
+    """
+
+    def laid(value: Any, place: str) -> Any:
+        if isinstance(value, dict):
+            return {name: laid(item, name) for name, item in value.items()}
+        if not isinstance(value, np.ndarray):
+            return value
+        if value.dtype == object:
+            items = (laid(item, f"{place}{{}}") for item in value.ravel("F"))
+            value = values.objects(items, value.shape)
+        is_row = place and (place in places or not places) and value.ndim == 1 and value.size
+        return value[np.newaxis] if is_row else value
+
+    if isinstance(container, list):  # The values of ``c{:}`` or ``s.a``.
+        container = values.objects(container, (-1,))
+    return laid(container, "")
+
+
+def cells(structs: np.ndarray) -> Any:
+    """An array of dicts as an argument that is a cell array, and not a struct array."""
+    shape = structs.shape if structs.ndim > 1 else (-1, 1)
+    return values.cell(map(from_plain, structs.ravel("F")), shape)
 
 
 def assign(
@@ -149,33 +193,6 @@ def assign(
     path = [(kind[0], key if kind == "." else [*map(from_plain, key)]) for kind, key in steps]
     value = None if new is None else from_plain(new)
     return to_plain(values.normal(nesting.store(value, path, False, from_plain(target))), keepdims)
-
-
-def grow(array: np.ndarray, *sizes: int) -> np.ndarray:
-    """The array, padded with zeros to at least these sizes, as before assigning past its end."""
-    shape = tuple(map(max, array.shape, sizes))
-    if shape == array.shape:
-        return array
-    is_ours = _grown.pop(id(array), None) is array
-    room = array.base if is_ours and shape[1:] == array.shape[1:] else None
-    if room is None or len(room) < shape[0]:
-        # Spare rows keep a loop that adds one at a time linear.
-        room = np.zeros(
-            (max(shape[0], 2 * len(array) * (shape[0] > len(array))), *shape[1:]), array.dtype
-        )
-        if array.dtype == object:
-            room.fill(np.empty(0))
-        room[tuple(map(slice, array.shape))] = array
-    grown = room[: shape[0]]
-    _grown[id(grown)] = grown
-    return grown
-
-
-def append(vector: np.ndarray, number: float) -> np.ndarray:
-    """``x = [x, number]``. Unlike with `numpy.append`, a loop of these takes linear time."""
-    longer = grow(vector.astype(np.result_type(vector, number), copy=False), len(vector) + 1)
-    longer[-1] = number
-    return longer
 
 
 def is_true(value: Any) -> bool:
@@ -204,10 +221,15 @@ def show() -> None:
     show_windows(drawn_figures(session()))
 
 
-def new_axes(projection: str | None = None) -> Any:
-    """Replace matplotlib's current axes with empty ones, which may be "3d"."""
+def new_axes(projection: str | None = None, *, hold: bool = False) -> Any:
+    """Replace matplotlib's current axes with empty ones, which may be "3d".
+
+    With `hold`, axes that already have that projection are kept.
+    """
     from matplotlib import pyplot
 
+    if hold and pyplot.gca().name == projection:
+        return pyplot.gca()
     place = _vacated(pyplot.gcf())
     return pyplot.gcf().add_subplot(place or 111, projection=projection)
 
@@ -244,6 +266,10 @@ def draw(name: str, *args: Any, hold: bool = False) -> None:
             window.sca(axes)
             if place and len(charts) == 1 and place.get_geometry()[:2] != (1, 1):
                 axes.set_subplotspec(place)
+    if mapped := [
+        x for x in (*window.gca().images, *window.gca().collections) if x.get_array() is not None
+    ]:
+        pyplot.sci(mapped[-1])  # For a colorbar.
     figure.clear()
     figure.delete()
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import argparse
 import re
 import sys
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
 from matclust._compat.tables import printable
-from matclust.check.findings import Verdict
+from matclust.check.findings import DIFFERS, UNCHECKED, Verdict
 from matclust.check.ports.side_by_side import check_script
 from matclust.check.tracing.script import trace_script
 from matclust.cli.run import add_script_arguments
@@ -18,10 +19,11 @@ from matclust.io._access import whole_file
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.port.document import AGREED, document, is_unedited
 from matclust.mscript.port.module import Port, translate
-from matclust.mscript.port.project import Place
+from matclust.mscript.port.project import Place, Style
 from matclust.mscript.port.record import Record
 
-AGREES, DIFFERS, CANNOT = 0, 1, 2
+AGREES, DISAGREES, CANNOT = 0, 1, 2
+_MOST_CHARTS = 3  # Each costs one more run of the port.
 _IN_CHINESE = {
     "variables?": "个变量",
     "figures?": "个图窗",
@@ -57,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
         )
         _print([f"matclust: {stop}", *error.report(args.lang).split("\n")], sys.stderr)
         return CANNOT
-    status = CANNOT if verdict is None else AGREES if verdict.agrees else DIFFERS
+    status = CANNOT if verdict is None else AGREES if verdict.agrees else DISAGREES
     report = _report(args, port, verdict)
     first = _NOT_SHOWN if status else AGREED
     text = document(
@@ -75,18 +77,37 @@ def checked_port(script: Path, out: Path) -> tuple[Port, Verdict | None]:
     record = Record()
     trace = trace_script(script, observer=record)
     main = trace.session.load(script)
-    attempts = []
-    for matplotlib in (True, False):
-        port = translate(main, record, matplotlib, has_file=not _is_notebook(out))
+    attempts: list[tuple[Port, Verdict]] = []
+    style: Style | None = Style(has_file=not _is_notebook(out))
+    while style:
+        port = translate(main, record, style)
         if port.unported:
             return port, None
-        verdict = check_script(trace, out.with_suffix(".py"), source=port.source, strict=True)
+        if not attempts or port.source != attempts[-1][0].source:
+            verdict = check_script(trace, out.with_suffix(".py"), source=port.source, strict=True)
         if verdict.agrees:
             return port, verdict
         attempts.append((port, verdict))
-        if not port.uses_matplotlib:
-            break
-    return attempts[-1]
+        style = _more_cautious(port, verdict)
+    return next(each for each in reversed(attempts) if not each[0].style.same_rounding)
+
+
+def _more_cautious(port: Port, verdict: Verdict) -> Style | None:
+    """A style that leaves more to the runner, and so may mend what differs."""
+    style, parting = port.style, verdict.parting
+    faulty = {x.role for x in verdict.findings.values() if x.status in (DIFFERS, UNCHECKED)}
+    has_stopped = parting is not None and parting.cause == "error"
+    if faulty & {"variable", "text"} and not has_stopped and not style.same_rounding:
+        return replace(style, same_rounding=True)
+    if not (port.has_figures and style.matplotlib):
+        return None
+    line = parting and parting.script and Place(parting.script.file, parting.script.line)
+    has_tries_left = line not in style.charts and len(style.charts) < _MOST_CHARTS
+    if faulty == {"figure"} and line and has_tries_left:
+        return replace(style, charts=style.charts | {line})
+    return replace(
+        style, matplotlib=False, same_rounding=style.same_rounding and faulty == {"figure"}
+    )
 
 
 def _default_name(script: Path) -> Path:
@@ -144,6 +165,9 @@ def _report(args: argparse.Namespace, port: Port, verdict: Verdict | None) -> li
         where = _where(port.shape_dependent)
         english = f"{where} would differ from MATLAB on data where only one row is selected."
         lines.append(_say(args, english, f"若数据使得只选中一行，{where} 的结果将与 MATLAB 不同。"))
+    if port.unstyled:
+        start = _say(args, "some styling is left out: ", "省略了部分图形样式：")
+        lines.append(start + _where(port.unstyled))
     return lines
 
 

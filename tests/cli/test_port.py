@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from matclust.cli.main import main
-from matclust.mscript.port import idioms
+from matclust.mscript.port.idioms import reductions
 
 SCRIPT = """%% Data
 X = [1 1; 1 2; 8 8; 9 8; 9 9];  % five points
@@ -76,15 +76,15 @@ def test_only_its_own_unedited_file_is_overwritten(out):
 
 
 def test_each_line_that_cannot_be_ported_is_listed(capsys):
-    assert port("x = 1;\neval('y = 2;');\nz = 3;\neval('w = 2;');") == 2
+    assert port("x = 1;\nevalc('y = 2;');\nz = 3;\nassignin('base', 'w', 2);") == 2
     said = capsys.readouterr().out
-    assert "s.m line 2: cannot port 'eval'" in said
-    assert "s.m line 4: cannot port 'eval'" in said
+    assert "s.m line 2: cannot port 'evalc'" in said
+    assert "s.m line 4: cannot port 'assignin'" in said
     assert Path("s.py").read_text().startswith("# NOT SHOWN TO AGREE")
 
 
 def test_a_wrong_idiom_is_caught_at_its_line(capsys, monkeypatch):
-    monkeypatch.setitem(idioms.REDUCTIONS, "median", ("mean", "double"))
+    monkeypatch.setitem(reductions.REDUCTIONS, "median", reductions.REDUCTIONS["mean"])
     assert port("x = [1 2 9];\nm = median(x);\nn = m + 1;") == 1
     assert "s.m line 2" in capsys.readouterr().out
     assert Path("s.py").read_text().startswith("# NOT SHOWN TO AGREE")

@@ -1,4 +1,4 @@
-"""Assignments, with MATLAB's copying, growth and deletion made explicit."""
+"""Assignments to whole variables, with MATLAB's copying made explicit."""
 
 from __future__ import annotations
 
@@ -6,223 +6,161 @@ import ast
 from dataclasses import replace
 
 from matclust.mscript import syntax as s
-from matclust.mscript.port import indexing, kinds
-from matclust.mscript.port.calls import Calls
+from matclust.mscript.port import kinds
 from matclust.mscript.port.code import (
     Code,
-    NotMatplotlib,
+    as_floats,
+    as_seen,
+    assigned,
     call,
+    callee,
     coerced,
     dotted,
-    library_call,
     listed,
-    oriented,
     py,
 )
 from matclust.mscript.port.flow import Variable
-from matclust.mscript.port.indexing import Subscript
-from matclust.mscript.port.kinds import Kind
+from matclust.mscript.port.kinds import CONTAINERS
+from matclust.mscript.port.stores import Stores
 
-_VIEWS = ("T", "array", "iloc", "ravel", "reshape", "to_numpy")
-
-
-def assigned(target: Code | tuple[Code, ...], value: Code | tuple[Code, ...]) -> Code:
-    """``target = value``."""
-    return Code(ast.Assign([py("_0", target).tree], py("_0", value).tree, lineno=0))
+_TAKE_LISTS = """numel length strjoin legend text set xticklabels yticklabels dendrogram boxplot
+    heatmap pie clustergram table array2table cell2table disp""".split()
 
 
-def _is_view(tree: ast.AST) -> bool:
-    """Whether an expression may share its memory with a variable."""
-    if isinstance(tree, ast.Call):
-        return isinstance(tree.func, ast.Attribute) and _is_view(tree.func)
-    if isinstance(tree, ast.Attribute):
-        return tree.attr in _VIEWS and _is_view(tree.value)
-    if isinstance(tree, ast.Subscript):
-        return _is_view(tree.value)
-    return isinstance(tree, ast.Name) and tree.id != "np"
-
-
-class Assignments(Calls):
+class Assignments(Stores):
     """Translates assignments, each into one or more simple statements."""
 
     def assignment(self, node: s.Assign) -> list[Code]:
         """An assignment to one target or several."""
         if len(node.targets) == 1:
-            return self.store(node, node.targets[0], self.value(node.value))
+            value = self._with_one_more_row(node) or self.value(node.value)
+            if value.is_list:  # MATLAB takes the first.
+                value = py("_0[0]", value.tree.value).of(self.record.kind(node.value))
+            return self.store(node, node.targets[0], value)
         results = self.outputs(node.value, len(node.targets))
-        if results[0].tree is not results[1].tree:  # An idiom, with an expression for each.
-            pairs = [(x, y) for x, y in zip(node.targets, results, strict=False) if s.root_name(x)]
-            lines = [line for target, value in pairs for line in self.store(node, target, value)]
-            names = {s.root_name(target) for target, _ in pairs}
-            is_reused = any(getattr(x, "name", None) in names for x in s.walk(node.value))
-            is_plain = all(isinstance(target, s.Name) for target, _ in pairs)
-            if len(lines) < 2 or not is_plain:
-                return lines
-            targets = tuple(Code(line.tree.targets[0]) for line in lines)
-            values = tuple(Code(line.tree.value) for line in lines)
-            base = self.value(node.value.arguments[0])  # type: ignore[attr-defined]
-            if s.root_name(node.value) == "size" and base.layout in ("matrix", "pages"):
-                return [assigned(targets, py("_0.shape", base))]
-            return [assigned(targets, values)] if is_reused else lines
-        return self._unpacking(node, results)
+        if results[0].tree is results[1].tree:
+            return self._unpacking(node, results)
+        return self._one_by_one(node, results)
+
+    def _with_one_more_row(self, node: s.Assign) -> Code | None:
+        """``X = [X; row]``, where X may start as ``[]``."""
+        match node.value:
+            case s.Matrix(rows=[[first], [*last]], is_cell=False):
+                if s.source_text(first) != s.source_text(node.targets[0]):
+                    return None
+                rows, row = self.value(first), self.across(self.values(last))
+                is_row = row.is_number and row.layout == "row" and not row.kind.varies
+                if is_row and rows.is_number and rows.layout in ("matrix", "short"):
+                    result = replace((rows.kind | row.kind).laid("matrix"), varies=True)
+                    return call("matlab.append", rows, listed(row)).of(result)
+        return None
+
+    def _one_by_one(self, node: s.Assign, results: list[Code]) -> list[Code]:
+        """An idiom, which has an expression for each output."""
+        pairs = [(x, y) for x, y in zip(node.targets, results, strict=False) if s.root_name(x)]
+        lines = [line for target, value in pairs for line in self.store(node, target, value)]
+        if len(lines) < 2 or not all(isinstance(line.tree, ast.Assign) for line in lines):
+            return lines
+        targets = tuple(Code(line.tree.targets[0]) for line in lines)
+        values = tuple(Code(line.tree.value) for line in lines)
+        names = {s.root_name(target) for target, _ in pairs}
+        is_reused = any(getattr(x, "name", None) in names for x in s.walk(node.value))
+        for part in [] if is_reused else ast.walk(values[1].tree):
+            if isinstance(part, ast.Compare) and part.comparators[0] is values[0].tree:
+                part.comparators[0] = targets[0].tree  # The first output need not be found again.
+        if not all(isinstance(target, s.Name) for target, _ in pairs):
+            return lines
+        texts = [ast.unparse(value.tree) for value in values]
+        array = texts[1].removesuffix(".shape[1]")
+        if texts == [f"len({array})", *(f"{array}.shape[{i}]" for i in range(1, len(results)))]:
+            return [assigned(targets, py("_0.shape", values[0].tree.args[0]))]
+        return [assigned(targets, values)] if is_reused else lines
 
     def _unpacking(self, node: s.Assign, results: list[Code]) -> list[Code]:
-        names, after = [], []
-        for place, (target, result) in enumerate(zip(node.targets, results, strict=False), 1):
+        """The outputs of one call, each of which is then given the form that its target needs."""
+        places, before, after = [], [], []
+        is_ours = callee(results[0]) in {*map(self.project.name, self.project.functions)}
+        is_fixed = is_ours or callee(results[0]) in self.project.toolbox_names
+        for number, (target, result) in enumerate(zip(node.targets, results, strict=False), 1):
             if isinstance(target, s.Ignored):
-                names.append(dotted("_"))
+                places.append(dotted("_"))
                 continue
             if isinstance(target, s.Name):
-                own = self.project.name(target.name)
+                place = self.name(target.name)
             else:
-                own = self.project.helper(f"output{place}")
-            names.append(name := dotted(own))
-            lines = self.store(node, target, self.unpacked(name, result), is_new=True)
-            after += [line for line in lines if ast.unparse(line.tree) != f"{own} = {own}"]
-        names += [dotted("_")] * (len(results) - len(names))
-        return [assigned(tuple(names), results[0]), *after]
+                place = dotted(self.project.helper(f"output{number}"))
+            value = place.of(result.kind) if is_fixed else as_seen(place, result.kind)
+            *room, last = self.store(node, target, replace(value, is_copy=True))
+            uses_value = any(x is place.tree for line in room for x in ast.walk(line.tree))
+            if getattr(last.tree, "value", None) is place.tree and not uses_value:
+                before, place = [*before, *room], Code(last.tree.targets[0])
+            else:
+                after += [*room, last]
+            places.append(place)
+        places += [dotted("_")] * (len(results) - len(places))
+        return [*before, assigned(tuple(places), results[0]), *after]
 
-    def store(
-        self, node: s.Node, target: s.Expression, value: Code, is_new: bool = False
-    ) -> list[Code]:
-        """Give a value to one target. If `is_new`, no other variable holds it."""
+    def store(self, node: s.Node, target: s.Expression, value: Code) -> list[Code]:
+        """Give a value to one target."""
         name = s.root_name(target)
         if name is None:
             return [value]
-        variable, code = self.flow.variable(node, name), dotted(self.project.name(name))
-        if isinstance(target, s.Name):
-            return [self._updating(assigned(code, self.held(variable, value, is_new)), variable)]
-        after = self.record.kind(node, name)
-        is_fractional = value.kind.fractional and value.kind != kinds.EMPTY
-        grew = "grew" in self.record.events[node]
-        if not grew and variable.kind.layouts:
-            after = Kind(after.classes)
-        elif not after.layouts and isinstance(target, s.Index) and not variable.kind.classes:
-            after = Kind()
-        variable.kind |= replace(
-            after, fractional=is_fractional, varies=grew and after.layout == "matrix"
-        )
-        base = code.of(variable.kind)
-        if base.cls == "handle" and self.project.matplotlib:
-            raise NotMatplotlib
-        return self._in_place(base, target, value, grew) or [
-            self._general_store(base, target, value)
-        ]
+        variable = self.flow.variable(node, name)
+        if not isinstance(target, s.Name):
+            return self.store_in_part(variable, target, value)
+        if self._can_be_list(variable, value):
+            value = listed(value).of(replace(value.kind, names=frozenset(["list"])))
+        return [_updating(self.name(name), self.held(variable, value), variable)]
 
-    def held(self, variable: Variable, value: Code, is_new: bool = False) -> Code:
+    def _can_be_list(self, variable: Variable, value: Code) -> bool:
+        """Whether a row of texts is only ever picked from one at a time, or passed on whole."""
+        is_literal = value.cls == "cell" and value.layout == "row" and listed(value) is not value
+        if not is_literal or len(variable.definitions) > 1:
+            return False
+        for use in variable.uses:
+            parent = self.flow.parents.get(use)
+            if parent is None:
+                return False
+            if parent.base is use:
+                is_simple = len(parent.arguments) == 1 and parent.braces
+                if not (is_simple and self.record.kind(parent.arguments[0]) == kinds.FLOAT):
+                    return False
+            elif (self.called(parent) or [""])[0] not in _TAKE_LISTS:
+                return False
+        return True
+
+    def held(self, variable: Variable, value: Code, is_parameter: bool = False) -> Code:
         """A value in its variable's form, and copied if either it or its source is changed."""
-        variable.kind |= value.kind
+        variable.kind |= replace(value.kind, inside=value.kind.inside | value.seen.inside)
+        self._keep_apart(variable, value)
         value = coerced(value, variable.kind)
         if value.is_scalar and value.cls not in ("struct", "table"):
             return value
-        if variable.is_changed and value.is_number and value.cls != variable.kind.cls:
-            return py("_0.astype(float)", value) if value.cls == "logical" else value
-        if variable.is_changed and value.is_whole and variable.kind.fractional:
-            is_literal = listed(value) is not value
-            template = "np.array(_0, dtype=float)" if is_literal else "_0.astype(float)"
-            return py(template, listed(value))
-        return value if is_new else self._unshared(value, variable.is_changed)
+        is_narrower = value.cls == "logical" or (value.is_whole and variable.kind.fractional)
+        if variable.is_changed and variable.kind.cls == "double" and is_narrower:
+            return as_floats(value)
+        if is_parameter and variable.is_changed_inside and value.cls in CONTAINERS:
+            return value.then("matlab.copied(_0)")
+        return self.unshared(value, variable.is_changed, variable.is_changed_inside)
 
-    def _unshared(self, value: Code, will_change: bool = False) -> Code:
-        sources = (self.flow.used(x) for x in s.walk(value.source or []))
-        is_copied = will_change or any(source and source.is_changed for source in sources)
-        is_mutable = value.cls in ("struct", "table") or value.layout not in ("scalar", "unknown")
-        return (
-            value.then("_0.copy()")
-            if is_copied and is_mutable and not value.is_copy and _is_view(value.tree)
-            else value
-        )
-
-    def _updating(self, line: Code, variable: Variable) -> Code:
-        """``n = n + 1`` as ``n += 1``, for scalars; and ``x = [x, n]`` in linear time."""
-        [target], value = line.tree.targets, line.tree.value
-        if isinstance(value, ast.Call) and ast.unparse(value).startswith(
-            f"np.append({target.id}, "
-        ):
-            return assigned(Code(target), call("matlab.append", *value.args))
-        is_update = isinstance(value, ast.BinOp) and ast.dump(value.left) == ast.dump(target)
-        if is_update and variable.kind.layout == "scalar":
-            return Code(ast.AugAssign(target, value.op, value.right))
-        return line
-
-    def _in_place(self, base: Code, target: s.Expression, value: Code, grew: bool) -> list[Code]:
-        if isinstance(target, s.Field) and isinstance(target.base, s.Name):
-            is_column = base.cls == "table" and value.layout == "column"
-            if base.cls == "struct" or is_column:
-                place = py("_0[_1]", base, self.value(target.name))
-                return [assigned(place, self._unshared(value))]
-        if not (isinstance(target, s.Index) and isinstance(target.base, s.Name)):
-            return []
-        subs = self.subscripts(base, target.arguments)
-        if _is_deletion(target, value):
-            rest = indexing.deletion(base, subs)
-            return [assigned(base, rest)] if rest else []
-        is_appended = len(subs) == 1 and s.source_text(target.arguments[0]) == "end+1"
-        if (
-            is_appended
-            and base.is_vector
-            and value.is_scalar
-            and base.is_number
-            and value.is_number
-        ):
-            return [assigned(base, call("matlab.append", base, value))]
-        return self._into_array(base, subs, value, target.braces, grew)
-
-    def _into_array(
-        self, base: Code, subs: list[Subscript], value: Code, braces: bool, grew: bool
-    ) -> list[Code]:
-        place = indexing.element(base, subs, storing=True)
-        if place is None:
-            return []
-        if braces and base.cls == "cell" and all(sub.form == "one" for sub in subs):
-            value = self._unshared(value)
-        elif base.is_number and value.is_number and not braces:
-            value = listed(indexing.fitted(value, place))
-        else:
-            return []
-        if not grew:
-            return [assigned(place, value)]
-        first = []
-        needs_length = any(sub.top is None for sub in subs) and base.layout == "matrix"
-        if needs_length and any(isinstance(x, ast.Call) for x in ast.walk(value.tree)):
-            name = dotted(self.project.helper(f"new_{place.layout}")).of(value.kind)
-            first, value = [assigned(name, value)], name
-        growth = _growth(base, subs, value)
-        return [] if growth is None else [*first, *growth, assigned(place, value)]
-
-    def _general_store(self, base: Code, target: s.Expression, value: Code) -> Code:
-        steps: list[tuple[str, object]] = []
-        part = target
-        while isinstance(part, (s.Index, s.Field)):
-            if isinstance(part, s.Field):
-                steps.insert(0, (".", self.value(part.name)))
-            else:
-                outer = base if isinstance(part.base, s.Name) else self.value(part.base)
-                keys = [oriented(sub.value) for sub in self.subscripts(outer, part.arguments)]
-                steps.insert(0, ("{}" if part.braces else "()", keys))
-            part = part.base
-        new = py("None") if _is_deletion(target, value) else value
-        args = [base, py("_0", steps), new]
-        return assigned(base, library_call("assign", args, base.kind))
+    def _keep_apart(self, variable: Variable, value: Code) -> None:
+        """A function may return its argument, so it must copy an output that its caller changes."""
+        called = variable.is_changed and value.source and self.called(value.source)
+        if called and (function := self.project.user_function(self.file, called[0])):
+            output = self.flow.output(function, function.outputs[0])
+            output.is_changed = True
+            output.is_changed_inside |= variable.is_changed_inside
 
 
-def _is_deletion(target: s.Expression, value: Code) -> bool:
-    is_brackets = isinstance(value.source, s.Matrix) and value.kind == kinds.EMPTY
-    return is_brackets and isinstance(target, s.Index) and not target.braces
+def _updating(target: Code, value: Code, variable: Variable) -> Code:
+    """``n = n + 1`` as ``n += 1``, for scalars; and ``x = [x, n]`` in linear time."""
+    tree = value.tree
 
+    def is_target(part: ast.AST) -> bool:
+        return getattr(part, "id", None) == target.tree.id
 
-def _growth(base: Code, subs: list[Subscript], value: Code) -> list[Code] | None:
-    """The line that makes room for an assignment past the end, or None if there is no such line."""
-    if base.is_vector and len(subs) == 2:
-        subs = [subs[base.layout != "column"]]
-    if len(subs) != (1 if base.is_vector else 2) or any(sub.form == "mask" for sub in subs):
-        return None
-    sizes = []
-    for sub in subs:
-        if sub.top is None and not value.is_vector:
-            return None
-        sizes.append(sub.top or call("len", value))
-    tops = [x for sub in subs if sub.top for x in ast.walk(sub.top.tree)]
-    if any(base.tree.id == getattr(x, "id", "") for x in tops):
-        return None  # The place would move as the array grew.
-    return [assigned(base, call("matlab.grow", base, *sizes))]
+    if callee(value) == "np.append" and is_target(tree.args[0]):
+        return assigned(target, call("matlab.append", *tree.args))
+    if isinstance(tree, ast.BinOp) and is_target(tree.left) and variable.kind.layout == "scalar":
+        return Code(ast.AugAssign(target.tree, tree.op, tree.right))
+    return assigned(target, value)

@@ -1,227 +1,247 @@
-"""Calls of the script's own functions, of matclust's, of idioms, and of `matclust.matlab`."""
+"""Calls of built-in functions: as matclust's own, as idioms, or from `matclust.matlab`."""
 
 from __future__ import annotations
 
 import ast
-import inspect
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from matclust.mscript import operators as runner_operators
-from matclust.mscript import registry
 from matclust.mscript import syntax as s
-from matclust.mscript.port import idioms, kinds, plots, toolbox
+from matclust.mscript.evaluator.functions import UserFunction
+from matclust.mscript.port import indexing, kinds, toolbox
 from matclust.mscript.port.code import (
     Code,
     NotMatplotlib,
     Unportable,
-    as_seen,
     call,
-    coerced,
     dotted,
+    iterable,
+    library_arguments,
     library_call,
+    library_result,
     oriented,
     py,
-    scalar,
+    signature,
+    tried,
 )
-from matclust.mscript.port.expressions import Expressions, library_name
+from matclust.mscript.port.expressions import library_name
+from matclust.mscript.port.figures.drawing import Figures, is_drawing
+from matclust.mscript.port.idioms import arithmetic, reductions, shapes, text
 from matclust.mscript.port.kinds import Kind, kind
-from matclust.mscript.port.project import counts_outputs
-from matclust.mscript.port.record import WORKSPACE_READERS
-from matclust.mscript.port.text import formatted, printed
+from matclust.mscript.port.watching import WORKSPACE_READERS, names_in_text
 
+_MODULES = (arithmetic, reductions, shapes, text)
+_OF_NUMBERS = {name: idiom for each in _MODULES for name, idiom in each.OF_NUMBERS.items()}
+_OF_ANYTHING = {name: idiom for each in _MODULES for name, idiom in each.OF_ANYTHING.items()}
+_ROUNDING = ("sum", "mean", "std", "var", "cov", "inv", "det", "norm", "dot", "linspace")
+_HOT = 1000  # A line that ran so often is written for speed, where that is less plain.
 # These read or change variables, or run code, by a name that is known only as the script runs.
-_BY_NAME = ("eval", "evalc", "evalin", "assignin", "run", "clearvars", "clear", "input")
+_BY_NAME = ("evalc", "evalin", "assignin", "run", "clearvars", "clear", "input")
 _OPERATORS = {name: symbol for symbol, name in runner_operators.INFIX.items()}
 # For lines that never ran.
 _USUAL_RESULTS = {
-    **dict.fromkeys(
-        ["num2str", "int2str", "sprintf", "fullfile", "strtrim", "mat2str"], kinds.TEXT
-    ),
-    **dict.fromkeys(["length", "numel", "size", "norm", "det", "toc"], kinds.FLOAT),
-    **dict.fromkeys(
-        ["isempty", "isfield", "ischar", "isnumeric", "iscell", "isequal"], kinds.LOGICAL
-    ),
-    **dict.fromkeys(["inv", "cov", "sqrtm", "eye"], kind("double", "matrix")),
+    **dict.fromkeys("num2str int2str sprintf fullfile strtrim mat2str".split(), kinds.TEXT),
+    **dict.fromkeys("length numel size norm det toc".split(), kinds.FLOAT),
+    **dict.fromkeys("isempty isfield ischar isnumeric iscell isequal".split(), kinds.LOGICAL),
+    **dict.fromkeys("inv cov sqrtm eye".split(), kind("double", "matrix")),
 }
-_NAME_THEIR_ARGUMENTS = ("table", "addvars", "array2table", "cell2table", "display", "gscatter")
+# How many of their first arguments they name after the variables; None for all.
+_NAME_THEIR_ARGUMENTS = {"table": None, "addvars": None, "gscatter": 2}
+_NAME_THEIR_ARGUMENTS |= dict.fromkeys(["array2table", "cell2table", "display"], 1)
+_NAME_THEIR_ARGUMENTS |= dict.fromkeys(["join", "innerjoin", "outerjoin"], 2)
 
 
-class Calls(Expressions):
-    """Translates calls. Outputs that come from one call, to be unpacked, share their `tree`."""
+class Calls(Figures):
+    """Translates a call by name."""
 
     def calls(self, node: s.Expression, name: str, args: list[s.Expression], n: int) -> list[Code]:
         seen = [self.record.kind(node, output) for output in range(max(n, 1))]
         if name in ("nargin", "nargout") and not args:
+            self.counting_inputs.update([self.function] * (name == "nargin"))
             return [dotted(name).of(kinds.INTEGER)]
         if function := self.project.user_function(self.file, name):
-            return self._own(function, self.values(args), seen, n)
+            return self.own_call(function, self.values(args), seen, n)
         if name in _BY_NAME:
             raise Unportable(f"'{name}'")
-        if name == "colormap" and self.project.matplotlib and [*map(type, args)] == [s.Name]:
-            args = [s.Text(node.line, s.source_text(args[0]))]
+        if name == "feval" and args and isinstance(args[0], s.Text):
+            return self.calls(node, args[0].value, args[1:], n)
         given = self.values(args)
-        if is_drawing(name) and not (name == "silhouette" and n == 1):
+        if is_drawing(name, n):
             self.project.has_figures = True
-            found = self._drawing(name, given, seen, n) if self.project.matplotlib else None
+            found = self.drawn(name, given, seen, n) if self.project.style.matplotlib else None
         else:
-            found = self._special(name, given, seen, n) or self._idiom(name, given, seen, n)
-            found = found or toolbox.toolbox_call(name, given, seen)
+            found = self._special(name, given, seen, n) or self._idiom(node, name, given, seen, n)
+            found = found or self._from_toolbox(name, given, seen)
         return found or self._from_library(name, given, seen, n)
 
-    def _own(
-        self, function: s.FunctionDefinition, args: list[Code], seen: list[Kind], n: int
-    ) -> list[Code]:
-        for place, name in enumerate(function.parameters[: len(args)]):
-            if name != "varargin":
-                variable = self.flow.variable(function, name)
-                variable.kind |= args[place].kind
-                args[place] = coerced(args[place], variable.kind)
-        keywords = {"nargout": n} if counts_outputs(function) and n != 1 else {}
-        result = call(self.project.name(function), *args, **keywords)
-        if "varargout" in function.outputs or not function.outputs:
-            return [result.of(each) for each in seen]
-        outputs = [self.flow.output(function, name).kind for name in function.outputs]
-        for place, each in enumerate(seen):
-            if not outputs[place].layouts:  # The function has not been translated yet.
-                outputs[place] = replace(each, fractional=False)
-        if n == 1 and len(outputs) > 1:
-            return [py("_0[0]", result).of(outputs[0])]
-        return [result.of(each) for each in outputs]
-
-    def _drawing(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code]:
-        if name in toolbox.DRAWING:
-            found = toolbox.toolbox_call(name, args, seen)
-        elif name in plots.LIMITS and n == 1 and not args:
-            return [py(f"np.array(plt.{name}())").of(seen[0])]
-        elif name in plots.CHARTS and all(arg.cls != "handle" for arg in args):
-            if n and self._is_result_used():
-                raise NotMatplotlib
-            is_held = "added" in self.record.events[self.statement]
-            given = map(oriented, self._for_library(args))
-            return [
-                call("matlab.draw", name, *given, **({"hold": True} if is_held else {})).of(
-                    plots.HANDLE
-                )
-            ]
-        else:
-            code = _tried(plots.PLOTS.get(name), args)
-            found = [code.of(plots.HANDLE)] if code and n < 2 else None
-        if not found or (name in plots.LIMITS and n):
-            raise NotMatplotlib
-        return found
-
-    def _is_result_used(self) -> bool:
-        targets = getattr(self.statement, "targets", [])
-        name = s.root_name(targets[0]) if len(targets) == 1 else None
-        return name is None or bool(self.flow.variable(self.statement, name).uses)
-
     def _special(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code] | None:
-        first = args[0].source if args else None
-        if name == "sprintf" and (text := formatted(args, self.record)):
-            return [text.of(args[0].kind)]
-        if name in ("fprintf", "error") and n == 0:
-            to_screen = name == "fprintf" and args and args[0].value == 1
-            if text := formatted(args[1:] if to_screen else args, self.record):
-                return [printed(text) if name == "fprintf" else py("raise ValueError(_0)", text)]
-        if name == "bsxfun" and isinstance(first, s.Handle) and first.name in _OPERATORS:
-            return [self.binary(_OPERATORS[first.name], args[1], args[2], seen[0])]
-        if name == "mfilename":
-            file = py("__file__") if self.project.has_file else self.file.program.file
+        """The functions whose translation needs more than their arguments."""
+        first = args[0] if args else py("None")
+        found = None
+        if name == "feval" and first.cls == "function_handle":
+            return self.handle_call(first, args[1:], seen)
+        if name == "eval":
+            return self._eval(args, seen, n)
+        if name == "sprintf" and (words := text.formatted(args, self.record)):
+            found = words.of(first.kind)
+        elif name == "fprintf" and n == 0:
+            words = text.formatted(args[first.value == 1 :], self.record)
+            found = words and text.printed(words)
+        elif name == "error" and (words := text.formatted(args, self.record)):
+            found = py("raise ValueError(_0)", words) if self.prelude is not None else None
+        elif name == "table2array" and seen[0] == kind("double", "matrix"):
+            found = indexing.field(first, py("'Variables'"), seen[0])
+        elif name == "bsxfun" and getattr(first.source, "name", "") in _OPERATORS:
+            found = self.binary(_OPERATORS[first.source.name], args[1], args[2], seen[0])  # type: ignore[union-attr]
+        elif name == "struct":
+            found = self._struct(args, seen[0])
+        elif name in ("cellfun", "arrayfun") and n == 1:
+            found = self._comprehension(name, args, seen[0])
+        elif name == "mfilename":
+            file = py("__file__") if self.project.style.has_file else self.file.program.file
             template = "str(Path(_0).resolve().with_suffix(''))" if args else "Path(_0).stem"
-            return [py(template, file).of(kinds.TEXT)]
-        if name == "exist" and len(args) == 2 and args[1].value == "var":
-            variable = self.project.name(str(args[0].value))
-            return [py("locals().get(_0) is not None", variable).of(kinds.LOGICAL)]
-        if name in WORKSPACE_READERS:
-            words = [arg.value for arg in args[name == "save" :] if str(arg.value)[:1] != "-"]
-            names = self.record.visible.get(self.statement) or [*filter(None, words)]
-            names = words if words and set(words) <= set(names) else names
-            workspace = ast.Dict(
-                [*map(ast.Constant, names)], [dotted(self.project.name(x)).tree for x in names]
-            )
-            return [call(library_name(name), *args, variables=workspace).of(seen[0])]
-        return None
+            found = py(template, file).of(kinds.TEXT)
+        elif name == "exist" and len(args) == 2 and args[1].value == "var":
+            found = self._exists(str(first.value))
+        elif name in WORKSPACE_READERS:
+            variables = self._workspace(self.statement)
+            found = call(library_name(name), *args, variables=variables).of(seen[0])
+        return [found] if found else None
 
-    def _idiom(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code] | None:
-        idiom = idioms.OF_ANYTHING.get(name)
+    def _exists(self, name: str) -> Code:
+        variable = self.name(name)
+        if self.function and name in self.function.parameters:
+            return py("_0 is not None", variable).of(kinds.LOGICAL)
+        return py("locals().get(_0) is not None", variable.tree.id).of(kinds.LOGICAL)
+
+    def _workspace(self, reader: s.Node) -> Code:
+        """The variables that a ``save`` or ``eval`` may read, by name."""
+        names = self.flow.given.get(reader, [])
+        values = [oriented(self.value(name)).tree for name in names]
+        return Code(ast.Dict([ast.Constant(name.name) for name in names], values))
+
+    def _eval(self, args: list[Code], seen: list[Kind], n: int) -> list[Code]:
+        """The runner runs the text, so it stays MATLAB, and can never be Python."""
+        if len(args) != 1 or args[0].source not in self.record.texts:
+            raise Unportable("this 'eval'")
+        assert args[0].source is not None
+        for name in names_in_text(self.record, args[0].source):
+            if isinstance(self.file.find(name), UserFunction):
+                raise Unportable(f"an 'eval' that calls {name}")
+            if is_drawing(name, 0) and name not in s.assigned_names(self.file.program.body):
+                if self.project.style.matplotlib:
+                    raise NotMatplotlib
+                self.project.has_figures = True
+        variables = self._workspace(args[0].source)
+        keywords = {"variables": variables} if variables.tree.keys else {}
+        return self._library_outputs("eval", args, seen, n, **keywords)
+
+    def _struct(self, args: list[Code], seen: Kind) -> Code | None:
+        names, values = args[::2], args[1::2]
+        is_plain = len(names) == len(values) and all(isinstance(x.value, str) for x in names)
+        if not is_plain or any(x.cls in ("cell", "unknown", "mixed") for x in values):
+            return None  # A cell array makes a struct array.
+        kept = [self.contained(x, name.value).tree for name, x in zip(names, values, strict=True)]
+        return Code(ast.Dict([name.tree for name in names], kept), kind("struct") | seen)
+
+    def _comprehension(self, name: str, args: list[Code], seen: Kind) -> Code | None:
+        """``cellfun`` or ``arrayfun`` of an anonymous function over one vector."""
+        node = args[0].source if args else None
+        if not (isinstance(node, s.Lambda) and len(node.parameters) == 1 and len(args) in (2, 4)):
+            return None
+        items, makes_cells = args[1], seen.cls == "cell"
+        has_elements = items.cls in (("cell",) if name == "cellfun" else ("double", "structs"))
+        is_simple = seen.cls in ("double", "logical", "cell") and node.parameters != ["~"]
+        has_options = len(args) == 4
+        if not (items.is_vector and has_elements and is_simple) or has_options != makes_cells:
+            return None
+        self.flow.variable(node, node.parameters[0]).kind = (
+            items.kind.laid("scalar") if items.is_number else kinds.UNKNOWN
+        )
+        body = self.inner_value(node.body)
+        if not makes_cells and not (body.is_scalar and body.is_number):
+            return None
+        each = py("[_0 for _1 in _2]", body, self.name(node.parameters[0]), iterable(items))
+        if makes_cells and body.cls == "char":
+            return py("np.array(_0, dtype=object)", each).of(kind("cell", items.layout))
+        if makes_cells:
+            return call("matlab.cell_array", each).of(replace(seen, layouts=items.kind.layouts))
+        return call("np.array", each).of(body.kind.laid(items.layout))
+
+    def _idiom(
+        self, node: s.Expression, name: str, args: list[Code], seen: list[Kind], n: int
+    ) -> list[Code] | None:
+        idiom = _OF_ANYTHING.get(name)
         if all(arg.is_number for arg in args):
-            idiom = idiom or idioms.OF_NUMBERS.get(name)
-        is_reduction = name in idioms.REDUCTIONS and args
+            idiom = idiom or _OF_NUMBERS.get(name)
+        if idiom is None or (self.project.style.same_rounding and name in _ROUNDING):
+            return None
+        is_reduction = name in reductions.REDUCTIONS and args
         if is_reduction and name != "sum" and "empty" in self.record.events[args[0].source]:  # type: ignore[index]
             return None
         if name in ("sqrt", "log", "asin", "acos") and seen[0].cls in ("other", "mixed"):
             return None
-        counts = idiom and "nargout" in inspect.signature(idiom).parameters
-        found = _tried(idiom, args, **({"nargout": n} if counts else {}))
+        facts = {"nargout": n, "is_hot": self.record.runs[self.statement] >= _HOT}
+        keywords = {key: facts[key] for key in facts if key in signature(idiom).parameters}
+        if name in ("max", "min") and args and self._is_running_extreme(args[0]):
+            args = [replace(args[0], is_never_nan=True), *args[1:]]
+        found = tried(idiom, args, **keywords)
+        repeats = isinstance(found, list) and n > 1 and name not in ("deal", "meshgrid")
+        if repeats and (keywords.get("is_hot") or self._keeps_several(node)):
+            # The argument is written more than once.
+            named = self.once(args[0], "values")
+            found = named and tried(idiom, [named, *args[1:]], **keywords)
         results = found if isinstance(found, list) else [found] if found else []
         if len(results) < max(n, 1):
             return None
         if is_reduction and len(args) == 1 and args[0].layout == "matrix" and args[0].kind.varies:
             # If just one row were picked, MATLAB would go along that row.
-            self.project.shape_dependent.add(self.place(args[0].source))  # type: ignore[arg-type]
+            self.project.shape_dependent.add(self.place(node))
         return results
 
-    def _for_library(self, args: list[Code]) -> list[Code]:
-        for place, arg in enumerate(args):
-            if isinstance(arg.source, s.Lambda):
-                args[place] = self.anonymous(arg.source, for_library=True)
-            elif arg.is_number and arg.layout == "short" and arg.seen.layouts == {"scalar"}:
-                args[place] = scalar(arg)
-        return args
+    def _is_running_extreme(self, first: Code) -> bool:
+        """Whether this is the x of ``x = max(x, y)``, which is NaN only if it starts so."""
+        targets = getattr(self.statement, "targets", [])
+        if not isinstance(first.source, s.Name) or "nan" in self.record.events[first.source]:
+            return False
+        return [*map(s.dotted_name, targets)] == [first.source.name]
+
+    def _keeps_several(self, node: s.Expression) -> bool:
+        if getattr(self.statement, "value", None) is not node:
+            return True
+        return sum(not isinstance(x, s.Ignored) for x in self.statement.targets) > 1  # type: ignore[attr-defined]
+
+    def _from_toolbox(self, name: str, args: list[Code], seen: list[Kind]) -> list[Code] | None:
+        found = toolbox.toolbox_call(name, args, seen)
+        if found and any(arg.cls == "function_handle" for arg in args):
+            self.project.calls_back = True
+        return found
 
     def _from_library(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code]:
-        if self.project.matplotlib and any(arg.cls == "handle" for arg in args):
+        if self.project.style.matplotlib and any(arg.cls == "handle" for arg in args):
             raise NotMatplotlib
         keywords: dict[str, Any] = {}
-        if name in _NAME_THEIR_ARGUMENTS:
-            named = args[: {"table": None, "addvars": None, "gscatter": 2}.get(name, 1)]
-            is_overridden = any(arg.value == "VariableNames" for arg in args)
+        if name in _NAME_THEIR_ARGUMENTS and all(arg.value != "VariableNames" for arg in args):
+            named = args[: _NAME_THEIR_ARGUMENTS[name]]
             names = [x.source.name if isinstance(x.source, s.Name) else "" for x in named]
             while names and not names[-1]:
                 names.pop()
-            keywords = {"names": names} if names and not is_overridden else {}
+            is_text = name == "join" and args[0].cls not in ("table", "object")
+            keywords = {"names": names} if names and not is_text else {}
         if seen[0] == kinds.UNKNOWN and name in _USUAL_RESULTS:
             is_row = name == "size" and n == len(args) == 1
             seen = [kind("double", "row") if is_row else _USUAL_RESULTS[name]] * len(seen)
         elif seen[0] == kinds.UNKNOWN and name in ("eig", "svd") and n > 1:
             seen = [kind("double", "matrix")] * n
-        function, args = library_name(name), self._for_library(args)
+        return self._library_outputs(name, self.for_library(args), seen, n, **keywords)
+
+    @staticmethod
+    def _library_outputs(
+        name: str, args: list[Code], seen: list[Kind], n: int, **keywords: Any
+    ) -> list[Code]:
+        function = library_name(name)
         if n == 1:
             return [library_call(function.removeprefix("matlab."), args, seen[0], **keywords)]
-        result = call(function, *map(oriented, args), **keywords)
-        return [result.of(each) for each in seen]
-
-    def outputs(self, node: s.Expression, n: int) -> list[Code]:
-        """The first `n` values of a call, or of a list such as ``c{:}``."""
-        if called := self.called(node):
-            return self.calls(node, *called, n)
-        code = self.value(node)
-        tree = getattr(code.tree, "value", None) if code.kind == kinds.UNKNOWN else code.tree
-        return [Code(tree or code.tree, self.record.kind(node, output)) for output in range(n)]
-
-    def unpacked(self, name: Code, result: Code) -> Code:
-        """A variable just unpacked from a call, in the form that the record says it has."""
-        return as_seen(name, result.kind) if "matlab." in _callee(result) else name.of(result.kind)
-
-
-def is_drawing(name: str) -> bool:
-    """Whether a built-in function is about figures."""
-    return ".graphics." in registry.homes().get(name, "") and name not in plots.COLOUR_TABLES
-
-
-def _callee(code: Code) -> str:
-    function = getattr(code.tree, "func", None)
-    return f"{getattr(getattr(function, 'value', None), 'id', '')}."
-
-
-def _tried(idiom: Callable[..., Any] | None, args: list[Code], **keywords: int) -> Any:
-    """What an idiom gives, or None if it does not take so many arguments."""
-    if idiom is None or any(isinstance(arg.tree, ast.Starred) for arg in args):
-        return None
-    try:
-        inspect.signature(idiom).bind(*args, **keywords)
-    except TypeError:
-        return None
-    return idiom(*args, **keywords)
+        result = call(function, *library_arguments(name, args), **keywords)
+        return [result.of(library_result(name, *each)) for each in enumerate(seen)]

@@ -6,16 +6,27 @@ A script's text enters only as constants and checked names, so it can never beco
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from matclust.mscript import syntax as s
 from matclust.mscript.port import kinds
-from matclust.mscript.port.kinds import UNKNOWN, VECTORS, Kind
+from matclust.mscript.port.kinds import CONTAINERS, UNKNOWN, VECTORS, Kind
+from matclust.mscript.port.plain import WHOLE_OUTPUTS
 
 _TELL_STRINGS_FROM_CHAR = """assign plus eq ne horzcat vertcat strcat repmat class_ isstring
     ischar length numel double""".split()
+_NAME_OPTIONS = ("variablenames", "rownames", "labels", "rowlabels", "columnlabels")
+# Given only vectors, these do the same with columns as with rows.
+_ANY_ORIENTATION = frozenset(
+    """round mod rem hypot real imag angle abs conj sort unique setdiff union intersect ismember
+    strjoin meshgrid ndgrid fprintf sprintf cumprod num2cell cellfun arrayfun numel length isempty
+    is_true normpdf normcdf polyfit polyval interp1 histcounts trapz mode find""".split()
+)
+signature = cache(inspect.signature)
 
 
 class Unportable(Exception):
@@ -35,14 +46,16 @@ class Code:
     seen: Kind = UNKNOWN
     source: s.Expression | None = None
     is_copy: bool = False  # It looks like a view of an array, but NumPy copies.
+    is_never_nan: bool = False
+    repeated: Code | None = None  # For ``repmat(row, n, 1)``, the row; likewise for a column.
 
     @property
     def cls(self) -> str:
-        return self.kind.cls
+        return "unknown" if self.is_list else self.kind.cls
 
     @property
     def layout(self) -> str:
-        return self.kind.layout
+        return "unknown" if self.is_list else self.kind.layout
 
     @property
     def is_number(self) -> bool:
@@ -66,6 +79,15 @@ class Code:
         return self.cls in ("char", "string") and self.is_scalar
 
     @property
+    def is_name(self) -> bool:
+        return isinstance(self.tree, ast.Name)
+
+    @property
+    def is_list(self) -> bool:
+        """Whether it stands for any number of values, as ``c{:}`` does."""
+        return isinstance(self.tree, ast.Starred)
+
+    @property
     def is_true_matrix(self) -> bool:
         """Whether it is held in two dimensions, and was never seen to be a vector."""
         return self.layout == "matrix" and self.seen.layouts <= {"matrix"}
@@ -87,6 +109,10 @@ class Code:
         return py(template, self, *others).of(self.kind.laid(layout) if layout else self.kind)
 
 
+Result = Code | list[Code] | None  # An idiom's: its outputs, or None if it does not apply.
+Idioms = dict[str, Callable[..., Result]]
+
+
 def tree_of(part: Any) -> Any:
     """The node for code, a constant, or a tuple or list of them."""
     if isinstance(part, (tuple, list)):
@@ -98,23 +124,26 @@ def tree_of(part: Any) -> Any:
     return part if isinstance(part, ast.AST) else ast.Constant(part)
 
 
-class _Filler(ast.NodeTransformer):
-    def __init__(self, parts: Sequence[Any]) -> None:
-        self.parts = parts
+@cache
+def _parsed(template: str) -> ast.AST:
+    [statement] = ast.parse(template).body
+    return statement.value if isinstance(statement, ast.Expr) else statement
 
-    def visit_Name(self, node: ast.Name) -> Any:
-        return (
-            tree_of(self.parts[int(node.id[1:])])
-            if node.id.startswith("_") and node.id[1:].isdigit()
-            else node
-        )
+
+def _filled(node: Any, parts: Sequence[Any]) -> Any:
+    if isinstance(node, list):
+        return [_filled(item, parts) for item in node]
+    if isinstance(node, ast.Name) and node.id[0] == "_" and node.id[1:].isdigit():
+        return tree_of(parts[int(node.id[1:])])
+    if not isinstance(node, ast.AST):
+        return node
+    fields = {name: _filled(value, parts) for name, value in ast.iter_fields(node)}
+    return ast.copy_location(type(node)(**fields), node)
 
 
 def py(template: str, *parts: Any) -> Code:
     """A template of ours, with `parts` in place of ``_0``, ``_1`` and so on."""
-    [statement] = ast.parse(template).body
-    tree = statement.value if isinstance(statement, ast.Expr) else statement
-    return Code(_Filler(parts).visit(tree))
+    return Code(_filled(_parsed(template), parts))
 
 
 def constant(value: Any) -> Code:
@@ -139,6 +168,46 @@ def call(function: str | Code, /, *args: Any, **keywords: Any) -> Code:
     named = [ast.keyword(name, tree_of(value)) for name, value in keywords.items()]
     callee = dotted(function) if isinstance(function, str) else function
     return Code(ast.Call(callee.tree, [*map(tree_of, args)], named))
+
+
+def assigned(target: Code | tuple[Code, ...], value: Code | tuple[Code, ...]) -> Code:
+    """``target = value``."""
+    return Code(ast.Assign([tree_of(target)], tree_of(value), lineno=0))
+
+
+def tried(
+    idiom: Callable[..., Any] | None, args: list[Any], takes_lists: bool = False, **keywords: int
+) -> Any:
+    """What an idiom gives, or None if it does not take these arguments."""
+    if idiom is None or (not takes_lists and any(getattr(x, "is_list", False) for x in args)):
+        return None
+    try:
+        signature(idiom).bind(*args, **keywords)
+    except TypeError:
+        return None
+    return idiom(*args, **keywords)
+
+
+def statements(*lines: Code) -> Code:
+    """Any number of lines as one, to be written where a statement can be."""
+    trees = (line.tree for line in lines)
+    body = [tree if isinstance(tree, ast.stmt) else ast.Expr(tree) for tree in trees]
+    return Code(ast.Module(body, []))
+
+
+def method_call(tree: ast.AST, name: str) -> Code | None:
+    """The ``x`` of ``x.name(...)``, if that is what an expression is."""
+    function = getattr(tree, "func", None)
+    is_match = isinstance(function, ast.Attribute) and function.attr == name
+    return Code(function.value) if is_match else None  # type: ignore[union-attr]
+
+
+def callee(code: Code) -> str:
+    """The name of the function that an expression calls, such as ``np.array``, or ""."""
+    function = getattr(code.tree, "func", None)
+    if isinstance(function, ast.Attribute) and isinstance(function.value, ast.Name):
+        return f"{function.value.id}.{function.attr}"
+    return getattr(function, "id", "")
 
 
 def plus(code: Code, amount: int) -> Code:
@@ -193,29 +262,49 @@ def matrix(code: Code) -> Code:
         return code.then("np.array([[_0]])", layout="matrix")
     if not code.is_vector:
         return code
-    if isinstance(code.source, s.Index) and s.root_name(code.source) in ("rand", "randn"):
-        drawn = getattr(getattr(code.tree, "func", None), "value", None)
-        if isinstance(drawn, ast.Call):  # It was 2-D before its `ravel`.
-            return Code(drawn, code.kind.laid("matrix"))
+    drawn = method_call(code.tree, "ravel")
+    if drawn and callee(drawn) in ("rand", "randn"):  # It was 2-D before its `ravel`.
+        return drawn.of(code.kind.laid("matrix"))
     template = "_0[:, np.newaxis]" if code.layout == "column" else "_0[np.newaxis]"
     return code.then(template, layout="matrix")
 
 
 def listed(code: Code) -> Code:
     """An array that is written out as a plain list, for a function that takes either."""
-    tree = code.tree
-    is_literal = isinstance(tree, ast.Call) and ast.unparse(tree.func) == "np.array"
-    return replace(code, tree=tree.args[0]) if is_literal else code
+    if callee(code) != "np.array":
+        return code
+    items = code.tree.args[0]
+    is_written = (
+        isinstance(items, (ast.List, ast.ListComp)) or getattr(items, "attr", "") == "shape"
+    )
+    return replace(code, tree=items) if is_written else code
 
 
-def empty(kind: Kind) -> Code:
-    """``[]``, in the form that a variable of some kind needs."""
-    if kind.cls in ("struct", "char"):
-        return py("{}" if kind.cls == "struct" else "''").of(kind)
-    shape = (0, 0) if kind.layout == "matrix" else 0
-    dtype = {"cell": "object", "logical": "bool"}.get(kind.cls)
-    dtype = dtype or ("int" if kind.classes == {"double"} and not kind.fractional else None)
-    return call("np.empty", shape, **({"dtype": dotted(dtype)} if dtype else {})).of(kind)
+def iterable(code: Code) -> Code:
+    """A vector in the form that is best to loop over."""
+    if callee(code) == "np.arange":
+        return call("range", *code.tree.args).of(code.kind)
+    return listed(code)
+
+
+def as_floats(code: Code) -> Code:
+    """A new array of floats."""
+    template = "_0.astype(float)" if listed(code) is code else "np.array(_0, dtype=float)"
+    return py(template, listed(code)).of(kinds.kind("double", code.layout))
+
+
+def empty(kind: Kind, shape: Any = None) -> Code:
+    """``[]``, in the form that a variable of some kind needs; or zeros, if they have a shape."""
+    if template := {"struct": "{}", "char": "''", "handle": "[]"}.get(kind.cls):
+        return py(template).of(kind)
+    dtype = {"cell": "object", "structs": "object", "logical": "bool"}
+    if kind.classes == {"double"} and not kind.fractional:
+        dtype["double"] = "int"
+    keywords = {"dtype": dotted(dtype[kind.cls])} if kind.cls in dtype else {}
+    if shape is not None:
+        return call("np.zeros", shape, **keywords).of(kind)
+    shape = {"matrix": (0, 0), "pages": (0, 0, 0)}.get(kind.layout, 0)
+    return call("np.empty", shape, **keywords).of(kind)
 
 
 def coerced(code: Code, kind: Kind) -> Code:
@@ -226,21 +315,24 @@ def coerced(code: Code, kind: Kind) -> Code:
         return call("np.ravel", code).of(kind)
     if code.is_scalar and code.is_number and kind.layout in VECTORS:
         return flat(code)
+    if code.cls == "struct" and kind.cls == "structs":
+        return py("np.array([_0])", code).of(kind)
+    if code.is_number and code.layout == "matrix" and kind.layout == "pages":
+        return code.then("_0[:, :, np.newaxis]", layout="pages")
     is_array = code.is_number or code.cls == "cell"
     return matrix(code) if kind.layout == "matrix" and is_array else code
 
 
 def as_seen(code: Code, seen: Kind) -> Code:
     """A value whose dimensions follow its size, in the one form that holds all that was seen."""
-    if (
-        len(seen.layouts) > 1
-        and seen.layouts != {"empty", "matrix"}
-        and seen.cls in ("double", "logical")
-    ):
+    varies = len(seen.layouts) > 1 and seen.layouts != {"empty", "matrix"}
+    if varies and seen.cls in ("double", "logical", "structs"):
         if seen.layout in VECTORS and "scalar" in seen.layouts:
             code = call("np.atleast_1d", code)
         elif seen.layout == "matrix":
             code = call("np.atleast_2d", code)
+        elif seen.layout == "pages" and "matrix" in seen.layouts:
+            code = call("np.atleast_3d", code)
     return code.of(seen)
 
 
@@ -248,21 +340,71 @@ def oriented(code: Code) -> Code:
     """As an argument of `matclust.matlab`, to which a 1-D array is a column."""
     if code.kind == kinds.EMPTY and isinstance(code.source, s.Matrix):
         return py("[]")
+    if code.is_list:
+        return _rows_in_list(code)
+    code = _rows_inside(code)
     if (
-        code.layout != "row"
-        or code.kind.classes & {"chars", "struct"}
-        or isinstance(code.tree, ast.Starred)
+        code.layout == "row"
+        and code.cls not in ("chars", "struct")
+        and "list" not in code.kind.names
     ):
+        if listed(code) is not code and code.cls not in ("string", "structs"):
+            return listed(code)
+        # What only the library computes with is a scalar whenever it has one element.
+        has_fixed_form = code.is_number or code.cls in CONTAINERS
+        is_array = has_fixed_form or "scalar" not in code.kind.layouts
+        code = matrix(code) if is_array else code.then("np.atleast_2d(_0)")
+    return cells_of_structs(code)
+
+
+def cells_of_structs(code: Code) -> Code:
+    """Marked as a cell array, if it would be taken for a struct array."""
+    holds_structs = ("{}", "struct") in code.kind.inside | code.seen.inside
+    return code.then("matlab.cells(_0)") if holds_structs and code.cls == "cell" else code
+
+
+def _rows_inside(code: Code) -> Code:
+    inside = code.kind.inside | code.seen.inside if code.cls in CONTAINERS else ()
+    columns = {place for place, layout in inside if layout == "column"}
+    rows = {place for place, layout in inside if layout == "row"} - columns
+    if not rows:
         return code
-    if listed(code) is not code and code.cls != "string":
-        return listed(code)
-    return matrix(code)
+    marked = call("matlab.rows", code, *(sorted(rows) if columns else []))
+    return replace(code, tree=marked.tree)
+
+
+def _rows_in_list(code: Code) -> Code:
+    """The kind of a list is that of its items."""
+    if "row" not in code.kind.layouts or "column" in code.kind.layouts:
+        return code
+    return Code(ast.Starred(call("matlab.rows", code.tree.value).tree))
+
+
+def library_result(name: str, place: int, seen: Kind) -> Kind:
+    """The kind of one output of a function of `matclust.matlab`."""
+    return replace(seen, fractional=False) if place in WHOLE_OUTPUTS.get(name, ()) else seen
 
 
 def library_call(name: str, args: Sequence[Code], seen: Kind, **keywords: Any) -> Code:
     """A call of the runner's own function, which serves wherever there is no idiom."""
     if name in _TELL_STRINGS_FROM_CHAR:
         args = [flat(x) if x.cls == "string" and x.is_scalar else x for x in args]
+    given, seen = library_arguments(name, args), library_result(name, 0, seen)
     if seen.layout == "matrix" and len(seen.layouts) > 1:
-        return call(f"matlab.{name}", *map(oriented, args), keepdims=True, **keywords).of(seen)
-    return as_seen(call(f"matlab.{name}", *map(oriented, args), **keywords), seen)
+        return call(f"matlab.{name}", *given, keepdims=True, **keywords).of(seen)
+    return as_seen(call(f"matlab.{name}", *given, **keywords), seen)
+
+
+def library_arguments(name: str, args: Sequence[Code]) -> list[Code]:
+    """Arguments, with rows marked as such only where that could matter."""
+    vectors = [arg for arg in args if arg.layout != "scalar"]
+    are_rows = all(arg.layout in ("row", "short") and not arg.is_list for arg in vectors)
+    has_dim = name in ("sort", "cumprod") and any(arg.is_number for arg in args[1:])
+    is_plain = not any(arg.value == "rows" or arg.kind.inside | arg.seen.inside for arg in args)
+    if name in _ANY_ORIENTATION and are_rows and is_plain and not has_dim:
+        return list(args)
+    is_names = [False, *(str(arg.value).lower() in _NAME_OPTIONS for arg in args)]
+    return [
+        arg if skip and listed(arg) is arg else oriented(arg)
+        for arg, skip in zip(args, is_names, strict=False)
+    ]

@@ -3,19 +3,32 @@
 from __future__ import annotations
 
 import ast
+from itertools import takewhile
 
 from matclust.mscript import syntax as s
-from matclust.mscript.port.assignments import assigned
-from matclust.mscript.port.code import (
-    Code,
-    Unportable,
-    call,
-    dotted,
-)
+from matclust.mscript.port import signatures
+from matclust.mscript.port.code import Code, assigned, call, dotted, empty, py
+from matclust.mscript.port.flow import nested_functions
 from matclust.mscript.port.kinds import kind
-from matclust.mscript.port.project import counts_outputs, mentions
+from matclust.mscript.port.project import mentions
 from matclust.mscript.port.statements import Statements
 from matclust.mscript.port.writer import comment_lines
+
+
+def without_functions(
+    nodes: list[s.Statement],
+) -> tuple[list[s.Statement], dict[s.Node, list[s.Statement]]]:
+    """The statements of a body, and the comments that stand above each function in it."""
+    statements: list[s.Statement] = []
+    above = {}
+    for node in nodes:
+        if isinstance(node, s.FunctionDefinition):
+            comments = [*takewhile(lambda x: isinstance(x, s.Comment), reversed(statements))]
+            above[node] = comments[::-1]
+            del statements[len(statements) - len(comments) :]
+        else:
+            statements.append(node)
+    return statements, above  # type: ignore[return-value]
 
 
 class Definition(Statements):
@@ -23,47 +36,137 @@ class Definition(Statements):
 
     def define(self, function: s.FunctionDefinition) -> None:
         """A function, with the comments that open it as its docstring."""
-        self.function, body = function, function.body
-        fixed = [name for name in function.parameters if name != "varargin"]
-        names, counts_inputs = self.parameter_names(fixed), mentions(function, "nargin")
-        has_options = counts_inputs or mentions(function, "exist")
-        signature = [f"{name}=None" if has_options else name for name in names]
-        signature += ["*varargin"] * ("varargin" in function.parameters)
-        signature += ["nargout=1"] * counts_outputs(function)
-        self.write(f"def {{}}({', '.join(signature)}):", dotted(self.project.name(function)))
+        outer, self.function = self.function, function
+        body, above = without_functions(function.body)
+        opening = [*takewhile(lambda node: isinstance(node, s.Comment), body)]
+        self.write("{}:", self._header(function))
         with self.indented():
-            opening = []
-            while body and isinstance(body[0], s.Comment):
-                opening += [line[2:] for line in comment_lines(body[0].text)]
-                body = body[1:]
-            if text := "\n    ".join(opening).strip():
-                ending = "\n    " if "\n" in text else ""
-                docstring = ast.Module([ast.Expr(ast.Constant(text + ending))], [])
-                self.write("{}", Code(docstring))
-            self._prologue(function, names, counts_inputs)
-            self.body(body)
+            self._docstring(opening)  # type: ignore[arg-type]
+            self._shared_variables(function, is_nested=outer is not None)
+            start = len(self.lines)
+            self._parameters(function)
+            for nested in nested_functions(function):  # Python needs them before their calls.
+                self.body(above[nested])
+                self.define(nested)
+            self.body([node for node in body[len(opening) :] if not isinstance(node, s.Argument)])
             if function.outputs:
-                try:
-                    self._return()
-                except Unportable as obstacle:
-                    self.project.unported[self.place(function)] = str(obstacle)
+                self._return()
+            if function in self.counting_inputs:
+                self._count_inputs(function, start)
+        self.function = outer
 
-    def _prologue(self, function: s.FunctionDefinition, names: list[str], counts: bool) -> None:
-        has_rest = "varargin" in function.parameters
-        if counts:
-            given = f"sum(arg is not None for arg in [{', '.join(names)}])"
-            terms = [given] * bool(names) + ["len(varargin)"] * has_rest
-            self.write(f"nargin = {' + '.join(terms) or 0}")
-        for name in function.parameters:
+    def _header(self, function: s.FunctionDefinition) -> Code:
+        names = signatures.positional(function)
+        defaults = {x.name: x.default for x in signatures.declared(function) if not x.option}
+        required = self._required(function)
+        signature = []
+        for place, name in enumerate(self.parameter_names(names)):
+            default = self._constant(defaults.get(names[place]))
+            signature.append(name if place < required else f"{name}={ast.unparse(default.tree)}")
+        signature += ["*varargin"] * ("varargin" in function.parameters)
+        signature += ["nargout=1"] * signatures.counts_outputs(function)
+        if options := signatures.options_name(function):
+            signature.append(f"**{self.project.name(options)}")
+        return Code(ast.Name(f"def {self.project.name(function)}({', '.join(signature)})"))
+
+    def _required(self, function: s.FunctionDefinition) -> int:
+        """How many parameters have no default."""
+        names = signatures.positional(function)
+        counts = [len(names), self.project.fewest_arguments.get(function, len(names))]
+        counts += [
+            names.index(x.name) for x in signatures.declared(function) if x.default and not x.option
+        ]
+        for node in s.walk(function.body, into_functions=False):
+            if isinstance(node, s.Binary) and (
+                found := signatures.tested_parameter(function, node)
+            ):
+                counts.append(names.index(found[0]))
+        is_unknown = function in self.project.handled and (
+            mentions(function, "nargin") or mentions(function, "exist")
+        )
+        return 0 if is_unknown else min(counts)
+
+    def _constant(self, default: s.Expression | None) -> Code:
+        """A default that can stand in the signature, or else None."""
+        code = self.value(default) if default else py("None")
+        return py("None") if code.value is None else code
+
+    def _docstring(self, comments: list[s.Comment]) -> None:
+        lines = [line[2:] for comment in comments for line in comment_lines(comment.text)]
+        if text := "\n".join(lines).strip():
+            ending = "\n" if "\n" in text else ""
+            self.write("{}", Code(ast.Module([ast.Expr(ast.Constant(text + ending))], [])))
+
+    def _shared_variables(self, function: s.FunctionDefinition, is_nested: bool) -> None:
+        shared, own = self.flow.shared[function], s.assigned_names(function.body)
+        if is_nested and (names := [self.project.name(name) for name in shared if name in own]):
+            self.write("{}", Code(ast.Nonlocal(names)))
+        whole = {
+            target.name
+            for node in s.walk(function.body, into_functions=False)
+            for target in getattr(node, "targets", [])
+            if isinstance(target, s.Name)
+        }
+        for name in [] if is_nested else shared:
+            if name not in whole and name not in function.parameters:
+                self.write(
+                    "{}", assigned(self.name(name), empty(self.flow.defined[shared[name]].kind))
+                )
+
+    def _count_inputs(self, function: s.FunctionDefinition, start: int) -> None:
+        names = self.parameter_names(signatures.positional(function))
+        required = self._required(function)
+        terms = [str(required)] if required else []
+        if optional := names[required:]:
+            terms.append(f"sum(arg is not None for arg in [{', '.join(optional)}])")
+        terms += ["len(varargin)"] * ("varargin" in function.parameters)
+        self.lines.insert(start, self.indent + f"nargin = {' + '.join(terms) or 0}")
+
+    def _parameters(self, function: s.FunctionDefinition) -> None:
+        """Fill in defaults, and give each parameter its form and, if it is changed, its copy."""
+        if "varargin" in function.parameters:
+            self.flow.variable(function, "varargin").kind = kind("cell", "row")
+            self._varargin(function)
+        self._defaults(function)
+        required = self._required(function)
+        for place, name in enumerate(signatures.positional(function)):
+            if name == "~":
+                continue
             variable = self.flow.variable(function, name)
-            if name == "varargin":
-                variable.kind = kind("cell", "row")
-            elif name != "~":
-                code = dotted(self.project.name(name)).of(variable.kind)
-                if function in self.project.handled and code.is_vector and code.is_number:
-                    self.write("{}", assigned(code, call("np.ravel", code)))
-                if (value := self.held(variable, code)).tree is not code.tree:
-                    guard = (
-                        f"{{}} = None if {code.tree.id} is None else {{}}" if counts else "{} = {}"
-                    )
-                    self.write(guard, code, value)
+            code = Code(self.name(name).tree, variable.kind)
+            value = self.held(variable, code, is_parameter=True)
+            is_callback = function in self.project.handled and self.project.calls_back
+            if is_callback and code.is_vector and code.is_number:
+                value = call("np.ravel", value)
+            if value.tree is code.tree:
+                continue
+            if place < required:
+                self.write("{}", assigned(code, value))
+            else:
+                self.write("{}", py("if _0 is not None: _0 = _1", code, value))
+
+    def _varargin(self, function: s.FunctionDefinition) -> None:
+        """A tuple serves for ``varargin{k}`` and ``varargin{:}``. Anything else needs an array."""
+        for node in s.walk(function.body):
+            is_picked = isinstance(node, s.Index) and not node.braces
+            if is_picked and s.dotted_name(node.base) == "varargin":  # type: ignore[attr-defined]
+                self.write("varargin = matlab.cell_array(varargin)")
+                return
+
+    def _defaults(self, function: s.FunctionDefinition) -> None:
+        options = {}
+        for node in signatures.declared(function):
+            if node.default is None:
+                continue
+            self.statement, value = node, self.value(node.default)
+            if node.option:
+                options[node.option] = value
+                continue
+            variable = self.flow.variable(function, node.name)
+            value = self.held(variable, value)
+            if self._constant(node.default).value is None:
+                self.write("{}", py("if _0 is None: _0 = _1", self.name(node.name), value))
+        if name := signatures.options_name(function):
+            self.flow.variable(function, name).kind |= kind("struct")
+            defaults = ast.Dict([*map(ast.Constant, options)], [x.tree for x in options.values()])
+            self.write("{}", py("_0 = _1 | _0", dotted(self.project.name(name)), defaults))

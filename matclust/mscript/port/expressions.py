@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import math
-from collections import Counter
 from dataclasses import replace
 
 from matclust.mscript import operators as runner_operators
@@ -16,10 +15,14 @@ from matclust.mscript.port.code import (
     Code,
     NotMatplotlib,
     Unportable,
+    as_floats,
     as_seen,
+    assigned,
     call,
+    callee,
     constant,
     dotted,
+    flat,
     library_call,
     oriented,
     plus,
@@ -27,25 +30,57 @@ from matclust.mscript.port.code import (
     scalar,
 )
 from matclust.mscript.port.indexing import Subscript
-from matclust.mscript.port.kinds import Kind, kind
+from matclust.mscript.port.kinds import CONTAINERS, Kind, kind
 from matclust.mscript.port.project import Place, Project
+from matclust.mscript.port.record import ITEMS
+
+_VIEWS = ("T", "array", "iloc", "ravel", "reshape", "to_numpy")
 
 
 class Expressions:
-    """Translates the expressions of one script or function."""
+    """Translates the expressions of one script or function. Subclasses add the calls."""
 
     def __init__(self, project: Project, file: File) -> None:
         self.project, self.file = project, file
         self.record, self.flow = project.record, project.flow
+        self.function: s.FunctionDefinition | None = None
         self.statement = s.Statement(0)  # The one being translated.
+        self.prelude: list[Code] | None = None  # Lines to go before it, if it can have any.
+        self.preallocated: set[s.Node] = set()  # The targets whose arrays are large enough.
+        self.counting_inputs: set[s.Node | None] = set()  # The functions that need `nargin`.
+        self.left_out: list[str] = []  # The properties of figures that it does not set.
         self._ends: list[Code] = []
 
     def place(self, node: s.Node) -> Place:
         """Where a node is."""
         return Place(self.file.program.file, node.line)
 
+    def name(self, name: str) -> Code:
+        """A variable's name in Python. A persistent one is global, and named after its function."""
+        if self.function and (self.function, name) in self.flow.lasting:
+            return dotted(self.project.helper(f"{self.function.name}_{name}"))
+        return dotted(self.project.name(name))
+
+    def once(self, value: Code, name: str) -> Code | None:
+        """A value that may be written twice, being put in a variable first if it is computed."""
+        if not any(isinstance(node, (ast.Call, ast.BinOp)) for node in ast.walk(value.tree)):
+            return value
+        if self.prelude is None:
+            return None
+        variable = dotted(self.project.helper(name))
+        self.prelude.append(assigned(variable, value))
+        return replace(value, tree=variable.tree, is_copy=False)
+
     def calls(self, node: s.Expression, name: str, args: list[s.Expression], n: int) -> list[Code]:
         """A call of a function for `n` outputs."""
+        raise NotImplementedError
+
+    def function_value(self, node: s.Expression, seen: Kind) -> Code | None:
+        """An expression that makes a function handle, calls one, or tests ``nargin``."""
+        raise NotImplementedError
+
+    def graphics_property(self, handle: Code, name: Code, seen: Kind) -> Code:
+        """``handle.name``, for a port that draws with matplotlib."""
         raise NotImplementedError
 
     def value(self, node: s.Expression) -> Code:
@@ -61,6 +96,8 @@ class Expressions:
     def _value(self, node: s.Expression, seen: Kind) -> Code:
         if called := self.called(node):
             return self.calls(node, *called, 1)[0]
+        if found := self.function_value(node, seen):
+            return found
         match node:
             case s.Number(value=complex()):
                 return constant(node.value).of(kind("other"))
@@ -85,7 +122,7 @@ class Expressions:
             case s.Binary(operator=operator):
                 a, b = self.value(node.left), self.value(node.right)
                 is_division = operator in ("/", "./") and a.is_number and b.is_number
-                if is_division and "nonfinite" in self.record.events[node] and a.is_scalar:
+                if is_division and self.record.was_nonfinite(node) and a.is_scalar:
                     # Python's own numbers refuse to be divided by zero.
                     return call("np.divide", a, scalar(b)).of(kinds.FLOAT)
                 return self.binary(operator, a, b, seen)
@@ -96,16 +133,7 @@ class Expressions:
             case s.Index():
                 return self._index(node, seen)
             case s.Field():
-                base, key = self.value(node.base), self.value(node.name)
-                if "several" in self.record.events[node]:
-                    return Code(ast.Starred(call("matlab.fields", base, key).tree))
-                return indexing.field(base, key, seen) or self._general("field", [base, key], seen)
-            case s.Handle(name=name):
-                function = self.project.user_function(self.file, name)
-                code = dotted(self.project.name(function) if function else library_name(name))
-                return code.of(kind("function_handle"))
-            case s.Lambda():
-                return self.anonymous(node)
+                return self._field(node, seen)
         raise Unportable(f"'{s.source_text(node)}' in this place")
 
     def called(self, node: s.Expression) -> tuple[str, list[s.Expression]] | None:
@@ -120,59 +148,75 @@ class Expressions:
         return (name, args) if base is root or name in registry.homes() else None
 
     def _general(self, name: str, args: list[Code], seen: Kind) -> Code:
-        if self.project.matplotlib and any(arg.cls == "handle" for arg in args):
+        if self.project.style.matplotlib and any(arg.cls == "handle" for arg in args):
             raise NotMatplotlib
         return library_call(library_name(name).removeprefix("matlab."), args, seen)
 
     def binary(self, operator: str, a: Code, b: Code, seen: Kind) -> Code:
         """An infix operator."""
-        found = operators.binary(operator, a, b)
+        is_summed = operator == "*" and not (a.is_scalar or b.is_scalar)
+        is_left_to_runner = is_summed and self.project.style.same_rounding
+        found = None if is_left_to_runner else operators.binary(operator, a, b)
         return found or self._general(runner_operators.INFIX[operator], [a, b], seen)
 
     def _variable(self, node: s.Name, seen: Kind) -> Code:
-        variable, code = self.flow.used(node), dotted(self.project.name(node.name))
+        variable, code = self.flow.used(node), self.name(node.name)
         assert variable is not None
         if any(isinstance(owner, s.Lambda) for owner, _ in variable.definitions):
+            if variable.kind.layouts:  # It goes through the elements of an array.
+                return code.of(variable.kind)
             is_vector = seen.cls == "double" and seen.layout in kinds.VECTORS
-            return call("np.ravel", code).of(seen) if is_vector else as_seen(code, seen)
+            if is_vector and self.project.calls_back:
+                return call("np.ravel", code).of(seen)
+            return as_seen(code, seen)
         if any(owner in self.project.handled for owner, _ in variable.definitions):
             variable.kind |= seen
         if variable.from_zero:
             return plus(code.of(kinds.INTEGER), 1)
-        return code.of(variable.kind if variable.kind.layouts else seen)
+        if variable.kind.layouts:
+            return code.of(variable.kind)
+        # Kinds only widen, so until its assignments have been translated, hope that it is whole.
+        return code.of(replace(seen, fractional=False) if self.project.is_first_pass else seen)
 
-    def anonymous(self, node: s.Lambda, for_library: bool = False) -> Code:
-        """``@(x) ...``."""
-        ends, self._ends = self._ends, []
-        body = self.value(node.body)
-        self._ends = ends
-        names = [ast.arg(name) for name in self.parameter_names(node.parameters)]
-        tree = (oriented(body) if for_library else body).tree
-        is_kept = getattr(self.statement, "value", None) is node
-        captured = self._captured(node) if is_kept else {}
-        keywords = [*map(ast.arg, captured)]
-        signature = ast.arguments([], names, None, keywords, [*captured.values()], None, [])
-        return Code(ast.Lambda(signature, tree), kind("function_handle"), source=node)
+    def _field(self, node: s.Field, seen: Kind) -> Code:
+        base, key = self.value(node.base), self.value(node.name)
+        if base.cls == "handle" and self.project.style.matplotlib:
+            return self.graphics_property(base, key, seen)
+        if "several" not in self.record.events[node]:
+            return indexing.field(base, key, seen) or self._general("field", [base, key], seen)
+        if base.cls == "structs":
+            each = dotted(self.project.helper("each"))
+            items = py("[_0[_1] for _0 in _2]", each, key, flat(base))
+        else:
+            items = call("matlab.fields", base, key)
+        return self._list(node, items)
 
-    def _captured(self, node: s.Lambda) -> dict[str, ast.expr | None]:
-        """MATLAB keeps the values that variables have now, so bind those that may change."""
-        assignments = Counter(name for _, name in self.flow.defined)
-        captured: dict[str, ast.expr | None] = {}
-        for part in s.walk(node.body):
-            variable = self.flow.used(part)
-            if not (variable and isinstance(part, s.Name)):
-                continue
-            is_parameter = any(isinstance(owner, s.Lambda) for owner, _ in variable.definitions)
-            is_counter = any(isinstance(owner, s.For) for owner, _ in variable.definitions)
-            if not is_parameter and (is_counter or assignments[part.name] > 1):
-                code = dotted(name := self.project.name(part.name))
-                captured[name] = (py("_0.copy()", code) if variable.is_changed else code).tree
-        return captured
+    def _list(self, node: s.Expression, items: Code) -> Code:
+        """A list such as ``c{:}``, which has the kind of its items."""
+        return Code(ast.Starred(items.tree), self.record.kind(node, ITEMS) | self.record.kind(node))
 
-    def parameter_names(self, parameters: list[str]) -> list[str]:
-        """The names of parameters, of which the ignored ones are underscores."""
-        names = enumerate(parameters, 1)
-        return ["_" * place if name == "~" else self.project.name(name) for place, name in names]
+    def unshared(self, value: Code, will_change: bool = False, inside: bool = False) -> Code:
+        """A value to be kept, copied if it or its source is changed; or if `inside`, its parts."""
+        sources = [self.flow.used(node) for node in s.walk(value.source or [])]
+        if value.cls in CONTAINERS and not callee(value).startswith("matlab."):
+            holders = [x for x in sources if x and x.kind.cls in CONTAINERS]
+            if holders and (inside or any(holder.is_changed_inside for holder in holders)):
+                return value.then("matlab.copied(_0)")
+        is_mutable = value.cls in ("struct", "table") or value.layout not in ("scalar", "unknown")
+        viewed = _viewed_name(value.tree)
+        if viewed is None or value.is_copy or not is_mutable:
+            return value
+        names = (node for node in s.walk(value.source or []) if isinstance(node, s.Name))
+        roots = (self.flow.used(x) for x in names if self.name(x.name).tree.id == viewed)
+        is_copied = will_change or any(root and root.is_changed for root in roots)
+        return value.then("_0.copy()") if is_copied else value
+
+    def contained(self, value: Code, part: str, inside: bool = False) -> Code:
+        """A value to be put in a field or cell. If its elements change, they may not stay whole."""
+        will_change = part in self.flow.changed_parts
+        if will_change and value.cls == "double" and value.is_whole and not value.is_scalar:
+            return as_floats(value)
+        return self.unshared(value, will_change, inside)
 
     def bounds(self, node: s.Range) -> list[Code]:
         """A range's start, step and stop."""
@@ -194,7 +238,9 @@ class Expressions:
         if not stop.is_whole:
             stop = py("int(_0)" if step.value > 0 else "math.ceil(_0)", stop).of(kinds.INTEGER)
         stop = plus(stop, 1 if step.value > 0 else -1)
-        return [start, stop, step] if step.value != 1 else [start, stop][start.value == 0 :]
+        if step.value != 1:
+            return [start, stop, step]
+        return [stop] if start.value == 0 else [start, stop]
 
     def _range(self, bounds: list[Code], seen: Kind) -> Code:
         if arguments := self.range_arguments(bounds):
@@ -206,16 +252,28 @@ class Expressions:
         if node.is_cell:
             if found := operators.cell_literal(rows):
                 return found
-            made = [library_call("cell_row", row, kind("cell", "row")) for row in rows]
-            return made[0] if len(made) == 1 else self._general("vertcat", made, seen)
+            return self._cells(rows, seen)
+        items = [item for row in rows for item in row]
+        if self.project.style.matplotlib and items and {x.cls for x in items} == {"handle"}:
+            arrays = [x.then("*_0") if "array" in x.seen.names else x for x in items]
+            return py("_0", arrays).of(seen)
         if not rows:
             return py("np.empty(0)").of(kinds.EMPTY)
         if len(rows) > 1 and len(set(map(len, rows))) == 1 and (found := operators.literal(rows)):
             return found
-        joined = [self._across(row, seen if len(rows) == 1 else None) for row in rows]
+        joined = [self.across(row, seen if len(rows) == 1 else None) for row in rows]
         return operators.concatenation(joined, down=True) or self._general("vertcat", joined, seen)
 
-    def _across(self, row: list[Code], seen: Kind | None) -> Code:
+    def _cells(self, rows: list[list[Code]], seen: Kind) -> Code:
+        if self.project.style.matplotlib and any(x.cls == "handle" for row in rows for x in row):
+            raise NotMatplotlib
+        items = [[x if x.is_list else self.contained(x, "{}") for x in row] for row in rows]
+        made = call("matlab.cell_array", *items)
+        layout = operators.written_out(rows)[1] if seen == kinds.UNKNOWN else seen.layout
+        return made.of(replace(kind("cell", layout), inside=seen.inside))
+
+    def across(self, row: list[Code], seen: Kind | None = None) -> Code:
+        """One row in brackets."""
         if found := operators.concatenation(row, down=False):
             return found
         if seen is None:  # The run has no record of one row among several.
@@ -256,20 +314,29 @@ class Expressions:
         return py("np.r_[_0]", tuple(parts)).of(kind("double", "row", True)) if has_range else None
 
     def _index(self, node: s.Index, seen: Kind) -> Code:
-        if isinstance(node.base, s.Field) and self.record.kind(node.base).cls == "function_handle":
-            owner, name = self.value(node.base.base), self.value(node.base.name)
-            if owner.cls in ("object", "model"):
-                args = map(oriented, self.values(node.arguments))
-                return as_seen(call("matlab.method", owner, name, *args), seen)
         base = self.value(node.base)
-        if base.cls == "function_handle" and not node.braces:
-            return as_seen(call(base, *self.values(node.arguments)), seen)
+        if self.project.style.matplotlib and "array" in base.kind.names | base.seen.names:
+            base = base.of(base.kind.laid("row"))
         subs = self.subscripts(base, node.arguments)
         given = [base, *(sub.value for sub in subs)]
         if "several" in self.record.events[node] and node.braces:
-            return Code(ast.Starred(call("matlab.contents", *map(oriented, given)).tree))
-        found = base.cls != "handle" and indexing.read(base, subs, node.braces, seen)
+            picked = indexing.element(base, subs) if base.cls == "cell" else None
+            items = flat(picked) if picked else call("matlab.contents", *map(oriented, given))
+            return self._list(node, items)
+        is_runners = base.cls == "handle" and not self.project.style.matplotlib
+        found = not is_runners and indexing.read(base, subs, node.braces, seen)
         return found or self._general("content" if node.braces else "index", given, seen)
+
+
+def _viewed_name(tree: ast.AST) -> str | None:
+    """The variable with which an expression may share its memory."""
+    if isinstance(tree, ast.Call):
+        if ast.unparse(tree.func).startswith("np.atleast_"):
+            return _viewed_name(tree.args[0])
+        return _viewed_name(tree.func) if isinstance(tree.func, ast.Attribute) else None
+    if isinstance(tree, ast.Subscript) or getattr(tree, "attr", "") in _VIEWS:
+        return _viewed_name(tree.value)  # type: ignore[attr-defined]
+    return tree.id if isinstance(tree, ast.Name) and tree.id != "np" else None
 
 
 def library_name(name: str) -> str:

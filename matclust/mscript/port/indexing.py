@@ -23,7 +23,7 @@ from matclust.mscript.port.code import (
 )
 from matclust.mscript.port.kinds import Kind, kind
 
-_NOT_ARRAYS = ("unknown", "mixed", "other", "char", "chars", "structs", "table")
+_NOT_ARRAYS = ("unknown", "mixed", "other", "char", "chars", "table")
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def subscript(value: Code, end: Code, span: Sequence[Code] | None = None) -> Sub
         upper = None if ast.dump(stop.tree) == ast.dump(end.tree) else stop.tree
         part = ast.Slice(lower, upper, span[2].tree if span[2:] else None)
         return Subscript(value, Code(part), "slice", plus(span[1], -1))
-    if not value.is_number or isinstance(value.tree, ast.Starred):
+    if not value.is_number or value.is_list:
         return Subscript(value, value, "other")
     if value.cls == "logical":
         return Subscript(value, value, "other" if value.is_scalar else "mask")
@@ -81,9 +81,9 @@ def extent(base: Code, place: int, count: int) -> Code:
         is_along = count == 1 or place == (base.layout != "column")
         result = call("len", base) if is_along else py("1")
     elif count == 1:
-        result = py("np.size(_0)", base)
+        result = call("np.size" if base.is_number else "matlab.numel", base)
     else:
-        result = py("int(matlab.size(_0, _1))", base, place + 1)
+        result = call("matlab.size", base, place + 1)
     return result.of(kinds.INTEGER)
 
 
@@ -95,8 +95,9 @@ def element(base: Code, subs: Sequence[Subscript], storing: bool = False) -> Cod
     if base.cls in _NOT_ARRAYS or "other" in forms or not subs:
         return None
     if base.is_scalar or base.layout == "unknown":
-        is_first = base.is_number and all(x.value.value == 1 or x.form == "all" for x in subs)
-        return base if is_first and not storing else None
+        is_first = all(x.value.value == 1 or x.form == "all" for x in subs)
+        is_whole = is_first and (base.is_number or base.cls in ("struct", "handle"))
+        return base if is_whole and not storing else None
     if len(subs) == 1:
         return _linear(base, subs[0], storing)
     if base.is_vector and len(subs) == 2:
@@ -108,7 +109,7 @@ def element(base: Code, subs: Sequence[Subscript], storing: bool = False) -> Cod
         return _picked(base, subs, ["column", "row"])
     if base.layout == "pages" and len(subs) == 3:
         is_page = forms[2] == "one" and {*forms[:2]} <= {"all", "slice", "one"}
-        if is_page or {*forms} <= {"all", "slice"}:
+        if is_page or {*forms} <= {"all", "slice"} or {*forms} == {"one"}:
             return _picked(base, subs, ["column", "row", "pages"])
     return None
 
@@ -141,6 +142,8 @@ def _linear(base: Code, sub: Subscript, storing: bool) -> Code | None:
             return py("_0[_1]", base, sub.key).of(base.kind.laid(sub.key.layout))
         layout = sub.value.layout if base.layout == "short" else base.layout
         return _picked(base, [sub], [layout])
+    if sub.form == "mask" and sub.key.layout == base.layout == "pages":
+        return py("_0.T[_1.T]", base, sub.key).of(replace(base.kind.laid("column"), varies=True))
     if not base.is_true_matrix:
         return None
     if sub.form == "mask" and sub.key.layout == "matrix":
@@ -160,35 +163,46 @@ def read(base: Code, subs: Sequence[Subscript], braces: bool, seen: Kind) -> Cod
     result = element(base, subs)
     is_one = all(sub.form == "one" for sub in subs)
     if braces:
-        return (
-            as_seen(result, replace(seen, varies=seen.layout == "matrix"))
-            if result and is_one and base.cls == "cell"
-            else None
-        )
+        if not (result and is_one and base.cls == "cell"):
+            return None
+        return as_seen(result, replace(seen, varies=seen.layout == "matrix"))
     if is_one and base.cls in ("cell", "categorical"):
         # One cell is still an array.
         is_simple = len(subs) == 1 and base.is_vector
         return base.then("_0[[_1]]", subs[0].key, layout="scalar") if is_simple else None
-    return result
+    if result and is_one and base.cls == "structs":
+        return result.of(replace(result.kind, classes=frozenset(["struct"])))
+    return result.of(seen) if result and base.cls == "handle" else result
 
 
 def _from_table(base: Code, subs: Sequence[Subscript], braces: bool, seen: Kind) -> Code | None:
-    if len(subs) != 2 or any(sub.form == "other" for sub in subs):
+    if len(subs) != 2 or subs[0].form == "other":
         return None
     rows, columns = (sub.key if braces or sub.form != "one" else [sub.key] for sub in subs)
-    part = py("_0.iloc[_1, _2]", base, rows, columns)
+    if subs[1].form != "other":
+        part = py("_0.iloc[_1]", base, rows if subs[1].form == "all" else (rows, columns))
+        part = base if {sub.form for sub in subs} == {"all"} else part
+    elif (names := subs[1].value).cls in ("cell", "string", "char"):
+        part = base if subs[0].form == "all" else py("_0.iloc[_1]", base, rows)
+        part = py("_0[_1]", part, [names] if names.is_text else listed(names))
+    else:
+        return None
     if not braces:
         return part.of(base.kind)
     if seen.cls != "double" or subs[0].form == "one":
         return None
-    layout = "column" if subs[1].form == "one" else "matrix"
-    return py("_0.to_numpy(float)", part).of(kind("double", layout))
+    numbers = py("_0.to_numpy(float)", part).of(kind("double", "matrix"))
+    if subs[1].form == "other" and subs[1].value.is_text:
+        return numbers.then("_0.ravel()", layout="column")
+    return numbers.then("_0", layout="column") if subs[1].form == "one" else numbers
 
 
 def field(base: Code, name: Code, seen: Kind) -> Code | None:
     """``base.name``."""
     if base.cls == "struct":
         return as_seen(py("_0[_1]", base, name), seen)
+    if base.cls == "structs" and base.is_vector and base.seen.layouts == {"scalar"}:
+        return as_seen(py("_0[0][_1]", base, name), seen)
     if base.cls == "model" and is_attribute(name.value):
         return as_seen(Code(ast.Attribute(base.tree, name.value)), seen)
     if base.cls != "table" or name.value in ("Properties", "Row"):
@@ -196,6 +210,7 @@ def field(base: Code, name: Code, seen: Kind) -> Code | None:
     if name.value == "Variables":
         return py("_0.to_numpy(float)", base).of(seen) if seen == kind("double", "matrix") else None
     forms = {"double": "to_numpy(float)", "cell": "to_numpy(object)", "categorical": "array"}
+    forms |= {"string": "to_numpy(str)", "logical": "to_numpy(bool)"}
     if seen.cls in forms and seen.layout == "column":
         return py(f"_0[_1].{forms[seen.cls]}", base, name).of(seen)
     return None
@@ -220,7 +235,8 @@ def fitted(value: Code, place: Code) -> Code:
 def deletion(base: Code, subs: Sequence[Subscript]) -> Code | None:
     """What is left after ``base(subs) = []``."""
     places = [place for place, sub in enumerate(subs) if sub.form != "all"]
-    is_array = base.is_number and len(subs) == (1 if base.is_vector else 2)
+    has_elements = base.is_number or base.cls in ("cell", "string", "structs")
+    is_array = has_elements and len(subs) == (1 if base.is_vector else 2)
     if not is_array or len(places) != 1 or base.layout in ("scalar", "pages"):
         return None
     sub, axis = subs[places[0]], {} if base.is_vector else {"axis": places[0]}

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
-from matclust.mscript.values import Object, StructArray, Value, class_of, shape_of
+from matclust.mscript import values as v
 
 VECTORS = ("row", "column", "short")
+CONTAINERS = ("cell", "struct", "structs")
 _ALWAYS_ARRAYS = ("cell", "categorical", "structs", "chars")
+_JOINED = {frozenset(["double", "logical"]): "double", frozenset(["struct", "structs"]): "structs"}
+_SAMPLE = 8  # The elements that are looked into, at each end of a cell or struct array.
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,9 @@ class Kind:
 
     Attributes
     ----------
+    classes
+        MATLAB's, and also: structs and chars (arrays of them), handle (graphics), model (one of
+        matclust's results), object (any other that only the runner knows), and other (complex).
     layouts
         Of scalar, row, column, matrix, pages (three dimensions) and empty (``[]``). One piece of
         text, a table and an object are each a scalar.
@@ -26,12 +33,20 @@ class Kind:
         False if Python holds it as integers, so that it can be an index as it is.
     varies
         Whether its size depends on the values in the data, as that of ``X(T == 1, :)`` does.
+    inside
+        For a cell array or struct, the vectors and structs in it, as pairs of a place and "row",
+        "column" or "struct". A place is a field's name, with ``{}`` for each cell that follows.
+    names
+        For a handle, the types of graphics object or the functions that it refers to. For a cell
+        array, "list" if the port holds it as one.
     """
 
     classes: frozenset[str] = frozenset()
     layouts: frozenset[str] = frozenset()
     fractional: bool = False
     varies: bool = False
+    inside: frozenset[tuple[str, str]] = frozenset()
+    names: frozenset[str] = frozenset()
 
     def __or__(self, other: Kind) -> Kind:
         return Kind(
@@ -39,6 +54,8 @@ class Kind:
             self.layouts | other.layouts,
             self.fractional or other.fractional,
             self.varies or other.varies,
+            self.inside | other.inside,
+            self.names | other.names,
         )
 
     @property
@@ -48,7 +65,7 @@ class Kind:
             return min(self.classes)
         if not self.classes:
             return "double" if self.layouts else "unknown"
-        return "double" if self.classes == {"double", "logical"} else "mixed"
+        return _JOINED.get(self.classes, "mixed")
 
     @property
     def layout(self) -> str:
@@ -92,21 +109,70 @@ def layout_of(shape: tuple[int, ...]) -> str:
     return "column" if shape[1] == 1 else "empty" if shape == (0, 0) else "matrix"
 
 
-def kind_of(value: Value) -> Kind:
+def kind_of(value: v.Value) -> Kind:
     """The kind of one of the runner's values."""
     if type(value) is float:
         return FLOAT
-    if isinstance(value, Object):
-        if type(value).__module__.startswith("matclust.mscript.graphics"):
-            return kind("handle")
-        return kind("model" if hasattr(value, "wrapped") else "object")
-    cls, shape = class_of(value), shape_of(value)
-    if type(value) is str or cls == "table":
-        return kind(cls)
+    if isinstance(value, v.Object):
+        return _of_object(value)
+    if isinstance(value, v.Function):
+        return replace(kind("function_handle"), names=frozenset([value.name]))
+    if type(value) is v.Table:
+        return kind("table" if fits_data_frame(value) else "object")
+    if type(value) is str:
+        return TEXT
+    cls, shape = v.class_of(value), v.shape_of(value)
     if cls == "categorical" and shape[1:] != (1,):
         return kind("object")
+    if (cls, shape) == ("double", (0, 0)):
+        return EMPTY
     if len(shape) > 3 or (type(value) is np.ndarray and value.dtype.kind == "c"):
         cls = "other"
-    elif type(value) is StructArray or cls == "char":
+    elif type(value) is v.StructArray or cls == "char":
         cls += "s"
-    return EMPTY if (cls, shape) == ("double", (0, 0)) else kind(cls, layout_of(shape))
+    found = kind(cls, layout_of(shape))
+    return replace(found, inside=frozenset(_inside(value, ""))) if cls in CONTAINERS else found
+
+
+def fits_data_frame(table: v.Table) -> bool:
+    """Whether each variable is one column of numbers, text or categories, as pandas needs."""
+    return all(
+        v.shape_of(column)[1:] == (1,)
+        and not (isinstance(column, v.Object) or v.is_char(column))
+        and (type(column) is not v.Cell or all(type(x) is str for x in _sample(column)))
+        for column in table.columns.values()
+    )
+
+
+def _of_object(value: v.Object) -> Kind:
+    if not type(value).__module__.startswith("matclust.mscript.graphics"):
+        return kind("model" if hasattr(value, "wrapped") else "object")
+    graphics_type = value.class_name.rpartition(".")[2].lower()
+    return handle(graphics_type) if value.shape == (1, 1) else handle(graphics_type, "array")
+
+
+def handle(*names: str) -> Kind:
+    """The kind of graphics objects of these types. "array" says that there may be several."""
+    return replace(kind("handle"), names=frozenset(names))
+
+
+def _sample(array: v.Boxed) -> list[v.Value]:
+    items = array.data.flat
+    return [*items] if len(items) <= 2 * _SAMPLE else [*items[:_SAMPLE], *items[-_SAMPLE:]]
+
+
+def _inside(container: v.Value, place: str) -> Iterator[tuple[str, str]]:
+    if type(container) is v.Cell:
+        parts = [(f"{place}{{}}", item) for item in _sample(container)]
+    else:
+        structs = [container] if type(container) is dict else _sample(container)
+        parts = [part for struct in structs for part in struct.items()]
+    for where, item in parts:
+        if type(item) is np.ndarray or isinstance(item, v.Boxed):
+            layout = layout_of(v.shape_of(item))
+            if layout in VECTORS:
+                yield where, layout
+        elif type(item) is dict:
+            yield where, "struct"
+        if type(item) in (dict, v.Cell, v.StructArray):
+            yield from _inside(item, where)

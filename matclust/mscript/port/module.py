@@ -5,17 +5,15 @@ from __future__ import annotations
 import ast
 import re
 import subprocess
-import sys
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
 
-from matclust.mscript import syntax as s
+from ruff.__main__ import find_ruff_bin
+
 from matclust.mscript.evaluator.files import File
-from matclust.mscript.port import toolbox
-from matclust.mscript.port.assignments import assigned
-from matclust.mscript.port.code import NotMatplotlib, dotted, empty
-from matclust.mscript.port.definitions import Definition
-from matclust.mscript.port.project import IMPORTS, Place, Project
+from matclust.mscript.port.code import Code, NotMatplotlib, assigned, callee, empty
+from matclust.mscript.port.definitions import Definition, without_functions
+from matclust.mscript.port.flow import nested_functions
+from matclust.mscript.port.project import IMPORTS, Place, Project, Style
 from matclust.mscript.port.record import Record
 from matclust.mscript.port.statements import Statements
 
@@ -30,69 +28,61 @@ class Port:
     unported: dict[Place, str]
     never_ran: list[Place]
     shape_dependent: list[Place]
-    uses_matplotlib: bool
+    unstyled: list[Place]
+    style: Style
+    has_figures: bool
 
 
-def translate(main: File, record: Record, matplotlib: bool = True, has_file: bool = True) -> Port:
-    """Port a script. Its figures use matplotlib's own functions if all of them can.
-
-    `has_file` is false for a notebook, which has no ``__file__``.
-    """
-    project = Project(main, record, matplotlib, has_file)
+def translate(main: File, record: Record, style: Style) -> Port:
+    """Port a script. If its figures cannot all use matplotlib, the runner draws them."""
+    project = Project(main, record, style)
     text = None
     try:
         # A variable's kind may widen at a later line, or in a caller, so repeat until none does.
         for _ in range(_MOST_PASSES):
             before, text = text, _text(project)
+            project.is_first_pass = False
             if text == before:
                 break
     except NotMatplotlib:
-        return translate(main, record, False, has_file)
-    source = _completed(text or "", project)
+        return translate(main, record, replace(style, matplotlib=False))
     return Port(
-        _formatted(source),
+        _formatted(_completed(text or "", project)),
         dict(sorted(project.unported.items())),
         sorted(project.never_ran),
         sorted(project.shape_dependent),
-        matplotlib and "import matplotlib" in source,
+        sorted(project.unstyled),
+        style,
+        project.has_figures,
     )
 
 
 def _text(project: Project) -> str:
-    project.shape_dependent.clear()
-    project.unported.clear()
+    for found in (project.shape_dependent, project.unported, project.unstyled):
+        found.clear()
     program, script = project.main.program, Statements(project, project.main)
-    body, above = _parted(program.body)
-    script.body(body)
+    script.body(without_functions(program.body)[0])
     if program.is_function_file:
         script.lines.append(f"{project.name(program.functions[0])}()")
-    shared = Statements(project, project.main)
-    for name, definition in project.flow.globals.items():
-        value = empty(project.flow.defined[definition].kind)
-        shared.write("{}  # Global.", assigned(dotted(project.name(name)), value))
-    lines = shared.lines
+    lines = _lasting_variables(project)
+    nested = {each for function in project.functions for each in nested_functions(function)}
     for function, file in project.functions.items():
-        writer = Definition(project, file)
-        writer.body(
-            (above if file is project.main else _parted(file.program.body)[1]).get(function, [])
-        )
-        writer.define(function)
-        lines += [*writer.lines, ""]
+        if function not in nested:
+            writer = Definition(project, file)
+            writer.body(without_functions(file.program.body)[1].get(function, []))
+            writer.define(function)
+            lines += [*writer.lines, ""]
     return "\n".join([*lines, *script.lines, ""])
 
 
-def _parted(nodes: list[s.Statement]) -> tuple[list[s.Statement], dict[s.Node, list[s.Statement]]]:
-    """A file's script, and the comments that stand above each of its functions."""
-    script: list[s.Statement] = []
-    above = {}
-    for node in nodes:
-        if isinstance(node, s.FunctionDefinition):
-            comments = [*takewhile(lambda x: isinstance(x, s.Comment), reversed(script))]
-            above[node] = comments[::-1]
-            del script[len(script) - len(comments) :]
-        else:
-            script.append(node)
-    return script, above  # type: ignore[return-value]
+def _lasting_variables(project: Project) -> list[str]:
+    """Global and persistent variables start as ``[]``."""
+    writer = Statements(project, project.main)
+    for (function, name), definition in project.flow.lasting.items():
+        writer.function = function  # type: ignore[assignment]
+        line = assigned(writer.name(name), empty(project.flow.defined[definition].kind))
+        writer.write("{}  # Kept between calls." if function else "{}  # Global.", line)
+    return writer.lines
 
 
 def _completed(text: str, project: Project) -> str:
@@ -101,11 +91,10 @@ def _completed(text: str, project: Project) -> str:
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
     ours = sorted(names & project.toolbox_names)
     setup = []
-    if project.has_figures and project.matplotlib:
+    if project.has_figures and project.style.matplotlib:
         names.add("plt")
         text += "\nplt.show()\n"
-        plotting = (node for node in nodes if _is_about_figures(node))
-        if any(re.search("[\u3000-\u9fff]", ast.unparse(node)) for node in plotting):
+        if _may_draw_chinese(nodes):
             names.add("matlab")
             setup = ['plt.rcParams["font.family"] = matlab.fonts()', ""]
     elif project.has_figures:
@@ -117,15 +106,19 @@ def _completed(text: str, project: Project) -> str:
     return "\n".join([*standard, "", *others, "", *own, "", *setup, text])
 
 
-def _is_about_figures(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and ast.unparse(node.func).startswith(
-        ("plt.", *toolbox.DRAWING)
-    )
+def _may_draw_chinese(nodes: list[ast.AST]) -> bool:
+    """Whether some Chinese text is neither printed nor a docstring."""
+    silent = (x for x in nodes if callee(Code(x)) in ("print", "matlab.fprintf"))
+    unseen = {part for node in silent for part in ast.walk(node)}
+    unseen |= {node.value for node in nodes if isinstance(node, ast.Expr)}
+    texts = (str(x.value) for x in nodes if isinstance(x, ast.Constant) and x not in unseen)
+    return any(re.search("[\u3000-\u9fff]", text) for text in texts)
 
 
 def _formatted(source: str) -> str:
-    # With -P, a file called ruff.py beside the script is not taken for the formatter.
-    command = [sys.executable, "-P", "-m", "ruff", "format", "--isolated", "--no-cache", "-"]
+    # The target version keeps ruff from nesting quotes in f-strings, as only Python 3.12 can.
+    options = ["--isolated", "--no-cache", "--target-version", "py311"]
+    command = [find_ruff_bin(), "format", *options, "-"]
     return subprocess.run(
         command, input=source, capture_output=True, encoding="utf-8", check=True
     ).stdout

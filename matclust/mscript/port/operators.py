@@ -9,8 +9,8 @@ from operator import or_
 
 from matclust.mscript.port import kinds
 from matclust.mscript.port.code import Code, call, listed, matrix, plus, py, scalar, settled
+from matclust.mscript.port.idioms.text import joined
 from matclust.mscript.port.kinds import kind
-from matclust.mscript.port.text import joined
 
 _ARITHMETIC = {"+": "+", "-": "-", ".*": "*", "./": "/", ".^": "**"}
 _COMPARISONS = {"==": "==", "~=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
@@ -42,6 +42,10 @@ def numeric(code: Code) -> Code:
 
 def broadcast(a: Code, b: Code) -> tuple[Code, Code, str] | None:
     """Two operands that NumPy pairs as MATLAB does, and the layout of the result."""
+    if a.is_true_matrix and b.repeated:  # NumPy repeats a vector by itself.
+        b = b.repeated
+    elif b.is_true_matrix and a.repeated:
+        a = a.repeated
     if len({a.layout, b.layout} - {"scalar", "short"}) == 2:
         a, b = (settled(x) if x.is_vector else x for x in (a, b))
     layouts = {a.layout, b.layout} - {"scalar", "short"}
@@ -151,11 +155,12 @@ def cell_literal(rows: Sequence[Sequence[Code]]) -> Code | None:
         return py("np.empty(0, dtype=object)").of(kind("cell", "empty"))
     if not all(item.cls == "char" for row in rows for item in row):
         return None
-    items, layout = _written_out(rows)
+    items, layout = written_out(rows)
     return py("np.array(_0, dtype=object)", items).of(kind("cell", layout))
 
 
-def _written_out(rows: Sequence[Sequence[Code]]) -> tuple[list, str]:
+def written_out(rows: Sequence[Sequence[Code]]) -> tuple[list, str]:
+    """The items in brackets as a list, or a list of lists, with their layout."""
     if len(rows) == 1:
         return list(rows[0]), "row"
     if all(len(row) == 1 for row in rows):
@@ -169,21 +174,33 @@ def literal(rows: Sequence[Sequence[Code]]) -> Code | None:
     together = reduce(or_, (item.kind for item in items))
     if together.layout != "scalar" or together.cls not in ("double", "logical", "string"):
         return None
-    values, layout = _written_out(rows)
+    values, layout = written_out(rows)
     return py("np.array(_0)", values).of(together.laid(layout))
+
+
+def _gathered(items: Code, down: bool) -> Code | None:
+    """``[s.x]``, where each is one number."""
+    if items.kind.layouts != {"scalar"} or not isinstance(items.tree.value, ast.ListComp):
+        return None
+    vector = items.kind.laid("column" if down else "row")
+    return call("np.array", items.tree.value).of(vector) if vector.cls == "double" else None
 
 
 def concatenation(parts: Sequence[Code], down: bool) -> Code | None:
     """``[a; b]`` if `down`, or else ``[a, b]``."""
-    if len(parts) == 1 and not isinstance(parts[0].tree, ast.Starred):
-        return parts[0]
+    if len(parts) == 1:
+        return _gathered(parts[0], down) if parts[0].is_list else parts[0]
     if not down and all(part.cls == "char" for part in parts):
         return joined(parts)
     if result := literal([[part] for part in parts] if down else [parts]):
         return result
-    if not all(part.is_number and part.layout != "pages" for part in parts):
-        return None
     along = "column" if down else "row"
+    if all(part.cls == "cell" and part.layout in (along, "short") for part in parts):
+        return call("np.concatenate", parts).of(reduce(or_, (x.kind for x in parts)).laid(along))
+    classes = {part.cls for part in parts}
+    are_alike = classes in ({"uint8"}, {"single"}) or all(part.is_number for part in parts)
+    if not are_alike or any(part.layout in ("pages", "unknown") for part in parts):
+        return None
     parts = [scalar(x) if x.layout != along and x.seen.layouts == {"scalar"} else x for x in parts]
     together = reduce(or_, (part.kind for part in parts))
     if all(part.layout in (along, "scalar", "short") for part in parts):

@@ -12,11 +12,23 @@ from typing import Any
 
 import numpy as np
 
+from matclust._compat.arrays import is_pandas
 from matclust.mscript import values as v
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.evaluator.functions import Builtin
 from matclust.mscript.library import bridge
+from matclust.mscript.port.kinds import fits_data_frame
 from matclust.mscript.session import Session
+
+# The outputs, counted from 0, that are positions or counts, and so come back as integers.
+WHOLE_OUTPUTS = {
+    "find": (0, 1),
+    **dict.fromkeys(["ind2sub", "size"], (0, 1, 2, 3)),
+    **dict.fromkeys(["sub2ind", "numel", "length", "ndims", "nnz", "height", "width"], (0,)),
+    "convhull": (0,),
+    **dict.fromkeys(["sort", "sortrows", "max", "min", "maxk", "mink", "ismember"], (1,)),
+    **dict.fromkeys(["unique", "intersect", "union", "setdiff"], (1, 2)),
+}
 
 
 class _StandardOutput:
@@ -71,7 +83,9 @@ def to_plain(value: v.Value, keepdims: bool = False) -> Any:
         return value.function
     if type(value) is v.Categorical and value.data.shape[1:] != (1,):
         return value  # In pandas, only a column can be categorical.
-    if isinstance(value, (v.Table, v.Categorical, bridge.Model)):
+    if type(value) is v.Table:
+        return _data_frame(value) if fits_data_frame(value) else value
+    if isinstance(value, (v.Categorical, bridge.Model)):
         return bridge.to_python(value)
     if isinstance(value, v.Object):
         return value  # Unwrapped, it would come back as another class.
@@ -88,11 +102,37 @@ def to_plain(value: v.Value, keepdims: bool = False) -> Any:
     return array.flat[0] if array.size == 1 and array.dtype != object else array.ravel()
 
 
+def _data_frame(table: v.Table) -> Any:
+    """Strings get pandas' "string" type, which tells them from a cell array of text."""
+    import pandas as pd
+
+    frame = bridge.to_python(table)
+    for name, column in table.columns.items():
+        if type(column) is v.Strings:
+            frame[name] = pd.array(column.items(), dtype="string")
+    if table.properties:
+        frame.attrs["Properties"] = table.properties
+    return frame
+
+
+def _table(frame: Any) -> v.Table:
+    strings = [name for name, dtype in frame.dtypes.items() if str(dtype) == "string"]
+    table = bridge.from_python(frame.fillna(dict.fromkeys(strings, "")))
+    for name in strings:
+        table.columns[str(name)] = v.strings(frame[name].to_numpy(object, na_value=None), (-1, 1))
+    table.properties = frame.attrs.get("Properties", {})
+    return table
+
+
 def from_plain(value: Any) -> v.Value:
     """A port's value as the runner takes it."""
+    if isinstance(value, (bool, np.bool_)):
+        return bool(value)
+    if isinstance(value, (float, int, np.int64)):
+        return float(value)
     if value is None:
         return v.EMPTY
-    if isinstance(value, (v.Object, v.Function, v.Boxed)):
+    if isinstance(value, (v.Object, v.Function, v.Boxed, v.Table)):
         return value
     if isinstance(value, CharRows):
         return v.char_matrix(value)
@@ -106,8 +146,11 @@ def from_plain(value: Any) -> v.Value:
     if isinstance(value, np.ndarray):
         return _from_array(value)
     if isinstance(value, Exception):
-        is_ours = isinstance(value, ScriptError)
-        return session().caught(value if is_ours else ScriptError("", str(value)))
+        if not isinstance(value, ScriptError):
+            value = ScriptError(getattr(value, "identifier", ""), str(value))
+        return session().caught(value)
+    if is_pandas(value, "DataFrame"):
+        return _table(value)
     if name := getattr(value, "matlab_name", None):
         return session().function(name)
     if callable(value):
@@ -121,13 +164,17 @@ def _from_array(array: np.ndarray) -> v.Value:
     if array.dtype.kind in "UT":
         return v.Strings(array.astype(object))
     if array.dtype != object:
-        return v.normal(array.astype(float) if array.dtype == np.int64 else array)
+        # A view, so that `to_plain` copies it if it comes back.
+        return v.normal(array.astype(float) if array.dtype == np.int64 else array.view())
     items = [from_plain(item) for item in array.ravel(order="F")]
-    if len(items) > 1 and all(
-        type(item) is dict and item.keys() == items[0].keys() for item in items
-    ):
-        return v.StructArray(v.objects(items, array.shape), tuple(items[0]))
+    if items and all(type(item) is dict and item.keys() == items[0].keys() for item in items):
+        return v.normal(v.StructArray(v.objects(items, array.shape), tuple(items[0])))
     return v.cell(items, array.shape)
+
+
+def as_integers(value: Any) -> Any:
+    """A plain number or array of positions as integers."""
+    return value.astype(int) if isinstance(value, np.ndarray) else int(value)
 
 
 def called(function: v.Function | Callable[..., Any], args: Sequence[Any], nargout: int) -> Any:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import builtins
 import keyword
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from matclust.mscript import syntax as s
 from matclust.mscript.evaluator.files import File
-from matclust.mscript.evaluator.functions import NestedFunction, Script, UserFunction
+from matclust.mscript.evaluator.functions import Script, UserFunction
 from matclust.mscript.port import toolbox
 from matclust.mscript.port.code import Unportable
-from matclust.mscript.port.flow import Flow
-from matclust.mscript.port.record import Record, called_name
+from matclust.mscript.port.flow import Flow, nested_functions
+from matclust.mscript.port.record import Record
+from matclust.mscript.port.watching import called_name
 
 IMPORTS = {
     "math": "import math",
@@ -31,19 +33,45 @@ class Place(NamedTuple):
     line: int
 
 
+@dataclass(frozen=True)
+class Style:
+    """How far a port keeps to NumPy and matplotlib. The defaults read best.
+
+    Attributes
+    ----------
+    has_file
+        False for a notebook, which has no ``__file__``.
+    matplotlib
+        False if the runner draws every figure.
+    charts
+        The lines whose plots the runner draws in matplotlib's axes.
+    same_rounding
+        Whether sums and linear algebra are left to the runner, so that the last bits are its own.
+    """
+
+    has_file: bool = True
+    matplotlib: bool = True
+    charts: frozenset[Place] = frozenset()
+    same_rounding: bool = False
+
+
 class Project:
     """A script, the functions that it reaches, and their names in Python."""
 
-    def __init__(self, main: File, record: Record, matplotlib: bool, has_file: bool) -> None:
-        self.main, self.record, self.matplotlib = main, record, matplotlib
-        self.has_file = has_file
+    def __init__(self, main: File, record: Record, style: Style) -> None:
+        self.main, self.record, self.style = main, record, style
         self.flow = Flow(record)
         self.functions: dict[s.FunctionDefinition, File] = {}
         self.handled: set[s.FunctionDefinition] = set()  # Those that a handle refers to.
         self.unported: dict[Place, str] = {}
         self.shape_dependent: set[Place] = set()
+        self.unstyled: set[Place] = set()
         self.never_ran: set[Place] = set()
         self.has_figures = False
+        self.is_first_pass = True
+        self.calls_back = False  # Whether one of matclust's own functions is given a handle.
+        self.fewest_arguments: dict[s.FunctionDefinition, int] = {}
+        self.widths: dict[str, int] = {}  # How many values a handle returns, by its text.
         self._taken: set[str] = set()
         self._called: set[str] = set()
         self._names: dict[object, str] = {}
@@ -51,6 +79,7 @@ class Project:
         for function in main.program.functions:
             self._reach(main, function)
         for function in self.functions:
+            self.widths[function.name] = len(function.outputs)
             clashes = function.name in {*_RESERVED, *self._called, *self._names.values()}
             self._names[function] = self.fresh(function.name) if clashes else function.name
         self.toolbox_names = frozenset(self._called)
@@ -58,7 +87,7 @@ class Project:
         for variable in self.flow.defined.values():
             is_counter = all(isinstance(node, s.For) for node, _ in variable.definitions)
             is_index = variable.uses <= self.flow.subscripts and len(variable.definitions) == 1
-            variable.from_zero = is_counter and is_index and _counts_from_one(variable.definitions)
+            variable.from_zero = is_counter and is_index
 
     def _reach(self, file: File, owner: s.Program | s.FunctionDefinition) -> None:
         if owner in self.functions:
@@ -69,6 +98,8 @@ class Project:
         scripts = self._scripts_run_by(file, owner.body, [file])
         self.flow.add(owner)
         self._reach_from(file, owner.body)
+        for nested in nested_functions(owner):
+            self._reach(file, nested)
         for script in scripts:
             self._reach_from(script, script.program.body)
 
@@ -90,6 +121,8 @@ class Project:
         assignments = (x for x in s.walk(body) if isinstance(x, s.Assign))
         targets = {target for assignment in assignments for target in assignment.targets}
         for node in s.walk(body, into_functions=False):
+            if isinstance(node, s.Lambda):
+                self.widths[s.source_text(node)] = self.record.counts.get(node.body, 1)
             if not isinstance(node, (s.Name, s.Handle)):
                 continue
             self._taken.add(node.name)
@@ -104,8 +137,6 @@ class Project:
     def user_function(self, file: File, name: str) -> s.FunctionDefinition | None:
         """The script's own function of this name, or None for a built-in."""
         found = file.find(name)
-        if isinstance(found, NestedFunction):
-            raise Unportable("a nested function")
         if isinstance(found, UserFunction) and found.definition in self.functions:
             return found.definition
         if found is None:
@@ -137,19 +168,7 @@ class Project:
         return self._names[what]
 
 
-def _counts_from_one(definitions: set[tuple[s.Node, str]]) -> bool:
-    [(loop, _)] = definitions
-    values = getattr(loop, "values", None)
-    return (
-        isinstance(values, s.Range) and not values.step and getattr(values.start, "value", 0) == 1
-    )
-
-
 def mentions(function: s.FunctionDefinition, name: str) -> bool:
-    """Whether a function's body has a name."""
-    return any(isinstance(node, s.Name) and node.name == name for node in s.walk(function.body))
-
-
-def counts_outputs(function: s.FunctionDefinition) -> bool:
-    """Whether its callers must say how many outputs they want."""
-    return "varargout" in function.outputs or mentions(function, "nargout")
+    """Whether a function's own body has a name."""
+    nodes = s.walk(function.body, into_functions=False)
+    return any(isinstance(node, s.Name) and node.name == name for node in nodes)

@@ -4,102 +4,119 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import or_
 
-from matclust.mscript import registry
+import numpy as np
+
 from matclust.mscript import syntax as s
 from matclust.mscript.evaluator.functions import Frame
+from matclust.mscript.port import watching
 from matclust.mscript.port.kinds import UNKNOWN, Kind, kind_of
 from matclust.mscript.session import Observer
 from matclust.mscript.values import Value, shape_of
 
-WORKSPACE_READERS = ("save", "who", "whos")
+ITEMS = -1  # As the number of an output: all the values of a list such as ``c{:}``.
+_MOST_OUTPUTS = 16
 
 
 class Record(Observer):
     """Collects the kinds of values, and the events that change how a line is written.
 
-    The events are: for an expression, "empty", "fraction", "nonfinite" and "several"; for a
-    statement, "ran", "grew", and, if it draws on axes that hold a plot, "replaced" or "added",
-    and perhaps "on special axes", such as those with three dimensions.
+    An expression's events are "empty", "fraction", "inf", "nan" and "several". Those of statements
+    and of their targets come from `watching`.
+
+    Attributes
+    ----------
+    runs
+        How often a statement ran.
+    counts
+        The most values that an expression gave, if that was ever other than one.
+    assigned
+        The variables that a ``load`` or ``eval`` set, each with whether it did so every time.
+    named
+        The names that ``save``, ``who`` or the text of an ``eval`` could read.
     """
 
     def __init__(self) -> None:
         self.events: defaultdict[s.Node, set[str]] = defaultdict(set)
-        self.loaded: defaultdict[s.Node, list[str]] = defaultdict(list)
-        self.visible: dict[s.Node, list[str]] = {}  # At each of the WORKSPACE_READERS.
+        self.runs: defaultdict[s.Node, int] = defaultdict(int)
+        self.counts: dict[s.Node, int] = {}
+        self.assigned: defaultdict[s.Node, dict[str, bool]] = defaultdict(dict)
+        self.named: dict[s.Node, list[str]] = {}
+        self.texts: dict[s.Node, set[str]] = {}  # Kept for the expressions that are keys here.
         self._kinds: defaultdict[tuple[s.Node, int | str], set[Kind]] = defaultdict(set)
-        self._fractions: set[s.Node] = set()
-        self._sizes: dict[s.Node, tuple[int, ...] | None] = {}
-        self._before_load: dict[str, Value] = {}
+        self._latest: dict[s.Node, object] = {}
+        self._watchers: dict[s.Node, list[watching.Watcher]] = {}
+        self._waiting: dict[s.Node, list[Callable[[], None] | None]] = {}
 
     def kind(self, node: s.Node, which: int | str = 0) -> Kind:
         """The kind of an expression's output, or of a variable that a statement set."""
         return reduce(or_, self._kinds.get((node, which), ()), UNKNOWN)
 
+    def was_nonfinite(self, node: s.Node | None) -> bool:
+        """Whether an expression was ever one infinite number, or one NaN."""
+        return node is not None and not self.events[node].isdisjoint(["inf", "nan"])
+
+    def shape(self, node: s.Node | None) -> tuple[int, ...]:
+        """The last size of an expression, if it was an array of numbers."""
+        summary = self._latest.get(node) if node else None
+        return summary[0] if isinstance(summary, tuple) else (1, 1)
+
+    def note(self, node: s.Node, which: int | str, value: Value) -> None:
+        """Widen what `kind` gives."""
+        self._kinds[node, which].add(kind_of(value))
+
     def expression(self, node: s.Expression, values: Sequence[Value]) -> None:
         only = values[0] if len(values) == 1 else None
-        if type(only) is float and node in self._fractions and math.isfinite(only):
+        if (
+            type(only) is float
+            and self._latest.get(node) is only.is_integer()
+            and math.isfinite(only)
+        ):
             return  # This is most of what a long loop shows, and there is nothing new in it.
-        for number, value in enumerate(values):
-            self._kinds[node, number].add(kind_of(value))
-            if type(value) is float:
-                if not value.is_integer():
-                    if math.isfinite(value) and len(values) == 1:
-                        self._fractions.add(node)
-                    self.events[node].add("fraction" if math.isfinite(value) else "nonfinite")
-            elif 0 in shape_of(value):
-                self.events[node].add("empty")
         if len(values) != 1:
             self.events[node].add("several")
+            self.counts[node] = max(len(values), self.counts.get(node, 0))
+            self._kinds[node, ITEMS].update(map(kind_of, values))
+        elif self._is_as_before(node, values[0]):
+            return
+        elif node in self.texts and type(values[0]) is not float:
+            self.texts[node].add(watching.text_in(values[0]))
+        for number, value in enumerate(values[:_MOST_OUTPUTS]):
+            self.note(node, number, value)
+            if type(value) is float:
+                if not value.is_integer():
+                    self.events[node].add("fraction" if math.isfinite(value) else str(abs(value)))
+            elif 0 in shape_of(value):
+                self.events[node].add("empty")
+
+    def _is_as_before(self, node: s.Expression, value: Value) -> bool:
+        """Whether a value is numbers of the same sort as the last, which tell nothing new."""
+        if type(value) is float:
+            summary: object = value.is_integer() if math.isfinite(value) else str(value)
+        elif type(value) is np.ndarray:
+            summary = value.shape, value.dtype
+        elif type(value) is bool:
+            summary = "logical"
+        else:
+            self._latest.pop(node, None)
+            return False
+        if self._latest.get(node, "") == summary:
+            return True
+        self._latest[node] = summary
+        return False
 
     def before(self, node: s.Statement, frame: Frame) -> None:
-        self.events[node].add("ran")
-        name = called_name(node)
-        if name in WORKSPACE_READERS:
-            known = self.visible.get(node, frame.variables)
-            self.visible[node] = [each for each in known if each in frame.variables]
-        elif name == "load":
-            self._before_load = dict(frame.variables)
-        elif ".graphics." in registry.homes().get(name, ""):
-            self._note_axes(node, frame)
-        if isinstance(node, s.Assign) and not isinstance(node.targets[0], s.Name):
-            old = frame.visible().get(s.root_name(node.targets[0]) or "")
-            self._sizes[node] = None if old is None else shape_of(old)
+        self.runs[node] += 1
+        watchers = self._watchers.get(node)
+        if watchers is None:
+            watchers = self._watchers[node] = watching.watchers(self, node)
+        if watchers:
+            self._waiting[node] = [watch(self, node, frame) for watch in watchers]
 
     def after(self, node: s.Statement, frame: Frame) -> None:
-        if node in self._sizes and isinstance(node, s.Assign):
-            variables = frame.visible()
-            names = [name for name in map(s.root_name, node.targets) if name in variables]
-            for name in filter(None, names):
-                self._kinds[node, name].add(kind_of(variables[name]))
-            if names and shape_of(variables[names[0] or ""]) != self._sizes[node]:
-                self.events[node].add("grew")
-        elif isinstance(node, s.Evaluate) and called_name(node) == "load":
-            for name, value in frame.variables.items():
-                if value is not self._before_load.get(name):
-                    self._kinds[node, name].add(kind_of(value))
-                    self.loaded[node] += [name] * (name not in self.loaded[node])
-
-    def _note_axes(self, node: s.Statement, frame: Frame) -> None:
-        from matclust.mscript.graphics.model.scene import Scene
-
-        figure = frame.file.session.state(Scene).root["CurrentFigure"]
-        axes = figure["CurrentAxes"] if hasattr(figure, "children") else None
-        if (
-            axes is not None
-            and hasattr(axes, "held")
-            and (axes.children or axes.kind.name != "axes")
-        ):
-            self.events[node].add("added" if axes.held else "replaced")
-            if axes.is_3d or axes.right or axes.kind.name != "axes":
-                self.events[node].add("on special axes")
-
-
-def called_name(node: s.Statement) -> str:
-    """The name that a statement calls or indexes outermost, or ""."""
-    value = getattr(node, "expression", None) or getattr(node, "value", None)
-    base = value.base if isinstance(value, s.Index) else value
-    return base.name if isinstance(base, s.Name) else ""
+        for finish in self._waiting.pop(node, ()):
+            if finish:
+                finish()

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import ast
 import re
-from textwrap import TextWrapper, indent
+from dataclasses import replace
+from textwrap import TextWrapper
 
 from matclust.mscript import syntax as s
-from matclust.mscript.port import kinds, plots, toolbox
-from matclust.mscript.port.assignments import assigned
+from matclust.mscript.port import kinds, toolbox
 from matclust.mscript.port.code import (
     Code,
     NotMatplotlib,
     Unportable,
+    assigned,
     call,
     dotted,
     library_call,
@@ -20,10 +21,11 @@ from matclust.mscript.port.code import (
     oriented,
     py,
 )
-from matclust.mscript.port.record import called_name
+from matclust.mscript.port.figures.drawing import is_drawing
+from matclust.mscript.port.watching import called_name
 from matclust.mscript.port.writer import Writer
 
-_NO_EFFECT = ("clc", "clear", "clearvars", "pause", "more", "echo")
+_NO_EFFECT = ("clc", "clear", "clearvars", "pause", "more", "echo", "workspace", "commandwindow")
 
 
 def _number_rows(value: Code) -> str:
@@ -41,37 +43,49 @@ def _number_rows(value: Code) -> str:
 class SimpleStatements(Writer):
     """Translates calls and assignments."""
 
+    def _emit(self, *lines: Code) -> None:
+        """The lines of a statement, after those that they need."""
+        for line in [*(self.prelude or []), *lines]:
+            for tree in line.tree.body if isinstance(line.tree, ast.Module) else [line.tree]:
+                self._write_line(Code(tree))
+        self.prelude = []
+        if self.left_out:
+            self.project.unstyled.add(self.place(self.statement))
+            self.comment(f"Left out: {', '.join(self.left_out)}")
+            self.left_out.clear()
+
     def _evaluate(self, node: s.Evaluate) -> None:
+        self.prelude = []
         name, called = called_name(node), self.called(node.expression)
-        is_builtin = called and not self.project.user_function(self.file, called[0])
-        if is_builtin and (name in _NO_EFFECT or (name == "close" and self._is_at_start())):
-            return
-        if is_builtin and self.project.matplotlib and name in plots.NO_EFFECT:
-            return
-        if is_builtin and called and name == "load":
-            self._load(node, self.values(called[1]))
-            return
+        function = called and self.project.user_function(self.file, called[0])
+        if called and not function:
+            if name in _NO_EFFECT or (name == "close" and self._is_at_start()):
+                return
+            if name == "load":
+                self._load(node, self.values(called[1]))
+                return
         is_variable = isinstance(node.expression, s.Name) and not called
         has_value = is_variable or self.record.kind(node.expression) != kinds.UNKNOWN
-        result = self.calls(node.expression, *called, int(has_value))[0] if called else None
-        result = result or self.value(node.expression)
-        self._make_room(node, result)
-        if not has_value:
-            self.write("{}", result)
-        elif is_variable:
-            self._echo(name, result, node.echo)
-        elif self.flow.variable(node, "ans").uses:
-            [line] = self.store(node, s.Name(node.line, "ans"), result)
-            self.write("{}", line)
-            self._echo("ans", dotted("ans").of(result.kind), node.echo)
-        elif node.echo and not (result.cls == "handle" and self.project.matplotlib):
-            self._echo("ans", result, True)
-        else:
-            self.write("{}", result)
+        is_kept = has_value and not is_variable and self.flow.variable(node, "ans").uses
+        is_wanted = has_value and (node.echo or is_kept or not function)
+        result = self.outputs(node.expression, 1 if is_wanted and not function else 0)[0]
+        if function and not is_wanted and isinstance(result.tree, ast.Subscript):
+            result = Code(result.tree.value)
+        if is_kept:
+            self._emit(*self.store(node, s.Name(node.line, "ans"), result))
+            result = dotted("ans").of(result.kind)
+        if node.echo and has_value and self._is_shown(result):
+            self._echo(
+                name if is_variable else "ans",
+                replace(result, seen=self.record.kind(node.expression)),
+                node.expression,
+            )
+        elif not (is_variable or is_kept):
+            self._emit(result)
 
     def _load(self, node: s.Evaluate, args: list[Code]) -> None:
         """``load`` with no output, as an assignment to each variable that it set."""
-        names = self.record.loaded[node]
+        names = list(self.record.assigned[node])
         if not names:
             raise Unportable("a load that set no variable")
         file = args[0].value if args else None
@@ -88,59 +102,62 @@ class SimpleStatements(Writer):
             loading, values = toolbox.loading(
                 args, saved, {x: self.record.kind(node, x) for x in names}
             )
-            self.write("{}", assigned(saved, loading))
+            self._emit(assigned(saved, loading))
         for name, value in zip(names, values, strict=True):
-            [line] = self.store(node, s.Name(node.line, name), value, is_new=True)
-            self.write("{}", line)
+            self._emit(*self.store(node, s.Name(node.line, name), replace(value, is_copy=True)))
+
+    def fetch_from_eval(self, node: s.Statement) -> None:
+        """Take the variables that an ``eval`` has set, in a statement or inside it."""
+        for name, setter in self.flow.fetched.get(node, {}).items():
+            value = library_call("eval", [py("_0", name)], self.record.kind(setter, name))
+            self._emit(*self.store(node, s.Name(node.line, name), value))
 
     def _is_at_start(self) -> bool:
         return self.function is None and not self._depth and not self._statements
 
-    def _echo(self, name: str, value: Code, is_shown: bool) -> None:
-        if is_shown and not (value.cls == "handle" and self.project.matplotlib):
-            self.write("{}", call("matlab.echo", name, oriented(value)))
+    def _is_shown(self, value: Code) -> bool:
+        return not (value.cls == "handle" and self.project.style.matplotlib)
 
-    def _make_room(self, node: s.Statement, drawing: Code) -> None:
-        """MATLAB's plots replace the last one unless hold is on. Matplotlib's always add to it."""
-        name, events = called_name(node), self.record.events[node]
-        if not self.project.matplotlib or name not in plots.REPLACING:
-            return
-        if name == "silhouette" and isinstance(node, s.Assign) and len(node.targets) == 1:
-            return
-        is_ours = isinstance(getattr(drawing.tree, "func", None), ast.Name)
-        if events >= {"added", "replaced"} or (
-            "added" in events and is_ours and name != "gscatter"
-        ):
-            raise NotMatplotlib
-        if "added" in events and is_ours:
-            drawing.tree.args.insert(0, py("plt.gca()").tree)
-        elif name in plots.IN_SPACE and "added" not in events:
-            self.write('matlab.new_axes("3d")')
-        elif name in plots.IN_SPACE and "on special axes" not in events:
-            raise NotMatplotlib
-        elif events >= {"replaced", "on special axes"}:
-            self.write("matlab.new_axes()")
-        elif "replaced" in events and not is_ours:
-            self.write("plt.cla()")
+    def _echo(self, name: str, value: Code, source: s.Expression | None = None) -> None:
+        is_list = source and "several" in self.record.events[source] and self.called(source) is None
+        if is_list:
+            each = dotted(self.project.helper("each"))
+            items = oriented(self.value(source)).tree.value  # type: ignore[arg-type]
+            self._emit(py("for _0 in _1: matlab.echo('ans', _0)", each, items))
+        else:
+            self._emit(call("matlab.echo", name, oriented(value)))
 
     def _assign(self, node: s.Assign) -> None:
-        lines = self.assignment(node)
-        self._make_room(node, Code(getattr(lines[0].tree, "value", None)))
-        for line in lines:
-            self._write_assignment(line)
-        for name in filter(None, map(s.root_name, node.targets)):
-            value = dotted(self.project.name(name)).of(self.flow.variable(node, name).kind)
-            self._echo(name, value, node.echo)
+        self.prelude = []
+        called = self.called(node.value)
+        if called and self.project.style.matplotlib and not self.is_result_used():
+            is_handle = self.record.kind(node.value).cls == "handle"
+            if is_handle and is_drawing(called[0], 0):
+                self._emit(self.outputs(node.value, 0)[0])
+                return
+        self._emit(*self.assignment(node))
+        for name in filter(None, map(s.root_name, node.targets if node.echo else [])):
+            value = self.name(name).of(self.flow.variable(node, name).kind)
+            if self._is_shown(value):
+                self._echo(name, value)
 
-    def _write_assignment(self, line: Code) -> None:
+    def _write_line(self, line: Code) -> None:
         if isinstance(line.tree, ast.Assign):
             [target], value = line.tree.targets, Code(line.tree.value)
             if ast.dump(target) == ast.dump(value.tree):
                 return  # A transpose or reshape of a vector, which is 1-D either way.
-            if rows := indent(_number_rows(value), "    " * self._depth):
-                self.write(
-                    f"{{}} = np.array([\n{rows}\n{'    ' * self._depth}])  # fmt: skip",
-                    Code(target),
-                )
+            if isinstance(value.tree, (ast.stmt, ast.Module)):
+                raise NotMatplotlib  # A drawing of several lines gives no handle.
+            if isinstance(value.tree, ast.Lambda) and isinstance(target, ast.Name):
+                self.write("def {}({}):", Code(target), Code(value.tree.args))
+                with self.indented():
+                    self.write("return {}", Code(value.tree.body))
+                return
+            if isinstance(value.tree, ast.Tuple) and isinstance(target, ast.Tuple):
+                sides = [", ".join(["{}"] * len(side.elts)) for side in (target, value.tree)]
+                self.write(" = ".join(sides), *map(Code, [*target.elts, *value.tree.elts]))
+                return
+            if rows := _number_rows(value):
+                self.write(f"{{}} = np.array([\n{rows}\n])  # fmt: skip", Code(target))
                 return
         self.write("{}", line)

@@ -7,18 +7,19 @@ import ast
 from matclust.mscript import syntax as s
 from matclust.mscript.evaluator.files import File
 from matclust.mscript.port import kinds
-from matclust.mscript.port.assignments import assigned
 from matclust.mscript.port.code import (
     Code,
     Unportable,
+    assigned,
     call,
-    dotted,
+    count,
     empty,
     listed,
     plus,
     py,
 )
 from matclust.mscript.port.operators import truth
+from matclust.mscript.port.preallocation import filled_arrays
 from matclust.mscript.port.simple import SimpleStatements
 from matclust.mscript.port.writer import SECTION, comment_lines
 
@@ -32,20 +33,48 @@ class Statements(SimpleStatements):
             if place and node.line > nodes[place - 1].last_line + 1:
                 self.lines.append("")
             start, depth = len(self.lines), self._depth
-            for name, definition in self.flow.started[node].items():
-                variable = self.flow.defined[definition]
-                if variable.is_changed:
-                    variable.kind |= (
-                        kinds.EMPTY if variable.kind.layout == "scalar" else kinds.UNKNOWN
-                    )
-                value = empty(variable.kind) if variable.is_changed else py("None")
-                self.write("{}", assigned(dotted(self.project.name(name)), value))
             try:
+                self._start_variables(node)
                 self._statement(node)
+                self.fetch_from_eval(node)
             except Unportable as obstacle:
                 self._unported(node, str(obstacle))
             if node.comment and node.comment.strip("% "):
                 self._remark(node.comment, start, depth)
+
+    def _start_variables(self, node: s.Statement) -> None:
+        """Make the variables that a statement would make in MATLAB, or leave unset."""
+        sizes = self._final_sizes(node) if isinstance(node, s.For) else {}
+        for name, definition in self.flow.started[node].items():
+            variable = self.flow.defined[definition]
+            is_one_element = variable.kind.layout == "scalar" and variable.kind.cls != "struct"
+            if variable.is_changed and is_one_element:
+                variable.kind |= kinds.EMPTY
+            value = empty(variable.kind) if variable.is_changed else py("None")
+            if name in sizes and value.is_number:
+                shape = sizes.pop(name)
+                value = empty(variable.kind, shape[0] if len(shape) == 1 else tuple(shape))
+            self.write("{}", assigned(self.name(name), value))
+        for name, shape in sizes.items():
+            self.write(
+                "{}", assigned(self.name(name), call("matlab.grow", self.name(name), *shape))
+            )
+
+    def _final_sizes(self, loop: s.For) -> dict[str, list[Code]]:
+        """The sizes to which a loop grows its arrays, for those that can be given them at once."""
+        found: dict[str, list[Code]] = {}
+        for statement, target, sizes in filled_arrays(loop, self.flow.used):
+            name = s.root_name(target) or ""
+            array = Code(None, self.flow.variable(statement, name).kind)
+            if array.layout in ("row", "column") and len(sizes) == 2:
+                sizes = [sizes[array.layout == "row"]]
+            is_plain = array.is_number or (array.cls == "cell" and target.braces)
+            fits = len(sizes) == (1 if array.is_vector else 2 if array.layout == "matrix" else 0)
+            grows = "grew" in self.record.events[target.base] and target not in self.preallocated
+            if is_plain and fits and grows and name not in found:
+                found[name] = [count(self.value(size)) for size in sizes]
+                self.preallocated.add(target)
+        return found
 
     def _unported(self, node: s.Statement, what: str) -> None:
         self.project.unported[self.place(node)] = what
@@ -54,9 +83,9 @@ class Statements(SimpleStatements):
 
     def _statement(self, node: s.Statement) -> None:
         is_code = not isinstance(node, (s.Comment, s.FunctionDefinition))
-        if is_code and "ran" not in self.record.events[node]:
+        if is_code and not self.record.runs[node]:
             self.project.never_ran.add(self.place(node))
-        self.statement = node
+        self.statement, self.prelude = node, None
         match node:
             case s.Comment(is_section=True) if not self._depth:
                 self.lines += ["", SECTION + comment_lines(" ".join(node.text.splitlines()))[0][1:]]
@@ -76,17 +105,17 @@ class Statements(SimpleStatements):
                 self._block("while {}:", [truth(self.value(node.test))], node.body)
             case s.Try():
                 self._block("try:", [], node.body)
-                names = [dotted(self.project.name(node.variable))] if node.variable else []
+                names = [self.name(node.variable)] if node.variable else []
                 self._block(f"except Exception{' as {}' * len(names)}:", names, node.handler)
             case s.Jump(keyword="return"):
                 self._return()
             case s.Jump():
                 self.write("break" if node.keyword == "break" else "continue")
-            case s.Declare(keyword="global"):
+            case s.Declare():
                 if self.function:
-                    self.write("{}", Code(ast.Global([*map(self.project.name, node.names)])))
+                    self.write("{}", Code(ast.Global([self.name(x).tree.id for x in node.names])))
             case _:
-                raise Unportable(getattr(node, "keyword", "this kind of statement"))
+                raise Unportable(getattr(node, "what", "this kind of statement"))
 
     def _block(self, header: str, parts: list[Code], body: list[s.Statement]) -> None:
         self.write(header, *parts)
@@ -121,14 +150,17 @@ class Statements(SimpleStatements):
         while isinstance(values, s.Group):
             values = values.inner
         span = self.range_arguments(self.bounds(values)) if isinstance(values, s.Range) else None
-        if span and variable.from_zero:
-            items = call("range", plus(span[1], -1)).of(kinds.INTEGER)
+        if span and len(span) == 2 and variable.from_zero:
+            start, stop = (plus(bound, -1) for bound in span)
+            items = call("range", *([stop] if start.value == 0 else [start, stop])).of(
+                kinds.INTEGER
+            )
         elif span:
             variable.from_zero, items = False, call("range", *span).of(kinds.INTEGER)
         else:
             variable.from_zero, items = False, self._columns(self.value(values))
         variable.kind |= items.kind
-        name = dotted(self.project.name(node.variable))
+        name = self.name(node.variable)
         self.write("for {} in {}:", name, items)
         with self.indented():
             if (value := self.held(variable, name.of(items.kind))).tree is not name.tree:
@@ -141,6 +173,8 @@ class Statements(SimpleStatements):
             return listed(values).of(values.kind.laid("scalar"))
         if values.is_number and values.is_true_matrix:
             return values.then("_0.T", layout="column")
+        if values.cls == "structs" and values.layout in ("row", "short"):
+            return values.of(kinds.kind("struct"))
         if values.cls == "cell" and values.layout in ("row", "short"):
             return values.then("_0[:, np.newaxis]", layout="scalar")
         if values.is_scalar or (values.is_number and values.layout == "column"):
@@ -154,10 +188,12 @@ class Statements(SimpleStatements):
             raise Unportable("'return' in a script that another runs")
         if self.function is None:
             self.write("raise SystemExit")
-        elif self.function.outputs == ["varargout"]:
-            self.write("return tuple(varargout) if nargout > 1 else next(iter(varargout), None)")
-        elif "varargout" in self.function.outputs:
-            raise Unportable("varargout after other outputs")
-        else:
-            names = [dotted(self.project.name(name)) for name in self.function.outputs]
+            return
+        names = [self.name(name) for name in self.function.outputs if name != "varargout"]
+        if "varargout" not in self.function.outputs:
             self.write(f"return {', '.join(['{}'] * len(names))}", *names)
+        elif names:
+            every = (*names, py("*varargout"))
+            self.write("{}", py("return _0[:nargout] if nargout > 1 else _1", every, names[0]))
+        else:
+            self.write("return tuple(varargout) if nargout > 1 else next(iter(varargout), None)")

@@ -10,9 +10,9 @@ from pathlib import Path
 from matclust.mscript import syntax as s
 from matclust.mscript.port import kinds
 from matclust.mscript.port.code import Code, call, listed, matrix, py
+from matclust.mscript.port.idioms.shapes import shape_of
 from matclust.mscript.port.indexing import is_attribute
 from matclust.mscript.port.kinds import Kind, kind
-from matclust.mscript.port.shapes import shape_of
 
 # What Python gives for each output: a column (c), row (r), scalar (s) or matrix (m), in capitals
 # if it holds integers; the layout of the first argument (x); or whatever the run saw (-).
@@ -25,25 +25,8 @@ OUTPUTS = {
     **dict.fromkeys(["cmdscale", "mdscale", "tsne", "mvnrnd", "pcacov"], "m"),
     **dict.fromkeys(["randperm", "optimalleaforder"], "R"),
     **dict.fromkeys(
-        [
-            "cophenet",
-            "squareform",
-            "evalclusters",
-            "fitgmdist",
-            "gmdistribution",
-            "posterior",
-            "mahal",
-            "statset",
-            "silhouette",
-            "rng",
-            "crosstab",
-            "confusionmat",
-            "corr",
-            "corrcoef",
-            "pdist2",
-            "tabulate",
-            "gscatter",
-        ],
+        """cophenet squareform evalclusters fitgmdist gmdistribution posterior mahal statset
+        silhouette rng crosstab confusionmat corr corrcoef pdist2 tabulate gscatter""".split(),
         "",
     ),
     "pdist": "r",
@@ -54,9 +37,14 @@ OUTPUTS = {
 _DRAWS = {"rand": 0, "randn": 0, "randi": 1, "normrnd": 2, "unifrnd": 2}
 _READERS = ("load", "readtable", "readmatrix")
 NAMES = frozenset([*OUTPUTS, *_DRAWS, *_READERS])
+_NOT_TAKEN = ("object", "handle", "mixed")
 DRAWING = ("dendrogram", "gscatter", "silhouette")
 _TAKE_DISTANCES = ("linkage", "squareform", "cophenet", "cmdscale", "mdscale", "optimalleaforder")
 _TAKE_TWO_TABLES = ("pdist2", "mahal", "cluster", "posterior", "pdf", "gmdistribution")
+# After so many arguments, text begins the name-value pairs.
+_BEFORE_OPTIONS = {"kmeans": 2, "kmedoids": 2, "fitgmdist": 2, "evalclusters": 3, "dbscan": 3}
+_BEFORE_OPTIONS |= dict.fromkeys("cluster clusterdata dendrogram pca corr tsne".split(), 1)
+_BEFORE_OPTIONS |= {"spectralcluster": 2, "mdscale": 2, "statset": 0}
 _LAYOUTS = {"c": "column", "r": "row", "s": "scalar", "m": "matrix"}
 
 
@@ -75,19 +63,33 @@ def arguments(name: str, args: Sequence[Code]) -> list[Code]:
     return given
 
 
+def _with_keywords(name: str, args: list[Code]) -> Code:
+    """The call, with its name-value pairs as keywords."""
+    texts = (i for i, arg in enumerate(args) if arg.is_text and i >= _BEFORE_OPTIONS.get(name, 99))
+    start = next(texts, len(args))
+    names, values = [arg.value for arg in args[start::2]], args[start + 1 :: 2]
+    if (
+        len({*names}) != len(values)
+        or len(names) != len(values)
+        or not all(map(is_attribute, names))
+    ):
+        return call(name, *args)
+    return call(name, *args[:start], **dict(zip(names, values, strict=True)))
+
+
 def toolbox_call(name: str, args: Sequence[Code], seen: list[Kind]) -> list[Code] | None:
     """The call, once for each output that is in `seen`, or None if matclust's form differs."""
     if name in _DRAWS:
         return _draw(name, args)
     if name in _READERS:
         return _read(name, args, seen[0])
-    if name not in OUTPUTS or any(arg.cls in ("object", "handle", "mixed") for arg in args):
+    if name not in OUTPUTS or any(x.cls in _NOT_TAKEN or x.is_list for x in args):
         return None
     if name == "pdf" and args[0].cls != "model":
         return None
     if name == "rng" and len(args) > 1 and args[1].value != "twister":
         return None
-    result = call(name, *arguments(name, args))
+    result = _with_keywords(name, arguments(name, args))
     letters = OUTPUTS[name].ljust(len(seen), "-")
     return [result.of(_output(x, args, each)) for x, each in zip(letters, seen, strict=False)]
 

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import ast
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from matclust.mscript import syntax as s
 from matclust.mscript.display.entries import width_of
 from matclust.mscript.evaluator.files import File
 from matclust.mscript.port.assignments import Assignments
-from matclust.mscript.port.code import (
-    Code,
-    Unportable,
-)
+from matclust.mscript.port.code import Code, Unportable
 from matclust.mscript.port.project import Project
 
 SECTION = "# %%"
@@ -34,8 +31,12 @@ class Writer(Assignments):
         super().__init__(project, file)
         self._own_file = file
         self.lines: list[str] = []
-        self.function: s.FunctionDefinition | None = None
         self._depth = self._statements = 0
+
+    @property
+    def indent(self) -> str:
+        """What the next line starts with."""
+        return "    " * self._depth
 
     def write(self, template: str, *parts: Code) -> None:
         """A line of ours, with the code of `parts` in place of each ``{}``."""
@@ -43,15 +44,13 @@ class Writer(Assignments):
             texts = [ast.unparse(part.tree) for part in parts]
         except ValueError:  # Before Python 3.12, a backslash cannot be inside an f-string's braces.
             raise Unportable("this text") from None
-        # Only a loop that an idiom gives has a second line. Text keeps its line breaks escaped.
-        if not isinstance(parts[0].tree if parts else None, ast.Module):
-            texts = [text.replace("\n", "\n" + "    " * self._depth) for text in texts]
-        self.lines.append("    " * self._depth + template.format(*texts))
+        # A docstring, or a block that an idiom gives, has more lines. Text has them escaped.
+        self.lines.append(textwrap.indent(template.format(*texts), self.indent))
         self._statements += 1
 
     def comment(self, text: str) -> None:
         """Lines of comment."""
-        self.lines += ["    " * self._depth + line for line in comment_lines(text)]
+        self.lines += [self.indent + line for line in comment_lines(text)]
 
     @contextmanager
     def indented(self) -> Iterator[None]:

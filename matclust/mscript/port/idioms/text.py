@@ -1,12 +1,14 @@
-"""Text, as f-strings."""
+"""Idioms for text, which is mostly f-strings, and for structs, cells and tables."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
+from functools import partial
 
 from matclust.mscript.port import kinds
-from matclust.mscript.port.code import Code, call, constant
+from matclust.mscript.port.code import Code, Idioms, Result, call, constant, listed, oriented, py
+from matclust.mscript.port.kinds import kind
 from matclust.mscript.port.record import Record
 from matclust.mscript.printf import Conversion, parse_template
 
@@ -26,6 +28,7 @@ def joined(parts: Sequence[Code]) -> Code:
             else:
                 is_ready = isinstance(piece, ast.FormattedValue)
                 pieces.append(piece if is_ready else ast.FormattedValue(piece, -1, None))
+    pieces = [piece for piece in pieces if Code(piece).value != ""] or [ast.Constant("")]
     is_plain = len(pieces) == 1 and isinstance(pieces[0], ast.Constant)
     return Code(pieces[0] if is_plain else ast.JoinedStr(pieces), kinds.TEXT)
 
@@ -53,7 +56,7 @@ def _format_spec(conversion: Conversion, item: Code, events: set[str]) -> str | 
         return None
     if letter == "s" and item.is_text and precision is None:
         return width and ("<" if flags == "-" else ">") + width
-    if not (item.is_scalar and item.cls == "double") or "nonfinite" in events:
+    if not (item.is_scalar and item.cls == "double") or events & {"inf", "nan"}:
         return None
     start = flags.replace("-", "<") + width
     if letter in "feEgG":
@@ -70,4 +73,64 @@ def printed(text: Code) -> Code:
     if not (isinstance(last, str) and last.endswith("\n")):
         return call("print", text, end="")
     line = joined([*map(Code, pieces[:-1]), constant(last[:-1])])
-    return call("print") if line.value == "" else call("print", line)
+    match line.tree:
+        case ast.Constant(value=""):
+            return call("print")
+        case ast.JoinedStr(values=[ast.FormattedValue(value=only, format_spec=None)]):
+            return call("print", only)
+    return call("print", line)
+
+
+def _digits(x: Code) -> Result:
+    is_integer = x.is_scalar and x.is_whole and x.cls == "double"
+    return call("str", x).of(kinds.TEXT) if is_integer else None
+
+
+def _strcmp(a: Code, b: Code) -> Result:
+    if b.is_text and (a.is_text or (a.cls in ("cell", "string") and a.is_vector)):
+        holds_text = a.cls != "cell" or not a.seen.inside
+        return py("_0 == _1", a, b).of(kind("logical", a.layout)) if holds_text else None
+    return None
+
+
+def _strjoin(texts: Code, delimiter: Code | None = None) -> Result:
+    between = delimiter.value if delimiter else " "
+    if not (texts.is_vector and isinstance(between, str)) or "\\" in between:
+        return None
+    return py("_0.join(_1)", between, listed(texts)).of(
+        kind("string" if texts.cls == "string" else "char")
+    )
+
+
+def _method(name: str, x: Code) -> Result:
+    return x.then(f"_0.{name}()") if x.is_text else None
+
+
+def _strrep(x: Code, old: Code, new: Code) -> Result:
+    is_plain = x.is_text and new.is_text and isinstance(old.value, str) and len(old.value) == 1
+    return x.then("_0.replace(_1, _2)", old, new) if is_plain else None
+
+
+def _disp(x: Code) -> Result:
+    return call("print", x) if x.is_text else call("matlab.disp", oriented(x))
+
+
+def _isfield(struct: Code, name: Code) -> Result:
+    is_plain = struct.cls == "struct" and name.is_text
+    return py("_0 in _1", name, struct).of(kinds.LOGICAL) if is_plain else None
+
+
+def _deal(*values: Code, nargout: int = 1) -> Result:
+    return list(values) if len(values) == nargout > 1 else None
+
+
+OF_NUMBERS: Idioms = {"num2str": _digits, "int2str": _digits}
+OF_ANYTHING: Idioms = {
+    **{name: partial(_method, name) for name in ("lower", "upper")},
+    "deal": _deal,
+    "disp": _disp,
+    "isfield": _isfield,
+    "strcmp": _strcmp,
+    "strjoin": _strjoin,
+    "strrep": _strrep,
+}

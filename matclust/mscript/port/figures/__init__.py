@@ -1,0 +1,1 @@
+"""Figures in matplotlib. Whatever has no short equal there raises `NotMatplotlib`."""
