@@ -78,7 +78,9 @@ class Assignments(Stores):
 
     def _unpacking(self, node: s.Assign, results: list[Code]) -> list[Code]:
         """The outputs of one call, each of which is then given the form that its target needs."""
-        places, before, after = [], [], []
+        places: list[Code] = []
+        before: list[Code] = []
+        after: list[Code] = []
         is_ours = callee(results[0]) in {*map(self.project.name, self.project.functions)}
         is_fixed = is_ours or callee(results[0]) in self.project.toolbox_names
         for number, (target, result) in enumerate(zip(node.targets, results, strict=False), 1):

@@ -175,6 +175,8 @@ class Calls(Figures):
         idiom = _OF_ANYTHING.get(name)
         if all(arg.is_number for arg in args):
             idiom = idiom or _OF_NUMBERS.get(name)
+        if any(arg.is_list for arg in args):
+            return None
         if idiom is None or (self.project.style.same_rounding and name in _ROUNDING):
             return None
         is_reduction = name in reductions.REDUCTIONS and args

@@ -175,11 +175,9 @@ def assigned(target: Code | tuple[Code, ...], value: Code | tuple[Code, ...]) ->
     return Code(ast.Assign([tree_of(target)], tree_of(value), lineno=0))
 
 
-def tried(
-    idiom: Callable[..., Any] | None, args: list[Any], takes_lists: bool = False, **keywords: int
-) -> Any:
+def tried(idiom: Callable[..., Any] | None, args: list[Any], **keywords: int) -> Any:
     """What an idiom gives, or None if it does not take these arguments."""
-    if idiom is None or (not takes_lists and any(getattr(x, "is_list", False) for x in args)):
+    if idiom is None:
         return None
     try:
         signature(idiom).bind(*args, **keywords)

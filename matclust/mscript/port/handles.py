@@ -40,7 +40,7 @@ class Handles(Expressions):
                 return self._whether_given(node)
             case s.Index():
                 found = self._applied(node, 1)
-                return found and found[0]
+                return found[0] if found else None
         return None
 
     def outputs(self, node: s.Expression, n: int) -> list[Code]:

@@ -75,12 +75,12 @@ class Stores(Calls):
         if _is_deletion(target, value):
             return assigned(array, _needed(indexing.deletion(array, subs)))
         is_one = all(sub.form == "one" for sub in subs)
-        holder = "cell" if target.braces else {"struct": "structs"}.get(value.cls, value.cls)
+        needed = "cell" if target.braces else {"struct": "structs"}.get(value.cls, value.cls)
         is_byte = array.cls == "uint8" and (value.cls == "uint8" or value.value in range(256))
         is_numeric = ((array.is_number and value.is_number) or is_byte) and not target.braces
         if is_numeric:
             kept = value
-        elif not (is_one and array.cls == holder and holder in ("cell", "structs", "handle")):
+        elif not (is_one and array.cls == needed and needed in ("cell", "structs", "handle")):
             raise _NoIdiom
         if _is_appended(array, target, value):
             return assigned(

@@ -102,6 +102,7 @@ SCRIPTS = {
         figure; subplot(1, 2, 1); h = dendrogram(linkage(X)); set(h, 'Color', 'k'); subplot(1, 2, 2); boxplot(X)
         figure; scatter3(X(:, 1), X(:, 2), X(:, 3)); bar(X(:, 1))""",
     "handles": "t = tiledlayout(1, 2); a = nexttile; p = plot(rand(3)); p(1).LineWidth = 3; a.XLim = [0 4];",
+    "searched handles": "plot(rand(3)); p = findobj(gca, 'Type', 'line'); p(1).YData = 1:3;",
 }
 
 
@@ -113,6 +114,6 @@ def test_the_port_agrees_on_this_data_and_on_other_data(name, tmp_path, monkeypa
     port, verdict = checked_port(script, out)
     assert port.unported == {}
     assert verdict.agrees, f"{verdict.parting or verdict.findings}"
-    assert ("matlab.show" in port.source) == (name in ("handles", "objects"))
+    assert ("matlab.show" in port.source) == (name in ("searched handles", "objects"))
     again = check_script(trace_script(script, seed=5), out, source=port.source, strict=True)
     assert again.agrees, str(again.parting)

@@ -57,6 +57,7 @@ class Figures(Handles):
     def drawn(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code]:
         """A call of one of the functions of the runner's figures."""
         drawing = self._drawing()
+        need(args or name != "hold")  # It prints the new state.
         if name in layout.NO_EFFECT or name in layout.LOOKS:
             self.left_out += [name] * (name in layout.LOOKS)
             return [statements()]
@@ -82,7 +83,8 @@ class Figures(Handles):
         if name in toolbox.DRAWING:
             return self._by_toolbox(name, axes, args, seen, drawing.events)
         idiom = plots.PLOTS.get(name) or layout.LAYOUT.get(name)
-        code = tried(idiom, [drawing, *args], takes_lists=name == "legend")
+        need(name == "legend" or not any(arg.is_list for arg in args))
+        code = tried(idiom, [drawing, *args])
         need(code and len(seen) == 1)
         for line in self._room(name, drawing.events):
             self._before(properties.aimed(line, axes))

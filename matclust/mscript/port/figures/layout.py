@@ -9,6 +9,7 @@ from pathlib import PurePath
 from typing import Any
 
 from matclust.mscript import syntax as s
+from matclust.mscript.graphics import COSMETIC_FUNCTIONS
 from matclust.mscript.port import kinds
 from matclust.mscript.port.code import Code, call, count, dotted, listed, plus, py, statements
 from matclust.mscript.port.figures import properties, styles
@@ -16,11 +17,20 @@ from matclust.mscript.port.figures.styles import Drawing, label, need, pairs_in
 from matclust.mscript.port.idioms.text import joined
 
 AXES, FIGURE = kinds.handle("axes"), kinds.handle("figure")
-NO_EFFECT = ("hold", "drawnow", "shg", "rotate3d", "zoom", "pan", "refresh", "movegui")
-LOOKS = ("shading", "camlight", "lighting", "material", "alpha", "colororder", "linkaxes")
+NO_EFFECT = ("hold", "drawnow", "shg", "refresh", *COSMETIC_FUNCTIONS.split())
+LOOKS = ("shading", "alpha", "colororder", "linkaxes", "fontsize", "fontname", "subtitle")
 _COLORMAPS = """gray jet hot cool hsv bone copper turbo pink spring summer autumn winter flag
     prism""".split()
-COLOUR_TABLES = (*_COLORMAPS, "lines", "parula", "white", "sky", "redgreencmap", "redbluecmap")
+COLOUR_TABLES = (
+    *_COLORMAPS,
+    "lines",
+    "parula",
+    "white",
+    "sky",
+    "colorcube",
+    "redgreencmap",
+    "redbluecmap",
+)
 _PLACES = {
     **dict.fromkeys(("ne", "northeast"), "upper right"),
     **dict.fromkeys(("nw", "northwest"), "upper left"),
@@ -207,7 +217,7 @@ def _saved(figure: Code | None, file: Code, form: str | None, **keywords: Any) -
 
 def _saveas(drawing: Drawing, figure: Code, file: Code, form: Code | None = None) -> Code:
     need(figure.cls == "handle")
-    return _saved(figure, file, form and form.value)
+    return _saved(figure, file, form.value if form else None)
 
 
 def _exportgraphics(drawing: Drawing, figure: Code, file: Code, *pairs: Code) -> Code:

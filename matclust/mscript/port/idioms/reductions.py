@@ -144,7 +144,7 @@ def _extreme(
 def _sort(x: Code, *options: Code, nargout: int = 1) -> Result:
     words = [option.value for option in options if option.value in ("ascend", "descend")]
     dims = [option for option in options if option.value not in words]
-    along = _along(x, *dims[:1] or [None])
+    along = _along(x, dims[0] if dims else None)
     if along is None or len(dims) > 1 or (dims and dims[0].value == "all"):
         return None
     axis, places = along.keywords, kind("double", x.layout, True)
