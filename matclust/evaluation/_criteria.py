@@ -16,6 +16,7 @@ from matclust._runtime.resources import require_memory
 from matclust.distance._pairwise import EUCLIDEAN, Targets
 from matclust.evaluation._scatter import scatter
 from matclust.sampling import _stream as stream
+from matclust.stats._axes import column_signs
 
 
 def calinski_harabasz(X: np.ndarray, codes: np.ndarray) -> float:
@@ -49,9 +50,7 @@ class ReferenceBox:
         if principal:
             self._mean = (X / len(X)).sum(axis=0)
             axes = np.linalg.svd(X - self._mean, full_matrices=False)[2]
-            # LAPACK's signs differ between builds, so each axis's largest entry is made positive.
-            largest = axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)]
-            self._axes = axes * np.sign(largest)[:, None]
+            self._axes = axes * column_signs(axes.T)[:, None]  # LAPACK's differ between builds.
             X = (X - self._mean) @ self._axes.T
         self._low = X.min(axis=0)
         self._span = np.ptp(X, axis=0)

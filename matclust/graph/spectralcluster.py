@@ -28,6 +28,7 @@ from matclust.neighbours._arguments import METRIC_OPTIONS, is_precomputed, read_
 from matclust.partition._data import check_cluster_count
 from matclust.partition.kmeans import kmeans
 from matclust.partition.kmedoids import kmedoids
+from matclust.stats._axes import check_symmetric
 
 _GRAPH_OPTIONS = ("SimilarityGraph", "NumNeighbors", "KNNGraphType", "Radius", "KernelScale")
 OPTIONS = Options(
@@ -144,12 +145,10 @@ def _read_similarities(value: Any) -> np.ndarray:
         S = to_matrix(np.ascontiguousarray(S), n)
     if S.ndim != 2 or S.shape[0] != S.shape[1]:
         raise InputError(identifier, f"S must be square; it is {shown(S)}.")
-    with np.errstate(invalid="ignore"):
-        faults = {"negative": S < 0, "not symmetric": np.abs(S - S.T) > 1e-6 * S + 1e-12}
-    for fault, marks in faults.items():
-        if marks.any():
-            at = place(S.shape, int(marks.argmax()))
-            raise InputError(identifier, f"S must hold similarities, but is {fault} at {at}.")
+    if (negative := S < 0).any():
+        at = place(S.shape, int(negative.argmax()))
+        raise InputError(identifier, f"S must hold similarities, but is negative at {at}.")
+    check_symmetric(S, "S", identifier, 1e-6 * S.max(where=np.inf > S, initial=0))
     if np.isnan(S.diagonal()).any():  # A missing row is missing as a column too, in every row.
         present = ~np.isnan(S.diagonal())
         S = np.where(present[:, None] & ~present, 0, S)

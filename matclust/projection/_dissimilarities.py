@@ -7,7 +7,7 @@ import numpy as np
 from matclust._compat.arrays import n_from_condensed, place
 from matclust._runtime.resources import require_memory
 from matclust.errors import InputError, size_text
-from matclust.projection._axes import check_symmetric
+from matclust.stats._axes import check_symmetric
 
 
 def is_condensed(D: np.ndarray) -> bool:

@@ -14,7 +14,7 @@ from matclust._runtime.resources import thread_count
 from matclust.distance._pairwise import Metric, Targets
 from matclust.distance._terms import Finish, Term
 from matclust.errors import InputError, warn
-from matclust.projection._axes import falling_eigen
+from matclust.stats._axes import falling_eigen
 from matclust.stats._cross_products import cross_products, is_tall
 from matclust.stats._quadratic import NotDefinite, of_matrix
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from matclust._runtime.progress import Progress
 from matclust._runtime.scaling import rescaled
-from matclust.projection._axes import column_signs, falling_eigen
+from matclust.stats._axes import column_signs, falling_eigen
 
 _LANCZOS_FROM = 600  # Points. Below this, all the eigenvectors cost less than importing SciPy.
 

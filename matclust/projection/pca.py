@@ -16,13 +16,13 @@ from matclust._runtime.panels import magnitudes
 from matclust._runtime.resources import require_memory
 from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.errors import InputError, listed, warn
-from matclust.projection._axes import column_signs
 from matclust.projection._pca import (
     Centred,
     alternating_least_squares,
     pairwise_axes,
     principal_axes,
 )
+from matclust.stats._axes import column_signs
 from matclust.stats._cross_products import weighted_sums
 from matclust.stats._summaries import moments_skipping_nan
 

@@ -9,7 +9,7 @@ import numpy as np
 from matclust._compat.arrays import observations, place
 from matclust._compat.outputs import outputs
 from matclust.errors import InputError
-from matclust.projection._axes import check_symmetric, column_signs, falling_eigen
+from matclust.stats._axes import check_symmetric, column_signs, falling_eigen
 
 _BAD = "stats:pcacov:BadCovariance"
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from matclust.errors import InputError
 from matclust.sampling import _stream as stream
+from matclust.stats._axes import column_signs
 
 _BAD_COVARIANCE = "stats:mvnrnd:BadCovariance2DSymPos"
 
@@ -35,8 +36,7 @@ def covariance_factor(covariance: np.ndarray, name: str) -> np.ndarray:
             _BAD_COVARIANCE,
             f"{name} must be positive semi-definite, but it has the eigenvalue {values[0]:.4g}.",
         )
-    # Each eigenvector's largest entry is made positive, so that draws do not depend on LAPACK.
-    vectors *= np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(len(values))])
+    vectors *= column_signs(vectors)  # So that draws do not depend on LAPACK.
     positive = values > rounding
     return (vectors[:, positive] * np.sqrt(values[positive])).T
 

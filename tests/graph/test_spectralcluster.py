@@ -78,7 +78,7 @@ def test_a_graph_in_too_many_parts_warns_and_auto_rescales():
         (lambda: spectralcluster(np.eye(3), 4), "4 clusters"),
         (lambda: spectralcluster(np.eye(3), 2, SimilarityGraph="epsilon"), "give both"),
         (lambda: spectralcluster(np.eye(3), 2, KernelScale=0), "above 0"),
-        (lambda: spectralcluster(np.tri(3), 2, Distance="precomputed"), "not symmetric at row 1"),
+        (lambda: spectralcluster(np.tri(3), 2, Distance="precomputed"), "symmetric, but row 1"),
         (lambda: spectralcluster(-np.eye(3), 2, Distance="precomputed"), "negative"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Eigenvectors in falling order, with MATLAB's signs."""
+"""Symmetric matrices, and their eigenvectors in falling order with MATLAB's signs."""
 
 from __future__ import annotations
 
@@ -33,7 +33,8 @@ def check_symmetric(matrix: np.ndarray, name: str, identifier: str, tolerance: f
         lower = matrix[start:, start : start + block].T
         if np.array_equal(upper, lower):
             continue
-        differs = (np.abs(upper - lower) > tolerance) | (np.isnan(upper) != np.isnan(lower))
+        with np.errstate(invalid="ignore"):
+            differs = (np.abs(upper - lower) > tolerance) | (np.isnan(upper) != np.isnan(lower))
         if differs.any():
             row, column = np.argwhere(differs)[0] + start
             raise InputError(
