@@ -10,6 +10,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Colormap, ListedColormap
+from matplotlib.transforms import Bbox, BboxTransform
 
 from matclust._compat.arrays import real_array
 from matclust._compat.tables import printable, width
@@ -108,11 +109,10 @@ def _draw_tree(figure: Any, cell: Any, side: Side, root: str) -> None:
     corners = np.stack(link_coordinates(drawing.layout)[:: -1 if root == "left" else 1], axis=2)
     colours = [drawing.colours[group] for group in drawing.groups[n:].tolist()]
     top = 1.03 * np.nanmax(side.tree[:, 2]) or 1
-    leaves = (0.5, n + 0.5)
-    xlim, ylim = ((top, 0), leaves) if root == "left" else (leaves, (0, top))
-    axes = figure.add_subplot(cell, xlim=xlim, ylim=ylim)
-    axes.add_collection(LineCollection(list(corners), colors=colours, linewidths=0.8), False)
-    axes.set_axis_off()
+    corners_of_cell = [(top, 0.5), (0, n + 0.5)] if root == "left" else [(0.5, 0), (n + 0.5, top)]
+    # The tree lies on the figure: axes of its own would take longer to make than it does to draw.
+    place = BboxTransform(Bbox(corners_of_cell), cell.get_position(figure)) + figure.transSubfigure
+    figure.add_artist(LineCollection(list(corners), colors=colours, lw=0.8, transform=place))
 
 
 def _shown_labels(side: Side) -> tuple[range, list[str], float]:
@@ -130,5 +130,6 @@ def _margin(side: Side, titled: bool) -> float:
 
 def _label(axis: Any, side: Side, angle: float) -> None:
     places, labels, size = _shown_labels(side)
+    axis.set_ticks_position("none")
     axis.set_tick_params(length=0, labelsize=size, labelrotation=angle)
     axis.set_ticks(places, labels, **text_style(labels))

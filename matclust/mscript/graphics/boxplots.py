@@ -134,7 +134,7 @@ def violinplot(*args: Value, session: Session, nargout: int) -> Value:
     call = Call(session, args)
     axes, x, y = _positioned(call, "X")
     made: list[Handle] = []
-    for place in np.unique(x[np.isfinite(x)]):
+    for place in np.unique(x[np.isfinite(x + y)]):
         density, heights = map(
             vector, session.call("ksdensity", y[x == place, None], nargout=2)[:2]
         )

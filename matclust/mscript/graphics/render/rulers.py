@@ -113,7 +113,7 @@ def _label_fit(axes: Axes, name: str, room: float) -> dict[str, Any]:
     if not labels or axes.is_3d:
         return {"labelsize": size, "labelrotation": angle or 0}
     pitch = room / max(len(axes[f"{name}Tick"]), 1)
-    length = 0.6 * max(width(line) for label in labels for line in label.split("\n")) + 0.3
+    length = 0.64 * max(width(line) for label in labels for line in label.split("\n")) + 0.4
     if angle is None and name == "X" and length * size > pitch:
         angle = 0 if pitch / length >= 0.65 * size else 45 if pitch > 1.7 * size else 90
     needed = 1 if angle or name == "Y" else length
