@@ -12,7 +12,7 @@ _RULERS = " ".join(
 
 # These change only a figure's finish, or what the mouse does. Calling one gives a notice.
 COSMETIC_FUNCTIONS = """brighten brush bubblelegend camlight camorbit campos camproj camtarget camva
-    camzoom colordef datacursormode datatip disableDefaultInteractivity geobasemap
+    camroll camzoom colordef datacursormode datatip disableDefaultInteractivity geobasemap
     gname hidden impixelinfo light lightangle lighting linkprop material movegui orient pan rotate3d
     theme truesize whitebg zoom"""
 
@@ -56,5 +56,6 @@ NAMES = {
     "charts": "heatmap confusionchart plotconfusion sortClasses",
     "clustering": "dendrogram gscatter silhouette",
     "clustergram": "clustergram addTitle addXLabel addYLabel clusterGroup",
+    "video": "VideoWriter writeVideo",
     "output": "saveas savefig print exportgraphics getframe frame2im",
 }

@@ -105,10 +105,13 @@ def shading(*args: Value, session: Session) -> None:
 def alpha(*args: Value, session: Session) -> None:
     """Make filled plots transparent."""
     call = Call(session, args)
+    opacity = call.first("the opacity", "透明度")
+    if type(opacity) is str:  # As in command syntax.
+        opacity = float({"opaque": 1, "clear": 0}.get(opacity, opacity))
     for plot in _filled_plots(call):
         for name in ("FaceAlpha", "MarkerFaceAlpha", "MarkerEdgeAlpha"):
             if plot.has(name):
-                plot.set(name, call.args[0])
+                plot.set(name, opacity)
 
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {

@@ -303,7 +303,7 @@ _COSMETIC = """
     TextStep Theme ThetaAxis ThetaColor ThetaGrid TickDirection TickLabelGapOffset TickLength
     TitleFontSizeMultiplier TitleFontWeight TitleHorizontalAlignment ToolBar Units VerticalAlignment
     WindowState WindowStyle XJitter XJitterDirection XJitterWidth YJitter YJitterWidth
-    XDataSource YDataSource
+    LineSmoothing XDataSource YDataSource
 """
 COSMETIC = frozenset(_COSMETIC.split())
 # What a script reads from those that hold numbers, until it sets them.

@@ -33,7 +33,9 @@ def _plain_axes(
             for place in np.arange(1.5, count):
                 axes.add("constantline", Value=place, InterceptAxis=name, Color=INK)
     width, height = 0.75 * chart.pixels() / (columns, rows)
-    size = min(0.9 * chart["FontSize"], 0.8 * height, width / 0.68 / max([1, *map(len, texts.flat)]))
+    size = min(
+        0.9 * chart["FontSize"], 0.8 * height, width / 0.68 / max([1, *map(len, texts.flat)])
+    )
     dark, own = colours @ [0.3, 0.59, 0.11] < 0.5, chart["CellLabelColor"]
     for (row, column), text in (
         np.ndenumerate(texts) if size >= _SMALLEST_TEXT and own != "none" else ()
