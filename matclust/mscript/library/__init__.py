@@ -19,7 +19,6 @@ NAMES = {
     "reordercats setcats",
     "cells": "cell cell2mat cell2struct celldisp fieldnames fields getfield isfield mat2cell "
     "num2cell orderfields rmfield setfield struct struct2cell",
-    "centrality": "centrality",
     "classes": "cast class convertStringsToChars deal double gather int16 int32 int64 int8 isa "
     "iscategorical iscell iscellstr ischar isdatetime isequal isequaln isequalwithequalnans "
     "isfloat isinteger islogical isnumeric isobject isreal isstr isstring isStringScalar isstruct "

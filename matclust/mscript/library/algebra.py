@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -20,10 +20,8 @@ from matclust.mscript.library._args import (
     positions,
 )
 from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, is_text, to_float, to_int, wrong_class
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def square(x: Value) -> np.ndarray:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -19,10 +19,8 @@ from matclust.mscript.library._args import (
 )
 from matclust.mscript.library.bridge import call
 from matclust.mscript.library.sorting import tiedrank
+from matclust.mscript.session import Session
 from matclust.mscript.values import EMPTY, Value, cell, normal, numel, shape_of, to_float
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def _samples(x: Value, groups: Value) -> tuple[list[np.ndarray], Value]:

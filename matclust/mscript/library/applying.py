@@ -6,7 +6,6 @@ import itertools
 import math
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -26,6 +25,7 @@ from matclust.mscript.library._args import (
 )
 from matclust.mscript.library.cells import cell_, cell_data, elements_of, records_of
 from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     Cell,
     Function,
@@ -44,9 +44,6 @@ from matclust.mscript.values import (
     to_text,
     to_texts,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def _function(f: Value, session: Session | None) -> Function:

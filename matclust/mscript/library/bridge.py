@@ -9,13 +9,14 @@ from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 import matclust
 from matclust.mscript.library._args import is_row, is_vector
 from matclust.mscript.library._objects import Record
+from matclust.mscript.session import Session
 from matclust.mscript.text import codes_in, with_categories
 from matclust.mscript.values import (
     EMPTY,
@@ -37,9 +38,6 @@ from matclust.mscript.values import (
     to_text,
     to_texts,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 # How each output lies if Python gives it in one dimension: as a row (r), a column (c), or as the
 # first argument does (x). Any further outputs are columns.

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from matclust.mscript.library._args import along, at_most, flat, floats, is_row, is_vector
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, numel, to_float
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def _trapezia(*args: Value) -> tuple[np.ndarray, int]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from matclust.mscript.library._args import (
     with_axes,
 )
 from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     EMPTY,
     Cell,
@@ -41,9 +42,6 @@ from matclust.mscript.values import (
     to_texts,
     wrong_class,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def cell_(*size: Value) -> Value:

@@ -6,8 +6,9 @@ import itertools
 import math
 import re
 from collections.abc import Callable
+from copy import copy
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -36,6 +37,7 @@ from matclust.mscript.library.sets import ismember, unique
 from matclust.mscript.library.sorting import as_column, text_as_cell
 from matclust.mscript.library.tables import select
 from matclust.mscript.library.text import cellstr, char
+from matclust.mscript.session import Session
 from matclust.mscript.tables import contents
 from matclust.mscript.text import to_strings
 from matclust.mscript.values import (
@@ -57,9 +59,6 @@ from matclust.mscript.values import (
     to_texts,
     wrong_class,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 class Kind(NamedTuple):
@@ -149,6 +148,8 @@ class Classifier(Record):
     def rows(self, x: Value) -> np.ndarray:
         """The predictors in a matrix or a table."""
         if type(x) is not Table:
+            if shape_of(x)[1] != (count := len(self.predictors)):
+                raise wrong_class(x, f"{count} columns", f" {count} 列")
             return matrix(x).astype(float)
         chosen = select(x, self.predictors)
         if not all(map(is_numeric, chosen.columns.values())):
@@ -218,16 +219,20 @@ class CrossValidated(Record):
         if self.partition is None:
             self.partition = cvpartition(column(sample.codes), *way or ["KFold"], session=session)
         self.folds = self.partition.folds.ravel()
+        self.trained: list[Classifier] = []
         self.found = np.zeros(len(sample.x), int)
         self.scores = np.full((len(sample.x), len(sample.priors)), np.nan)
         for tested in self.folds == np.arange(1, self.folds.max() + 1)[:, None]:
-            fit = model.kind.learn(sample.part(~tested), model.given)
+            trained = copy(model)
+            trained.sample = sample.part(~tested)
+            trained.fit = fit = model.kind.learn(trained.sample, model.given)
+            self.trained.append(trained)
             self.found[tested] = fit.winners(sample.x[tested])
             self.scores[tested] = fit.scores(sample.x[tested])
 
     def properties(self) -> dict[str, Value]:
         split = {"KFold": float(self.folds.max()), "Partition": self.partition}
-        return self.model.properties() | split
+        return self.model.properties() | split | {"Trained": cell(self.trained, (-1, 1))}
 
     def method(self, name: str) -> Callable[..., Any] | None:
         return _FOLD_METHODS.get(name)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -25,6 +24,7 @@ from matclust.mscript.library.cells import elements_of
 from matclust.mscript.library.interpolation import interp1
 from matclust.mscript.library.smoothing import moving
 from matclust.mscript.library.tables import changed_variables, variable_names
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     Categorical,
     Cell,
@@ -45,9 +45,6 @@ from matclust.mscript.values import (
     to_text,
     to_texts,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 class Missing(Object):

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from matclust.mscript.library._args import choice, floats, options
@@ -116,7 +113,9 @@ def ycbcr2rgb(x: Value) -> Value:
     return as_image(rgb.clip(0, 1), x.dtype)
 
 
-FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "im2bw": lambda x, level=0.5: im2double(im2gray(x)) > to_float(level),
-    "lab2double": lambda x: (floats(x) - [0, 128, 128]) / [2.55, 1, 1] if x.dtype == _UINT8 else x,
-}
+def im2bw(x: Value, level: Value = 0.5) -> Value:
+    return im2double(im2gray(x)) > to_float(level)
+
+
+def lab2double(x: Value) -> Value:
+    return (floats(x) - [0, 128, 128]) / [2.55, 1, 1] if x.dtype == _UINT8 else x

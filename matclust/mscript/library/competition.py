@@ -5,17 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from matclust.mscript.library._args import invalid, matrix
 from matclust.mscript.library.neural import TRAINING, Network, samples_of
 from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, cell, normal, to_float, to_int
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 @dataclass(eq=False)

@@ -91,9 +91,9 @@ def xcorr(x: Value, *args: Value) -> tuple[Value, Value]:
     reach = int(number_or(at_most(rest, 1)[0], n - 1))
     lags = np.arange(-reach, reach + 1)
     size = 2 ** math.ceil(math.log2(n + reach + 1))  # Long enough that no lag wraps round.
-    sums = np.fft.ifft(np.fft.fft(a, size) * np.fft.fft(b, size).conj())[lags]
-    sums = sums if np.iscomplexobj(a + b) else sums.real
-    divisors = {"none": 1, "biased": n, "unbiased": np.maximum(n - abs(lags), 1)}
+    circular = np.fft.ifft(np.fft.fft(a, size) * np.fft.fft(b, size).conj())
+    sums = (circular if np.iscomplexobj(a + b) else circular.real)[lags]
+    divisors: dict[str, Any] = {"none": 1, "biased": n, "unbiased": np.maximum(n - abs(lags), 1)}
     divisor = divisors.get(min(flags, default="none"), np.linalg.norm(a) * np.linalg.norm(b))
     return oriented(sums / divisor, x), lags * 1.0
 

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matclust.mscript import tables
 from matclust.mscript.library._args import choice, method_only, options, split_options
 from matclust.mscript.library.tables import array2table, table
+from matclust.mscript.session import Session
 from matclust.mscript.values import Object, Table, Value, cell, shape_of, to_text
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 _NEW_NAMES = {
     "VarNames": "VariableNames",

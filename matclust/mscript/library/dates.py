@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime as dt
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -36,6 +36,7 @@ from matclust.mscript.library._date_formats import (
 )
 from matclust.mscript.library.shapes import reshape
 from matclust.mscript.ranges import colon
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     Cell,
     Object,
@@ -53,9 +54,6 @@ from matclust.mscript.values import (
     to_text,
     to_texts,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 _UNITS = {"years": 365.2425, "days": 1.0, "hours": 1 / 24, "minutes": 1 / 1440, "seconds": 1 / DAY}
 _SHORT_UNITS = {"years": "yr", "days": "days", "hours": "hr", "minutes": "min", "seconds": "sec"}
@@ -175,7 +173,7 @@ def _formatted(x: Times, form: Value) -> list[str]:
 
 
 _CONVERSIONS: dict[str, Callable[..., Any]] = {
-    "datenum": lambda x: x.days,
+    "datenum": lambda x, form=None: x.days,
     "char": lambda x, form=None: char_matrix(_formatted(x, form)),
     "string": lambda x, form=None: strings(_formatted(x, form), x.shape),
     "cellstr": lambda x, form=None: cell(_formatted(x, form), x.shape),

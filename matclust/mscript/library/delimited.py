@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from matclust.mscript.library._args import at_most, choice, column, invalid, is_
 from matclust.mscript.library.files import open_file, read_text
 from matclust.mscript.library.patterns import unescaped
 from matclust.mscript.library.scanning import REAL, SPACE, Field, format_fields, to_real
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     DTYPES,
     Cell,
@@ -32,9 +33,6 @@ from matclust.mscript.values import (
     to_text,
     to_texts,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 _OPTIONS: dict[str, Value] = {
     "Delimiter": "",

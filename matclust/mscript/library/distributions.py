@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,10 +19,8 @@ from matclust.mscript.library._args import (
     split_flags,
     with_axes,
 )
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, class_of, normal
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 class Family(NamedTuple):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,10 +18,8 @@ from matclust.mscript.library._args import (
     options,
 )
 from matclust.mscript.library.bridge import call
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, is_text, is_true, normal, to_float, to_int, to_text
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def _likeliest_factors(correlation: np.ndarray, m: int, least: float) -> tuple[Value, Value, float]:

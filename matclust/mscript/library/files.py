@@ -6,17 +6,15 @@ import codecs
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.library._args import choice, flat
 from matclust.mscript.library.paths import Written, locate, readable, writable
+from matclust.mscript.session import Session
 from matclust.mscript.values import CHAR, DTYPES, Value, cast, is_text, to_int, to_numeric, to_text
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def encoding_of(data: bytes) -> str:

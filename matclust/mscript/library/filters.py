@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -23,10 +23,8 @@ from matclust.mscript.library._args import (
     with_axes,
 )
 from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, cast, elements, shape_of, to_float
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def _cubic(x: np.ndarray) -> np.ndarray:

@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from matclust.mscript.library._args import choice, flat, invalid, is_vector, method_only, options
 from matclust.mscript.library._objects import Record
 from matclust.mscript.library.distributions import FAMILIES
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, cell, to_float, wrong_class
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 # The parameters of each family, with the values that `makedist` gives them.
 _PARAMETERS = {

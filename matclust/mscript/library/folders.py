@@ -7,7 +7,7 @@ import re
 import time
 from collections.abc import Callable
 from fnmatch import fnmatch
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.library.paths import (
@@ -18,6 +18,7 @@ from matclust.mscript.library.paths import (
     locate,
     with_slashes,
 )
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     Cell,
     Strings,
@@ -30,9 +31,6 @@ from matclust.mscript.values import (
     to_text,
     to_texts,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def fullfile(*parts: Value) -> Value:

@@ -5,17 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from matclust.mscript.indexing import index
 from matclust.mscript.library._args import column, matrix, split_options
 from matclust.mscript.library.statistics import prctile
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, to_float
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def _entropies(x: np.ndarray) -> np.ndarray:

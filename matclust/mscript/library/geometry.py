@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 import matclust
 from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import choice, column, flat, floats, invalid, matrix
+from matclust.mscript.session import Session
 from matclust.mscript.values import EMPTY, Value, normal, numel, to_float
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def _points(*coordinates: Value) -> np.ndarray:

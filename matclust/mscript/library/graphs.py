@@ -144,7 +144,7 @@ def _components(g: Graph, *args: Value) -> tuple[Value, Value]:
     return found, np.bincount(labels) * 1.0
 
 
-def all_distances(g: Graph, sources: Value = None, targets: Value = None) -> np.ndarray:
+def _distances(g: Graph, sources: Value = None, targets: Value = None) -> np.ndarray:
     from scipy.sparse.csgraph import shortest_path
 
     check_size((len(g.places(sources)), g.count))
@@ -218,7 +218,7 @@ _METHODS: dict[str, Callable[..., Any]] = {
     "degree": _degree,
     "laplacian": lambda g: np.diag(_degree(g)[:, 0]) - _adjacency(g),
     "conncomp": _components,
-    "distances": all_distances,
+    "distances": _distances,
     "shortestpath": _shortest_path,
     "addedge": _with_edges,
     "subgraph": _subgraph,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -29,6 +28,7 @@ from matclust.mscript.library.cleaning import ismissing
 from matclust.mscript.library.sets import distinct_rows
 from matclust.mscript.library.sorting import as_column, like_set, sort_keys
 from matclust.mscript.library.tables import as_table, select, variable_names
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     Cell,
     Function,
@@ -44,9 +44,6 @@ from matclust.mscript.values import (
     shape_of,
     to_texts,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def grouping(keys: Table, keep_missing: bool = False) -> tuple[np.ndarray, Table]:

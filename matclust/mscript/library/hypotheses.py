@@ -6,7 +6,7 @@ import itertools
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,7 @@ from matclust.mscript.library.fitting import Distribution
 from matclust.mscript.library.reductions import mean
 from matclust.mscript.library.sorting import tiedrank
 from matclust.mscript.library.statistics import central_moments
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     EMPTY,
     Value,
@@ -37,10 +38,6 @@ from matclust.mscript.values import (
     to_int,
     wrong_class,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
-
 
 _TAILS = ("both", "right", "left")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from matclust.mscript.library._args import (
     options,
 )
 from matclust.mscript.library.paths import readable, replacing
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     DTYPES,
     EMPTY,
@@ -35,9 +36,6 @@ from matclust.mscript.values import (
     to_int,
     to_text,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 _FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "GIF", "PPM", "WEBP")
 _UINT8 = DTYPES["uint8"]

@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -21,10 +21,10 @@ from matclust.mscript.library.reading import TABLE_FILES
 from matclust.mscript.library.scanning import REAL
 from matclust.mscript.library.tables import ruled_names, select, variable_names
 from matclust.mscript.library.text import cellstr, map_text, strrep
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     DTYPES,
     Cell,
-    Strings,
     Table,
     Value,
     cell,
@@ -33,13 +33,11 @@ from matclust.mscript.values import (
     is_text,
     is_true,
     normal,
+    strings,
     to_int,
     to_text,
     to_texts,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 # These go to matclust's readers as they are.
 _PASSED = """Sheet Range Delimiter DecimalSeparator ThousandsSeparator Encoding
@@ -67,6 +65,7 @@ _FORMAT_TYPES = {
     "s": "char",
     "q": "char",
     "C": "categorical",
+    "D": "datetime",
 }
 
 
@@ -99,11 +98,6 @@ def _settings(args: Sequence[Value]) -> dict[str, Value]:
     }
     for name in given.keys() & _IMPLIED.keys():
         choice(given[name], *_IMPLIED[name].split())
-    if "Format" in given:
-        letters = re.findall(r"%[\d.]*([^\d.])", to_text(given.pop("Format")))
-        given["VariableTypes"] = cell(
-            _FORMAT_TYPES[choice(letter, *_FORMAT_TYPES)] for letter in letters
-        )
     return given
 
 
@@ -111,7 +105,11 @@ def _options(args: Sequence[Value]) -> ImportOptions:
     """Name-value pairs, which may follow an object."""
     if args and isinstance(args[0], ImportOptions):
         return replace(args[0], settings=args[0].settings | _settings(args[1:]))
-    return ImportOptions(_settings(args), {})
+    settings = _settings(args)
+    fields = re.findall(r"%[\d.]*(?:{(.*?)})?([^\d.])", to_text(settings.get("Format", "")))
+    kinds = cell(_FORMAT_TYPES.get(letter) or choice(letter) for _, letter in fields)
+    dates = {place: {"InputFormat": form} for place, (form, _) in enumerate(fields) if form}
+    return ImportOptions(settings, {"VariableTypes": kinds}, dates)
 
 
 def _file_table(path: str, settings: dict[str, Value], **changes: Value) -> Table:
@@ -165,7 +163,7 @@ def _converted(items: Value, kind: str, own: dict[str, Value], session: Session)
         if kind != class_of(items):
             items = session.call("cellstr" if kind == "char" else kind, items)[0]
         if kind == "string":
-            items = Strings(np.where(items.data == "", None, items.data))
+            items = strings((text or None for text in items.items()), (-1, 1))
     elif kind != class_of(items):
         numbers = _numbers(items, own) if type(items) is Cell else items
         items = session.call(choice(kind, *DTYPES), numbers)[0]

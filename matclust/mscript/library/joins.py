@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from matclust.mscript.library._args import choice, column, invalid, options, tak
 from matclust.mscript.library.applying import group_rows
 from matclust.mscript.library.groups import by_group, grouping, key_table
 from matclust.mscript.library.tables import as_table, ruled_names, select, variable_names
+from matclust.mscript.session import Session
 from matclust.mscript.text import to_strings
 from matclust.mscript.values import (
     Cell,
@@ -25,9 +26,6 @@ from matclust.mscript.values import (
     rebuilt,
     to_texts,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 _OPTIONS = dict.fromkeys(["Keys", "LeftKeys", "RightKeys", "LeftVariables", "RightVariables"])
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from matclust.mscript.errors import ScriptError
 from matclust.mscript.library._args import choice, matrix
 from matclust.mscript.library.bridge import call, from_python, to_python
 from matclust.mscript.library.paths import locate, readable, writable
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     Boxed,
     Categorical,
@@ -32,9 +33,6 @@ from matclust.mscript.values import (
     objects,
     to_text,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 _FLAGS = """-mat -ascii -double -tabs -append -struct -regexp -v6 -v7 -v7.3
     -nocompression""".split()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,6 +37,7 @@ from matclust.mscript.library._objects import Record
 from matclust.mscript.library.bridge import call
 from matclust.mscript.library.regression import LeastSquares, least_squares
 from matclust.mscript.library.tables import array2table, select, variable_names
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     Table,
     Value,
@@ -51,9 +52,6 @@ from matclust.mscript.values import (
     to_text,
     to_texts,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 class Link(NamedTuple):
@@ -183,15 +181,15 @@ class LinearModel(Record):
         """The coefficients' confidence intervals."""
         return column(self.b) + self.margins(np.diag(self.covariance), alpha)
 
-    def predict(self, x: Value, *args: Value) -> tuple[np.ndarray, ...]:
+    def predict(self, x: Value = None, *args: Value) -> tuple[np.ndarray, ...]:
         """The response for the rows of a table, or of a matrix of the predictors; and intervals."""
         given = options(args, Alpha=0.05, Prediction="curve")
-        if type(x) is not Table:
+        if x is not None and type(x) is not Table:
             used = [name for name in self.inputs if any(name in term for term in self.terms)]
             x = array2table(
                 x, "VariableNames", cell(used if shape_of(x)[1] == len(used) else self.inputs)
             )
-        design = self.columns(x)[1]
+        design = self.design if x is None else self.columns(x)[1]
         variances, response = np.vecdot(design @ self.covariance, design), column(design @ self.b)
         if choice(given["Prediction"], "curve", "observation") == "observation":
             variances += self.get("MSE")
@@ -254,7 +252,7 @@ class GeneralizedModel(LinearModel):
             f"Chi^2-statistic vs. constant model: {gain:.3g}, p-value = {p:.3g}",
         ]
 
-    def predict(self, x: Value, *args: Value) -> tuple[np.ndarray, ...]:
+    def predict(self, x: Value = None, *args: Value) -> tuple[np.ndarray, ...]:
         return (_LINKS[self.distribution].mean(super().predict(x, *args)[0]),)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -21,10 +21,8 @@ from matclust.mscript.library._args import (
 )
 from matclust.mscript.library.images import as_image, im2double
 from matclust.mscript.library.regions import bwlabel
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, cast, elements, is_true, to_float, to_int
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def imsegkmeans(x: Value, k: Value, *args: Value, session: Session) -> tuple[Value, Value]:

@@ -5,28 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 import matclust
 from matclust.mscript.library._args import (
+    at_most,
     choice,
     invalid,
     is_empty,
     matrix,
     method_only,
-    number_or,
+    split_options,
     whole_numbers,
 )
 from matclust.mscript.library._objects import Record
 from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, cell, normal, to_int
 
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
-
 _METRICS = {"dist": "euclidean", "mandist": "cityblock", "boxdist": "chebychev"}
+_SPELLINGS = {"iw": "IW", "trainparam": "trainParam"}
 TRAINING = {"epochs": 200.0, "show": 25.0, "showWindow": True, "showCommandLine": False}
 
 
@@ -59,12 +59,12 @@ class Network(Record):
         }
 
     def get(self, name: str) -> Value:
-        return super().get("IW" if name == "iw" else name)
+        return super().get(_SPELLINGS.get(name, name))
 
     def set(self, name: str, value: Value) -> Value:
         if name == "plotFcns":  # They belong to the training window.
             return self
-        if name != "trainParam" or type(value) is not dict:
+        if _SPELLINGS.get(name, name) != "trainParam" or type(value) is not dict:
             return super().set(name, value)
         for setting in value:
             choice(setting, *TRAINING, "goal", "lr", "time")  # Scripts set these three in vain.
@@ -157,19 +157,22 @@ def linkdist(places: Value) -> np.ndarray:
     return shortest_path(_neuron_distance("euclidean", places) < 1.001, unweighted=True)
 
 
-def selforgmap(
-    dimensions: Value = None,
-    steps: Value = None,
-    radius: Value = None,
-    topology: Value = "hextop",
-    distance: Value = "linkdist",
-) -> Network:
-    dimensions = np.array([[8.0, 8.0]]) if is_empty(dimensions) else dimensions
-    places = _places(choice(topology, "hextop", "gridtop"), dimensions)
+def selforgmap(*args: Value) -> Network:
+    """Its arguments come in this order, or by name."""
+    rest, given = split_options(
+        args,
+        dimensions=np.array([[8.0, 8.0]]),
+        coverSteps=100.0,
+        initNeighbor=3.0,
+        topologyFcn="hextop",
+        distanceFcn="linkdist",
+    )
+    pairs = zip(at_most(rest, 5), given.values(), strict=True)
+    sides, steps, radius, topology, distance = (b if is_empty(a) else a for a, b in pairs)
+    places = _places(choice(topology, "hextop", "gridtop"), sides)
     distances = FUNCTIONS[choice(distance, "linkdist", *_METRICS)](places)
-    schedule = number_or(steps, 100), number_or(radius, 3)
     untrained = np.zeros((len(distances), 0))
-    return Network(whole_numbers(dimensions), places.T, distances, *schedule, untrained)
+    return Network(whole_numbers(sides), places.T, distances, steps, radius, untrained)
 
 
 def newsom(ranges: Value, dimensions: Value = None, *args: Value) -> Network:

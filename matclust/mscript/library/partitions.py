@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -22,10 +22,8 @@ from matclust.mscript.library._args import (
 from matclust.mscript.library._objects import Record
 from matclust.mscript.library.sets import unique
 from matclust.mscript.library.sorting import as_column
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, is_true, normal, numel, shape_of, to_float, to_int
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def _shuffled(source: Value, session: Session) -> np.ndarray:

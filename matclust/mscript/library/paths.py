@@ -6,13 +6,10 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING
 
 from matclust.mscript.errors import ScriptError
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, to_text
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 SIDE_FOLDER = "matclust-written"
 _PROGRAMS = frozenset(

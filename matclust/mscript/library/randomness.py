@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,11 +15,9 @@ from matclust.mscript.library._args import choice, flat, options, sizes
 from matclust.mscript.library._objects import Record
 from matclust.mscript.library.bridge import call, from_python
 from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, is_text, to_text
 from matclust.sampling import _stream
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 class RandStream(Record):
@@ -63,12 +61,17 @@ class RandStream(Record):
         )
 
 
+def _seed(seed: Value) -> Value:
+    """Scripts seed from the clock, with numbers that are not whole."""
+    return seed // 1 if type(seed) is float else to_text(seed) if is_text(seed) else seed
+
+
 def _new_stream(generator: Value, *args: Value, session: Session) -> RandStream:
     others = "mlfg6331_64 mrg32k3a mcg16807 shr3cong swb2712 dsfmt19937".split()
     if choice(generator, "mt19937ar", "twister", *others) in others:
         _notice_generator(session, to_text(generator))
     seed = options(args, Seed=0.0)["Seed"]
-    return RandStream(to_text(seed) if is_text(seed) else seed)
+    return RandStream(_seed(seed))
 
 
 def reset(stream: Value, seed: Value = None) -> None:
@@ -109,6 +112,7 @@ _OTHER_GENERATORS = "v5normal simdTwister combRecursive multFibonacci philox thr
 
 
 def rng(*args: Value, nargout: int = 1, session: Session | None = None) -> Value:
+    args = (*map(_seed, args[:1]), *args[1:])
     generator = (
         choice(args[1], "twister", *_OLD_GENERATORS, *_OTHER_GENERATORS) if len(args) == 2 else ""
     )

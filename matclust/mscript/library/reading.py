@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from matclust.mscript.library.images import imread
 from matclust.mscript.library.matfiles import read_variables
 from matclust.mscript.library.paths import readable
 from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     Cell,
     Value,
@@ -28,9 +28,6 @@ from matclust.mscript.values import (
     to_int,
     to_text,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 WORKBOOKS = (".xls", ".xlsx", ".xlsm")
 TABLE_FILES = (".txt", ".csv", ".dat", *WORKBOOKS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,8 @@ from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import flat
 from matclust.mscript.library.files import filled_shape, open_file
 from matclust.mscript.library.patterns import unescaped
+from matclust.mscript.session import Session
 from matclust.mscript.values import CHAR, Value, cast, to_text
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 REAL = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:[ed][+-]?\d+)?|inf|nan)", re.I | re.A)
 _WHOLE = re.compile(r"[+-]?\d+", re.A)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -28,10 +28,8 @@ from matclust.mscript.library._args import (
 )
 from matclust.mscript.library.reductions import NAN_FLAGS, keeps_nan, var
 from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
 from matclust.mscript.values import EMPTY, Value, is_text, numel, to_float, to_int, to_text
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def detrend(x: Value, degree: Value = 1.0) -> Value:

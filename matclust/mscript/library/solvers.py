@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -20,10 +20,8 @@ from matclust.mscript.library._args import (
     options,
     positions,
 )
+from matclust.mscript.session import Session
 from matclust.mscript.values import EMPTY, Value, is_text, normal, numel, to_float, to_text
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 _EXIT_FLAGS = {0: 1.0, 1: 0.0, 2: -2.0, 3: -3.0}  # From SciPy's status of a linear program.
 _OPTIONS = """Algorithm ConstraintTolerance Display GradObj LargeScale MaxFunEvals MaxIter TolCon

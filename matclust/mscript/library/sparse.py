@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -17,10 +17,8 @@ from matclust.mscript.library._args import (
     whole_numbers,
 )
 from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
 from matclust.mscript.values import EMPTY, Value, normal
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def sparse(*args: Value) -> Value:

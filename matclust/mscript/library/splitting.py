@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from matclust.mscript.library._args import (
 )
 from matclust.mscript.library.patterns import python_pattern, text_between, unescaped
 from matclust.mscript.library.text import WHITESPACE, like_text, map_text, text_array
+from matclust.mscript.session import Session
 from matclust.mscript.values import (
     Strings,
     Table,
@@ -33,9 +34,6 @@ from matclust.mscript.values import (
     to_text,
     to_texts,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def _any_of(texts: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -30,10 +30,8 @@ from matclust.mscript.library.distributions import normpdf
 from matclust.mscript.library.reductions import mean, median, slices_of
 from matclust.mscript.library.sorting import tiedrank
 from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
 from matclust.mscript.values import EMPTY, Object, Value, numel, shape_of, to_float, to_int
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def cov(x: Value, *args: Value) -> Value:

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from matclust.mscript import printf
 from matclust.mscript.library._args import flat
 from matclust.mscript.library.cleaning import ismissing
 from matclust.mscript.library.tables import as_table
+from matclust.mscript.session import Session
 from matclust.mscript.values import Categorical, Cell, Value, class_of, is_numeric, size_text
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 
 def _described(items: Value) -> list[tuple[str, str]]:

@@ -5,15 +5,13 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from matclust.mscript.library._args import invalid
+from matclust.mscript.session import Session
 from matclust.mscript.values import Object, Value, cell, to_int, to_text
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 RELEASE = "R2024b"  # The release whose behaviour is followed.
 

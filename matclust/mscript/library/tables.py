@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +28,7 @@ from matclust.mscript.library.cells import cell_, cell_data, field_names, record
 from matclust.mscript.library.classes import isa
 from matclust.mscript.library.dates import Times
 from matclust.mscript.library.text import distinct_names, valid_name
+from matclust.mscript.session import Session
 from matclust.mscript.text import to_strings
 from matclust.mscript.values import (
     DTYPES,
@@ -49,9 +50,6 @@ from matclust.mscript.values import (
     to_texts,
     wrong_class,
 )
-
-if TYPE_CHECKING:
-    from matclust.mscript.session import Session
 
 _NAMING = {"VariableNames": None, "RowNames": None}
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from zipfile import is_zipfile
 
 import numpy as np
 
@@ -41,6 +40,7 @@ if TYPE_CHECKING:
     from matclust.mscript.session import Session
 
 Rows = list[list[Any]]  # Of floats and texts.
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"  # How a true .xls file starts.
 _OPTIONS = dict.fromkeys(
     """Delimiter Sheet Range WriteMode FileType Encoding WriteVariableNames
         WriteRowNames""".split()
@@ -68,7 +68,7 @@ def _rows(x: Value) -> Rows:
 def _copy_old_workbook(session: Session, name: str) -> None:
     """A true .xls file cannot be edited, so the script goes on with a copy of its values."""
     old = writable(session, name)
-    if not old.is_file() or not old.stat().st_size or is_zipfile(old):
+    if not old.is_file() or not old.read_bytes().startswith(_OLD_WORKBOOK):
         return
     from python_calamine import CalamineWorkbook
 
