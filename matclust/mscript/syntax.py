@@ -296,6 +296,13 @@ def root_name(expression: Expression) -> str | None:
     return expression.name if isinstance(expression, Name) else None
 
 
+def ungrouped(expression: Expression) -> Expression:
+    """An expression without the parentheses around it."""
+    while isinstance(expression, Group):
+        expression = expression.inner
+    return expression
+
+
 def assigned_names(body: list[Statement]) -> set[str]:
     """The variables that statements assign or declare, outside any function that they define."""
     names: set[str | None] = set()

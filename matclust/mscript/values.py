@@ -208,7 +208,7 @@ def normal(value: Any) -> Value:
     """
     kind = type(value)
     if kind is np.ndarray:
-        if value.ndim != 2:
+        if value.ndim != 2 and value.shape != trimmed(value.shape):
             value = value.reshape(trimmed(value.shape))
         if value.dtype.char == "d":
             return value.item() if value.size == 1 else value
@@ -341,7 +341,8 @@ def char_rows(value: Value) -> list[str]:
     if type(value) is str:
         return [value]
     rows = value.reshape(len(value), math.prod(value.shape[1:]), order="F")
-    return [row.tobytes().decode("utf-32-le", "surrogatepass") for row in rows]
+    text, width = rows.tobytes().decode("utf-32-le", "surrogatepass"), rows.shape[1]
+    return [text[row * width : (row + 1) * width] for row in range(len(rows))]
 
 
 def _chars(text: str) -> np.ndarray:

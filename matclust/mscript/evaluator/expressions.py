@@ -294,7 +294,7 @@ class ExpressionWriter(Scope):
         captured = f"captures({', '.join(pairs)})"
         outer = self.variables, self.homes, self.subscripted
         self.variables, self.homes, self.subscripted = {*self.variables, *node.parameters}, {}, []
-        body = f"at_least({self.outputs(node.body, 'nargout')}, nargout)"
+        body = f"at_least({self.outputs(s.ungrouped(node.body), 'nargout')}, nargout)"
         self.variables, self.homes, self.subscripted = outer
         if "nargin" in used:
             body = f"(v.update(nargin=float(nargin)) or {body})"

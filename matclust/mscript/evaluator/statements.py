@@ -153,9 +153,7 @@ class _Writer(ExpressionWriter):
         if isinstance(node, s.While):
             heading = "while True:"
         else:
-            values = node.values
-            while isinstance(values, s.Group):
-                values = values.inner
+            values = s.ungrouped(node.values)
             if isinstance(values, s.Range):
                 source = f"counted({self.range_parts(values)})"
             else:

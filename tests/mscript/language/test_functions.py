@@ -85,6 +85,7 @@ end
         "ok = factorial_of(170) > 1e306;",
         "ok = isequal(scaled(int8([1; 2]), Offset=1), [3 5]) && scaled(1, 3) == 3;",
         "ok = outer(10) == 13;",
+        "f = @(x) (max(x)); [~, k] = f([1 9 2]); ok = k == 2;",
         "dbstop if error; web browser page.html; ok = true; try, exit, catch, end; ok = false;",
         "s = warning('off', 'a:b'); q = warning('query', 'a:b'); warning(s); "
         "ok = strcmp([s.state q.state warning('query', 'a:b').state], 'onoffon');",
@@ -173,6 +174,7 @@ def observe(code, observer):
         ("cell(1, 500)", "x{k} = k", lambda x: x.data, 1),
         ("[1 2]", "x(end + 1) = k", lambda x: x, 20),
         ("[1 2]", "x(end + 1, :) = [k k]", lambda x: x, 20),
+        ("eye(2)", "x(:, :, k) = eye(2)", lambda x: x, 20),
         ("{}", "x{end + 1} = k", lambda x: x.data, 20),
         ("struct('a', {1, 2})", "x(end + 1).a = k", lambda x: x.data, 20),
     ],
