@@ -12,9 +12,9 @@ from matclust.errors import InputError
 from matclust.io._read import read_table
 from matclust.io._table import Table
 from matclust.report.clustering import Clustering, Method, require_distances, require_k
-from matclust.report.data import Data
-from matclust.report.pairs import AS_DATA
-from matclust.report.selection import Selection, gather
+from matclust.report.dataset.data import Data
+from matclust.report.dataset.pairs import AS_DATA
+from matclust.report.dataset.selection import Selection, gather
 
 
 def find_method(command: str) -> Method:
@@ -62,11 +62,11 @@ def read_data(args: Namespace) -> Data:
     wanted = Selection(*(vars(args)[name] for name in Selection._fields))
     table = _read(args)
     if args.transpose:
-        from matclust.report.transpose import transposed
+        from matclust.report.dataset.transpose import transposed
 
         table = transposed(table)
     elif wanted.keep_rows is not None and table.skipped:
-        from matclust.report.totals import with_totals
+        from matclust.report.dataset.totals import with_totals
 
         table, wanted = with_totals(table, _read(args, "totals"), wanted)
     data = gather(table, wanted, args.metric)

@@ -26,7 +26,7 @@ def deliver(work: Callable[[], Clustering], method: Method, args: Namespace) -> 
         result = work()
     else:
         from matclust.cli.folder import output_folder
-        from matclust.report.bundle import FILES, write_bundle
+        from matclust.report.writers.bundle import FILES, write_bundle
 
         with output_folder(args.out, [*FILES, *method.pictures], args.file) as scratch:
             result = work()
@@ -106,7 +106,7 @@ def _group_lines(result: Clustering, say: Words) -> Iterator[str]:
 
 def file_lines(folder: str, written: Sequence[str], say: Words) -> Iterator[str]:
     """What was written."""
-    from matclust.report.bundle import WORKBOOK
+    from matclust.report.writers.bundle import WORKBOOK
 
     yield say("cluster.wrote", folder=folder, files=say.join(written))
     if WORKBOOK not in written:

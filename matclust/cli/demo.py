@@ -15,11 +15,11 @@ from matclust.cli.folder import output_folder
 from matclust.datasets import BEER_FILE, beers
 from matclust.evaluation.members import members
 from matclust.io._read import read_table
-from matclust.report.bundle import FILES, write_bundle
+from matclust.report.dataset.selection import gather
 from matclust.report.methods.hier import METHOD, run_hier
 from matclust.report.numbers import fixed
-from matclust.report.selection import gather
 from matclust.report.words import Words
+from matclust.report.writers.bundle import FILES, write_bundle
 
 _PICTURE, _TABLE = _EXTRAS = "course-dendrogram.png", "beer.csv"
 
@@ -75,7 +75,7 @@ def _tree_lines(Z: np.ndarray, names: list[str], say: Words) -> Iterator[str]:
 
 def _picture(Z: np.ndarray, T: np.ndarray, names: list[str]) -> bytes:
     from matclust.plot.canvas import new_axes
-    from matclust.report.figures import WIDTH, png, report_look
+    from matclust.report.sections.figures import WIDTH, png, report_look
 
     with report_look():
         axes = new_axes(WIDTH, 4.5)

@@ -19,12 +19,16 @@ from matclust.distance._metrics import is_discrete
 from matclust.errors import InputError
 from matclust.io._table import Column
 from matclust.report.choice import SAMPLE, Judge, sample
-from matclust.report.clustering import needs_raw_values
+from matclust.report.dataset.roles import CLUSTER_TITLES, roles
+from matclust.report.dataset.selection import (
+    Selection,
+    apply_options,
+    needs_raw_values,
+    settle_variables,
+)
 from matclust.report.methods.kmeans import KMeans
 from matclust.report.methods.partition import compare_ks
 from matclust.report.profiles import MARKED, traits
-from matclust.report.roles import CLUSTER_TITLES, roles
-from matclust.report.selection import Selection, apply_options, settle_variables
 from matclust.report.words import Words
 
 LABELS = "labels.parquet"

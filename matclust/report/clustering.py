@@ -15,7 +15,7 @@ from matclust.errors import InputError
 
 if TYPE_CHECKING:
     from matclust.report.choice import Scan
-    from matclust.report.data import Data
+    from matclust.report.dataset.data import Data
     from matclust.report.words import Words
 
 NOISE = -1
@@ -152,11 +152,6 @@ class Clustering(ABC):
 def plain_metrics() -> list[str]:
     """The distances that need nothing but the rows."""
     return [name for name, spec in METRICS.items() if spec.on_command_line]
-
-
-def needs_raw_values(metric: str) -> bool:
-    """Whether scaling would lose the zeros, or the signs, that a distance counts on."""
-    return metric in METRICS and METRICS[metric].needs_raw_values
 
 
 def silhouette_metric(metric: str) -> str:

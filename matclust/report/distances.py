@@ -11,7 +11,7 @@ from matclust.distance._metrics import METRICS
 from matclust.errors import MatclustWarning
 from matclust.report.choice import PAIRS_SAMPLE, SAMPLE, Judge, dithered, sample
 from matclust.report.clustering import Line, silhouette_metric
-from matclust.report.data import Data
+from matclust.report.dataset.data import Data
 from matclust.report.recipe import arguments
 
 

@@ -11,7 +11,7 @@ from matclust._compat.counting import cross_counts
 from matclust.errors import InputError
 from matclust.io._table import Column, as_text
 from matclust.report.clustering import NOISE, Clustering
-from matclust.report.data import Data
+from matclust.report.dataset.data import Data
 from matclust.report.words import Words, shorten
 from matclust.stats._agreement import Overlap
 

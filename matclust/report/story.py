@@ -10,11 +10,11 @@ import numpy as np
 
 from matclust.io._table import Column
 from matclust.report.clustering import NOISE, Clustering, Sentence
-from matclust.report.data import Data, place_word
-from matclust.report.questionnaires import question
-from matclust.report.recoding import far_code
-from matclust.report.roles import doubtful_titles
-from matclust.report.transpose import Transposed
+from matclust.report.dataset.data import Data, place_word
+from matclust.report.dataset.questionnaires import question
+from matclust.report.dataset.recoding import far_code
+from matclust.report.dataset.roles import doubtful_titles
+from matclust.report.dataset.transpose import Transposed
 from matclust.report.words import Words, shorten
 
 

@@ -28,7 +28,7 @@ def assert_refused(done, words):
 
 @linux
 def test_sigterm_while_writing(tmp_path):
-    before = """from matclust.report import bundle
+    before = """from matclust.report.writers import bundle
 def write(result, say, folder):
     (folder / 'clusters.csv').write_text('private')
     os.kill(os.getpid(), 15)

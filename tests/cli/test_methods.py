@@ -7,7 +7,7 @@ from matclust import dbscan, kmedoids, pdist, rng, squareform, zscore
 from matclust.cli.main import CLUSTERING
 from matclust.datasets import BEER_FILE, beers
 from matclust.report.choice import dithered
-from matclust.report.outliers import far_outliers
+from matclust.report.dataset.outliers import far_outliers
 from matclust.stats._agreement import Overlap
 from tests.cli.running import blobs, named_table, printed, refusal, result, same_groups, table
 

@@ -14,8 +14,8 @@ from scipy.stats import f_oneway
 from matclust import cluster, mscript, pdist, zscore
 from matclust.cli.clustering import find_method
 from matclust.datasets import BEER_FILE, beers
-from matclust.report import bundle
-from matclust.report import figures as pictures
+from matclust.report.sections import figures as pictures
+from matclust.report.writers import bundle
 from tests.cli.running import (
     AWKWARD_NAMES,
     awkward_table,

@@ -12,12 +12,12 @@ from matclust.cli.languages import LANGUAGES
 from matclust.datasets import BEER_FILE, beers
 from matclust.hierarchy._tree_arguments import read_tree, write_tree
 from matclust.io._read import read_table
-from matclust.report import linkages
-from matclust.report.linkages import compare_linkages, pruned
+from matclust.report.dataset.selection import Selection, gather
 from matclust.report.methods.hier import run_hier
 from matclust.report.profiles import anova, profiles
+from matclust.report.sections import linkages
+from matclust.report.sections.linkages import compare_linkages, pruned
 from matclust.report.sections.plane import principal_plane
-from matclust.report.selection import Selection, gather
 from matclust.report.words import Words
 from tests.cli.running import blobs, named_table, same_groups
 

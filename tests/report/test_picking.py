@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from matclust.errors import InputError
-from matclust.report.picking import pick_columns
+from matclust.report.dataset.picking import pick_columns
 
 TITLES = ["地区", "GDP", "gdp", "2", "x-1", "a, b", "a"]
 

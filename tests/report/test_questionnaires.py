@@ -5,7 +5,7 @@ import pytest
 from scipy.io import loadmat
 
 from matclust.io._read import read_table
-from matclust.report.selection import gather
+from matclust.report.dataset.selection import gather
 from tests.cli.running import printed, refusal, result, table
 
 

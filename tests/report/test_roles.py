@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from matclust.io._table import Column
-from matclust.report.roles import doubtful_titles, name_column, roles
+from matclust.report.dataset.roles import doubtful_titles, name_column, roles
 
 
 def column(title, values):
@@ -150,3 +150,9 @@ def test_small_columns_are_no_parts_of_a_large_one():
 @pytest.mark.parametrize("title", ["1、您的性别：", "2.你所学的专业是？", "What is your gender?"])
 def test_a_code_is_known_inside_a_question(title):
     assert roles([column(title, [1, 2, 1]), MEASURED]) == ["code", "number"]
+
+
+def test_presences_that_add_up_by_chance_are_no_total():
+    present = np.eye(8)[:, :3]
+    columns = [column(f"sp{n}", each) for n, each in enumerate([*present.T, present.sum(axis=1)])]
+    assert set(roles(columns)) == {"number"}

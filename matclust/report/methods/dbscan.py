@@ -14,7 +14,7 @@ from matclust import dbscan, pdist2
 from matclust.errors import InputError
 from matclust.report.choice import PAIRS_SAMPLE, Scan, Trial, sample
 from matclust.report.clustering import Clustering, Line, Method, Sentence, plain_metrics
-from matclust.report.data import Data
+from matclust.report.dataset.data import Data
 from matclust.report.distances import Distance, judge_sample
 from matclust.report.recipe import arguments
 from matclust.report.words import Words

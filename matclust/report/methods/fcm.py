@@ -12,7 +12,7 @@ from matclust.errors import InputError
 from matclust.partition._fcm import xie_beni
 from matclust.report.choice import sample
 from matclust.report.clustering import Line, Method
-from matclust.report.data import Data
+from matclust.report.dataset.data import Data
 from matclust.report.methods.partition import Fit, Partition, Search, variances
 from matclust.report.recipe import arguments
 

@@ -13,7 +13,7 @@ from matclust import cluster, fitgmdist, statset
 from matclust.errors import InputError, MatclustWarning
 from matclust.report.choice import Judge, sample
 from matclust.report.clustering import Line, Method
-from matclust.report.data import Data
+from matclust.report.dataset.data import Data
 from matclust.report.methods.partition import Comparison, Fit, Partition, Search, variances
 from matclust.report.recipe import arguments
 

@@ -15,7 +15,7 @@ from matclust.errors import InputError, MatclustWarning, TooLargeError
 from matclust.hierarchy._methods import METHODS
 from matclust.report.choice import MOST_K, SAMPLE, Scan, count_distinct, scan
 from matclust.report.clustering import Clustering, Line, Method, Sentence, plain_metrics
-from matclust.report.data import Data
+from matclust.report.dataset.data import Data
 from matclust.report.distances import Distance, judge_sample
 from matclust.report.recipe import arguments, saves_names
 from matclust.report.words import Words

@@ -11,7 +11,7 @@ from matclust import kmeans
 from matclust.partition._kmeans.metrics import KMEANS_METRICS
 from matclust.report.choice import SAMPLE
 from matclust.report.clustering import Line, Method, refuse_item
-from matclust.report.data import Data
+from matclust.report.dataset.data import Data
 from matclust.report.methods.partition import Fit, Partition, Search
 from matclust.report.recipe import name_values
 

@@ -15,7 +15,7 @@ from matclust._runtime.progress import Progress
 from matclust.errors import InputError
 from matclust.report.choice import MOST_K, SAMPLE, Judge, Scan, count_distinct, scan
 from matclust.report.clustering import Clustering, Line, Sentence
-from matclust.report.data import Data
+from matclust.report.dataset.data import Data
 from matclust.report.distances import Distance, judge_sample
 from matclust.report.words import Words
 

@@ -8,8 +8,8 @@ from typing import Any
 from matclust.plot.styles import palette
 from matclust.report.blocks import Cell, Grid, Swatch
 from matclust.report.clustering import Clustering
-from matclust.report.figures import NOISE_COLOUR
 from matclust.report.profiles import in_words, profiles
+from matclust.report.sections.figures import NOISE_COLOUR
 from matclust.report.words import Words, shorten
 
 MOST_CLUSTERS, MOST_VARIABLES = 30, 40

@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from matclust.report import conclusion, story
-from matclust.report import figures as pictures
+from matclust.report import story
 from matclust.report.blocks import (
     Block,
     Cell,
@@ -27,7 +26,8 @@ from matclust.report.groups import CrossTable, cross_table
 from matclust.report.numbers import count, fixed, percent
 from matclust.report.profiles import anova
 from matclust.report.recipe import is_inline, recipe
-from matclust.report.sections import cases, variables
+from matclust.report.sections import cases, conclusion, variables
+from matclust.report.sections import figures as pictures
 from matclust.report.sections.base import MOST_CLUSTERS, MOST_VARIABLES, View
 from matclust.report.words import shorten
 from matclust.spss._anova import Anova

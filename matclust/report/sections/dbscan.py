@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from matclust.report import figures as pictures
 from matclust.report.blocks import Block, Cell, Number, Paragraph, Picture, Swatch
 from matclust.report.clustering import NOISE
 from matclust.report.methods.dbscan import Density
 from matclust.report.numbers import count, fixed, percent
+from matclust.report.sections import figures as pictures
 from matclust.report.sections.common import Sections
 from matclust.report.sections.plane import scatter
 

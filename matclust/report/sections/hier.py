@@ -10,13 +10,13 @@ import numpy as np
 from matclust.hierarchy._layout import cut_height, lay_out, pure_groups
 from matclust.hierarchy._tree import Tree
 from matclust.hierarchy._tree_arguments import read_tree
-from matclust.report import figures as pictures
 from matclust.report.blocks import Block, Paragraph, Picture
-from matclust.report.linkages import Linkages, compare_linkages
 from matclust.report.methods.hier import Hierarchy, linkage_name
 from matclust.report.numbers import count, figures, fixed, percent
+from matclust.report.sections import figures as pictures
 from matclust.report.sections.cases import numbered_name
 from matclust.report.sections.common import Sections
+from matclust.report.sections.linkages import Linkages, compare_linkages
 from matclust.report.words import shorten
 from matclust.spss._schedule import schedule
 

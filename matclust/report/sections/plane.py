@@ -6,10 +6,10 @@ import numpy as np
 
 from matclust._compat.tables import printable
 from matclust.projection.pca import pca
-from matclust.report import figures as pictures
 from matclust.report.blocks import Picture
 from matclust.report.choice import SAMPLE, sample
 from matclust.report.clustering import Clustering
+from matclust.report.sections import figures as pictures
 from matclust.report.words import Words, shorten
 
 _MOST_NAMED = 50

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from matclust.report import figures as pictures
 from matclust.report.blocks import Block, Cell, Grid, Number, Paragraph, Picture, Swatch
 from matclust.report.numbers import figures, fixed
 from matclust.report.profiles import EXTREME, MARKED
+from matclust.report.sections import figures as pictures
 from matclust.report.sections.base import View
 from matclust.report.words import shorten
 from matclust.spss._anova import Anova

@@ -54,7 +54,8 @@ def parts(values: np.ndarray, place: int) -> int:
     (3, 0)
     """
     own, sides = _sides(values, place)
-    for side in sides if len(own) >= 6 else ():
+    # A few small counts may add up by chance.
+    for side in sides if len(set(own.ravel().tolist())) >= 6 else ():
         misses = np.abs(side.cumsum(axis=1) - own).max(axis=0)
         # The miss is to be small beside every part, or small columns would pass for parts.
         least_part = np.minimum.accumulate(np.abs(side).mean(axis=0))

@@ -119,7 +119,8 @@ def without_missing_codes(columns: Sequence[Column]) -> tuple[list[Column], dict
     codes = {
         at: code
         for at, code in far.items()
-        if code and (code != 99 or np.isin(columns[at].values, [*range(11), 99]).mean() > 0.9)
+        if code
+        and (int(code) != 99 or np.isin(columns[at].values, [*range(11), code]).mean() > 0.9)
     }
     counts = Counter[float]()
     for at, code in codes.items():

@@ -19,8 +19,8 @@ from matclust.io._workbook import write_sheets
 from matclust.io._written import Cells
 from matclust.report.blocks import Cell, Grid, Number, Picture, Report, Swatch
 from matclust.report.clustering import Clustering
+from matclust.report.dataset.roles import CLUSTER_TITLES
 from matclust.report.recipe import saves_names
-from matclust.report.roles import CLUSTER_TITLES
 from matclust.report.words import Words, legible
 
 PAGE, DOCUMENT, WORKSPACE = "report.html", "report.docx", "result.mat"
@@ -33,9 +33,9 @@ def write_bundle(result: Clustering, say: Words, folder: Path) -> list[str]:
     """Write the files in an empty folder, and name them."""
     # Under `ulimit -v`, a library that cannot map its buffers hangs as it loads.
     require_address_space(_LIBRARY_BYTES, "Writing the report")
-    from matclust.report.content import compose
-    from matclust.report.page import as_page
-    from matclust.report.word import write_document
+    from matclust.report.sections.content import compose
+    from matclust.report.writers.page import as_page
+    from matclust.report.writers.word import write_document
 
     report = compose(result, say)
     (folder / PAGE).write_text(as_page(report, say), encoding="utf-8")

@@ -8,7 +8,7 @@ from os.path import basename
 from matclust.errors import InputError
 from matclust.io._cells import NUMBER, classify
 from matclust.io._table import Column, Table
-from matclust.report.data import place_of
+from matclust.report.dataset.data import place_of
 
 
 def refuse_second_header(table: Table, columns: Sequence[Column], ignored: set[int]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from matclust.errors import InputError
 from matclust.io._table import Column, Table, distinct_titles
-from matclust.report.roles import name_column, roles
+from matclust.report.dataset.roles import name_column, roles
 
 # Columns of these roles describe the variables, and are not cases.
 _NOT_CASES = ("text", "date", "empty", "numbering", "identifier", "total")

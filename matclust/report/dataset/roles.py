@@ -13,9 +13,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from matclust.io._table import Column
-from matclust.report import derived
-from matclust.report.questionnaires import question, records
-from matclust.report.recoding import as_numbers, is_duration, yes_or_no
+from matclust.report.dataset import derived
+from matclust.report.dataset.questionnaires import question, records
+from matclust.report.dataset.recoding import as_numbers, is_duration, yes_or_no
 
 CLUSTER_TITLES = {"en": "cluster", "zh": "聚类"}
 

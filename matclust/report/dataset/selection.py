@@ -9,17 +9,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matclust.distance._metrics import is_discrete
+from matclust.distance._metrics import METRICS, is_discrete
 from matclust.errors import InputError, first_few
 from matclust.io._table import Column, Table
-from matclust.report.clustering import needs_raw_values
-from matclust.report.data import Data, place_of, row_names
-from matclust.report.pairs import AS_DATA, is_triangle, pair_columns, read_pairs, unknown_pairs
-from matclust.report.picking import pick_column, pick_columns, pick_rows
-from matclust.report.questionnaires import as_answers
-from matclust.report.recoding import as_numbers, with_half_limits, without_missing_codes
-from matclust.report.roles import name_column, roles
-from matclust.report.second_table import refuse_second_header, refuse_side_by_side
+from matclust.report.dataset.data import Data, place_of, row_names
+from matclust.report.dataset.pairs import (
+    AS_DATA,
+    is_triangle,
+    pair_columns,
+    read_pairs,
+    unknown_pairs,
+)
+from matclust.report.dataset.picking import pick_column, pick_columns, pick_rows
+from matclust.report.dataset.questionnaires import as_answers
+from matclust.report.dataset.recoding import as_numbers, with_half_limits, without_missing_codes
+from matclust.report.dataset.roles import name_column, roles
+from matclust.report.dataset.second_table import refuse_second_header, refuse_side_by_side
 
 _LARGEST = 1e300
 _FILLERS: dict[str, Callable[..., Any]] = {"mean": np.mean, "median": np.median}
@@ -88,6 +93,11 @@ def gather(table: Table, wanted: Selection | None = None, metric: str = "euclide
             "matclust:ConstantData", "Every row has the same values, so there are no clusters."
         )
     return data
+
+
+def needs_raw_values(metric: str) -> bool:
+    """Whether scaling would lose the zeros, or the signs, that a distance counts on."""
+    return metric in METRICS and METRICS[metric].needs_raw_values
 
 
 def apply_options(

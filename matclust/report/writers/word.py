@@ -12,7 +12,6 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Cm, Emu
 
-from matclust.report import word_styles
 from matclust.report.blocks import (
     Block,
     Cell,
@@ -28,6 +27,7 @@ from matclust.report.blocks import (
 )
 from matclust.report.formulas import OMML, typeset
 from matclust.report.words import Words, legible
+from matclust.report.writers import word_styles
 
 _TEXT_WIDTH, _PICTURE_WIDTH, _PICTURE_HEIGHT = Cm(16.4), Cm(15.6), Cm(21.5)
 _MOST_KEPT_TOGETHER = 20  # The rows of a table that is not to break across pages.

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from matclust.io._table import Column, Table
-from matclust.report.data import row_names
-from matclust.report.picking import pick_column, pick_rows
-from matclust.report.roles import name_column, roles
-from matclust.report.selection import Selection
+from matclust.report.dataset.data import row_names
+from matclust.report.dataset.picking import pick_column, pick_rows
+from matclust.report.dataset.roles import name_column, roles
+from matclust.report.dataset.selection import Selection
 
 
 def with_totals(table: Table, whole: Table, wanted: Selection) -> tuple[Table, Selection]:

@@ -7,12 +7,12 @@ from os.path import basename
 from matclust import __version__
 from matclust.report.blocks import Report
 from matclust.report.clustering import Clustering
-from matclust.report.figures import report_look
 from matclust.report.methods.dbscan import Density
 from matclust.report.methods.hier import Hierarchy
 from matclust.report.methods.partition import Partition
 from matclust.report.sections.common import Sections
 from matclust.report.sections.dbscan import DensitySections
+from matclust.report.sections.figures import report_look
 from matclust.report.sections.hier import HierSections
 from matclust.report.sections.partition import PartitionSections
 from matclust.report.words import Words

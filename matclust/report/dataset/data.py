@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from matclust.io._table import Column, Table, distinct_titles
-from matclust.report.derived import MOST_ADDED, parts
-from matclust.report.outliers import far_outliers
-from matclust.report.roles import is_whole
-from matclust.report.transpose import Transposed
+from matclust.report.dataset.derived import MOST_ADDED, parts
+from matclust.report.dataset.outliers import far_outliers
+from matclust.report.dataset.roles import is_whole
+from matclust.report.dataset.transpose import Transposed
 from matclust.stats.zscore import zscore
 
 
