@@ -20,9 +20,9 @@ NAMES = {
     "figures": "figure gcf gca groot clf cla close axes newplot subplot tiledlayout nexttile "
     "polaraxes geoaxes",
     "windows": "drawnow refresh movie shg uiwait waitforbuttonpress waitbar msgbox warndlg "
-    f"errordlg helpdlg dataTipTextRow {COSMETIC_FUNCTIONS}",
+    f"errordlg helpdlg {COSMETIC_FUNCTIONS}",
     "objects": "set get findobj findall delete ishandle ishghandle isgraphics isvalid gobjects "
-    "ancestor allchild isprop uistack copyobj",
+    "ancestor allchild isprop uistack",
     "rulers": f"hold ishold axis grid box view daspect pbaspect yyaxis linkaxes {_RULERS} "
     "datetick rlim rticks rticklabels thetalim thetaticks thetaticklabels",
     "labels": "title subtitle xlabel ylabel zlabel sgtitle suptitle text legend annotation "
@@ -32,30 +32,27 @@ NAMES = {
     "redgreencmap redbluecmap",
     "lines": "plot plot3 line loglog semilogx semilogy stairs stem stem3 errorbar plotyy polarplot "
     "polar comet comet3 animatedline addpoints getpoints clearpoints",
-    "references": "xline yline xregion yregion refline refcurve lsline",
-    "points": "scatter scatter3 polarscatter bubblechart bubblechart3 bubblesize swarmchart quiver "
-    "quiver3 spy",
+    "references": "xline yline refline lsline",
+    "points": "scatter scatter3 polarscatter bubblechart quiver quiver3 spy",
     "bars": "bar barh bar3 area pareto",
-    "pies": "pie pie3 piechart donutchart",
-    "histograms": "hist histogram histfit polarhistogram rose",
-    "densities": "hist3 histogram2 binscatter",
+    "pies": "pie pie3",
+    "histograms": "hist histogram histfit",
     "shapes": "patch fill fill3 rectangle viscircles trisurf trimesh",
-    "images": "image imagesc imshow imshowpair montage",
+    "images": "image imagesc imshow",
     "surfaces": "surf surfc surfl mesh meshc meshz waterfall surface pcolor contour contourf "
     "contour3 clabel peaks cylinder sphere ellipsoid",
     "formulas": "fplot fcontour fsurf fmesh fimplicit ezplot ezcontour ezcontourf ezsurf ezsurfc "
     "ezmesh ezmeshc",
-    "boxplots": "boxplot boxchart violinplot",
-    "matrices": "plotmatrix gplotmatrix corrplot scatterhist scatterhistogram",
+    "boxplots": "boxplot boxchart",
+    "matrices": "plotmatrix gplotmatrix scatterhist scatterhistogram",
     "multivariate": "parallelcoords andrewsplot biplot glyphplot",
     "parallelplot": "parallelplot",
-    "networks": "gplot highlight labelnode triplot voronoi",
+    "networks": "gplot highlight triplot voronoi",
     "geographic": "geoplot geoscatter geolimits",
     "self_organizing": "plotsomtop plotsomnc plotsomhits plotsomnd plotsompos plotsomplanes",
-    "distributions": "qqplot normplot probplot cdfplot rcoplot",
-    "charts": "heatmap confusionchart plotconfusion sortClasses",
+    "distributions": "qqplot normplot cdfplot",
+    "charts": "heatmap confusionchart sortClasses",
     "clustering": "dendrogram gscatter silhouette",
     "clustergram": "clustergram addTitle addXLabel addYLabel clusterGroup",
-    "video": "VideoWriter writeVideo",
-    "output": "saveas savefig print exportgraphics getframe frame2im",
+    "output": "saveas savefig print exportgraphics getframe",
 }

@@ -16,10 +16,12 @@ from matclust.mscript.graphics.call import (
     size_mismatch,
     xy_series,
 )
+from matclust.mscript.graphics.model.axes import Axes
+from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.kinds import INK
 from matclust.mscript.graphics.model.limits import bar_spacing
 from matclust.mscript.graphics.model.properties import bad_argument, lines_of_text, numbers, vector
-from matclust.mscript.graphics.primitives import IN_3D, TIGHT, add_bars, add_blocks, add_line
+from matclust.mscript.graphics.primitives import IN_3D, TIGHT, add_bars, add_line
 from matclust.mscript.session import Session
 from matclust.mscript.values import Categorical, Cell, Strings, Value, numel
 
@@ -59,6 +61,22 @@ def _bar(horizontal: bool, *args: Value, session: Session, nargout: int) -> Valu
     return call.finish(bars, nargout)
 
 
+def _add_blocks(
+    axes: Axes, tops: tuple[np.ndarray, ...], widths: Any, shades: np.ndarray
+) -> Handle:
+    """Add one patch of upright blocks. `tops` is the x, y and z of the middles of their tops."""
+    x, y, z = tops
+    # The corners of a block's top and four sides, each as x, y and z.
+    ring = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]]) * widths
+    pairs = zip(ring, np.roll(ring, 1, 0), strict=True)
+    sides = [[[*a, 0], [*b, 0], [*b, 1], [*a, 1]] for a, b in pairs]
+    block = np.array([*sides, np.column_stack([ring, np.ones(4)])]).T
+    x, y = (np.add.outer(block[n], at).reshape(4, -1) for n, at in enumerate((x, y)))
+    z = np.multiply.outer(block[2], z).reshape(4, -1)
+    colours = np.tile(shades, 5)[None]
+    return axes.add("patch", XData=x, YData=y, ZData=z, CData=colours, FaceColor="flat")
+
+
 def bar3(*args: Value, session: Session, nargout: int) -> Value:
     """Draw a block for each element of a matrix."""
     call = Call(session, args)
@@ -73,7 +91,7 @@ def bar3(*args: Value, session: Session, nargout: int) -> Value:
     for number, column in enumerate(heights.T, 1):
         x = np.full(len(rows), 1.0 if stacked else number)
         widths = width, width * bar_spacing(rows)
-        made.append(add_blocks(axes, (x, rows, column), widths, np.full(len(rows), float(number))))
+        made.append(_add_blocks(axes, (x, rows, column), widths, np.full(len(rows), float(number))))
         made[-1].values["ZData"] += np.tile(heights[:, : number - 1].sum(axis=1), 5) * stacked
         made[-1].values["FaceColor"] = spec.get("Color", "flat")
     return call.finish(made, nargout)

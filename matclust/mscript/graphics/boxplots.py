@@ -1,4 +1,4 @@
-"""Box plots and violin plots."""
+"""Box plots."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from matclust.mscript.graphics.call import Call, columns_of, groups_of, size_mis
 from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.colours import line_spec
 from matclust.mscript.graphics.model.composites import box_lines
-from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.kinds import BLACK, RED
 from matclust.mscript.graphics.model.properties import lines_of_text, numbers, read_colormap, vector
 from matclust.mscript.graphics.primitives import PADDED, add_line
@@ -126,22 +125,4 @@ def boxchart(*args: Value, session: Session, nargout: int) -> Value:
         boxes.slot = code, len(groups.names)
         boxes.set_pairs(["Orientation", way, *["DisplayName", name] * (group is not None)])
         made.append(boxes)
-    return call.finish(made, nargout)
-
-
-def violinplot(*args: Value, session: Session, nargout: int) -> Value:
-    """Draw the kernel density of each column or group, mirrored."""
-    call = Call(session, args)
-    axes, x, y = _positioned(call, "X")
-    made: list[Handle] = []
-    for place in np.unique(x[np.isfinite(x + y)]):
-        density, heights = map(
-            vector, session.call("ksdensity", y[x == place, None], nargout=2)[:2]
-        )
-        offsets, colour = 0.45 * density / density.max(), axes.next_colour()
-        outline = {
-            "XData": place + np.r_[offsets, -offsets[::-1]],
-            "YData": np.r_[heights, heights[::-1]],
-        }
-        made.append(axes.add("patch", **outline, FaceColor=colour, EdgeColor=colour, FaceAlpha=0.2))
     return call.finish(made, nargout)

@@ -115,20 +115,3 @@ def confusionchart(*args: Value, session: Session, nargout: int) -> Value:
     chart.values |= {"ColorData": counts, "ClassLabels": labels}
     chart.set_pairs(["XLabel", "Predicted Class", "YLabel", "True Class"])
     return call.finish([chart], nargout)
-
-
-def plotconfusion(targets: Value, outputs: Value, name: Value = "", *, session: Session) -> Value:
-    """A confusion chart, from categories or from scores with a column for each observation."""
-
-    def classes(value: Value) -> Value:
-        if type(value) is Categorical:
-            return value
-        scores = numbers(value)
-        return (scores.argmax(axis=0) + 1.0 if len(scores) > 1 else 1.0 * (scores[0] >= 0.5))[
-            :, None
-        ]
-
-    title = ("Title", f"{to_text(name)} Confusion Matrix".strip())
-    summaries = ("RowSummary", "row-normalized", "ColumnSummary", "column-normalized")
-    labels = map(classes, (targets, outputs))
-    return confusionchart(*labels, *title, *summaries, session=session, nargout=0)

@@ -9,8 +9,7 @@ import numpy as np
 from matclust.mscript.graphics.call import Call, columns_of
 from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Handle
-from matclust.mscript.graphics.model.kinds import BLACK, RED
-from matclust.mscript.graphics.model.properties import choice, numbers, vector
+from matclust.mscript.graphics.model.kinds import RED
 from matclust.mscript.graphics.primitives import GRID, add_line
 from matclust.mscript.session import Session
 from matclust.mscript.values import Object, Value
@@ -70,28 +69,6 @@ def normplot(*args: Value, session: Session, nargout: int) -> Value:
     axes.values["YTickLabel"] = [f"{level:g}" for level in _PROBABILITIES]
     axes.set_pairs(["Title", "Normal Probability Plot", "XLabel", "Data", "YLabel", "Probability"])
     return call.finish(lines, nargout)
-
-
-def probplot(*args: Value, session: Session, nargout: int) -> Value:
-    """`normplot`, after the name of the normal distribution."""
-    call = Call(session, args)
-    if call.args and type(call.args[0]) is str:
-        choice(call.args.pop(0), ("normal",), "In matclust, probplot's distribution")
-    return normplot(call.axes(), *call.args, session=session, nargout=nargout)
-
-
-def rcoplot(residuals: Value, intervals: Value, *, session: Session) -> None:
-    """Plot `regress`'s residuals with their intervals, in red where those leave out 0."""
-    r, (low, high) = vector(residuals), numbers(intervals).T
-    axes = Call(session, []).axes().prepare(Box=True, XLim=np.array([0.5, len(r) + 0.5]))
-    outlying = (low > 0) | (high < 0)
-    for rows, colour in ((~outlying, (0.0, 0.6, 0.0)), (outlying, RED)):
-        look = {"YNegativeDelta": (r - low)[rows], "YPositiveDelta": (high - r)[rows]}
-        look |= {"Color": colour, "Marker": "o", "LineStyle": "none"}
-        add_line(axes, (np.flatnonzero(rows) + 1, r[rows]), "errorbar", **look)
-    axes.add("constantline", InterceptAxis="y", Color=BLACK)
-    axes.set("Title", "Residual Case Order Plot")
-    axes.set_pairs(["XLabel", "Case Number", "YLabel", "Residuals"])
 
 
 def cdfplot(*args: Value, session: Session, nargout: int) -> Value:

@@ -96,8 +96,7 @@ def axes(*args: Value, session: Session, nargout: int, kind: str = "axes") -> Va
     if isinstance(call.target, Axes):
         made = call.figure().select(call.target)
     else:
-        layout = call.target if isinstance(call.target, TiledLayout) else None
-        made = call.figure().new_axes(layout.tile(0, (1, 1)) if layout else None, layout)
+        made = call.figure().new_axes()
         made.reset(kind)
     return call.finish([made], nargout)
 

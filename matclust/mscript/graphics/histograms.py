@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from matclust.mscript.graphics.model.properties import lines_of_text, numbers, v
 from matclust.mscript.graphics.primitives import add_bars, add_line
 from matclust.mscript.memory import check_size
 from matclust.mscript.session import Session
-from matclust.mscript.values import EMPTY, Categorical, Value, cell, numel, to_int, to_text
+from matclust.mscript.values import Categorical, Value, cell, numel, to_int, to_text
 
 _BINNING = ("NumBins", "BinWidth", "BinLimits", "BinMethod", "BinEdges")
 
@@ -60,24 +59,7 @@ def histogram(*args: Value, session: Session, nargout: int) -> Value:
     return result
 
 
-def _polar_histogram(bins: Value, *args: Value, session: Session, nargout: int) -> Value:
-    """Draw the counts of angles as sectors."""
-    call = Call(session, args)
-    scaling = call.option("Normalization", "count")
-    angles, bins = [*call.data(most=2), bins][:2]
-    angles = vector(angles) % (2 * np.pi)
-    if numel(bins) < 2:
-        count = to_int(bins) if numel(bins) else int(np.log2(len(angles) + 1)) + 2
-        bins = np.linspace(0, 2 * np.pi, count + 1)[None]
-    heights = session.call("histcounts", angles[None], bins, "Normalization", scaling)[0]
-    edges, axes = vector(bins), call.axes().prepare(Type="polaraxes")
-    x = np.linspace(edges[:-1], edges[1:], 12)[[0, *range(12)]]
-    y = np.outer(np.arange(13) > 0, vector(heights))
-    sectors = axes.add("patch", XData=x, YData=y, FaceColor=axes.next_colour(), FaceAlpha=0.6)
-    return call.finish([sectors], nargout)
-
-
-def centred_bins(values: np.ndarray, bins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _centred_bins(values: np.ndarray, bins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The centres and the edges of `hist`'s bins, from their number or their centres."""
     finite = values[np.isfinite(values)]
     low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
@@ -111,7 +93,7 @@ def hist(*args: Value, session: Session, nargout: int) -> Value:
         return (totals, cell(names)) if nargout else histogram(*args, session=session, nargout=0)
     values = numbers(data[0])
     columns = columns_of(values) if values.size else np.zeros((1, 0))
-    centres, edges = centred_bins(values, vector(data[1]) if len(data) == 2 else np.array([10]))
+    centres, edges = _centred_bins(values, vector(data[1]) if len(data) == 2 else np.array([10]))
     counts = np.array([_count(column, edges) for column in columns])
     if nargout:
         return (counts, centres) if len(counts) == 1 else (counts.T, centres[:, None])
@@ -145,15 +127,9 @@ def histfit(*args: Value, session: Session, nargout: int) -> Value:
     call.check_done()
     values = vector(data[0])[~np.isnan(vector(data[0]))]
     bins = vector(data[1]) if len(data) == 2 and numel(data[1]) else np.ceil([np.sqrt(len(values))])
-    centres, edges = centred_bins(values, bins)
+    centres, edges = _centred_bins(values, bins)
     x, density = _fitted_density(values, family, session)
     axes, area = call.axes().prepare(Box=True), len(values) * (edges[1] - edges[0])
     bars = add_bars(axes, centres, [_count(values, edges)], BarWidth=1.0)
     curve = add_line(axes, (x, area * density), Color=RED, LineWidth=2.0)
     return call.finish([*bars, curve], nargout)
-
-
-FUNCTIONS = {
-    "polarhistogram": partial(_polar_histogram, EMPTY),
-    "rose": partial(_polar_histogram, 20.0),
-}

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from matclust.mscript.graphics.call import Call, columns_of, size_mismatch
 from matclust.mscript.graphics.model.axes import Axes
-from matclust.mscript.graphics.model.kinds import BLUE, RED
-from matclust.mscript.graphics.model.properties import lines_of_text, switch, vector
+from matclust.mscript.graphics.model.kinds import BLUE
+from matclust.mscript.graphics.model.properties import vector
 from matclust.mscript.graphics.primitives import (
     CENTRED,
     DOTS,
@@ -20,7 +18,7 @@ from matclust.mscript.graphics.primitives import (
 )
 from matclust.mscript.library import bridge
 from matclust.mscript.session import Session
-from matclust.mscript.values import Table, Value, cell, to_float
+from matclust.mscript.values import Value
 from matclust.plot import gplotmatrix as grouped
 from matclust.plot._groups import read_styled_groups
 
@@ -118,37 +116,6 @@ def gplotmatrix(*args: Value, session: Session, nargout: int) -> Value:
         grid = np.vstack([grid, np.fromiter(histograms, object)])
     tables = [call.scene.array(list(table.ravel("F")), table.shape) for table in (drawn, grid)]
     return (*tables, frame) if nargout else None
-
-
-def corrplot(*args: Value, session: Session, nargout: int) -> Value:
-    """A `plotmatrix` with each pair's line and correlation. A table gives its results as tables."""
-    call = Call(session, args)
-    given = call.first("data", "数据")
-    is_table = type(given) is Table
-    X = session.call("table2array", given)[0] if is_table else given
-    names = list(given.columns) if is_table else [f"var{n + 1}" for n in range(np.shape(X)[1])]
-    labels = lines_of_text(call.option("VarNames", cell(names)))
-    level, marks = (
-        to_float(call.option("Alpha", 0.05)),
-        switch(call.option("TestR", False), "TestR"),
-    )
-    R, P = session.call("corr", X, "Rows", "pairwise", *call.args, nargout=2)
-    panels: list[Any] = call.scene.handles(
-        plotmatrix(call.axes(), X, session=session, nargout=2)[1]
-    )
-    for (column, row), panel in zip(np.ndindex(R.shape), panels, strict=True):
-        panel.set("XLabel", labels[column] * (row == len(R) - 1))
-        panel.set("YLabel", labels[row] * (column == 0))
-        if row != column:
-            session.call("lsline", panel)[0].values["Color"] = (1.0, 0.0, 1.0)
-            look = {"Color": RED} if marks and P[row, column] < level else {}
-            add_text(panel, (0.05, 0.88), f"{R[row, column]:.2f}", Units="normalized", **look)
-    call.axes().set("Title", "Correlation Matrix")
-    if is_table:
-        R, P = (
-            Table(dict(zip(names, M.T[:, :, None], strict=True)), len(M), (*names,)) for M in (R, P)
-        )
-    return (R, P) if nargout else None
 
 
 def scatterhist(*args: Value, session: Session, nargout: int) -> Value:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from matclust.mscript.graphics.call import Call, columns_of
 from matclust.mscript.graphics.model.composites import GraphPlot
 from matclust.mscript.graphics.model.properties import (
     bad_argument,
-    lines_of_text,
     numbers,
     read_colormap,
     vector,
@@ -85,15 +83,11 @@ def plot_graph(call: Call, nargout: int) -> Value:
     return call.finish([plot], nargout)
 
 
-def _graph_plot(value: Value) -> GraphPlot:
-    if not isinstance(value, GraphPlot):
-        raise wrong_class(value, "the result of plot(G)", " plot(G) 的返回值")
-    return value
-
-
-def highlight(shown: Value, *args: Value, session: Session) -> None:
+def highlight(plot: Value, *args: Value, session: Session) -> None:
     """Change the look of some nodes and the path through them, of some edges, or of a subgraph."""
-    plot, call = _graph_plot(shown), Call(session, args)
+    if not isinstance(plot, GraphPlot):
+        raise wrong_class(plot, "the result of plot(G)", " plot(G) 的返回值")
+    call = Call(session, args)
     count, listed = len(plot["XData"]), call.option("Edges", exact=True)
     data = call.data(least=int(listed is None), most=2)
     nodes, pairs = np.zeros(0, int), np.zeros((0, 2), int)
@@ -119,15 +113,6 @@ def highlight(shown: Value, *args: Value, session: Session) -> None:
             plot.change(name, chosen, vector(size))
     call.ignore("Marker", "LineStyle")
     call.check_done()
-
-
-def labelnode(shown: Value, nodes: Value, texts: Value) -> None:
-    """Give some nodes other labels."""
-    plot = _graph_plot(shown)
-    labels = plot["NodeLabel"] + [""] * (len(plot["XData"]) - len(plot["NodeLabel"]))
-    for node, text in zip(positions(nodes, len(labels)).ravel(), cycle(lines_of_text(texts))):
-        labels[node] = text
-    plot.values["NodeLabel"] = labels
 
 
 def voronoi(*args: Value, session: Session, nargout: int) -> Value:

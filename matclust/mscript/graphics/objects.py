@@ -10,7 +10,6 @@ import numpy as np
 
 from matclust.mscript.errors import unsupported
 from matclust.mscript.graphics.call import as_pairs
-from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Graphics, Handle, HandleArray, as_numbers
 from matclust.mscript.graphics.model.labelled import Label
 from matclust.mscript.graphics.model.properties import bad_argument, choice, read_property, vector
@@ -145,24 +144,6 @@ def _children(handle: Handle, hidden: bool) -> list[Handle]:
     if not hidden:
         return [child for child in handle.children[::-1] if child["HandleVisibility"] == "on"]
     return handle.children[::-1] + [x for x in handle.values.values() if isinstance(x, Label)]
-
-
-def copyobj(objects: Value, parent: Value, *, session: Session, nargout: int) -> Value:
-    """Copy plots into other axes, or axes into another figure."""
-    scene = session.state(Scene)
-    owner, made = scene.handles(parent)[0], []
-    for handle in scene.handles(objects)[::-1]:
-        if handle.kind.name in ("legend", "colorbar"):
-            scene.ignore(f"copyobj({handle.kind.name})")
-        elif isinstance(handle.parent, Axes) != isinstance(owner, Axes):
-            raise bad_argument(
-                f"A {handle.kind.name} cannot be copied there.",
-                f"无法将 {handle.kind.name} 复制到此处。",
-            )
-        else:
-            made.append(handle.copy_to(owner))
-    owner.children += made
-    return scene.array(made[::-1]) if nargout else None
 
 
 def allchild(objects: Value, *, session: Session) -> Value:

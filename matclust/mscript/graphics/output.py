@@ -12,7 +12,7 @@ from matclust.mscript.graphics.call import Call
 from matclust.mscript.graphics.model.properties import bad_argument
 from matclust.mscript.graphics.model.scene import Figure, Scene
 from matclust.mscript.session import Session
-from matclust.mscript.values import EMPTY, Value, is_numeric, to_float, to_text, wrong_class
+from matclust.mscript.values import EMPTY, Value, is_numeric, to_float, to_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Rendered
@@ -80,13 +80,6 @@ def getframe(*args: Value, session: Session) -> Value:
     from matclust.mscript.graphics.render.figure import pixels, render
 
     return {"cdata": pixels(render(_figure(Call(session, args[:1]))), 96), "colormap": EMPTY}
-
-
-def frame2im(frame: Value) -> Value:
-    """The pixels and the colormap in a frame from `getframe`."""
-    if type(frame) is not dict or frame.keys() != {"cdata", "colormap"}:
-        raise wrong_class(frame, "a frame from getframe", " getframe 的返回值")
-    return frame["cdata"], frame["colormap"]
 
 
 def print_(*args: Value, session: Session) -> None:

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from matclust.mscript.graphics.call import Call
 from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Handle
-from matclust.mscript.graphics.model.kinds import WHITE
 from matclust.mscript.graphics.model.properties import bad_argument, lines_of_text, vector
 from matclust.mscript.graphics.primitives import add_polygons, add_text
 from matclust.mscript.printf import sprintf
 from matclust.mscript.session import Session
 from matclust.mscript.values import Categorical, Cell, Strings, Value, is_char, numel
-
-_CHART_LOOKS = "LabelStyle ExplodedWedges FaceAlpha EdgeColor LegendVisible InnerRadius".split()
 
 
 def _sizes(call: Call) -> tuple[np.ndarray, list[str]]:
@@ -34,16 +28,11 @@ def _percentages(shares: np.ndarray, names: list[str]) -> list[str]:
     return [f"{name} ({label})" for name, label in zip(names, labels, strict=False)] or labels
 
 
-def _prepare(call: Call) -> Axes:
-    frame = np.array([-1.2, 1.2])
-    return call.axes().prepare(Visible=False, DataAspectRatio=np.ones(3), XLim=frame, YLim=frame)
-
-
-def _add_slice(axes: Axes, turns: np.ndarray, label: str, out: float, hole: float) -> list[Handle]:
+def _add_slice(axes: Axes, turns: np.ndarray, label: str, out: float) -> list[Handle]:
     """A patch and its text. `turns` are its two edges, anticlockwise from the top."""
     arc = 1j * np.exp(2j * np.pi * np.linspace(turns[0], turns[1], 3 + int(100 * np.ptp(turns))))
     middle = 1j * np.exp(2j * np.pi * turns.mean())
-    outline = np.append(hole * arc[::-1] if hole else 0, arc) + out * middle
+    outline = np.append(0, arc) + out * middle
     place = (1.1 + out) * middle
     side = "center" if abs(middle.real) < 0.2 else "left" if middle.real > 0 else "right"
     patch = add_polygons(axes, outline[:, None], FaceColor="flat")
@@ -67,9 +56,11 @@ def pie(*args: Value, session: Session, nargout: int) -> Value:
         raise bad_argument(
             "pie needs a label and an offset for each slice.", "每个扇区都需要标签和偏移量。"
         )
-    axes, made, edges = _prepare(call), [], np.append(0, shares.cumsum())
+    frame = np.array([-1.2, 1.2])
+    axes = call.axes().prepare(Visible=False, DataAspectRatio=np.ones(3), XLim=frame, YLim=frame)
+    made, edges = [], np.append(0, shares.cumsum())
     for number, label in enumerate(labels):
-        made += _add_slice(axes, edges[number : number + 2], label, 0.1 * apart[number], 0)
+        made += _add_slice(axes, edges[number : number + 2], label, 0.1 * apart[number])
         made[-2].values["CData"] = np.array([[number + 1.0]])
     return call.scene.array(made, (1, -1)) if nargout else None
 
@@ -78,24 +69,3 @@ def pie3(*args: Value, session: Session, nargout: int) -> Value:
     """Draw a pie, which is flat here."""
     Call(session, []).scene.ignore("pie3's depth")
     return pie(*args, session=session, nargout=nargout)
-
-
-def _pie_chart(hole: float, *args: Value, session: Session, nargout: int) -> Value:
-    """Draw slices clockwise, in the colour order. The chart is the axes that hold them."""
-    call = Call(session, args)
-    call.ignore(*_CHART_LOOKS)
-    call.args[:0] = call.data(most=2)  # A table gives its variables.
-    sizes, names = _sizes(call)
-    names = lines_of_text(call.args.pop(0)) if len(call.args) % 2 else names
-    shares = sizes / (sizes.sum() or 1)
-    axes, edges = _prepare(call), -np.append(0, shares.cumsum())
-    for number, label in enumerate(_percentages(shares, names)):
-        patch, _ = _add_slice(axes, edges[number : number + 2], label, 0, hole)
-        patch.values |= {"FaceColor": axes.next_colour(), "FaceAlpha": 0.6, "EdgeColor": WHITE}
-    return call.finish([axes], nargout)
-
-
-FUNCTIONS: dict[str, Callable[..., Value]] = {
-    "piechart": partial(_pie_chart, 0),
-    "donutchart": partial(_pie_chart, 0.6),
-}

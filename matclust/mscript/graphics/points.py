@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript.graphics.call import Call, is_vector, named_data, series, size_mismatch
-from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.colours import line_spec, read_colour
 from matclust.mscript.graphics.model.properties import bad_argument, numbers, vector
 from matclust.mscript.graphics.primitives import DOTS, IN_3D, PADDED, add_line
 from matclust.mscript.library._args import is_empty
 from matclust.mscript.session import Session
-from matclust.mscript.values import EMPTY, Categorical, Table, Value, numel, shape_of, to_float
+from matclust.mscript.values import Categorical, Table, Value, numel, shape_of
 
 
 def _point_colours(value: Value, count: int) -> np.ndarray:
@@ -84,61 +83,14 @@ def _scatter(
     return call.finish(made, nargout)
 
 
-def _scale_bubbles(axes: Axes) -> None:
-    """Spread the areas of all the bubbles in some axes between those of two diameters."""
-    bubbles = [plot for plot in axes.children if "Bubbles" in plot.values]
-    sizes = np.hstack([np.full(1, np.nan), *(plot["Bubbles"] for plot in bubbles)])
-    areas = axes.values.get("BubbleDiameters", np.array([4.0, 30])) ** 2
-    for plot in bubbles:
-        ends = np.nanmin(sizes), np.nanmax(sizes)
-        plot.values["SizeData"] = np.interp(plot["Bubbles"], ends, areas)
-
-
-def _bubbles(dimensions: int, *args: Value, session: Session, nargout: int) -> Value:
+def bubblechart(*args: Value, session: Session, nargout: int) -> Value:
+    """A scatter plot whose sizes are spread over diameters from 4 to 30 points."""
     call = Call(session, args)
-    data, axes = call.data(least=dimensions + 1, most=dimensions + 2), call.axes()
-    sizes, data[dimensions] = vector(data[dimensions]), EMPTY
-    draw = FUNCTIONS["scatter" if dimensions == 2 else "scatter3"]
-    made = draw(axes, *data, *call.args, session=session, nargout=1)
-    for plot in call.scene.handles(made):
-        plot.values = {"MarkerFaceColor": "flat", "MarkerFaceAlpha": 0.6} | plot.values
-        plot.values["Bubbles"] = sizes
-    axes.values |= PADDED
-    _scale_bubbles(axes)
-    return made if nargout else None
-
-
-def bubblesize(*args: Value, session: Session) -> None:
-    """Set the diameters of the smallest and the largest bubbles, in points."""
-    call = Call(session, args)
-    call.axes().values["BubbleDiameters"] = np.resize(vector(call.data(most=1)[0]), 2)
-    _scale_bubbles(call.axes())
-
-
-def _swarm_offsets(y: np.ndarray) -> np.ndarray:
-    """From -1/2 to 1/2, and wider where `y` is denser. They take no random numbers."""
-    known = y[np.isfinite(y)]
-    counts, edges = np.histogram(known, 15)
-    smooth = np.convolve(counts, [1, 2, 3, 2, 1], "same")
-    density = np.interp(y, (edges[:-1] + edges[1:]) / 2, smooth / max(smooth.max(), 1))
-    scattered = (y.argsort().argsort() * (np.sqrt(5) - 1) / 2 + 0.5) % 1 - 0.5
-    return scattered * density
-
-
-def swarmchart(*args: Value, session: Session, nargout: int) -> Value:
-    """A scatter plot whose points at each x are spread sideways."""
-    call = Call(session, args)
-    width = call.option("XJitterWidth", exact=True)
-    call.ignore("XJitter")
-    made = _scatter(2, {}, call.axes(), *call.args, session=session, nargout=1)
-    for points in call.scene.handles(made):
-        x, y = points["XData"], points["YData"]
-        places, offsets = np.unique(x[np.isfinite(x)]), np.zeros(len(x))
-        for place in places:
-            offsets[x == place] = _swarm_offsets(y[x == place])
-        gap = np.diff(places).min() if len(places) > 1 else 1.0
-        points.values["XData"] = x + offsets * (0.9 * gap if width is None else to_float(width))
-    return made if nargout else None
+    x, y, sizes, *colours = call.data(least=3, most=4)
+    areas = np.interp(vector(sizes), (np.nanmin(sizes), np.nanmax(sizes)), (4**2, 30**2))
+    look = ("MarkerFaceColor", "flat", "MarkerFaceAlpha", 0.6, *call.args)
+    data = call.axes(), x, y, areas[:, None], *colours
+    return _scatter(2, PADDED, *data, *look, session=session, nargout=nargout)
 
 
 def _quiver(dimensions: int, *args: Value, session: Session, nargout: int) -> Value:
@@ -176,8 +128,6 @@ def spy(*args: Value, session: Session) -> None:
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     "scatter": partial(_scatter, 2, {}),
-    "bubblechart": partial(_bubbles, 2),
-    "bubblechart3": partial(_bubbles, 3),
     "scatter3": partial(_scatter, 3, IN_3D),
     "polarscatter": partial(_scatter, 2, {"Type": "polaraxes"}),
     "quiver": partial(_quiver, 2),

@@ -73,20 +73,6 @@ def add_bars(axes: Axes, x: np.ndarray, heights: list[np.ndarray], **style: Any)
     return bars
 
 
-def add_blocks(axes: Axes, tops: Iterable[np.ndarray], widths: Any, shades: np.ndarray) -> Handle:
-    """Add one patch of upright blocks. `tops` is the x, y and z of the middles of their tops."""
-    x, y, z = tops
-    # The corners of a block's top and four sides, each as x, y and z.
-    ring = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]]) * widths
-    pairs = zip(ring, np.roll(ring, 1, 0), strict=True)
-    sides = [[[*a, 0], [*b, 0], [*b, 1], [*a, 1]] for a, b in pairs]
-    block = np.array([*sides, np.column_stack([ring, np.ones(4)])]).T
-    x, y = (np.add.outer(block[n], at).reshape(4, -1) for n, at in enumerate((x, y)))
-    z = np.multiply.outer(block[2], z).reshape(4, -1)
-    colours = np.tile(shades, 5)[None]
-    return axes.add("patch", XData=x, YData=y, ZData=z, CData=colours, FaceColor="flat")
-
-
 def show_legend(
     axes: Axes, plots: list[Handle] | None = None, names: list[str] | None = None
 ) -> Legend:

@@ -1,8 +1,7 @@
-"""Lines and bands that mark a value or a fit, whether or not hold is on."""
+"""Lines that mark a value or a fit, whether or not hold is on."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -29,19 +28,9 @@ def _constant_line(axis: str, *args: Value, session: Session, nargout: int) -> V
     return call.finish(lines, nargout)
 
 
-def _region(axis: str, *args: Value, session: Session, nargout: int) -> Value:
-    call = Call(session, args)
-    axes = call.axes().active
-    ends = [axes.coordinates(value, axis.upper()) for value in call.data(most=2)]
-    pairs = np.column_stack([end.ravel() for end in ends]).reshape(-1, 2)
-    made = [axes.add("constantregion", Value=pair, InterceptAxis=axis) for pair in pairs]
-    return call.finish(made, nargout)
-
-
-def _polynomial(axes: Axes, coefficients: Any, colour: Any = None) -> Handle:
-    """Add a curve right across the axes, whose limits then stay."""
-    low, high = axes.values["XLim"] = axes.limits("X")
-    x = np.linspace(low, high, 100 if len(coefficients) > 2 else 2)
+def _straight_line(axes: Axes, coefficients: Any, colour: Any = None) -> Handle:
+    """Add a line right across the axes, whose limits then stay."""
+    x = axes.values["XLim"] = axes.limits("X")
     colour = colour or tuple(axes["ColorOrder"][0])
     return add_line(axes, (x, np.polyval(coefficients, x)), Color=colour)
 
@@ -54,7 +43,7 @@ def lsline(*args: Value, session: Session, nargout: int) -> Value:
         if plot.kind.name == "scatter" or (plot.kind.name, plot["LineStyle"]) == ("line", "none"):
             known = np.isfinite(plot["XData"] + plot["YData"])
             fit = np.polyfit(plot["XData"][known], plot["YData"][known], 1)
-            lines.append(_polynomial(axes, fit, plot["Color"] or (0.75,) * 3))
+            lines.append(_straight_line(axes, fit, plot["Color"] or (0.75,) * 3))
     return call.finish(lines, nargout)
 
 
@@ -64,16 +53,7 @@ def refline(*args: Value, session: Session, nargout: int) -> Value:
     if not call.args:
         return lsline(*args, session=session, nargout=nargout)
     coefficients = [*np.hstack([vector(value) for value in call.data(most=2)]), 0.0][:2]
-    return call.finish([_polynomial(call.axes(), coefficients)], nargout)
+    return call.finish([_straight_line(call.axes(), coefficients)], nargout)
 
 
-def refcurve(*args: Value, session: Session, nargout: int) -> Value:
-    """Add a polynomial."""
-    call = Call(session, args)
-    return call.finish([_polynomial(call.axes(), vector(call.data(most=1)[0]))], nargout)
-
-
-FUNCTIONS: dict[str, Callable[..., Value]] = {
-    **{f"{axis}line": partial(_constant_line, axis) for axis in "xy"},
-    **{f"{axis}region": partial(_region, axis) for axis in "xy"},
-}
+FUNCTIONS = {f"{axis}line": partial(_constant_line, axis) for axis in "xy"}

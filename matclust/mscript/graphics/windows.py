@@ -42,11 +42,6 @@ def msgbox(message: Value, *options: Value, session: Session, nargout: int) -> V
     return session.state(Scene).new_dialog() if nargout else None
 
 
-def dataTipTextRow(label: Value, value: Value, form: Value = "auto") -> Value:
-    """A row for a DataTipTemplate, which is itself ignored."""
-    return {"Label": label, "Value": value, "Format": form}
-
-
 def _cosmetic(name: str, *args: Value, session: Session, nargout: int) -> Value:
     """The result is [], on which a script can set any property to no effect."""
     session.state(Scene).ignore(name)

@@ -77,19 +77,11 @@ net = train(selforgmap([4 3]), X'); subplot(231); plotsomtop(net); subplot(232);
 subplot(233); plotsomhits(net, X'); subplot(234); plotsomnd(net); subplot(2, 3, 5:6); plotsompos(net, X')
 %% weight planes
 plotsomplanes(train(selforgmap([4 3], 100, 3, 'gridtop'), X'))
-%% densities
-subplot(221); hist3(X(:, 1:2), 'CDataMode', 'auto'); subplot(222); swarmchart(categorical(g), X(:, 1), 9, 'filled')
-subplot(212); kind = categorical(g); x = X(:, 1); y = X(:, 2); p = parallelplot(table(x, y, kind), 'GroupVariable', 'kind'); p.Title = 'Rulers';
-%% pairs
-subplot(221); histogram2(X(:, 1), X(:, 2)); subplot(222); histogram2(X(:, 1), X(:, 2), [8 8], 'DisplayStyle', 'tile'); subplot(223); cylinder([1 2 1])
 %% newer charts
-subplot(231); piechart([1 2 3], ["a" "b" "c"]); subplot(232); donutchart(categorical(g)); subplot(233); polarhistogram(X(:, 1), 12)
-subplot(234); boxchart(categorical(g), X(:, 1), 'GroupByColor', X(:, 2) > X(:, 3)); subplot(235); violinplot(X); subplot(236); binscatter(X(:, 1), X(:, 2))
-%% references
-subplot(221); geoscatter(X(:, 1), X(:, 2), 20, g, 'filled'); xregion(0, 2); subplot(222); bubblechart(1:4, 1:4, [1 5 2 9]); refcurve([0.2 0 1])
-[~, ~, r, ri] = regress(X(:, 1), [g g .^ 0]); subplot(223); rcoplot(r, ri); subplot(224); histfit(abs(X(:, 1)), 8, 'gamma')
+subplot(221); boxchart(categorical(g), X(:, 1), 'GroupByColor', X(:, 2) > X(:, 3)); subplot(222); bubblechart(1:4, 1:4, [1 5 2 9])
+subplot(223); geoscatter(X(:, 1), X(:, 2), 20, g, 'filled'); subplot(224); histfit(abs(X(:, 1)), 8, 'gamma')
 %% faces
-subplot(121); glyphplot(rand(9, 12), 'Glyph', 'face'); subplot(222); montage({rand(4), rand(4, 4, 3), eye(4)})
+subplot(121); glyphplot(rand(9, 12), 'Glyph', 'face'); subplot(222); cylinder([1 2 1])
 subplot(224); G = graph([1 1 2 3], [2 3 3 4], [1 5 2 3]); h = plot(G, 'EdgeLabel', G.Edges.Weight); highlight(h, minspantree(G), 'EdgeColor', 'r', 'LineWidth', 2)
-%% correlations
-corrplot(X, 'VarNames', {'a', 'b', 'c'})
+%% rulers
+kind = categorical(g); x = X(:, 1); y = X(:, 2); p = parallelplot(table(x, y, kind), 'GroupVariable', 'kind'); p.Title = 'Rulers';

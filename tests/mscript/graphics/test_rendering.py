@@ -122,14 +122,6 @@ def test_pictures_are_saved_only_in_the_working_folder(tmp_path):
     assert list(tmp_path.iterdir()) == [folder]
 
 
-def test_a_video_is_written_as_a_gif(tmp_path, capsys):
-    code = "v = VideoWriter('a.avi'); v.FrameRate = 2; open(v); writeVideo(v, eye(3));"
-    run_code(f"{code} writeVideo(v, 1 - eye(3)); close(v)", folder=tmp_path)
-    with Image.open(tmp_path / "a.gif") as video:
-        assert (video.n_frames, video.info["duration"]) == (2, 500)
-    assert "a.gif" in capsys.readouterr().err
-
-
 def test_closed_figures_are_saved_and_only_open_ones_are_shown(tmp_path, monkeypatch):
     session = run_code("plot(1); close\nfigure\nfigure('Name', 'kept');\nplot(2)\nx = 1;")
     saved = output.finish(session, tmp_path, show=False)

@@ -114,13 +114,6 @@ class Axes(Labelled):
             legend.entries += [plot] * (len(legend.entries) < MOST_ENTRIES)
         return plot
 
-    def copy_to(self, parent: Handle) -> Handle:
-        made: Any = super().copy_to(parent)
-        made.left = made.active = made
-        made.legend = made.colorbar = made.right = None
-        made.takes_sides, made.companions = False, []
-        return made
-
     def next_colour(self) -> tuple[float, ...]:
         """The next colour in the order. A side of `yyaxis` keeps to its own."""
         if self.left.takes_sides:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from copy import copy
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -270,17 +269,6 @@ class Handle(Graphics):
         """Make a child."""
         self.children.append(Handle(kind, self, **values))
         return self.children[-1]
-
-    def copy_to(self, parent: Handle) -> Handle:
-        """A copy of this object and its children, which `parent` has yet to list."""
-        made = copy(self)
-        made.parent, made._number = parent, None
-        made.values = {
-            name: value.copy_to(made) if isinstance(value, Handle) else value
-            for name, value in self.values.items()
-        }
-        made.children = [child.copy_to(made) for child in self.children]
-        return made
 
     def descendants(self) -> Iterator[Handle]:
         """This object and all below it, in the order of `findobj`."""

@@ -70,7 +70,7 @@ _RULER = {
 }
 _AXES = _FONT | {
     **{axis + name: value for axis in "XYZ" for name, value in _RULER.items()},
-    **_automatic("Title Subtitle Legend Layout Position OuterPosition TightInset CLim Colormap"),
+    **_automatic("Title Subtitle Legend Position OuterPosition TightInset CLim Colormap"),
     **_automatic("DataAspectRatio PlotBoxAspectRatio FontSize"),
     "Units": "normalized",
     "NextPlot": "replace",
@@ -126,7 +126,6 @@ _kind(
     _automatic("Title Subtitle XLabel YLabel GridSize")
     | {"TileSpacing": "loose", "Padding": "loose", "TileIndexing": "rowmajor"},
 )
-_kind("place", "graphics.layout.TiledChartLayoutOptions", {"Tile": 1.0}, TileSpan=np.ones(2))
 _kind("entry", "graphics.eventdata.LegendEntry", {"LegendInformation": None}, IconDisplayStyle=True)
 _kind("axes", "graphics.axis.Axes", _AXES)
 _kind(
@@ -159,7 +158,7 @@ _kind(
     "legend",
     "graphics.illustration.Legend",
     _FONT
-    | _automatic("String Title Position Layout FontSize NumColumns")
+    | _automatic("String Title Position FontSize NumColumns")
     | {"Location": "northeast", "Orientation": "vertical", "Units": "normalized"}
     | {"Box": True, "Color": WHITE, "EdgeColor": INK, "LineWidth": 0.5}
     | {"TextColor": BLACK, "Interpreter": "tex", "AutoUpdate": True},
@@ -168,7 +167,7 @@ _kind(
     "colorbar",
     "graphics.illustration.ColorBar",
     _FONT
-    | _automatic("Label Title Ticks TickLabels Limits Position Layout FontSize")
+    | _automatic("Label Title Ticks TickLabels Limits Position FontSize")
     | {"Location": "eastoutside", "Direction": "normal", "TickLabelInterpreter": "tex"},
 )
 _kind("text", "graphics.primitive.Text", _TEXT_BOX)
@@ -251,12 +250,6 @@ _chart(
     | {"LabelHorizontalAlignment": "right", "LabelVerticalAlignment": "top"},
     LabelOrientation="aligned",
 )
-_chart(
-    "ConstantRegion",
-    _FACE | _LISTED | {"FaceColor": (0.5, 0.5, 0.5), "FaceAlpha": 0.3, "EdgeColor": "none"},
-    Value=np.zeros(2),
-    InterceptAxis="x",
-)
 
 # Other names that MATLAB takes for a property.
 _AXES_ALIASES = {
@@ -293,17 +286,17 @@ _COSMETIC = """
     Head2Length Head2Style Head2Width HeadLength HeadStyle HeadWidth HitTest HorizontalAlignment
     IconColumnWidth IntegerHandle Interactions Interpolation Interpreter InvertHardcopy
     ItemTokenSize Jitter JitterAmount JitterOutliers LabelFontSizeMultiplier LabelFormat
-    LabelSpacing LineJoin LineStyleOrder LineStyleOrderIndex LineWidth LooseInset MarkerHandle
-    MaxHeadSize MenuBar MeshStyle MinorGridAlpha MinorGridColor MinorGridLineStyle MinorTickValues
-    MissingDataLabel NodeChildren NodeFontName NodeFontWeight NodeLabelColor PaperOrientation
-    PaperPosition PaperPositionMode PaperSize PaperType PaperUnits PickableParts Pointer
-    PositionConstraint Projection RAxis RAxisLocation RColor Renderer Resize RGrid Ruler Selected
-    SelectionHighlight SeriesIndex ShowBaseLine ShowContours SortMethod SpecularColorReflectance
-    SpecularExponent SpecularStrength TextBackgroundColor TextEdgeColor TextList TextRotation
-    TextStep Theme ThetaAxis ThetaColor ThetaGrid TickDirection TickLabelGapOffset TickLength
-    TitleFontSizeMultiplier TitleFontWeight TitleHorizontalAlignment ToolBar Units VerticalAlignment
-    WindowState WindowStyle XJitter XJitterDirection XJitterWidth YJitter YJitterWidth
-    LineSmoothing XDataSource YDataSource
+    LabelSpacing Layout LineJoin LineSmoothing LineStyleOrder LineStyleOrderIndex LineWidth
+    LooseInset MarkerHandle MaxHeadSize MenuBar MeshStyle MinorGridAlpha MinorGridColor
+    MinorGridLineStyle MinorTickValues MissingDataLabel NodeChildren NodeFontName NodeFontWeight
+    NodeLabelColor PaperOrientation PaperPosition PaperPositionMode PaperSize PaperType PaperUnits
+    PickableParts Pointer PositionConstraint Projection RAxis RAxisLocation RColor Renderer Resize
+    RGrid Ruler Selected SelectionHighlight SeriesIndex ShowBaseLine ShowContours SortMethod
+    SpecularColorReflectance SpecularExponent SpecularStrength TextBackgroundColor TextEdgeColor
+    TextList TextRotation TextStep Theme ThetaAxis ThetaColor ThetaGrid TickDirection
+    TickLabelGapOffset TickLength TitleFontSizeMultiplier TitleFontWeight TitleHorizontalAlignment
+    ToolBar Units VerticalAlignment WindowState WindowStyle XDataSource XJitter XJitterDirection
+    XJitterWidth YDataSource YJitter YJitterWidth
 """
 COSMETIC = frozenset(_COSMETIC.split())
 # What a script reads from those that hold numbers, until it sets them.

@@ -10,7 +10,7 @@ from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.kinds import INK
 from matclust.mscript.graphics.model.limits import ticks_within
 from matclust.mscript.graphics.model.plots import Text, text_size
-from matclust.mscript.values import Value, cell, is_text, to_text
+from matclust.mscript.values import Value, cell
 
 if TYPE_CHECKING:
     from matclust.mscript.graphics.model.axes import Axes
@@ -60,27 +60,12 @@ class Label(Text):
         self.values["String"] = []
 
 
-class Place(Handle):
-    """The Layout of axes, a legend or a colour bar: where in a tiled layout it stands."""
-
-    def store(self, name: str, value: Value) -> None:
-        owner: Any = self.parent
-        if owner.has("Location"):  # It goes on that side of its own axes.
-            owner.set("Location", f"{to_text(value)}outside" if is_text(value) else "best")
-            return
-        super().store(name, value)
-        if layout := owner.ancestor("tiledlayout"):
-            owner.tile = layout.tile(int(self["Tile"]) - 1, tuple(map(int, self["TileSpan"])))
-
-
 class Labelled(Handle):
     """An object whose labels are made when they are first asked for."""
 
     def automatic(self, name: str) -> Any:
         if name in LABELS:
             return self.values.setdefault(name, Label(self, name))
-        if name == "Layout":
-            return self.values.setdefault(name, Place("place", self))
         return super().automatic(name)
 
     def store(self, name: str, value: Value) -> None:

@@ -55,7 +55,7 @@ def _coordinates(plot: Handle, axis: str) -> Sequence[np.ndarray | float]:
     kind = plot.kind.name
     if kind in ("line", "scatter"):
         return [plot[f"{axis}Data"]]
-    if kind in ("constantline", "constantregion"):
+    if kind == "constantline":
         return [plot["Value"]] if plot["InterceptAxis"].upper() == axis else []
     if not plot.has("XData"):
         return []

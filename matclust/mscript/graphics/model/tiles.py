@@ -36,7 +36,7 @@ class TiledLayout(Labelled):
         for axes in self._axes():
             axes.tile = axes.tile._replace(spacing=self["TileSpacing"])
 
-    def tile(self, index: int, span: tuple[int, int]) -> Tile:
+    def _tile(self, index: int, span: tuple[int, int]) -> Tile:
         """The block that starts at a cell, which counts from 0."""
         row, column = divmod(index, self._columns)
         if self["TileIndexing"] == "columnmajor":
@@ -45,7 +45,7 @@ class TiledLayout(Labelled):
 
     def _free_tile(self, span: tuple[int, int], placed: list[Axes]) -> Tile | None:
         taken = {cell for axes in placed for cell in _cells(axes.tile)}
-        tiles = (self.tile(index, span) for index in range(self._rows * self._columns))
+        tiles = (self._tile(index, span) for index in range(self._rows * self._columns))
         return next(
             (tile for tile in tiles if _fits(tile) and taken.isdisjoint(_cells(tile))), None
         )
@@ -69,7 +69,7 @@ class TiledLayout(Labelled):
     def next_tile(self, number: int | None = None, span: tuple[int, int] | None = None) -> Axes:
         """The axes in tile `number`, or new ones there or in the first free tile."""
         figure = self.ancestor("figure")
-        tile = None if number is None else self.tile(number - 1, span or (1, 1))
+        tile = None if number is None else self._tile(number - 1, span or (1, 1))
         for axes in self._axes():
             if tile and not _cells(tile).isdisjoint(_cells(axes.tile)):
                 if span is None or axes.tile == tile:

@@ -21,7 +21,7 @@ _PAINTERS: dict[str, Callable[[Painter, Any], Any]] = {
     name: getattr(module, name)
     for module, names in (
         (marks, "line stair stem errorbar scatter quiver constantline text"),
-        (fills, "bar histogram area patch rectangle constantregion image surface contour"),
+        (fills, "bar histogram area patch rectangle image surface contour"),
     )
     for name in names.split()
 }

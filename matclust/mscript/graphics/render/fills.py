@@ -130,13 +130,6 @@ def rectangle(painter: Painter, plot: Handle) -> None:
     _polygons(painter, rounded_rectangle(plot["Position"], plot["Curvature"])[None], _filling(plot))
 
 
-def constantregion(painter: Painter, plot: Handle) -> Any:
-    """A band right across the axes."""
-    draw = painter.target.axvspan if plot["InterceptAxis"] == "x" else painter.target.axhspan
-    ends = np.clip(plot["Value"], *painter.limits[plot["InterceptAxis"].upper()])
-    return draw(*ends, **_filling(plot))
-
-
 def image(painter: Painter, plot: Handle) -> None:
     """Pixels."""
     data, style = plot["CData"], {}

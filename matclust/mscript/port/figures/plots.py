@@ -20,8 +20,8 @@ IN_SPACE = ("plot3", "scatter3")
 CHARTS = """pareto heatmap confusionchart parallelcoords andrewsplot biplot boxplot boxchart hist
     histogram histfit pie area errorbar stairs contour contourf surf surfc mesh meshc pcolor
     image fplot fcontour fsurf ezplot ezcontour ezcontourf ezsurf ezmesh ezmeshc plotmatrix
-    gplotmatrix qqplot normplot cdfplot voronoi gplot spy quiver bar3 stem3 hist3 histogram2
-    swarmchart bubblechart polarplot polar polarscatter scatterhist glyphplot parallelplot triplot
+    gplotmatrix qqplot normplot cdfplot voronoi gplot spy quiver bar3 stem3
+    bubblechart polarplot polar polarscatter scatterhist glyphplot parallelplot triplot
     trisurf trimesh plotyy stem""".split()
 # These always add to what the axes hold.
 ADDING = ("line", "text", "patch", "rectangle", "viscircles", "xline", "yline")
