@@ -13,6 +13,7 @@ from sys import getrefcount
 import numpy as np
 from numpy import ndarray
 
+from matclust.mscript import registry
 from matclust.mscript.concat import check_fields, concatenate, fields_of, is_null
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.indexing import index
@@ -115,8 +116,7 @@ def assign(target: Value, subscripts: Sequence[Value], new: Value, owned: bool =
         table = target if type(target) is Table else Table({}, 0)
         return table_assignment.assign(table, subscripts, new, owned)
     if isinstance(target, Object):
-        change = target.update if owned else target.assign
-        return normal(change(list(map(unspanned, subscripts)), new))
+        return normal(target.assign(list(map(unspanned, subscripts)), new))
     if is_missing_object(new) and type(target) in PLAIN:
         new = np.nan
     if target is None or (is_null(target) and type(new) not in (*PLAIN, Strings)):
@@ -161,13 +161,7 @@ def _from_strings(target: Value, new: Strings) -> Value:
     """Strings put in a char array are text, and in a numeric one are read as numbers."""
     if is_char(target):
         return to_text(new)
-    numbers = []
-    for text in new.items():
-        try:
-            numbers.append(float(text or "nan"))
-        except ValueError:
-            numbers.append(np.nan)
-    return normal(np.reshape(numbers, new.data.shape, order="F"))
+    return normal(registry.implementation("str2double")(new))
 
 
 def _converted_for(target: Value, new: Value) -> tuple[Value, ndarray, Value]:

@@ -59,13 +59,11 @@ class ScriptError(MatclustError):
     def report(self, lang: str = "en") -> str:
         """The cause, then each line in the call stack with its text."""
         if lang == "zh":
-            lines = [
-                f"错误使用 {self.function}：{self.chinese}"
-                if self.function
-                else f"错误：{self.chinese}"
-            ]
+            using = self.function and f"使用 {self.function}"
+            lines = [f"错误{using}：{self.chinese}"]
         else:
-            lines = [f"Error{f' using {self.function}' * bool(self.function)}: {self.message}"]
+            using = self.function and f" using {self.function}"
+            lines = [f"Error{using}: {self.message}"]
         for depth, place in enumerate(self.stack[:_SHOWN_CALLS] + self.stack[_SHOWN_CALLS:][-1:]):
             if depth == _SHOWN_CALLS and (hidden := len(self.stack) - _SHOWN_CALLS - 1):
                 lines.append(

@@ -79,10 +79,6 @@ def take(data: np.ndarray, subscripts: Sequence[Value]) -> np.ndarray:
 def _take_linear(data: np.ndarray, given: Value) -> np.ndarray:
     if is_colon(given):
         return data.flatten(order="F").reshape(-1, 1)
-    if type(given) is range and data.size in data.shape and data.size > 1:
-        key = plain_key(data.shape, (":", given) if len(data) == 1 else (given, ":"))
-        if key:
-            return data[key].copy()
     subscript = resolve(given, data.size)
     if subscript.largest > data.size:
         check_bounds([subscript.largest], (data.size,))

@@ -6,10 +6,13 @@ target that is `owned`.
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from itertools import product
 from sys import getrefcount
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from matclust.mscript.assignment import assign, assign1, assign2, remove, with_fields
 from matclust.mscript.concat import fields_of, is_null
@@ -58,7 +61,7 @@ def store(new: Value, steps: Sequence[Step], owned: bool, target: Value) -> Valu
     if isinstance(target, Object) and kind == "(":
         part = index(target, key)
         changed = store(new, rest, False, part)
-        return target if changed is part else assign(target, key, changed, owned)
+        return target if changed is part else assign(target, key, changed)
     if type(target) is Strings and kind == "{":
         text = store(new, rest, False, contents(target, key)[0]) if rest else new
         return assign(target, key, to_text(text), owned)
@@ -133,7 +136,7 @@ def _store_in_element(
     return assign(target, key, cell([new]) if in_cell else new, owned)
 
 
-def _one_place(shape: Shape, subscripts: Sequence[Value]) -> tuple[int, ...] | None:
+def _one_place(shape: Shape, subscripts: Sequence[Value]) -> tuple[Any, ...] | None:
     """NumPy's key for the one element that subscripts pick, or None if it is past the end."""
     if key := element_key(shape, subscripts):
         return key
@@ -147,17 +150,10 @@ def _one_place(shape: Shape, subscripts: Sequence[Value]) -> tuple[int, ...] | N
             "The left side of this assignment must be exactly one cell or struct.",
             "此赋值的左侧必须恰好是一个元胞或结构体。",
         )
-    linear, stride = 0, 1
-    for subscript, extent in zip(resolved, seen, strict=True):
-        if subscript.largest > extent:
-            return None
-        linear += (subscript.largest - 1) * stride
-        stride *= extent
-    place = []
-    for extent in shape:
-        linear, position = divmod(linear, extent)
-        place.append(position)
-    return tuple(place)
+    places = [subscript.largest - 1 for subscript in resolved]
+    if any(map(operator.ge, places, seen)):
+        return None
+    return np.unravel_index(np.ravel_multi_index(places, seen, order="F"), shape, order="F")
 
 
 def existing(target: Value, steps: Sequence[Step]) -> Value:
@@ -169,7 +165,8 @@ def existing(target: Value, steps: Sequence[Step]) -> Value:
             if kind == "(":
                 target = index(target, key)
             else:
-                target, *_ = (field if kind == "." else contents)(target, key) or [None]
+                found = field(target, key) if kind == "." else contents(target, key)
+                target = found[0] if found else None
     except ScriptError:
         return None
     return target

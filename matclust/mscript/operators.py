@@ -11,8 +11,7 @@ from numpy import ndarray
 
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.memory import check_size
-from matclust.mscript.ordering import category_ranks, string_ranks
-from matclust.mscript.text import to_strings
+from matclust.mscript.text import category_ranks, string_ranks, to_strings
 from matclust.mscript.values import (
     DTYPES,
     PLAIN,
@@ -82,9 +81,9 @@ def _on_other_classes(name: str, a: Value, b: Value) -> Value:
     """An operator on objects or tables."""
     for operand in (a, b):
         if isinstance(operand, Object) and (method := operand.method(name)):
-            from matclust.mscript.evaluator.functions import call_method
+            from matclust.mscript.evaluator.functions import Builtin
 
-            return call_method(name, method, (a, b))
+            return Builtin(name, method, None)(a, b)
     if Table in (type(a), type(b)):
         from matclust.mscript.table_joining import by_column
 

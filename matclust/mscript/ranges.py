@@ -73,10 +73,6 @@ def whole_range(start: Value, step: Value, stop: Value) -> range | None:
 
 def span(start: Value, step: Value, stop: Value) -> Value | range:
     """``start:step:stop`` as a subscript: a rising ``range`` where it can be, which is a slice."""
-    if type(start) is type(stop) is type(step) is float and step == 1.0 <= start <= stop < _SHORT:
-        first = math.floor(start)
-        if first == start:
-            return range(first, math.floor(stop) + 1)
     whole = whole_range(start, step, stop)
     if whole and start >= 1 and step > 0:
         return whole

@@ -23,7 +23,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 PACKAGES = ("language", "library", "graphics")
@@ -36,7 +35,6 @@ def homes() -> dict[str, str]:
     return {
         name: f"{package}.{module}"
         for package in packages
-        if find_spec(package)
         for module, names in import_module(package).NAMES.items()
         for name in names.split()
     }

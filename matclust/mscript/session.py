@@ -79,7 +79,7 @@ class Session:
         self.files: dict[Path, File] = {}
         self.frames = [Frame(File(syntax.Program(1, "", [""], []), self), {})]
         self.warnings_on = {"all": True}  # By identifier.
-        self.last_warning = self.last_error = ("", "")  # The message and the identifier.
+        self.last_error = ("", "")  # The message and the identifier.
         self._argument_names: list[str] = []
         self._states: dict[Any, Any] = {}
         self._noticed: set[str] = set()
@@ -123,7 +123,6 @@ class Session:
 
     def warn(self, identifier: str, message: str, chinese: str = "") -> None:
         """Give one of MATLAB's warnings, unless the script has turned it off."""
-        self.last_warning = (message, identifier)
         if self.warnings_on.get(identifier, self.warnings_on["all"]):
             text = f"警告: {chinese or message}" if self.lang == "zh" else f"Warning: {message}"
             self.write_error(f"{text}\n")

@@ -1,4 +1,4 @@
-"""Conversions to string and categorical arrays, as operators and assignment make them."""
+"""Strings and categories, as operators and assignment convert and compare them."""
 
 from __future__ import annotations
 
@@ -88,3 +88,23 @@ def codes_in(array: Categorical, value: Value) -> np.ndarray:
         return np.array([codes.get(name, -1) for name in (None, *value.categories)])[value.data]
     labels = labels_of(value)
     return np.array([codes.get(name, -1) for name in labels.flat], int).reshape(labels.shape)
+
+
+def category_ranks(a: Value, b: Value, is_equality: bool) -> list[np.ndarray]:
+    """Numbers that compare as the categories do, with NaN for one that is undefined."""
+    reference = a if type(a) is Categorical else b
+    if not (is_equality or reference.ordinal):
+        raise wrong_class(reference, "an ordinal categorical array", "有序分类数组")
+    codes = [codes_in(reference, operand) for operand in (a, b)]
+    return [np.where(code > 0, code, np.nan) for code in codes]
+
+
+def string_ranks(a: Value, b: Value) -> list[np.ndarray]:
+    """Numbers that compare as the strings do, with NaN for one that is missing."""
+    for operand in (a, b):
+        if not (type(operand) in (Strings, Cell) or is_char(operand)):
+            raise wrong_class(operand, "text to compare with a string", "与字符串比较的文本")
+    arrays = to_strings(a).data, to_strings(b).data
+    texts = sorted({text for array in arrays for text in array.flat if text is not None})
+    ranks: dict[str | None, float] = {None: np.nan} | {text: i for i, text in enumerate(texts)}
+    return [np.reshape([ranks[text] for text in array.flat], array.shape) for array in arrays]

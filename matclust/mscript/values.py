@@ -177,10 +177,6 @@ class Object:
         """``obj(...) = value``, giving the variable's new value. None as `value` deletes."""
         raise self.cannot("(...) = ...")
 
-    def update(self, subscripts: Sequence[Value], value: Value) -> Value:
-        """`assign`, when nothing else refers to the object, so that it may change itself."""
-        return self.assign(subscripts, value)
-
     def assign_into(self, target: Value, subscripts: Sequence[Value]) -> Value:
         """``target(...) = obj``, where `target` is no object. A new variable is `EMPTY`."""
         if numel(target) == 0 and self.index(subscripts) is self:

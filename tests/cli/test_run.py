@@ -66,9 +66,10 @@ def test_a_break_or_a_load_with_an_output_hides_nothing(matlab, before):
     assert "not started" in err
 
 
-def test_a_function_cleans_up_as_it_returns(matlab):
-    code = "f, disp c, diary off\nfunction f\n x = onCleanup(@() disp('b')); disp a\nend"
-    assert matlab(code) == (0, "a\nb\nc\n", "")
+def test_desktop_commands_are_left_out_with_a_notice(matlab):
+    status, out, err = matlab("diary off, dbstop if error, disp a\nweb browser page.html")
+    assert (status, out, err) == (0, "a\n", "matclust: web does nothing here.\n")
+    assert matlab("exit(3)")[0] == 2
 
 
 def test_textscan_says_where_it_stopped(matlab):

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from matclust._compat.tables import width as width_of
 from matclust.mscript.display.numbers import scalar_text
 from matclust.mscript.printf import sprintf
 from matclust.mscript.values import (
@@ -46,21 +46,10 @@ def string_text(text: str | None) -> str:
     return "<missing>" if text is None else f'"{text}"'
 
 
-def width_of(text: str) -> int:
-    """The columns that text takes: two for each Chinese character."""
-    if text.isascii():
-        return len(text)
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
 def left_aligned(texts: Sequence[str], width: int = 0) -> list[str]:
     """Texts padded to one width."""
     width = max(width, *map(width_of, texts))
     return [text + " " * (width - width_of(text)) for text in texts]
-
-
-def _is_number(value: Value) -> bool:
-    return numel(value) == 1 and class_of(value) != "char" and _is_plain(value)
 
 
 def _is_plain(value: Value) -> bool:
@@ -84,7 +73,7 @@ def cell_column(values: np.ndarray, session: Session) -> list[str]:
 
 def _cell_entry(value: Value, session: Session) -> str | None:
     """A cell's contents written out, or None if only their size and class are shown."""
-    if _is_number(value):
+    if _is_plain(value) and numel(value) == 1:
         return f"[{scalar_text(elements(value), session.number_format)}]"
     if type(value) is str and value:
         return f"'{value}'".replace("\n", "↵")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from matclust._compat.tables import width as width_of
 from matclust.mscript.display.entries import (
     cell_column,
     field_lines,
@@ -13,7 +14,6 @@ from matclust.mscript.display.entries import (
     left_aligned,
     string_text,
     table_entries,
-    width_of,
 )
 from matclust.mscript.display.numbers import style_of
 from matclust.mscript.indexing import index

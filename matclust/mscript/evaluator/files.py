@@ -57,12 +57,8 @@ class File:
 
     def path_of(self, name: str) -> Path | None:
         """The file that defines a name. Letter case counts, as it does in MATLAB everywhere."""
-        private = (
-            [(self.session.root / self.program.file).parent / "private"]
-            if self.program.file
-            else []
-        )
-        for folder in (*private, self.session.folder, *self.session.search_path):
+        private = (self.session.root / (self.program.file or "code")).parent / "private"
+        for folder in (private, self.session.folder, *self.session.search_path):
             for path in (folder / f"{name}.mlx", folder / f"{name}.m"):
                 if not (os.path.isfile(path) and path.name in os.listdir(folder)):
                     continue

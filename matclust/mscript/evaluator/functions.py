@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -20,24 +21,18 @@ Variables = dict[str, Value]
 _NO_METHODS = PLAIN | {Cell, dict}
 
 
+@dataclass(slots=True, eq=False)
 class Frame:
-    """One call in progress. `line` is the one that is running."""
+    """One call in progress."""
 
-    __slots__ = ("declared", "file", "function", "line", "nargin", "nargout", "outer", "variables")
-
-    def __init__(
-        self,
-        file: File,
-        variables: Variables,
-        function: str = "",
-        nargin: int = 0,
-        nargout: int = 0,
-    ) -> None:
-        self.file, self.variables, self.function = file, variables, function
-        self.nargin, self.nargout = nargin, nargout
-        self.line = 0
-        self.outer: Frame | None = None  # For a nested function, the call of the one around it.
-        self.declared: dict[str, Variables] = {}  # Where each global or shared name is kept.
+    file: File
+    variables: Variables
+    function: str = ""
+    nargin: int = 0
+    nargout: int = 0
+    line: int = 0  # The one that is running.
+    outer: Frame | None = None  # For a nested function, the call of the one around it.
+    declared: dict[str, Variables] = field(default_factory=dict)  # Where shared names are kept.
 
     def visible(self) -> Variables:
         """Its variables, global and persistent ones included."""
@@ -98,11 +93,6 @@ def _keywords(function: Callable[..., Any]) -> Sequence[str]:
         return list(inspect.signature(function).parameters)
     except ValueError:
         return []
-
-
-def call_method(name: str, method: Callable[..., Any], args: Sequence[Value]) -> Value:
-    """The result of an object's operator."""
-    return Builtin(name, method, None).call(args, 1)[0]
 
 
 class Named(Function):

@@ -18,14 +18,13 @@ from matclust.mscript.nesting import Step, existing, store
 from matclust.mscript.operators import eq, minus
 from matclust.mscript.ranges import colon, unspanned, whole_range
 from matclust.mscript.storing import SOLE
-from matclust.mscript.subscripts import COLON, folded
+from matclust.mscript.subscripts import COLON, element_key, folded
 from matclust.mscript.values import (
     DTYPES,
     Cell,
     Function,
     Object,
     Strings,
-    StructArray,
     Table,
     Value,
     cell,
@@ -60,8 +59,6 @@ def paren1(base: Value, i: Value) -> Value:
             return base.T.item(floor(i) - 1)
     elif type(base) is str and type(i) is float and 1.0 <= i <= len(base) and i.is_integer():
         return base[floor(i) - 1]
-    elif type(base) is StructArray and type(i) is float and 1.0 <= i <= base.data.size:
-        return base.data.T.item(floor(i) - 1) if i.is_integer() else paren(base, i)
     return paren(base, i)
 
 
@@ -83,17 +80,9 @@ def paren2(base: Value, i: Value, j: Value) -> Value:
 
 def paren3(base: Value, i: Value, j: Value, k: Value) -> Value:
     """``base(i, j, k)``."""
-    if type(base) is not ndarray:
-        return paren(base, i, j, k)
-    if type(i) is type(j) is type(k) is float and base.ndim == 3 and i >= 1.0 <= j and k >= 1.0:
-        rows, columns, pages = base.shape
-        is_whole = i.is_integer() and j.is_integer() and k.is_integer()
-        if is_whole and i <= rows and j <= columns and k <= pages:
-            key = floor(i) - 1, floor(j) - 1, floor(k) - 1
-            return (
-                base.item(key) if base.dtype is _DOUBLE else normal(base[*key, None, None].copy())
-            )
-    return normal(indexing.take(base, (i, j, k)))
+    if type(base) is ndarray and (key := element_key(base.shape, (i, j, k))):
+        return base.item(key) if base.dtype is _DOUBLE else normal(base[*key, None, None].copy())
+    return paren(base, i, j, k)
 
 
 def row_of(base: Value, i: Value, j: Value) -> Value:
@@ -147,7 +136,7 @@ def braces1(base: Value, i: Value) -> Value:
     """``base{i}``, where one value is needed."""
     if type(base) is Cell and type(i) is float and 1 <= i <= base.data.size and i.is_integer():
         return base.data.T.item(floor(i) - 1)
-    return only(indexing.contents(base, (i,)))
+    return only(braces(base, i))
 
 
 def dot(session: Session, base: Value, name: Value, nargout: int = 1) -> Sequence[Value]:

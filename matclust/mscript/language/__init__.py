@@ -6,10 +6,8 @@ NAMES = {
     "printing": "disp display format sprintf fprintf input",
     "desktop": "clc dbclear dbstop diary doc echo edit exit feature gcp help home keyboard "
     "matlabpool more open openvar pack parpool profile quit rehash savepath web winopen",
-    "workspace": "nargin nargout narginchk nargchk nargoutchk clear clearvars who whos exist "
-    "isvarname iskeyword mfilename",
-    "search_path": "addpath genpath path rmpath",
-    "calling": "builtin feval func2str str2func eval evalc evalin assignin str2num run onCleanup",
-    "messages": "error warning lastwarn lasterr lasterror assert MException throw throwAsCaller "
-    "rethrow getReport",
+    "workspace": "nargin nargout narginchk nargchk clear clearvars who whos exist mfilename "
+    "addpath genpath path rmpath",
+    "calling": "feval func2str str2func eval evalc evalin assignin str2num run",
+    "messages": "error warning lasterr lasterror assert MException throw rethrow getReport",
 }

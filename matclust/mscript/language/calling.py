@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import io
-import weakref
 from collections.abc import Sequence
 
-from matclust.mscript import registry
 from matclust.mscript import syntax as s
 from matclust.mscript.errors import ScriptError
-from matclust.mscript.evaluator.functions import Builtin, Frame
+from matclust.mscript.evaluator.functions import Frame
 from matclust.mscript.evaluator.statements import translate, translate_expression
 from matclust.mscript.parsing.statements import parse
 from matclust.mscript.session import Session
 from matclust.mscript.values import (
     EMPTY,
     Function,
-    Object,
     Value,
     char_rows,
     is_char,
@@ -28,33 +25,6 @@ from matclust.mscript.values import (
 def feval(function: Value, *args: Value, session: Session, nargout: int) -> tuple[Value, ...]:
     """Call a function, given by handle or by name."""
     return tuple(session.call(function, *args, nargout=nargout))
-
-
-def builtin(name: Value, *args: Value, session: Session, nargout: int) -> tuple[Value, ...]:
-    """Call a built-in function, even if a file has its name."""
-    if (name := to_text(name)) not in registry.homes():
-        raise session.frame.file.undefined(name)
-    return tuple(Builtin(name, registry.implementation(name), session).call(args, nargout))
-
-
-class Cleanup(Object):
-    """``onCleanup``: calls a function when the last variable that holds this goes."""
-
-    class_name = "onCleanup"
-
-
-def onCleanup(function: Value, *, session: Session) -> Cleanup:
-    """Call a function when the result is cleared, its function returns, or the script ends."""
-    task, guard = session.function(function), Cleanup()
-
-    def clean() -> None:
-        try:
-            task.call([], 0)
-        except ScriptError as error:
-            session.warn("MATLAB:class:DestructorError", error.message, error.chinese)
-
-    session.cleanup.callback(weakref.finalize(guard, clean))
-    return guard
 
 
 def func2str(function: Value) -> str:

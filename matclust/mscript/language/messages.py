@@ -99,9 +99,6 @@ def throw(exception: Value, *, session: Session) -> None:
     raise session.located(ScriptError(found.identifier, found.message, found.chinese))
 
 
-throwAsCaller = throw
-
-
 def rethrow(exception: Value, *, session: Session) -> None:
     """Raise an error again, from where it first arose."""
     raise session.located(_error_in(exception))
@@ -133,14 +130,6 @@ def warning(*args: Value, session: Session, nargout: int) -> Value:
             is_on.clear()
         is_on[name] = state == "on"
     return StructArray(objects(before, (-1, 1)), ("identifier", "state")) if nargout else None
-
-
-def lastwarn(*args: Value, session: Session) -> tuple[str, str] | None:
-    """The last warning's message and identifier; or set them."""
-    if not args:
-        return session.last_warning
-    session.last_warning = (to_text(args[0]), to_text(args[1]) if args[1:] else "")
-    return None
 
 
 def lasterr(*, session: Session) -> tuple[str, str]:

@@ -49,11 +49,8 @@ def format_(*words: Value, session: Session) -> None:
 
 
 def _template(value: Value) -> str:
-    return (
-        "".join(elements(value).T.flat)
-        if is_char(value) and type(value) is not str
-        else to_text(value)
-    )
+    is_matrix = is_char(value) and type(value) is not str
+    return "".join(elements(value).T.flat) if is_matrix else to_text(value)
 
 
 def sprintf(template: Value, *args: Value) -> Value:

@@ -1,4 +1,4 @@
-"""Variables, a call's arguments, and what exists."""
+"""Variables, a call's arguments, and the search path."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 import numpy as np
 
 from matclust.mscript import registry
 from matclust.mscript.errors import ScriptError, bad_count, unsupported
 from matclust.mscript.evaluator.functions import Anonymous, Frame, Named, UserFunction
-from matclust.mscript.parsing.scanner import KEYWORDS, NAME
 from matclust.mscript.session import Session
 from matclust.mscript.values import (
     Boxed,
@@ -23,7 +23,6 @@ from matclust.mscript.values import (
     class_of,
     elements,
     is_char,
-    is_text,
     numel,
     objects,
     shape_of,
@@ -81,13 +80,6 @@ def nargchk(fewest: Value, most: Value, count: Value, *_: Value) -> str:
     if to_float(count) < to_float(fewest):
         return "Not enough input arguments."
     return "Too many input arguments." if to_float(count) > to_float(most) else ""
-
-
-def nargoutchk(fewest: Value, most: Value, *, session: Session) -> None:
-    """Stop if the number of outputs is out of a range."""
-    frame = _function_frame(session, "nargoutchk")
-    if not to_float(fewest) <= frame.nargout <= to_float(most):
-        raise bad_count(frame.function, "outputs")
 
 
 def _matching(names: Iterable[str], words: Sequence[str]) -> list[str]:
@@ -200,16 +192,6 @@ def exist(name: Value, kind: Value = "", *, session: Session) -> float:
     return 0
 
 
-def isvarname(name: Value) -> bool:
-    """Whether text can name a variable."""
-    return is_text(name) and bool(NAME.fullmatch(to_text(name))) and not iskeyword(name)
-
-
-def iskeyword(name: Value) -> bool:
-    """Whether text is a reserved word."""
-    return is_text(name) and to_text(name) in KEYWORDS
-
-
 def mfilename(option: Value = "", *, session: Session) -> str:
     """The running file's name or, with 'fullpath', its path, without the extension."""
     file = session.frame.file.program.file
@@ -217,3 +199,52 @@ def mfilename(option: Value = "", *, session: Session) -> str:
         return ""
     path = (session.root / file).resolve().with_suffix("")
     return str(path) if to_text(option).lower().startswith("fullpath") else path.name
+
+
+def _folders(args: Sequence[Value], session: Session) -> list[Path]:
+    names = [name for text in map(to_text, args) for name in re.split(f"[;{os.pathsep}]", text)]
+    return [
+        (session.folder / name.replace("\\", "/")).resolve()
+        for name in names
+        if name and not name.startswith("-")
+    ]
+
+
+def addpath(*args: Value, session: Session) -> None:
+    """Add folders to those searched for functions and data."""
+    folders = _folders(args, session)
+    for folder in folders:
+        if not folder.is_dir():
+            session.warn(
+                "MATLAB:mpath:nameNonexistentOrNotADirectory",
+                f"There is no folder {folder}.",
+                f"文件夹 {folder} 不存在。",
+            )
+    at = len(session.search_path) if "-end" in map(to_text, args) else 0
+    session.search_path[at:at] = filter(Path.is_dir, folders)
+    session.search_path[:] = dict.fromkeys(session.search_path)
+    session.forget_functions()
+
+
+def rmpath(*args: Value, session: Session) -> None:
+    """Remove folders from the search path."""
+    removed = _folders(args, session)
+    session.search_path[:] = [folder for folder in session.search_path if folder not in removed]
+    session.forget_functions()
+
+
+def genpath(folder: Value, *, session: Session) -> str:
+    """A folder and those under it, as one text for `addpath`."""
+    found = []
+    for path, children, _ in os.walk(session.folder / to_text(folder).replace("\\", "/")):
+        children[:] = sorted(x for x in children if x != "private" and x[0] not in "@+.")
+        found.append(path + os.pathsep)
+    return "".join(found)
+
+
+def path(*args: Value, session: Session) -> str | None:
+    """The search path, as one text; or set it, as in ``path(path, folder)``."""
+    if not args:
+        return os.pathsep.join(map(str, session.search_path))
+    addpath(*args, session=session)
+    return None

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from matclust.mscript.display.entries import width_of
+from matclust._compat.tables import width as width_of
 from matclust.mscript.evaluator.files import File
 from matclust.mscript.port.assignments import Assignments
 from matclust.mscript.port.code import Code, Unportable
