@@ -19,7 +19,6 @@ from matclust.io._grid import EDGE, Area, Block, Grid, Row, is_cells, is_filled
 from matclust.io._header import checked_header
 from matclust.io._layout import find_layout
 from matclust.io._limits import check_padding, check_sheet, require_room
-from matclust.io._pages import page_breaks
 from matclust.io._request import Request
 from matclust.io._table import Column, Table, distinct_titles
 from matclust.io._titles import title_text
@@ -41,8 +40,7 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
         request = replace(request, header=True, skip=0)
     body, header, header_rows, skipped, labels = find_layout(grid, request, area)
     if not body and "empty" in request.keep:
-        titles = [title_text(cell, request.verbatim) for cell in header or ()]
-        return _without_rows(titles, grid, request)
+        return _without_rows(header or [], grid, request)
     if not body:
         raise InputError("matclust:NoData", f"{where} has a header, but no rows of data.")
     if grid.separator is not None and area.right is None:
@@ -64,9 +62,6 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     decimal = request.decimal or grid.decimal or proven_decimal(_cells(body, grid), grid.separator)
     style = number_style(decimal, grid.separator)
     blocks = sorted([*_as_blocks(body, width, grid, style), *grid.blocks], key=lambda b: b.lines[0])
-    if header and not positional and (breaks := page_breaks(blocks, header_rows, skipped)):
-        blocks = _without(blocks, [row.line for row in breaks]) or blocks
-        skipped = [*skipped, *breaks]
     titles = [title_text(cell, request.verbatim) for cell in header or ()]
     titles += [""] * (width - len(titles))
     kept = [at for at in range(width) if titles[at] or _is_used(blocks, at)]
@@ -102,8 +97,9 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     )
 
 
-def _without_rows(titles: Sequence[str], grid: Grid, request: Request) -> Table:
-    columns = [Column(title, "empty", np.empty(0)) for title in distinct_titles(titles)]
+def _without_rows(header: Sequence[Any], grid: Grid, request: Request) -> Table:
+    titles = distinct_titles([title_text(cell, request.verbatim) for cell in header])
+    columns = [Column(title, "empty", np.empty(0)) for title in titles]
     form: Any = "text" if grid.sheet is None else "excel"
     matrix = np.empty((0, len(columns)))
     return Table(columns, np.empty(0, np.int64), request.path, form, matrix=matrix)

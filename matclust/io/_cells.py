@@ -193,6 +193,11 @@ def value_of(cell: Any) -> float:
     return nan if found is None else found.value
 
 
+def starts_as_word(text: str) -> bool:
+    """Whether the first three characters of `text` show that it is no number and no date."""
+    return text[:1].isalpha() and text[:3].lower() not in _VALUE_WORDS
+
+
 def classify(cell: Any) -> int:
     """Which of BLANK, MISSING, NUMBER, DATE and WORD `cell` is."""
     if not isinstance(cell, str):
@@ -202,7 +207,7 @@ def classify(cell: Any) -> int:
     text = tidy(cell)
     if text.casefold() in _MISSING:
         return MISSING if text else BLANK
-    if text[0].isalpha() and text[:3].lower() not in _VALUE_WORDS:
+    if starts_as_word(text):
         return WORD
     if figure(text, ".") or figure(text, ","):
         return NUMBER

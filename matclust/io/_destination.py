@@ -6,16 +6,14 @@ import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from matclust._compat.options import Choices
 from matclust.errors import InputError, warn
 from matclust.io._arguments import file_name, reading_settings
 from matclust.io._digits import EVERY_DIGIT
 from matclust.io._grid import wanted_area
 from matclust.io._request import Request
-from matclust.io._write import write_csv, write_numbers
-from matclust.io._written import Cells, as_list, as_written
+from matclust.io._write import write_csv
+from matclust.io._written import Cells, as_list
 
 _MODES = Choices.of(
     "WriteMode",
@@ -49,14 +47,6 @@ class Destination(NamedTuple):
             path, encoding = self.request.path, self.request.encoding
             options: dict[str, Any] = {"append": self.mode == "append", "missing": "NaN"}
             write_csv(path, cells, self.separator, encoding, digits=digits, **options)
-
-    def write_matrix(self, matrix: np.ndarray, digits: int = EVERY_DIGIT) -> None:
-        """As `write`, for numbers alone."""
-        if self.separator is None:
-            self._write_sheet(Cells(list(as_written(matrix).T)))
-        else:
-            append = self.mode == "append"
-            write_numbers(self.request.path, matrix, self.separator, append=append, digits=digits)
 
     def _write_sheet(self, cells: Cells) -> None:
         """Write as much as the range holds."""

@@ -6,8 +6,6 @@ import re
 
 import numpy as np
 
-from matclust._runtime.parallel import parallel_tasks
-from matclust._runtime.resources import thread_count
 from matclust.io._access import Bytes
 
 # What spreadsheets save. Under rarer code pages, a few words of these would pass for others.
@@ -20,7 +18,6 @@ _PRIOR: dict[str | None, float] = {"Windows-1252": 2, "GB18030": 1.5}
 # Words and the spaces between them. A letter has no byte below '@', but for GB18030's digits.
 _PHRASE = rb"[@-\xff](?:[@-\xff]+| (?=[@-\xff])|(?<=[\x81-\xfe])\d[\x81-\xfe]\d)*"
 _CHUNK_BYTES, _CHUNKS_SAMPLED = 1 << 13, 4
-_SCANNED_BYTES = 1 << 23
 
 
 def detect_encoding(data: Bytes) -> str | None:
@@ -41,7 +38,7 @@ def _unusual_phrases(data: Bytes) -> bytes:
     Numbers would mislead chardet, and so would repeats: it rules Chinese out for a text that has
     only a few different characters, as a column of 男 and 女 has.
     """
-    if _is_ascii(data):
+    if np.frombuffer(data, np.uint8).max(initial=0) < 128:
         return b""
     chunks: list[bytes] = []
     start = 0
@@ -52,14 +49,3 @@ def _unusual_phrases(data: Bytes) -> bytes:
         start = stop
     phrases = dict.fromkeys(re.findall(_PHRASE, b"".join(chunks)))
     return b"".join(phrase + b"," for phrase in phrases if not phrase.isascii())
-
-
-def _is_ascii(data: Bytes) -> bool:
-    codes = np.frombuffer(data, np.uint8)
-    tops = np.zeros(-(-len(codes) // _SCANNED_BYTES))
-
-    def scan(number: int) -> None:
-        tops[number] = codes[number * _SCANNED_BYTES :][:_SCANNED_BYTES].max()
-
-    parallel_tasks(scan, len(tops), "Reading", thread_count())
-    return bool((tops < 128).all())

@@ -7,13 +7,15 @@ import re
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
+from matclust._runtime.resources import fits_in_memory
 from matclust.errors import InputError
 from matclust.io._grid import column_letters, column_number
 from matclust.io._limits import check_sheet, check_unpacked, require_room
 
 _FILLED_CELL = rb""" r=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]*>"""
-# Cells and rows outside A1:Z99999, and outside A1:ZZ9999. Either rectangle surely fits in memory.
-_BEYOND = (rb' r=(?!"[A-Z]?\d{1,5}")', rb' r=(?!"[A-Z]{0,2}\d{1,4}")')
+# The most letters and digits in the addresses of usual sheets, which a quick search confirms.
+_USUAL_ADDRESSES = ((1, 5), (2, 4), (1, 6))
+_CELL_BYTES = 32
 _SCANNED_BYTES = 1 << 22
 
 
@@ -50,7 +52,7 @@ class Package:
         for entry in self._book.iterfind(".//{*}sheet"):
             for key, link in entry.items() if entry.get("name") == sheet else ():
                 xml = self._part(targets.get(link, "")) if key.endswith("}id") else b""
-                if all(re.search(beyond, xml) for beyond in _BEYOND):
+                if not any(_surely_fits(xml, *address) for address in _USUAL_ADDRESSES):
                     check_sheet(where, *_span(xml))
 
     def defined_names(self, sheet: str) -> set[str]:
@@ -63,6 +65,12 @@ class Package:
 def _last_name(path: str) -> str:
     """Parts go by their names alone: not every program puts them in the folder xl."""
     return re.split(r"[/\\]", path.lower())[-1]
+
+
+def _surely_fits(xml: bytes, letters: int, digits: int) -> bool:
+    """Whether all addresses are that short, and their whole rectangle would fit in memory."""
+    longer = re.search(rb' r=(?!"[A-Z]{0,%d}\d{1,%d}")' % (letters, digits), xml)
+    return not longer and fits_in_memory(_CELL_BYTES * 27**letters * 10**digits)
 
 
 def _span(xml: bytes) -> tuple[int, int, str]:

@@ -51,8 +51,6 @@ class Survey:
         self.rows = rows
         filled: set[int] = set()
         for row in rows:
-            if all(map(filled.__contains__, range(min(len(row.cells), _COLUMNS_SEEN)))):
-                continue
             shown = (at for at, cell in enumerate(row.cells) if at in filled or is_filled(cell))
             filled.update(islice(shown, _COLUMNS_SEEN))
         self.columns = sorted(filled)[:_COLUMNS_SEEN]
@@ -69,7 +67,7 @@ class Survey:
         usual = np.median(counts[counts > 0]) if counts.any() else 1
         solid = 2 * counts >= usual
         words = kinds == WORD
-        if 4 * solid.sum() + 4 < (words == self.filled).all(1)[self._shaped_as(solid)].sum():
+        if (words == self.filled[solid].any(0)).all(1).sum() > 4 * solid.sum() + 4:
             solid[:] = False  # A number or two in a list of names.
         support = valued[solid].sum(0)
         self.numeric = (support >= words[solid].sum(0)) & (support > (support.max() > 1))
@@ -85,22 +83,13 @@ class Survey:
         inside = self.filled[self.solid].any(0)
         self.outside = (inside.cumsum() == 0) | (inside[::-1].cumsum()[::-1] == 0)
 
-    def _shaped_as(self, rows: np.ndarray) -> np.ndarray:
-        """The rows that fill the same columns as `rows` do between them."""
-        return (self.filled == self.filled[rows].any(0)).all(1)
-
     def _starts_with(self, pattern: str, at: int) -> bool:
         """Whether a row starts as a note does, and its file does not mark it as data."""
-        cells = self.rows[at].cells
-        opening = next(filter(is_filled, cells))
-        if not isinstance(opening, str) or (
-            type(opening) is Verbatim and self.filled[at].sum() > 1
-        ):
+        cells = list(islice(filter(is_filled, self.rows[at].cells), 3))
+        marked = type(cells[0]) is Verbatim and len(cells) > 1
+        if marked or not isinstance(cells[0], str):
             return False
-        return (
-            re.match(pattern, Row(0, list(islice(filter(is_filled, cells), 3))).text(), re.I)
-            is not None
-        )
+        return re.match(pattern, Row(0, cells).text(), re.I) is not None
 
     def _is_like_the_next(self, at: int) -> bool:
         """Whether a row has the cells of its neighbour, and more than a note with a year has."""
@@ -112,8 +101,6 @@ class Survey:
 
     def cells(self, at: int) -> list[Any]:
         cells = self.rows[at].cells
-        if len(cells) > self.columns[-1] == len(self.columns) - 1:
-            return cells[: len(self.columns)]
         return [cells[column] if column < len(cells) else "" for column in self.columns]
 
     def texts(self, at: int, which: np.ndarray) -> list[str]:

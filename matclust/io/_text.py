@@ -44,10 +44,9 @@ def read_text(data: Bytes, request: Request, area: Area, *, bulk: bool) -> Grid:
         ) from None
     try:
         codec = codecs.lookup(encoding).name
-        # Lines are split as UTF-8, so ASCII needs no more recoding than UTF-8 does.
-        if codec in ("ascii", "utf-8"):
+        if codec == "ascii":
             encoding = "utf-8"
-        else:
+        elif codec not in ("utf-8", "utf-8-sig"):  # Lines are split as UTF-8.
             require_room(request.name, 4 * len(data))
             data = str(data, codec).encode()
         return replace(_split(data, request, area, bulk), encoding=encoding)
@@ -118,10 +117,6 @@ def _refuse_other_formats(data: Bytes, request: Request) -> None:
         kind, advice = "JSON", "Save its table as .csv, as pandas.read_json(...).to_csv(...) does."
     elif re.search(rb"(?im)^[ \t]*@relation\s", start) and re.search(rb"(?i)@attribute\s", start):
         kind, advice = "ARFF, Weka's format", "Save it as .csv in Weka."
-        if rows := re.search(rb"(?im)^[ \t]*@data\b", start):
-            count = start.count(b"\n", 0, rows.end()) + 1
-            option = f"--skip {count}" if request.flags else f"NumHeaderLines={count}"
-            advice += f" Or give {option} to read its rows without their titles."
     else:
         return
     raise InputError(

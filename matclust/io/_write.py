@@ -20,7 +20,7 @@ from matclust.io._access import whole_file
 from matclust.io._cells import are_plain_words, escaped, is_delicate, proven_decimal
 from matclust.io._digits import EVERY_DIGIT, spelt, spelt_rows
 from matclust.io._verbatim import NEEDS_QUOTES, is_numeric_title
-from matclust.io._written import BATCH_CELLS, Cells, as_written
+from matclust.io._written import Cells
 
 
 @contextmanager
@@ -36,35 +36,6 @@ def _text_file(path: str | os.PathLike[str], encoding: str, append: bool) -> Ite
             yield file
 
 
-def write_numbers(
-    path: str | os.PathLike[str],
-    matrix: np.ndarray,
-    separator: str,
-    *,
-    append: bool = False,
-    digits: int = EVERY_DIGIT,
-) -> None:
-    """Write a matrix as text. An empty one is an empty line."""
-    with (
-        _text_file(path, "utf-8", append) as file,
-        Progress(f"Writing {os.path.basename(path)}", len(matrix)) as progress,
-    ):
-        if not matrix.size and not append:
-            file.write("\n")
-        step = max(BATCH_CELLS // max(matrix.shape[1], 1), 1)
-        for start in range(0, len(matrix), step):
-            lines = spelt_rows(as_written(matrix[start : start + step]), digits)
-            if separator == ";" and not proven_decimal(re.split("[,\n]", lines), ";"):
-                lines = _with_last_zero(lines)
-            file.write(lines if separator == "," else lines.replace(",", separator))
-            progress.reach(start + step)
-
-
-def _with_last_zero(numbers: str) -> str:
-    """Between semicolons, 1.234 may mean 1234. As 1.2340 it cannot, and it tells for the rest."""
-    return re.sub(r"\.\d+", r"\g<0>0", numbers, count=1)
-
-
 def write_csv(
     path: str | os.PathLike[str],
     cells: Cells,
@@ -77,14 +48,14 @@ def write_csv(
 ) -> None:
     """Write cells as text. What a spreadsheet would run as a formula gets an apostrophe."""
     speller = _Speller(cells, separator, missing, digits)
+    default = "utf-8" if speller.is_matrix else "utf-8-sig"  # Excel needs the mark to tell UTF-8.
     try:
-        # Excel needs the mark to tell that a file is UTF-8.
         with (
-            _text_file(path, encoding or "utf-8-sig", append) as file,
+            _text_file(path, encoding or default, append) as file,
             Progress(f"Writing {os.path.basename(path)}", cells.height) as progress,
         ):
             # Rows in one encoding must not follow rows in another.
-            if append and os.path.exists(path):
+            if append and os.path.exists(path) and not speller.is_matrix:
                 Path(path).read_text(encoding or "utf-8")
             if cells.titles or not (cells.height or append):
                 file.write(speller.header(cells.titles or ()))
@@ -108,6 +79,8 @@ class _Speller:
         self.missing = missing
         self.digits = digits
         self.text_columns = cells.text_columns
+        self.is_matrix = not cells.titles and all(isinstance(c, np.ndarray) for c in cells.columns)
+        self.line_end = "\n" if self.is_matrix else "\r\n"
         # In a file of one column, a space would be taken for the separator.
         self.spaced = separator == " " or len(cells.columns) == 1
         also = "| |^$" if self.spaced else ""
@@ -118,13 +91,16 @@ class _Speller:
             self.field(title, at in self.text_columns or is_numeric_title(title))
             for at, title in enumerate(titles)
         )
-        return self.separator.join(fields) + "\r\n"
+        return self.separator.join(fields) + self.line_end
 
     def lines(self, columns: Sequence[Any]) -> str:
+        if self.is_matrix and self.separator in ", \t" and self.missing == "NaN":
+            return spelt_rows(np.array(columns).T, self.digits).replace(",", self.separator)
         fields = [self.fields(column, at in self.text_columns) for at, column in enumerate(columns)]
         if self.separator == ";":
             _show_decimal_mark(fields, columns)
-        return "\r\n".join(map(self.separator.join, zip(*fields, strict=True))) + "\r\n"
+        lines = map(self.separator.join, zip(*fields, strict=True))
+        return self.line_end.join(lines) + self.line_end
 
     def fields(self, column: Any, is_text: bool) -> list[str]:
         if isinstance(column, np.ndarray) and self.separator not in "+-.":
@@ -146,7 +122,7 @@ class _Speller:
 
 
 def _show_decimal_mark(fields: Sequence[list[str]], columns: Sequence[Any]) -> None:
-    """If no number tells that the mark is a point, make one do so."""
+    """Between semicolons, 1.234 may mean 1234. If no number tells, one is written as 1.2340."""
 
     def pointed() -> Iterator[tuple[list[str], int]]:
         for texts, cells in zip(fields, columns, strict=True):
@@ -156,4 +132,4 @@ def _show_decimal_mark(fields: Sequence[list[str]], columns: Sequence[Any]) -> N
 
     if not proven_decimal((texts[row] for texts, row in pointed()), ";"):
         for texts, row in islice(pointed(), 1):
-            texts[row] = _with_last_zero(texts[row])
+            texts[row] += "0"

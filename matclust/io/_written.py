@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matclust.errors import InputTypeError
-from matclust.io._cells import BLANK, DATE, MISSING, NUMBER, classify
+from matclust.io._cells import BLANK, DATE, MISSING, NUMBER, WORD, classify, starts_as_word
 
-BATCH_CELLS = 200_000
+_BATCH_CELLS = 200_000
 
 
 class Cells(NamedTuple):
@@ -49,7 +49,7 @@ class Cells(NamedTuple):
     def batches(self) -> Iterator[list[Any]]:
         """The columns under the titles, some rows at a time."""
         if self.columns:
-            step = max(BATCH_CELLS // len(self.columns), 100)
+            step = max(_BATCH_CELLS // len(self.columns), 100)
             for start in range(0, len(self.columns[0]), step):
                 yield [column[start : start + step] for column in self.columns]
 
@@ -73,6 +73,8 @@ def _packed(cells: Sequence[Any]) -> Any:
 def _misleads(column: Any) -> bool:
     """Whether a column is of text that a reader would take for numbers, dates or nothing."""
     if isinstance(column, np.ndarray) or set(map(type, column)) != {str}:
+        return False
+    if classify(column[0]) == WORD and all(map(starts_as_word, {text[:3] for text in column})):
         return False
     kinds = set(map(classify, set(column)))
     return bool(kinds & {NUMBER, DATE}) or kinds - {BLANK} == {MISSING}

@@ -57,10 +57,11 @@ def writematrix(A: Any, filename: Any = "matrix.txt", *args: Any, **options: Any
     '1,2.5\\nNaN,4\\n'
     """
     from matclust.io._destination import destination
+    from matclust.io._written import Cells, as_written
 
     target = destination("writematrix", filename, OPTIONS.parse(args, options))
     matrix = observations(A, "A")
     across = target.wants_a_row()
     if np.ndim(A) == 1 and (is_distances(A) if across is None else across):
         matrix = matrix.T
-    target.write_matrix(matrix)
+    target.write(Cells(list(as_written(matrix).T)))

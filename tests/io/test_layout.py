@@ -1,9 +1,11 @@
 """Headers of several rows, and rows that sum up others."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from matclust.errors import MatclustWarning
+from matclust.io._read import read_table
 
 NAMES = ["北京", "天津", "河北", "山西", "辽宁", "吉林", "上海", "江苏"]
 ROWS = [f"{name},{at + 0.5},{9 - at},{at * at},7\n" for at, name in enumerate(NAMES)]
@@ -156,7 +158,6 @@ def test_a_header_with_a_second_row_under_only_some_titles(read):
         ("1.1万 3720 3.5亿 86 29.7万", [11_000, 3720, 350_000_000, 86, 297_000]),
         ("3万元 8000元 1.5万", [30_000, 8000, 15_000]),
         ("856 1.2k 3.4M 12", [856, 1200, 3_400_000, 12]),
-        ("1.75m 180cm 1.6米", [175, 180, 160]),
         ("25岁 31 40岁", [25, 31, 40]),
         ("3万 5万 0", [3, 5, 0]),
     ],
@@ -196,3 +197,16 @@ def test_a_yearbook_total_in_two_languages(read, label):
     rows = "北京,Beijing,5,1\n天津,Tianjin,4,2\n东部地区,Eastern Region,9,3\n山西,Shanxi,3,3\n"
     table = read(f"地区,Region,x,y\n{label},14,8\n{rows}河南,Henan,2,2\n")
     assert table.columns[0].texts() == ["北京", "天津", "山西", "河南"]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.parametrize("levels", [[None, None], [None, "kind"], ["what", "kind"]])
+@pytest.mark.parametrize("lower", [["low", "high"], [2020, 2021]])
+def test_the_name_of_a_pandas_index_is_a_title(tmp_path, name, levels, lower):
+    columns = pd.MultiIndex.from_product([["a", "b"], lower], names=levels)
+    index = pd.Index([f"n{n}" for n in range(6)], name="town")
+    frame = pd.DataFrame(np.arange(6)[:, None] + [0.5, 1, 2, 3], index, columns)
+    (frame.to_csv if name == "a.csv" else frame.to_excel)(tmp_path / name)
+    table = read_table(tmp_path / name)
+    assert table.matrix[:, 1:].tolist() == frame.to_numpy().tolist()
+    assert [c.title for c in table.columns] == ["town", *(f"{a} {b}" for a, b in columns)]

@@ -332,3 +332,16 @@ def test_the_middle_of_a_wide_file(read, monkeypatch, named):
     header = "gene," * named + ",".join(f"s{at}" for at in range(700))
     table = read("\n".join(["Expression", "", header, *lines, "Source: a lab"]))
     assert np.array_equal(table.matrix[:, named:], X) and table.lines[0] == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "kind"),
+    [
+        ('[{"a": 1}]', "a.txt", "JSON"),
+        ("[[1],[2]]", "a.json", "JSON"),
+        ("% Iris\n@RELATION r\n@ATTRIBUTE a REAL\n@DATA\n1\n", "a.arff", "ARFF"),
+    ],
+)
+def test_other_formats_are_named(read, text, name, kind):
+    with pytest.raises(InputError, match=f"is {kind}"):
+        read(text, name)

@@ -38,7 +38,6 @@ COMPLEX, LOGICAL = 0x800, 0x200
 
 _TYPE_OF = {dtype: code for code, dtype in _STORED.items() if code < UTF8}
 _CLASS_OF = {dtype: code for code, dtype in _NUMERIC.items()}
-_INFLATED_BYTES = 1 << 16
 _MOST_BYTES = 1 << 31  # In one variable.
 
 Element = tuple[int, memoryview]
@@ -92,19 +91,10 @@ class _Reader:
             at += 8 + size
 
     def inflate(self, packed: memoryview) -> Element:
-        """A compressed element, unpacked into a buffer of the size that it states."""
         kind, size = self.tag.unpack(zlib.decompressobj().decompress(packed[:4096], 8))
-        self.reserve(size)
-        body = memoryview(np.empty(8 + size, np.uint8).data)
-        inflater, filled = zlib.decompressobj(), 0
-        for start in range(0, len(packed), _INFLATED_BYTES):
-            piece = inflater.decompress(packed[start : start + _INFLATED_BYTES], len(body) - filled)
-            body[filled : filled + len(piece)] = piece
-            if (filled := filled + len(piece)) == len(body):
-                rest = packed[start + _INFLATED_BYTES :][:_INFLATED_BYTES]
-                inflater.decompress(inflater.unconsumed_tail + rest, 1)  # It checks the checksum.
-                return kind, body[8:]
-        raise ValueError("it ends in the middle of a variable")
+        self.reserve(2 * size)
+        # With room for a byte more, zlib reads on to the checksum.
+        return kind, memoryview(zlib.decompressobj().decompress(packed, 9 + size))[8 : 8 + size]
 
     def numbers(self, parts: Iterator[Element]) -> np.ndarray:
         return self.stored(*next(parts, (0, memoryview(b""))))
@@ -174,7 +164,7 @@ class _Reader:
         real = self.numbers(parts)
         self.reserve(len(real) * np.dtype(dtype).itemsize)
         if not flags & COMPLEX:
-            return real.astype(bool if flags & LOGICAL else dtype, copy=not _fills_its_buffer(real))
+            return real.astype(bool if flags & LOGICAL else dtype)
         values = real.astype(np.complex64 if dtype == "f4" else np.complex128)
         values.imag = self.numbers(parts)
         return values
@@ -192,12 +182,6 @@ class _Reader:
         if not len(codes):
             return ""
         return char_array(codes.reshape((1, -1) if prod(shape) == shape[1] else shape, order="F"))
-
-
-def _fills_its_buffer(array: Any) -> bool:
-    """Whether an array may keep the bytes that it was read from, and so need not be copied."""
-    size = array.nbytes
-    return bool(size > _INFLATED_BYTES and array.flags.aligned and 2 * size > array.base.obj.nbytes)
 
 
 def write(file: BinaryIO, variables: Mapping[str, Any], subsystem: np.ndarray | None) -> None:
