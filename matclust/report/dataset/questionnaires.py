@@ -138,7 +138,7 @@ def _rating(answer: str) -> tuple[str, float] | None:
 
 def _ratings(column: Column) -> tuple[str, dict[str, float]] | None:
     """The scale of a column of ratings, and the place of each answer that is one."""
-    if column.kind != "text" or not any(filter(_rating, set(column.values[:20].tolist()) - {""})):
+    if column.kind != "text" or not any(map(_rating, set(column.values[:20].tolist()) - {""})):
         return None
     counts = Counter(column.values.tolist())
     del counts[""]

@@ -124,7 +124,7 @@ def without_missing_codes(columns: Sequence[Column]) -> tuple[list[Column], dict
     }
     counts = Counter[float]()
     for at, code in codes.items():
-        counts[code] += np.count_nonzero(columns[at].values == code)
+        counts[code] += int((columns[at].values == code).sum())
     codes = {at: code for at, code in codes.items() if counts[code] > 1}
     cleared = list(columns)
     for at, code in codes.items():

@@ -14,9 +14,8 @@ from matclust.report.sections import figures as pictures
 from matclust.report.sections.common import Sections
 from matclust.report.sections.plane import scatter
 
-# Multiples of the radius to try. A larger radius is slower, so many rows get the nearest only.
-_FACTORS, _FEW_FACTORS = (0.5, 0.75, 0.9, 1, 1.1, 1.25, 1.5), (0.9, 1, 1.1)
-_MANY_ROWS = 20_000
+_FACTORS = (0.5, 0.75, 0.9, 1, 1.1, 1.25, 1.5)  # Multiples of the radius to try,
+_MOST_ROWS = 20_000  # on up to this many rows, since each is another run.
 
 
 class DensitySections(Sections):
@@ -56,9 +55,10 @@ class DensitySections(Sections):
         png = pictures.k_distance_picture(result.curve, result.radius, names)
         sampled = result.sample_note(say, len(result.curve))
         yield Picture("k-distance.png", png, say.sentences(say("caption.k_distance"), sampled))
-        factors = _FACTORS if len(result.labels) <= _MANY_ROWS else _FEW_FACTORS
+        if len(result.labels) > _MOST_ROWS:
+            return
         rows = []
-        for factor in factors:
+        for factor in _FACTORS:
             radius = result.radius if factor == 1 else float(f"{factor * result.radius:.3g}")
             labels = result.labels if factor == 1 else result.at_radius(radius)
             noise = int((labels == NOISE).sum())
@@ -70,4 +70,4 @@ class DensitySections(Sections):
             say("note.silhouette", metric=result.metric_name(say, result.silhouette_metric)),
             result.sample_note(say, result.scan.sampled),
         )
-        yield self.grid("radii", header, rows, *notes, words=(), marked=factors.index(1))
+        yield self.grid("radii", header, rows, *notes, words=(), marked=_FACTORS.index(1))
