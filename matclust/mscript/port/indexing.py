@@ -204,7 +204,10 @@ def field(base: Code, name: Code, seen: Kind) -> Code | None:
     if base.cls == "structs" and base.is_vector and base.seen.layouts == {"scalar"}:
         return as_seen(py("_0[0][_1]", base, name), seen)
     if base.cls == "model" and is_attribute(name.value):
-        return as_seen(Code(ast.Attribute(base.tree, name.value)), seen)
+        value = Code(ast.Attribute(base.tree, name.value))
+        if name.value in ("mu", "Sigma"):  # These keep their dimensions, whatever their size.
+            return value.of(kind("double", "matrix" if name.value == "mu" else "pages"))
+        return as_seen(value, seen)
     if base.cls != "table" or name.value in ("Properties", "Row"):
         return None
     if name.value == "Variables":

@@ -96,7 +96,7 @@ def to_plain(value: v.Value, keepdims: bool = False) -> Any:
     elif isinstance(value, v.Boxed):
         array = v.objects(map(to_plain, value.items()), value.data.shape)
     else:
-        array = value if value.flags.owndata and value.flags.writeable else value.copy()
+        array = value if value.flags.owndata and value.flags.writeable else value.copy("K")
     if keepdims or array.ndim > 2 or not (1 in array.shape or array.shape == (0, 0)):
         return array
     return array.flat[0] if array.size == 1 and array.dtype != object else array.ravel()

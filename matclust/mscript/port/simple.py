@@ -18,6 +18,7 @@ from matclust.mscript.port.code import (
     dotted,
     library_call,
     listed,
+    method_call,
     oriented,
     py,
 )
@@ -144,7 +145,7 @@ class SimpleStatements(Writer):
     def _write_line(self, line: Code) -> None:
         if isinstance(line.tree, ast.Assign):
             [target], value = line.tree.targets, Code(line.tree.value)
-            if ast.dump(target) == ast.dump(value.tree):
+            if ast.dump(target) == ast.dump((method_call(value.tree, "copy") or value).tree):
                 return  # A transpose or reshape of a vector, which is 1-D either way.
             if isinstance(value.tree, (ast.stmt, ast.Module)):
                 raise NotMatplotlib  # A drawing of several lines gives no handle.

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from matclust.mscript import syntax as s
 from matclust.mscript.evaluator.files import File
@@ -26,6 +28,8 @@ from matclust.mscript.port.writer import SECTION, comment_lines
 
 class Statements(SimpleStatements):
     """Translates a body of statements."""
+
+    _loops = 0  # Outside any, ``break`` ends the script, as it did in old versions of MATLAB.
 
     def body(self, nodes: list[s.Statement]) -> None:
         """Statements in order, with the author's blank lines between them."""
@@ -100,14 +104,16 @@ class Statements(SimpleStatements):
             case s.If() | s.Switch():
                 self._branches(node)
             case s.For():
-                self._for(node)
+                with self._looping():
+                    self._for(node)
             case s.While():
-                self._block("while {}:", [truth(self.value(node.test))], node.body)
+                with self._looping():
+                    self._block("while {}:", [truth(self.value(node.test))], node.body)
             case s.Try():
                 self._block("try:", [], node.body)
                 names = [self.name(node.variable)] if node.variable else []
                 self._block(f"except Exception{' as {}' * len(names)}:", names, node.handler)
-            case s.Jump(keyword="return"):
+            case s.Jump() if node.keyword == "return" or not self._loops:
                 self._return()
             case s.Jump():
                 self.write("break" if node.keyword == "break" else "continue")
@@ -116,6 +122,14 @@ class Statements(SimpleStatements):
                     self.write("{}", Code(ast.Global([self.name(x).tree.id for x in node.names])))
             case _:
                 raise Unportable(getattr(node, "what", "this kind of statement"))
+
+    @contextmanager
+    def _looping(self) -> Iterator[None]:
+        self._loops += 1
+        try:
+            yield
+        finally:
+            self._loops -= 1
 
     def _block(self, header: str, parts: list[Code], body: list[s.Statement]) -> None:
         self.write(header, *parts)

@@ -18,15 +18,17 @@ from matclust.mscript.port.kinds import Kind, kind
 # if it holds integers; the layout of the first argument (x); or whatever the run saw (-).
 OUTPUTS = {
     **dict.fromkeys(["kmeans", "kmedoids"], "Cmcm"),
-    **dict.fromkeys(["linkage", "inconsistent", "subclust", "fcm"], "m"),
+    **dict.fromkeys(["linkage", "inconsistent", "subclust", "posterior"], "m"),
+    **dict.fromkeys(["confusionmat", "corrcoef"], "m"),
+    **dict.fromkeys(["fcm", "pdist2"], "mm"),
     **dict.fromkeys(["zscore", "normalize"], "x"),
     **dict.fromkeys(["pca", "princomp"], "mm"),
     **dict.fromkeys(["cluster", "clusterdata", "dbscan", "spectralcluster"], "I"),
     **dict.fromkeys(["cmdscale", "mdscale", "tsne", "mvnrnd", "pcacov"], "m"),
     **dict.fromkeys(["randperm", "optimalleaforder"], "R"),
     **dict.fromkeys(
-        """cophenet squareform evalclusters fitgmdist gmdistribution posterior mahal statset
-        silhouette rng crosstab confusionmat corr corrcoef pdist2 tabulate gscatter""".split(),
+        """cophenet squareform evalclusters fitgmdist gmdistribution mahal statset
+        silhouette rng crosstab corr tabulate gscatter""".split(),
         "",
     ),
     "pdist": "r",
@@ -57,6 +59,8 @@ def arguments(name: str, args: Sequence[Code]) -> list[Code]:
             arg = py("[]")
         elif name in _TAKE_DISTANCES:
             arg = matrix(arg) if is_data and name == "linkage" and arg.layout == "column" else arg
+        elif arg.is_scalar and arg.is_number and is_data and name == "pdist2":
+            arg = matrix(arg)
         elif arg.layout == "row" and is_data and name not in ("gscatter", "mvnrnd", "crosstab"):
             arg = matrix(arg) if name not in ("zscore", "normalize", "tabulate") else arg
         given.append(listed(arg))
@@ -90,8 +94,22 @@ def toolbox_call(name: str, args: Sequence[Code], seen: list[Kind]) -> list[Code
     if name == "rng" and len(args) > 1 and args[1].value != "twister":
         return None
     result = _with_keywords(name, arguments(name, args))
+    if name in ("pdist2", "corr") and len(seen) == 1 and (found := _pairs(name, result, args)):
+        return [found]
     letters = OUTPUTS[name].ljust(len(seen), "-")
     return [result.of(_output(x, args, each)) for x, each in zip(letters, seen, strict=False)]
+
+
+def _pairs(name: str, table: Code, args: Sequence[Code]) -> Code | None:
+    """A table of distances or correlations, as a vector if one side has only one item."""
+    one = "row" if name == "pdist2" else "column"
+    sides = tuple(arg.layout in (one, "scalar") for arg in args[:2] if arg.is_number)
+    if any(str(arg.value).lower() in ("smallest", "largest") for arg in args):
+        return None
+    if sides == (True, True):
+        return py("_0.item()" if name == "pdist2" else "_0", table).of(kinds.FLOAT)
+    layout = {(True, False): "row", (False, True): "column"}.get(sides)  # type: ignore[arg-type]
+    return py("_0.ravel()", table).of(kind("double", layout)) if layout else None
 
 
 def _output(letter: str, args: Sequence[Code], seen: Kind) -> Kind:

@@ -62,13 +62,24 @@ def _plot(name: str, drawing: Drawing, *args: Code) -> Code:
     return call(f"plt.{name}", *given, **keywords).of(kinds.handle("line", "array"))
 
 
-def _in_space(name: str, drawing: Drawing, *args: Code) -> Code:
+def _in_space(idiom: Callable[..., Code], drawing: Drawing, *args: Code) -> Code:
     """A plot in three dimensions, from the same one in two."""
     need(len(args) >= 3 and all(arg.layout != "matrix" for arg in args[:3]))
-    need(not any(arg.is_number for arg in split_options(args)[0][3:]) or name == "scatter")
-    flat = (_scatter if name == "scatter" else partial(_plot, name))(drawing, *args[:2], *args[3:])
+    flat = idiom(drawing, *args[:2], *args[3:])
     data = [*flat.tree.args[:2], _data(args[2]).tree, *flat.tree.args[2:]]
-    return Code(ast.Call(py(f"plt.gca().{name}").tree, data, flat.tree.keywords), flat.kind)
+    function = py(f"plt.gca().{flat.tree.func.attr}")
+    return Code(ast.Call(function.tree, data, flat.tree.keywords), flat.kind)
+
+
+def _plot3(drawing: Drawing, *args: Code) -> Code:
+    """Matplotlib takes one x, y and z at a time."""
+    plain, pairs = split_options(args)
+    lines = []
+    while plain:
+        count = 4 if plain[3:] and plain[3].is_text else 3
+        lines.append(_in_space(partial(_plot, "plot"), drawing, *plain[:count], *pairs))
+        del plain[:count]
+    return lines[0] if len(lines) == 1 else statements(*lines)
 
 
 def _scatter(drawing: Drawing, *args: Code) -> Code:
@@ -165,8 +176,8 @@ PLOTS: dict[str, Callable[..., Code]] = {
     **{name: partial(_plot, name) for name in ("plot", "semilogx", "semilogy", "loglog")},
     **{name: partial(_bars, name) for name in ("bar", "barh")},
     "line": partial(_plot, "plot"),
-    "plot3": partial(_in_space, "plot"),
-    "scatter3": partial(_in_space, "scatter"),
+    "plot3": _plot3,
+    "scatter3": partial(_in_space, _scatter),
     "xline": partial(_rule, "axvline"),
     "yline": partial(_rule, "axhline"),
     "scatter": _scatter,
