@@ -12,21 +12,18 @@ from matclust.mscript.evaluator.functions import UserFunction
 from matclust.mscript.port import indexing, kinds, toolbox
 from matclust.mscript.port.code import (
     Code,
-    NotMatplotlib,
     Unportable,
     call,
     dotted,
     iterable,
-    library_arguments,
-    library_call,
-    library_result,
-    oriented,
     py,
     signature,
     tried,
 )
 from matclust.mscript.port.expressions import library_name
+from matclust.mscript.port.fallback import library_arguments, library_call, library_result, oriented
 from matclust.mscript.port.figures.drawing import Figures, is_drawing
+from matclust.mscript.port.figures.styles import need
 from matclust.mscript.port.idioms import arithmetic, reductions, shapes, text
 from matclust.mscript.port.kinds import Kind, kind
 from matclust.mscript.port.watching import WORKSPACE_READERS, names_in_text
@@ -34,7 +31,7 @@ from matclust.mscript.port.watching import WORKSPACE_READERS, names_in_text
 _MODULES = (arithmetic, reductions, shapes, text)
 _OF_NUMBERS = {name: idiom for each in _MODULES for name, idiom in each.OF_NUMBERS.items()}
 _OF_ANYTHING = {name: idiom for each in _MODULES for name, idiom in each.OF_ANYTHING.items()}
-_ROUNDING = ("sum", "mean", "std", "var", "cov", "inv", "det", "norm", "dot", "linspace")
+_ROUNDING = ("sum", "mean", "std", "var", "cov", "inv", "det", "norm", "linspace")
 _HOT = 1000  # A line that ran so often is written for speed, where that is less plain.
 # These read or change variables, or run code, by a name that is known only as the script runs.
 _BY_NAME = ("evalc", "evalin", "assignin", "run", "clearvars", "clear", "input")
@@ -64,8 +61,6 @@ class Calls(Figures):
             return self.own_call(function, self.values(args), seen, n)
         if name in _BY_NAME:
             raise Unportable(f"'{name}'")
-        if name == "feval" and args and isinstance(args[0], s.Text):
-            return self.calls(node, args[0].value, args[1:], n)
         given = self.values(args)
         if is_drawing(name, n):
             self.project.has_figures = True
@@ -79,8 +74,6 @@ class Calls(Figures):
         """The functions whose translation needs more than their arguments."""
         first = args[0] if args else py("None")
         found = None
-        if name == "feval" and first.cls == "function_handle":
-            return self.handle_call(first, args[1:], seen)
         if name == "eval":
             return self._eval(args, seen, n)
         if name == "sprintf" and (words := text.formatted(args, self.record)):
@@ -130,8 +123,7 @@ class Calls(Figures):
             if isinstance(self.file.find(name), UserFunction):
                 raise Unportable(f"an 'eval' that calls {name}")
             if is_drawing(name, 0) and name not in s.assigned_names(self.file.program.body):
-                if self.project.style.matplotlib:
-                    raise NotMatplotlib
+                need(not self.project.style.matplotlib)
                 self.project.has_figures = True
         variables = self._workspace(args[0].source)
         keywords = {"variables": variables} if variables.tree.keys else {}
@@ -222,7 +214,8 @@ class Calls(Figures):
 
     def _from_library(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code]:
         if self.project.style.matplotlib and any(arg.cls == "handle" for arg in args):
-            raise NotMatplotlib
+            need(name in ("length", "numel") and "array" in args[0].seen.names)
+            return [call("len", *args).of(kinds.INTEGER)]
         keywords: dict[str, Any] = {}
         if name in _NAME_THEIR_ARGUMENTS and all(arg.value != "VariableNames" for arg in args):
             named = args[: _NAME_THEIR_ARGUMENTS[name]]

@@ -23,12 +23,11 @@ from matclust.mscript.port.code import (
     constant,
     dotted,
     flat,
-    library_call,
-    oriented,
     plus,
     py,
     scalar,
 )
+from matclust.mscript.port.fallback import library_call, oriented
 from matclust.mscript.port.indexing import Subscript
 from matclust.mscript.port.kinds import CONTAINERS, Kind, kind
 from matclust.mscript.port.project import Place, Project

@@ -15,11 +15,11 @@ from matclust.mscript.port.code import (
     coerced,
     dotted,
     flat,
-    oriented,
     py,
     settled,
 )
 from matclust.mscript.port.expressions import Expressions, library_name
+from matclust.mscript.port.fallback import oriented
 from matclust.mscript.port.kinds import VECTORS, Kind, kind
 
 HANDLE = kind("function_handle")
@@ -75,7 +75,7 @@ class Handles(Expressions):
         for place, name in enumerate(signatures.positional(function)[: len(args)]):
             if args[place].is_list:
                 break
-            arg = signatures.conformed(function, name, args[place])
+            arg = args[place]
             variable = self.flow.variable(function, name)
             variable.kind |= arg.kind
             args[place] = coerced(arg, variable.kind)
@@ -107,9 +107,9 @@ class Handles(Expressions):
             if owner.cls in ("object", "model"):
                 result = call("matlab.method", owner, name, *map(oriented, args))
                 return [as_seen(result, seen[0])] if n < 2 else [*map(result.of, seen)]
-        return self.handle_call(self.value(node.base).of(handle), args, seen)
+        return self._handle_call(self.value(node.base).of(handle), args, seen)
 
-    def handle_call(self, handle: Code, args: list[Code], seen: list[Kind]) -> list[Code]:
+    def _handle_call(self, handle: Code, args: list[Code], seen: list[Kind]) -> list[Code]:
         """A call of a handle, whose Python function may return more values than are wanted."""
         widths = [self.project.widths.get(name) for name in handle.kind.names | handle.seen.names]
         if widths and None in widths:  # It is one of the runner's functions.

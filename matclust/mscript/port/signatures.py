@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from matclust.mscript import syntax as s
 from matclust.mscript.port.code import Code, Unportable
 from matclust.mscript.port.project import mentions
@@ -66,14 +64,3 @@ def with_keywords(
         raise Unportable("an option whose name is not written out in full")
     pairs = zip(args[start::2], args[start + 1 :: 2], strict=True)
     return args[:start], {options[name.value.lower()]: value for name, value in pairs}
-
-
-def conformed(function: s.FunctionDefinition, name: str, arg: Code) -> Code:
-    """An argument as its line in an ``arguments`` block has it. In Python, it needs no change."""
-    for node in declared(function):
-        size = ",".join(map(s.source_text, node.size))
-        if node.name == name and arg.is_vector and size in (":,1", "1,:"):
-            arg = arg.of(arg.kind.laid("column" if size == ":,1" else "row"))
-        if node.name == name and arg.is_text and node.class_name in ("string", "char"):
-            arg = arg.of(replace(arg.kind, classes=frozenset([node.class_name])))
-    return arg

@@ -16,12 +16,11 @@ from matclust.mscript.port.code import (
     assigned,
     call,
     dotted,
-    library_call,
     listed,
     method_call,
-    oriented,
     py,
 )
+from matclust.mscript.port.fallback import library_call, oriented
 from matclust.mscript.port.figures.drawing import is_drawing
 from matclust.mscript.port.watching import called_name
 from matclust.mscript.port.writer import Writer

@@ -187,8 +187,6 @@ class Statements(SimpleStatements):
             return listed(values).of(values.kind.laid("scalar"))
         if values.is_number and values.is_true_matrix:
             return values.then("_0.T", layout="column")
-        if values.cls == "structs" and values.layout in ("row", "short"):
-            return values.of(kinds.kind("struct"))
         if values.cls == "cell" and values.layout in ("row", "short"):
             return values.then("_0[:, np.newaxis]", layout="scalar")
         if values.is_scalar or (values.is_number and values.layout == "column"):

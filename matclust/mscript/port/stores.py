@@ -15,11 +15,10 @@ from matclust.mscript.port.code import (
     call,
     dotted,
     empty,
-    library_call,
     listed,
-    oriented,
     py,
 )
+from matclust.mscript.port.fallback import library_call, oriented
 from matclust.mscript.port.flow import Variable, part_name
 from matclust.mscript.port.indexing import Subscript
 from matclust.mscript.port.kinds import Kind

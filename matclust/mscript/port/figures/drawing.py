@@ -4,22 +4,15 @@ from __future__ import annotations
 
 from matclust.mscript import syntax as s
 from matclust.mscript.port import kinds, toolbox
-from matclust.mscript.port.code import (
-    Code,
-    NotMatplotlib,
-    call,
-    library_arguments,
-    py,
-    statements,
-    tried,
-)
+from matclust.mscript.port.code import Code, NotMatplotlib, call, py, statements, tried
+from matclust.mscript.port.fallback import library_arguments
 from matclust.mscript.port.figures import layout, plots, properties
 from matclust.mscript.port.figures.styles import Drawing, label, need
 from matclust.mscript.port.handles import Handles
 from matclust.mscript.port.kinds import Kind
 from matclust.mscript.port.watching import is_graphics
 
-_TAKE_ANY_HANDLE = ("set", "get", "saveas", "exportgraphics", "print", "figure", "close")
+_TAKE_ANY_HANDLE = ("set", "get", "saveas", "print", "figure", "close")
 _NOT_FIGURES = (*layout.COLOUR_TABLES, "peaks", "sphere", "cylinder", "ellipsoid")
 
 
@@ -137,15 +130,8 @@ class Figures(Handles):
             return py("plt.sca(_0)", target) if name == "axes" else None
         if graphics_type == "colorbar" and name in ("title", "xlabel", "ylabel") and args:
             return py("_0.set_label(_1)", target, label(args[0], args[1:]))
-        if graphics_type == "legend" and name == "title" and args:
-            return py("_0.set_title(_1)", target, label(args[0], args[1:]))
-        if graphics_type == "tiledchartlayout" and name in ("title", "xlabel", "ylabel") and args:
-            return call(
-                py("plt.suptitle" if name == "title" else f"plt.gcf().sup{name}"),
-                label(args[0], args[1:]),
-            )
-        need(graphics_type == "figure" and name == "clf")
-        return py("_0.clear()", target)
+        need(graphics_type == "tiledchartlayout" and name == "title" and args)
+        return call("plt.suptitle", label(args[0], args[1:]))
 
     def _can_be_chart(self, name: str, target: Code | None, args: list[Code], n: int) -> bool:
         is_plot = name in (*plots.CHARTS, *plots.REPLACING, *plots.ADDING)

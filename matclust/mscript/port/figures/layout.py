@@ -116,7 +116,8 @@ def _legend(drawing: Drawing, *args: Code) -> Code:
     if words in (["off"], ["hide"]):
         return py("plt.legend([]).remove()")
     if words == ["boxoff"]:
-        return py("plt.gca().get_legend().set_frame_on(False)")
+        drawing.leave_out("boxoff")
+        return statements()
     is_option = [word in properties.LEGEND_OPTIONS for word in words]
     end = is_option.index(True) if True in is_option else len(args)
     labels, pairs = [x for x in args[:end] if x.value != "show"], args[end:]
@@ -139,8 +140,7 @@ def _legend(drawing: Drawing, *args: Code) -> Code:
         keywords["loc"], keywords["bbox_to_anchor"] = _OUTSIDE[place]
     elif place:
         keywords["loc"] = _PLACES.get(place, "best")
-    if given and not labels:
-        keywords["handles"] = given.pop()
+    need(labels or not given)
     return call("plt.legend", *given, **keywords).of(kinds.handle("legend"))
 
 
@@ -165,8 +165,6 @@ def _axis(drawing: Drawing, *args: Code) -> Code:
 
 
 def _grid(drawing: Drawing, word: Code | None = None) -> Code:
-    if word and word.value == "minor":
-        return statements(py("plt.minorticks_on()"), py("plt.grid(True, which='both')"))
     return call("plt.grid", word is None or word.value != "off")
 
 
@@ -178,8 +176,6 @@ def _view(drawing: Drawing, *angles: Code) -> Code:
     if len(angles) == 1 and angles[0].value in (2, 3):
         need(angles[0].value == 3 or "3-D" not in drawing.events)
         return py("plt.gca().view_init(30, -127.5)") if angles[0].value == 3 else statements()
-    if len(angles) == 1:
-        angles = tuple(map(Code, getattr(listed(angles[0]).tree, "elts", [])))
     need(len(angles) == 2)
     return py("plt.gca().view_init(_0, _1)", angles[1], plus(angles[0], -90))
 
@@ -210,19 +206,12 @@ def _saved(figure: Code | None, file: Code, form: str | None, **keywords: Any) -
     elif not suffix:
         keywords["format"] = _FORMATS[str(form)]
     is_current = figure is None or ast.unparse(figure.tree) == "plt.gcf()"
-    if figure and "axes" in figure.seen.names:
-        figure = py("_0.figure", figure)
     return call(py("plt.savefig") if is_current else py("_0.savefig", figure), file, **keywords)
 
 
 def _saveas(drawing: Drawing, figure: Code, file: Code, form: Code | None = None) -> Code:
     need(figure.cls == "handle")
     return _saved(figure, file, form.value if form else None)
-
-
-def _exportgraphics(drawing: Drawing, figure: Code, file: Code, *pairs: Code) -> Code:
-    keywords = drawing.options(pairs, {"resolution": "dpi"})
-    return _saved(figure, file, None, bbox_inches="tight", **keywords)
 
 
 def _print(drawing: Drawing, *args: Code) -> Code:
@@ -232,12 +221,6 @@ def _print(drawing: Drawing, *args: Code) -> Code:
     need(len(files) == 1 and switches.get("r", "0").isdigit())
     keywords = {"dpi": dpi} if (dpi := int(switches.get("r", 0))) else {}
     return _saved(figures[0] if figures else None, files[0], switches.get("d"), **keywords)
-
-
-def _gobjects(drawing: Drawing, *sizes: Code) -> Code:
-    lengths = [size for size in sizes if size.value != 1]
-    need(len(sizes) == 2 and len(lengths) == 1)
-    return py("[None] * _0", count(lengths[0])).of(kinds.handle("array"))
 
 
 def _fixed(template: str, result: kinds.Kind, drawing: Drawing) -> Code:
@@ -274,9 +257,7 @@ LAYOUT: dict[str, Callable[..., Code]] = {
     "box": _box,
     "colorbar": _colorbar,
     "colormap": _colormap,
-    "exportgraphics": _exportgraphics,
     "figure": _figure,
-    "gobjects": _gobjects,
     "grid": _grid,
     "legend": _legend,
     "nexttile": _nexttile,

@@ -65,21 +65,6 @@ def _linear_algebra(name: str, x: Code) -> Result:
     return py(template, x).of(kind("double", layout, keeps_whole and x.is_whole))
 
 
-def _norm(x: Code, order: Code | None = None) -> Result:
-    if not x.is_number:
-        return None
-    if order is None or order.value == 2:
-        return _linear_algebra("norm", x)
-    if order.value == "fro" and (x.is_vector or x.layout == "matrix"):
-        return call("np.linalg.norm", x).of(kinds.FLOAT)
-    is_known = order.value == 1 and (x.is_vector or x.is_true_matrix)
-    return call("np.linalg.norm", x, order).of(kinds.FLOAT) if is_known else None
-
-
-def _dot(a: Code, b: Code) -> Result:
-    return py("_0 @ _1", numeric(a), b).of(kinds.FLOAT) if a.is_vector and b.is_vector else None
-
-
 def _triangle(name: str, x: Code, *diagonal: Code) -> Result:
     return call(name, x, *map(count, diagonal)).of(x.kind) if x.layout == "matrix" else None
 
@@ -94,10 +79,6 @@ def _constant(name: str) -> Result:
     return py(_CONSTANTS[name]).of(kind("other") if name in ("i", "j") else kinds.FLOAT)
 
 
-def _immse(a: Code, b: Code) -> Result:
-    return py("np.mean((_0 - _1) ** 2)", a, b).of(kinds.FLOAT) if a.layout == b.layout else None
-
-
 OF_NUMBERS: Idioms = {
     **{name: partial(_elementwise, name) for name in _ELEMENTWISE},
     **{name: partial(pairwise, template) for name, template in _PAIRWISE.items()},
@@ -105,8 +86,6 @@ OF_NUMBERS: Idioms = {
     **{name: partial(_triangle, f"np.{name}") for name in ("tril", "triu")},
     **{name: partial(_constant, name) for name in _CONSTANTS},
     "logical": lambda x: py("_0 != 0", x).of(kind("logical", x.layout)),
-    "dot": _dot,
-    "immse": _immse,
     "mod": _mod,
 }
-OF_ANYTHING: Idioms = {"double": _double, "norm": _norm}
+OF_ANYTHING: Idioms = {"double": _double}

@@ -191,17 +191,7 @@ def _set_operation(function: str, a: Code, b: Code, nargout: int = 1) -> Result:
     return call(function, listed(a), listed(b)).of(result)
 
 
-def _ismember(a: Code, b: Code, nargout: int = 1) -> Result:
-    if nargout > 1 or b.is_scalar:
-        return None
-    if a.is_scalar:
-        return py("_0 in _1", a, listed(b)).of(kinds.LOGICAL)
-    return call("np.isin", a, listed(b)).of(kind("logical", a.layout, True, a.kind.varies))
-
-
 def _isequal(a: Code, b: Code) -> Result:
-    if a.is_scalar and b.is_scalar:
-        return py("_0 == _1", a, b).of(kinds.LOGICAL)
     return call("np.array_equal", a, b).of(kinds.LOGICAL) if a.layout == b.layout else None
 
 
@@ -209,7 +199,6 @@ OF_NUMBERS: Idioms = {
     "find": _find,
     "intersect": partial(_set_operation, "np.intersect1d"),
     "isequal": _isequal,
-    "ismember": _ismember,
     "nnz": lambda x: call("np.count_nonzero", x).of(kinds.INTEGER),
     "nonzeros": _nonzeros,
     "setdiff": partial(_set_operation, "np.setdiff1d"),

@@ -123,12 +123,10 @@ def _repmat(x: Code, *sizes: Code) -> Result:
     if not (found and x.is_number) or {found[1], x.layout} & {"pages", "short"}:
         return None
     shape, layout = found
-    if layout == "scalar":
-        return x
     if x.is_scalar:
         return call("np.full", shape, x).of(x.kind.laid(layout))
-    if x.layout == layout:
-        return x.then("np.tile(_0, _1)", shape, layout=layout)
+    if layout in ("scalar", x.layout) and layout != "matrix":
+        return None
     counts = {"row": (1, shape), "column": (shape, 1)}.get(layout, shape)
     tiled = (x if x.layout == "row" else matrix(x)).then("np.tile(_0, _1)", counts, layout="matrix")
     return replace(tiled, repeated=x) if {x.layout, layout} == {"row", "column"} else tiled

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from matclust.mscript.port import kinds
-from matclust.mscript.port.code import Code, Idioms, Result, call, constant, listed, oriented, py
+from matclust.mscript.port.code import Code, Idioms, Result, call, constant, listed, py
+from matclust.mscript.port.fallback import oriented
 from matclust.mscript.port.kinds import kind
 from matclust.mscript.port.record import Record
 from matclust.mscript.printf import Conversion, parse_template
@@ -106,11 +107,6 @@ def _method(name: str, x: Code) -> Result:
     return x.then(f"_0.{name}()") if x.is_text else None
 
 
-def _strrep(x: Code, old: Code, new: Code) -> Result:
-    is_plain = x.is_text and new.is_text and isinstance(old.value, str) and len(old.value) == 1
-    return x.then("_0.replace(_1, _2)", old, new) if is_plain else None
-
-
 def _disp(x: Code) -> Result:
     return call("print", x) if x.is_text else call("matlab.disp", oriented(x))
 
@@ -132,5 +128,4 @@ OF_ANYTHING: Idioms = {
     "isfield": _isfield,
     "strcmp": _strcmp,
     "strjoin": _strjoin,
-    "strrep": _strrep,
 }
