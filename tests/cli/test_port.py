@@ -83,6 +83,26 @@ def test_each_line_that_cannot_be_ported_is_listed(capsys):
     assert Path("s.py").read_text().startswith("# NOT SHOWN TO AGREE")
 
 
+def test_styling_that_is_left_out_is_named(capsys):
+    assert port("plot(1:3);\nset(gca, 'TickLength', [0 0], 'XLim', [0 4]);") == 0
+    assert "some styling is left out: s.m line 2" in capsys.readouterr().out
+    assert "plt.xlim([0, 4])\n# Left out: TickLength" in Path("s.py").read_text()
+
+
+def test_tick_labels_stay_under_their_bars():
+    assert port("bar([3 1 2]); set(gca, 'XTickLabel', {'a', 'b', 'c'});") == 0
+    shown = "; print(*plt.gca().get_xticks(), *(x.get_text() for x in plt.gca().get_xticklabels()))"
+    assert (
+        output_of("-c", f"exec(open('s.py').read().replace('plt.show()', '')){shown}")
+        == "1 2 3 a b c\n"
+    )
+
+
+def test_an_array_that_a_loop_fills_is_made_once():
+    assert port("n = 3;\nfor k = 1:n\n  w(k) = rand;\nend") == 0
+    assert "w = np.zeros(n)\nfor k in range(n):\n    w[k] = rand()" in Path("s.py").read_text()
+
+
 def test_a_wrong_idiom_is_caught_at_its_line(capsys, monkeypatch):
     monkeypatch.setitem(reductions.REDUCTIONS, "median", reductions.REDUCTIONS["mean"])
     assert port("x = [1 2 9];\nm = median(x);\nn = m + 1;") == 1

@@ -8,12 +8,13 @@ from functools import reduce
 from operator import or_
 
 from matclust.mscript.port import kinds
-from matclust.mscript.port.code import Code, call, listed, matrix, plus, py, scalar, settled
+from matclust.mscript.port.code import Code, call, callee, listed, matrix, plus, py, scalar, settled
 from matclust.mscript.port.idioms.text import joined
 from matclust.mscript.port.kinds import kind
 
 _ARITHMETIC = {"+": "+", "-": "-", ".*": "*", "./": "/", ".^": "**"}
 _COMPARISONS = {"==": "==", "~=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+_OPPOSITES = {ast.Eq: "!=", ast.NotEq: "==", ast.In: "not in", ast.Is: "is not", ast.IsNot: "is"}
 
 
 def truth(code: Code) -> Code:
@@ -118,7 +119,8 @@ def _matrix_operator(operator: str, a: Code, b: Code) -> Code | None:
     is_whole, pair = a.is_whole and b.is_whole, (a.layout, b.layout)
     a = numeric(a)
     if pair == ("column", "row"):
-        return call("np.outer", a, b).of(kind("double", "matrix", is_whole))
+        outer = call("np.outer", a, b).of(kind("double", "matrix", is_whole))
+        return replace(outer, repeated=b if callee(a) == "np.ones" else None)
     layouts = {
         ("row", "column"): "scalar",
         ("row", "matrix"): "row",
@@ -142,8 +144,7 @@ def unary(operator: str, a: Code) -> Code | None:
         return None
     if operator != "~":
         return numeric(a).then("-_0") if operator == "-" else numeric(a)
-    if isinstance(a.tree, ast.Compare) and isinstance(a.tree.ops[0], (ast.Eq, ast.NotEq)):
-        opposite = "!=" if isinstance(a.tree.ops[0], ast.Eq) else "=="
+    if isinstance(a.tree, ast.Compare) and (opposite := _OPPOSITES.get(type(a.tree.ops[0]))):
         return py(f"_0 {opposite} _1", a.tree.left, a.tree.comparators[0]).of(a.kind)
     template = "not _0" if a.is_scalar else "~_0" if a.cls == "logical" else "_0 == 0"
     return py(template, a).of(kind("logical", a.layout, True, a.kind.varies))

@@ -53,7 +53,7 @@ def watchers(record: Record, node: s.Statement) -> list[Watcher]:
         found.append(_readable_variables)
     elif name in ("load", "eval") and isinstance(node, s.Evaluate):
         found.append(_assigned_variables)
-    elif is_graphics(name):
+    elif is_graphics(name) or _labels_ticks(node):
         found.append(_axes)
     for part in getattr(node, "targets", []):
         while isinstance(part, (s.Index, s.Field)):
@@ -89,9 +89,15 @@ def _assigned_variables(record: Record, node: s.Statement, frame: Frame) -> Fini
     return finish
 
 
+def _labels_ticks(node: s.Statement) -> bool:
+    words = (x.name if isinstance(x, s.Name) else getattr(x, "value", "") for x in s.walk(node))
+    return any("ticklabel" in word.lower() for word in words if isinstance(word, str))
+
+
 def _axes(record: Record, node: s.Statement, frame: Frame) -> Finish:
     """Note what a drawing finds: "no axes", "empty axes", or a plot that is "replaced" or "added"
-    to; and whether they have "3-D", "two sides", "right side" active, "a legend" or "a chart".
+    to; and whether they have "3-D", "a legend" or "a chart". For tick labels, also note whether
+    the ticks are at 1, 2, ... ("x counted") or were set ("x ticked").
     """
     from matclust.mscript.graphics.model.axes import Axes
     from matclust.mscript.graphics.model.scene import Scene
@@ -106,13 +112,15 @@ def _axes(record: Record, node: s.Statement, frame: Frame) -> Finish:
         events.add("no axes")
         return None
     is_chart = axes.kind.name != "axes"
-    if axes.active.children or is_chart:
+    if axes.children or is_chart:
         events.add("added" if axes.held else "replaced")
     else:
         events.add("empty axes")
-    is_two_sided = axes.right is not None and bool(axes.right.children)
-    states = {"3-D": axes.is_3d, "a chart": is_chart, "two sides": is_two_sided}
-    states |= {"right side": axes.active is not axes, "a legend": axes.legend is not None}
+    states = {"3-D": axes.is_3d, "a chart": is_chart, "a legend": axes.legend is not None}
+    for axis in "XY" if _labels_ticks(node) and not is_chart else "":
+        ticks = axes[f"{axis}Tick"]
+        states[f"{axis.lower()} counted"] = np.array_equal(ticks, np.arange(1, len(ticks) + 1))
+        states[f"{axis.lower()} ticked"] = f"{axis}Tick" in axes.values
     events.update(state for state, holds in states.items() if holds)
     return None
 

@@ -101,6 +101,88 @@ SCRIPTS = {
         scatter(X(:, 1), X(:, 2), 20, 'filled'); text(X(1:2, 1), X(1:2, 2), {'a', 'b'}); legend('a', 'b')
         figure; subplot(1, 2, 1); h = dendrogram(linkage(X)); set(h, 'Color', 'k'); subplot(1, 2, 2); boxplot(X)
         figure; scatter3(X(:, 1), X(:, 2), X(:, 3)); bar(X(:, 1))""",
+    "struct arrays": """
+        blank.x = []; blank.best.cost = inf; swarm = repmat(blank, 3, 1);
+        for i = 1:3, swarm(i).x = rand(1, 2); swarm(i).v = [0 0]; swarm(i).best.cost = rand; end
+        kept = swarm(2).best; swarm(2).best.cost = 9; twins = swarm([1 1]); twins(1).x(2) = 5;
+        swarm(3).v(1) = 0.5; swarm(5).x = 1; swarm(2) = []; for i = 1:2, node(i).e = rand; end
+        [~, order] = sort([node.e]); stats.heads(3) = 1; a.(['f' num2str(1)]).z = 2; M = vertcat(twins.x);
+        disp(twins(2)); boxed = {kept, kept}; costs = cellfun(@(b) b.cost, boxed); n = class(boxed);""",
+    "rows in cells": """
+        c = num2cell(1:3); c{1} = [c{1}, c{2}]; c(2) = []; c
+        all_ = [c{:}]; M = rand(2); held = {M, 'a'}; M(1) = 7; g = cell(1, 2);
+        for i = 1:3, g{1} = [g{1}; rand(1, 2)]; end, g{1}(1, 1) = 0;""",
+    "preallocation": """
+        for k = 2:4, w(k) = rand; end
+        for i = 1:2, for j = i:3, D(i, j) = rand; end, end
+        for i = 1:3, u(i) = rand; n(i) = numel(u); end
+        for i = 1:3, if i < 3, p(i) = 1; end, end
+        for r = 3:-1:1, clear q; for i = 1:r, q(i) = rand; end, end""",
+    "drawn once": "[v, i] = sort(rand(1, 4)); [m, k] = max(rand(3, 1)); plot(rand(1, 3)); z = rand;",
+    "hot lines": """
+        X = rand(1100, 3); X(1, :) = NaN; X(2, 1) = NaN; top = 0;
+        for i = 1:1100, [d(i), near(i)] = min(X(i, :)); top = max(top, X(i, 1)); end""",
+    "one point": """
+        X = rand(5, 2); [d, k] = min(pdist2(X(1, :), X(2:end, :))); e = pdist2(X, X(1, :)) + X(:, 1);
+        f = pdist2(X(1, :), X(2, :)); r = corr(X, X(:, 1)) + [1; 2];""",
+    "images": """
+        I = uint8(255 * rand(4, 5, 3)); [r, c] = size(I); [a, b, p, q] = size(I); J = I;
+        J(repmat(rand(4, 5) > 0.5, [1 1 3])) = 0; K = I + 100; R = I(:, :, 1); X = double([R(:), R(:)]);
+        imshow(J); for k = 1:2, S(:, :, k) = rand(2); t(k) = trace(S(:, :, k)); end""",
+    "dates": """
+        t = datetime(2021, 1, 1) + days(0:3)'; x = rand(4, 1); T = table(t, x); disp(T(1:2, :));
+        disp(datestr(t(end))); U = table(x); U.tag = ["a"; "b"; "c"; "d"]; U""",
+    "several outputs": """
+        X = rand(6, 2); cost = @(m) spread(m, X); [a, b] = cost(1); c = cost(2); f = @spread; d = f(1, X);
+        g = @(k) kmeans(X, k); [idx, C] = g(2); [s.a, s.b] = spread(1, X); [lo, hi] = ends(X(:, 1));
+        same = itself(X); same(1) = 0; itself(X);
+        function [total, each] = spread(m, X)
+        each = sum(abs(X - m), 2); total = sum(each);
+        end
+        function [a, varargout] = ends(x)
+        a = min(x); varargout{1} = max(x);
+        end
+        function y = itself(x)
+        y = x; if nargout == 0, disp('unused'); end
+        end""",
+    "nested and lasting": """
+        [n, seen] = walk(rand(1, 4)); for i = 1:3, c = counter(); end
+        a = scaled(1); b = scaled(1, 3, Shift=rand); d = twice(1);
+        function [n, seen] = walk(v)
+        n = 0; seen = false(size(v));
+        for i = 1:numel(v), visit(i); end
+            function visit(k)
+            n = n + v(k); seen(k) = v(k) > 0.5;
+            end
+        end
+        function n = counter()
+        persistent calls
+        if isempty(calls), calls = 0; end
+        calls = calls + 1; n = calls;
+        end
+        function y = scaled(x, by, opts)
+        arguments
+            x
+            by = 2
+            opts.Shift = 0
+        end
+        y = x * by + opts.Shift;
+        end
+        function y = twice(x, k)
+        if nargin < 2, k = 2; end
+        if nargin < 2, k = k + 1; end
+        y = x * k;
+        end""",
+    "eval": """
+        X = rand(4, 2); r = rand(1, 2);
+        for i = 1:2, eval(['part' num2str(i) ' = X(' num2str(i) ', :) + r;']); end
+        total = part1 + part2; eval('z = total * 2;'); w = eval('z(1)') + z(2);""",
+    "styling": r"""
+        f = figure('Position', [1 1 600 400], 'NumberTitle', 'off'); ax = subplot(1, 3, [1 2]); hold(ax, 'on');
+        for k = 1:2, h(k) = plot(ax, 1:3, rand(1, 3)); end
+        legend(h, {'a', 'b'}, 'Location', 'northeastoutside'); xlabel(ax, '\mu_1'); ax.TickLength = [0 0];
+        subplot(1, 3, 3); imagesc(rand(3), [0 1]); c = colorbar; c.Label.String = 'p'; colormap(jet(4));
+        figure; bar(rand(2)); figure; hold on; for k = 1:2, plot3(rand(3, 1), 1:3, 1:3); end, view(3)""",
     "handles": "t = tiledlayout(1, 2); a = nexttile; p = plot(rand(3)); p(1).LineWidth = 3; a.XLim = [0 4];",
     "searched handles": "plot(rand(3)); p = findobj(gca, 'Type', 'line'); p(1).YData = 1:3;",
 }

@@ -98,7 +98,7 @@ class Figures(Handles):
         if axes or "added" in events:
             need(name == "gscatter" or (name == "dendrogram" and "added" not in events))
             found[0].tree.args.insert(0, (axes or py("plt.gca()")).tree)
-        elif "replaced" in events and events & {"3-D", "a chart", "two sides"}:
+        elif "replaced" in events and events & {"3-D", "a chart"}:
             self._before(py("matlab.new_axes()"))
         return found
 

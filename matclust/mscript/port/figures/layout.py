@@ -98,14 +98,6 @@ def _nexttile(drawing: Drawing) -> Code:
     return py("plt.subplot(next(_0))", dotted(drawing.helper("tiles"))).of(AXES)
 
 
-def _yyaxis(drawing: Drawing, side: Code) -> Code:
-    need(side.value in ("left", "right"))
-    if (side.value == "right") == ("right side" in drawing.events):
-        return statements()
-    need("two sides" not in drawing.events)
-    return py("plt.twinx()")
-
-
 def _label(function: str, drawing: Drawing, text: Code, *pairs: Code) -> Code:
     keywords = drawing.options(pairs, styles.TEXT)
     return call(py(function), label(text, pairs), **keywords).of(kinds.handle("text"))
@@ -266,5 +258,4 @@ LAYOUT: dict[str, Callable[..., Code]] = {
     "subplot": _subplot,
     "tiledlayout": _tiledlayout,
     "view": _view,
-    "yyaxis": _yyaxis,
 }

@@ -80,7 +80,7 @@ def set_(drawing: Drawing, handle: Code, *pairs: Code) -> Code:
         if value.value in ("auto", "manual", "tight"):
             drawing.leave_out(name)
         elif full_name := completed(name, setters):
-            lines += _set_one(setters[full_name], handle, full_name, value)
+            lines += _set_one(drawing, setters[full_name], handle, full_name, value)
         else:
             others += [py("_0", name), value]
     if keywords := drawing.options(others, _KEYWORDS.get(graphics_type, {})):
@@ -88,22 +88,26 @@ def set_(drawing: Drawing, handle: Code, *pairs: Code) -> Code:
     return statements(*lines)
 
 
-def _set_one(template: str, handle: Code, name: str, value: Code) -> list[Code]:
+def _set_one(drawing: Drawing, template: str, handle: Code, name: str, value: Code) -> list[Code]:
     new: Any = styles.setting(value)
     if name.endswith(("grid", "dir", "box")) and name != "tickdir":
         need(new in _SWITCHES)
         new = _SWITCHES[new]
-        if name == "box" and new:
-            return []
     elif name in ("name", "string"):
         new = label(value) if name == "string" else value
     elif name.endswith(("tick", "ticklabel")):
-        if value.kind == kinds.EMPTY or value.value == "" or "empty" in value.kind.layouts:
-            new = []
-        else:
-            need(value.is_vector or value.cls in ("cell", "chars"))
-            new = listed(value)
-    return [py(template, handle, new)]
+        is_empty = value.value == "" or "empty" in value.kind.layouts
+        need(is_empty or value.is_vector or value.cls in ("cell", "chars"))
+        new = [] if is_empty else listed(value)
+        if name.endswith("tick"):
+            drawing.ticked.add(name[0])
+        elif not is_empty and name[0] not in drawing.ticked:
+            # Matplotlib would put the labels at ticks of its own choice.
+            need(drawing.events & {f"{name[0]} counted", f"{name[0]} ticked"})
+            if f"{name[0]} counted" in drawing.events:
+                template = f"_0.set_{name[0]}ticks(range(1, len(_1) + 1), _1)"
+                new = drawing.once(new, "tick_labels") or new
+    return [] if (name, new) == ("box", True) else [py(template, handle, new)]
 
 
 def get(drawing: Drawing | None, handle: Code, name: Code) -> Code:

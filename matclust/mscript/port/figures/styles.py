@@ -48,6 +48,8 @@ class Drawing:
         Gives the size that a value last had in the run.
     left_out
         Collects the properties that matplotlib is not given.
+    ticked
+        The axes, of x, y and z, whose ticks it has set.
     """
 
     events: set[str]
@@ -55,6 +57,7 @@ class Drawing:
     helper: Callable[[str], str]
     shape: Callable[[Code], tuple[int, ...]]
     left_out: list[str] = field(default_factory=list)
+    ticked: set[str] = field(default_factory=set)
 
     def leave_out(self, name: object) -> None:
         """Go on without a property, if that changes no data."""
