@@ -17,7 +17,6 @@ from matclust.mscript.library._args import (
     is_vector,
     matrix,
     mismatch,
-    positions,
 )
 from matclust.mscript.memory import check_size
 from matclust.mscript.session import Session
@@ -91,12 +90,7 @@ def pinv(x: Value, tolerance: Value = None) -> Value:
     return (vh[kept].conj().T / values[kept]) @ u[:, kept].conj().T
 
 
-def null(x: Value, form: Value = None) -> Value:
-    if form is not None and choice(form, "rational"):
-        reduced, pivots = rref(x)
-        basis = np.eye(reduced.shape[1])
-        basis[positions(pivots).ravel()] -= reduced[: len(pivots)]
-        return np.delete(basis, positions(pivots).ravel(), axis=1)
+def null(x: Value) -> Value:
     return np.linalg.svd(matrix(x))[2][int(rank(x)) :].conj().T
 
 

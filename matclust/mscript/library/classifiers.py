@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import re
 from collections.abc import Callable
@@ -24,12 +23,10 @@ from matclust.mscript.library._args import (
     method_only,
     mismatch,
     options,
-    positions,
     take_rows,
 )
 from matclust.mscript.library._learners import Fit, Sample
 from matclust.mscript.library._objects import Record
-from matclust.mscript.library.bridge import call
 from matclust.mscript.library.cells import struct_array
 from matclust.mscript.library.cleaning import rmmissing
 from matclust.mscript.library.partitions import cvpartition
@@ -69,23 +66,6 @@ class Kind(NamedTuple):
     defaults: dict[str, Value]
 
 
-def _one_against_one(sample: Sample, given: dict[str, Value]) -> Fit:
-    """A machine for each pair of classes. A class scores its mean hinge loss, negated."""
-    pairs, fits = list(itertools.combinations(range(len(sample.priors)), 2)), []
-    for pair in pairs:
-        x, codes, weights, priors = sample.part(np.isin(sample.codes, pair))
-        two = Sample(x, (codes == pair[1]) * 1, weights, priors[[*pair]] / priors[[*pair]].sum())
-        fits.append(_learners.support_vectors(two, given["Learners"]))
-
-    def scores(rows: np.ndarray) -> np.ndarray:
-        losses = np.zeros((len(rows), len(sample.priors)))
-        for pair, fit in zip(pairs, fits, strict=True):
-            losses[:, pair] += np.maximum(1 - fit.scores(rows), 0) / 2
-        return -losses / len(pairs)
-
-    return Fit(scores, {})
-
-
 def _ensemble(sample: Sample, given: dict[str, Value]) -> Fit:
     kind = _KINDS[{"tree": "fitctree", "discriminant": "fitcdiscr"}[given["Learners"]]]
     stumps = kind.defaults | {"MaxNumSplits": 1.0, "MinParentSize": 2.0, "MergeLeaves": "off"}
@@ -104,7 +84,6 @@ _KINDS = {
     "fitcnb": Kind("NaiveBayes", _learners.naive_bayes, {"DistributionNames": "normal"}),
     "fitctree": Kind("Tree", _trees.tree, _TREE),
     "fitcsvm": Kind("SVM", _learners.support_vectors, _SVM),
-    "fitcecoc": Kind("ECOC", _one_against_one, {"Learners": _SVM}),
 }
 _ENSEMBLE = Kind("Ensemble", _ensemble, {"Learners": "", "NumLearningCycles": 100.0})
 _SPLITS = dict.fromkeys(["KFold", "Holdout", "Leaveout", "CVPartition"])
@@ -289,19 +268,6 @@ def classify(
     return found, error, posterior, logs, struct_array(terms, (numel(model.names), -1), terms[0])
 
 
-def knnclassify(
-    x: Value, training: Value, labels: Value, k: Value = 1.0, distance: Value = "euclidean"
-) -> Value:
-    """A tied vote goes to the class of the nearest row."""
-    nearest = call("knnsearch", [training, x, "K", k, "Distance", distance], 1)[0]
-    rows = positions(nearest).reshape(shape_of(x)[0], -1)
-    codes = unique(_labels(labels))[2].ravel()[rows]
-    votes = (codes[:, :, None] == codes[:, None]).sum(axis=2)
-    return take_rows(
-        labels if is_char(labels) else _labels(labels), rows[range(len(rows)), votes.argmax(axis=1)]
-    )
-
-
 def svmtrain(x: Value, labels: Value, *args: Value) -> Classifier:
     """The older form standardizes, and gives the two classes equal weight."""
     old = options(args, kernel_function="linear", rbf_sigma=1.0, boxconstraint=1.0, autoscale=True)
@@ -341,13 +307,6 @@ def _view(model: Classifier, *args: Value, session: Session) -> None:
     session.write(f"Decision tree for classification\n{rules}")
 
 
-def _importance(model: Classifier) -> np.ndarray:
-    """Each predictor's gains in purity, over the number of cuts."""
-    cuts = [node for node in _nodes(model) if node.children]
-    variables, gains = [node.variable for node in cuts], [node.gain for node in cuts]
-    return np.bincount(variables, gains, len(model.predictors)) / max(len(cuts), 1)
-
-
 _METHODS: dict[str, Callable[..., Any]] = {
     "predict": Classifier.predict,
     "svmclassify": lambda model, x: model.predict(x)[0],
@@ -357,7 +316,6 @@ _METHODS: dict[str, Callable[..., Any]] = {
     "resubLoss": lambda model: model.loss(model.x, model.y),
     "crossval": CrossValidated,
     "view": _view,
-    "predictorImportance": _importance,
 }
 _FOLD_METHODS: dict[str, Callable[..., Any]] = {
     "kfoldPredict": lambda cv: (cv.model.labels(cv.found), cv.scores),
@@ -370,5 +328,4 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: partial(_fitted, kind) for name, kind in _KINDS.items()},
     **{f"Classification{kind.class_name}.fit": partial(_fitted, kind) for kind in _KINDS.values()},
     **dict.fromkeys(["fitNaiveBayes", "NaiveBayes.fit"], partial(_fitted, _KINDS["fitcnb"])),
-    "templateSVM": lambda *args: options(args, **_SVM),
 }

@@ -11,16 +11,7 @@ from typing import Any
 import numpy as np
 
 from matclust.mscript import printf
-from matclust.mscript.errors import unsupported
-from matclust.mscript.library._args import (
-    column,
-    flat,
-    floats,
-    invalid,
-    matrix,
-    number_or,
-    whole_numbers,
-)
+from matclust.mscript.library._args import column, flat, invalid, matrix, whole_numbers
 from matclust.mscript.library.elementwise import round_
 from matclust.mscript.values import (
     Cell,
@@ -166,27 +157,6 @@ def compose(form: Value, *arrays: Value) -> Value:
 
 def _to_base(base: float, x: Value, least: Value = 1.0) -> Value:
     return dec2base(x, base, least)
-
-
-def rat(x: Value, tolerance: Value = None, *, nargout: int) -> tuple[Value, Value]:
-    """The first convergent within the tolerance, of the nearest-integer continued fraction."""
-    if nargout < 2:
-        raise unsupported("rat with one output", "只有一个输出的 rat")
-    numbers = floats(x)
-    limit = number_or(tolerance, 1e-6 * abs(numbers[np.isfinite(numbers)]).sum())
-
-    def fraction(number: float) -> tuple[float, float]:
-        if not math.isfinite(number):
-            return np.sign(number), 0.0
-        before, (top, bottom), rest = (0.0, 1.0), (1.0, 0.0), number
-        while True:
-            term = round_(rest)
-            before, top, bottom = (top, bottom), term * top + before[0], term * bottom + before[1]
-            if rest == term or abs(top / bottom - number) <= max(limit, math.ulp(number)):
-                return top * np.sign(bottom), abs(bottom)
-            rest = 1 / (rest - term)
-
-    return np.vectorize(fraction, otypes=[float, float])(numbers)
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

@@ -1,24 +1,19 @@
-"""Factors, their rotation, and canonical variables."""
+"""Factor analysis and rotations."""
 
 from __future__ import annotations
 
-import itertools
-
 import numpy as np
 
-import matclust
 from matclust.mscript.library._args import (
     choice,
     column,
-    flat,
     invalid,
     matrix,
     mismatch,
     number_or,
     options,
 )
-from matclust.mscript.library.bridge import call
-from matclust.mscript.session import Session
+from matclust.mscript.library.scaling import unit_length
 from matclust.mscript.values import Value, is_text, is_true, normal, to_float, to_int, to_text
 
 
@@ -84,104 +79,6 @@ def factoran(x: Value, count: Value, *args: Value) -> tuple[Value, ...]:
     return *results, (data - data.mean(axis=0)) / spread @ weighted @ np.linalg.inv(precision)
 
 
-def nnmf(x: Value, rank: Value, *args: Value, session: Session) -> tuple[Value, Value, float]:
-    given = options(args, Algorithm="als", W0=None, H0=None, Replicates=1.0, Options={})
-    a, k, alternating = matrix(x), to_int(rank), choice(given["Algorithm"], "als", "mult") == "als"
-    if not np.isfinite(a).all() or not 0 < k <= min(a.shape):
-        raise invalid(
-            "nnmf needs finite values, and a rank no larger than either side.",
-            "nnmf 要求数值有限，且秩不超过行数和列数。",
-        )
-    session.notice(
-        "nnmf may start or stop elsewhere than MATLAB's, so its factors may differ.",
-        "nnmf 的起点或终点可能与 MATLAB 不同，因子可能不同。",
-    )
-    limit = int(number_or(given["Options"].get("MaxIter"), 100))
-    tolerance = number_or(given["Options"].get("TolFun"), 1e-4)
-    fits = []
-    for replicate in range(to_int(given["Replicates"])):
-        w, h = (
-            matclust.rand(*shape, nargout=1).reshape(shape)
-            if replicate or given[name] is None
-            else matrix(given[name])
-            for name, shape in (("W0", (len(a), k)), ("H0", (k, a.shape[1])))
-        )
-        error = np.inf
-        for _ in range(limit):
-            if alternating:
-                h = np.maximum(np.linalg.lstsq(w, a)[0], 0)
-                w = np.maximum(np.linalg.lstsq(h.T, a.T)[0].T, 0)
-            else:
-                h = np.maximum(h * (w.T @ a) / (w.T @ w @ h + 1e-300), 0)
-                w = np.maximum(w * (a @ h.T) / (w @ (h @ h.T) + 1e-300), 0)
-            before, error = error, np.sqrt(np.mean((a - w @ h) ** 2))
-            if abs(before - error) <= tolerance * max(1, error):
-                break
-        fits.append((error, w, h))
-    error, w, h = min(fits, key=lambda fit: fit[0])
-    lengths = np.linalg.norm(h, axis=1)
-    w, h = w * lengths, h / np.where(lengths, lengths, 1)[:, None]
-    order = np.argsort(-(w**2).sum(axis=0))
-    return w[:, order], h[order], error
-
-
-def manova1(x: Value, groups: Value, alpha: Value = 0.05) -> tuple[Value, ...]:
-    """The dimension of the groups' means, by Bartlett's tests of Wilks' lambda."""
-    from scipy.linalg import eigh
-    from scipy.special import chdtrc
-
-    labels, names = call("grp2idx", [groups], 2)
-    kept = ~np.isnan(np.column_stack([matrix(x), flat(labels)])).any(axis=1)
-    data = matrix(x)[kept] - matrix(x)[kept].mean(axis=0)
-    codes = np.unique(flat(labels)[kept], return_inverse=True)[1]
-    (n, d), k = data.shape, codes.max() + 1
-    means = np.array([data[codes == code].mean(axis=0) for code in range(k)])
-    total, between = data.T @ data, means[codes].T @ means[codes]
-    values, vectors = eigh(between, total - between)
-    values, vectors = values[::-1], vectors[:, ::-1] * np.sqrt(n - k)
-    tested = np.arange(min(d, k - 1))
-    wilks = np.cumprod(1 / (1 + values[::-1]))[::-1][tested]
-    chisq, dof = -(n - 1 - (k + d) / 2) * np.log(wilks), (d - tested) * (k - 1 - tested)
-    p, centres = chdtrc(dof, chisq), means @ vectors
-    stats = {"W": total - between, "B": between, "T": total}
-    stats |= {"dfW": float(n - k), "dfB": float(k - 1), "dfT": float(n - 1)}
-    stats |= {"lambda": column(wilks), "chisq": column(chisq), "chisqdf": column(dof)}
-    stats |= {"eigenval": column(values), "eigenvec": vectors, "canon": data @ vectors}
-    stats["mdist"] = column(((data @ vectors - centres[codes]) ** 2).sum(axis=1))
-    stats |= {"gmdist": ((centres[:, None] - centres) ** 2).sum(axis=2), "gnames": names}
-    dimension = float(np.cumprod(p < to_float(alpha)).sum())
-    return dimension, column(p), {name: normal(value) for name, value in stats.items()}
-
-
-def canoncorr(x: Value, y: Value) -> tuple[Value, ...]:
-    """Canonical correlations, with Bartlett's test as Lawley modified it, and Rao's."""
-    from scipy.special import chdtrc, fdtrc
-
-    if len(matrix(x)) != len(matrix(y)):
-        raise mismatch(x, y)
-    a, b = (data - data.mean(axis=0) for data in (matrix(x), matrix(y)))
-    (n, p), q = a.shape, b.shape[1]
-    if any(not np.isfinite(z).all() or np.linalg.matrix_rank(z) < z.shape[1] for z in (a, b)):
-        raise invalid(
-            "canoncorr needs finite values, and no column that is constant or a sum of others.",
-            "canoncorr 要求数值有限，且各列不是常数，也不线性相关。",
-        )
-    (qa, ra), (qb, rb) = np.linalg.qr(a), np.linalg.qr(b)
-    left, r, right = np.linalg.svd(qa.T @ qb, full_matrices=False)
-    first = np.linalg.solve(ra, left) * np.sqrt(n - 1)
-    second = np.linalg.solve(rb, right.T) * np.sqrt(n - 1)
-    r, k = r.clip(0, 1), np.arange(len(r))
-    wilks, df1 = np.cumprod(1 - r[::-1] ** 2)[::-1], (p - k) * (q - k) * 1.0
-    lawley = np.append(0, np.cumsum(1 / r[:-1] ** 2))
-    chisq = -(n - k - (p + q + 3) / 2 + lawley) * np.log(wilks)
-    s = np.sqrt(np.where(df1 == 2, 1, (df1**2 - 4) / ((p - k) ** 2 + (q - k) ** 2 - 5)))
-    df2 = (n - (p + q + 3) / 2) * s - df1 / 2 + 1
-    f = (wilks ** (-1 / s) - 1) * df2 / df1
-    stats = {"Wilks": wilks, "df1": df1, "df2": df2, "F": f, "pF": fdtrc(df1, df2, f)}
-    stats |= {"chisq": chisq, "pChisq": chdtrc(df1, chisq), "dfe": df1, "p": chdtrc(df1, chisq)}
-    return first, second, r, a @ first, b @ second, {k: normal(v) for k, v in stats.items()}
-
-
 def pcares(x: Value, count: Value) -> tuple[Value, Value]:
     """What the first principal components leave over, and what they rebuild."""
     data = matrix(x)
@@ -192,42 +89,25 @@ def pcares(x: Value, count: Value) -> tuple[Value, Value]:
 
 
 def _orthomax(a: np.ndarray, gamma: float, limit: int, tolerance: float) -> np.ndarray:
-    """The rotation, by repeated SVD. That may diverge if gamma exceeds 1: then pairs are turned."""
+    """Varimax if gamma is 1, and quartimax if it is 0."""
     rotation, before = np.eye(a.shape[1]), 0.0
     for _ in range(limit):
-        if gamma <= 1:
-            b = a @ rotation
-            u, values, vh = np.linalg.svd(a.T @ (b**3 - gamma * b * (b**2).mean(axis=0)))
-            rotation, change, before = u @ vh, abs(1 - before / values.sum()), values.sum()
-        else:
-            change = 0.0
-            for pair in itertools.combinations(range(a.shape[1]), 2):
-                squares = (a @ rotation[:, pair] @ [1, 1j]) ** 2
-                angle = np.angle((squares**2).sum() - gamma * squares.sum() ** 2 / len(a)) / 4
-                cos, sin = np.cos(angle), np.sin(angle)
-                rotation[:, pair] = rotation[:, pair] @ [[cos, -sin], [sin, cos]]
-                change = max(change, abs(angle))
-        if change < tolerance:
+        b = a @ rotation
+        u, values, vh = np.linalg.svd(a.T @ (b**3 - gamma * b * (b**2).mean(axis=0)))
+        rotation = u @ vh
+        if abs(values.sum() - before) < tolerance * values.sum():
             return rotation
+        before = values.sum()
     raise invalid("The rotation did not converge: raise 'Maxit'.", "旋转未收敛，请增大 'Maxit'。")
 
 
 def rotatefactors(x: Value, *args: Value) -> tuple[Value, Value]:
-    """An orthomax rotation, with Kaiser's normalization. Promax goes on from there, obliquely."""
-    given = options(
-        args, Method="varimax", Normalize="on", Maxit=250.0, Reltol=1.5e-8, Coeff=1.0, Power=4.0
-    )
+    """With Kaiser's normalization of the rows. Promax goes on from varimax, obliquely."""
+    given = options(args, Method="varimax", Normalize="on", Maxit=250.0, Reltol=1.5e-8, Power=4.0)
+    method = choice(given["Method"], "varimax", "orthomax", "quartimax", "promax")
     loadings = matrix(x)
-    d, m = loadings.shape
-    gammas = {"varimax": 1, "quartimax": 0, "equamax": m / 2, "parsimax": d * (m - 1) / (d + m - 2)}
-    method = choice(given["Method"], *gammas, "orthomax", "promax")
-    a = (
-        loadings / np.linalg.norm(loadings, axis=1, keepdims=True)
-        if choice(given["Normalize"], "on", "off") == "on"
-        else loadings
-    )
-    gamma = gammas.get(method, to_float(given["Coeff"]))
-    rotation = _orthomax(a, gamma, to_int(given["Maxit"]), to_float(given["Reltol"]))
+    a = unit_length(x, 1) if choice(given["Normalize"], "on", "off") == "on" else loadings
+    rotation = _orthomax(a, method != "quartimax", to_int(given["Maxit"]), given["Reltol"])
     if method == "promax":
         b = loadings @ rotation
         oblique = np.linalg.lstsq(b, np.sign(b) * abs(b) ** to_float(given["Power"]))[0]

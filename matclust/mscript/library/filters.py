@@ -1,4 +1,4 @@
-"""Resizing, turning and filtering images."""
+"""Resizing and filtering images."""
 
 from __future__ import annotations
 
@@ -6,11 +6,9 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import (
-    at_most,
     choice,
     flat,
     floats,
@@ -23,7 +21,6 @@ from matclust.mscript.library._args import (
     with_axes,
 )
 from matclust.mscript.memory import check_size
-from matclust.mscript.session import Session
 from matclust.mscript.values import Value, cast, elements, shape_of, to_float
 
 
@@ -131,34 +128,3 @@ def medfilt2(x: Value, *args: Value) -> Value:
         raise unsupported("medfilt2 with an even window", "偶数窗口的 medfilt2")
     mode = "reflect" if "symmetric" in flags else "constant"
     return ndimage.median_filter(elements(x), window, mode=mode)
-
-
-def imrotate(x: Value, degrees: Value, *args: Value, session: Session) -> Value:
-    from scipy import ndimage
-
-    rest, flags = split_flags(args, "nearest", "bilinear", "crop", "loose")
-    at_most(rest, 0)
-    angle, image = to_float(degrees), elements(x)
-    if angle % 90 == 0 and "crop" not in flags:
-        return np.rot90(image, int(angle // 90))
-    session.notice(
-        "imrotate may differ from MATLAB's by a pixel at the edges.",
-        "imrotate 的结果在边缘处可能与 MATLAB 相差一个像素。",
-    )
-    order = int("bilinear" in flags)
-    turned = ndimage.rotate(
-        floats(x), angle, reshape="crop" not in flags, order=order, mode="grid-constant"
-    )
-    return turned > 0.5 if image.dtype == bool else cast(turned, image.dtype)
-
-
-def im2col(x: Value, size: Value, kind: Value = "sliding") -> Value:
-    """Each block of pixels as a column."""
-    image, block = elements(x), whole_numbers(size)
-    is_distinct = choice(kind, "sliding", "distinct") == "distinct"
-    if is_distinct:
-        image = np.pad(image, [(0, -n % side) for n, side in zip(image.shape, block, strict=True)])
-    down, across = block if is_distinct else (1, 1)
-    blocks = sliding_window_view(image, block)[::down, ::across]
-    check_size(blocks.shape, image.itemsize)
-    return blocks.transpose(2, 3, 0, 1).reshape(math.prod(block), -1, order="F")

@@ -1,4 +1,4 @@
-"""Tests of means, spreads and distributions."""
+"""Tests of means and of distributions."""
 
 from __future__ import annotations
 
@@ -20,7 +20,6 @@ from matclust.mscript.library._args import (
     invalid,
     is_empty,
     is_vector,
-    oriented,
     split_options,
 )
 from matclust.mscript.library.fitting import Distribution
@@ -34,6 +33,7 @@ from matclust.mscript.values import (
     is_numeric,
     is_text,
     normal,
+    numel,
     to_float,
     to_int,
     wrong_class,
@@ -70,13 +70,6 @@ def _settings(args: Sequence[Value], **others: Value) -> tuple[Test, dict[str, V
     return Test(to_float(given["Alpha"]), choice(tail, *_TAILS)), given
 
 
-def _second(args: Sequence[Value]) -> tuple[np.ndarray, Sequence[Value]]:
-    """What a sample is compared with, which is 0 if it is left out; and the other arguments."""
-    if not args or is_text(args[0]):
-        return floats(0.0), args
-    return floats(0.0 if is_empty(args[0]) else args[0]), args[1:]
-
-
 def _sample(x: Value) -> np.ndarray:
     if not is_vector(x):
         raise wrong_class(x, "a vector", "向量")
@@ -106,7 +99,8 @@ def _summary(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def ttest(x: Value, *args: Value) -> Value:
-    other, rest = _second(args)
+    has_other = bool(args) and not is_text(args[0])
+    other, rest = floats(args[0] if has_other and numel(args[0]) else 0.0), args[has_other:]
     null = other if other.size == 1 else 0
     data, axis = along(floats(x) - (other - null))
     n, centre, variance = _summary(data)
@@ -125,37 +119,6 @@ def ttest2(x: Value, y: Value, *args: Value) -> Value:
     dof = (u / m + v / n) ** 2 / ((u / m) ** 2 / (m - 1) + (v / n) ** 2 / (n - 1))
     sd = np.sqrt(np.concatenate([u, v], axis))
     return _t_test(a - b, 0, np.sqrt(u / m + v / n), dof, sd, test, axis)
-
-
-def ztest(x: Value, null: Value, sigma: Value, *args: Value) -> tuple[Value, ...]:
-    from scipy.special import ndtr, ndtri
-
-    test, values = _settings(args)[0], _sample(x)
-    error = to_float(sigma) / np.sqrt(len(values))
-    z = (values.mean() - to_float(null)) / error
-    p, ends = test.p(ndtr(z), ndtr(-z)), values.mean() + error * ndtri(test.limits())
-    return float(p <= test.alpha), p, oriented(ends, x), z
-
-
-def vartest(x: Value, null: Value, *args: Value) -> tuple[Value, ...]:
-    from scipy.special import chdtr, chdtrc, chdtri
-
-    test, values = _settings(args)[0], _sample(x)
-    dof, squares = len(values) - 1.0, values.var() * len(values)
-    statistic = float(squares / to_float(null))
-    p = test.p(chdtr(dof, statistic), chdtrc(dof, statistic))
-    ends = oriented(squares / chdtri(dof, test.limits()), x)
-    return float(p <= test.alpha), p, ends, {"chisqstat": statistic, "df": dof}
-
-
-def vartest2(x: Value, y: Value, *args: Value) -> tuple[Value, ...]:
-    from scipy.stats import f
-
-    test, a, b = _settings(args)[0], _sample(x), _sample(y)
-    ratio, law = a.var(ddof=1) / b.var(ddof=1), f(len(a) - 1, len(b) - 1)
-    p = test.p(law.cdf(ratio), law.sf(ratio))
-    stats = {"fstat": float(ratio), "df1": len(a) - 1.0, "df2": len(b) - 1.0}
-    return float(p <= test.alpha), p, oriented(ratio / law.isf(test.limits()), x), stats
 
 
 def _level(args: Sequence[Value]) -> float:
@@ -183,18 +146,6 @@ def kstest(x: Value, *args: Value) -> tuple[Value, ...]:
         shares = special.ndtr(values) if is_empty(law) else np.interp(values, *np.sort(law, 0).T)
     alpha, gap, gaps = _level(rest[1:] or [given["Alpha"]]), _gap(shares), stats.kstwo(len(values))
     return gaps.sf(gap) < alpha, gaps.sf(gap), gap, gaps.isf(alpha)
-
-
-def kstest2(x: Value, y: Value, *args: Value) -> tuple[Value, ...]:
-    """The p-value is asymptotic, with Stephens' correction."""
-    from scipy.special import kolmogorov
-
-    a, b = np.sort(_sample(x)), np.sort(_sample(y))
-    both = np.append(a, b)
-    gap = abs(a.searchsorted(both, "right") / len(a) - b.searchsorted(both, "right") / len(b)).max()
-    root = np.sqrt(len(a) * len(b) / len(both))
-    p = kolmogorov((root + 0.12 + 0.11 / root) * gap)
-    return p <= _level(args), p, gap
 
 
 def _jarque_bera(z: np.ndarray) -> np.ndarray:
@@ -256,46 +207,6 @@ def ranksum(x: Value, y: Value, *args: Value) -> tuple[Value, ...]:
         stats, below, above = {"zval": normal(z)}, ndtr(z), ndtr(-z)
     p = test.p(below, above)
     return p, p <= test.alpha, stats | {"ranksum": float(w)}
-
-
-def signrank(x: Value, *args: Value) -> tuple[Value, ...]:
-    """Exact for up to 15 differences that are not zero, and otherwise normal."""
-    from scipy.special import ndtr
-
-    y, rest = _second(args)
-    test = _settings(rest)[0]
-    _sample(x)
-    differences, slack = flat(x) - flat(y), np.spacing(abs(flat(x))) + np.spacing(abs(flat(y)))
-    kept = abs(differences) > slack
-    differences, slack = differences[kept], slack[kept]
-    # Differences that are equal but for rounding are tied.
-    order = abs(differences).argsort()
-    levels = np.cumsum(np.diff(abs(differences[order]), prepend=0) > 2 * slack[order])
-    ranks, n = tiedrank(column(levels))[0].ravel(), len(levels)
-    w = ranks[differences[order] > 0].sum()
-    if n <= 15:
-        sums = (np.arange(2**n)[:, None] >> np.arange(n) & 1) @ ranks
-        stats, below, above = {}, (sums <= w).mean(), (sums >= w).mean()
-    else:
-        shift = {"both": 0, "right": 0.5, "left": -0.5}[test.tail]
-        z = (w - ranks.sum() / 2 - shift) / np.sqrt(ranks @ ranks / 4)
-        stats, below, above = {"zval": normal(z)}, ndtr(z), ndtr(-z)
-    p = test.p(below, above)
-    return p, p <= test.alpha, stats | {"signedrank": float(w)}
-
-
-def signtest(x: Value, *args: Value) -> tuple[Value, Value]:
-    """Exact for fewer than 100 differences that are not zero, and otherwise normal."""
-    from scipy.special import bdtr, ndtr
-
-    y, rest = _second(args)
-    test = _settings(rest)[0]
-    _sample(x)
-    counts = np.array([(flat(x) > flat(y)).sum(), (flat(x) < flat(y)).sum()])
-    n = counts.sum()
-    below, above = bdtr(counts, n, 0.5) if n < 100 else ndtr((2 * counts + 1 - n) / np.sqrt(n))
-    p = test.p(below, above)
-    return p, p <= test.alpha
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

@@ -84,13 +84,6 @@ def crossvalind(kind: Value, source: Value, size: Value, *, session: Session) ->
     return folds if choice(kind, "KFold", "HoldOut") == "KFold" else (folds == 0, folds == 1)
 
 
-def dividerand(count: Value, *ratios: Value, session: Session) -> tuple[Value, ...]:
-    order, shares = _shuffled(count, session), np.array(ratios or (0.7, 0.15, 0.15))
-    validation, test = np.floor(shares[1:] / shares.sum() * len(order) + 0.5).astype(int)
-    ends = [len(order) - validation - test, len(order) - test]
-    return tuple(np.sort(part) + 1.0 for part in np.split(order, ends))
-
-
 def bootstrp(count: Value, f: Value, *data: Value, session: Session) -> tuple[Value, Value]:
     """A statistic of each of `count` samples of the rows, and the rows of each sample."""
     session.notice(

@@ -6,18 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-import matclust
 from matclust.errors import warn
-from matclust.mscript.library._args import (
-    at_most,
-    column,
-    flat,
-    matrix,
-    mismatch,
-    number_or,
-    split_options,
-)
-from matclust.mscript.values import Value, is_true, normal, numel, shape_of, to_float
+from matclust.mscript.library._args import column, flat, matrix, mismatch, number_or
+from matclust.mscript.values import Value, normal, to_float
 
 
 class LeastSquares(NamedTuple):
@@ -69,17 +60,6 @@ def regress(y: Value, x: Value, alpha: Value = 0.05) -> tuple[Value, ...]:
     )
 
 
-def ridge(y: Value, x: Value, penalties: Value, scaled: Value = 1.0) -> Value:
-    """On standardized predictors. With `scaled` 0, the coefficients are those of the raw ones."""
-    z, centre, spread = matclust.zscore(matrix(x), nargout=3)
-    u, values, vh = np.linalg.svd(z.reshape(shape_of(x)), full_matrices=False)
-    b = vh.T @ (column(values * (flat(y) @ u)) / (column(values**2) + flat(penalties)))
-    if is_true(scaled):
-        return b
-    b /= column(spread)
-    return np.vstack([flat(y).mean() - np.ravel(centre) @ b, b])
-
-
 def plsregress(x: Value, y: Value, count: Value = None) -> tuple[Value, ...]:
     """Partial least squares, by de Jong's (1993) SIMPLS."""
     a, b = (data - data.mean(axis=0) for data in (matrix(x), matrix(y)))
@@ -107,16 +87,3 @@ def plsregress(x: Value, y: Value, count: Value = None) -> tuple[Value, ...]:
         "Yresiduals": normal(b - scores @ y_loadings.T),
     }
     return x_loadings, y_loadings, scores, y_scores, beta, explained / totals, errors, stats
-
-
-def nlparci(b: Value, residuals: Value, *args: Value) -> Value:
-    from scipy.special import stdtrit
-
-    rest, given = split_options(args, Jacobian=None, Covar=None, Alpha=0.05)
-    jacobian, alpha = at_most(rest, 2) if rest else (given["Jacobian"], given["Alpha"])
-    dof, covariance = numel(residuals) - numel(b), given["Covar"]
-    if covariance is None:
-        variance = flat(residuals) @ flat(residuals) / dof
-        covariance = np.linalg.inv(matrix(jacobian).T @ matrix(jacobian)) * variance
-    margins = stdtrit(dof, 1 - number_or(alpha, 0.05) / 2) * np.sqrt(np.diag(matrix(covariance)))
-    return column(flat(b)) + np.outer(margins, [-1, 1])

@@ -62,7 +62,7 @@ def rescale(x: Value, *args: Value) -> Value:
     return low + (np.clip(array, least, most) - least) / span * (high - low)
 
 
-def _unit_length(x: Value, axis: int) -> Value:
+def unit_length(x: Value, axis: int) -> Value:
     return matrix(x) / np.linalg.norm(matrix(x), axis=axis, keepdims=True)
 
 
@@ -72,7 +72,7 @@ def ind2vec(indices: Value, count: Value = None) -> Value:
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "normr": lambda x: _unit_length(x, 1),
-    "normc": lambda x: _unit_length(x, 0),
+    "normr": lambda x: unit_length(x, 1),
+    "normc": lambda x: unit_length(x, 0),
     "vec2ind": lambda x: matrix(x).argmax(axis=0) + 1.0,
 }

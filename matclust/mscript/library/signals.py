@@ -1,4 +1,4 @@
-"""Windows, filters, spectra and peaks, from which scripts make features to cluster."""
+"""Windows, filters and time warping, for scripts that cluster signals."""
 
 from __future__ import annotations
 
@@ -17,15 +17,11 @@ from matclust.mscript.library._args import (
     column,
     flat,
     floats,
-    is_empty,
     is_vector,
     matrix,
     number_or,
-    oriented,
     split_flags,
-    split_options,
 )
-from matclust.mscript.library.extremes import range_
 from matclust.mscript.values import Value, numel, to_float, to_int
 
 
@@ -52,71 +48,6 @@ def filtfilt(b: Value, a: Value, x: Value) -> Value:
     return signal.filtfilt(flat(b), flat(a), data, axis, padlen=padding)
 
 
-def pwelch(
-    x: Value,
-    window: Value = None,
-    overlap: Value = None,
-    points: Value = None,
-    rate: Value = None,
-    *,
-    nargout: int,
-) -> tuple[Value, Value]:
-    """By default, eight half-overlapping segments under a Hamming window."""
-    from scipy import signal
-
-    if not nargout:
-        raise unsupported("pwelch without outputs", "没有输出参数的 pwelch")
-    data = flat(x)[:, None] if is_vector(x) else floats(x)
-    if is_empty(window) or numel(window) == 1:
-        window = _cosine_window(0.54, number_or(window, len(data) // 4.5))
-    length = numel(window)
-    frequencies, power = signal.welch(
-        data,
-        2 * np.pi if rate is None else number_or(rate, 1),
-        flat(window),
-        noverlap=int(number_or(overlap, length // 2)),
-        nfft=int(number_or(points, max(256, 2 ** np.ceil(np.log2(length))))),
-        detrend=False,
-        axis=0,
-    )
-    return power, column(frequencies)
-
-
-def findpeaks(y: Value, *args: Value, nargout: int) -> tuple[Value, Value]:
-    """A flat peak is placed at its first sample. A second argument gives places, or a rate."""
-    from scipy import signal
-
-    if not nargout:
-        raise unsupported("findpeaks without outputs", "没有输出参数的 findpeaks")
-    rest, given = split_options(
-        args,
-        MinPeakHeight=-np.inf,
-        MinPeakProminence=0.0,
-        MinPeakDistance=0.0,
-        NPeaks=float(numel(y)),
-        SortStr="none",
-    )
-    (x,), heights = at_most(rest, 1), flat(y)
-    if x is None:
-        places = np.arange(1.0, len(heights) + 1)
-    else:
-        places = np.arange(len(heights)) / to_float(x) if numel(x) == 1 else flat(x)
-    prominence = to_float(given["MinPeakProminence"])
-    peaks = signal.find_peaks(heights, prominence=prominence, plateau_size=1)[1]["left_edges"]
-    peaks = peaks[heights[peaks] > to_float(given["MinPeakHeight"])]
-    if gap := to_float(given["MinPeakDistance"]):
-        kept = np.ones(len(peaks), bool)
-        for k in np.argsort(-heights[peaks], kind="stable"):
-            if kept[k]:
-                kept[abs(places[peaks] - places[peaks[k]]) <= gap] = False
-                kept[k] = True
-        peaks = peaks[kept]
-    signs = {"none": 0, "ascend": 1, "descend": -1}
-    order = np.argsort(signs[choice(given["SortStr"], *signs)] * heights[peaks], kind="stable")
-    peaks = peaks[order][: to_int(given["NPeaks"])]
-    return oriented(heights[peaks], y), oriented(places[peaks], y)
-
-
 def dtw(x: Value, y: Value, *args: Value) -> Value:
     """The least total distance along a warping path. Columns are time steps."""
     metrics = {"euclidean": "euclidean", "absolute": "cityblock", "squared": "squaredeuclidean"}
@@ -137,16 +68,8 @@ def dtw(x: Value, y: Value, *args: Value) -> Value:
     return totals[-1]
 
 
-def hilbert(x: Value) -> Value:
-    from scipy import signal
-
-    data, axis = along(floats(x))
-    return signal.hilbert(data, axis=axis)
-
-
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "hamming": partial(_cosine_window, 0.54),
     "hann": partial(_cosine_window, 0.5),
     "hanning": lambda n: _cosine_window(0.5, to_float(n) + 2)[1:-1],
-    "peak2peak": range_,
 }

@@ -21,15 +21,11 @@ from matclust.mscript.library._args import (
     is_empty,
     is_vector,
     matrix,
-    number_or,
     oriented,
-    split_flags,
     split_options,
 )
 from matclust.mscript.library.reductions import NAN_FLAGS, keeps_nan, var
-from matclust.mscript.memory import check_size
-from matclust.mscript.session import Session
-from matclust.mscript.values import EMPTY, Value, is_text, numel, to_float, to_int, to_text
+from matclust.mscript.values import EMPTY, Value, is_text, to_float, to_int, to_text
 
 
 def detrend(x: Value, degree: Value = 1.0) -> Value:
@@ -115,85 +111,31 @@ def movvar(x: Value, window: Value, *args: Value) -> np.ndarray:
     return _slide(variance, x, window, *rest)
 
 
-def _local_fits(x: np.ndarray, y: np.ndarray, span: int, degree: int, tricube: bool) -> np.ndarray:
-    """At each of the sorted `x`, the polynomial fitted to its `span` nearest points."""
-    span = min(span, len(x))
-    check_size((len(x), span, degree + 3))
-    # A window moves on once the point that it would gain is nearer than the one it would lose.
-    firsts = (x[: len(x) - span] + x[span:]).searchsorted(2 * x)
-    rows = firsts[:, None] + np.arange(span)
-    gaps = x[rows] - x[:, None]
-    gaps /= np.maximum(abs(gaps).max(axis=1, keepdims=True), np.finfo(float).tiny)
-    roots = (1 - abs(gaps) ** 3) ** 1.5 if tricube else np.ones_like(gaps)
-    basis = roots[..., None] * gaps[..., None] ** np.arange(degree + 1)
-    return np.vecdot(np.linalg.pinv(basis)[:, 0], roots * y[rows])
+def smooth(y: Value, span: Value = 5.0, method: Value = "moving") -> Value:
+    """A moving average, whose window narrows at the ends so as to stay centred."""
+    choice(span if is_text(span) else method, "moving")
+    values, width = flat(y), 5 if is_text(span) else to_float(span)
+    half = (min(math.ceil(width * len(values)) if width < 1 else int(width), len(values)) - 1) // 2
+    result = moving("mean", column(values), 2.0 * half + 1, "omitnan")
+    for k in range(half):
+        result[k], result[-1 - k] = (
+            np.nanmean(values[: 2 * k + 1]),
+            np.nanmean(values[-1 - 2 * k :]),
+        )
+    return result
 
 
-def sgolayfilt(x: Value, degree: Value, span: Value) -> np.ndarray:
-    from scipy.signal import savgol_filter
-
-    array, axis = along(floats(x))
-    return savgol_filter(array, to_int(span), to_int(degree), axis=axis)
-
-
-def smooth(first: Value, *args: Value) -> Value:
-    """A moving average's window narrows at the ends, so as to stay centred."""
-    rest, flags = split_flags(args, "moving", "lowess", "loess", "sgolay")
-    has_x = bool(rest) and numel(rest[0]) > 1
-    y = flat(rest.pop(0) if has_x else first)
-    x = flat(first) if has_x else np.arange(float(len(y)))
-    is_even = np.allclose(np.diff(x, 2), 0)
-    how = min(flags, default="moving" if is_even else "lowess")
-    # The one number of smooth(y, 'sgolay', degree) follows the method.
-    width, degree = (
-        [None, *rest] if len(rest) == 1 and flags and not is_text(args[-1]) else at_most(rest, 2)
-    )
-    width = number_or(width, 5)
-    span = min(math.ceil(width * len(y)) if width < 1 else int(width), len(y))
-    half = (span - 1) // 2
-    if how == "moving":
-        result = moving("mean", column(y), 2.0 * half + 1, "omitnan")
-        for k in range(half):
-            result[k], result[-1 - k] = np.nanmean(y[: 2 * k + 1]), np.nanmean(y[-1 - 2 * k :])
-        return result
-    if np.isnan(y).any():
-        raise unsupported(f"'{how}' on data with NaN", f"对含 NaN 的数据使用 '{how}'")
-    order, tricube = x.argsort(kind="stable"), how != "sgolay"
-    degree = 1 if how == "lowess" else int(number_or(degree, 2))
-    fitted = _local_fits(x[order], y[order], span if tricube else 2 * half + 1, degree, tricube)
-    return column(fitted[order.argsort()])
-
-
-def _usual_window(array: np.ndarray, axis: int) -> float:
-    """That of the moving average which cuts off the top quarter of the data's power."""
-    n = array.shape[axis]
-    padded = 2 ** math.ceil(math.log2(n)) * 2
-    centred = np.nan_to_num(array - np.nanmean(array, axis, keepdims=True))
-    power = abs(np.fft.rfft(np.moveaxis(centred, axis, 0), padded, axis=0)) ** 2
-    below = power.reshape(len(power), -1).sum(axis=1).cumsum()
-    cutoff = max(below.searchsorted(0.75 * below[-1]), 1) / padded
-    return float(min(math.ceil(math.hypot(0.44294 / cutoff, 1)), n))
-
-
-def smoothdata(x: Value, *args: Value, session: Session) -> tuple[Value, Value]:
+def smoothdata(x: Value, *args: Value) -> tuple[Value, Value]:
     rest, omit = _omits_nan(args, True)
     dims = [rest.pop(0)] if rest and not is_text(rest[0]) else []
     method, window = at_most(rest, 2)
-    how = choice(method or "movmean", "movmean", "movmedian", "gaussian", "sgolay")
+    how = choice(method or "movmean", "movmean", "movmedian", "gaussian")
     array, axis = along(floats(x), *dims)
     if is_empty(window):
-        window = _usual_window(array, axis)
-        session.notice(
-            f"smoothdata chose a window of {window:g}, which may not be MATLAB's.",
-            f"smoothdata 选用的窗口长度为 {window:g}，可能与 MATLAB 不同。",
-        )
+        raise unsupported("smoothdata without a window", "未指定窗口的 smoothdata")
     if how.startswith("mov"):
         return moving(how[3:], x, window, *dims, *["omitnan"] * omit), window
     before, after = _sides(window)
-    if how == "sgolay":
-        places = np.arange(float(array.shape[axis]))
-        fit = partial(_local_fits, places, span=before + after + 1, degree=2, tricube=False)
-        return np.apply_along_axis(fit, axis, array), window
     weights = np.exp(-0.5 * (np.arange(-before, after + 1) / (flat(window).sum() / 5)) ** 2)
     used = ~np.isnan(array) | (not omit)
     total, weight = (
@@ -206,5 +148,4 @@ def smoothdata(x: Value, *args: Value, session: Session) -> tuple[Value, Value]:
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{f"mov{name}": partial(moving, name) for name in _STATISTICS},
     "movstd": lambda *args: np.sqrt(movvar(*args)),
-    "medfilt1": lambda x, n=3.0: moving("median", x, n, "Endpoints", 0.0),
 }

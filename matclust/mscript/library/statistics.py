@@ -25,13 +25,12 @@ from matclust.mscript.library._args import (
     split_flags,
     split_options,
 )
-from matclust.mscript.library.decompositions import chol
 from matclust.mscript.library.distributions import normpdf
 from matclust.mscript.library.reductions import mean, median, slices_of
 from matclust.mscript.library.sorting import tiedrank
 from matclust.mscript.memory import check_size
 from matclust.mscript.session import Session
-from matclust.mscript.values import EMPTY, Object, Value, numel, shape_of, to_float, to_int
+from matclust.mscript.values import Object, Value, numel, shape_of, to_float, to_int
 
 
 def cov(x: Value, *args: Value) -> Value:
@@ -204,17 +203,6 @@ def _errors(*args: Value) -> np.ndarray:
     return flat(first if second is None else operators.minus(first, second))
 
 
-def cholcov(c: Value) -> tuple[Value, float]:
-    factor, failed = chol(c, nargout=2)
-    if not failed:
-        return factor, 0.0
-    values, vectors = np.linalg.eigh(matrix(c))
-    vectors *= np.sign(vectors[abs(vectors).argmax(axis=0), range(len(values))])
-    kept = abs(values) > np.spacing(values.max()) * len(values)
-    negative = float((values[kept] < 0).sum())
-    return EMPTY if negative else (vectors[:, kept] * np.sqrt(values[kept])).T, negative
-
-
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "nancov": lambda *args: cov(*args, "omitrows"),
     "geomean": lambda x, *args: np.exp(mean(np.log(floats(x)), *args)),
@@ -222,5 +210,4 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "mse": lambda *args: np.nanmean(_errors(*args) ** 2),
     "sse": lambda *args: np.nansum(_errors(*args) ** 2),
     "mae": lambda *args: np.nanmean(abs(_errors(*args))),
-    "mape": lambda fitted, x, *args: 100 * mean(abs(1 - floats(fitted) / floats(x)), *args),
 }
