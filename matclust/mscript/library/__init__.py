@@ -5,7 +5,7 @@ NAMES = {
     "norm null orth pinv rank rcond rref sqrtm trace",
     "anova": "anova1 kruskalwallis multcompare",
     "applying": "accumarray arrayfun bsxfun cellfun inline structfun",
-    "binning": "discretize histc histcounts histcounts2",
+    "binning": "discretize histc histcounts",
     "bridge": "addK cluster clusterdata cmdscale compact confusionmat cophenet corr corrcoef "
     "createns crosstab datasample dbscan evalclusters ExhaustiveSearcher fcm fcmOptions fitgmdist "
     "gmdistribution gmdistribution.fit grp2idx grpstats inconsistent increaseB ismetric "

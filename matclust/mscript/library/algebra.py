@@ -59,6 +59,8 @@ def inv(x: Value, *, session: Session | None = None) -> Value:
         inverse = np.linalg.inv(array)
     except np.linalg.LinAlgError:
         inverse = np.full_like(array, np.inf)
+    if (array == array.T).all():  # MATLAB keeps symmetry exactly, and `eig` and `mvnrnd` need it.
+        inverse = (inverse + inverse.T) / 2
     # A bound on the condition number, which is quick to find and clears most matrices.
     if array.size * abs(np.vdot(array, array) * np.vdot(inverse, inverse)) < 1e13:
         return inverse

@@ -185,23 +185,3 @@ def _interval_names(edges: np.ndarray, right: bool) -> list[str]:
         closing = "]" if right or k == len(edges) - 2 else ")"
         names.append(f"{opening}{edges[k]:.5g}, {edges[k + 1]:.5g}{closing}".replace("inf", "Inf"))
     return names
-
-
-def _edges_in_plane(values: np.ndarray) -> np.ndarray:
-    """Scott's rule for two variables, unless they are a few whole numbers."""
-    values = values[np.isfinite(values)]
-    if len(np.unique(values)) < 2 or ((values % 1 == 0).all() and np.ptp(values) <= 50):
-        return _edges(values, _EDGE_OPTIONS)
-    return _round_edges(values.min(), values.max(), 3.5 * values.std(ddof=1) / len(values) ** 0.25)
-
-
-def histcounts2(x: Value, y: Value, first: Value = None, second: Value = None) -> tuple[Value, ...]:
-    if is_text(first):
-        choice(first)
-    if first is None:
-        first, second = _edges_in_plane(flat(x)), _edges_in_plane(flat(y))
-    bins = (first, second) if second is not None else np.broadcast_to(flat(first), 2).tolist()
-    (_, across, i), (_, down, j) = histcounts(x, bins[0]), histcounts(y, bins[1])
-    counts = np.zeros((len(across), len(down)))
-    np.add.at(counts, (i.astype(int), j.astype(int)), 1)
-    return counts[1:, 1:], across, down

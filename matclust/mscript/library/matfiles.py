@@ -188,7 +188,7 @@ def load(*args: Value, nargout: int, session: Session) -> Value:
         meas, species = fisheriris()
         variables = {"meas": meas, "species": from_python(species)}
     else:
-        path = readable(session, name, [".mat"])
+        path = readable(session, name, [".mat"], "MATLAB:load:couldNotReadFile")
         with path.open("rb") as file:
             is_mat = file.read(6) == b"MATLAB" or path.suffix.lower() == ".mat" or "-mat" in flags
         if is_mat and "-ascii" not in flags:

@@ -90,13 +90,18 @@ def locate(session: Session | None, name: Value, suffixes: Sequence[str] = ()) -
     return found
 
 
-def readable(session: Session | None, name: Value, suffixes: Sequence[str] = ()) -> Path:
+def readable(
+    session: Session | None,
+    name: Value,
+    suffixes: Sequence[str] = (),
+    identifier: str = "MATLAB:FileNotFound",
+) -> Path:
     """As `locate`, with an error if there is no such file."""
     found = locate(session, name, suffixes)
     if found is None:
         text, folder = to_text(name), session.folder if session else Path.cwd()
         raise ScriptError(
-            "MATLAB:FileNotFound",
+            identifier,
             f"There is no file '{text}' in {folder}, or beside the script.",
             f"在 {folder} 和脚本所在文件夹中都找不到文件 '{text}'。",
         )
