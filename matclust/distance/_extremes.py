@@ -20,43 +20,10 @@ def extremes(
     metric: Metric, X: np.ndarray, Y: np.ndarray, k: int, largest: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """The distances to, and the indices of, the k extreme rows of X: a row for each row of Y."""
-    if metric is EUCLIDEAN and not largest and len(X) * len(Y) > _FEWEST_FOR_A_TREE:
-        if _is_single(X, Y):
-            return _smallest_singles(X, Y, k)
-        from matclust.neighbours._kdtree import k_nearest, tree_pays
+    if not largest and metric.transform_targets is None and len(X) * len(Y) > _FEWEST_FOR_A_TREE:
+        from matclust.neighbours._search import nearest
 
-        if tree_pays(X, Y, k):
-            return k_nearest(X, Y, k)
-    return _by_brute_force(metric, X, Y, k, largest)
-
-
-def _is_single(X: np.ndarray, Y: np.ndarray) -> bool:
-    """Whether the distances are singles, which are then ranked as such, ties and all."""
-    return np.float32 in (X.dtype, Y.dtype)
-
-
-def _round_to_singles(distances: np.ndarray) -> np.ndarray:
-    with np.errstate(over="ignore"):
-        return distances.astype(np.float32).astype(np.float64)
-
-
-def _smallest_singles(X: np.ndarray, Y: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Rank a few more neighbours than are wanted in doubles, and then again once rounded."""
-    n_listed = min(k + 4, len(X))
-    doubles = X.astype(np.float64), Y.astype(np.float64)
-    listed, rows = extremes(EUCLIDEAN, *doubles, n_listed, largest=False)
-    listed = _round_to_singles(listed)
-    order = np.lexsort((rows, listed))[:, :k]
-    D, I = np.take_along_axis(listed, order, axis=1), np.take_along_axis(rows, order, axis=1)
-    # If the last one listed ties with the last one wanted, an earlier row may do so too.
-    unsure = np.flatnonzero(~(listed[:, -1] > listed[:, k - 1]))
-    D[unsure], I[unsure] = _by_brute_force(EUCLIDEAN, X, Y[unsure], k, largest=False)
-    return D, I
-
-
-def _by_brute_force(
-    metric: Metric, X: np.ndarray, Y: np.ndarray, k: int, largest: bool
-) -> tuple[np.ndarray, np.ndarray]:
+        return nearest(metric, X, Y, k)
     if metric.transform_targets is not None:
         metric = metric._replace(
             transform=metric.transform_targets, transform_targets=metric.transform
@@ -81,8 +48,9 @@ def extremes_by_rows(
     def part(number: int) -> None:
         chosen = slice(number * rows, (number + 1) * rows)
         block = np.ascontiguousarray(measure(Y[chosen]))
-        if _is_single(X, Y):
-            block = _round_to_singles(block)
+        if np.float32 in (X.dtype, Y.dtype):  # Singles are ranked as such, ties and all.
+            with np.errstate(over="ignore"):
+                block = block.astype(np.float32).astype(np.float64)
         select(block, largest, D[chosen], I[chosen])
 
     parallel_tasks(part, -(-len(Y) // rows) if k else 0, "pdist2", threads)
