@@ -7,7 +7,6 @@ against itself and all later ones.
 from __future__ import annotations
 
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,12 +17,10 @@ from matclust._runtime.progress import Progress
 from matclust._runtime.simd import (
     LANES,
     Vector,
-    any_lane,
     fits,
     lane_numbers,
     load,
     maximum,
-    minimum,
     reduce_sum,
     splat,
     store,
@@ -35,14 +32,6 @@ from matclust.distance._terms import Finish, Term, finish_sums
 
 _MOST_BLOCK_ROWS = 512
 _MOST_BLOCK_VALUES = 1 << 15
-# A squared distance below this share of a row's squared norm loses too many digits to products.
-_CANCELLATION = 2.0**-11
-
-
-class _SortedRows(NamedTuple):
-    X: np.ndarray
-    squared_norms: np.ndarray  # Padded by a vector.
-    weights: np.ndarray
 
 
 def blocked_sums(metric: Metric, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -58,8 +47,6 @@ def blocked_sums(metric: Metric, X: np.ndarray, codes: np.ndarray) -> tuple[np.n
     ]
     edges = np.array([*(start for cluster in starts for start in cluster), n], np.int64)
     first_blocks = np.cumsum([0, *map(len, starts)])
-    rows = _SortedRows(X, np.append(np.einsum("ij,ij->i", X, X), np.zeros(LANES)), np.ones(p))
-    by_products = metric.term is Term.SQUARE and p > 4 and n > 2000
     add_distances = _sum_kernel(metric.term, metric.finish)
 
     own = np.zeros(n)
@@ -72,9 +59,7 @@ def blocked_sums(metric: Metric, X: np.ndarray, codes: np.ndarray) -> tuple[np.n
                 panels = np.empty((-(-size // LANES), p, LANES))
                 parallel_for(pack, len(panels), size * p, X[here], panels)
                 by_block = np.zeros((len(edges) - 1 - block, len(panels) * LANES))
-                if by_products:
-                    panels = np.concatenate([panels, -2 * panels])
-                args = (rows, edges[block:], panels, by_products, own, by_block)
+                args = (X, np.ones(p), edges[block:], panels, own, by_block)
                 steps = (n - start) * size * (p + 4) / LANES
                 parallel_for(add_distances, len(by_block), steps, *args)
 
@@ -104,10 +89,10 @@ def _finish(finish: Finish, sums: Vector, n_columns: int) -> Vector:
 @cache
 def _sum_kernel(term: Term, finish: Finish) -> Kernel:
     def add_distances(
-        rows: _SortedRows,
+        X: np.ndarray,
+        weights: np.ndarray,
         edges: np.ndarray,
         panels: np.ndarray,
-        by_products: bool,
         by_row: np.ndarray,
         by_block: np.ndarray,
         start: int,
@@ -116,10 +101,8 @@ def _sum_kernel(term: Term, finish: Finish) -> Kernel:
         """Measure blocks of rows, which lie between `edges`, against the first, in `panels`.
 
         Each distance is used twice: `by_row` gains each row's total to the first block, and
-        `by_block` each block's total to each row of the first. With `by_products`, the panels
-        also hold that block times -2, and only rows that are close are measured directly.
+        `by_block` each block's total to each row of the first.
         """
-        X, norms, weights = rows
         p = X.shape[1]
         size = edges[1] - edges[0]
         width = by_block.shape[1]
@@ -128,18 +111,7 @@ def _sum_kernel(term: Term, finish: Finish) -> Kernel:
                 n_rows = min(edges[block + 1] - i, BAND)
                 total0 = total1 = total2 = total3 = splat(0.0)
                 for j in range(0, size, LANES):
-                    if term == Term.SQUARE and by_products:
-                        a, b, c, d = band_sums(Term.PRODUCT, X, i, panels, width + j, weights, 2.0)
-                        target_norms = load(norms, edges[0] + j)
-                        a = (target_norms + norms[i]) + a
-                        b = (target_norms + norms[i + 1]) + b
-                        c = (target_norms + norms[i + 2]) + c
-                        d = (target_norms + norms[i + 3]) + d
-                        least = minimum(minimum(a, b), minimum(c, d))
-                        if any_lane(least < target_norms * _CANCELLATION):
-                            a, b, c, d = band_sums(term, X, i, panels, j, weights, 2.0)
-                    else:
-                        a, b, c, d = band_sums(term, X, i, panels, j, weights, 2.0)
+                    a, b, c, d = band_sums(term, X, i, panels, j, weights, 2.0)
                     a, b = _finish(finish, a, p), _finish(finish, b, p)
                     c, d = _finish(finish, c, p), _finish(finish, d, p)
                     if not fits(j, 0, size):

@@ -23,7 +23,7 @@ from matclust.stats._cross_products import add_products, empty_strips, padded_wi
 from matclust.stats._mahal import PANEL_ROWS, squared_scores
 
 _ROUNDING = 1e-14  # A log-likelihood that falls by less than this share has not fallen.
-_WIDE = 16  # From this many columns, few rows have a share in more than one component.
+_WIDE = 10  # From this many columns, few rows have a share in more than one component.
 
 
 class EMOptions(NamedTuple):

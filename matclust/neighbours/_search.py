@@ -9,9 +9,9 @@ import numpy as np
 
 from matclust._runtime.jit import kernel
 from matclust._runtime.parallel import parallel_for
-from matclust._runtime.resources import fits_in_memory, require_memory
+from matclust._runtime.resources import fits_in_memory, require_memory, thread_count
 from matclust.distance._arguments import Handle
-from matclust.distance._extremes import select
+from matclust.distance._extremes import extremes_by_rows
 from matclust.distance._pairwise import Metric
 from matclust.distance._terms import Finish, Term
 from matclust.neighbours._kdtree import Cost, KDTree, in_range, k_nearest, tree_pays, within_radius
@@ -19,6 +19,7 @@ from matclust.neighbours._minkowski_nearest import minkowski_nearest
 from matclust.neighbours._scan import scan_nearest, scan_suits
 from matclust.neighbours._tiles import (
     Tile,
+    distances_to,
     for_each_tile,
     is_minkowski,
     tree_suits,
@@ -80,6 +81,7 @@ def nearest(
         D[complete.queries], places = nearest(metric, complete.X, complete.Y, k)
         I[complete.queries] = complete.rows[places]
         return D, I
+    given = metric, X, Y
     metric, X, Y = without_transform(metric, X, Y)
     if is_euclidean(metric) and dtype == np.float64 and scan_suits(X, Y, k):
         return scan_nearest(X, Y, k)
@@ -90,17 +92,10 @@ def nearest(
         return k_nearest(X, Y, k)
     if prunes and isinstance(metric, Metric):
         return minkowski_nearest(metric, X, Y, k, dtype)
-    D, I = np.empty((len(Y), k), dtype), np.empty((len(Y), k), np.int64)
-
-    def keep_nearest(tile: Tile) -> None:
-        rounded = tile.distances.astype(dtype, copy=False).astype(np.float64, copy=False)
-        distances, places = np.empty((len(rounded), k)), np.empty((len(rounded), k), np.int64)
-        select(rounded, False, distances, places)
-        D[tile.queries], I[tile.queries] = distances, tile.rows[places]
-
-    if k:
-        for_each_tile(metric, X, Y, keep_nearest)
-    return D, I
+    metric, X, Y = given
+    threads = thread_count() if isinstance(metric, Metric) else 1
+    D, I = extremes_by_rows(distances_to(metric, X), X, Y, k, False, threads, 1 << 18)
+    return D.astype(dtype, copy=False), I
 
 
 def nearest_others(metric: Metric | Handle, X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
@@ -165,7 +160,7 @@ def _require_room(metric: Metric | Handle, X: np.ndarray, Y: np.ndarray, radii: 
     def count(tile: Tile) -> None:
         counts.append(int(np.count_nonzero(tile.distances <= radii[::step][tile.queries, None])))
 
-    for_each_tile(metric, X, Y[::step], count)
+    for_each_tile(metric, X, Y[::step], count, radii[::step])
     pairs = sum(counts) * step
     job = f"Listing about {pairs:,} neighbours"
     require_memory(_BYTES_PER_PAIR * pairs, job, "Use a smaller radius.")

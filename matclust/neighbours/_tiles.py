@@ -70,14 +70,14 @@ def for_each_tile(
     X: np.ndarray,
     Y: np.ndarray,
     visit: Callable[[Tile], object],
-    radius: float | np.ndarray | None = None,
+    radius: float | np.ndarray,
 ) -> None:
     """Call `visit`, from several threads, on tiles that hold each row of Y once.
 
     A tile may leave out the rows of X that are beyond `radius`, or beyond each query's own.
     """
     metric, X, Y = without_transform(metric, X, Y)
-    if radius is None or min(len(X), len(Y)) < _FEWEST_FOR_A_TREE or not tree_suits(metric, X, Y):
+    if min(len(X), len(Y)) < _FEWEST_FOR_A_TREE or not tree_suits(metric, X, Y):
         measure, rows, batches = (
             distances_to(metric, X),
             np.arange(len(X)),

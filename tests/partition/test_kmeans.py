@@ -215,16 +215,6 @@ def test_passing_over_safe_rows_changes_no_online_move(n, p, k, monkeypatch):
     assert_array_equal(kmeans(X, k, Start=X[:k], OnlinePhase="on", MaxIter=999, nargout=1), idx)
 
 
-def test_replicates_side_by_side_are_those_in_turn(capsys, monkeypatch):
-    X, results = np.random.default_rng(0).random((9000, 3)), []
-    for least in (0, np.inf):
-        monkeypatch.setattr("matclust.partition._kmeans.replicates._LEAST_PASS", least)
-        rng(3)
-        idx = kmeans(X, 6, Replicates=11, MaxIter=999, Display="final", nargout=1)
-        results.append((idx.tolist(), capsys.readouterr().out))
-    assert results[0] == results[1]
-
-
 def test_many_singles_are_clustered_in_place_as_their_doubles_would_be(monkeypatch):
     X = data("sqeuclidean", 3000, 9).astype(np.float32)
     widened = kmeans(X, 5, nargout=4)

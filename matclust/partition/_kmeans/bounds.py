@@ -1,8 +1,8 @@
-"""The centres' side of Hamerly's bounds: how far each has moved, and how far apart they are.
+"""The centres' side of Hamerly's bounds: how far each has moved.
 
 Hamerly keeps, for each row, an upper bound on the distance to its centre and a lower bound on that
-to any other, and loosens both at every iteration. Here the loosening is accumulated per centre
-instead, so that a row whose bounds hold is only read, and never written.
+to any other, and loosens both at every iteration. Here a row keeps only their difference, and the
+loosening is accumulated per centre, so that a row whose bounds hold is read and never written.
 
 G. Hamerly, "Making k-means even faster", SIAM International Conference on Data Mining, 2010.
 """
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matclust._runtime.jit import inlined, kernel
+from matclust._runtime.jit import kernel
 from matclust.distance._estimates import frame_centres
 from matclust.distance._pairwise_kernels import BAND
 from matclust.distance._terms import Term
@@ -22,14 +22,6 @@ from matclust.partition._kmeans.metrics import KMeansMetric
 
 # Far more than any rounding error, so that a bound is never too tight.
 ROUND_UP, ROUND_DOWN = 1 + 1e-10, 1 - 1e-10
-
-
-class Drift(NamedTuple):
-    """For each centre, since the run began. All are lengths that keep the triangle inequality."""
-
-    others: np.ndarray  # The sum, over iterations, of the longest step of any other centre.
-    total: np.ndarray  # That, plus its own steps.
-    separation: np.ndarray  # The present distance to the nearest other centre; 0 if not found.
 
 
 class Float32Centres(NamedTuple):
@@ -49,8 +41,8 @@ class HamerlyBounds:
         self.padded = np.full((-(-k // BAND) * BAND, p), np.inf)  # Whole bands, for the kernel.
         self.centres = self.padded[:k]
         self.centres[:] = metric.targets(centres)
-        self.drift = Drift(np.zeros(k), np.zeros(k), np.zeros(k))
-        self._finds_separation = k * k <= 4 * n_rows  # Otherwise it costs more than it saves.
+        # Summed over the iterations: a centre's own step, and the longest step of any other.
+        self.drift = np.zeros(k)
         self.uses_float32 = metric.term is Term.SQUARE and k >= 4 and n_rows > 2000
         coefficients = np.empty((len(self.padded), p + 1), np.float32)
         self.float32 = Float32Centres(np.empty(p + 1), coefficients, 0.0)
@@ -59,7 +51,7 @@ class HamerlyBounds:
     def move(self, centres: np.ndarray) -> None:
         """Go on to the next iteration's centres."""
         new = self._metric.targets(centres)
-        _move_centres(self._metric.term, new, self.centres, self.drift, self._finds_separation)
+        _move_centres(self._metric.term, new, self.centres, self.drift)
         self._update_float32()
 
     def _update_float32(self) -> None:
@@ -69,39 +61,21 @@ class HamerlyBounds:
             self.float32 = Float32Centres(frame, coefficients, greatest_square)
 
 
-@inlined
-def metric_length(term: Term, distance: float) -> float:
-    """A distance as a length that keeps the triangle inequality."""
-    return np.sqrt(distance) if term == Term.SQUARE else distance
-
-
 @kernel
-def _move_centres(
-    term: Term, new: np.ndarray, centres: np.ndarray, drift: Drift, find_separation: bool
-) -> None:
+def _move_centres(term: Term, new: np.ndarray, centres: np.ndarray, drift: np.ndarray) -> None:
     """Overwrite `centres` with `new`, and add to their drift. A NaN centre goes to infinity."""
     k, p = new.shape
     longest = second_longest = 0.0
     fastest = 0
     for c in range(k):
         dropped = new[c, 0] != new[c, 0]
-        step = 0.0
-        if not dropped:
-            step = metric_length(term, row_distance(term, new, c, centres, c)) * ROUND_UP
-        drift.total[c] += step
-        drift.separation[c] = np.inf if find_separation else 0.0
+        distance = 0.0 if dropped else row_distance(term, new, c, centres, c)
+        step = (np.sqrt(distance) if term == Term.SQUARE else distance) * ROUND_UP
+        drift[c] += step
         second_longest = max(second_longest, min(step, longest))
         if step > longest:
             longest, fastest = step, c
         for column in range(p):
             centres[c, column] = np.inf if dropped else new[c, column]
     for c in range(k):
-        longest_other = second_longest if c == fastest else longest
-        drift.total[c] += longest_other
-        drift.others[c] += longest_other
-        for other in range(c if find_separation else 0):
-            apart = metric_length(term, row_distance(term, centres, c, centres, other)) * ROUND_DOWN
-            if apart < drift.separation[c]:
-                drift.separation[c] = apart
-            if apart < drift.separation[other]:
-                drift.separation[other] = apart
+        drift[c] += second_longest if c == fastest else longest

@@ -27,7 +27,7 @@ class _State:
         self.answer: Any = None
 
     def __sizeof__(self) -> int:
-        return 20 * self.rows.shape[0]
+        return 12 * self.rows.shape[0]
 
 
 def _advance(

@@ -1,8 +1,8 @@
 """The assignment step of Lloyd's algorithm: each row goes to its nearest centre.
 
-The rows of a block pass three filters, each dearer than the last: Hamerly's bounds (see `bounds`),
-the distance to the row's own centre, and estimates in single precision. Those still undecided are
-measured exactly. A filter decides only what is certain, so the labels are those of the plain loop.
+The rows of a block pass two filters: Hamerly's bounds (see `bounds`), and estimates in single
+precision. Those still undecided are measured exactly. A filter decides only what is certain, so the
+labels are those of the plain loop.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust._runtime.jit import Kernel, allocating_kernel, helper, inlined
-from matclust._runtime.listing import append, held
+from matclust._runtime.listing import append
 from matclust._runtime.simd import (
     LANES,
     Vector,
@@ -32,81 +32,41 @@ from matclust._runtime.simd import (
 from matclust.distance._estimates import WIDE, error_share, fill_half_panel, two_nearest
 from matclust.distance._pairwise_kernels import BAND, band_sums
 from matclust.distance._terms import Term
-from matclust.partition._kmeans.bounds import (
-    ROUND_DOWN,
-    ROUND_UP,
-    Drift,
-    Float32Centres,
-    metric_length,
-)
-from matclust.partition._kmeans.centres import BLOCK, Moves, row_distance, term_of
+from matclust.partition._kmeans.bounds import ROUND_DOWN, ROUND_UP, Float32Centres
+from matclust.partition._kmeans.centres import BLOCK, Moves, term_of
 
 _PADDED_BLOCK = BLOCK + WIDE  # Whole vectors are written past the end of a list.
 _UNDECIDED = -1.0
 
 
 class Assignment(NamedTuple):
-    """Each row's label and bounds. A bound includes the drift at the time that it was set."""
+    """Each row's label, and how long it holds."""
 
     labels: np.ndarray
-    margin: np.ndarray  # The label holds until its centre's `Drift.total` reaches this.
-    lower: np.ndarray  # Less `Drift.others`, a lower bound on the distance to any other centre.
+    margin: np.ndarray  # The label holds until its centre's drift reaches this.
 
 
 @inlined
-def _list_expired(margin: np.ndarray, labels: np.ndarray, drift: Drift, rows: np.ndarray) -> int:
+def _list_expired(
+    margin: np.ndarray, labels: np.ndarray, drift: np.ndarray, rows: np.ndarray
+) -> int:
     """List the rows of a block whose bounds no longer hold. Returns how many."""
     n = len(labels)
     count = 0
     for at in range(0, n, LANES):
-        total_drift = gather(drift.total, 0, load_before(labels, 0, at, n, 0.0))
+        total_drift = gather(drift, 0, load_before(labels, 0, at, n, 0.0))
         expired = ~(load_before(margin, 0, at, n, 0.0) > total_drift)
         count = append(rows, count, at, expired & (lane_numbers() < n - at))
     return count
 
 
 @inlined
-def _tighten(
-    term: Term,
-    X: np.ndarray,
-    first: int,
-    rows: np.ndarray,
-    count: int,
-    centres: np.ndarray,
-    drift: Drift,
-    state: Assignment,
-    slack: np.ndarray,
-) -> int:
-    """Drop the listed rows that the distance to their own centre decides. Returns the rest."""
-    n_decided = 0
-    slack[:count] = 0.0
-    for k in range(count):
-        row = first + rows[k]
-        i = np.uint64(row)
-        label = np.uint32(state.labels[i])
-        upper = metric_length(term, row_distance(term, X, row, centres, int(label))) * ROUND_UP
-        lower = max(state.lower[i] - drift.others[label], drift.separation[label] - upper)
-        slack[k] = lower - upper
-        state.margin[i] = slack[k] + drift.total[label] * ROUND_DOWN
-        n_decided += slack[k] > 0
-        if k == 31 and n_decided < 16:  # This filter does not pay in this block.
-            break
-    n_kept = 0
-    for at in range(0, count, LANES):
-        lanes, more = held(~(load(slack, at) > 0.0) & (lane_numbers() < count - at))
-        store(rows, n_kept, gather(rows, at, lanes))
-        n_kept += more
-    return n_kept
-
-
-@inlined
 def _store_found(
-    label: Vector, upper: Vector, lower: Vector, drift: Drift, found: Assignment, at: int
+    label: Vector, upper: Vector, lower: Vector, drift: np.ndarray, found: Assignment, at: int
 ) -> None:
-    lower = lower * ROUND_DOWN
+    """From bounds on the distance to the nearest centre, and on that to any other."""
     store(found.labels, at, label)
-    store(found.margin, at, lower - upper * ROUND_UP + gather(drift.total, 0, label) * ROUND_DOWN)
-    store(found.lower, at, lower + gather(drift.others, 0, label) * ROUND_DOWN)
+    store(found.margin, at, (lower + gather(drift, 0, label)) * ROUND_DOWN - upper * ROUND_UP)
 
 
 @helper
@@ -116,7 +76,7 @@ def _estimate_nearest(
     rows: np.ndarray,
     count: int,
     centres: Float32Centres,
-    drift: Drift,
+    drift: np.ndarray,
     panel: np.ndarray,
     found: Assignment,
 ) -> None:
@@ -154,7 +114,7 @@ def _measure_nearest(
     rows: np.ndarray,
     count: int,
     centres: np.ndarray,
-    drift: Drift,
+    drift: np.ndarray,
     labels: np.ndarray,
     panel: np.ndarray,
     weights: np.ndarray,
@@ -208,7 +168,6 @@ def _commit(
             n_moved += 1
         state.labels[i] = label
         state.margin[i] = found.margin[k]
-        state.lower[i] = found.lower[k]
     moves.counts[block] = n_moved
     return n_undecided
 
@@ -220,7 +179,7 @@ def assignment_kernel(term: Term) -> Kernel:
     def assign_blocks(
         X: np.ndarray,
         centres: np.ndarray,
-        drift: Drift,
+        drift: np.ndarray,
         float32: Float32Centres,
         use_float32: bool,
         first_pass: bool,
@@ -235,8 +194,7 @@ def assignment_kernel(term: Term) -> Kernel:
         panel32 = np.empty((p + 4, WIDE), np.float32)
         weights = np.ones(p)
         rows = np.empty(_PADDED_BLOCK, np.int32)
-        scratch = np.empty((3, _PADDED_BLOCK))
-        found = Assignment(scratch[0], scratch[1], scratch[2])
+        found = Assignment(np.empty(_PADDED_BLOCK), np.empty(_PADDED_BLOCK))
         for block in range(start, stop):
             first = block * BLOCK
             labels = state.labels[first : first + BLOCK]
@@ -248,8 +206,6 @@ def assignment_kernel(term: Term) -> Kernel:
                     labels[row] = -1
             else:
                 count = _list_expired(state.margin[first:], labels, drift, rows)
-                if centres.size > 128:
-                    count = _tighten(term, X, first, rows, count, centres, drift, state, scratch[0])
             rows[count : count + WIDE] = 0
             if term == Term.SQUARE and use_float32:
                 _estimate_nearest(X, first, rows, count, float32, drift, panel32, found)

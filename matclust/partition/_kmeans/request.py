@@ -15,9 +15,8 @@ from matclust.errors import InputError, InputTypeError, counted, warn
 from matclust.partition._kmeans import starts
 from matclust.partition._kmeans.data import screen
 from matclust.partition._kmeans.metrics import KMEANS_METRICS, Centre, KMeansMetric
-from matclust.partition._kmeans.replicates import best_of
 from matclust.partition._kmeans.rows import AnyRows, Rows
-from matclust.partition._kmeans.solve import KMeansOptions, Solution, solve
+from matclust.partition._kmeans.solve import KMeansOptions, Solution, best_of, solve
 from matclust.partition._replicates import print_best, print_replicate, read_pages, read_replicates
 from matclust.sampling import _stream as stream
 

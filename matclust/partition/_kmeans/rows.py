@@ -22,7 +22,7 @@ from matclust.partition._kmeans.lloyd import Assignment, assignment_kernel
 from matclust.partition._kmeans.metrics import KMeansMetric
 from matclust.partition._kmeans.seeding import SeedWeights
 
-_UNASSIGNED = Assignment(np.empty(0, np.int32), np.empty(0), np.empty(0))
+_UNASSIGNED = Assignment(np.empty(0, np.int32), np.empty(0))
 
 
 class AnyRows(Protocol):
@@ -115,7 +115,7 @@ class Rows:
         k = len(bounds.centres)
         self._partial_sums = self._own_distances = None
         if first_pass:
-            self._state = Assignment(np.empty(n, np.int32), np.empty(n), np.empty(n))
+            self._state = Assignment(np.empty(n, np.int32), np.empty(n))
             self._weights = None
         n_blocks = -(-n // BLOCK)
         moves = Moves(np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n_blocks, np.int64))
@@ -179,7 +179,7 @@ class Rows:
             valid = self._partial_sums.valid
             valid[self.labels[row]] = valid[label] = False
         self._state.labels[row] = label
-        self._state.margin[row] = self._state.lower[row] = -np.inf
+        self._state.margin[row] = -np.inf
 
     def labelling(self) -> np.ndarray:
         return self.labels

@@ -1,4 +1,4 @@
-"""One run of k-means from given centres: Lloyd's batch phase, then the online phase if asked.
+"""Runs of k-means from given centres: Lloyd's batch phase, then the online phase if asked.
 
 S. P. Lloyd, "Least squares quantization in PCM", IEEE Trans. Information Theory 28 (2), 1982.
 """
@@ -6,12 +6,13 @@ S. P. Lloyd, "Least squares quantization in PCM", IEEE Trans. Information Theory
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from matclust._runtime.progress import Progress
-from matclust.errors import InputError
+from matclust.errors import InputError, warn
 from matclust.partition._kmeans.bounds import HamerlyBounds
 from matclust.partition._kmeans.online import Sweeper
 from matclust.partition._kmeans.rows import AnyRows, Medians, Rows
@@ -124,3 +125,32 @@ def solve(rows: AnyRows, start: np.ndarray, settings: KMeansOptions) -> Solution
     run.recentre(rows.sums(run.k))  # Running sums have picked up rounding.
     totals = run.totals() if settings.needs_totals else np.empty(0)
     return Solution(rows.labelling(), run.centres, totals, run.iteration, converged)
+
+
+def best_of(
+    replicates: int,
+    rows: AnyRows,
+    start: Callable[[int], np.ndarray],
+    settings: KMeansOptions,
+    finished: Callable[[int, Solution], None],
+) -> Solution:
+    """The first run with the least total. One that fails on an empty cluster is skipped."""
+    best = None
+    with Progress("kmeans", replicates) if replicates > 1 else nullcontext() as progress:
+        for number in range(replicates):
+            centres = start(number)
+            try:
+                solution = solve(rows, centres, settings)
+            except InputError as error:
+                if error.identifier != EMPTY or replicates == 1:
+                    raise
+                warn(EMPTY + "Rep", f"Replicate {number + 1} is skipped. {error}")
+                continue
+            finished(number, solution)
+            if best is None or solution.totals.sum() < best.totals.sum():
+                best = solution
+            if progress:
+                progress.reach(number + 1)
+    if best is None:
+        raise InputError(EMPTY + "AllReps", "A cluster lost all its rows in every replicate.")
+    return best
