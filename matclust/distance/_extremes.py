@@ -10,7 +10,7 @@ from matclust._runtime.jit import kernel
 from matclust._runtime.parallel import parallel_tasks
 from matclust._runtime.resources import thread_count
 from matclust._runtime.simd import LANES, any_lane, load
-from matclust.distance._pairwise import EUCLIDEAN, Metric, Targets
+from matclust.distance._pairwise import Metric, Targets
 
 _FEWEST_FOR_A_TREE = 2_000_000  # Pairs.
 _MOST_INSERTED = 256  # Beyond this many, sorting is quicker than keeping a list in order.

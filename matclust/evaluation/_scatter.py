@@ -8,7 +8,6 @@ import numpy as np
 
 from matclust._runtime.jit import kernel
 from matclust._runtime.panels import magnitudes
-from matclust._runtime.parallel import parallel_for
 from matclust._runtime.scaling import rescaled, scale_exponent
 from matclust.distance._terms import Term
 from matclust.partition._kmeans.centres import own_distances
@@ -32,10 +31,7 @@ def scatter(X: np.ndarray, codes: np.ndarray, k: int) -> Scatter:
     sizes = np.zeros(k, np.int64)
     centres = np.zeros((k, X.shape[1]))
     _find_centres(X, codes, np.zeros(k, np.int64), sizes, centres)
-    squares = np.empty(len(X))
-    args = (Term.SQUARE, X, centres, codes, np.zeros(k, bool), squares)
-    parallel_for(own_distances, len(X), 2 * X.size, *args)
-    return Scatter(sizes, centres, squares)
+    return Scatter(sizes, centres, own_distances(Term.SQUARE, X, centres, codes))
 
 
 @kernel

@@ -8,17 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matclust._runtime.parallel import parallel_tasks
 from matclust._runtime.progress import Progress
-from matclust._runtime.resources import thread_count
-from matclust.distance._pairwise import Metric, Targets
-from matclust.distance._terms import Finish, Term
 from matclust.errors import InputError, warn
 from matclust.stats._axes import falling_eigen
 from matclust.stats._cross_products import cross_products, is_tall
 from matclust.stats._quadratic import NotDefinite, of_matrix
 
-_DOT_PRODUCT = Metric(Term.PRODUCT, Finish.IDENTITY)
 _BLOCK = 1 << 15  # Values centred at a time, few enough to stay in the cache.
 # The covariance squares the condition number. Up to this ratio of variances, ten digits remain.
 _WELL_CONDITIONED = 1e-5
@@ -48,17 +43,8 @@ class Centred(NamedTuple):
         """The rows' coordinates along `axes`."""
         scores = np.empty((len(self.X), axes.shape[1]))
         axes = np.ascontiguousarray(axes)
-        blocks = list(self.blocks())
-        if not (is_tall(self.X) and scores.size):
-            for block in blocks:
-                np.matmul(self.rows(block), axes, out=scores[block])
-            return scores
-        targets = Targets(_DOT_PRODUCT, axes.T)
-
-        def project(number: int) -> None:
-            targets.from_rows(self.rows(blocks[number]), scores[blocks[number]])
-
-        parallel_tasks(project, len(blocks), "pca", thread_count())
+        for block in self.blocks():
+            np.matmul(self.rows(block), axes, out=scores[block])
         return scores
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust._runtime.jit import inlined, kernel
+from matclust._runtime.parallel import parallel_for
 from matclust._runtime.simd import LANES, Vector, absolute, load, reduce_sum, splat
 from matclust.distance._terms import Term
 
@@ -69,33 +70,35 @@ def apply_moves(X: np.ndarray, labels: np.ndarray, moves: Moves, sums: np.ndarra
 
 
 @kernel
-def add_rows(
-    X: np.ndarray, labels: np.ndarray, skip: np.ndarray, sums: np.ndarray, start: int, stop: int
-) -> None:
-    """For equal parts of X: the column sums, and last the size, of each cluster not in `skip`."""
+def add_rows(X: np.ndarray, labels: np.ndarray, sums: np.ndarray, start: int, stop: int) -> None:
+    """For equal parts of X: the column sums, and last the size, of each cluster."""
     for part in range(start, stop):
         part_sums = sums[part]
         for row in range(len(X) * part // len(sums), len(X) * (part + 1) // len(sums)):
-            if not skip[np.uint64(labels[np.uint64(row)])]:
-                _add_row(X, row, 1.0, part_sums, labels[row])
+            _add_row(X, row, 1.0, part_sums, labels[np.uint64(row)])
+
+
+def own_distances(term: Term, X: np.ndarray, centres: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The distance from each row to its own centre."""
+    out = np.empty(len(X))
+    parallel_for(
+        _fill_own_distances, len(X), X.size / 2 + 2 * len(X), term, X, centres, labels, out
+    )
+    return out
 
 
 @kernel
-def own_distances(
+def _fill_own_distances(
     term: Term,
     X: np.ndarray,
     centres: np.ndarray,
     labels: np.ndarray,
-    skip: np.ndarray,
     out: np.ndarray,
     start: int,
     stop: int,
 ) -> None:
-    """The distance from each row to its own centre, unless its cluster is in `skip`."""
     for row in range(start, stop):
-        label = labels[np.uint64(row)]
-        if not skip[np.uint64(label)]:
-            out[row] = row_distance(term, X, row, centres, label)
+        out[row] = row_distance(term, X, row, centres, labels[np.uint64(row)])
 
 
 @kernel

@@ -62,16 +62,6 @@ class AnyRows(Protocol):
         """The labels as they stand, safe from a later first pass."""
 
 
-class _PartialSums(NamedTuple):
-    sums: np.ndarray  # For equal parts of the rows, so that no sum depends on the threads.
-    valid: np.ndarray  # For each cluster.
-
-
-class _OwnDistances(NamedTuple):
-    distances: np.ndarray
-    centres: np.ndarray  # What they were measured to.
-
-
 class Medians(NamedTuple):
     """Each cluster's medians, and the labels that they were found for."""
 
@@ -89,9 +79,6 @@ class Rows:
         self._state = _UNASSIGNED
         self._sums = np.empty(0)
         self._weights: SeedWeights | None = None
-        # Refilling an empty cluster changes two, so the figures of the others are kept.
-        self._partial_sums: _PartialSums | None = None
-        self._own_distances: _OwnDistances | None = None
 
     @property
     def labels(self) -> np.ndarray:
@@ -113,7 +100,6 @@ class Rows:
     def assign(self, bounds: HamerlyBounds, first_pass: bool) -> tuple[int, np.ndarray]:
         n, p = self.shape
         k = len(bounds.centres)
-        self._partial_sums = self._own_distances = None
         if first_pass:
             self._state = Assignment(np.empty(n, np.int32), np.empty(n))
             self._weights = None
@@ -139,45 +125,26 @@ class Rows:
 
     def sums(self, k: int) -> np.ndarray:
         n, p = self.shape
-        if self._partial_sums is None:
-            n_parts = min(n // max(16_384, 8 * k), 15) + 1
-            self._partial_sums = _PartialSums(np.zeros((n_parts, k, p + 1)), np.zeros(k, bool))
-        else:
-            self._partial_sums.sums[:, ~self._partial_sums.valid] = 0
-        parts, valid = self._partial_sums
-        parallel_for(add_rows, len(parts), n * (p + 4) / 2, self.X, self.labels, valid, parts)
-        valid.fill(True)
-        self._sums = parts.sum(axis=0) if len(parts) > 1 else parts[0].copy()
+        # Equal parts of the rows are summed apart, so that no sum depends on the threads.
+        parts = np.zeros((min(n // max(16_384, 8 * k), 15) + 1, k, p + 1))
+        parallel_for(add_rows, len(parts), n * (p + 4) / 2, self.X, self.labels, parts)
+        self._sums = parts.sum(axis=0) if len(parts) > 1 else parts[0]
         return self._sums
 
-    def _fill_own_distances(self, centres: np.ndarray, skip: np.ndarray, out: np.ndarray) -> None:
-        n, p = self.shape
-        args = (self.metric.term, self.X, self.metric.targets(centres), self.labels, skip, out)
-        parallel_for(own_distances, n, n * (p + 4) / 2, *args)
+    def _own_distances(self, centres: np.ndarray) -> np.ndarray:
+        return own_distances(self.metric.term, self.X, self.metric.targets(centres), self.labels)
 
     def totals(self, centres: np.ndarray) -> np.ndarray:
-        distances = np.empty(len(self.X))
-        self._fill_own_distances(centres, np.zeros(len(centres), bool), distances)
+        distances = self._own_distances(centres)
         factor = self.metric.factor(self.shape[1])
         if factor != 1:
             distances *= factor
         return np.bincount(self.labels, distances, len(centres))
 
     def farthest(self, centres: np.ndarray, movable: np.ndarray) -> tuple[float, int]:
-        if self._own_distances is None:
-            distances = np.empty(len(self.X))
-            unchanged = np.zeros(len(centres), bool)
-        else:
-            distances = self._own_distances.distances
-            unchanged = (self._own_distances.centres == centres).all(axis=1)
-        self._fill_own_distances(centres, unchanged, distances)
-        self._own_distances = _OwnDistances(distances, centres)
-        return farthest_row(distances, self.labels, movable)
+        return farthest_row(self._own_distances(centres), self.labels, movable)
 
     def move(self, row: int, label: int) -> None:
-        if self._partial_sums:
-            valid = self._partial_sums.valid
-            valid[self.labels[row]] = valid[label] = False
         self._state.labels[row] = label
         self._state.margin[row] = -np.inf
 
