@@ -94,7 +94,7 @@ class ColumnReader:
             cells = np.concatenate([np.asarray(part, object) for part in parts])
             doubtful = reconcile(numbers, units, cells)
             numbers[doubtful] = np.nan
-            unread |= {row: cells[row] for row in doubtful}
+            unread |= {row: tidy(as_text(cells[row])) for row in doubtful}
         if self._codes:
             numbers[np.isin(numbers, self._codes)] = np.nan
         if parts and is_cells(parts[0]) and is_code(parts[0]):

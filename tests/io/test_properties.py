@@ -96,8 +96,10 @@ def test_an_untidy_table_gives_its_own_values(path, case):
     numbers = [column.numbers() for column in table.columns if column.kind == "number"]
     assert_array_equal(np.column_stack(numbers), X)
     assert [c.texts() for c in table.columns if c.kind == "text"] == ([names] if names else [])
-    if titles or table.separator != " ":  # Between spaces, a title may be as wide as a header.
+    if titles or not table.header:
         assert ([column.title for column in table.columns] if table.header else None) == titles
+    else:  # A caption with a word for each column cannot be told from a header.
+        assert table.separator == " " or " ".join(c.title for c in table.columns) in content
 
 
 @given(
