@@ -10,11 +10,13 @@ from typing import Any
 from matclust.mscript import syntax as s
 from matclust.mscript.port import kinds
 from matclust.mscript.port.code import Code, as_seen, call, flat, listed, matrix, py
-from matclust.mscript.port.kinds import CONTAINERS, Kind
+from matclust.mscript.port.kinds import CONTAINERS, VECTORS, Kind
 from matclust.mscript.port.plain import WHOLE_OUTPUTS
 
 _TELL_STRINGS_FROM_CHAR = """assign plus eq ne horzcat vertcat strcat repmat class_ isstring
     ischar length numel double table""".split()
+# On other data, their results may have one row, one column or one element.
+_SIZED_BY_VALUES = "accumarray find grpstats intersect setdiff splitapply union unique".split()
 _NAME_OPTIONS = ("variablenames", "rownames", "labels", "rowlabels", "columnlabels")
 # Given only vectors, these do the same with columns as with rows.
 _ANY_ORIENTATION = frozenset(
@@ -78,7 +80,9 @@ def library_call(name: str, args: Sequence[Code], seen: Kind, **keywords: Any) -
     if name in _TELL_STRINGS_FROM_CHAR:
         args = [flat(x) if x.cls == "string" and x.is_scalar else x for x in args]
     given, seen = library_arguments(name, args), library_result(name, 0, seen)
-    if seen.layout == "matrix" and len(seen.layouts) > 1:
+    if name in _SIZED_BY_VALUES and seen.cls == "double" and seen.layout in VECTORS:
+        seen |= Kind(layouts=frozenset(["scalar"]))
+    if seen.layout == "matrix" and (len(seen.layouts) > 1 or name in _SIZED_BY_VALUES):
         return call(f"matlab.{name}", *given, keepdims=True, **keywords).of(seen)
     return as_seen(call(f"matlab.{name}", *given, **keywords), seen)
 

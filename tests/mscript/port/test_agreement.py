@@ -125,6 +125,9 @@ SCRIPTS = {
     "one point": """
         X = rand(5, 2); [d, k] = min(pdist2(X(1, :), X(2:end, :))); e = pdist2(X, X(1, :)) + X(:, 1);
         f = pdist2(X(1, :), X(2, :)); r = corr(X, X(:, 1)) + [1; 2];""",
+    "sized by values": """
+        k = 1 + (rand > 0.5); J = accumarray([1 1; 2 k], 1); s = sum(J, 2); t = sum(J, 1);
+        u = setdiff([0.5 1.5 2.5], [0.5, 3.5 - 2 * (k == 1)]); first = u(1); n = numel(u);""",
     "images": """
         I = uint8(255 * rand(4, 5, 3)); [r, c] = size(I); [a, b, p, q] = size(I); J = I;
         J(repmat(rand(4, 5) > 0.5, [1 1 3])) = 0; K = I + 100; R = I(:, :, 1); X = double([R(:), R(:)]);

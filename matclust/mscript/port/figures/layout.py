@@ -79,6 +79,8 @@ def _figure(drawing: Drawing, *args: Code) -> Code:
 
 
 def _subplot(drawing: Drawing, *args: Code) -> Code:
+    if len(args) == 1 and str(args[0].value).isdecimal():
+        return call("plt.subplot", int(args[0].value)).of(AXES)
     need(args and all(x.is_number for x in args) and all(x.is_scalar for x in args[:2]))
     if args[-1].is_scalar:
         return call("plt.subplot", *map(count, args)).of(AXES)
