@@ -85,3 +85,9 @@ def test_a_graph_in_too_many_parts_warns_and_auto_rescales():
 def test_refusals(call, words):
     with pytest.raises(InputError, match=words):
         call()
+
+
+def test_a_long_chain_has_the_eigenvalues_of_a_path():
+    n = 4000
+    _, _, D = spectralcluster(np.arange(n), 3, SimilarityGraph="epsilon", Radius=1.5)
+    assert_allclose(D, 1 - np.cos(np.pi * np.arange(3) / (n - 1)), rtol=1e-6)

@@ -21,7 +21,7 @@ def test_cmdscale_recovers_euclidean_points():
 
 @pytest.mark.parametrize("metric", ["euclidean", "cityblock"])
 def test_a_few_dimensions_of_many_points_are_those_of_the_whole_solution(metric):
-    grid = np.indices((20, 20)).reshape(2, -1).T  # Its first two eigenvalues are equal.
+    grid = np.indices((25, 25)).reshape(2, -1).T  # Its first two eigenvalues are equal.
     D = pdist(grid, metric)
     (few, few_values), (every, values) = cmdscale(D, 2, nargout=2), cmdscale(D, nargout=2)
     assert_allclose(few_values, values[:2])

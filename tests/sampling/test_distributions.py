@@ -101,3 +101,10 @@ def test_tables_and_text_keep_their_kind():
 def test_refusals(call, words):
     with pytest.raises(InputError, match=words):
         call()
+
+
+@pytest.mark.parametrize("draw", [normrnd, unifrnd])
+def test_one_number_is_the_first_of_an_array(draw):
+    number = draw(0.3, 7)
+    rng("default")
+    assert number == draw(0.3, 7, 1, 2)[0, 0]

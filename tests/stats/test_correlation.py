@@ -74,3 +74,16 @@ def test_pairwise_p_values_count_each_pairs_own_rows():
 def test_unequal_lengths_are_named():
     with pytest.raises(InputError, match="X has 60 and Y has 2"):
         corr(X, [1, 2])
+
+
+@pytest.mark.parametrize("n", [7, 25])
+def test_kendalls_p_values_without_ties_are_exact_for_every_pair(n):
+    _, P = corr(X[:n, :2], X[:n, 2:], Type="Kendall", Tail="left")
+    for i, j in np.ndindex(2, 2):
+        exact = stats.kendalltau(X[:n, i], X[:n, 2 + j], method="exact", alternative="less")
+        assert_allclose(P[i, j], exact.pvalue)
+
+
+def test_many_long_columns_are_ranked_in_blocks():
+    data = np.random.default_rng(1).normal(size=(15_000, 19)).round(2)
+    assert_allclose(corr(data, Type="Spearman"), stats.spearmanr(data).statistic, atol=1e-12)
