@@ -8,7 +8,9 @@ take the target last, so that it is not fetched until its references have been c
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import floor
 from sys import getrefcount
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -18,8 +20,8 @@ from matclust.mscript.concat import check_fields, concatenate, fields_of, is_nul
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.indexing import index
 from matclust.mscript.ranges import unspanned
-from matclust.mscript.storing import HOLDER, SOLE, delete, grown, owns_memory, put, put_one, put_two
-from matclust.mscript.subscripts import element_key
+from matclust.mscript.storing import HOLDER, SOLE, delete, grown, owns_memory, put, put_one
+from matclust.mscript.subscripts import COLON, element_key
 from matclust.mscript.text import codes_in, is_missing_object, to_strings, with_categories
 from matclust.mscript.values import (
     EMPTY,
@@ -61,11 +63,27 @@ def assign1(new: Value, i: Value, owned: bool, target: Value) -> Value:
 
 
 def assign2(new: Value, i: Value, j: Value, owned: bool, target: Value) -> Value:
-    """``target(i, j) = new``."""
-    is_matrix = owned and type(target) is ndarray and target.ndim == 2 and owns_memory(target)
-    if is_matrix and (changed := put_two(target, i, j, new)) is not None:
-        return changed
-    return assign(target, (i, j), new, owned)
+    """``target(i, j) = new``, with a short way for an element, a row or a column."""
+    if not (owned and type(target) is ndarray and target.ndim == 2 and owns_memory(target)):
+        return assign(target, (i, j), new, owned)
+    rows, columns = target.shape
+    row = floor(i) if type(i) is float and i >= 1.0 and i.is_integer() else 0
+    column = floor(j) if type(j) is float and j >= 1.0 and j.is_integer() else 0
+    is_array = type(new) is ndarray and new.dtype is target.dtype
+    if row and column and target.dtype is HOLDER(type(new)):
+        key: Any = row - 1, column - 1
+    elif is_array and row and j is COLON and new.shape == (1, columns):
+        key = row - 1
+    elif is_array and column and i is COLON and new.shape == (rows, 1):
+        key = ..., column - 1, None
+    else:
+        return assign(target, (i, j), new, owned)
+    if row > rows or column > columns:
+        if not target.size:  # The result might be a scalar.
+            return assign(target, (i, j), new, owned)
+        target = grown(target, max(row, rows), max(column, columns), None)
+    target[key] = new
+    return target
 
 
 def append(new: Value, axis: int, owned: bool, target: Value) -> Value:

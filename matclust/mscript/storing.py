@@ -16,7 +16,6 @@ import numpy as np
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.memory import check_size
 from matclust.mscript.subscripts import (
-    COLON,
     Subscript,
     check_bounds,
     folded,
@@ -31,10 +30,9 @@ from matclust.mscript.values import DTYPES, Shape, Value, objects, size_text, tr
 # What `getrefcount(holder[key])` gives when only the holder refers to the item. The item must be
 # fetched in the call itself: whether a local name adds to the count varies with Python's version.
 SOLE = 2
-_ALL = slice(None)
 _SHORT = 1000  # Elements, below which to read a part is the quickest way to learn its shape.
-_DOUBLE, _LOGICAL = DTYPES["double"], DTYPES["logical"]
-HOLDER = {float: _DOUBLE, bool: _LOGICAL}.get  # The dtype that takes a scalar with no conversion.
+# The dtype that takes a scalar of some type with no conversion.
+HOLDER = {float: DTYPES["double"], bool: DTYPES["logical"]}.get
 
 
 class _Room(np.ndarray):
@@ -105,31 +103,6 @@ def put_one(data: np.ndarray, place: float, item: Any, blank: Any = None) -> np.
         data[last, 0] = item
     else:
         return None
-    return data
-
-
-def put_two(data: np.ndarray, i: Value, j: Value, new: Value) -> np.ndarray | None:
-    """Assign an element, row or column of an owned matrix of numbers; None if that needs `put`."""
-    rows, columns = data.shape
-    row = math.floor(i) if type(i) is float and i >= 1.0 and i.is_integer() else 0
-    column = math.floor(j) if type(j) is float and j >= 1.0 and j.is_integer() else 0
-    if type(new) is not np.ndarray:
-        if not (row and column and data.dtype is HOLDER(type(new))):
-            return None
-        key: Any = row - 1, column - 1
-    elif new.dtype is not data.dtype:
-        return None
-    elif row and j is COLON and new.shape == (1, columns):
-        key = row - 1
-    elif column and i is COLON and new.shape == (rows, 1):
-        key = _ALL, slice(column - 1, column)
-    else:
-        return None
-    if row > rows or column > columns:
-        if not data.size:
-            return None
-        data = grown(data, max(row, rows), max(column, columns), None)
-    data[key] = new
     return data
 
 
@@ -222,7 +195,7 @@ def delete(data: np.ndarray, subscripts: Sequence[Value]) -> np.ndarray:
     """``data(subscripts) = []``."""
     if (key := _deleted_line(data.shape, subscripts)) is not None:
         axis, place = key
-        before = (_ALL,) * axis
+        before = (slice(None),) * axis
         return np.concatenate((data[*before, :place], data[*before, place + 1 :]), axis)
     shape = folded(data.shape, len(subscripts))
     resolved = list(map(resolve, subscripts, shape))
