@@ -37,7 +37,6 @@ class SeedWeights:
 
     def __init__(self, n_rows: int) -> None:
         self._weights = empty_aligned((n_rows,))
-        self._weights.fill(np.inf)
         self._totals = np.empty(-(-n_rows // BLOCK))
         self._sketch: Sketch | None = None
 
@@ -51,7 +50,8 @@ class SeedWeights:
         n_blocks = len(self._totals)
         state = (self._weights, self._totals)
         if self._sketch is None:
-            parallel_for(_update_kernel(term), n_blocks, X.size / 4 + len(X), X, seed, *state)
+            steps = X.size / 4 + len(X)
+            parallel_for(_update_kernel(term), n_blocks, steps, X, seed, len(seeds) == 1, *state)
         else:
             framed = np.empty((1, X.shape[1] + 1), np.float32)
             frame_centres(seed, self._sketch.frame, framed, False)
@@ -84,6 +84,7 @@ def _update_kernel(term: Term) -> Kernel:
     def update_weights(
         X: np.ndarray,
         seed: np.ndarray,
+        is_first_seed: bool,
         weights: np.ndarray,
         totals: np.ndarray,
         start: int,
@@ -94,6 +95,9 @@ def _update_kernel(term: Term) -> Kernel:
         for block in range(start, stop):
             first = block * BLOCK
             last = min(first + BLOCK, n)
+            if is_first_seed:  # Here, so that the threads share the page faults.
+                for i in range(np.uint64(first), np.uint64(last)):
+                    weights[i] = np.inf
             # Short rows are taken eight at a time. Their loads run on, so not at the end of X.
             end = max(min(last, n - LANES), first) if p < LANES else first
             transposed_to = end - (end - first) % LANES
