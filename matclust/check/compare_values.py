@@ -26,6 +26,7 @@ class Leeway(NamedTuple):
     zero_based: bool = False
     relabelled: bool = False
     transposed: bool = False
+    other_algorithm: bool = False  # scikit-learn's distances, for one, have only seven digits.
 
 
 def compare_values(theirs: Plain, ours: Plain, leeway: Leeway) -> Comparison | None:
@@ -65,11 +66,22 @@ def _texts_differ(theirs: str, ours: str) -> Comparison:
 def _numbers(a: np.ndarray, b: np.ndarray, leeway: Leeway) -> Comparison:
     if a.dtype.kind == "c" or b.dtype.kind == "c":
         a, b = (np.stack([x.real.squeeze(), x.imag.squeeze()], -1) for x in (a, b))
+    if leeway.other_algorithm and a.size != b.size and (a.dtype == bool) != (b.dtype == bool):
+        # A mask on one side picks the rows that the other lists.
+        a, b = (np.flatnonzero(x) + 1.0 if x.dtype == bool else x for x in (a, b))
+        leeway = leeway._replace(zero_based=True)
     a, b = (x if x.dtype == np.float32 else x.astype(float) for x in (a, b))
+    if leeway.transposed and a.shape == (b.size, b.size) and _is_diagonal(a):
+        a = a.diagonal()  # NumPy gives eigenvalues and singular values as a vector.
+    is_turned = leeway.transposed and a.ndim == 2 and a.shape[::-1] == b.shape != a.shape
+    if is_turned and 1 not in a.shape and not compare(a, b):
+        b = b.T  # So that the message is of the values.
     if a.squeeze().shape == b.squeeze().shape:
         b = b.reshape(a.shape)
         if np.array_equal(a, b, equal_nan=True):
             return EQUAL
+        if leeway.zero_based and np.array_equal(a == -1, b == -1):  # dbscan's noise stays -1.
+            a, b = (np.where(x == -1, np.nan, x) for x in (a, b))
         if leeway.zero_based and is_whole(a) and _counts_from_zero(a, b):
             return Comparison("zero-based", "The results are the same, but Python counts from 0.")
     if not a.size or not b.size:
@@ -79,9 +91,13 @@ def _numbers(a: np.ndarray, b: np.ndarray, leeway: Leeway) -> Comparison:
     if not allowed.get(found.cause, True) and not (found.cause == "transposed" and _is_tree(a)):
         found = compare(a, b, Kind="values")
         return replace(found, cause="different") if found else found
-    if not found and _is_noise(a, b):
+    if found.cause == "different" and _is_noise(a, b, leeway.other_algorithm):
         return Comparison("rounding", "The results differ only by rounding.")
     return found
+
+
+def _is_diagonal(a: np.ndarray) -> bool:
+    return np.count_nonzero(a) == np.count_nonzero(a.diagonal())
 
 
 def _is_tree(a: np.ndarray) -> bool:
@@ -93,13 +109,15 @@ def _counts_from_zero(a: np.ndarray, b: np.ndarray) -> bool:
     return bool(((a == b + 1) | ((a == 0) & (b == 0)) | (np.isnan(a) & np.isnan(b))).all())
 
 
-def _is_noise(a: np.ndarray, b: np.ndarray) -> bool:
-    """Whether only the rounding of other algorithms parts them, as in the mean of z-scores."""
+def _is_noise(a: np.ndarray, b: np.ndarray, is_coarse: bool) -> bool:
+    """Whether only rounding parts them, as in the mean of z-scores."""
     if a.shape != b.shape:
         return False
     with np.errstate(invalid="ignore"):
         largest = np.abs(a[np.isfinite(a)]).max(initial=0)
         room = 1e-12 * min(max(largest, 1), 1e3) + 1e-8 * np.abs(a) * (a != np.rint(a))
+        if is_coarse and not is_whole(a):
+            room += 1e-6 * np.abs(a) + 1e-7 * min(largest, 10)
         near = (np.abs(a - b) <= room) & np.isfinite(a)
     return bool((near | (a == b) | (np.isnan(a) & np.isnan(b))).all())
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from textwrap import wrap
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,32 +17,37 @@ MATCH, DIFFERS, INPUT, UNCHECKED, SKIPPED = "match", "differs", "input", "unchec
 
 
 class Finding(NamedTuple):
-    """What is known of one variable."""
+    """What is known of one result."""
 
     status: str
-    role: str = ""  # One of `port.STEPS`.
+    role: str = ""
     call: str = ""
     comparison: Comparison | None = None
     note: str = ""
+    # Of a guessed call:
     inputs: tuple[str, ...] = ()
     clusters: tuple[str, int] | None = None  # The labels whose clusters run along an axis of it.
     result: np.ndarray | None = None  # What the call gives, where that differs.
+    # Of a run:
+    script: Place | None = None
+    python: Place | None = None
+    time: float = float("inf")  # The moment in the port's run.
+    shown: tuple[np.ndarray, float] | None = None  # Wrong numbers shown, and printing's room.
 
 
 TIMING = Finding(SKIPPED, "timing", note="It depends on when or where the script runs.")
+NOT_DATA = Finding(SKIPPED, note="It is a handle or an object, not data.")
+UNWANTED = Finding(SKIPPED, note="It is named in --skip.")
 
 
-class Outcome(NamedTuple):
-    """A finding, with the lines that it is about and the moment in the port's run."""
-
-    finding: Finding
-    script: Place | None = None
-    python: Place | None = None
-    time: float = float("inf")
+def judged(role: str, found: Comparison | str, **more: Any) -> Finding:
+    """The finding for a comparison, or for a sentence that says how two results differ."""
+    found = Comparison("different", found) if isinstance(found, str) else found
+    return Finding(MATCH if found else DIFFERS, role, comparison=found, **more)
 
 
 class Parting(NamedTuple):
-    """Where a script and its port first part. A side has no line if it leaves the step out."""
+    """Where two sides first part. A side has no line if it leaves the step out."""
 
     what: str
     script: Place | None
@@ -51,31 +55,49 @@ class Parting(NamedTuple):
     cause: str
     message: str
 
+    @classmethod
+    def at(cls, what: str, finding: Finding) -> Parting:
+        """The parting at a result that differs."""
+        assert finding.comparison is not None
+        cause, message = finding.comparison.cause, finding.comparison.message
+        return cls(what, finding.script, finding.python, cause, message)
+
     def __str__(self) -> str:
         lines = [f"They first part at {self.what}:"]
         for place in filter(None, (self.script, self.python)):
             lines += [f"  {place.where('en')}", f"    {place.text.strip()[:200]}"]
-        return "\n".join(
-            printable(line.expandtabs(4)) for line in [*lines, *wrap(self.message, 99)]
-        )
+        lines += wrap(self.message, 99)
+        return "\n".join(printable(line.expandtabs(4)) for line in lines)
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """What was found of each variable, of the printed text and of each figure."""
+    """What was found of each result, in order. `cause` is a step that goes wrong before those."""
 
     findings: dict[str, Finding]
-    parting: Parting | None = None
+    cause: Parting | None = None
 
     @property
     def status(self) -> int:
-        """The exit status."""
-        return exit_status(self.findings)
+        """0 if all match, 1 if one differs, 2 if nothing was checked, 3 if some are unchecked."""
+        counts = Counter(finding.status for finding in self.findings.values())
+        return 1 if counts[DIFFERS] else 2 if not counts[MATCH] else 3 if counts[UNCHECKED] else 0
 
     @property
     def agrees(self) -> bool:
         """Whether everything was compared, and is the same."""
         return self.status == 0
+
+    @property
+    def earliest(self) -> str | None:
+        """The first result that differs."""
+        return next((name for name, x in self.findings.items() if x.status == DIFFERS), None)
+
+    @property
+    def parting(self) -> Parting | None:
+        """Where the two sides first part, if they do."""
+        name = self.earliest
+        return self.cause or (Parting.at(name, self.findings[name]) if name else None)
 
     @property
     def counts(self) -> str:
@@ -87,14 +109,3 @@ class Verdict:
             if roles[noun]
         ]
         return ", ".join(parts + ["the printed text"] * bool(roles["text"])) or "nothing"
-
-
-def exit_status(findings: Mapping[str, Finding]) -> int:
-    """0 if all match, 1 if one differs, 2 if nothing was checked, 3 if some are unchecked."""
-    counts = Counter(finding.status for finding in findings.values())
-    return 1 if counts[DIFFERS] else 2 if not counts[MATCH] else 3 if counts[UNCHECKED] else 0
-
-
-def earliest(findings: Mapping[str, Finding]) -> str | None:
-    """The first variable that differs."""
-    return next((name for name, found in findings.items() if found.status == DIFFERS), None)

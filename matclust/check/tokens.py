@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from matclust.check.tracing.plain import Plain, leaves
@@ -60,6 +61,11 @@ def tokens_in(text: str) -> list[Token]:
 def words_in(text: str) -> tuple[str | float, ...]:
     """The words alone."""
     return tuple(token.value for token in tokens_in(text) if token.is_word)
+
+
+def count_numbers(tokens: Iterable[Token]) -> int:
+    """How many are not words."""
+    return sum(not token.is_word for token in tokens)
 
 
 def tokens_of(value: Plain) -> list[Token]:

@@ -19,11 +19,10 @@ from matclust.check.findings import (
     MATCH,
     SKIPPED,
     UNCHECKED,
+    UNWANTED,
     Finding,
     Parting,
     Verdict,
-    earliest,
-    exit_status,
 )
 from matclust.cli.languages import LANGUAGES
 from matclust.errors import InputError
@@ -81,27 +80,23 @@ def run(args: argparse.Namespace) -> int:
     skip = {name.strip() for name in args.skip.split(",")} - {""}
     if second and _kind(second) in _SCRIPTS and _kind(first) not in _SCRIPTS:
         first, second = second, first
-    if _kind(first) in _SCRIPTS:
-        try:
-            verdict = _with_script(first, second, skip)
-        except ScriptError as error:
-            report = error.report(args.lang or "en").expandtabs(4)
-            print(*map(printable, report.split("\n")), sep="\n", file=sys.stderr)
-            return 2
-        findings, parting = verdict.findings, verdict.parting
-        summary = _script_summary(verdict)
-    else:
-        findings, parting = _with_workspace(first, second, skip), None
-        summary = _GUESSED * (second is None) + _summary(findings)
-    status = exit_status(findings)
+    has_script = _kind(first) in _SCRIPTS
+    try:
+        verdict = (_with_script if has_script else _with_workspace)(first, second, skip)
+    except ScriptError as error:
+        report = error.report(args.lang or "en").expandtabs(4)
+        print(*map(printable, report.split("\n")), sep="\n", file=sys.stderr)
+        return 2
     if args.json:
-        record: dict[str, Any] = {"status": status, "earliest": earliest(findings)}
-        if _kind(first) in _SCRIPTS:
-            record["parting"] = parting and _parting_record(parting)
-        print(json.dumps(record | {"variables": [_record(*item) for item in findings.items()]}))
+        record: dict[str, Any] = {"status": verdict.status, "earliest": verdict.earliest}
+        if has_script:
+            record["parting"] = verdict.parting and _parting_record(verdict.parting)
+        variables = [_record(*item) for item in verdict.findings.items()]
+        print(json.dumps(record | {"variables": variables}))
     else:
-        print(*_lines(findings), summary, sep="\n")
-    return status
+        guessed = _GUESSED * (not has_script and second is None)
+        print(*_lines(verdict.findings), guessed + _summary(verdict, has_script), sep="\n")
+    return verdict.status
 
 
 def _kind(path: Path) -> str:
@@ -128,7 +123,7 @@ def _with_script(script: Path, other: Path | None, skip: set[str]) -> Verdict:
     )
 
 
-def _with_workspace(workspace: Path, port: Path | None, skip: set[str]) -> dict[str, Finding]:
+def _with_workspace(workspace: Path, port: Path | None, skip: set[str]) -> Verdict:
     from matclust.check.guessing.recompute import check_workspace
     from matclust.check.guessing.saved_port import check_port, in_order
     from matclust.io._matfile import read_workspace
@@ -143,8 +138,7 @@ def _with_workspace(workspace: Path, port: Path | None, skip: set[str]) -> dict[
         findings = in_order(check_workspace(matlab))
     else:
         findings = check_port(matlab, read_workspace(port))
-    skipped = Finding(SKIPPED, note="It is named in --skip.")
-    return findings | dict.fromkeys(findings.keys() & skip, skipped)
+    return Verdict(findings | dict.fromkeys(findings.keys() & skip, UNWANTED))
 
 
 def _lines(findings: Mapping[str, Finding]) -> list[str]:
@@ -160,30 +154,20 @@ def _lines(findings: Mapping[str, Finding]) -> list[str]:
     return lines
 
 
-def _tally(findings: Mapping[str, Finding]) -> str:
-    counts = Counter(finding.status for finding in findings.values())
-    return ", ".join(f"{counts[key]} {word}" for key, word in _WORDS.items() if counts[key])
-
-
-def _summary(findings: Mapping[str, Finding]) -> str:
-    status = exit_status(findings)
-    if status == 2:
-        return (
-            "\nNothing could be checked. Save the data with the results, "
-            "and use the same names in the port."
-        )
-    if first := earliest(findings):
-        return f"\n{_tally(findings)}. The earliest step that differs is {printable(first)}."
-    return f"\n{_tally(findings)}.{_UNCHECKED * (status == 3)}"
-
-
-def _script_summary(verdict: Verdict) -> str:
+def _summary(verdict: Verdict, has_script: bool) -> str:
     if verdict.status == 2:
-        return "\nNothing could be checked."
-    tally = f"\n{_tally(verdict.findings)}."
-    if verdict.status == 0:
-        return f"{tally} They agree on this data: {verdict.counts}."
-    return f"{tally} {verdict.parting}" if verdict.parting else tally + _UNCHECKED
+        advice = " Save the data with the results, and use the same names in the port."
+        return f"\nNothing could be checked.{advice * (not has_script)}"
+    counts = Counter(finding.status for finding in verdict.findings.values())
+    tally = ", ".join(f"{counts[key]} {word}" for key, word in _WORDS.items() if counts[key])
+    if verdict.status == 3:
+        return f"\n{tally}.{_UNCHECKED}"
+    if has_script:
+        return f"\n{tally}. {verdict.parting or f'They agree on this data: {verdict.counts}.'}"
+    first = verdict.earliest
+    return f"\n{tally}." + (
+        f" The earliest step that differs is {printable(first)}." if first else ""
+    )
 
 
 def _parting_record(parting: Parting) -> dict[str, Any]:

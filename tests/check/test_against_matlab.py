@@ -12,7 +12,6 @@ import pytest
 from scipy.io import savemat
 
 import matclust as mc
-from matclust.check.guessing.recompute import check_workspace
 from matclust.check.stored.live import check_live_script
 from matclust.check.stored.saved_run import check_saved_run
 from matclust.cli.main import main
@@ -121,23 +120,6 @@ def test_the_command_and_its_refusals(capsys):
     Path("bad.mlx").write_text("x")
     assert main(["check", "bad.mlx"]) == main(["check", "s.m"]) == 2
     assert main(["check", "run.mat", "p.py"]) == main(["check", "live.mlx", "no.mat"]) == 2
-
-
-@pytest.mark.parametrize("source", [None, "texts", "column", "result"])
-def test_known_classes_one_row_from_a_cut_are_not_blamed(source):
-    random = np.random.default_rng(0)
-    X = random.normal(size=(30, 2)) + 9 * (random.permutation(30) % 3)[:, None]
-    Z = mc.linkage(X, "average")
-    cut = mc.cluster(Z, "maxclust", 3).astype(float)
-    classes = cut.copy()
-    classes[4] = cut[4] % 3 + 1
-    more = {
-        "texts": {"species": np.array(["a", "b", "c"], object)[classes.astype(int) - 1, None]},
-        "column": {"raw": np.column_stack([X, classes])},
-        "result": {"T": cut % 3 + 1},
-    }
-    found = check_workspace({"X": X, "Z": Z, "classes": classes, **more.get(source, {})})
-    assert found["classes"].status == ("unchecked" if source else "differs")
 
 
 def test_flipped_signs_are_a_cause():

@@ -78,12 +78,3 @@ def test_captions_are_held_to_their_numbers_and_axes(check, port, status):
     verdict = check(script, f"plt.plot(*X.T)\n{port}")
     assert verdict.status == status
     assert not status or verdict.parting.python.line == 7
-
-
-@pytest.mark.parametrize(
-    ("shades", "status"), [("R[:, 2]", 0), ("-np.log(R[:, 2])", 0), ("R[:, 1]", 1)]
-)
-def test_colours_may_show_the_same_values_on_any_scale(check, shades, status):
-    script = "R = rand(400, 3); R(:, 3) = R(:, 3).^4; scatter(R(:, 1), R(:, 2), 9, R(:, 3))"
-    port = f"R = rand(400, 3)\nR[:, 2] **= 4\nplt.scatter(R[:, 0], R[:, 1], c={shades})"
-    assert check(script, port).status == status

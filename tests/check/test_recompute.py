@@ -182,9 +182,16 @@ def test_one_changed_value_is_never_a_match(name, place, change):
     place %= changed.size
     changed.flat[place] += change
     found = check_workspace(RUN | {name: changed})[name]
-    # One moved label may make a result of kmeans under another distance.
-    another_run = found.status == "unchecked" and "'Distance'" in found.call
-    assert found.status == "differs" or (name == "idx" and another_run)
+    # Labels may be known classes, and a script may replace its least or greatest value.
+    sizes = np.abs(RUN[name][:, 2] if name == "Z" else RUN[name])
+    is_extreme = RUN[name].flat[place] in (
+        RUN[name].min(),
+        RUN[name].max(),
+        sizes.min(),
+        sizes.max(),
+    )
+    may_be_meant = name in ("T", "idx") or is_extreme
+    assert found.status == "differs" or (found.status == "unchecked" and may_be_meant)
 
 
 @pytest.mark.parametrize("lost", [(), ("C", "sumd", "D")])
@@ -198,8 +205,17 @@ def test_a_label_that_makes_a_cluster_of_its_own_is_no_match(lost):
 def test_changed_data_shows_in_the_step_after_it():
     data = RUN["X"].copy()
     data[3, 1] += 1
-    found = statuses(RUN | {"X": data})
-    assert (found["S"], found["Y"]) == ("differs", "match")
+    found = check_workspace(RUN | {"X": data})
+    assert (found["X"].status, found["Y"].status) == ("unchecked", "match")
+    assert "close to zscore(X)" in found["S"].note
+
+
+def test_known_classes_one_row_from_a_cut_are_not_blamed_and_not_passed():
+    classes = RUN["T"].copy()
+    classes[4] = classes[4] % 3 + 1
+    found = check_workspace({name: RUN[name] for name in "XSYZ"} | {"classes": classes})["classes"]
+    assert found.status == "unchecked"
+    assert found.note.startswith("It is cluster(Z, 'maxclust', 3) but for row 5.")
 
 
 def test_a_wrong_vector_and_its_square_do_not_vouch_for_each_other():

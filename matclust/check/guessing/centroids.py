@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import product
 
 from matclust.check.findings import MATCH, UNCHECKED, Finding
@@ -61,8 +61,8 @@ def blame_outputs(workspace: Workspace, partition: Partition) -> None:
         workspace.settle(name, [attempt])
 
 
-def match_lone_centroids(sources: Sources, backed: Collection[str]) -> None:
-    """Centroids that no saved labels give. If they are a fixed point, their labels may be wrong."""
+def match_lone_centroids(sources: Sources) -> None:
+    """Record the centroids that no saved labels give, if they are a fixed point."""
     workspace = sources.workspace
     for name, _ in workspace.open():
         for partition in implied_partitions(sources, name):
@@ -72,16 +72,12 @@ def match_lone_centroids(sources: Sources, backed: Collection[str]) -> None:
             if not workspace.matched(name):
                 continue
             blame_outputs(workspace, partition)
-            labels = partition.labels
-            given = Attempt("labels", f"{partition.call(name)})", inputs, labels.view)
-            for other, array in workspace.open():
-                if other in backed or not len(labels) == array.size == max(array.shape):
-                    continue
-                if Overlap.of(array.ravel(), labels).same and (array.ravel() != labels).any():
+            for other, labels in workspace.labels.items():
+                ours = partition.labels
+                is_open = len(labels) == len(ours) and not workspace.matched(other)
+                if is_open and Overlap.of(labels, ours).same and (labels != ours).any():
                     note = f"These are the clusters of {name}, but not in the order of its rows."
                     workspace.record(other, Finding(UNCHECKED, "labels", note=note))
-                elif (array.ravel() == labels).mean() >= 0.75:
-                    workspace.record(other, workspace.judge(other, given, labels))
             break
 
 

@@ -39,7 +39,6 @@ class Named(NamedTuple):
 class Cut(NamedTuple):
     """The cut that comes nearest to some labels."""
 
-    moved: int  # The rows in another cluster, whatever the numbering.
     unequal: int  # The rows with another number.
     finding: Finding
     usual: bool  # It is `cluster` on a usual tree.
@@ -48,28 +47,21 @@ class Cut(NamedTuple):
 def nearest_cut(
     workspace: Workspace, name: str, trees: Iterable[Named], any_numbers: bool
 ) -> Cut | None:
-    """The first cut that gives the labels, or else the one that comes nearest."""
-    labels, best = workspace.labels[name], None
-    k = int(np.nanmax(labels))
-    for tree, attempt in ((each, cut) for each in trees for cut in _cuts(each, k)):
+    """The first cut that gives the labels, or else their clusters, or else the most of them."""
+    labels = workspace.labels[name]
+    tried: list[tuple[bool, int, int, Attempt, bool]] = []
+    for tree, attempt in ((x, cut) for x in trees for cut in _cuts(x, int(np.nanmax(labels)))):
         ours = attempt.compute()
         unequal = int(np.count_nonzero(labels != ours))
-        gaps = _outside(labels, ours) if any_numbers and unequal else unequal, unequal
-        if best is None or not unequal or (best[0][0] and gaps < best[0]):
-            best = gaps, attempt, ours, tree.usual and attempt.call.startswith("cluster")
+        regrouped = bool(unequal) and not (any_numbers and Overlap.of(labels, ours).same)
+        tried.append((regrouped, unequal, len(tried), attempt, tree.usual))
         if not unequal:
             break
-    return best and Cut(*best[0], workspace.judge(name, *best[1:3]), best[3])
-
-
-def _outside(labels: np.ndarray, ours: np.ndarray) -> int:
-    """The rows that are missing, or not with most of their cluster, on the worse side."""
-    overlap, counts = Overlap.of(labels, ours), [int(np.isnan(labels).sum())]
-    for levels in (overlap.first, overlap.second):
-        largest = np.zeros(levels.max() + 1, np.int64)
-        np.maximum.at(largest, levels, overlap.counts)
-        counts.append(len(labels) - int(largest.sum()))
-    return max(counts)
+    if not tried:
+        return None
+    _, unequal, _, attempt, usual = min(tried)
+    finding = workspace.judge(name, attempt, attempt.compute())
+    return Cut(unequal, finding, usual and attempt.call.startswith("cluster"))
 
 
 def _cuts(named: Named, k: int) -> Iterator[Attempt]:
@@ -88,10 +80,6 @@ def _cuts(named: Named, k: int) -> Iterator[Attempt]:
         scores = tree.heights if depth is None else inconsistency(tree, depth)[:, 3]
         if (cutoff := _cutoff(highest_below(tree, scores), k)) is not None:
             yield cut("cutoff", cutoff, *rest)
-    # A changed label may have emptied a cluster, or made a new one.
-    for other in (k - 1, k + 1):
-        if other > 0:
-            yield cut("maxclust", other)
 
 
 def _cutoff(scores: np.ndarray, k: int) -> float | None:

@@ -8,10 +8,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.check.arrays.tolerance import Reference, is_round, is_square_form
+from matclust._compat.arrays import n_from_condensed
+from matclust.check.arrays.tolerance import Reference, is_round, is_square_form, is_whole
+from matclust.distance.squareform import squareform
 
 _MOST_WRONG_VALUES = 0.05
-_MOST_WRONG_LABELS = 0.1
+# The results in which scripts replace zeros, outliers, the nearest pair or the top height.
+_EDITED = ("z-scores", "distances", "square form", "tree")
 
 
 def resemblance(theirs: Reference, ours: np.ndarray) -> float:
@@ -36,30 +39,21 @@ def is_wrong_result(theirs: Reference, ours: np.ndarray, role: str) -> bool:
     """Whether `theirs`, which does not fit `ours`, can only be a faulty version of it."""
     values, wrong = theirs.values, theirs.wrong(ours)
     count = int(np.count_nonzero(wrong))
-    if role in ("labels", "cuts"):
-        return _are_wrong_labels(values, ours, wrong)
+    if role in ("labels", "cuts"):  # Known classes can be as close to a cut as any slip is.
+        return count == 1 and not is_whole(values)
+    if role == "order" and len(np.unique(values)) == values.size and is_whole(values):
+        return False
     if np.isnan(ours[wrong]).all() or _is_assigned(values, wrong):
         return False
-    if (columns := np.flatnonzero(2 * wrong.sum(axis=0) > len(wrong))).size:
-        # A column may have been replaced. But one changed datum shifts all its column's z-scores.
-        alone = role == "z-scores" and len(columns) == 1
-        return alone and _is_rescaled_but_for_few(values[:, columns[0]], ours[:, columns[0]])
+    if role in _EDITED and _are_extremes(ours, wrong, role):
+        return False
+    if role == "moments" or (2 * wrong.sum(axis=0) > len(wrong)).any():  # Of another column.
+        return False
     pair = role == "tree" or is_square_form(values)  # One slip changes two places.
     # Round numbers agree by chance.
-    few = min(1 + pair, wrong.size // (5 if is_round(values[~wrong]) else 3))
-    return count <= max(few, _MOST_WRONG_VALUES * wrong.size)
-
-
-def _are_wrong_labels(theirs: np.ndarray, ours: np.ndarray, wrong: np.ndarray) -> bool:
-    in_blocks = (np.diff(theirs, axis=0) >= 0).all()  # As known classes are listed.
-    if in_blocks or ours.max() > len(ours) - 2:  # Nearly all different, they are an order.
-        return False
-    if (count := int(np.count_nonzero(wrong))) == 1:
+    if count <= min(1 + pair, wrong.size // (5 if is_round(values[~wrong]) else 3)):
         return True
-    # Beside one large cluster, a few rows are whole clusters.
-    sides = ((side, label) for side in (theirs, ours) for label in np.unique(side[wrong]))
-    gutted = (2 * (side[wrong] == label).sum() >= (side == label).sum() for side, label in sides)
-    return count <= _MOST_WRONG_LABELS * wrong.size and not any(gutted)
+    return count <= _MOST_WRONG_VALUES * wrong.size and _are_scattered(wrong, role)
 
 
 def _is_assigned(values: np.ndarray, wrong: np.ndarray) -> bool:
@@ -71,26 +65,21 @@ def _is_assigned(values: np.ndarray, wrong: np.ndarray) -> bool:
     return bool(outermost and is_round(found) and not is_round(values[~wrong]))
 
 
-def _is_rescaled_but_for_few(theirs: np.ndarray, ours: np.ndarray) -> bool:
-    order = np.argsort(theirs)
-    steps, our_steps = np.diff(theirs[order]), np.diff(ours[order])
-    slopes = our_steps[steps > 0] / steps[steps > 0]
-    if len(slopes) < 6 or not (slope := np.median(slopes)) > 0:
+def _are_extremes(ours: np.ndarray, wrong: np.ndarray, role: str) -> bool:
+    """Whether the wrong places are those of the zeros, or of the least or the greatest values."""
+    if role == "tree":
+        ours, wrong = ours[:, 2:], wrong[:, 2:] * (not wrong[:, :2].any())
+    odd, rest = ours[wrong], ours[~wrong & (ours != 0) & ~np.isnan(ours)]
+    if not odd.size or not rest.size:
         return False
-    offsets = ours - slope * theirs
-    return np.count_nonzero(~np.isclose(offsets, np.median(offsets), 0, 1e-8)) == 1
+    sides = ((odd, rest), (-odd, -rest), (np.abs(odd), np.abs(rest)))
+    return not odd.any() or any(a.min() >= b.max() for a, b in sides)
 
 
-def is_as_good_a_clustering(theirs: np.ndarray, ours: np.ndarray, X: np.ndarray) -> bool:
-    """Whether two labellings differ on several rows, each nearer to the mean of its own cluster.
-
-    Another algorithm would give such labels, and a slip would not.
-    """
-    same = theirs == ours
-
-    def gap(row: int, label: float) -> float:
-        members = X[same & (ours == label)]
-        return float(np.square(members.mean(axis=0) - X[row]).sum()) if len(members) else np.inf
-
-    moved = np.flatnonzero(~same & ~np.isnan(ours))[:100].tolist()
-    return len(moved) > 1 and all(gap(row, theirs[row]) < gap(row, ours[row]) for row in moved)
+def _are_scattered(wrong: np.ndarray, role: str) -> bool:
+    """Whether no observation has many of the wrong values, as one that was edited would."""
+    if role == "tree":  # One edited observation changes a few merges.
+        return False
+    if role == "distances" and wrong.shape[1] == 1 and n_from_condensed(len(wrong)):
+        wrong = squareform(wrong.ravel() * 1.0)
+    return bool(wrong.sum(axis=1).max() <= (1 if role == "tree statistic" else 2))

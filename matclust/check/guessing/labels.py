@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
 from matclust.check.arrays.comparison import Comparison
-from matclust.check.findings import DIFFERS, MATCH, UNCHECKED, Finding
+from matclust.check.findings import MATCH, UNCHECKED, Finding
 from matclust.check.guessing.centroids import (
     blame_outputs,
     match_lone_centroids,
@@ -36,7 +34,7 @@ def place_labels(sources: Sources) -> None:
         name: next((p for p in every[name] if match_outputs(workspace, p)), None)
         for name in sorted(names, key=workspace.matched)
     }
-    match_lone_centroids(sources, {name for name in names if backed[name]})
+    match_lone_centroids(sources)
     for name in names:
         if name in workspace.findings and not backed[name]:
             continue
@@ -46,14 +44,9 @@ def place_labels(sources: Sources) -> None:
                 workspace.record(name, _as_kmeans(workspace, partition))
     trees: dict[str, Any] = {}
     for name in names:
-        if name in workspace.findings and workspace.findings[name].status != DIFFERS:
-            continue
-        # Centroids whose own labels were not saved may have blamed them.
-        blamed = workspace.findings.get(name)
-        k = np.nanmax(blamed.result) if blamed and blamed.result is not None else 0
-        if any(p.table.saved and p.k == k and not len(p.strays) for p in every[name]):
-            del workspace.findings[name]  # They are those of another run.
-        if found := _unaided(sources, name, cuts[name], every[name], trees):
+        if name not in workspace.findings and (
+            found := _unaided(sources, name, cuts[name], every[name], trees)
+        ):
             workspace.record(name, found)
 
 
@@ -71,7 +64,7 @@ def _unaided(
     workspace = sources.workspace
     n = len(workspace.labels[name])
     few = max(n // 20, 1)
-    if cut and not cut.moved:
+    if cut and cut.finding.status == MATCH:
         return cut.finding
     near = min((p for p in every if p.plain), key=lambda p: len(p.strays), default=None)
     near = near if near and len(near.strays) <= few else None
@@ -83,9 +76,9 @@ def _unaided(
     unsaved = nearest_cut(
         workspace, name, unsaved_trees(sources, name, n, trees), any_numbers=False
     )
-    slipped = cut is not None and cut.finding.status == DIFFERS
+    slipped = cut is not None and cut.unequal <= few
     if unsaved and not unsaved.unequal:
-        if unsaved.usual or not (near or slipped or name in workspace.findings):
+        if unsaved.usual or not (near or slipped):
             return unsaved.finding
         if not slipped:
             note = "Among so many trees tried, this may be chance. Save the tree, or the centroids."
@@ -96,9 +89,8 @@ def _unaided(
             f"{fixed[0].reruns.note} Wrong labels could be one too: save the centroids with them."
         )
         return Finding(UNCHECKED, "labels", call, None, note, inputs)
-    if cut and (slipped or cut.moved <= few):
+    if cut and cut.unequal <= 2 * few:
         return cut.finding
-    # With no tree and no centroids to hold them to, they may be known classes or another method's.
     if near:
         rows = listed("row", near.strays)
         note = f"They are nearly a fixed point of {near.call()}), which would move {rows}."

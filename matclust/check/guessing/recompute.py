@@ -11,11 +11,8 @@ import numpy as np
 from matclust.check.arrays.tolerance import Reference, as_table, is_square_form
 from matclust.check.findings import DIFFERS, INPUT, Finding
 from matclust.check.guessing.cuts import place_cut_tables
-from matclust.check.guessing.evidence import is_as_good_a_clustering
-from matclust.check.guessing.known_classes import are_known_classes
 from matclust.check.guessing.labels import place_labels
-from matclust.check.guessing.selections import place_selections
-from matclust.check.guessing.sources import Sources, leaves_behind
+from matclust.check.guessing.sources import Sources, are_scores, leaves_behind
 from matclust.check.guessing.trees import place_tree_readings, place_trees
 from matclust.check.guessing.values import (
     place_cross_distances,
@@ -28,7 +25,6 @@ from matclust.errors import MatclustWarning
 
 _PASSES = (
     place_scores,
-    place_selections,
     place_distances,
     place_trees,
     place_tree_readings,
@@ -52,10 +48,7 @@ def check_workspace(variables: Mapping[str, Any]) -> dict[str, Finding]:
         for place in _PASSES:
             place(sources)
         for name, found in list(workspace.findings.items()):
-            if found.status == DIFFERS and (
-                _has_innocent_reading(sources, name, found)
-                or are_known_classes(workspace, name, found, variables)
-            ):
+            if found.status == DIFFERS and _has_innocent_reading(workspace, name, found):
                 workspace.hints[name] = close_to(workspace.findings.pop(name).call).note
     findings = {
         name: workspace.findings.get(name) or _unplaced(workspace, name, value)
@@ -70,13 +63,15 @@ def check_workspace(variables: Mapping[str, Any]) -> dict[str, Finding]:
     ]
     if starts:
         name = min(starts)[-1]
-        findings[name] = Finding(INPUT, findings[name].role)
+        is_scaled = are_scores(workspace.arrays[name])  # The data may have been edited since.
+        findings[name] = Finding(
+            INPUT, findings[name].role, note=workspace.hints.get(name, "") * is_scaled
+        )
     return findings
 
 
-def _has_innocent_reading(sources: Sources, name: str, found: Finding) -> bool:
+def _has_innocent_reading(workspace: Workspace, name: str, found: Finding) -> bool:
     """Whether the other variables explain one that differs, now that their matches are known."""
-    workspace = sources.workspace
     if workspace.rests_on(name, found.inputs):  # It is the source of what it seemed to come from.
         return True
     if (result := found.result) is None:
@@ -87,16 +82,9 @@ def _has_innocent_reading(sources: Sources, name: str, found: Finding) -> bool:
             return True
     # Without one column, most Chebychev distances stay as they are, and the rest shrink.
     earlier = (workspace.findings[i].call for i in found.inputs if workspace.matched(i))
-    if any("chebychev" in call for call in (found.call, *earlier)):
-        theirs = workspace.arrays[name]
-        if ((theirs <= result) | np.isclose(theirs, result, 1e-9, 0)).all():
-            return True
-    if found.role != "labels" or name not in workspace.labels:
-        return False
-    tables = (t for t in sources.parts(name, result.size) if t.inputs[0] not in workspace.labels)
-    tables = (t for t in tables if t.saved and t.X.shape[1] < result.size)
-    labels = workspace.labels[name]
-    return any(is_as_good_a_clustering(labels, result.ravel(), table.X) for table in tables)
+    theirs = workspace.arrays[name]
+    has_shrunk = ((theirs <= result) | np.isclose(theirs, result, 1e-9, 0)).all()
+    return bool(has_shrunk) and any("chebychev" in call for call in (found.call, *earlier))
 
 
 def _uses(workspace: Workspace, name: str) -> set[str]:

@@ -13,7 +13,12 @@ from matclust.check.arrays.labels import count_labels, renumbered
 from matclust.check.arrays.tolerance import as_table
 from matclust.check.arrays.trees import converted
 from matclust.check.compare import compare
-from matclust.check.findings import DIFFERS, MATCH, Finding, earliest
+from matclust.check.findings import (
+    MATCH,
+    Finding,
+    Verdict,
+    judged,
+)
 from matclust.check.guessing.recompute import check_workspace
 from matclust.check.guessing.workspace import flattened, numbers_in, unchecked
 
@@ -29,7 +34,6 @@ STEPS = {
     "order": "indices",
     "cuts": "labels",
     "labels": "labels",
-    "cluster's rows": "values",
     "centroids": "centroids",
     "kmeans statistic": "values",
     "silhouette": "values",
@@ -47,8 +51,8 @@ def check_port(matlab: Mapping[str, Any], python: Mapping[str, Any]) -> dict[str
             findings[name] = _one_sided(matlab[name], python.get(name), own.role)
         else:
             call = own.call * (own.status == MATCH)
-            findings[name] = Finding(MATCH if found else DIFFERS, own.role, call, found)
-    if first := earliest(findings):
+            findings[name] = judged(own.role, found, call=call)
+    if first := Verdict(findings).earliest:
         note = _ported_call(first, matlab, python, findings)
         findings[first] = findings[first]._replace(note=note)
     findings |= {name: _one_sided(None, python[name], "") for name in python if name not in matlab}

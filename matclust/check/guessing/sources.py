@@ -70,6 +70,7 @@ class Sources:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._scaled: dict[str, np.ndarray | None] = {}
+        self._probes: dict[tuple[str, bytes], np.ndarray | None] = {}
         self._sized: dict[tuple[int, int], list[Table]] = {}
         data = [
             (name, X)
@@ -126,6 +127,13 @@ class Sources:
                     yield Measured(table, (metric,) * (metric != "euclidean"))
             if power := _exponent(table.X, pairs, gaps):
                 yield Measured(table, ("minkowski", power))
+
+    def probe(self, source: Measured, leaves: np.ndarray) -> np.ndarray | None:
+        """The distances between some rows, or None if the metric does not suit the table."""
+        key = source.text, leaves.tobytes()
+        if key not in self._probes:
+            self._probes[key] = outcome(lambda: source.among(leaves))
+        return self._probes[key]
 
     def saved_distances(self, target: str, n: int) -> Iterator[Saved]:
         """The variables that could be the distances between n rows."""

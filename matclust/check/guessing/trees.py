@@ -59,18 +59,15 @@ def _search(sources: Sources, name: str, Z: np.ndarray) -> Finding | None:
             if found.cause in ("equal", "rounding"):
                 return Finding(MATCH, "tree", call, found, "", source.inputs)
             near, finding = max(promise, _share_of_heights(Z, ours)), close_to(call)
+            fault = Finding(DIFFERS, "tree", call, found, inputs=source.inputs, result=ours)
             if found.cause == "tie" and tree and best < 3 and _is_valid(Z, tree, source, method):
-                note = "MATLAB's tree also merges a closest pair at every step."
-                near, finding = (
-                    3,
-                    Finding(DIFFERS, "tree", call, found, note, source.inputs, None, ours),
-                )
+                # Distances that were not saved may have had other last bits, and so other ties.
+                if isinstance(source, Saved) or source.table.saved:
+                    note = "MATLAB's tree also merges a closest pair at every step."
+                    near, finding = 3, fault._replace(note=note)
             elif is_wrong_result(Reference(Z, single=ours.itemsize == 4), as_table(ours), "tree"):
                 found = found if found.cause == "different" else compare(Z, ours, Kind="values")
-                near, finding = (
-                    2,
-                    Finding(DIFFERS, "tree", call, found, "", source.inputs, None, ours),
-                )
+                near, finding = 2, fault._replace(comparison=found)
             if near >= 0.5 and near > best:
                 best, nearest = near, finding
             if found.cause != "tie":

@@ -8,8 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from matclust.check.arrays.tolerance import Reference, as_table, is_round, is_square_form, is_whole
-from matclust.check.guessing.evidence import resemblance
+from matclust.check.arrays.tolerance import as_table, is_round, is_square_form, is_whole
 from matclust.check.guessing.sources import (
     METRICS,
     SCALINGS,
@@ -101,7 +100,7 @@ def _pdists(sources: Sources, name: str, n: int) -> Iterator[Attempt]:
     pairs = pairs_among(leaves)
     known = target[tuple(pairs.T)] if square else distances_at(target.ravel(), n, pairs)
     for source in sources.measured(name, n, pairs, known):
-        if _promising(known, outcome(partial(source.among, leaves))):
+        if _promising(known, sources.probe(source, leaves)):
             if square:
                 call = f"squareform({source.text})"
                 yield Attempt("square form", call, source.inputs, partial(_square, source))
@@ -114,10 +113,11 @@ def _square(source: Measured) -> np.ndarray:
 
 
 def _promising(known: np.ndarray, probe: np.ndarray | None) -> bool:
+    """Whether a third of some distances are within a tenth of a call's, or missing with them."""
     if probe is None:
         return False
-    theirs, ours = Reference(known, single=probe.dtype == np.float32), as_table(probe)
-    return theirs.fits(ours) or resemblance(theirs, ours) > 0
+    is_near = (np.abs(probe - known) <= 0.1 * known + 1e-6) | ~np.isfinite(probe + known)
+    return 3 * np.count_nonzero(is_near) >= is_near.size
 
 
 def place_cross_distances(sources: Sources) -> None:

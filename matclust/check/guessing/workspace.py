@@ -15,7 +15,7 @@ from matclust.check.arrays.trees import as_tree
 from matclust.check.compare import compare, exact_array
 from matclust.check.findings import DIFFERS, MATCH, SKIPPED, UNCHECKED, Finding
 from matclust.check.guessing.evidence import is_wrong_result, resemblance
-from matclust.errors import InputError, TooLargeError
+from matclust.errors import InputError, TooLargeError, listed
 
 _DEEPEST = 8  # Structures inside structures.
 _MOST_CELLS = 100  # A longer cell array is data, not a result for each k.
@@ -72,9 +72,16 @@ def unchecked(value: Any, role: str, note: str) -> Finding:
     return Finding(UNCHECKED, role, note=note)
 
 
-def close_to(call: str) -> Finding:
+def close_to(call: str, rows: np.ndarray | None = None) -> Finding:
     """The finding for a variable that nearly is a call's result, but may be something else."""
-    return Finding(UNCHECKED, note=f"It is close to {call}, but may have been made another way.")
+    if rows is None:
+        note = f"It is close to {call}, but may have been made another way."
+    else:
+        note = (
+            f"It is {call} but for {listed('row', rows - 1)}. If it is meant to be that call's "
+            "result, it is wrong; but known classes can be as close."
+        )
+    return Finding(UNCHECKED, note=note)
 
 
 class Workspace:
@@ -135,7 +142,7 @@ class Workspace:
             return Finding(MATCH, *attempt[:2], found, note, attempt.inputs, attempt.clusters)
         reference = Reference(theirs, single=ours.dtype == np.float32)
         if not is_wrong_result(reference, as_table(ours), attempt.role):
-            return close_to(attempt.call)
+            return close_to(attempt.call, found.moved)
         return Finding(DIFFERS, *attempt[:2], found, note, attempt.inputs, attempt.clusters, ours)
 
     def settle(self, name: str, attempts: Iterable[Attempt], near: bool = True) -> bool:

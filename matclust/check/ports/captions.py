@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
+from matclust.check.findings import Finding, judged
+from matclust.check.ports.pairing import Pairing
 from matclust.check.tokens import excerpt, tokens_in, words_in
 from matclust.check.tracing.figures import Caption, Panel
 
 
-def wrong_caption(theirs: Panel, ours: Panel, keeps_numbers: bool) -> tuple[str, Caption] | None:
-    """A message and the port's caption, if its labels are swapped or state another number."""
+def wrong_caption(theirs: Panel, ours: Panel, pairing: Pairing) -> Finding | None:
+    """The finding for labels that are swapped, or for a caption that states another number."""
+
+    def differs(message: str, own: Caption) -> Finding:
+        return judged("figure", message, script=theirs[0].place, python=own.place, time=own.time)
+
     a, b = theirs.captions, ours.captions
     # Bars and trees may lie on their side, and take their labels with them.
     if all(series.kind == "points" for series in theirs) and {"x", "y"} <= a.keys() & b.keys():
         x, y = a["x"].text, a["y"].text
         if x != y and (b["x"].text, b["y"].text) == (y, x):
-            return "The labels of the x and y axes are swapped.", b["x"]
+            return differs("The labels of the x and y axes are swapped.", b["x"])
+    if pairing.script.roles.timings & pairing.script.names_read:  # A title may state a timing.
+        return None
     for role, caption in a.items():
-        if role in b and _states_other_numbers(caption.text, b[role].text, keeps_numbers):
+        if role in b and _states_other_numbers(caption.text, b[role].text, pairing.keeps_numbers):
             texts = excerpt(caption.text), excerpt(b[role].text)
-            return "MATLAB's plot says {}, and Python's {}.".format(*texts), b[role]
+            return differs("MATLAB's plot says {}, and Python's {}.".format(*texts), b[role])
     return None
 
 

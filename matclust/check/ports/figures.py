@@ -5,13 +5,18 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import chain
 
 import numpy as np
 
-from matclust.check.arrays.comparison import Comparison
 from matclust.check.arrays.tolerance import is_whole
-from matclust.check.findings import DIFFERS, MATCH, UNCHECKED, Finding, Outcome
+from matclust.check.findings import (
+    DIFFERS,
+    MATCH,
+    UNCHECKED,
+    Finding,
+    judged,
+)
 from matclust.check.ports.captions import wrong_caption
 from matclust.check.ports.pairing import Pairing
 from matclust.check.tracing.figures import Panel, Series
@@ -30,8 +35,8 @@ _AS_THE_SCRIPT = re.compile(r"^\s*(\w+ = )?matlab\.\w+\(")
 _FILLED = ("bars", "polygons")
 
 
-def compare_figures(pairing: Pairing) -> Iterator[tuple[str, Outcome]]:
-    """An outcome for each of the script's figures. The port may arrange its axes otherwise."""
+def compare_figures(pairing: Pairing) -> Iterator[tuple[str, Finding]]:
+    """A finding for each of the script's figures. The port may arrange its axes otherwise."""
     theirs = pairing.script.figures
     free = [panel for figure in pairing.port.figures for panel in figure]
     open_panels = []
@@ -42,20 +47,20 @@ def compare_figures(pairing: Pairing) -> Iterator[tuple[str, Outcome]]:
                 open_panels.append((number, panel))
             else:
                 del free[at]
-    faults: dict[int, Outcome] = {}
+    faults: dict[int, Finding] = {}
     for number, panel in open_panels:
         kinds = {series.kind for series in panel}
         kinds |= set(_FILLED) if kinds & set(_FILLED) else set()
         alike = (i for i, other in enumerate(free) if kinds & {series.kind for series in other})
         at = next(alike, None)
         fault = _fault(panel, Panel() if at is None else free.pop(at), pairing)
-        if fault and (number not in faults or faults[number].finding.status != DIFFERS):
+        if fault and (number not in faults or faults[number].status != DIFFERS):
             faults[number] = fault
     for number in range(1, len(theirs) + 1):
-        yield f"figure {number}", faults.get(number, Outcome(Finding(MATCH, "figure")))
+        yield f"figure {number}", faults.get(number, Finding(MATCH, "figure"))
 
 
-def _fault(theirs: Panel, ours: Panel, pairing: Pairing) -> Outcome | None:
+def _fault(theirs: Panel, ours: Panel, pairing: Pairing) -> Finding | None:
     """The worst way in which two axes part, or None if they show the same."""
     faults, strict = [], pairing.strict
     for kind in dict.fromkeys(series.kind for series in theirs):
@@ -64,10 +69,10 @@ def _fault(theirs: Panel, ours: Panel, pairing: Pairing) -> Outcome | None:
             faults.append(_outlined(theirs, ours))
         elif not b:
             note = f"The port draws no such {kind}."
-            faults.append(_outcome(note, a[0], None, strict and not ours))
+            faults.append(_finding(note, a[0], None, strict and not ours))
         elif kind == "polygons":  # Shapes can be outlined in too many ways to blame a port.
             if _marks(a, b, strict=False, from_zero=True) and _outlined(a, b):
-                faults.append(_outcome("Its shapes have other corners.", a[0], None, False))
+                faults.append(_finding("Its shapes have other corners.", a[0], None, False))
         elif kind == "image":
             faults.append(_images(a, b))
         else:
@@ -76,40 +81,32 @@ def _fault(theirs: Panel, ours: Panel, pairing: Pairing) -> Outcome | None:
         fault if strict else _softened(fault, pairing) for fault in faults if fault is not None
     ]
     if not found:
-        return _miscaptioned(theirs, ours, pairing)
-    return min(found, key=lambda fault: fault.finding.status != DIFFERS)
+        return wrong_caption(theirs, ours, pairing)
+    return min(found, key=lambda fault: fault.status != DIFFERS)
 
 
-def _miscaptioned(theirs: Panel, ours: Panel, pairing: Pairing) -> Outcome | None:
-    script = pairing.script
-    if any(script.roles.timings & names for names in script.reads.values()):
-        return None  # A title may state the time taken.
-    if (found := wrong_caption(theirs, ours, pairing.keeps_numbers)) is None:
-        return None
-    message, caption = found
-    finding = Finding(DIFFERS, "figure", comparison=Comparison("different", message))
-    return Outcome(finding, theirs[0].place, caption.place, caption.time)
-
-
-def _softened(fault: Outcome, pairing: Pairing) -> Outcome:
+def _softened(fault: Finding, pairing: Pairing) -> Finding:
     """A box plot and the like is made of other marks in each library, so none of those is wrong."""
-    if fault.finding.status != DIFFERS or not fault.script or _PLAIN.search(fault.script.text):
+    if fault.status != DIFFERS or not fault.script or _PLAIN.search(fault.script.text):
         return fault
     line = fault.python.text if fault.python else ""
     if _AS_THE_SCRIPT.search(line) or (pairing.keeps_numbers and _PLAIN.search(line)):
         return fault
     note = f"The chart from line {fault.script.line} is drawn with other marks in the port."
-    return Outcome(Finding(UNCHECKED, "figure", note=note))
+    return Finding(UNCHECKED, "figure", note=note)
 
 
-def _outcome(message: str, theirs: Series, ours: Series | None, differs: bool) -> Outcome:
+def _finding(message: str, theirs: Series, ours: Series | None, differs: bool) -> Finding:
     if not differs:
-        return Outcome(Finding(UNCHECKED, "figure", note=message), theirs.place)
-    finding = Finding(DIFFERS, "figure", comparison=Comparison("different", message))
-    return Outcome(finding, theirs.place, ours and ours.place, ours.time if ours else np.inf)
+        return Finding(UNCHECKED, "figure", note=message)
+    finding = judged("figure", message, script=theirs.place)
+    if ours is None:
+        return finding
+    heights = ours.data if ours.kind == "image" else ours.data[:, -1]
+    return finding._replace(python=ours.place, time=ours.time, shown=(heights.ravel(), 0))
 
 
-def _outlined(theirs: list[Series], ours: list[Series]) -> Outcome | None:
+def _outlined(theirs: list[Series], ours: list[Series]) -> Finding | None:
     """Compare bars with an outline of them, as many bars are drawn, by the lengths that occur."""
 
     def lengths(panel: list[Series], axis: int) -> np.ndarray:
@@ -124,15 +121,15 @@ def _outlined(theirs: list[Series], ours: list[Series]) -> Outcome | None:
             return None
     mine = next(series for series in ours if series.kind in _FILLED)
     is_silhouette = "silhouette" in theirs[0].place.text and "silhouette" in mine.place.text
-    return _outcome("The bars have other lengths or outlines.", theirs[0], mine, is_silhouette)
+    return _finding("The bars have other lengths or outlines.", theirs[0], mine, is_silhouette)
 
 
-def _images(theirs: list[Series], ours: list[Series]) -> Outcome | None:
+def _images(theirs: list[Series], ours: list[Series]) -> Finding | None:
     for image in theirs:
         a = image.data
         if not any(_same_image(a, other.data) for other in ours):
             # Colours against values, or a picture against its bytes, cannot be judged.
-            return _outcome("The images differ.", image, ours[-1], a.ndim == ours[-1].data.ndim)
+            return _finding("The images differ.", image, ours[-1], a.ndim == ours[-1].data.ndim)
     return None
 
 
@@ -158,11 +155,11 @@ def _rows(series: list[Series], scale: np.ndarray, shift: float = 0) -> list[lis
 
 def _marks(
     theirs: list[Series], ours: list[Series], strict: bool, from_zero: bool
-) -> Outcome | None:
+) -> Finding | None:
     """Compare points, bars or links, however they are divided among artists."""
     kind, width = theirs[0].kind, theirs[0].data.shape[1]
     if any(series.data.shape[1] != width for series in theirs + ours):
-        return _outcome("Only one side draws in three dimensions.", theirs[0], ours[0], strict)
+        return _finding("Only one side draws in three dimensions.", theirs[0], ours[0], strict)
     if kind == "bars":
         return _bars(theirs, ours)
     everything = np.vstack([series.data for series in theirs])
@@ -179,6 +176,8 @@ def _marks(
     missing, extra = wanted - drawn, drawn - wanted
     if extra and not missing:  # Points that mark others are drawn twice.
         missing = wanted & set(Counter(chain(*a)) - Counter(chain(*b)))
+    if missing and not extra:  # One group may be drawn twice, in place of another.
+        extra = drawn & set(Counter(chain(*b)) - Counter(chain(*a)))
     if not missing and not (extra and strict):
         return _regrouped(theirs, ours, a, b) if kind == "points" else None
     lacking = [x for x, rows in zip(theirs, a, strict=True) if missing & set(rows)] or theirs
@@ -190,14 +189,14 @@ def _marks(
     # A series that is drawn in part is a slip; one that is left out may be meant.
     partial = [x for x, rows in zip(ours, b, strict=True) if _is_part(rows, a, missing)]
     other = other or next(iter(partial), None)
-    return _outcome(message, first, other, strict or other is not None)
+    return _finding(message, first, other, strict or other is not None)
 
 
 def _is_part(rows: list[tuple], wholes: list[list[tuple]], missing: set[tuple]) -> bool:
     return any(set(rows) < set(whole) and missing & set(whole) for whole in wholes)
 
 
-def _bars(theirs: list[Series], ours: list[Series]) -> Outcome | None:
+def _bars(theirs: list[Series], ours: list[Series]) -> Finding | None:
     """Bars are held to their lengths, in the order in which they stand."""
     a, b = (np.vstack([series.data for series in side]) for side in (theirs, ours))
     a, b = (x[np.nan_to_num(x[:, 1]) != 0] for x in (a, b))
@@ -207,35 +206,22 @@ def _bars(theirs: list[Series], ours: list[Series]) -> Outcome | None:
             if np.allclose(x, y, 1e-7, 1e-10):
                 return None
     if "hist" in theirs[0].place.text and (len(a) != len(b) or a[:, 1].sum() == b[:, 1].sum()):
-        return _outcome("The histograms have other bins.", theirs[0], ours[0], differs=False)
-    return _outcome("The bars differ.", theirs[0], ours[0], differs=True)
+        return _finding("The histograms have other bins.", theirs[0], ours[0], differs=False)
+    return _finding("The bars differ.", theirs[0], ours[0], differs=True)
 
 
 def _regrouped(
     theirs: list[Series], ours: list[Series], a: list[list[tuple]], b: list[list[tuple]]
-) -> Outcome | None:
+) -> Finding | None:
     """Whether the same points are coloured in groups that cut across each other."""
     first, second = _colour_of(theirs, a), _colour_of(ours, b)
-    if len(theirs) == len(ours) == 1 and _is_shaded_otherwise(first, ours[0].shades, b[0]):
-        return _outcome("The points' colours show other values.", theirs[0], ours[0], differs=True)
     pairs = {(colour, second[row]) for row, colour in first.items() if row in second}
     # Either palette may use a colour twice, which only joins groups.
     if len(pairs) <= max(len({pair[side] for pair in pairs}) for side in (0, 1)):
         return None
     if max(len(set(first.values())), len(set(second.values()))) > _MOST_GROUPS:
         return None
-    return _outcome("The points are coloured in other groups.", theirs[0], ours[0], differs=True)
-
-
-def _is_shaded_otherwise(
-    colour_of: dict[tuple, float], shades: np.ndarray | None, rows: list[tuple]
-) -> bool:
-    """Whether the script's colours are scattered along the values that the port colours by."""
-    if shades is None or len(shades) != len(rows) or is_whole(shades):
-        return False
-    colours = [colour_of[rows[i]] for i in np.argsort(shades) if rows[i] in colour_of]
-    # Any colour map gives each colour one stretch of values, which rounding may fray.
-    return len(set(colours)) > _MOST_GROUPS and len(list(groupby(colours))) > 2 * len(set(colours))
+    return _finding("The points are coloured in other groups.", theirs[0], ours[0], differs=True)
 
 
 def _colour_of(series: list[Series], rows: list[list[tuple]]) -> dict[tuple, float]:

@@ -8,16 +8,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from matclust.check.arrays.comparison import Comparison
-from matclust.check.findings import DIFFERS, Finding, Outcome
+from matclust.check.findings import (
+    Finding,
+)
 from matclust.check.ports.loops import wrong_loops
-from matclust.check.ports.pairing import Pairing
+from matclust.check.ports.pairing import Pairing, at_steps
 from matclust.check.tracing.plain import is_numbers
 from matclust.check.tracing.trace import bare
 
 
-def wrong_inner_steps(pairing: Pairing) -> Iterator[tuple[str, Outcome]]:
-    """An outcome for each that differs. What an edit has reorganised is passed over."""
+def wrong_inner_steps(pairing: Pairing) -> Iterator[tuple[str, Finding]]:
+    """A finding for each that differs. What an edit has reorganised is passed over."""
     script, port = pairing.script, pairing.port
     ignored = script.roles.timings | script.roles.counters | script.roles.layout
     for name, partner in pairing.partners.items():
@@ -29,12 +30,6 @@ def wrong_inner_steps(pairing: Pairing) -> Iterator[tuple[str, Outcome]]:
             continue
         found = pairing.compare(name, a.value, b.value)
         if found is not None and not found:
-            finding = Finding(DIFFERS, "variable", comparison=found)
-            yield (
-                f"{bare(name)} in {name.partition('.')[0]}",
-                Outcome(finding, a.place, b.place, b.time),
-            )
+            yield f"{bare(name)} in {name.partition('.')[0]}", at_steps(found, a, b)
     if len(script.loops) == len(port.loops):
-        for time, loop in wrong_loops(script, port, port.counters):
-            finding = Finding(DIFFERS, comparison=Comparison(loop.cause, loop.message))
-            yield loop.what, Outcome(finding, loop.script, loop.python, time)
+        yield from wrong_loops(script, port, port.counters)

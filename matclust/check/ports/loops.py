@@ -7,19 +7,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from matclust.check.findings import Parting
+from matclust.check.findings import (
+    Finding,
+    judged,
+)
 from matclust.check.tracing.plain import is_numbers
 from matclust.check.tracing.python import PythonTrace
 from matclust.check.tracing.script import ScriptTrace
 from matclust.check.tracing.trace import Step, Trace, spelling
 from matclust.mscript.errors import Place
 
-Candidate = tuple[float, Parting]  # With its moment in the port's run.
+Faults = Iterator[tuple[str, Finding]]
 
 _SEED = re.compile(r"\brng\(\s*(\d+|.default.)")
 
 
-def wrong_loops(script: ScriptTrace, port: PythonTrace, needed: set[str]) -> Iterator[Candidate]:
+def wrong_loops(script: ScriptTrace, port: PythonTrace, needed: set[str]) -> Faults:
     """Loops over other values than the script's, if a name in `needed` depends on them."""
     theirs = [passes for passes in script.loops.values() if passes]
     ours = [passes for passes in port.loops.values() if passes]
@@ -34,13 +37,19 @@ def wrong_loops(script: ScriptTrace, port: PythonTrace, needed: set[str]) -> Ite
         if namesakes:
             is_wrong = all(_other_values(x, loop) for x in namesakes)
         else:  # A loop with another variable may count in any way, but as often.
-            namesakes = theirs[position:] * (len(theirs) == len(ours))
+            nearly = [x for x in theirs if abs(len(x) - len(loop)) == 1]
+            namesakes = theirs[position:] if len(theirs) == len(ours) else nearly
             is_wrong = bool(namesakes) and all(len(x) != len(loop) for x in theirs)
         if is_wrong:
             other = namesakes[0]
             message = f"MATLAB's loop takes {_listed(other)}, and Python's {_listed(loop)}."
+            time, place, common = loop[0].time, loop[0].place, min(len(other), len(loop))
+            if place in port.exits and not _other_values(other[:common], loop[:common]):
+                # It starts alike, and breaks off on another pass.
+                time = loop[common].time if common < len(loop) else port.ended_loops[place]
+                place = port.exits[place]
             what = f"the loop over {other[0].name}"
-            yield loop[0].time, Parting(what, other[0].place, loop[0].place, "different", message)
+            yield what, judged("", message, script=other[0].place, python=place, time=time)
 
 
 def _counted(passes: list[Step]) -> list[float]:
@@ -70,15 +79,15 @@ def _listed(passes: list[Step]) -> str:
     return ", ".join(texts if len(texts) < 9 else [*texts[:2], "...", texts[-1]])
 
 
-def wrong_seeds(script: ScriptTrace, port: PythonTrace) -> Iterator[Candidate]:
+def wrong_seeds(script: ScriptTrace, port: PythonTrace) -> Faults:
     """Calls of ``rng`` with another seed."""
     ours = [(place, seed) for place, seed in _seeds(port) if place in port.first_run]
     if len(theirs := _seeds(script)) == len(ours):
         for (place, seed), (our_place, our_seed) in zip(theirs, ours, strict=True):
             if seed != our_seed:
                 message = f"MATLAB's seed is {seed}, and Python's {our_seed}."
-                parting = Parting("the seed", place, our_place, "different", message)
-                yield port.first_run[our_place], parting
+                time = port.first_run[our_place]
+                yield "the seed", judged("", message, script=place, python=our_place, time=time)
 
 
 def _seeds(trace: Trace) -> list[tuple[Place, int]]:

@@ -7,27 +7,32 @@ from itertools import groupby
 
 import numpy as np
 
-from matclust.check.arrays.comparison import Comparison
-from matclust.check.findings import DIFFERS, MATCH, UNCHECKED, Finding, Outcome
+from matclust.check.findings import (
+    MATCH,
+    UNCHECKED,
+    Finding,
+    judged,
+)
+from matclust.check.ports.flow import are_alike
 from matclust.check.ports.pairing import Pairing
 from matclust.check.ports.printed_items import (
     Item,
     find,
+    find_rearranged,
     find_renumbered,
     find_zero_based,
     items_in,
     pair_equal_lines,
 )
-from matclust.check.tokens import Token, excerpt, tokens_in, tokens_of, words_in
+from matclust.check.tokens import Token, count_numbers, excerpt, tokens_in, tokens_of, words_in
 from matclust.check.tracing.plain import size_of
-from matclust.check.tracing.trace import Trace
 
 _LARGEST_SHOWN = 100_000
 _MOST_SEARCHES = 500  # Lines that are not printed alike, beyond which the rest are unchecked.
 
 
-def compare_printed(pairing: Pairing) -> Outcome | None:
-    """The outcome, or None if the script prints nothing but timings."""
+def compare_printed(pairing: Pairing) -> Finding | None:
+    """The finding, or None if the script prints nothing but timings."""
     script, port, strict = pairing.script, pairing.port, pairing.strict
     theirs, ours, timing_words = [], items_in(port.printed), set()
     for item in items_in(script.printed):
@@ -48,14 +53,17 @@ def compare_printed(pairing: Pairing) -> Outcome | None:
     huge = [item for item in missing if size_of(item.origin.shown) >= _LARGEST_SHOWN]
     missing = [item for item in missing if item.tokens]
     searched, beyond = missing[:_MOST_SEARCHES], huge + missing[_MOST_SEARCHES:]
-    missing = [item for item in searched if not find(item, item.tokens, left)]
-    missing = [x for x in missing if not find_renumbered(x, left, pairing.orders)]
+    missing = searched
+    for whole in (True, False):  # A part of a long line may be there by chance.
+        missing = [x for x in missing if not find(x, x.tokens, left, whole)]
+        missing = [x for x in missing if not find_renumbered(x, left, pairing.orders, whole)]
+    missing = [x for x in missing if pairing.keeps_numbers or not find_rearranged(x, left)]
     shifted = [item for item in missing if find_zero_based(item, left, pairing)]
     missing = [item for item in missing if item not in shifted]
     spare = [item for item in left if item.tokens and item.words not in timing_words]
     for item in missing:
-        other = _counterpart(item, theirs, spare, port)
-        is_doubtful = pairing.orders and item.origin.shown is not None
+        other = _counterpart(item, theirs, spare, pairing)
+        is_doubtful = pairing.orders and item.origin.shown is not None and _are_whole(item.tokens)
         if other and not is_doubtful:
             return _differs(item, other)
     if uneven := _uneven_passes(theirs, ours, missing, spare):
@@ -69,8 +77,8 @@ def compare_printed(pairing: Pairing) -> Outcome | None:
     ):
         if items:
             note = note.format(items[0].origin.place.line, excerpt(items[0].text))
-            return Outcome(Finding(UNCHECKED, "text", note=note))
-    return Outcome(Finding(MATCH, "text"))
+            return Finding(UNCHECKED, "text", note=note)
+    return Finding(MATCH, "text")
 
 
 def _content(item: Item, wording: set[str | float]) -> list[Token]:
@@ -83,12 +91,17 @@ def _content(item: Item, wording: set[str | float]) -> list[Token]:
     return tokens_of(item.origin.shown) if size_of(item.origin.shown) < _LARGEST_SHOWN else []
 
 
-def _counterpart(item: Item, theirs: list[Item], spare: list[Item], port: Trace) -> Item | None:
+def _counterpart(
+    item: Item, theirs: list[Item], spare: list[Item], pairing: Pairing
+) -> Item | None:
     """The port's line that stands for one of the script's: in like words, or in the same place."""
+    port = pairing.port
     untouched = [x for x in spare if len(x.tokens) == x.length and "..." not in x.text]
     for other in untouched if item.words else []:
         is_alike = SequenceMatcher(None, item.words, other.words).ratio() > 0.6
-        if is_alike and (other.words == item.words or _count(other.tokens) >= _count(item.tokens)):
+        if is_alike and (
+            other.words == item.words or count_numbers(other.tokens) >= count_numbers(item.tokens)
+        ):
             return other
     at = theirs.index(item)
     after = max((x.found_at for x in theirs[:at] if x.found_at is not None), default=0)
@@ -99,14 +112,17 @@ def _counterpart(item: Item, theirs: list[Item], spare: list[Item], port: Trace)
     between = [other for other in spare if after <= other.origin.time <= before]
     for _, group in groupby(between, lambda line: line.origin.time):
         lines = list(group)
-        count = sum(_count(line.tokens) for line in lines)
+        count = sum(count_numbers(line.tokens) for line in lines)
         if not count or not all(line in untouched for line in lines):
             continue
         # Other words say that it prints something else; a displayed value has none to go by.
         reads = port.reads[lines[0].origin.place]
         is_bare = item.origin.shown is not None or not item.words or not lines[0].words
         is_paired = lines[0].origin.place in partners
-        is_alike = (is_bare or is_paired) and count == _count(item.tokens)
+        is_alike = (is_bare or is_paired) and count == count_numbers(item.tokens)
+        # A DataFrame is printed with more numbers than it holds.
+        inputs = pairing.port_flow.inputs(lines[0].origin.place, lines[0].origin.time)
+        is_alike |= count > 3 and any(are_alike(item.origin.shown, step.value) for step in inputs)
         if is_alike or item.origin.variable in reads:
             return lines[0]
     return None
@@ -114,35 +130,36 @@ def _counterpart(item: Item, theirs: list[Item], spare: list[Item], port: Trace)
 
 def _uneven_passes(
     theirs: list[Item], ours: list[Item], missing: list[Item], spare: list[Item]
-) -> Outcome | None:
+) -> Finding | None:
     """Two lines in loops that mostly print the same, while one of them prints more often."""
     printing: dict[float | None, Item] = {item.origin.time: item for item in ours}
     pairs = [(x, printing[x.found_at]) for x in theirs if x.found_at in printing]
-    pairs = [(a, b) for a, b in pairs if a.text.split() == b.text.split() and a.words]
+    pairs = [(a, b) for a, b in pairs if a.words and a.words == b.words]
     for item, other in {a.origin.place: (a, b) for a, b in pairs}.values():
         for extra in spare:
             is_sibling = (
                 extra.origin.place == other.origin.place and extra.words[:1] == item.words[:1]
             )
             is_pass = extra.origin.time != other.origin.time or extra.words == item.words
-            if is_sibling and is_pass and _count(extra.tokens):
-                message = f"Only Python prints {excerpt(extra.text)}."
-                finding = Finding(DIFFERS, "text", comparison=Comparison("different", message))
-                return Outcome(finding, item.origin.place, extra.origin.place, extra.origin.time)
+            if is_sibling and is_pass and count_numbers(extra.tokens):
+                return _differs(item, extra, f"Only Python prints {excerpt(extra.text)}.")
         for lost in missing:
             if lost.origin.place == item.origin.place and lost.words[:1] == item.words[:1]:
                 return _differs(lost, None)._replace(python=other.origin.place)
     return None
 
 
-def _count(tokens: list[Token]) -> int:
-    return sum(not token.is_word for token in tokens)
+def _are_whole(tokens: list[Token]) -> bool:
+    return all(isinstance(x.value, str) or x.value.is_integer() for x in tokens)
 
 
-def _differs(item: Item, other: Item | None) -> Outcome:
+def _differs(item: Item, other: Item | None, message: str = "") -> Finding:
     ours = excerpt(other.text) if other else "does not"
-    message = f"MATLAB prints {excerpt(item.text)}, and Python {ours}."
-    finding = Finding(DIFFERS, "text", comparison=Comparison("different", message))
+    message = message or f"MATLAB prints {excerpt(item.text)}, and Python {ours}."
+    finding = judged("text", message, script=item.origin.place)
     if other is None:
-        return Outcome(finding, item.origin.place)
-    return Outcome(finding, item.origin.place, other.origin.place, other.origin.time)
+        return finding
+    numbers = (token for token in other.tokens if not token.is_word)
+    wrong = next((x for x in numbers if not any(map(x.fits, item.tokens[:_MOST_SEARCHES]))), None)
+    shown = wrong and (np.array([wrong.value]), wrong.room)
+    return finding._replace(python=other.origin.place, time=other.origin.time, shown=shown)

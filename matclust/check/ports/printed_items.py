@@ -9,10 +9,12 @@ from functools import cached_property
 from itertools import groupby, product
 from typing import Any
 
+from matclust.check.arrays.trees import as_tree
 from matclust.check.ports.pairing import Pairing
-from matclust.check.tokens import Token, tokens_in, words_in
+from matclust.check.tokens import Token, count_numbers, tokens_in, tokens_of, words_in
 from matclust.check.tracing.plain import is_numbers
 from matclust.check.tracing.trace import Printed
+from matclust.hierarchy.scipy_trees import to_scipy
 
 _MOST_UNORDERED = 2000
 
@@ -80,13 +82,23 @@ def _with_numbers(tokens: list[Token], change: Callable[[Any], Any]) -> Iterator
             yield [change(x.value) if i in chosen else x for i, x in enumerate(tokens)]
 
 
-def find_renumbered(item: Item, lines: list[Item], orders: list[dict[int, int]]) -> bool:
+def find_renumbered(
+    item: Item, lines: list[Item], orders: list[dict[int, int]], whole: bool
+) -> bool:
     """Look for an item with the port's labels, which it may print from 0 or from 1."""
     for mapping, shift in product(orders, (0, 1)):
         labels = {label: Token(float(own + shift)) for label, own in mapping.items()}
-        if any(find(item, tokens, lines) for tokens in _with_numbers(item.tokens, labels.get)):
+        if any(find(item, x, lines, whole) for x in _with_numbers(item.tokens, labels.get)):
             return True
-    return bool(orders) and find(item, item.tokens, lines, any_order=True)
+    return bool(orders) and find(item, item.tokens, lines, whole, any_order=True)
+
+
+def find_rearranged(item: Item, lines: list[Item]) -> bool:
+    """Look for a displayed matrix with rows for columns, or for a tree in SciPy's form."""
+    if not is_numbers(shown := item.origin.shown) or shown.ndim != 2:
+        return False
+    forms = [shown.T, to_scipy(shown)] if as_tree(shown) else [shown.T]
+    return any(find(item, tokens_of(form), lines) for form in forms)
 
 
 def find_zero_based(item: Item, lines: list[Item], pairing: Pairing) -> bool:
@@ -102,8 +114,13 @@ def find_zero_based(item: Item, lines: list[Item], pairing: Pairing) -> bool:
     return any(find(item, tokens, lines) for tokens in _with_numbers(item.tokens, less))
 
 
-def find(item: Item, wanted: list[Token], lines: list[Item], any_order: bool = False) -> bool:
-    """Look for an item's tokens in one line or one statement of the port, and use them up."""
+def find(
+    item: Item, wanted: list[Token], lines: list[Item], whole: bool = False, any_order: bool = False
+) -> bool:
+    """Look for an item's tokens in one line or one statement of the port, and use them up.
+
+    With `whole`, the line must have no other numbers.
+    """
     in_order = not any_order and (item.origin.shown is None or is_numbers(item.origin.shown))
     if not in_order and len(wanted) > _MOST_UNORDERED:
         return False
@@ -113,9 +130,10 @@ def find(item: Item, wanted: list[Token], lines: list[Item], any_order: bool = F
     groups = [[line] for line in singles] + [group for group in statements if len(group) > 1]
     if item.origin.shown is not None:  # It may have been printed a row at a time.
         groups += [list(group) for _, group in groupby(lines, lambda line: line.origin.place)]
+    count = count_numbers(wanted)
     for group in groups:
         offered = [(line, token) for line in group for token in line.tokens]
-        if len(offered) < len(wanted):
+        if len(offered) < len(wanted) or (whole and count_numbers(x for _, x in offered) != count):
             continue
         if used := _taken(wanted, [token for _, token in offered], in_order):
             for line in group:

@@ -3,42 +3,37 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Collection
 from importlib.util import decode_source
 from pathlib import Path
 
 from matclust.check.arrays.comparison import Comparison
 from matclust.check.findings import (
-    DIFFERS,
     MATCH,
+    NOT_DATA,
     SKIPPED,
     TIMING,
     UNCHECKED,
+    UNWANTED,
     Finding,
-    Outcome,
     Verdict,
+    judged,
 )
+from matclust.check.ports.excuses import arbitrary_results, intermediate_results
 from matclust.check.ports.inner_steps import wrong_inner_steps
-from matclust.check.ports.pairing import Pairing
+from matclust.check.ports.pairing import Pairing, at_steps
 from matclust.check.ports.parting import first_parting
 from matclust.check.ports.printed import compare_printed
+from matclust.check.tracing.plain import leaves
 from matclust.check.tracing.python import PythonTrace, trace_python
 from matclust.check.tracing.script import ScriptTrace, trace_script
-from matclust.check.tracing.trace import bare
+from matclust.check.tracing.trace import Step, bare
 from matclust.errors import InputError
 
 TEXT, STOP = "printed text", "the port's run"
 # Loading matplotlib is slow, so figures are watched only if either side may draw.
-_DRAWING = (
-    "plot",
-    "plt",
-    "pylab",
-    "seaborn",
-    "dendrogram",
-    "gscatter",
-    "silhouette",
-    "clustergram",
-)
+_DRAWING = re.compile("plot|plt|pylab|seaborn|dendrogram|gscatter|silhouette|clustergram")
 
 
 def check_script(
@@ -51,51 +46,39 @@ def check_script(
 ) -> Verdict:
     """Run a script and a Python program, and say whether they give the same results.
 
-    Neither run prints anything or opens a window, and what they write to files is undone.
-
-    Parameters
-    ----------
-    script : path or ScriptTrace
-        The script, or a run of it from `trace_script`, whose seed the program then gets too.
-    python : path
-        The program. The file need not exist if `source` is given.
-    source : str, optional
-        The program's text.
-    strict : bool
-        Whether the port must keep the script's names, labels, wording and plots. If not, what it
-        leaves out is unchecked.
-    skip : collection of str
-        Variables that need no check. "text" and "figures" stand for those.
-
-    Raises
-    ------
-    ScriptError
-        If the script stops.
-    InputError
-        If the program is not Python, or needs a module that is not installed.
+    `script` may be a run from `trace_script`, whose seed the program then gets too. `source` stands
+    in for the file `python`. A `strict` port must keep the script's names, labels, wording and
+    plots. `skip` names variables, "text" or "figures". A script that stops raises its error.
     """
     path = Path(python)
     source = _read_source(path) if source is None else source
     theirs = script if isinstance(script, ScriptTrace) else trace_script(script)
-    ours = _run_port(path, source, theirs)
+    return compare_runs(theirs, _run_port(path, source, theirs), strict, skip)
+
+
+def compare_runs(
+    theirs: ScriptTrace, ours: PythonTrace, strict: bool = False, skip: Collection[str] = ()
+) -> Verdict:
+    """The verdict on two recorded runs."""
     pairing = Pairing(theirs, ours, strict)
-    outcomes = {name: _variable(name, pairing) for name in theirs.final if name != "ans"}
+    findings = {name: _variable(name, pairing) for name in theirs.final if name != "ans"}
     if printed := compare_printed(pairing):
-        outcomes[TEXT] = printed
+        findings[TEXT] = printed
     if theirs.figures:
         from matclust.check.ports.figures import compare_figures
 
-        outcomes |= compare_figures(pairing)
-    if pairing.keeps_numbers and all(x.finding.status != DIFFERS for x in outcomes.values()):
-        outcomes |= wrong_inner_steps(pairing)
+        findings |= compare_figures(pairing)
+    if pairing.keeps_numbers and not Verdict(findings).earliest:
+        findings |= wrong_inner_steps(pairing)
+    for name, finding in findings.items():
+        if name in skip or {"text": "text", "figure": "figures"}.get(finding.role) in skip:
+            findings[name] = UNWANTED
     if ours.error is not None:
-        outcomes = _until_error(outcomes, ours)
-    for name, outcome in outcomes.items():
-        group = {"text": "text", "figure": "figures"}.get(outcome.finding.role)
-        if name in skip or group in skip:
-            outcomes[name] = Outcome(Finding(SKIPPED, note="It is named in --skip."))
-    findings = {name: outcome.finding for name, outcome in outcomes.items()}
-    return Verdict(findings, first_parting(pairing, outcomes))
+        findings = _until_error(findings, ours)
+    elif not pairing.keeps_numbers:
+        findings |= arbitrary_results(pairing, findings)
+        findings |= intermediate_results(pairing, findings)
+    return Verdict(findings, first_parting(pairing, findings))
 
 
 def _read_source(path: Path) -> str:
@@ -110,7 +93,7 @@ def _read_source(path: Path) -> str:
 
 def _run_port(path: Path, source: str, script: ScriptTrace) -> PythonTrace:
     """Run the port where it finds its data: like the script's, that may lie beside it."""
-    draws = bool(script.figures) or any(word in source for word in _DRAWING)
+    draws = bool(script.figures or _DRAWING.search(source))
     folders = [Path.cwd(), path.parent, *script.session.search_path[:1]]
     for folder in dict.fromkeys(folder.resolve() for folder in folders if folder.is_dir()):
         trace = trace_python(path, source, folder, script.seed, draws)
@@ -124,36 +107,38 @@ def _run_port(path: Path, source: str, script: ScriptTrace) -> PythonTrace:
     return trace
 
 
-def _variable(name: str, pairing: Pairing) -> Outcome:
+def _variable(name: str, pairing: Pairing) -> Finding:
     theirs, roles = pairing.script.final[name], pairing.script.roles
     found, partner = pairing.results[name], pairing.partners.get(name)
     if theirs.value is None:
-        return Outcome(Finding(SKIPPED, note="It is a handle or an object, not data."))
+        return NOT_DATA
     if name in roles.timings:
-        return Outcome(TIMING)
+        return TIMING
     if name in roles.counters and not found:
-        return Outcome(Finding(SKIPPED, note="It is the counter of a loop."))
+        return Finding(SKIPPED, note="It is the counter of a loop.")
+    if not found and not pairing.keeps_numbers and _is_style(theirs, pairing.script):
+        return Finding(SKIPPED, note="It is text that is only drawn with, such as colours.")
     if partner is None and pairing.strict:
-        found = Comparison("different", "The port has no such variable.")
-        return Outcome(Finding(DIFFERS, "variable", comparison=found), theirs.place)
+        return judged("variable", "The port has no such variable.", script=theirs.place)
     if partner is None:
-        return Outcome(Finding(UNCHECKED, "variable", note="No variable of the port holds it."))
+        return Finding(UNCHECKED, "variable", note="No variable of the port holds it.")
     if found is None:
         note = f"The port's {bare(partner)} is of another kind, which cannot be compared."
-        return Outcome(Finding(UNCHECKED, "variable", note=note))
-    ours = pairing.port.final[partner]
+        return Finding(UNCHECKED, "variable", note=note)
     renamed = f"as {bare(partner)}" * (bare(partner) != name)
-    finding = Finding(MATCH if found else DIFFERS, "variable", renamed, found)
-    return Outcome(finding, theirs.place, ours.place, ours.time)
+    return at_steps(found, theirs, pairing.port.final[partner])._replace(call=renamed)
 
 
-def _until_error(outcomes: dict[str, Outcome], port: PythonTrace) -> dict[str, Outcome]:
+def _is_style(step: Step, script: ScriptTrace) -> bool:
+    results = {x.place for x in script.history} | {x.place for x in script.printed}
+    readers = {place for place, names in script.reads.items() if step.name in names}
+    is_text = all(isinstance(leaf, str) for leaf in leaves(step.value))
+    return is_text and bool(script.figures and readers) and not readers & results
+
+
+def _until_error(findings: dict[str, Finding], port: PythonTrace) -> dict[str, Finding]:
     """Results that the port never finished are not held against it; its error is."""
-    unfinished = Outcome(Finding(UNCHECKED, note="The port stopped before it had this result."))
-    kept = {
-        name: each if each.finding.status in (MATCH, SKIPPED) else unfinished
-        for name, each in outcomes.items()
-    }
-    found = Comparison("error", f"It stops with {type(port.error).__name__}: {port.error}")
-    stop = Outcome(Finding(DIFFERS, comparison=found), None, port.stopped_at, port.time + 1)
-    return kept | {STOP: stop}
+    unfinished = Finding(UNCHECKED, note="The port stopped before it had this result.")
+    kept = {name: x if x.status in (MATCH, SKIPPED) else unfinished for name, x in findings.items()}
+    found = Comparison("error", f"It stops with {type(port.error).__name__}: {port.error}"[:500])
+    return kept | {STOP: judged("", found, python=port.stopped_at, time=port.time + 1)}

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Sequence
-
-import numpy as np
 
 import matclust
 from matclust.check.findings import SKIPPED, UNCHECKED, Finding
-from matclust.check.tracing.roles import names_in
+from matclust.check.tracing.roles import inputs_of, names_in
+from matclust.check.tracing.script import ScriptTrace
 from matclust.mscript import syntax as s
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.running import run_in_steps
-from matclust.mscript.session import Observer, Session
-from matclust.mscript.values import Value
+from matclust.mscript.session import Observer
 
 
 class Doubts(Observer):
@@ -26,19 +23,10 @@ class Doubts(Observer):
     def __init__(self) -> None:
         self.variables: dict[str, Finding] = {}
         self.lines: dict[int, Finding] = {}
-        self.errors: dict[int, ScriptError] = {}  # By line.
         self._is_seeded = False
         self._stream = b""  # The random numbers' state after the last statement.
         self._draws: Finding | None = None  # The doubt about later draws, after an error.
-        self._has_free_basis = False
-
-    def expression(self, node: s.Expression, values: Sequence[Value]) -> None:
-        """Notice seeding, and eigenvectors that rounding decides."""
-        match node:
-            case s.Index(base=s.Name(name="eig" | "svd")) if len(values) > 1:
-                spectrum = np.sort(np.abs(np.diagonal(np.atleast_2d(values[1]))))
-                gaps = np.diff(spectrum)
-                self._has_free_basis |= bool((gaps <= 1e-12 * spectrum.max(initial=0)).any())
+        self._unloaded: Finding | None = None  # The doubt about what a failed load would have set.
 
     def before(self, node: s.Statement, frame: object) -> None:
         """Notice seeding."""
@@ -51,55 +39,61 @@ class Doubts(Observer):
                     self._is_seeded = word != "shuffle" and "clock" not in names_in(node)
                     self._draws = None
 
-    def run(self, session: Session) -> None:
-        """Run the session's script. A statement that fails is left out."""
-        for node, error in run_in_steps(session):
+    def run(self, trace: ScriptTrace) -> None:
+        """Run the trace's script. A statement that fails is left out."""
+        defined: set[str] = set()
+        for node, error in run_in_steps(trace.session):
+            doubt = self._inherited(node, defined)
+            defined = set(trace.session.variables())
             before, self._stream = self._stream, _stream_state()
-            has_drawn = self._stream != before
-            inputs = (self.variables.get(name) for name in sorted(_inputs(node)))
-            inherited = sorted(filter(None, inputs), key=lambda x: x.status != UNCHECKED)
-            doubt = next(iter(inherited), None)
             if error is not None:
-                doubt = self._failed(node, error, doubt)
-                if "load" in names_in(node):  # It may have replaced any variable.
-                    self.variables |= dict.fromkeys(session.variables(), doubt)
-            elif has_drawn and doubt is None:
+                doubt = self._failed(node, error, doubt, defined)
+            elif doubt is None and self._stream != before:
                 doubt = self._draws if self._is_seeded else _unseeded(node.line)
-            self._pass_on(node, doubt, session)
+            if doubt is None and trace.repeated_eigenvalues:
+                note = (
+                    f"Line {node.line} has a repeated eigenvalue, whose vectors rounding decides."
+                )
+                doubt = Finding(SKIPPED, "arbitrary", note=note)
+            trace.repeated_eigenvalues.clear()
+            self._pass_on(node, doubt, defined)
 
-    def _failed(self, node: s.Statement, error: ScriptError, doubt: Finding | None) -> Finding:
-        line = error.stack[-1].line if error.stack else node.line
-        self.errors[line] = error
+    def _inherited(self, node: s.Statement, defined: set[str]) -> Finding | None:
+        inputs = inputs_of(node)
+        doubts = [self.variables[name] for name in sorted(inputs & self.variables.keys())]
+        if self._unloaded and isinstance(node, s.Assign):
+            # It sets a part of a variable that should have been loaded.
+            doubts += [self._unloaded for _ in inputs & s.assigned_names([node]) - defined]
+        return min(doubts, key=lambda doubt: doubt.status != UNCHECKED, default=None)
+
+    def _failed(
+        self, node: s.Statement, error: ScriptError, doubt: Finding | None, defined: set[str]
+    ) -> Finding:
+        is_load = isinstance(node, s.Evaluate) and s.root_name(node.expression) == "load"
         if doubt is None or doubt.status != UNCHECKED:
-            doubt = Finding(UNCHECKED, "not run", note=f"Line {line} cannot run: {error.message}")
+            line = error.stack[-1].line if error.stack else node.line
+            note = f"Line {line} cannot run: {error.message}"
+            if self._unloaded and not is_load:
+                note += f" {self._unloaded.note}"
+            doubt = Finding(UNCHECKED, "not run", note=note)
+        if is_load:  # It may have replaced any variable.
+            self._unloaded = doubt
+            self.variables |= dict.fromkeys(defined, doubt)
         self._draws = self._draws or doubt  # In MATLAB, it may have drawn random numbers.
         return doubt
 
-    def _pass_on(self, node: s.Statement, doubt: Finding | None, session: Session) -> None:
-        if self._has_free_basis and doubt is None:
-            note = f"Line {node.line} has a repeated eigenvalue, whose vectors rounding decides."
-            doubt = Finding(SKIPPED, "arbitrary", note=note)
-        self._has_free_basis = False
-        results = s.assigned_names([node]) | ({"ans"} if isinstance(node, s.Evaluate) else set())
-        if isinstance(node, s.Evaluate) and _clears(node):
-            results = self.variables.keys() - session.variables().keys()
+    def _pass_on(self, node: s.Statement, doubt: Finding | None, defined: set[str]) -> None:
+        results = s.assigned_names([node])
+        if isinstance(node, s.Evaluate):
+            results.add("ans")
+            if s.root_name(node.expression) in ("clear", "clearvars"):
+                results = self.variables.keys() - defined
+                self._unloaded = self._unloaded if defined else None
         for name in results:
             self.variables.pop(name, None)
         if doubt is not None:
             self.variables |= dict.fromkeys(results, doubt)
             self.lines |= dict.fromkeys(range(node.line, max(node.line, node.last_line) + 1), doubt)
-
-
-def _inputs(node: s.Statement) -> set[str]:
-    """The names that a statement reads. A variable that it only replaces is not among them."""
-    if not isinstance(node, s.Assign):
-        return names_in(node)
-    parts = [target for target in node.targets if not isinstance(target, s.Name)]
-    return {name for part in (node.value, *parts) for name in names_in(part)}
-
-
-def _clears(node: s.Evaluate) -> bool:
-    return s.root_name(node.expression) in ("clear", "clearvars")
 
 
 def _unseeded(line: int) -> Finding:

@@ -18,13 +18,13 @@ from matclust.check.arrays.tolerance import Reference, as_table
 from matclust.check.compare import compare
 from matclust.check.findings import (
     DIFFERS,
-    MATCH,
     SKIPPED,
     TIMING,
     UNCHECKED,
+    UNWANTED,
     Finding,
-    Parting,
     Verdict,
+    judged,
 )
 from matclust.check.stored.doubts import Doubts
 from matclust.check.stored.live_outputs import Stored, read_outputs
@@ -54,9 +54,9 @@ def check_live_script(path: Path, skip: Collection[str] = ()) -> Verdict:
         raise InputError(
             "matclust:NoOutputs", f"{path} holds no outputs. Run it in MATLAB, and save it."
         )
-    trace = trace_script(path, doubts, run=doubts.run, figures=False)
+    trace = trace_script(path, doubts, run=doubts.run)
     waiting = list(trace.printed)
-    findings, parting = {}, None
+    findings = {}
     counts: Counter[str] = Counter()
     last_texts = {line: each for each in outputs if each.kind == "text" for line in each.lines}
     for stored in outputs:
@@ -66,13 +66,10 @@ def check_live_script(path: Path, skip: Collection[str] = ()) -> Verdict:
         label += f" ({counts[label]})" * (counts[label] > 1)
         is_last = all(last_texts.get(line) is stored for line in stored.lines)
         found = _judged(stored, _take(stored, waiting, is_last), program, trace, doubts)
-        if stored.name in skip or str(line) in skip:
-            found = Finding(SKIPPED, note="It is named in --skip.")
-        findings[label] = found
-        if found.status == DIFFERS and found.comparison is not None and parting is None:
-            place = Place(program.file, line, program.lines[line - 1])
-            parting = Parting(label, place, None, found.comparison.cause, found.comparison.message)
-    return Verdict(findings, parting)
+        if found.status == DIFFERS:
+            found = found._replace(script=Place(program.file, line, program.lines[line - 1]))
+        findings[label] = UNWANTED if stored.name in skip or str(line) in skip else found
+    return Verdict(findings)
 
 
 def _take(stored: Stored, waiting: list[Printed], to_the_end: bool) -> list[Printed]:
@@ -109,7 +106,7 @@ def _judged(
     ]
     found = _compared(stored, printed) if printed else None
     if found:
-        return Finding(MATCH, "output", comparison=found)
+        return judged("output", found)
     names = {name for node in statements for name in names_in(node)}
     if names & trace.roles.timings:
         return TIMING
@@ -122,9 +119,9 @@ def _judged(
         return doubt
     if found is None and (stored.kind == "variableString" or trace.hidden & set(stored.lines)):
         return Finding(UNCHECKED, "output", note="How an object is displayed is not compared.")
-    if found is None:
-        found = Comparison("different", f"Only MATLAB prints {excerpt(stored.text)}.")
-    return Finding(DIFFERS, "output", comparison=found)
+    return judged(
+        "output", f"Only MATLAB prints {excerpt(stored.text)}." if found is None else found
+    )
 
 
 def _staleness(stored: Stored, statements: list[s.Statement], printed: list[Printed]) -> str:

@@ -5,25 +5,26 @@ from __future__ import annotations
 from collections.abc import Collection
 from pathlib import Path
 
-from matclust.check.arrays.comparison import Comparison
 from matclust.check.compare_values import Leeway, compare_values
 from matclust.check.findings import (
-    DIFFERS,
     MATCH,
+    NOT_DATA,
     SKIPPED,
     TIMING,
     UNCHECKED,
+    UNWANTED,
     Finding,
-    Parting,
     Verdict,
+    judged,
 )
 from matclust.check.stored.doubts import Doubts
 from matclust.check.tracing.plain import from_script
-from matclust.check.tracing.script import trace_script
+from matclust.check.tracing.script import ScriptTrace, trace_script
 from matclust.io._matfile import Unreadable, read_workspace
 from matclust.mscript.library.matfiles import read_variables
-from matclust.mscript.session import Session
 from matclust.mscript.values import Value, class_of, is_numeric, shape_of, size_text
+
+_BOTH = "MATLAB's is {}, and matclust's {}."
 
 
 def check_saved_run(script: Path, workspace: Path, skip: Collection[str] = ()) -> Verdict:
@@ -32,22 +33,22 @@ def check_saved_run(script: Path, workspace: Path, skip: Collection[str] = ()) -
     theirs, doubts = read_variables(workspace), Doubts()
     ours: dict[str, Value] = {}
 
-    def run(session: Session) -> None:
+    def run(trace: ScriptTrace) -> None:
         written = workspace.stat().st_mtime_ns
-        doubts.run(session)
+        doubts.run(trace)
         # A script that saves this very file may go on to change its variables.
         is_saved = workspace.stat().st_mtime_ns != written
-        ours.update(session.frame.visible() | (read_variables(workspace) if is_saved else {}))
+        ours.update(trace.session.frame.visible() | (read_variables(workspace) if is_saved else {}))
 
-    trace = trace_script(script, doubts, run=run, figures=False)
-    findings, parting = {}, None
+    trace = trace_script(script, doubts, run=run)
+    findings = {}
     times = {name: step.time for name, step in trace.final.items()}
     for name in sorted(stored, key=lambda name: times.get(name, trace.time + 1)):
-        is_handle = name in trace.final and trace.final[name].value is None
+        step = trace.final.get(name)
         if name in skip:
-            found = Finding(SKIPPED, note="It is named in --skip.")
-        elif is_handle or isinstance(stored[name], Unreadable):
-            found = Finding(SKIPPED, note="It is a handle or an object, not data.")
+            found = UNWANTED
+        elif (step and step.value is None) or isinstance(stored[name], Unreadable):
+            found = NOT_DATA
         elif name in trace.roles.timings:
             found = TIMING
         else:
@@ -56,11 +57,8 @@ def check_saved_run(script: Path, workspace: Path, skip: Collection[str] = ()) -
                 found = doubts.variables[name]._replace(status=UNCHECKED)
             elif found.status != MATCH and name == "ans":
                 found = Finding(SKIPPED, note="It may be left from earlier work.")
-        findings[name] = found
-        if found.status == DIFFERS and found.comparison is not None and parting is None:
-            place = trace.final[name].place if name in trace.final else None
-            parting = Parting(name, place, None, found.comparison.cause, found.comparison.message)
-    return Verdict(findings, parting)
+        findings[name] = found._replace(script=step and step.place)
+    return Verdict(findings)
 
 
 def _compared(theirs: Value, ours: Value | None) -> Finding:
@@ -69,11 +67,9 @@ def _compared(theirs: Value, ours: Value | None) -> Finding:
         return Finding(UNCHECKED, "variable", note=note)
     found = compare_values(from_script(theirs), from_script(ours), Leeway())
     if found and is_numeric(theirs) and shape_of(theirs) != shape_of(ours):
-        message = f"MATLAB's is {size_text(theirs)}, and matclust's {size_text(ours)}."
-        found = Comparison("different", message)
-    if found is None and class_of(theirs) != class_of(ours):
-        message = f"MATLAB's is a {class_of(theirs)}, and matclust's a {class_of(ours)}."
-        found = Comparison("different", message) if from_script(ours) is not None else None
+        return judged("variable", _BOTH.format(size_text(theirs), size_text(ours)))
+    if found is None and class_of(theirs) != class_of(ours) and from_script(ours) is not None:
+        return judged("variable", _BOTH.format(f"a {class_of(theirs)}", f"a {class_of(ours)}"))
     if found is None:
         return Finding(UNCHECKED, "variable", note="Values of its class cannot be compared.")
-    return Finding(MATCH if found else DIFFERS, "variable", comparison=found)
+    return judged("variable", found)

@@ -22,7 +22,7 @@ class Series(NamedTuple):
     `data` has a row for each of the "points" or the "bars" (place and length), or for each of a
     dendrogram's "links" (its height), or for each of the "rules" across the axes (its place),
     or for each corner of "polygons"; or it is an "image".
-    For points, `groups` tells colours apart, and `shades` has the values that a colour map shows.
+    For points, `groups` tells colours apart.
     """
 
     kind: str
@@ -30,7 +30,6 @@ class Series(NamedTuple):
     place: Place
     time: int = 0
     groups: np.ndarray | None = None
-    shades: np.ndarray | None = None
 
 
 class Caption(NamedTuple):
@@ -136,7 +135,7 @@ def _panels(figure: Any, origin: Origin) -> list[Panel]:
         if hasattr(axes, "_colorbar") or not axes.get_visible():
             continue
         found = [
-            Series(kind, _floats(data), *origin(artist), groups, _shades(artist, kind))
+            Series(kind, _floats(data), *origin(artist), groups)
             for artist, kind, data, groups in _drawn(axes)
             if np.size(data) and artist.get_visible()
         ]
@@ -148,11 +147,6 @@ def _panels(figure: Any, origin: Origin) -> list[Panel]:
 
 def _floats(data: Any) -> np.ndarray:
     return np.ma.filled(np.ma.array(data, float), np.nan)
-
-
-def _shades(artist: Any, kind: str) -> np.ndarray | None:
-    values = artist.get_array() if kind == "points" and hasattr(artist, "get_array") else None
-    return None if values is None else _floats(values).ravel()
 
 
 def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, np.ndarray | None]]:

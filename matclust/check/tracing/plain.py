@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Iterator, Mapping
-from dataclasses import is_dataclass
 from types import SimpleNamespace
 from typing import Any, TypeAlias
 
@@ -43,7 +42,7 @@ def from_script(value: v.Value, depth: int = _DEEPEST) -> Plain:
         return np.array(value)
     if isinstance(value, v.Boxed):
         data = value.labels() if isinstance(value, v.Categorical) else value.data
-        return _packed([from_script(item, depth - 1) for item in data.flat], data.shape)
+        return packed([from_script(item, depth - 1) for item in data.flat], data.shape)
     if isinstance(value, dict):
         return {name: from_script(item, depth - 1) for name, item in value.items()}
     if isinstance(value, v.Table):
@@ -68,7 +67,7 @@ def from_python(value: Any, depth: int = _DEEPEST) -> Plain:
         if array.dtype.kind in "biufc":
             return array
         if array.dtype.kind in "OUT" and isinstance(value, np.ndarray):
-            return _packed([from_python(item, depth - 1) for item in array.flat], array.shape)
+            return packed([from_python(item, depth - 1) for item in array.flat], array.shape)
         return None
     if is_pandas(value, "DataFrame"):
         return Columns({str(name): from_python(x, depth - 1) for name, x in value.items()})
@@ -81,7 +80,7 @@ def from_python(value: Any, depth: int = _DEEPEST) -> Plain:
     if isinstance(value, Mapping):
         return {_key(key): from_python(item, depth - 1) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
-        return _packed([from_python(item, depth - 1) for item in value], (len(value),))
+        return packed([from_python(item, depth - 1) for item in value])
     return _attributes(value, depth)
 
 
@@ -94,8 +93,11 @@ def _attributes(value: Any, depth: int) -> Plain:
         names = [name for name in dir(value) if not name.startswith("_")]
         names = [name for name in names if not callable(getattr(type(value), name, None))]
         return Properties({n: from_python(getattr(value, n, None), depth - 1) for n in names})
-    if isinstance(value, SimpleNamespace) or (is_dataclass(value) and module == "__main__"):
-        return None if isinstance(value, type) else from_python(getattr(value, "__dict__", None))
+    if isinstance(value, SimpleNamespace) or module == "__main__":
+        return from_python(getattr(value, "__dict__", None), depth - 1)
+    if module.startswith("sklearn"):  # What it has fitted.
+        fields = getattr(value, "__dict__", {}).items()
+        return from_python({name: x for name, x in fields if name.endswith("_")}, depth - 1)
     return from_python(value.toarray()) if module.startswith("scipy.sparse") else None
 
 
@@ -103,7 +105,7 @@ def _key(key: Any) -> str:
     return f"{float(key):.17g}" if isinstance(key, numbers.Real) else str(key)
 
 
-def _packed(items: list[Plain], shape: tuple[int, ...]) -> Plain:
+def packed(items: list[Plain], shape: tuple[int, ...] = (-1,)) -> Plain:
     """Single numbers become one array, and a list of one item is that item."""
     if all(is_numbers(item) and item.size == 1 for item in items):
         return np.array([item.item() for item in items]).reshape(shape)
@@ -113,7 +115,7 @@ def _packed(items: list[Plain], shape: tuple[int, ...]) -> Plain:
         return items[0]
     if len(shape) == 2 and 1 not in shape:
         width = shape[1]
-        return [_packed(items[i : i + width], (width,)) for i in range(0, len(items), width)]
+        return [packed(items[i : i + width]) for i in range(0, len(items), width)]
     return items
 
 

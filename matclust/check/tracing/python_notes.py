@@ -1,4 +1,4 @@
-"""Adds calls of a recorder to a Python program, around each statement and in each loop."""
+"""Adds calls of a recorder to the assignments, loops and functions of a Python program."""
 
 from __future__ import annotations
 
@@ -7,19 +7,22 @@ from typing import NamedTuple
 
 RECORDER = "__matclust_recorder__"
 
-_SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return)
 _MUTATING_METHODS = {"append", "extend", "insert", "sort", "reverse", "fill", "update", "remove"}
+_MUTATING_METHODS |= {"fit"}
 _MUTATING_FUNCTIONS = {"fill_diagonal", "shuffle", "put", "place", "putmask", "at"}
+# Calls that start so cannot be matclust's, whose outputs depend on where the call stands.
+_FOREIGN = ("np.", "numpy.", "math.", "pd.", "float(", "int(", "len(", "sum(", "(")
 
 
 class Site(NamedTuple):
     """A statement that is watched. `reads` includes what the conditions around it read."""
 
-    line: int
-    prefix: str  # "function." inside a function.
-    names: list[str]  # What it assigns or changes.
+    lines: range
+    function: str
+    names: list[str]  # What it assigns or changes, as `Step` names it.
     reads: set[str]
-    in_place: bool
+    in_place: bool = False
+    exit_line: int = 0  # Of a loop, the line of the test on which it breaks off.
 
 
 def with_notes(tree: ast.Module) -> tuple[ast.Module, list[Site]]:
@@ -31,85 +34,152 @@ def with_notes(tree: ast.Module) -> tuple[ast.Module, list[Site]]:
 
 class _Writer(ast.NodeTransformer):
     def __init__(self) -> None:
-        self.sites = [Site(1, "", [], set(), False)]
-        self.prefix = ""
+        self.sites: list[Site] = []
+        self.function = ""
+        self.locals: set[str] = set()
         self.conditions: set[str] = set()
 
-    def site(self, node: ast.stmt, names: list[str], reads: set[str], in_place: bool) -> int:
-        self.sites.append(Site(node.lineno, self.prefix, names, reads | self.conditions, in_place))
+    def site(self, node: ast.stmt, variables: list[str], read: ast.AST, in_place: bool) -> int:
+        lines = range(node.lineno, (getattr(read, "end_lineno", 0) or node.lineno) + 1)
+        names = [self.full_name(variable) for variable in variables]
+        reads = _reads(read) | self.conditions
+        self.sites.append(Site(lines, self.function, names, reads, in_place))
         return len(self.sites) - 1
 
-    def visit(self, node: ast.AST) -> ast.AST | list[ast.stmt]:
-        if isinstance(node, (ast.ClassDef, ast.expr)):
-            return node
-        if isinstance(node, _SIMPLE):
-            return self.simple(node)
-        outer = self.prefix, self.conditions
-        if isinstance(node, ast.FunctionDef):
-            self.prefix = f"{node.name}."
-        elif isinstance(node, (ast.If, ast.While)):
-            self.conditions = self.conditions | _names(node.test)
-        elif isinstance(node, ast.For):
-            number = self.site(node, _roots(node.target), _names(node.iter), False)
-            self.conditions = self.conditions | _names(node.iter) | set(_roots(node.target))
-        self.generic_visit(node)
-        self.prefix, self.conditions = outer
-        if isinstance(node, ast.For):
-            node.body.insert(0, _note(node, f"passed({number}, {_SCOPE})"))
-            return [node, _note(node, f"ended({number})")]
+    def note(self, method: str, node: ast.stmt, variables: list[str], site: int) -> ast.stmt:
+        note = ast.parse(f"{RECORDER}.{method}({site}, {', '.join(variables)})").body[0]
+        for part in ast.walk(note):
+            ast.copy_location(part, node)
+        return note
+
+    def full_name(self, variable: str) -> str:
+        if variable.startswith("self."):
+            return f"self[{variable.removeprefix('self.')!r}]"
+        is_local = variable.partition("[")[0] in self.locals
+        return f"{self.function}.{variable}" if is_local else variable
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.ClassDef:
+        node.body = [self.visit(x) if isinstance(x, ast.FunctionDef) else x for x in node.body]
         return node
 
-    def simple(self, node: ast.stmt) -> list[ast.stmt]:
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-            return [node]  # A docstring must stay first.
-        targets = _targets(node)
-        names = [name for target in targets for name in _roots(target) if name != "_"]
-        in_place = isinstance(node, (ast.AugAssign, ast.Expr)) or any(
-            isinstance(target, ast.Subscript) for target in targets
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.FunctionDef:
+        outer = self.function, self.locals
+        parameters = [x.arg for x in ast.walk(node.args) if isinstance(x, ast.arg)]
+        parameters = [name for name in parameters if name not in ("self", "cls")]
+        self.function, self.locals = node.name, _assigned_in(node) | set(parameters)
+        entry = self.note(
+            "entered", node, parameters, self.site(node, parameters, node.args, False)
         )
-        number = self.site(node, names, _names(node), in_place)
-        after = [_note(node, f"assigned({number}, {_SCOPE})")] if names else []
-        return [_note(node, f"begin({number})"), node, *after]
+        self.generic_visit(node)
+        node.body.insert(ast.get_docstring(node) is not None, entry)
+        self.function, self.locals = outer
+        return node
+
+    def visit_If(self, node: ast.If | ast.While) -> ast.stmt:
+        self.site(node, [], node.test, False)
+        return self.under(node, _reads(node.test))
+
+    visit_While = visit_If
+
+    def visit_For(self, node: ast.For) -> list[ast.stmt]:
+        counters = _variables(node.target)
+        site = self.site(node, counters, node.iter, False)
+        self.sites[site] = self.sites[site]._replace(exit_line=_exit_line(node))
+        self.under(node, _reads(node.iter) | set(counters))
+        node.body.insert(0, self.note("passed", node, counters[:1], site))
+        return [node, self.note("ended", node, [], site)]
+
+    def under(self, node: ast.stmt, conditions: set[str]) -> ast.stmt:
+        outer = self.conditions
+        self.conditions = outer | conditions
+        self.generic_visit(node)
+        self.conditions = outer
+        return node
+
+    def visit_Return(self, node: ast.Return) -> ast.Return:
+        site = self.site(node, [f"{self.function}()"], node, False)
+        call = self.note("returned", node, [], site).value  # type: ignore[attr-defined]
+        if node.value is not None and _is_one_value(node.value):
+            call.args.append(node.value)
+            node.value = call
+        return node
+
+    def visit_Expr(self, node: ast.Expr) -> list[ast.stmt]:
+        if isinstance(node.value, ast.Constant):
+            return [node]  # A docstring must stay first.
+        notes = self.assignment(node, _mutated(node.value), in_place=True)
+        return [self.note("begin", node, [], len(self.sites) - 1), *notes]
+
+    def visit_Assign(self, node: ast.Assign) -> list[ast.stmt]:
+        in_place = any(isinstance(target, ast.Subscript) for target in node.targets)
+        return self.assignment(node, node.targets, in_place)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> list[ast.stmt]:
+        return self.assignment(node, [node.target] if node.value else [], in_place=False)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
+        return self.assignment(node, [node.target], in_place=True)
+
+    def assignment(self, node: ast.stmt, targets: list[ast.expr], in_place: bool) -> list[ast.stmt]:
+        variables = [name for target in targets for name in _variables(target) if name != "_"]
+        site = self.site(node, variables, node, in_place)
+        return [node, self.note("assigned", node, variables, site)] if variables else [node]
 
 
-# A port may well have a variable called `vars`, but hardly one called `locals`.
-_SCOPE = "locals()"
+def _is_one_value(node: ast.expr) -> bool:
+    """Whether passing a returned expression to the recorder cannot change what it gives."""
+    if isinstance(node, ast.Call):
+        return ast.unparse(node).startswith(_FOREIGN)
+    return not isinstance(node, (ast.IfExp, ast.BoolOp, ast.NamedExpr))
 
 
-def _note(node: ast.stmt, call: str) -> ast.stmt:
-    note = ast.parse(f"{RECORDER}.{call}").body[0]
-    for part in ast.walk(note):
-        ast.copy_location(part, node)
-    return note
+def _exit_line(loop: ast.For) -> int:
+    tests = (x for x in ast.walk(loop) if isinstance(x, ast.If))
+    exits = (x for x in tests if any(isinstance(y, (ast.Break, ast.Return)) for y in x.body))
+    return next((x.lineno for x in exits), 0)
 
 
-def _targets(node: ast.stmt) -> list[ast.expr]:
+def _mutated(node: ast.expr) -> list[ast.expr]:
     match node:
-        case ast.Assign(targets=targets):
-            return targets
-        case ast.AugAssign(target=target) | ast.AnnAssign(target=target):
-            return [target]
-        case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner, attr=name), args=args)):
-            return (
-                args[:1] if name in _MUTATING_FUNCTIONS else [owner] * (name in _MUTATING_METHODS)
-            )
+        case ast.Call(func=ast.Attribute(attr=name), args=args) if name in _MUTATING_FUNCTIONS:
+            return args[:1]
+        case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in _MUTATING_METHODS:
+            return [owner]
     return []
 
 
-def _roots(target: ast.expr) -> list[str]:
-    """The variables that an assignment to `target` changes."""
+def _variables(target: ast.expr) -> list[str]:
+    """The variables that an assignment changes. A named column or an attribute of self is one."""
     match target:
         case ast.Name(id=name):
             return [name]
+        case ast.Attribute(value=ast.Name(id="self"), attr=name):
+            return [f"self.{name}"]
+        case ast.Subscript(value=ast.Name(id=name), slice=ast.Constant(value=str(key))):
+            return [name] if "." in key else [f"{name}[{key!r}]", name]
         case ast.Tuple(elts=parts) | ast.List(elts=parts):
-            return [name for part in parts for name in _roots(part)]
+            return [name for part in parts for name in _variables(part)]
         case ast.Subscript(value=inner) | ast.Attribute(value=inner) | ast.Starred(value=inner):
-            return _roots(inner)
+            return _variables(inner)
     return []
 
 
-def _names(node: ast.AST) -> set[str]:
-    """The variables, functions and methods that are read."""
-    read = (each for each in ast.walk(node) if isinstance(getattr(each, "ctx", None), ast.Load))
-    names = (getattr(each, "id", getattr(each, "attr", None)) for each in read)
-    return set(filter(None, names))
+def _assigned_in(function: ast.FunctionDef) -> set[str]:
+    nodes = list(ast.walk(function))
+    stored = {x.id for x in nodes if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store)}
+    return stored - {name for x in nodes if isinstance(x, ast.Global) for name in x.names}
+
+
+def _reads(node: ast.AST) -> set[str]:
+    """The variables, functions, attributes and keys that are read."""
+    names = set()
+    for each in ast.walk(node):
+        match each:
+            case (
+                ast.Name(id=name, ctx=ast.Load())
+                | ast.AugAssign(target=ast.Name(id=name) | ast.Attribute(attr=name))
+                | ast.Attribute(attr=name, ctx=ast.Load())
+                | ast.Subscript(slice=ast.Constant(value=str(name)))
+            ):
+                names.add(name)
+    return names

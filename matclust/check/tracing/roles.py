@@ -8,23 +8,8 @@ from dataclasses import dataclass, field
 from matclust.mscript import syntax as s
 
 # Functions whose result depends on when or where the script runs.
-CLOCKS = frozenset(
-    [
-        "tic",
-        "toc",
-        "clock",
-        "cputime",
-        "now",
-        "date",
-        "etime",
-        "timeit",
-        "pwd",
-        "tempname",
-        "tempdir",
-        "version",
-        "mfilename",
-    ]
-)
+_CLOCKS = {"tic", "toc", "clock", "cputime", "now", "date", "etime", "timeit"}
+_CLOCKS |= {"pwd", "tempname", "tempdir", "version", "mfilename"}
 _LAYOUT = {"axis", "xlim", "ylim", "zlim", "clim", "caxis", "colormap", "get", "gca", "gcf"}
 # The outputs, counted from 0, that are positions or labels.
 _POSITIONS = {
@@ -33,6 +18,7 @@ _POSITIONS = {
     **dict.fromkeys(["unique", "intersect", "setdiff", "dendrogram", "pdist2"], (1, 2)),
     **dict.fromkeys(["randperm", "randsample", "knnsearch", "optimalleaforder", "sub2ind"], (0,)),
     **dict.fromkeys(["cluster", "clusterdata", "kmeans", "spectralcluster", "grp2idx"], (0,)),
+    "dbscan": (0,),
     "kmedoids": (0, 4),
     "datasample": (1,),
 }
@@ -65,7 +51,7 @@ class Roles:
         roles.counters = {node.variable for node in nodes if isinstance(node, s.For)}
         variables = roles.counters | {name for node in assignments for name in _targets(node)}
         variables |= {name for node in functions for name in node.parameters}
-        roles.timings = derived(assignments, CLOCKS - variables)
+        roles.timings = derived(assignments, _CLOCKS - variables)
         roles.layout = derived(assignments, _LAYOUT - variables)
         roles.components = derived(assignments, _outputs(assignments, _COMPONENTS))
         roles.indices = roles.counters | _outputs(assignments, _POSITIONS)
@@ -83,6 +69,14 @@ class Roles:
 def names_in(node: s.Node) -> set[str]:
     """The variables and functions that are named."""
     return {each.name for each in s.walk(node) if isinstance(each, s.Name)}
+
+
+def inputs_of(node: s.Statement) -> set[str]:
+    """The names that a statement reads. A variable that it only replaces is not among them."""
+    if not isinstance(node, s.Assign):
+        return names_in(node)
+    parts = [target for target in node.targets if not isinstance(target, s.Name)]
+    return {name for part in (node.value, *parts) for name in names_in(part)}
 
 
 def derived(assignments: list[s.Assign], sources: Iterable[str]) -> set[str]:

@@ -11,10 +11,12 @@ from contextlib import redirect_stderr
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
 import matclust
 from matclust.check.tracing.file_journal import undoing_writes
-from matclust.check.tracing.plain import Plain, Properties, from_script
-from matclust.check.tracing.roles import Roles
+from matclust.check.tracing.plain import Properties, from_script
+from matclust.check.tracing.roles import Roles, inputs_of, names_in
 from matclust.check.tracing.trace import MOST_PASSES, Printed, Step, Trace
 from matclust.mscript import syntax as s
 from matclust.mscript.errors import Place
@@ -25,6 +27,7 @@ from matclust.mscript.values import Value, is_text
 
 _MOST_PARTS = 3  # Values that are kept of one expression.
 _LARGEST_PART = 100_000
+_COMPUTING = (s.Index, s.Binary, s.Unary, s.Range, s.Matrix, s.Field, s.Number)
 _ECHO = re.compile(r"\s*(\w+)(?:\(:,:,1\))? =")
 
 
@@ -35,8 +38,9 @@ class ScriptTrace(Trace):
     session: Session = field(default_factory=Session)
     seed: int = 0
     roles: Roles = field(default_factory=Roles)
-    parts: list[Plain] = field(default_factory=list)
+    parts: list[Step] = field(default_factory=list)
     hidden: set[int] = field(default_factory=set)  # Lines that displayed a handle or an object.
+    repeated_eigenvalues: set[Place] = field(default_factory=set)  # Rounding picks their vectors.
 
 
 def trace_script(
@@ -44,27 +48,27 @@ def trace_script(
     observer: Observer | None = None,
     seed: int = 0,
     lang: str = "en",
-    run: Callable[[Session], None] = run_file,
-    figures: bool = True,
+    run: Callable[[ScriptTrace], None] | None = None,
 ) -> ScriptTrace:
     """Run a script from ``rng(seed)``, and undo its writes. `observer` is also shown the run.
 
-    Nothing is printed or opened. If the script stops, its `ScriptError` is raised.
+    Nothing is printed or opened. If the script stops, its `ScriptError` is raised. `run` is
+    another way to run the trace's session, after which its figures are not read.
     """
     trace = ScriptTrace(seed=seed)
-    recorder = _Recorder(trace, observer or Observer())
+    recorder = _Recorder(trace, observer)
     trace.session = session = Session(
         Path(path), lang=lang, stdout=io.StringIO(), observer=recorder
     )
     with undoing_writes(), redirect_stderr(io.StringIO()):
-        run(session)
+        run(trace) if run else run_file(session)
     recorder.finish()
     programs = [file.program for file in session.files.values()]
     trace.source = "\n".join(line for program in programs for line in program.lines)
     trace.roles = Roles.of(programs)
     if programs[0].is_function_file:  # Its variables count as the script's.
         trace.roles.functions.discard(programs[0].functions[0].name)
-    if figures and any(name.startswith("matclust.mscript.graphics.") for name in sys.modules):
+    if not run and any(name.startswith("matclust.mscript.graphics.") for name in sys.modules):
         from matclust.check.tracing.figures import script_panels
 
         trace.figures = script_panels(session)
@@ -72,89 +76,109 @@ def trace_script(
 
 
 class _Recorder(Observer):
-    def __init__(self, trace: ScriptTrace, other: Observer) -> None:
+    """Most of a run is the later passes of loops, so each method does little for those."""
+
+    def __init__(self, trace: ScriptTrace, other: Observer | None) -> None:
         self.trace, self.other = trace, other
         self.latest: dict[str, tuple[Place, int]] = {}
         self.first_passes: dict[s.Statement, s.For] = {}  # By the first statement in the loop.
         self.counts: dict[s.Node, int] = {}
         self.places: dict[s.Node, Place] = {}
+        self.targets: dict[s.Node, list[tuple[str, str]]] = {}  # With their full names.
         self.statement: dict[int, s.Statement] = {}  # What is running, by depth of call.
-        self.displayed: Sequence[Value] = ()
+        self.shown: dict[s.Node, Sequence[Value]] = {}  # The value of each argument of disp.
         self.main: Frame | None = None
 
-    def place(self, node: s.Statement, frame: Frame) -> Place:
-        if node not in self.places:
-            program = frame.file.program
-            place = Place(program.file, node.line, program.lines[node.line - 1])
-            self.places[node] = place
-            header = node.values if isinstance(node, s.For) else node
-            names = (each.name for each in s.walk(header) if isinstance(each, s.Name))
-            self.trace.reads[place].update(names)
-        return self.places[node]
+    @property
+    def running(self) -> s.Statement | None:
+        return self.statement.get(len(self.trace.session.frames))
+
+    def meet(self, node: s.Statement, frame: Frame) -> None:
+        """Note what the text of a statement tells, when it first runs."""
+        if self.main is None:
+            self.main = frame
+            if self.trace.seed:
+                matclust.rng(self.trace.seed)
+        program = frame.file.program
+        self.places[node] = place = Place(program.file, node.line, program.lines[node.line - 1])
+        self.trace.functions[place] = frame.function
+        if isinstance(node, s.For):
+            self.trace.reads[place] |= names_in(node.values)
+            if place not in self.trace.loops:
+                self.trace.loops[place] = []
+                body = [each for each in node.body if not isinstance(each, s.Comment)]
+                self.first_passes |= dict.fromkeys(body[:1], node)
+        elif isinstance(node, s.Assign):
+            self.trace.reads[place] |= inputs_of(node)
+            names = filter(None, map(s.root_name, node.targets))
+            self.targets[node] = [(name, self.full_name(name, frame)) for name in names]
+        elif isinstance(node, s.Evaluate):
+            self.trace.reads[place] |= inputs_of(node)
+            if argument := _displayed(node):
+                self.shown[argument] = ()
 
     def full_name(self, name: str, frame: Frame) -> str:
         is_main = self.main is not None and frame.variables is self.main.variables
         return name if is_main or name in frame.declared else f"{frame.function}.{name}"
 
     def expression(self, node: s.Expression, values: Sequence[Value]) -> None:
-        self.other.expression(node, values)
-        if isinstance(node, (s.Index, s.Binary, s.Unary, s.Range, s.Matrix, s.Field)):
-            self.counts[node] = count = self.counts.get(node, 0) + 1
-            for value in values if count <= _MOST_PARTS else ():
+        if self.other:
+            self.other.expression(node, values)
+        if node in self.shown:
+            self.shown[node] = values
+        if (count := self.counts.get(node, 0)) >= _MOST_PARTS:
+            return
+        self.counts[node] = count + 1
+        if isinstance(node, _COMPUTING) and self.running:
+            place = self.places[self.running]
+            for value in values:
                 if getattr(value, "size", 1) <= _LARGEST_PART:
-                    self.trace.parts.append(from_script(value))
-        current = self.statement.get(len(self.trace.session.frames))
-        if isinstance(current, s.Evaluate) and node is _displayed(current):
-            self.displayed = values
+                    self.trace.parts.append(Step(self.trace.time, place, "", from_script(value)))
+            if _has_repeated_eigenvalue(node, values):
+                self.trace.repeated_eigenvalues.add(place)
 
     def before(self, node: s.Statement, frame: Frame) -> None:
-        if self.main is None:
-            self.main = frame
-            if self.trace.seed:
-                matclust.rng(self.trace.seed)
-        self.other.before(node, frame)
-        self.statement[len(self.trace.session.frames)], self.displayed = node, ()
-        if isinstance(node, s.Evaluate):
-            self.place(node, frame)
-        if loop := self.first_passes.get(node):
-            self.note_pass(loop, frame)
-        if isinstance(node, s.For) and self.place(node, frame) not in self.trace.loops:
-            self.trace.loops[self.place(node, frame)] = []
-            body = [each for each in node.body if not isinstance(each, s.Comment)]
-            self.first_passes |= dict.fromkeys(body[:1], node)
-        elif isinstance(node, s.Evaluate) and (s.root_name(node.expression) or "")[:5] == "clear":
+        if node not in self.places:
+            self.meet(node, frame)
+        if self.other:
+            self.other.before(node, frame)
+        self.statement[len(self.trace.session.frames)] = node
+        if node in self.first_passes:
+            self.note_pass(self.first_passes[node], frame)
+        if isinstance(node, s.Evaluate) and s.root_name(node.expression) in ("clear", "clearvars"):
             self.keep_last_values(frame)
 
     def note_pass(self, loop: s.For, frame: Frame) -> None:
-        place = self.place(loop, frame)
+        place = self.places[loop]
         if len(passes := self.trace.loops[place]) < MOST_PASSES:
             value = from_script(frame.visible().get(loop.variable))
             passes.append(Step(self.trace.tick(), place, loop.variable, value))
 
     def after(self, node: s.Statement, frame: Frame) -> None:
-        self.other.after(node, frame)
-        if isinstance(node, s.Assign):
-            self.assigned([s.root_name(target) or "" for target in node.targets], node, frame)
+        if self.other:
+            self.other.after(node, frame)
+        if node in self.targets:
+            self.assigned(self.targets[node], node, frame)
         elif isinstance(node, s.Evaluate) and s.root_name(node.expression) in ("load", "eval"):
-            new = [name for name in frame.variables if name not in self.latest]
+            new = [(name, name) for name in frame.variables if name not in self.latest]
             self.assigned(new if frame is self.main else [], node, frame)
-        elif isinstance(node, (s.For, s.While)):
+        elif self.first_passes and isinstance(node, s.For):
             self.first_passes = {k: loop for k, loop in self.first_passes.items() if loop != node}
 
-    def assigned(self, names: list[str], node: s.Statement, frame: Frame) -> None:
-        place = self.place(node, frame)
-        for name in filter(None, names):
+    def assigned(self, names: list[tuple[str, str]], node: s.Statement, frame: Frame) -> None:
+        place = self.places[node]
+        for name, full_name in names:
             value = frame.declared.get(name, frame.variables).get(name)
-            full_name = self.full_name(name, frame)
             self.trace.record(place, full_name, value, from_script)
             self.latest[full_name] = place, self.trace.tick()
 
     def printed(self, text: str, frame: Frame) -> None:
-        self.other.printed(text, frame)
-        node = self.statement.get(len(self.trace.session.frames))
-        if node is None:  # A function file's result, which is shown after its last statement.
+        if self.other:
+            self.other.printed(text, frame)
+        if (node := self.running) is None:  # A function file's result, shown after its last line.
             return
-        shown, variable = self.displayed[:1], ""
+        argument = _displayed(node)
+        shown, variable = self.shown[argument][:1] if argument else (), ""
         echo = _ECHO.match(text)
         if echo and getattr(node, "echo", False) and echo[1] in frame.visible():
             variable = echo[1]
@@ -165,7 +189,7 @@ class _Recorder(Observer):
             return
         if shown and not variable and is_text(shown[0]):
             value = None
-        place = self.place(node, frame)
+        place = self.places[node]
         self.trace.printed.append(Printed(self.trace.tick(), place, text, value, variable, line))
 
     def keep_last_values(self, frame: Frame) -> None:
@@ -178,9 +202,16 @@ class _Recorder(Observer):
             self.keep_last_values(self.main)
 
 
-def _displayed(node: s.Evaluate) -> s.Expression | None:
+def _displayed(node: s.Statement) -> s.Expression | None:
     """The argument of ``disp``."""
-    match node.expression:
-        case s.Index(base=s.Name(name="disp" | "display"), arguments=[argument]):
-            return argument
+    match node:
+        case s.Evaluate(expression=s.Index(base=s.Name(name="disp" | "display"), arguments=[x])):
+            return x
     return None
+
+
+def _has_repeated_eigenvalue(node: s.Expression, values: Sequence[Value]) -> bool:
+    if len(values) < 2 or s.root_name(node) not in ("eig", "eigs", "svd", "svds"):
+        return False
+    spectrum = np.sort(np.abs(np.diagonal(np.atleast_2d(values[1]))))
+    return bool((np.diff(spectrum) <= 1e-12 * spectrum.max(initial=0)).any())

@@ -1,0 +1,11 @@
+B = [1 0 1 1 0 0 1; 1 0 1 0 0 0 1; 0 1 0 0 1 1 0; 0 1 1 0 1 1 0; 1 1 1 1 0 0 1; 0 0 0 1 1 0 0];
+J = pdist(B, 'jaccard');
+H = pdist(B, 'hamming');
+fprintf('Jaccard: mean %.3f, sd %.3f\n', mean(J), std(J));
+rho = corr(J', H', 'Type', 'Spearman');
+fprintf('Spearman %.4f\n', rho);
+M = squareform(J);
+[cost, medoid] = min(sum(M));
+fprintf('Row %d is the medoid, at a total of %.3f\n', medoid, cost);
+freq = sum(B) / size(B, 1) * 100;
+bar(freq); ylabel('%');

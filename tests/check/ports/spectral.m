@@ -1,0 +1,14 @@
+t = linspace(0, 2 * pi, 21)'; t(end) = [];
+X = [cos(t) sin(t); 3 * cos(t + 0.1) 3.2 * sin(t + 0.1)];
+sigma = 0.7;
+W = exp(-squareform(pdist(X)) .^ 2 / (2 * sigma ^ 2));
+W = W - diag(diag(W));
+deg = sum(W, 2);
+L = diag(deg) - W;
+[V, E] = eig(L);
+lambda = diag(E);
+f = V(:, 2);
+side = (f * f(1) > 0) + 1;
+fprintf('Second eigenvalue: %.5f\n', lambda(2));
+fprintf('Sizes: %d and %d\n', sum(side == 1), sum(side == 2));
+plot(X(side == 1, 1), X(side == 1, 2), 'ro', X(side == 2, 1), X(side == 2, 2), 'b+');
