@@ -110,9 +110,11 @@ class Calls(Figures):
 
     def _workspace(self, reader: s.Node) -> Code:
         """The variables that a ``save`` or ``eval`` may read, by name."""
-        names = self.flow.given.get(reader, [])
-        values = [oriented(self.value(name)).tree for name in names]
-        return Code(ast.Dict([ast.Constant(name.name) for name in names], values))
+        given = {name.name: self.value(name) for name in self.flow.given.get(reader, [])}
+        if self.project.style.matplotlib:  # Its artists are nothing that MATLAB could load.
+            given = {name: value for name, value in given.items() if value.cls != "handle"}
+        values = [oriented(value).tree for value in given.values()]
+        return Code(ast.Dict([*map(ast.Constant, given)], values))
 
     def _eval(self, args: list[Code], seen: list[Kind], n: int) -> list[Code]:
         """The runner runs the text, so it stays MATLAB, and can never be Python."""
