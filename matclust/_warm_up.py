@@ -146,10 +146,8 @@ def statistics() -> None:
 
 @job
 def text_files() -> None:
-    from matclust.io._digits import spelt_rows
     from matclust.io._regular_lines import read_fields
 
-    spelt_rows(np.ones((1, 1)))
     read_fields(np.frombuffer(b"1\n", np.uint8), ",", ".", np.zeros(1, bool))
 
 

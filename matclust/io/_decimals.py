@@ -77,7 +77,7 @@ def _halves(value: float) -> tuple[float, float]:
 
 
 @inlined
-def product_error(x: float, y: float) -> float:
+def _product_error(x: float, y: float) -> float:
     """What the rounded product `x * y` falls short of the exact one by."""
     (a, b), (c, d) = _halves(x), _halves(y)
     return (a * c - x * y) + a * d + b * c + b * d
@@ -89,7 +89,7 @@ def _rounded_product(whole: np.uint64, scale: float, scale_rest: float) -> float
     high = float(whole)
     low = float(np.int64(whole - np.uint64(high)))
     product = high * scale
-    rest = product_error(high, scale) + (high * scale_rest + low * scale)
+    rest = _product_error(high, scale) + (high * scale_rest + low * scale)
     doubt = product * 2.0**-96
     below, above = product + (rest - doubt), product + (rest + doubt)
     return below if below == above else np.inf

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 from matclust._compat.options import Choices
 from matclust.errors import InputError, warn
 from matclust.io._arguments import file_name, reading_settings
-from matclust.io._digits import EVERY_DIGIT
 from matclust.io._grid import wanted_area
 from matclust.io._request import Request
 from matclust.io._write import write_csv
-from matclust.io._written import Cells, as_list
+from matclust.io._written import EVERY_DIGIT, Cells, as_list
 
 _MODES = Choices.of(
     "WriteMode",

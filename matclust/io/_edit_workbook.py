@@ -4,7 +4,8 @@ openpyxl reads the workbook and writes it anew. What it would lose on the way is
 (formulas' saved values, a double's 17th digit) or is reason to refuse (shapes, slicers, controls).
 
 `_cells` and `_Writer` use private parts of openpyxl, whose version is pinned for that. Its public
-`save` would put a copy of each sheet in the system's temporary folder, where a kill would leave it.
+`save` would put a copy of each sheet in the system's temporary folder, where a kill or a full disk
+would leave it.
 """
 
 from __future__ import annotations
@@ -12,7 +13,6 @@ from __future__ import annotations
 import io
 import re
 import warnings
-from collections.abc import Iterator
 from datetime import date
 from html import escape
 from pathlib import Path
@@ -34,19 +34,15 @@ from matclust.io._limits import require_room
 from matclust.io._package import Package
 from matclust.io._request import Request
 from matclust.io._verbatim import defined_names, text_mark
-from matclust.io._workbook import (
-    cell_value,
-    check_extent,
-    check_sheet_name,
-    date_format,
-    sheet_text,
-)
+from matclust.io._workbook import cell_value, check_extent, check_sheet_name, date_format
 from matclust.io._written import Cells
 
 _UNKEPT_PARTS = (
     r"xl/(slicer|timeline|ctrlProps|activeX|embeddings|diagrams|threadedComments|richData|model"
     r"|queryTables|connections|cellimages|charts/chartEx)"
 )
+# Characters that XML cannot hold are written as _x0001_, so such a text must itself be escaped.
+_UNWRITABLE = r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)"
 _FORMULA_CELL = rb'<c r="(\w+)"([^>]*)>(<f(?:[^>]*/>|[^>]*>[^<]*</f>))<v(?: ?/>|></v>)'
 
 
@@ -117,9 +113,9 @@ def _opened(request: Request) -> tuple[Any, Any]:
     return book, results
 
 
-def _cells(sheet: Any) -> Iterator[Any]:
+def _cells(sheet: Any) -> list[Any]:
     """The cells that exist. `iter_rows` would create all those between them."""
-    return iter(list(sheet._cells.values()))
+    return list(sheet._cells.values())
 
 
 def _sheet(book: Any, wanted: str | int | None, *, emptied: bool) -> Any:
@@ -142,7 +138,7 @@ def _set(cell: Any, value: float | date | str) -> bool:
     """Give `cell` a value, and tell whether that changed one that it had."""
     before = cell.value
     if isinstance(value, str):
-        cell.value = sheet_text(value) or None
+        cell.value = re.sub(_UNWRITABLE, lambda sign: f"_x{ord(sign[0]):04X}_", value) or None
         cell.data_type = "s" if value else "n"  # Never a formula.
     elif isinstance(value, date):
         cell.number_format = date_format(value)

@@ -18,9 +18,8 @@ from matclust._runtime.progress import Progress
 from matclust.errors import InputError
 from matclust.io._access import whole_file
 from matclust.io._cells import are_plain_words, escaped, is_delicate, proven_decimal
-from matclust.io._digits import EVERY_DIGIT, spelt, spelt_rows
 from matclust.io._verbatim import NEEDS_QUOTES, is_numeric_title
-from matclust.io._written import Cells
+from matclust.io._written import EVERY_DIGIT, Cells, spelt
 
 
 @contextmanager
@@ -85,6 +84,7 @@ class _Speller:
         self.spaced = separator == " " or len(cells.columns) == 1
         also = "| |^$" if self.spaced else ""
         self.needs_quotes = re.compile(f"{NEEDS_QUOTES}|{re.escape(separator)}{also}").search
+        self.gap = self.field(np.nan)
 
     def header(self, titles: Sequence[str]) -> str:
         fields = (
@@ -94,8 +94,6 @@ class _Speller:
         return self.separator.join(fields) + self.line_end
 
     def lines(self, columns: Sequence[Any]) -> str:
-        if self.is_matrix and self.separator in ", \t" and self.missing == "NaN":
-            return spelt_rows(np.array(columns).T, self.digits).replace(",", self.separator)
         fields = [self.fields(column, at in self.text_columns) for at, column in enumerate(columns)]
         if self.separator == ";":
             _show_decimal_mark(fields, columns)
@@ -104,8 +102,7 @@ class _Speller:
 
     def fields(self, column: Any, is_text: bool) -> list[str]:
         if isinstance(column, np.ndarray) and self.separator not in "+-.":
-            lines = spelt_rows(column[:, np.newaxis], self.digits)
-            return lines.replace("NaN", self.field(np.nan)).splitlines()
+            return spelt(column, self.digits, self.gap)
         if not (is_text or self.spaced or self.separator in "_.()-") and are_plain_words(column):
             return column
         return [self.field(cell, is_text) for cell in column]
@@ -115,7 +112,7 @@ class _Speller:
             quoted = quoted or is_delicate(cell)
             text = escaped(cell)
         elif isinstance(cell, float):
-            text = spelt(cell, self.digits) if cell == cell else self.missing
+            text = spelt([cell], self.digits, self.missing)[0]
         else:
             text = cell.isoformat() if self.spaced and isinstance(cell, date) else str(cell)
         return '"' + text.replace('"', '""') + '"' if quoted or self.needs_quotes(text) else text

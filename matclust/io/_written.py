@@ -12,6 +12,7 @@ import numpy as np
 from matclust.errors import InputTypeError
 from matclust.io._cells import BLANK, DATE, MISSING, NUMBER, WORD, classify, starts_as_word
 
+EVERY_DIGIT = 17
 _BATCH_CELLS = 200_000
 
 
@@ -78,6 +79,18 @@ def _misleads(column: Any) -> bool:
         return False
     kinds = set(map(classify, set(column)))
     return bool(kinds & {NUMBER, DATE}) or kinds - {BLANK} == {MISSING}
+
+
+def spelt(numbers: Iterable[float], digits: int = EVERY_DIGIT, missing: str = "NaN") -> list[str]:
+    """Numbers as MATLAB writes them: to `digits`, or with the fewest that read back the same.
+
+    >>> spelt([3.0, 0.1 + 0.2, -np.inf]), spelt([0.1 + 0.2], 15)
+    (['3', '0.30000000000000004', '-Inf'], ['0.3'])
+    """
+    floats = tuple(np.asarray(numbers).tolist())
+    line = "%r\n" if digits == EVERY_DIGIT else f"%.{digits}g\n"
+    text = (line * len(floats)) % floats
+    return text.replace(".0\n", "\n").replace("inf", "Inf").replace("nan", missing).splitlines()
 
 
 def as_written(numbers: np.ndarray) -> np.ndarray:

@@ -18,7 +18,6 @@ from matclust import (
     xlsread,
     xlswrite,
 )
-from matclust.io._digits import spelt, spelt_rows
 
 TEXTS = [
     ["Oslo", "北京", "New York", "a,b", 'the "one"', "x;y", "a|b", "=1+1", "O'Neil", "Area 51", ""],
@@ -120,16 +119,13 @@ def test_cells_read_back_the_same(tmp_path, name):
         assert xlsread(tmp_path / name, nargout=3)[2].tolist() == rows
 
 
-def test_numbers_have_the_shortest_digits_that_read_back():
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_doubles_read_back_with_the_same_bits(tmp_path, name):
     rng = np.random.default_rng(0)
-    X = rng.normal(size=(10_000, 4)) * 10.0 ** rng.integers(-6, 18, (10_000, 4))
-    X[:, 1] = [float(f"{x:.{rng.integers(1, 17)}g}") for x in X[:, 1]]
-    edges = np.r_[10.0 ** np.arange(-6, 18), 2.0 ** np.arange(-20, 60)]
-    edges = np.r_[edges, np.nextafter(edges, 0), np.nextafter(edges, np.inf)]
-    X[: len(edges) + 4, 2] = [*edges, 0.0, -0.0, np.nan, -np.inf]
-    for digits in (15, 17):
-        expected = [",".join(spelt(x, digits) for x in row) for row in X.tolist()]
-        assert spelt_rows(X, digits).splitlines() == expected
+    X = rng.normal(size=(500, 4)) * 10.0 ** rng.integers(-30, 30, (500, 4))
+    writematrix(X[:250], tmp_path / name)
+    writematrix(X[250:], tmp_path / name, WriteMode="append")
+    assert_array_equal(readmatrix(tmp_path / name), X)
 
 
 def matrix(seed):
