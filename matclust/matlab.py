@@ -1,7 +1,7 @@
 """MATLAB's functions that NumPy has no short equal of, for ports.
 
-Every function that ``matclust run`` knows is here under its own name, with ``_`` added to a Python
-keyword and in place of a dot: ``matlab.num2str``, ``matlab.class_``, ``matlab.containers_Map``.
+Every function that ``matclust run`` knows is here under its own name, with ``_`` in place of a dot
+and after a name that is taken: ``matlab.containers_Map``, ``matlab.class_``, ``matlab.append_``.
 
 Values are plain. Vectors are 1-D, text is a ``str``, a cell array is an object array, a struct is
 a ``dict`` and a table is a DataFrame. Among arguments, a 1-D array is a column; ``x[np.newaxis]``
@@ -28,7 +28,8 @@ from typing import Any
 import numpy as np
 
 from matclust._compat.outputs import outputs
-from matclust.mscript import indexing, nesting, registry, values
+from matclust.mscript import indexing, nesting, registry
+from matclust.mscript import values as v
 from matclust.mscript.evaluator import runtime
 from matclust.mscript.port.growing import append, grow, grow_structs
 from matclust.mscript.port.plain import (
@@ -142,7 +143,7 @@ def method(owner: Any, name: str, *args: Any) -> Any:
 
 def cell_array(*rows: Sequence[Any]) -> np.ndarray:
     """``{a, b; c, d}`` is ``cell_array([a, b], [c, d])``."""
-    items = values.objects(copied(item) for row in rows for item in row).reshape(len(rows), -1)
+    items = v.objects(copied(item) for row in rows for item in row).reshape(len(rows), -1)
     return items.ravel() if 1 in items.shape else items
 
 
@@ -151,7 +152,7 @@ def copied(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: copied(item) for name, item in value.items()}
     if isinstance(value, np.ndarray) and value.dtype == object:
-        return values.objects(map(copied, value.ravel("F")), value.shape)
+        return v.objects(map(copied, value.ravel("F")), value.shape)
     return value.copy() if isinstance(value, np.ndarray) or hasattr(value, "iloc") else value
 
 
@@ -168,19 +169,19 @@ def rows(container: Any, *places: str) -> Any:
             return value
         if value.dtype == object:
             items = (laid(item, f"{place}{{}}") for item in value.ravel("F"))
-            value = values.objects(items, value.shape)
+            value = v.objects(items, value.shape)
         is_row = place and (place in places or not places) and value.ndim == 1 and value.size
         return value[np.newaxis] if is_row else value
 
     if isinstance(container, list):  # The values of ``c{:}`` or ``s.a``.
-        container = values.objects(container, (-1,))
+        container = v.objects(container, (-1,))
     return laid(container, "")
 
 
 def cells(structs: np.ndarray) -> Any:
     """An array of dicts as an argument that is a cell array, and not a struct array."""
     shape = structs.shape if structs.ndim > 1 else (-1, 1)
-    return values.cell(map(from_plain, structs.ravel("F")), shape)
+    return v.cell(map(from_plain, structs.ravel("F")), shape)
 
 
 def assign(
@@ -192,12 +193,12 @@ def assign(
     """
     path = [(kind[0], key if kind == "." else [*map(from_plain, key)]) for kind, key in steps]
     value = None if new is None else from_plain(new)
-    return to_plain(values.normal(nesting.store(value, path, False, from_plain(target))), keepdims)
+    return to_plain(v.normal(nesting.store(value, path, False, from_plain(target))), keepdims)
 
 
 def is_true(value: Any) -> bool:
     """What ``if`` makes of a value: true when it is not empty, and has no zero."""
-    return values.is_true(from_plain(value))
+    return v.is_true(from_plain(value))
 
 
 def echo(name: str, value: Any) -> None:

@@ -10,7 +10,7 @@ from itertools import groupby
 from pathlib import Path
 
 from matclust._compat.tables import printable
-from matclust.check.findings import DIFFERS, UNCHECKED, Verdict
+from matclust.check.findings import DIFFERS, UNCHECKED, Finding, Verdict
 from matclust.check.ports.side_by_side import check_script
 from matclust.check.tracing.script import trace_script
 from matclust.cli.run import add_script_arguments
@@ -89,13 +89,17 @@ def checked_port(script: Path, out: Path) -> tuple[Port, Verdict | None]:
             return port, verdict
         attempts.append((port, verdict))
         style = _more_cautious(port, verdict)
-    return next(each for each in reversed(attempts) if not each[0].style.same_rounding)
+    return min(attempts, key=lambda attempt: len(_faults(attempt[1])))
+
+
+def _faults(verdict: Verdict) -> list[Finding]:
+    return [found for found in verdict.findings.values() if found.status in (DIFFERS, UNCHECKED)]
 
 
 def _more_cautious(port: Port, verdict: Verdict) -> Style | None:
     """A style that leaves more to the runner, and so may mend what differs."""
     style, parting = port.style, verdict.parting
-    faulty = {x.role for x in verdict.findings.values() if x.status in (DIFFERS, UNCHECKED)}
+    faulty = {found.role for found in _faults(verdict)}
     has_stopped = parting is not None and parting.cause == "error"
     if faulty & {"variable", "text"} and not has_stopped and not style.same_rounding:
         return replace(style, same_rounding=True)
@@ -105,9 +109,8 @@ def _more_cautious(port: Port, verdict: Verdict) -> Style | None:
     has_tries_left = line not in style.charts and len(style.charts) < _MOST_CHARTS
     if faulty == {"figure"} and line and has_tries_left:
         return replace(style, charts=style.charts | {line})
-    return replace(
-        style, matplotlib=False, same_rounding=style.same_rounding and faulty == {"figure"}
-    )
+    needs_rounding = style.same_rounding and faulty == {"figure"}
+    return replace(style, matplotlib=False, same_rounding=needs_rounding)
 
 
 def _default_name(script: Path) -> Path:

@@ -6,6 +6,7 @@ import ast
 import math
 from dataclasses import replace
 
+from matclust import matlab
 from matclust.mscript import operators as runner_operators
 from matclust.mscript import registry
 from matclust.mscript import syntax as s
@@ -147,9 +148,10 @@ class Expressions:
         return (name, args) if base is root or name in registry.homes() else None
 
     def _general(self, name: str, args: list[Code], seen: Kind) -> Code:
+        """The function of `matclust.matlab` that does what some syntax does."""
         if self.project.style.matplotlib and any(arg.cls == "handle" for arg in args):
             raise NotMatplotlib
-        return library_call(library_name(name).removeprefix("matlab."), args, seen)
+        return library_call(name if indexing.is_attribute(name) else f"{name}_", args, seen)
 
     def binary(self, operator: str, a: Code, b: Code, seen: Kind) -> Code:
         """An infix operator."""
@@ -341,4 +343,5 @@ def _viewed_name(tree: ast.AST) -> str | None:
 def library_name(name: str) -> str:
     """The name of a built-in function in `matclust.matlab`."""
     name = name.replace(".", "_")
-    return f"matlab.{name}" if indexing.is_attribute(name) else f"matlab.{name}_"
+    is_free = indexing.is_attribute(name) and name not in vars(matlab)
+    return f"matlab.{name}" if is_free else f"matlab.{name}_"

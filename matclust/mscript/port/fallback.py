@@ -33,11 +33,8 @@ def oriented(code: Code) -> Code:
     if code.is_list:
         return _rows_in_list(code)
     code = _rows_inside(code)
-    if (
-        code.layout == "row"
-        and code.cls not in ("chars", "struct")
-        and "list" not in code.kind.names
-    ):
+    is_row_already = code.cls in ("chars", "struct") or "list" in code.kind.names
+    if code.layout == "row" and not is_row_already:
         if listed(code) is not code and code.cls not in ("string", "structs"):
             return listed(code)
         # What only the library computes with is a scalar whenever it has one element.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from matclust.mscript import syntax as s
 from matclust.mscript.port.code import Code, Unportable
+from matclust.mscript.port.indexing import is_attribute
 from matclust.mscript.port.project import mentions
 
 # For ``nargin OP n``: what to add to n for the parameter's number, and whether it was given.
@@ -62,5 +63,7 @@ def with_keywords(
     start = is_name.index(True)
     if not all(is_name[start::2]) or (len(args) - start) % 2:
         raise Unportable("an option whose name is not written out in full")
+    if not all(map(is_attribute, options.values())):
+        raise Unportable("an option whose name is a word of Python's")
     pairs = zip(args[start::2], args[start + 1 :: 2], strict=True)
     return args[:start], {options[name.value.lower()]: value for name, value in pairs}

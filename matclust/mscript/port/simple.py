@@ -1,4 +1,4 @@
-"""Statements that have no body: calls and assignments, with what they echo and draw over."""
+"""Statements that have no body: calls and assignments, with what they echo."""
 
 from __future__ import annotations
 
@@ -57,30 +57,34 @@ class SimpleStatements(Writer):
     def _evaluate(self, node: s.Evaluate) -> None:
         self.prelude = []
         name, called = called_name(node), self.called(node.expression)
-        function = called and self.project.user_function(self.file, called[0])
-        if called and not function:
-            if name in _NO_EFFECT or (name == "close" and self._is_at_start()):
-                return
-            if name == "load":
-                self._load(node, self.values(called[1]))
-                return
-        is_variable = isinstance(node.expression, s.Name) and not called
-        has_value = is_variable or self.record.kind(node.expression) != kinds.UNKNOWN
-        is_kept = has_value and not is_variable and self.flow.variable(node, "ans").uses
-        is_wanted = has_value and (node.echo or is_kept or not function)
-        result = self.outputs(node.expression, 1 if is_wanted and not function else 0)[0]
-        if function and not is_wanted and isinstance(result.tree, ast.Subscript):
-            result = Code(result.tree.value)
-        if is_kept:
+        if called and self.project.user_function(self.file, called[0]):
+            self._answer(node, self.calls(node.expression, *called, 0)[0])
+        elif called and name == "load":
+            self._load(node, self.values(called[1]))
+        elif called and (name in _NO_EFFECT or (name == "close" and self._is_at_start())):
+            pass
+        elif isinstance(node.expression, s.Name) and not called:
+            self._echo(name, self.value(node.expression), node.echo)
+        else:
+            has_value = self.record.kind(node.expression) != kinds.UNKNOWN
+            is_list = not called and "several" in self.record.events[node.expression]
+            if has_value and is_list and node.echo:
+                self._echo_each(self.value(node.expression))
+            else:
+                self._answer(node, self.outputs(node.expression, int(has_value))[0])
+
+    def _answer(self, node: s.Evaluate, result: Code) -> None:
+        """An expression alone, whose value, if it has one, is ``ans``."""
+        seen = self.record.kind(node.expression)
+        result = replace(result, seen=seen)
+        if seen != kinds.UNKNOWN and self.flow.variable(node, "ans").uses:
             self._emit(*self.store(node, s.Name(node.line, "ans"), result))
-            result = dotted("ans").of(result.kind)
-        if node.echo and has_value and self._is_shown(result):
-            self._echo(
-                name if is_variable else "ans",
-                replace(result, seen=self.record.kind(node.expression)),
-                node.expression,
-            )
-        elif not (is_variable or is_kept):
+            self._echo("ans", dotted("ans").of(result.kind), node.echo)
+        elif seen != kinds.UNKNOWN and node.echo and self._is_shown(result):
+            self._echo("ans", result, True)
+        elif isinstance(result.tree, ast.Subscript):  # Nothing needs the first of its outputs.
+            self._emit(Code(result.tree.value))
+        else:
             self._emit(result)
 
     def _load(self, node: s.Evaluate, args: list[Code]) -> None:
@@ -118,14 +122,14 @@ class SimpleStatements(Writer):
     def _is_shown(self, value: Code) -> bool:
         return not (value.cls == "handle" and self.project.style.matplotlib)
 
-    def _echo(self, name: str, value: Code, source: s.Expression | None = None) -> None:
-        is_list = source and "several" in self.record.events[source] and self.called(source) is None
-        if is_list:
-            each = dotted(self.project.helper("each"))
-            items = oriented(self.value(source)).tree.value  # type: ignore[arg-type]
-            self._emit(py("for _0 in _1: matlab.echo('ans', _0)", each, items))
-        else:
+    def _echo(self, name: str, value: Code, is_asked: bool) -> None:
+        if is_asked and self._is_shown(value):
             self._emit(call("matlab.echo", name, oriented(value)))
+
+    def _echo_each(self, items: Code) -> None:
+        """A list such as ``c{:}``."""
+        each = dotted(self.project.helper("each"))
+        self._emit(py("for _0 in _1: matlab.echo('ans', _0)", each, oriented(items).tree.value))
 
     def _assign(self, node: s.Assign) -> None:
         self.prelude = []
@@ -136,10 +140,8 @@ class SimpleStatements(Writer):
                 self._emit(self.outputs(node.value, 0)[0])
                 return
         self._emit(*self.assignment(node))
-        for name in filter(None, map(s.root_name, node.targets if node.echo else [])):
-            value = self.name(name).of(self.flow.variable(node, name).kind)
-            if self._is_shown(value):
-                self._echo(name, value)
+        for name in filter(None, map(s.root_name, node.targets)):
+            self._echo(name, self.name(name).of(self.flow.variable(node, name).kind), node.echo)
 
     def _write_line(self, line: Code) -> None:
         if isinstance(line.tree, ast.Assign):

@@ -128,6 +128,10 @@ SCRIPTS = {
     "sized by values": """
         k = 1 + (rand > 0.5); J = accumarray([1 1; 2 k], 1); s = sum(J, 2); t = sum(J, 1);
         u = setdiff([0.5 1.5 2.5], [0.5, 3.5 - 2 * (k == 1)]); first = u(1); n = numel(u);""",
+    "names of helpers": """
+        m = containers.Map({'a', 'b'}, [1 2]); v = values(m); t = append('a', 'b'); s.x = 1;
+        f = fields(s); c = {1, [2 3]}; c{:}
+        1 + 1; next = ans;""",
     "images": """
         I = uint8(255 * rand(4, 5, 3)); [r, c] = size(I); [a, b, p, q] = size(I); J = I;
         J(repmat(rand(4, 5) > 0.5, [1 1 3])) = 0; K = I + 100; R = I(:, :, 1); X = double([R(:), R(:)]);
