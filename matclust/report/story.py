@@ -11,8 +11,8 @@ import numpy as np
 from matclust.io._table import Column
 from matclust.report.clustering import NOISE, Clustering, Sentence
 from matclust.report.dataset.data import Data, place_word
+from matclust.report.dataset.outliers import far_code
 from matclust.report.dataset.questionnaires import question
-from matclust.report.dataset.recoding import far_code
 from matclust.report.dataset.roles import doubtful_titles
 from matclust.report.dataset.transpose import Transposed
 from matclust.report.words import Words, shorten
@@ -83,7 +83,7 @@ def _labelled(column: Column, say: Words) -> str:
 
 
 def _recodings(data: Data, say: Words) -> Iterator[Sentence]:
-    """Which cells were taken for other values."""
+    """How words became numbers."""
     if data.table.format != "spss":
         codes = sorted({pair for column in data.columns for pair in column.labels.items()})
         if scores := [f"{shorten(word)} = {code:g}" for code, word in codes]:
@@ -93,9 +93,6 @@ def _recodings(data: Data, say: Words) -> Iterator[Sentence]:
         example = next(iter(limited[0].unread.values()))
         titles = _titles([column.title for column in limited], say, 10)
         yield Sentence(say("data.half_limits", n=n, example=example, titles=titles))
-    for code in dict.fromkeys(data.missing_codes.values()):
-        coded = [data.titles[at] for at, own in data.missing_codes.items() if own == code]
-        yield Sentence(say("data.missing_code", value=code, titles=_titles(coded, say, 10)))
 
 
 def skipped_rows(data: Data, say: Words, most: int) -> str:
@@ -184,10 +181,16 @@ def _data_cautions(data: Data, say: Words) -> Iterator[Sentence]:
     if rows := [(line, text) for line, text in data.table.doubtful if line not in dropped]:
         text = say("caution.doubtful_rows", rows=_quoted_lines(data, rows, say))
         yield Sentence(text, "--exclude" if isinstance(data.table, Transposed) else "--drop-rows")
-    codes = zip(data.titles, map(far_code, data.values.T), strict=True)
-    for title, value in [(title, code) for title, code in codes if code][:3]:
-        text = say("caution.missing_code", title=shorten(title), value=value)
-        yield Sentence(text, f"--missing {value:.10g}")
+    codes = [(at, code) for at, values in enumerate(data.values.T) if (code := far_code(values))]
+    for place, code in codes[:5]:
+        coded = data.complete[data.values[:, place] == code]
+        lines = data.table.lines[coded[:3]].tolist()
+        places = [say(f"read.{place_word(data.table)}", line=line) for line in lines]
+        where = say.join(places, total=len(coded))
+        text = say(
+            "caution.missing_code", title=shorten(data.titles[place]), value=code, rows=where
+        )
+        yield Sentence(text, f"--missing {code:.10g}")
 
 
 def member_list(result: Clustering, cluster: int, say: Words, most: int) -> str:

@@ -1,9 +1,11 @@
 import csv
+import re
 
 import numpy as np
 import pytest
 from scipy.io import loadmat
 
+from matclust import writematrix
 from matclust.io._read import read_table
 from matclust.report.dataset.selection import gather
 from tests.cli.running import printed, refusal, result, table
@@ -74,13 +76,15 @@ def test_a_value_above_a_limit_is_refused(tmp_path):
     assert "not a number" in refusal("hier", table(tmp_path / "a.csv", ["x", "y"], rows))
 
 
-def test_a_code_for_missing_is_known_by_recurring_far_from_the_rest(tmp_path):
-    X = np.random.default_rng(0).integers(1, 6, (20, 4)) * [1, 1, 4.5, 4.5]
-    X[0, 0] = X[1, 1] = X[2:4, 2] = 99
-    X[4:6, 3] = -999.9
-    found = result("kmeans", table(tmp_path / "a.csv", list("abcd"), X.tolist()))
-    assert found["skipped"] == [1, 2, 5, 6]
-    assert "“c” has the value 99" in " ".join(found["notes"])
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_what_may_be_a_code_for_missing_is_kept_and_named(tmp_path, name):
+    X = np.random.default_rng(0).integers(1, 6, (20, 3)) * [1, 1, 4.5]
+    X[0, 0], X[4:6, 2] = 99, -999.9
+    writematrix(X, file := tmp_path / name)
+    found = result("kmeans", file)
+    assert found["skipped"] == []
+    assert re.search(r"“Var3” has the value -999.9, .* in \w+ 5, \w+ 6\.", " ".join(found["notes"]))
+    assert result("kmeans", file, "--missing", 99, "--missing", -999.9)["skipped"] == [1, 5, 6]
 
 
 def test_a_slip_among_ratings_is_named(tmp_path):
@@ -88,12 +92,3 @@ def test_a_slip_among_ratings_is_named(tmp_path):
     file = table(tmp_path / "a.csv", ["q1", "q2"], rows)
     assert "'q1' has 'Agre' among its ratings" in refusal("hier", file)
     assert result("hier", file, "--missing", "Agre")["skipped"] == [21]
-
-
-def test_a_question_that_few_were_asked_costs_nobody_a_cluster(tmp_path):
-    rows = [[n % 5, n * n % 7, n % 3, n % 4 if n < 4 else ""] for n in range(12)]
-    file = table(tmp_path / "a.csv", list("abcd"), rows)
-    found = result("hier", file)
-    assert (found["left_out"], found["skipped"]) == ({"d": "sparse"}, [])
-    assert len(result("hier", file, "--columns", "1-4")["skipped"]) == 8
-    assert result("hier", file, "--fill", "mean")["left_out"] == {}

@@ -35,7 +35,6 @@ class Data:
     pairs: str = ""
     fill: str = "none"  # Or 'mean' or 'median'.
     filled: Mapping[int, int] = field(default_factory=dict)  # By variable, how many values.
-    missing_codes: Mapping[int, float] = field(default_factory=dict)  # By variable, such as 999.
     groups: Column | None = None  # Known groups, to hold the clusters against.
 
     @cached_property

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 # The gap around a far outlier, as a multiple of the typical row's distance from the centre.
@@ -10,6 +12,7 @@ _TRIMMED = 0.05
 _FEWEST_ROWS = 8
 _MOST_OUTLIERS = 20
 _ROWS_FOR_SCALE = 10_000
+_NINES = re.compile(r"-?99+(?:\.9+)?")
 
 
 def far_outliers(values: np.ndarray) -> np.ndarray:
@@ -49,3 +52,13 @@ def _robust_scores(values: np.ndarray) -> np.ndarray:
     scale = winsorised.std(axis=0)
     scale[flat] = values[:, flat].std(axis=0)
     return (values - winsorised.mean(axis=0)) / np.maximum(scale, 1e-100)
+
+
+def far_code(values: np.ndarray) -> float | None:
+    """A value such as 99 or -999 that lies far from all the others, if there is one."""
+    for end in (values.max(), values.min()):
+        if _NINES.fullmatch(f"{end:.10g}"):
+            rest = values[values != end]
+            if len(rest) > 5 and np.abs(rest - end).min() > 3 * np.ptp(rest) > 0:
+                return float(end)
+    return None

@@ -1,10 +1,8 @@
-"""Cells that stand for other values: yes or no, times, detection limits, and 999 for missing."""
+"""Text that stands for numbers: yes or no, lengths of time, and values too small to detect."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -18,7 +16,6 @@ from matclust.io._table import Column
 _NO_AND_YES = [("no", "yes"), ("n", "y"), ("false", "true"), ("否", "是"), ("无", "有")]
 _CLOCK = re.compile(r"(?:\d{1,4}:){1,2}[0-5]\d(?:\.\d+)?")
 _TIME_OF_DAY = re.compile(r"(?:[01]?\d|2[0-4]):\d\d(?::\d\d(?:\.\d+)?)?")
-_NINES = re.compile(r"-?99+(?:\.9+)?")
 _DECIMAL = r"(?:0,\d+|\d+(?:\.\d+)?)"
 # Chinese laboratories write L after the limit, which is below 1 where litres would seldom be.
 _BELOW_LIMIT = re.compile(rf"[<＜] ?({_DECIMAL})|(0[.,]\d+) ?L")
@@ -98,36 +95,3 @@ def with_half_limits(column: Column) -> Column:
     values = values.copy()
     values[list(unread)] = [_number(limit[1] or limit[2]) / 2 for limit in limits if limit]
     return replace(column, kind="number", values=values, problem=None, unread=unread)
-
-
-def far_code(values: np.ndarray) -> float | None:
-    """A value such as 99 or -999 that lies far from all the others, if there is one."""
-    for end in (np.fmax.reduce(values), np.fmin.reduce(values)):
-        if _NINES.fullmatch(f"{end:.10g}"):
-            rest = values[(values != end) & ~np.isnan(values)]
-            if len(rest) > 5 and np.abs(rest - end).min() > 3 * np.ptp(rest) > 0:
-                return float(end)
-    return None
-
-
-def without_missing_codes(columns: Sequence[Column]) -> tuple[list[Column], dict[int, float]]:
-    """The columns with NaN for far codes that recur, as no measurement would; and those codes.
-
-    Among percentages 99 may well recur, so it counts only among ratings.
-    """
-    far = {at: far_code(c.values) for at, c in enumerate(columns) if c.kind == "number"}
-    codes = {
-        at: code
-        for at, code in far.items()
-        if code
-        and (int(code) != 99 or np.isin(columns[at].values, [*range(11), code]).mean() > 0.9)
-    }
-    counts = Counter[float]()
-    for at, code in codes.items():
-        counts[code] += int((columns[at].values == code).sum())
-    codes = {at: code for at, code in codes.items() if counts[code] > 1}
-    cleared = list(columns)
-    for at, code in codes.items():
-        values = columns[at].values
-        cleared[at] = replace(columns[at], values=np.where(values == code, np.nan, values))
-    return cleared, codes

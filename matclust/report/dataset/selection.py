@@ -22,7 +22,7 @@ from matclust.report.dataset.pairs import (
 )
 from matclust.report.dataset.picking import pick_column, pick_columns, pick_rows
 from matclust.report.dataset.questionnaires import as_answers
-from matclust.report.dataset.recoding import as_numbers, with_half_limits, without_missing_codes
+from matclust.report.dataset.recoding import as_numbers, with_half_limits
 from matclust.report.dataset.roles import name_column, roles
 from matclust.report.dataset.second_table import refuse_second_header, refuse_side_by_side
 
@@ -58,10 +58,8 @@ def gather(table: Table, wanted: Selection | None = None, metric: str = "euclide
         names = name_column(table.columns, found)
     if chosen is None:
         refuse_side_by_side(table, found)
-        for place in _sparse_columns(table.columns, found) if wanted.fill == "none" else ():
-            found[place] = "sparse"
     chosen, left_out = settle_variables(table.columns, found, chosen, (names, groups))
-    columns, codes = without_missing_codes([as_numbers(table.columns[at]) for at in chosen])
+    columns = [as_numbers(table.columns[place]) for place in chosen]
     named_by = None if names is None else table.columns[names]
     _require_columns(table, len(columns), wanted.variables)
     dropped = _dropped_rows(table, wanted, named_by)
@@ -85,7 +83,6 @@ def gather(table: Table, wanted: Selection | None = None, metric: str = "euclide
         by_variables=wanted.variables,
         fill=wanted.fill,
         filled=filled,
-        missing_codes=codes,
         groups=None if groups is None else table.columns[groups],
     )
     if len(data.constant) == len(columns):
@@ -140,15 +137,6 @@ def settle_variables(
         found = [role if role == "excluded" else "unchosen" for role in found]
     unused = sorted(set(range(len(found))) - {*chosen, *taken})
     return chosen, [(columns[at].title, found[at]) for at in unused]
-
-
-def _sparse_columns(columns: Sequence[Column], found: Sequence[str]) -> list[int]:
-    """The few measurements that most rows lack, and that would cost those rows their clusters."""
-    used = [at for at, role in enumerate(found) if role == "number"]
-    known = {at: ~np.isnan(as_numbers(columns[at]).values) for at in used}
-    sparse = [at for at in used if known[at].mean() < 0.5 and not columns[at].problem]
-    few = 0 < 3 * len(sparse) <= len(used)
-    return sparse if few and not is_triangle(np.column_stack(list(known.values()))) else []
 
 
 def _dropped_rows(
