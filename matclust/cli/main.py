@@ -40,11 +40,11 @@ MISTAKE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def console() -> int:
-    """Run this process's command line, and spare it needless searches for garbage.
-
-    Those would go through all that the imports make, again and again, and once more at exit.
-    """
-    gc.set_threshold(50_000, 2, 2)
+    """Run this process's command line, and spare it needless work."""
+    # Searches for garbage would go through all that the imports make, and once more at exit.
+    gc.set_threshold(100_000, 2, 2)
+    # OpenBLAS's idle threads spin for 2**28 cycles, which slows the whole of a short command.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     try:
         return main()
     finally:

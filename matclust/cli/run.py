@@ -41,6 +41,7 @@ def _script_path(text: str) -> Path:
 def run(args: argparse.Namespace) -> int:
     """Run the script, and return the exit status."""
     session = Session(args.script, lang=args.lang)
+    session.needs_comments = bool(args.out)
     if args.lang == "zh":
         session.in_chinese = in_chinese
     if args.save and not (folder := Path(args.save).expanduser().parent).is_dir():

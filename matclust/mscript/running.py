@@ -60,6 +60,7 @@ def run(file: str | os.PathLike[str], *, lang: str = "en") -> dict[str, Any]:
     from matclust.mscript.library.bridge import to_python
 
     session = Session(Path(file), lang=lang)
+    session.needs_comments = False
     run_file(session)
     return {name: _flattened(to_python(value)) for name, value in session.frame.visible().items()}
 

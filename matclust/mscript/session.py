@@ -69,6 +69,7 @@ class Session:
         # Translates the messages of matclust's own functions, given their text and identifier.
         self.in_chinese: Callable[[str, str], str] = lambda message, identifier: message
         self.observer = observer
+        self.needs_comments = True  # Whether anything will read those in the syntax trees.
         self.cleanup = ExitStack()
         self.number_format = "short"
         self.compact = False
@@ -159,7 +160,7 @@ class Session:
         key = path.resolve()
         if key not in self.files:
             shown = key.relative_to(self.root) if key.is_relative_to(self.root) else key
-            self.files[key] = File(read_program(key, str(shown)), self)
+            self.files[key] = File(read_program(key, str(shown), self.needs_comments), self)
         return self.files[key]
 
     def files_in_use(self) -> set[File]:

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Node:
     """Anything in the tree. `line` is where it starts."""
 
     line: int
+
+    def __repr__(self) -> str:  # One for each class would add a millisecond to every run.
+        return f"{type(self).__name__}({vars(self)})"
 
 
 class Expression(Node):
     """Something that has a value."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Number(Expression):
     """``1.5e3`` or ``2i``, with its `text` as typed."""
 
@@ -25,7 +28,7 @@ class Number(Expression):
     text: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Text(Expression):
     """``'char'``, or ``"string"``."""
 
@@ -33,7 +36,7 @@ class Text(Expression):
     is_string: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Name(Expression):
     """A variable, or a function."""
 
@@ -52,14 +55,14 @@ class Ignored(Expression):
     """``~`` among the outputs of a call."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Group(Expression):
     """``(inner)``."""
 
     inner: Expression
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Unary(Expression):
     """A prefix ``-``, ``+`` or ``~``, or a postfix ``'`` or ``.'``."""
 
@@ -67,7 +70,7 @@ class Unary(Expression):
     operand: Expression
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Binary(Expression):
     """Any infix operator but the colon, ``&&`` and ``||`` included."""
 
@@ -76,7 +79,7 @@ class Binary(Expression):
     right: Expression
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Range(Expression):
     """``start:stop`` or ``start:step:stop``."""
 
@@ -85,7 +88,7 @@ class Range(Expression):
     stop: Expression
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Matrix(Expression):
     """``[a b; c d]``, or ``{a b; c d}``."""
 
@@ -93,7 +96,7 @@ class Matrix(Expression):
     is_cell: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Index(Expression):
     """``base(arguments)``, which may be a call, or ``base{arguments}``.
 
@@ -105,7 +108,7 @@ class Index(Expression):
     braces: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Field(Expression):
     """``base.name``, where `name` is a `Text`, or ``base.(name)``."""
 
@@ -113,14 +116,14 @@ class Field(Expression):
     name: Expression
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Handle(Expression):
     """``@name``."""
 
     name: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Lambda(Expression):
     """``@(parameters) body``."""
 
@@ -128,7 +131,7 @@ class Lambda(Expression):
     body: Expression
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Statement(Node):
     """A statement, which ends on `last_line`. `comment` follows it there, without its ``%``."""
 
@@ -136,7 +139,7 @@ class Statement(Node):
     comment: str | None = field(default=None, kw_only=True)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Comment(Statement):
     """A line of comment, or a ``%{ %}`` block, without its marks. ``%%`` starts a section."""
 
@@ -144,7 +147,7 @@ class Comment(Statement):
     is_section: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Evaluate(Statement):
     """An expression alone. Command syntax, ``hold on``, is held as the call ``hold('on')``."""
 
@@ -153,7 +156,7 @@ class Evaluate(Statement):
     is_command: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Assign(Statement):
     """``target = value``, or, if `bracketed`, ``[a, b] = value``."""
 
@@ -163,7 +166,7 @@ class Assign(Statement):
     bracketed: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Branch(Node):
     """An ``if``, ``elseif`` or ``case``. For ``else`` and ``otherwise``, `test` is None."""
 
@@ -171,14 +174,14 @@ class Branch(Node):
     body: list[Statement]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class If(Statement):
     """``if ... elseif ... else ... end``."""
 
     branches: list[Branch]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Switch(Statement):
     """``switch subject, case ... otherwise ... end``."""
 
@@ -186,7 +189,7 @@ class Switch(Statement):
     branches: list[Branch]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class For(Statement):
     """``for variable = values``, or ``parfor``."""
 
@@ -195,7 +198,7 @@ class For(Statement):
     body: list[Statement]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class While(Statement):
     """``while test``."""
 
@@ -203,7 +206,7 @@ class While(Statement):
     body: list[Statement]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Try(Statement):
     """``try ... catch variable ... end``."""
 
@@ -212,14 +215,14 @@ class Try(Statement):
     handler: list[Statement]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Jump(Statement):
     """``break``, ``continue`` or ``return``."""
 
     keyword: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Declare(Statement):
     """``global names`` or ``persistent names``."""
 
@@ -227,7 +230,7 @@ class Declare(Statement):
     names: list[str]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Argument(Statement):
     """A line of an ``arguments`` block: ``name.option (size) class {validators} = default``."""
 
@@ -239,14 +242,14 @@ class Argument(Statement):
     default: Expression | None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Unsupported(Statement):
     """Syntax that is recognised but not run, such as ``classdef``."""
 
     what: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class FunctionDefinition(Statement):
     """``function [outputs] = name(parameters)``. An ignored parameter is ``"~"``."""
 
@@ -256,12 +259,12 @@ class FunctionDefinition(Statement):
     body: list[Statement]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Program(Node):
     """A file. `body` holds its statements, comments and functions, in order."""
 
     file: str
-    lines: list[str]
+    lines: Sequence[str]
     body: list[Statement]
 
     @property
@@ -281,7 +284,7 @@ def walk(nodes: Node | list, into_functions: bool = True) -> Iterator[Node]:
     pending = [nodes]
     while pending:
         item = pending.pop()
-        if isinstance(item, list):
+        if type(item) is list:
             pending += reversed(item)
         elif isinstance(item, Node):
             yield item

@@ -37,6 +37,7 @@ class File:
                 if isinstance(node, s.FunctionDefinition):
                     self.functions[node.name] = NestedFunction(node, self, outer.definition)
         self.names: dict[str, Named] = {}
+        self._private = (session.root / (program.file or "code")).parent / "private"
         self._script: Callable[[Variables, Frame], None] | None = None
 
     def named(self, name: str) -> Named:
@@ -57,11 +58,11 @@ class File:
 
     def path_of(self, name: str) -> Path | None:
         """The file that defines a name. Letter case counts, as it does in MATLAB everywhere."""
-        private = (self.session.root / (self.program.file or "code")).parent / "private"
-        for folder in (private, self.session.folder, *self.session.search_path):
-            for path in (folder / f"{name}.mlx", folder / f"{name}.m"):
-                if not (os.path.isfile(path) and path.name in os.listdir(folder)):
+        for folder in (self._private, self.session.folder, *self.session.search_path):
+            for file in (f"{name}.mlx", f"{name}.m"):
+                if not (os.path.isfile(os.path.join(folder, file)) and file in os.listdir(folder)):
                     continue
+                path = folder / file
                 # A script that shares a built-in's name, such as kmeans.m, means the built-in.
                 is_self = self.session.load(path) is self and not self.program.is_function_file
                 if not is_self:

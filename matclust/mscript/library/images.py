@@ -34,13 +34,14 @@ from matclust.mscript.values import (
     to_text,
 )
 
-_FORMATS = ("PNG", "JPEG", "BMP", "TIFF", "GIF", "PPM", "WEBP")
+_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP")
 _UINT8 = DTYPES["uint8"]
 
 
 def imread(name: Value, form: Value = None, *, session: Session | None = None) -> tuple[Value, ...]:
     from PIL import Image
 
+    Image.preinit()  # The first five formats. Asking for one that is not loaded loads them all.
     with Image.open(
         readable(session, name, [f".{to_text(form)}"] if form else []), formats=_FORMATS
     ) as image:

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matclust.mscript import ScriptError, syntax
+from matclust.mscript import ScriptError, run, syntax
 from matclust.mscript.evaluator.files import File
 from matclust.mscript.evaluator.statements import translate
-from matclust.mscript.parsing.files import read_code
+from matclust.mscript.parsing.files import read_program
 from matclust.mscript.parsing.statements import parse
 from matclust.mscript.session import Session
 
@@ -128,7 +128,23 @@ def test_damaged_code(count=2000):
 def test_encodings(tmp_path, encoding, words):
     code = f"x = rand(20, 2);\r\nZ = linkage(x, 'average');\r\ndisp('{words}')\r\n"
     (tmp_path / "a.m").write_bytes(code.encode(encoding))
-    assert read_code(tmp_path / "a.m") == code
+    for needs_comments in (True, False):
+        program = read_program(tmp_path / "a.m", needs_comments=needs_comments)
+        assert program.body[-1].expression.arguments[0].value == words
+        assert "\r\n".join(program.lines) == code
+
+
+def test_the_encoding_of_comments_is_detected_only_to_quote_them(tmp_path, monkeypatch):
+    script = tmp_path / "a.m"
+    script.write_bytes("x = 1:3; % 对原始数据进行标准化\n".encode("gbk"))
+    with monkeypatch.context() as patch:
+        patch.setattr("matclust.io._encoding.detect_encoding", None)
+        assert run(script)["x"].tolist() == [1, 2, 3]
+    line = "y = x(4); % 然后画出聚类图"
+    script.write_bytes(script.read_bytes() + line.encode("gbk"))
+    with pytest.raises(ScriptError) as caught:
+        run(script)
+    assert caught.value.stack[0].text == line
 
 
 def test_live_script(tmp_path):
@@ -143,7 +159,7 @@ def test_live_script(tmp_path):
             + "".join(paragraph.format(*part) for part in parts)
             + "</w:document>",
         )
-    assert read_code(tmp_path / "a.mlx") == "x = 1 < 2;\ny = 2;\nz = 3"
+    assert read_program(tmp_path / "a.mlx").lines == ["x = 1 < 2;", "y = 2;", "z = 3"]
     (tmp_path / "b.mlx").write_bytes((tmp_path / "a.mlx").read_bytes()[:60])
     with pytest.raises(ScriptError, match="damaged"):
-        read_code(tmp_path / "b.mlx")
+        read_program(tmp_path / "b.mlx")
