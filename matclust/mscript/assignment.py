@@ -125,9 +125,9 @@ def _data_owned(target: Value, owned: bool) -> bool:
 
 def assign(target: Value, subscripts: Sequence[Value], new: Value, owned: bool = False) -> Value:
     """``target(subscripts) = new``."""
-    _check_any(subscripts)
-    if type(target) in PLAIN and type(new) in PLAIN:
+    if subscripts and type(target) in PLAIN and type(new) in PLAIN:
         return _assign_plain(target, subscripts, new, owned)
+    _check_any(subscripts)
     if type(target) is Table or (type(new) is Table and (target is None or is_null(target))):
         from matclust.mscript import table_assignment
 
@@ -162,6 +162,8 @@ def _empty_like(value: Value) -> Value:
 
 
 def _assign_plain(target: Value, subscripts: Sequence[Value], new: Value, owned: bool) -> Value:
+    if type(target) is type(new) is ndarray and new.size > 1 and target.dtype is new.dtype:
+        return normal(put(target, subscripts, new, owned, None))
     if owned and type(target) is ndarray and (key := element_key(target.shape, subscripts)):
         is_integer = type(new) is ndarray and new.size == 1 and new.dtype.kind in "iu"
         if target.dtype is (new.dtype if is_integer else HOLDER(type(new))) and owns_memory(target):

@@ -23,6 +23,7 @@ from matclust.mscript.subscripts import (
     numpy_key,
     plain_key,
     resolve,
+    vector_key,
 )
 from matclust.mscript.values import (
     Boxed,
@@ -77,6 +78,9 @@ def take(data: np.ndarray, subscripts: Sequence[Value]) -> np.ndarray:
 
 
 def _take_linear(data: np.ndarray, given: Value) -> np.ndarray:
+    if (key := vector_key(data.shape, given)) is not None:
+        part = data[0][key][None] if len(data) == 1 else data[:, 0][key][:, None]
+        return part.copy() if type(key) is slice else part
     if is_colon(given):
         return data.flatten(order="F").reshape(-1, 1)
     subscript = resolve(given, data.size)

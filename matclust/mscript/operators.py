@@ -260,6 +260,8 @@ def _comparison(name: str, compare: Operator) -> Operator:
                 return compare(a, b)
             if a.dtype.kind in "iu":
                 return compare(a.item() if a.size == 1 else a, b)
+        if type(a) is type(b) is ndarray and a.dtype is b.dtype is _DOUBLE:
+            return compare(*expand(a, b))
         if type(a) is str and type(b) is str and len(a) == len(b) == 1:
             return compare(a, b)
         if type(a) in PLAIN and type(b) in PLAIN:
@@ -294,18 +296,22 @@ def and_(a: Value, b: Value) -> Value:
     """``a & b``."""
     if type(a) is bool and type(b) is bool:
         return a and b
-    if type(a) not in PLAIN or type(b) not in PLAIN:
-        return _on_other_classes("and", a, b)
-    return normal(np.logical_and(*expand(to_logical(a), to_logical(b))))
+    return _logic("and", operator.and_, a, b)
 
 
 def or_(a: Value, b: Value) -> Value:
     """``a | b``."""
     if type(a) is bool and type(b) is bool:
         return a or b
+    return _logic("or", operator.or_, a, b)
+
+
+def _logic(name: str, compute: Operator, a: Value, b: Value) -> Value:
+    if type(a) is type(b) is ndarray and a.dtype is b.dtype is _LOGICAL:
+        return compute(*expand(a, b))
     if type(a) not in PLAIN or type(b) not in PLAIN:
-        return _on_other_classes("or", a, b)
-    return normal(np.logical_or(*expand(to_logical(a), to_logical(b))))
+        return _on_other_classes(name, a, b)
+    return normal(compute(*expand(to_logical(a), to_logical(b))))
 
 
 def not_(a: Value) -> Value:

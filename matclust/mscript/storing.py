@@ -24,6 +24,7 @@ from matclust.mscript.subscripts import (
     numpy_key,
     plain_key,
     resolve,
+    vector_key,
 )
 from matclust.mscript.values import DTYPES, Shape, Value, objects, size_text, trimmed
 
@@ -59,11 +60,14 @@ def put(
     """``data(subscripts) = new``. Growth adds zeros or, to an array of objects, `blank`."""
     owned = owned and owns_memory(data)
     if len(subscripts) == 1:
-        return _put_linear(data, resolve(subscripts[0], data.size), new, owned, blank)
-    is_plain = owned and data.size and (key := plain_key(data.shape, subscripts))
-    if is_plain and (new.size == 1 or (new.size < _SHORT and data[key].shape == new.shape)):
-        data[key] = new
-        return data
+        return _put_linear(data, subscripts[0], new, owned, blank)
+    if owned and data.size and new.size < _SHORT and (key := plain_key(data.shape, subscripts)):
+        if new.size == 1 or (counts := data[key].shape) == new.shape:
+            data[key] = new
+            return data
+        if counts == (*new.shape, 1):  # A page.
+            data[key] = new[..., None]
+            return data
     shape = folded(data.shape, len(subscripts))
     resolved = list(map(resolve, subscripts, shape))
     if not any(data.shape):
@@ -107,8 +111,14 @@ def put_one(data: np.ndarray, place: float, item: Any, blank: Any = None) -> np.
 
 
 def _put_linear(
-    data: np.ndarray, subscript: Subscript, new: np.ndarray, owned: bool, blank: Any
+    data: np.ndarray, given: Value, new: np.ndarray, owned: bool, blank: Any
 ) -> np.ndarray:
+    key = vector_key(data.shape, given) if owned else None
+    if key is not None and new.size in (1, len(given if isinstance(key, slice) else key)):
+        line = data[0] if len(data) == 1 else data[:, 0]
+        line[key] = new.ravel("F")
+        return data
+    subscript = resolve(given, data.size)
     if new.size not in (1, subscript.size):
         raise _mismatch(f"{subscript.size}", new)
     shape = data.shape

@@ -113,15 +113,25 @@ def plain_key(shape: Shape, subscripts: Sequence[Value]) -> tuple[Any, ...] | No
     return rows, columns
 
 
+def vector_key(shape: Shape, subscript: Value) -> slice | np.ndarray | None:
+    """`plain_key` for ``x(i)`` of a row or column, taken as 1-D, where `i` is a vector too."""
+    if len(shape) != 2 or (shape[0] == 1) == (shape[1] == 1):
+        return None
+    kind = type(subscript)
+    if kind is range or (kind is np.ndarray and subscript.ndim == 2 and 1 in subscript.shape):
+        return _plain(subscript, shape[0] * shape[1])
+    return None
+
+
 def _plain(subscript: Value, extent: int) -> slice | np.ndarray | None:
+    if subscript is COLON:
+        return _ALL
     kind = type(subscript)
     if kind is float and 1.0 <= subscript <= extent and subscript.is_integer():
         place = math.floor(subscript)
         return slice(place - 1, place)
     if kind is range and subscript.stop <= extent + 1:
         return slice(subscript.start - 1, subscript.stop - 1, subscript.step)
-    if kind is str and subscript == ":":
-        return _ALL
     if kind is not np.ndarray or subscript.size > extent:
         return None
     if subscript.dtype.kind == "b":

@@ -204,7 +204,7 @@ def normal(value: Any) -> Value:
     """
     kind = type(value)
     if kind is np.ndarray:
-        if value.ndim != 2 and value.shape != trimmed(value.shape):
+        if value.ndim != 2 and (value.ndim < 2 or value.shape[-1] == 1):
             value = value.reshape(trimmed(value.shape))
         if value.dtype.char == "d":
             return value.item() if value.size == 1 else value

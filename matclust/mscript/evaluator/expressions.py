@@ -107,8 +107,9 @@ class ExpressionWriter(Scope):
                 f"(op_{operators.INFIX[x.operator]}, {self.one(x.right)})" for x in chain[::-1]
             )
             return f"fold({self.one(chain[-1].left)}, {', '.join(pairs)})"
-        if node.operator == "-" and self._is_row(node.left) and self._is_row(node.right):
-            return f"row_difference({self._row(node.left)}, {self._row(node.right)})"
+        if node.operator in ("+", "-") and self._is_row(node.left) and self._is_row(node.right):
+            rows = f"{self._row(node.left)}, {self._row(node.right)}"
+            return f"combine_rows(op_{operators.INFIX[node.operator]}, {rows})"
         left, right = self.one(node.left), self.one(node.right)
         if node.operator in operators.INFIX:
             return self._inlined(node, f"op_{operators.INFIX[node.operator]}({left}, {right})")

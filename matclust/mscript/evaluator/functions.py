@@ -71,7 +71,7 @@ class Builtin(Function):
         results = result if type(result) is tuple else () if result is None else (result,)
         if len(results) < nargout:
             raise bad_count(self.name, "outputs")
-        return [normal(value) for value in results[: nargout or 1]]
+        return [*map(normal, results[: nargout or 1])]
 
     def blamed(self, cause: Exception, args: Sequence[Value]) -> ScriptError:
         """An exception from the Python function, as this function's error."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from math import floor, inf
 from sys import getrefcount
 from typing import TYPE_CHECKING, Any
@@ -15,7 +15,7 @@ from matclust.mscript.concat import is_null
 from matclust.mscript.errors import ScriptError
 from matclust.mscript.evaluator.functions import Builtin, Variables
 from matclust.mscript.nesting import Step, existing, store
-from matclust.mscript.operators import eq, minus
+from matclust.mscript.operators import Operator, eq, minus
 from matclust.mscript.ranges import colon, unspanned, whole_range
 from matclust.mscript.storing import SOLE
 from matclust.mscript.subscripts import COLON, element_key, folded
@@ -53,11 +53,13 @@ def paren(base: Value, *args: Value) -> Value:
 
 def paren1(base: Value, i: Value) -> Value:
     """``base(i)``."""
-    if type(base) is ndarray and type(i) is float and i >= 1.0 and i.is_integer():
-        dtype = base.dtype
-        if (dtype is _DOUBLE or dtype is _LOGICAL) and i <= base.size:
-            return base.T.item(floor(i) - 1)
-    elif type(base) is str and type(i) is float and 1.0 <= i <= len(base) and i.is_integer():
+    if type(base) is ndarray:
+        if type(i) is float and 1.0 <= i <= base.size and i.is_integer():
+            dtype = base.dtype
+            if dtype is _DOUBLE or dtype is _LOGICAL:
+                return base.T.item(floor(i) - 1)
+        return normal(indexing.take(base, (i,)))
+    if type(base) is str and type(i) is float and 1.0 <= i <= len(base) and i.is_integer():
         return base[floor(i) - 1]
     return paren(base, i)
 
@@ -94,8 +96,8 @@ def row_of(base: Value, i: Value, j: Value) -> Value:
     return paren2(base, i, j)
 
 
-def row_difference(a: Value, i: Value, b: Value, j: Value) -> Value:
-    """``a(i, :) - b(j, :)``, the inner step of a distance written as a loop, with no copies."""
+def combine_rows(operator: Operator, a: Value, i: Value, b: Value, j: Value) -> Value:
+    """``a(i, :) - b(j, :)``, or ``+``: the inner step of a distance or a centre, with no copies."""
     if (
         type(a) is type(b) is ndarray
         and type(i) is type(j) is float
@@ -104,11 +106,12 @@ def row_difference(a: Value, i: Value, b: Value, j: Value) -> Value:
         try:
             (m, width), (n, other_width) = a.shape, b.shape
         except ValueError:  # One has more dimensions.
-            return minus(paren(a, i, COLON), paren(b, j, COLON))
+            return operator(paren(a, i, COLON), paren(b, j, COLON))
         is_within = 1.0 <= i <= m and 1.0 <= j <= n and i.is_integer() and j.is_integer()
         if is_within and width == other_width > 1:
-            return (a[floor(i) - 1] - b[floor(j) - 1])[None]
-    return minus(paren(a, i, COLON), paren(b, j, COLON))
+            x, y = a[floor(i) - 1], b[floor(j) - 1]
+            return (x - y if operator is minus else x + y)[None]
+    return operator(paren(a, i, COLON), paren(b, j, COLON))
 
 
 def column_of(base: Value, i: Value, j: Value) -> Value:
@@ -274,7 +277,7 @@ def decides(value: Value, outcome: bool) -> bool:
     return numel(value) == 1 and is_true(value) == outcome
 
 
-def fold(value: Value, *rest: tuple[Callable[[Value, Value], Value], Value]) -> Value:
+def fold(value: Value, *rest: tuple[Operator, Value]) -> Value:
     """Apply operators from left to right."""
     for operator, operand in rest:
         value = operator(value, operand)
