@@ -142,7 +142,8 @@ def _pattern(theirs: Reference, ours: np.ndarray) -> str:
     """What the differences have in common."""
     wrong, table = theirs.wrong(ours), theirs.values
     count = int(np.count_nonzero(wrong))
-    if not theirs.printed and count > 1 and np.array_equal(table, ours.round(4)):
+    is_copied = not theirs.printed and count > 1 and np.array_equal(table[:99], ours[:99].round(4))
+    if is_copied and np.array_equal(table, ours.round(4)):
         return "If MATLAB's values were copied from its display, pass them as text."
     if count > max(ours.size // 2, 1):
         if theirs.fits(ours / (factor := ratio(theirs, ours))):
@@ -151,8 +152,11 @@ def _pattern(theirs: Reference, ours: np.ndarray) -> str:
             return (
                 "Every value in Python is 1 less. That is right only for indices: Kind='indices'."
             )
-    if count > 1 and np.allclose(
-        np.sort(table, None), np.sort(ours, None), 1e-9, theirs.slack.max()
+    has_same_top = np.isclose(table.max(), ours.max(), 1e-9, theirs.slack.max())
+    if (
+        count > 1
+        and has_same_top
+        and np.allclose(np.sort(table, None), np.sort(ours, None), 1e-9, theirs.slack.max())
     ):
         advice = " If the rows are centroids, pass Kind='centroids'." * (ours.shape[1] > 1)
         return f"The values are the same, in another order.{advice}"

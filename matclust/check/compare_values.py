@@ -70,7 +70,7 @@ def _numbers(a: np.ndarray, b: np.ndarray, leeway: Leeway) -> Comparison:
         # A mask on one side picks the rows that the other lists.
         a, b = (np.flatnonzero(x) + 1.0 if x.dtype == bool else x for x in (a, b))
         leeway = leeway._replace(zero_based=True)
-    a, b = (x if x.dtype == np.float32 else x.astype(float) for x in (a, b))
+    a, b = (x if x.dtype == np.float32 else x.astype(float, copy=False) for x in (a, b))
     if leeway.transposed and a.shape == (b.size, b.size) and _is_diagonal(a):
         a = a.diagonal()  # NumPy gives eigenvalues and singular values as a vector.
     is_turned = leeway.transposed and a.ndim == 2 and a.shape[::-1] == b.shape != a.shape
@@ -78,7 +78,7 @@ def _numbers(a: np.ndarray, b: np.ndarray, leeway: Leeway) -> Comparison:
         b = b.T  # So that the message is of the values.
     if a.squeeze().shape == b.squeeze().shape:
         b = b.reshape(a.shape)
-        if np.array_equal(a, b, equal_nan=True):
+        if np.array_equal(a, b):
             return EQUAL
         if leeway.zero_based and np.array_equal(a == -1, b == -1):  # dbscan's noise stays -1.
             a, b = (np.where(x == -1, np.nan, x) for x in (a, b))

@@ -105,6 +105,7 @@ def live(code, *outputs):
         ("r = rand;\nr = 3;\nx = r", ("variable", 3, "4", "x"), "differs"),
         ("y = nosuch(1);\nx = y", ("variable", 2, "4", "x"), "unchecked"),
         ("y = nosuch(1);\nx = 4", ("variable", 2, "4", "x"), "match"),
+        ("load absent.mat\nx.a = 1;\ny = numel(x)", ("variable", 3, "4", "y"), "unchecked"),
         ("x = 1;\nreturn\nx = 4", ("variable", 3, "4", "x"), "differs"),
         ("plot(1)", ("figure", 1, ""), "figure"),
     ],

@@ -53,6 +53,13 @@ def test_planted_slips_are_found_at_their_line():
         ("V = pca(X);", "V = pca(X, nargout=1) * [1, -1]", "flipped", 5),
         ("A = X;\nX(1) = 0;", "A = X\nX[0, 0] = 0", "shared", 5),
         ("a = X(4, 2);\nb = a + 1;", "a = X[4, 2]", "error", 5),
+        ("a = X(4, 2);", "import os; os._exit(1)", "error", 5),
+        ("Y = X; Y(1) = 0;", "Y = X\nY[0, 0] = 0", "shared", 5),
+        ("m = mean(X(:)) / 7; disp(m)", "def f(a):\n return a.mean() / 9\nr = f(X)\nprint(r)",
+         "different", 6),
+        ("m = mean(X) / 7; disp(m)",
+         "class A:\n def f(self):\n  self.r = X.sum(0) / 7\na = A()\na.f()\nprint(a.r)",
+         "different", 7),
         ("n = size(X, 1);", "n = len(X) - 1", "different", 5),
         ("rng(1);\nr = rand(2);", "rng(2)\nr = rand(2)", "different", 5),
         ("s = 0;\nfor k = 1:3, s = s + k; end", "s = 0\nfor k in range(1, 3):\n s += k",
@@ -78,6 +85,10 @@ def test_the_cause_and_the_line_are_named(check, script, port, cause, line):
         ("m = mean(zscore(X))", "m = np.zeros(2)\nprint(m)"),
         ("c = {'a', 'b'; 'c', 'd'};", "c = [['a', 'b'], ['c', 'd']]"),
         ("m = containers.Map({'a', 'b'}, [1.5 2]);", "m = {'b': 2, 'a': 1.5}"),
+        ("rows = [1 3]; Y = X(rows, :);", "rows = np.array([True, False, True, False])\nY = X[rows]"),
+        ("Y = pdist(X); Z = linkage(Y)", "Z = to_scipy(linkage(X))\nprint(Z)"),
+        ("[~, D] = eig(cov(X));", "D = np.linalg.eigvalsh(np.cov(X.T))"),
+        ("c = 'rg'; plot(X(:, 1), c(1))", "c = ['red', 'green']\nplt.plot(X[:, 0], c[0])"),
         ("h = plot(X)", "plt.plot(X)\nplt.show()"),
     ],
 )  # fmt: skip
@@ -90,6 +101,27 @@ def test_other_ways_to_the_same_results_agree(check, script, port):
 def test_what_a_port_leaves_out_is_no_pass(check, line):
     assert check(DATA + line, PY_DATA).status == 3
     assert check(DATA + line, PY_DATA, strict=True).status == 1
+
+
+@pytest.mark.parametrize(
+    ("script", "port"),
+    [
+        ("p = mean(X(:)) / 7; disp(100 * p)", "p = X.mean() / 7 * 100\nprint(p)"),
+        ("v = X(:); s = std(v);", "v = X.ravel()\ns = v.std(ddof=1)"),
+        ("[V, ~] = eig(cov(X)); S = X * V;", "V = -np.linalg.eigh(np.cov(X.T))[1]\nS = X @ V"),
+        ("Y = pdist(X); T = cluster(linkage(Y), 2);",
+         "d = pdist(X, 'cityblock')\nT = cluster(linkage(d), 2)"),
+    ],
+)  # fmt: skip
+def test_another_form_of_a_step_is_neither_blamed_nor_passed(check, script, port):
+    assert check(DATA + script, PY_DATA + port).status == 3
+
+
+@pytest.mark.parametrize(("column", "status"), [(0, 0), (1, 1)])
+def test_many_lines_in_other_words_are_all_compared(check, column, status):
+    script = "R = rand(900, 2); for i = 1:900, fprintf('Row %d: %.3f\\n', i, R(i)); end"
+    port = f"R = rand(900, 2)\nfor i in range(900):\n print('at', i + 1, R[i, {column}])"
+    assert check(script, HEAD + port).status == status
 
 
 def test_a_function_files_variables_are_compared(check):

@@ -37,7 +37,8 @@ def flipped_signs(theirs: Reference, ours: np.ndarray) -> Comparison | None:
     """The record for a table that would fit if some of its columns were negated."""
     if ours.shape != theirs.values.shape or len(ours) < 2 or is_whole(ours):
         return None
-    flipped = theirs.wrong(ours).any(axis=0)
+    head = slice(1000)  # A column's sign shows early.
+    flipped = theirs.wrong(ours[head], head).any(axis=0)
     if not flipped.any() or not theirs.fits(np.where(flipped, -ours, ours)):
         return None
     where = f" in {listed('column', np.flatnonzero(flipped))}" * (ours.shape[1] > 1)

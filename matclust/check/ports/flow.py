@@ -16,6 +16,7 @@ from matclust.check.tracing.plain import Plain, as_matrix, leaves, packed
 from matclust.check.tracing.trace import Step, Trace, key_of
 from matclust.mscript.errors import Place
 
+_LARGE = 1_000_000
 _MOST_SLICES = 30  # The rows or columns of a table that count as values of their own.
 # Each line that draws random numbers depends on the last one that did.
 _DRAWING = {"rand", "randn", "randi", "randperm", "randsample", "datasample", "mvnrnd", "normrnd"}
@@ -117,7 +118,12 @@ def numbers_of(value: Plain) -> np.ndarray | None:
     if array is None or not array.size or array.dtype.kind == "c":
         return None
     tree = converted(array) if array.shape[1:] == (4,) and is_whole(array[:, 3]) else None
-    return array if tree is None else tree
+    return thinned(array if tree is None else tree)
+
+
+def thinned(array: np.ndarray) -> np.ndarray:
+    """An even sample of a large array, which is enough to know it by."""
+    return array if array.size <= _LARGE else array.flat[:: array.size // _LARGE * 8 + 1]
 
 
 def is_commonplace(value: Plain) -> bool:

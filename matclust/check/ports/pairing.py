@@ -13,7 +13,7 @@ from matclust.check.arrays.labels import count_labels, renumbered
 from matclust.check.arrays.tolerance import is_whole
 from matclust.check.compare_values import EXACT, Leeway, compare_values
 from matclust.check.findings import Finding, judged
-from matclust.check.ports.flow import Computed, Flow, are_alike, is_commonplace, numbers_of
+from matclust.check.ports.flow import Computed, Flow, are_alike, is_commonplace, numbers_of, thinned
 from matclust.check.ports.loops import wrong_seeds
 from matclust.check.tracing.plain import Columns, Plain, as_matrix, is_numbers, packed
 from matclust.check.tracing.python import PythonTrace
@@ -162,23 +162,25 @@ class Pairing:
                 return found
         return None
 
-    def _strangers(self, name: str) -> Iterator[tuple[Step, Comparison]]:
+    def _strangers(self, name: str) -> Iterator[Step]:
         """The port's unpaired variables of this one's size, with values that the script lacks."""
         theirs = self.script.final[name].value
-        if name in self.script.roles.counters:
-            return
-        for ours in self.port.final.values():
+        for ours in () if name in self.script.roles.counters else self.port.final.values():
             is_taken = ours.name in self.partners.values() or bare(ours.name) in self.port.counters
-            if not is_taken and _may_match(theirs, ours.value):
-                found = self.compare(name, theirs, ours.value)
-                if found is not None and not self.in_script.has(ours.value):
-                    yield ours, found
+            if (
+                not is_taken
+                and _may_match(theirs, ours.value)
+                and not self.in_script.has(ours.value)
+            ):
+                yield ours
 
     def _pair_by_sign(self, name: str) -> None:
         """Pair values that nothing on the other side has, if they are plainly meant to be one."""
         theirs = self.script.final[name]
         is_last_result = name not in self.script.names_read
-        for ours, found in self._strangers(name):
+        for ours in self._strangers(name):
+            if (found := self.compare(name, theirs.value, ours.value)) is None:
+                continue
             is_known_slip = found.cause in ("divisor", "flipped")
             is_namesake = spelling(key_of(ours.name)) == spelling(name)
             is_in_its_place = ours is self.likeliest(name) and self._inputs_agree(theirs, ours)
@@ -194,7 +196,7 @@ class Pairing:
     def likeliest(self, name: str) -> Step | None:
         """A variable of the port's that may have been meant for this one, and is not it."""
         theirs = self.script.final[name].value
-        alike = (x for x, _ in self._strangers(name) if are_alike(theirs, x.value))
+        alike = (x for x in self._strangers(name) if are_alike(theirs, x.value))
         return None if is_commonplace(theirs) else next(alike, None)
 
     def names_of(self, partner: str) -> list[str]:
@@ -252,6 +254,8 @@ def _are_labels(value: Plain) -> bool:
 def _may_equal(theirs: Plain, ours: Plain) -> bool:
     """A quick test of kind and size, and of the sum of numbers that no convention changes."""
     if is_numbers(theirs) and is_numbers(ours) and theirs.size == ours.size:
+        if theirs.squeeze().shape == ours.squeeze().shape:
+            theirs, ours = thinned(theirs), thinned(ours)
         a, b = (np.nansum(np.abs(side), dtype=float) for side in (theirs, ours))
         return a == b or abs(a - b) <= 1e-4 * a + 1e-6 or is_whole(theirs.real)
     return _may_match(theirs, ours)

@@ -22,13 +22,15 @@ from matclust.check.ports.printed_items import (
     find_renumbered,
     find_zero_based,
     items_in,
+    out_of_order,
     pair_equal_lines,
 )
 from matclust.check.tokens import Token, count_numbers, excerpt, tokens_in, tokens_of, words_in
 from matclust.check.tracing.plain import size_of
 
 _LARGEST_SHOWN = 100_000
-_MOST_SEARCHES = 500  # Lines that are not printed alike, beyond which the rest are unchecked.
+# Of lines that are not printed in order, those beyond these limits are unchecked.
+_FEWEST_SEARCHES, _MOST_LINES_SEARCHED = 20, 100_000
 
 
 def compare_printed(pairing: Pairing) -> Finding | None:
@@ -52,8 +54,9 @@ def compare_printed(pairing: Pairing) -> Finding | None:
         item.tokens = _content(item, wording)
     huge = [item for item in missing if size_of(item.origin.shown) >= _LARGEST_SHOWN]
     missing = [item for item in missing if item.tokens]
-    searched, beyond = missing[:_MOST_SEARCHES], huge + missing[_MOST_SEARCHES:]
-    missing = searched
+    missing = list(out_of_order(missing, left, pairing.orders))
+    most = max(_FEWEST_SEARCHES, _MOST_LINES_SEARCHED // (len(left) + 1))
+    missing, beyond = missing[:most], huge + missing[most:]
     for whole in (True, False):  # A part of a long line may be there by chance.
         missing = [x for x in missing if not find(x, x.tokens, left, whole)]
         missing = [x for x in missing if not find_renumbered(x, left, pairing.orders, whole)]
@@ -119,7 +122,9 @@ def _counterpart(
         reads = port.reads[lines[0].origin.place]
         is_bare = item.origin.shown is not None or not item.words or not lines[0].words
         is_paired = lines[0].origin.place in partners
-        is_alike = (is_bare or is_paired) and count == count_numbers(item.tokens)
+        numbers = ([x for x in side.tokens if not x.is_word] for side in (item, lines[0]))
+        is_near = 2 * sum(map(Token.fits, *numbers)) >= count
+        is_alike = (is_bare or is_paired or is_near) and count == count_numbers(item.tokens)
         # A DataFrame is printed with more numbers than it holds.
         inputs = pairing.port_flow.inputs(lines[0].origin.place, lines[0].origin.time)
         is_alike |= count > 3 and any(are_alike(item.origin.shown, step.value) for step in inputs)
@@ -160,6 +165,6 @@ def _differs(item: Item, other: Item | None, message: str = "") -> Finding:
     if other is None:
         return finding
     numbers = (token for token in other.tokens if not token.is_word)
-    wrong = next((x for x in numbers if not any(map(x.fits, item.tokens[:_MOST_SEARCHES]))), None)
+    wrong = next((x for x in numbers if not any(map(x.fits, item.tokens[:500]))), None)
     shown = wrong and (np.array([wrong.value]), wrong.room)
     return finding._replace(python=other.origin.place, time=other.origin.time, shown=shown)

@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby, product
+from itertools import groupby, islice, product
 from typing import Any
 
 from matclust.check.arrays.trees import as_tree
@@ -17,6 +17,7 @@ from matclust.check.tracing.trace import Printed
 from matclust.hierarchy.scipy_trees import to_scipy
 
 _MOST_UNORDERED = 2000
+_NEXT_LINES = 5
 
 
 @dataclass(eq=False)
@@ -72,6 +73,22 @@ def pair_equal_lines(theirs: list[Item], ours: list[Item]) -> None:
                     each.found_at = run[0].origin.time
                 waiting[lines[0]].remove(start)
                 break
+
+
+def out_of_order(
+    items: list[Item], lines: list[Item], orders: list[dict[int, int]]
+) -> Iterator[Item]:
+    """Find each item in the port's next few lines, and give those that are not there."""
+    waiting = deque(line for line in lines if count_numbers(line.tokens))
+    for item in items:
+        near = list(islice(waiting, _NEXT_LINES))
+        if count_numbers(item.tokens) and (
+            find(item, item.tokens, near, whole=True) or find_renumbered(item, near, orders, True)
+        ):
+            while any(not count_numbers(line.tokens) for line in islice(waiting, _NEXT_LINES)):
+                waiting.popleft()
+        else:
+            yield item
 
 
 def _with_numbers(tokens: list[Token], change: Callable[[Any], Any]) -> Iterator[list[Token]]:

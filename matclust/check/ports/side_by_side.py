@@ -33,7 +33,9 @@ from matclust.errors import InputError
 
 TEXT, STOP = "printed text", "the port's run"
 # Loading matplotlib is slow, so figures are watched only if either side may draw.
-_DRAWING = re.compile("plot|plt|pylab|seaborn|dendrogram|gscatter|silhouette|clustergram")
+_DRAWING = re.compile(
+    r"plot|pylab|seaborn|dendrogram|gscatter|clustergram|^[^=\n]*(,.*=.*)?silhouette\(", re.M
+)
 
 
 def check_script(

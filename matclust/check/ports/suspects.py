@@ -16,7 +16,7 @@ from matclust.check.findings import (
     Finding,
     Parting,
 )
-from matclust.check.ports.flow import are_alike, are_among, is_commonplace, numbers_of
+from matclust.check.ports.flow import are_alike, are_among, is_commonplace, numbers_of, thinned
 from matclust.check.ports.pairing import Pairing, at_steps
 from matclust.check.tracing.plain import Plain, is_numbers, leaves
 from matclust.check.tracing.trace import Step, bare
@@ -194,8 +194,8 @@ class Search:
 
 
 def _all_numbers(value: Plain) -> np.ndarray:
-    arrays = (x.ravel() for x in leaves(value) if not isinstance(x, str) and x.dtype.kind != "c")
-    return np.concatenate([np.empty(0), *arrays])
+    arrays = (x for x in leaves(value) if not isinstance(x, str) and x.dtype.kind != "c")
+    return np.concatenate([np.empty(0), *(thinned(x).ravel() for x in arrays)])
 
 
 def _is_precise(value: Plain) -> bool:

@@ -105,6 +105,9 @@ def _judged(
         if any(node.line <= line <= max(node.line, node.last_line) for line in stored.lines)
     ]
     found = _compared(stored, printed) if printed else None
+    shown = [trace.objects[line] for line in stored.lines if line in trace.objects]
+    if found is None and shown and _same_numbers(stored.text, _HEADING.sub("", shown[0])):
+        found = _SAME  # MATLAB translates the words of an object's display.
     if found:
         return judged("output", found)
     names = {name for node in statements for name in names_in(node)}
@@ -117,7 +120,7 @@ def _judged(
         return Finding(SKIPPED, "arbitrary", note=note)
     if doubt := next(filter(None, map(doubts.lines.get, stored.lines)), None):
         return doubt
-    if found is None and (stored.kind == "variableString" or trace.hidden & set(stored.lines)):
+    if found is None and (stored.kind == "variableString" or shown):
         return Finding(UNCHECKED, "output", note="How an object is displayed is not compared.")
     return judged(
         "output", f"Only MATLAB prints {excerpt(stored.text)}." if found is None else found
@@ -198,6 +201,11 @@ def _only_signs(stored: Stored, printed: list[Printed]) -> bool:
             unsigned = stored._replace(text=re.sub(r"(?<!e)-", " ", stored.text))
             return bool(_compared_matrix(unsigned, np.abs(value)))
     return _fit(theirs, ours)
+
+
+def _same_numbers(theirs: str, ours: str) -> bool:
+    a, b = ([token for token in tokens_in(text) if not token.is_word] for text in (theirs, ours))
+    return bool(a) and _fit(a, b)
 
 
 def _fit(theirs: list[Token], ours: list[Token]) -> bool:

@@ -39,7 +39,7 @@ def read_outputs(path: Path) -> list[Stored]:
                     "matclust:TooLarge", f"{path} holds over {_MOST_BYTES // 10**6} MB of outputs."
                 )
             root = ElementTree.fromstring(archive.read(_MEMBER))
-    except (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, RuntimeError):
+    except (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, RuntimeError, LookupError):
         raise InputError(
             "matclust:NotLiveScript", f"{path} is damaged, or is not a Live Script."
         ) from None

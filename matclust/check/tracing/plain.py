@@ -1,7 +1,7 @@
 """One form for the values of both languages, so that they can be compared.
 
 A plain value is an array of numbers, text, a list or a dict of plain values, or None for what
-cannot be compared, such as a function or a graphics handle. It shares no memory with the original.
+cannot be compared, such as a function or a graphics handle. Later writes leave it as it is.
 """
 
 from __future__ import annotations
@@ -39,7 +39,7 @@ def from_script(value: v.Value, depth: int = _DEEPEST) -> Plain:
         rows = v.char_rows(value) if v.numel(value) else [""]
         return rows[0] if len(rows) == 1 else [row.rstrip() for row in rows]
     if isinstance(value, (float, bool, np.ndarray)):
-        return np.array(value)
+        return np.asarray(value)  # A script copies an array that is kept before it changes it.
     if isinstance(value, v.Boxed):
         data = value.labels() if isinstance(value, v.Categorical) else value.data
         return packed([from_script(item, depth - 1) for item in data.flat], data.shape)

@@ -220,4 +220,8 @@ class _Recorder(io.TextIOWrapper):
 
     def finish(self, variables: dict[str, Any]) -> None:
         for name, (place, time, value) in self.latest.items():
-            self.trace.finish(place, time, name, _plain(variables.get(name, value)))
+            value = variables.get(name, value)
+            is_plain = (
+                type(value) is np.ndarray and value.dtype.kind == "f"
+            )  # It needs no copy now.
+            self.trace.finish(place, time, name, value if is_plain else _plain(value))

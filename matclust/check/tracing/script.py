@@ -39,7 +39,7 @@ class ScriptTrace(Trace):
     seed: int = 0
     roles: Roles = field(default_factory=Roles)
     parts: list[Step] = field(default_factory=list)
-    hidden: set[int] = field(default_factory=set)  # Lines that displayed a handle or an object.
+    objects: dict[int, str] = field(default_factory=dict)  # Their display, by line.
     repeated_eigenvalues: set[Place] = field(default_factory=set)  # Rounding picks their vectors.
 
 
@@ -185,7 +185,7 @@ class _Recorder(Observer):
             shown = [frame.visible()[variable]]
         value, line = from_script(shown[0]) if shown else None, self.trace.session.line
         if shown and (value is None or isinstance(value, Properties)):
-            self.trace.hidden.add(line)
+            self.trace.objects[line] = text
             return
         if shown and not variable and is_text(shown[0]):
             value = None
