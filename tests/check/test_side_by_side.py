@@ -85,10 +85,10 @@ def test_the_cause_and_the_line_are_named(check, script, port, cause, line):
         ("m = mean(zscore(X))", "m = np.zeros(2)\nprint(m)"),
         ("c = {'a', 'b'; 'c', 'd'};", "c = [['a', 'b'], ['c', 'd']]"),
         ("m = containers.Map({'a', 'b'}, [1.5 2]);", "m = {'b': 2, 'a': 1.5}"),
-        ("rows = [1 3]; Y = X(rows, :);", "rows = np.array([True, False, True, False])\nY = X[rows]"),
+        ("rows = [1 3]; Y = X(rows, :);", "rows = np.arange(4) % 2 == 0\nY = X[rows]"),
         ("Y = pdist(X); Z = linkage(Y)", "Z = to_scipy(linkage(X))\nprint(Z)"),
         ("[~, D] = eig(cov(X));", "D = np.linalg.eigvalsh(np.cov(X.T))"),
-        ("c = 'rg'; plot(X(:, 1), c(1))", "c = ['red', 'green']\nplt.plot(X[:, 0], c[0])"),
+        ("c = 'rg';\nplot(X(:, 1), c(1))", "c = ['red', 'green']\nplt.plot(X[:, 0], c[0])"),
         ("h = plot(X)", "plt.plot(X)\nplt.show()"),
     ],
 )  # fmt: skip
@@ -110,7 +110,7 @@ def test_what_a_port_leaves_out_is_no_pass(check, line):
         ("v = X(:); s = std(v);", "v = X.ravel()\ns = v.std(ddof=1)"),
         ("[V, ~] = eig(cov(X)); S = X * V;", "V = -np.linalg.eigh(np.cov(X.T))[1]\nS = X @ V"),
         ("Y = pdist(X); T = cluster(linkage(Y), 2);",
-         "d = pdist(X, 'cityblock')\nT = cluster(linkage(d), 2)"),
+         "d = pdist(X, 'minkowski', 2.01)\nT = cluster(linkage(d), 2)"),
     ],
 )  # fmt: skip
 def test_another_form_of_a_step_is_neither_blamed_nor_passed(check, script, port):
@@ -122,6 +122,20 @@ def test_many_lines_in_other_words_are_all_compared(check, column, status):
     script = "R = rand(900, 2); for i = 1:900, fprintf('Row %d: %.3f\\n', i, R(i)); end"
     port = f"R = rand(900, 2)\nfor i in range(900):\n print('at', i + 1, R[i, {column}])"
     assert check(script, HEAD + port).status == status
+
+
+@pytest.mark.parametrize(
+    ("script", "port", "hint"),
+    [
+        ("q = prctile(X(:, 1), 30);", "q = np.percentile(X[:, 0], 30)", "hazen"),
+        ("R = cov(X);", "R = np.cov(X)", "rowvar=False"),
+        ("v = X(:);", "v = X.ravel()", "order='F'"),
+        ("s = mean(silhouette(X, [1 1 2 2]'));",
+         "from sklearn.metrics import *\ns = silhouette_score(X, [1, 1, 2, 2])", "sqeuclidean"),
+    ],
+)  # fmt: skip
+def test_a_known_trap_is_named(check, script, port, hint):
+    assert hint in check(DATA + script, PY_DATA + port).parting.message
 
 
 def test_a_function_files_variables_are_compared(check):

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 
+import numpy as np
+
 from matclust.check.findings import (
     DIFFERS,
     Finding,
     Parting,
 )
+from matclust.check.ports.flow import numbers_of
 from matclust.check.ports.loops import wrong_loops, wrong_seeds
 from matclust.check.ports.pairing import Pairing
 from matclust.check.ports.suspects import Search
@@ -23,14 +26,16 @@ _HINTS = {
         "scikit-learn's silhouette is Euclidean, and MATLAB's default is metric='sqeuclidean'."
     ),
     r"\b(np|numpy)\.(percentile|quantile)\((?!.*method)": "MATLAB's prctile is method='hazen'.",
+    r"\bround\(": "NumPy rounds a half to the even number, and MATLAB away from zero.",
+    r"\bfcluster\((?!.*(maxclust|distance))": "By default, fcluster cuts by inconsistency.",
+}
+_MATRIX_HINTS = {
     r"\b(np|numpy)\.(cov|corrcoef)\((?!.*(rowvar=False|\.T\b))": (
         "NumPy takes each row for a variable, and MATLAB each column, which is rowvar=False."
     ),
-    r"\bfcluster\((?!.*(maxclust|distance))": "By default, fcluster cuts by inconsistency.",
     r"\b(reshape|ravel|flatten)\((?!.*order)": (
         "NumPy takes elements row by row, and MATLAB column by column, which is order='F'."
     ),
-    r"\bround\(": "NumPy rounds a half to the even number, and MATLAB away from zero.",
     r"^(?!.*axis=).*\.(sum|mean|std|var|min|max|median)\(([a-zA-Z]\w*|ddof=1)?\)": (
         "With no axis, NumPy works on all the elements, and MATLAB on each column."
     ),
@@ -50,10 +55,11 @@ def first_parting(pairing: Pairing, findings: dict[str, Finding]) -> Parting | N
         *([item for item in wrong.items() if not search.is_harmless(item[0])] or wrong.items()),
     ]
     parting = search.traced_back(*min(faults, key=lambda fault: fault[1].time))
-    if parting.python and parting.cause == "different":
-        hints = (
-            hint for pattern, hint in _HINTS.items() if re.search(pattern, parting.python.text)
-        )
-        if hint := next(hints, ""):
+    if parting.python is None or parting.cause != "different":
+        return parting
+    inputs = pairing.port_flow.inputs(parting.python, pairing.port.time + 1)
+    has_matrix = any(np.ndim(numbers_of(step.value)) > 1 for step in inputs)
+    for pattern, hint in (_HINTS | (_MATRIX_HINTS if has_matrix else {})).items():
+        if re.search(pattern, parting.python.text):
             return parting._replace(message=f"{parting.message} A likely cause: {hint}")
     return parting

@@ -124,9 +124,12 @@ class Search:
             )
             is_mask = step.value.dtype == bool if is_numbers(step.value) else True
             return theirs[0] if (is_misshapen or is_start) and not is_mask else None
-        missed = (x for x in theirs if is_commonplace(x.value) or not self.in_port.has(x.value))
-        alike = [x for x in missed if are_alike(x.value, step.value)]
-        return min(alike, key=lambda x: is_commonplace(x.value), default=None)
+        if is_commonplace(step.value):
+            return theirs[-1]
+        missed = (
+            x for x in theirs if not is_commonplace(x.value) and not self.in_port.has(x.value)
+        )
+        return next((x for x in missed if are_alike(x.value, step.value)), None)
 
     def _counterpart(self, step: Step) -> Step | None:
         """The script's value that a step of the port's was meant to be, if one shows."""
@@ -159,10 +162,12 @@ class Search:
             is_after = alias and (step is partner or alias.time < time)
             if alias and step.time < alias.time and is_after and self.in_script.has(step.value):
                 return parting._replace(python=alias.bound, cause="shared", message=str(alias))
-        source = self._source(parting.python, time, finding.shown)
-        own = [x for x in behind if x.time not in self.cleared and x.place != source]
+        source, time = self._source(parting.python, time, finding.shown)
+        own = self.flow.ancestors([(source, time)], self._is_right)
+        own = [x for x in own if x.time not in self.cleared and x.place != source]
         own = [x for x in own if self._may_be_wrong(x) and not is_commonplace(x.value)]
-        if not (own := [x for x in own if numbers_of(x.value) is not None]):
+        # Row numbers and masks are the likeliest steps of the port's own.
+        if not (own := [x for x in own if not is_whole(_all_numbers(x.value))]):
             return parting._replace(python=source)
         note = f"The script has nothing like {bare(own[0].name)}, so the slip is in line "
         note += f"{own[0].place.line}, in line {source.line}, or between."
@@ -171,7 +176,9 @@ class Search:
             source = own[0].place
         return parting._replace(python=source, message=f"{parting.message} {note}")
 
-    def _source(self, place: Place, time: float, shown: tuple[np.ndarray, float] | None) -> Place:
+    def _source(
+        self, place: Place, time: float, shown: tuple[np.ndarray, float] | None
+    ) -> tuple[Place, float]:
         """The line that made a wrong value, if this one only shows it or passes it on."""
         made = [x for x in self.pairing.port.history if x.place == place and x.time <= time]
         if shown is None:
@@ -183,7 +190,7 @@ class Search:
             if (holder := next((x for x in inputs if self._brings(x, *shown)), None)) is None:
                 break
             place, time = holder.place, holder.time
-        return place
+        return place, time
 
     def _brings(self, step: Step, wrong: np.ndarray, room: float) -> bool:
         """Whether a step has the wrong numbers. A small one may be in any long array by chance."""
