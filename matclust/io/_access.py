@@ -109,11 +109,9 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[str]:
     scratch = os.path.join(folder, f"{prefix}{os.getpid()}-{os.urandom(4).hex()}{suffix}")
     try:
         _clear_leftovers(folder, prefix)
-        if os.path.exists(target):
-            # Renaming would get round a read-only file's protection.
-            open(target, "ab").close()
         open(scratch, "xb").close()
         if os.path.exists(target):
+            open(target, "ab").close()  # Renaming would get round a read-only file's protection.
             shutil.copymode(target, scratch)
         yield scratch
         os.replace(scratch, target)

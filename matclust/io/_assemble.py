@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, chain, pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
-from matclust._runtime.parallel import WORTH_SHARING, parallel_tasks
 from matclust._runtime.progress import Progress
-from matclust._runtime.resources import thread_count
 from matclust.errors import InputError, warn
 from matclust.io._cells import Style, number_style, proven_decimal
 from matclust.io._columns import ColumnReader, is_code, plain_numbers
@@ -50,15 +48,7 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     if positional:
         top = area.top if header is None or not area.top else header_rows[-1].line + 1
         body = _with_blank_rows(body, top, area.bottom, grid, request)
-    sizes = [len(row.cells) for row in body]
-    width = max(*sizes, len(header or ()), *(len(block.columns) for block in grid.blocks), 0)
-    if positional and area.left and area.right:
-        width = area.right - area.left + 1
-        check_sheet(request.name, len(body), width, "the end of the range")
-    in_blocks = sum(len(block.lines) for block in grid.blocks)
-    cells = sum(sizes) + sum(len(block.lines) * len(block.columns) for block in grid.blocks)
-    check_padding(request.name, len(body) + in_blocks, width, cells)
-    require_room(request.name, 8 * width * (2 * len(body) + in_blocks))
+    width = _checked_width(header or (), body, grid, request, area)
     decimal = request.decimal or grid.decimal or proven_decimal(_cells(body, grid), grid.separator)
     style = number_style(decimal, grid.separator)
     blocks = sorted([*_as_blocks(body, width, grid, style), *grid.blocks], key=lambda b: b.lines[0])
@@ -74,16 +64,15 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     if totals:
         blocks = _without(blocks, [line for line, _ in totals])
         lines, matrix, columns = _read_columns(blocks, named, grid, style, request)
-    if labels and header:
-        columns = [
-            replace(c, label=labels.get(at, "")) for at, c in zip(kept, columns, strict=True)
-        ]
+    for number, at in enumerate(kept):
+        if header and at in labels:
+            columns[number] = replace(columns[number], label=labels[at])
     notes = [*grid.comments, *((row.line, row.text()) for row in skipped), *totals]
     return Table(
         columns,
         lines,
         request.path,
-        "text" if grid.sheet is None else "excel",
+        grid.format,
         header=header is not None,
         sheet=grid.sheet,
         other_sheets=grid.other_sheets,
@@ -97,12 +86,27 @@ def assemble(grid: Grid, request: Request, area: Area) -> Table:
     )
 
 
+def _checked_width(
+    header: Sequence[Any], body: Sequence[Row], grid: Grid, request: Request, area: Area
+) -> int:
+    """How many columns the table has. One that is too large to lay out is refused."""
+    sizes = [len(row.cells) for row in body]
+    width = max(*sizes, len(header), *(len(block.columns) for block in grid.blocks))
+    if "blanks" in request.keep and area.left and area.right:
+        width = area.right - area.left + 1
+        check_sheet(request.name, len(body), width, "the end of the range")
+    bulk_rows = sum(len(block.lines) for block in grid.blocks)
+    bulk_cells = sum(len(block.lines) * len(block.columns) for block in grid.blocks)
+    check_padding(request.name, len(body) + bulk_rows, width, sum(sizes) + bulk_cells)
+    require_room(request.name, 8 * width * (2 * len(body) + bulk_rows))
+    return width
+
+
 def _without_rows(header: Sequence[Any], grid: Grid, request: Request) -> Table:
     titles = distinct_titles([title_text(cell, request.verbatim) for cell in header])
     columns = [Column(title, "empty", np.empty(0)) for title in titles]
-    form: Any = "text" if grid.sheet is None else "excel"
     matrix = np.empty((0, len(columns)))
-    return Table(columns, np.empty(0, np.int64), request.path, form, matrix=matrix)
+    return Table(columns, np.empty(0, np.int64), request.path, grid.format, matrix=matrix)
 
 
 def _read_columns(
@@ -110,7 +114,7 @@ def _read_columns(
 ) -> tuple[np.ndarray, np.ndarray, list[Column]]:
     """The rows' lines, the matrix, and the columns that `titles` names by their places."""
     lines = np.concatenate([block.lines for block in blocks])
-    matrix = _numeric_parts(blocks, list(titles), len(lines), request.name)
+    matrix = _numeric_parts(blocks, list(titles), len(lines))
     reader = ColumnReader(request, style, lambda row, at: grid.place(int(lines[row]), at))
     columns = []
     numeric = min(len(block.columns) if block.is_numeric else 0 for block in blocks)
@@ -141,9 +145,9 @@ def _totals(
         cells = (column.unread.get(row, column.values[row]) for column in columns[:EDGE])
         return int(lines[row]), Row(0, [cell for cell in cells if cell == cell]).text()
 
-    certain, doubtful = (
-        [described(row) for row in rows if lines[row] != area.top] for rows in find_totals(columns)
-    )
+    totals = find_totals(columns)
+    certain = [described(row) for row in totals.certain if lines[row] != area.top]
+    doubtful = [described(row) for row in totals.doubtful if lines[row] != area.top]
     if keep and certain:
         line, text = certain[-1]
         warn(
@@ -221,23 +225,17 @@ def _is_used(blocks: Sequence[Block], at: int) -> bool:
     )
 
 
-def _numeric_parts(
-    blocks: Sequence[Block], kept: Sequence[int], rows: int, name: str
-) -> np.ndarray:
+def _numeric_parts(blocks: Sequence[Block], kept: Sequence[int], rows: int) -> np.ndarray:
     """A matrix with the parts that are numbers already in their places, and the rest unset."""
     matrix = np.empty((rows, len(kept)), order="F")
-    starts = [0, *accumulate(len(block.lines) for block in blocks)]
-
-    def copy(number: int) -> None:
-        target = matrix[starts[number] : starts[number + 1]]
-        parts = blocks[number].columns
-        if blocks[number].is_numeric and len(parts) == len(kept) > kept[-1]:
-            target[:] = parts.T
-            return
+    start = 0
+    for block in blocks:
+        target = matrix[start : start + len(block.lines)]
+        start += len(block.lines)
+        if block.is_numeric and len(block.columns) == len(kept) > kept[-1]:
+            target[:] = block.columns.T
+            continue
         for column, at in enumerate(kept):
-            if not is_cells(part := _part(blocks[number], at)):
+            if not is_cells(part := _part(block, at)):
                 target[:, column] = part
-
-    threads = thread_count() if matrix.size > WORTH_SHARING else 1
-    parallel_tasks(copy, len(blocks), f"Reading {name}", threads)
     return matrix

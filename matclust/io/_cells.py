@@ -63,15 +63,19 @@ class Style(NamedTuple):
     """How a file writes its numbers."""
 
     decimal: str = "."
-    unsure: str = ""  # The marks that, in 1,234 or 1.234, might be either decimal or thousands.
+    ambiguous_marks: str = ""  # Those that, in 1,234 or 1.234, may be decimal or thousands.
+
+    def is_ambiguous(self, number: ParsedNumber) -> bool:
+        """Whether `number` could be read two ways in this file."""
+        return bool(number.ambiguous_mark) and number.ambiguous_mark in self.ambiguous_marks
 
 
-class Figure(NamedTuple):
+class ParsedNumber(NamedTuple):
     """A number read from text."""
 
     value: float
     unit: str
-    either: str  # The mark, if the number would also be one with the other decimal mark.
+    ambiguous_mark: str  # Its mark, if it would also be a number with the other decimal mark.
 
 
 @cache
@@ -138,10 +142,10 @@ def is_date(cell: Any) -> bool:
     return isinstance(cell, (date, time, timedelta))
 
 
-def figure(text: str, decimal: str) -> Figure | None:
+def parse_number(text: str, decimal: str) -> ParsedNumber | None:
     """The number that tidy `text` spells with the given decimal mark, if it spells one.
 
-    >>> [figure(text, ".").value for text in ("1,234.5", "($3)", "12.5%", "−４")]
+    >>> [parse_number(text, ".").value for text in ("1,234.5", "($3)", "12.5%", "−４")]
     [1234.5, -3.0, 0.125, -4.0]
     """
     if len(text) > _LONGEST or (text[:1].isalpha() and text[0] not in "iI"):
@@ -159,17 +163,18 @@ def figure(text: str, decimal: str) -> Figure | None:
     found = _number_pattern(decimal).fullmatch(text)
     if found is None:
         if text.lower().lstrip("+-") in ("inf", "infinity", "∞"):
-            return Figure(float("-inf" if text[0] == "-" else "inf"), "", "")
+            return ParsedNumber(float("-inf" if text[0] == "-" else "inf"), "", "")
         return None
     sign, before, second, digits, power, last, after = found.groups("")
     signs = sign + second + last
     if len(signs) > 1 or (before and after):
         return None
-    either = digits[-4] if _pattern(_TWO_WAYS).fullmatch(digits) and not power else ""
+    ambiguous = digits[-4] if _pattern(_TWO_WAYS).fullmatch(digits) and not power else ""
     for mark in " '’" + ("," if decimal == "." else "."):
         digits = digits.replace(mark, "")
     exponent = int(power or 0) - _POWERS.get(after, 0)
-    return Figure(float(f"{signs}{digits.replace(',', '.')}e{exponent}"), before or after, either)
+    value = float(f"{signs}{digits.replace(',', '.')}e{exponent}")
+    return ParsedNumber(value, before or after, ambiguous)
 
 
 def fraction(cell: Any) -> float | None:
@@ -189,7 +194,7 @@ def value_of(cell: Any) -> float:
     if _is_plain(cell):
         return float(cell)
     text = tidy(cell)
-    found = figure(text, ".") or figure(text, ",")
+    found = parse_number(text, ".") or parse_number(text, ",")
     return nan if found is None else found.value
 
 
@@ -209,7 +214,7 @@ def classify(cell: Any) -> int:
         return MISSING if text else BLANK
     if starts_as_word(text):
         return WORD
-    if figure(text, ".") or figure(text, ","):
+    if parse_number(text, ".") or parse_number(text, ","):
         return NUMBER
     return DATE if is_date(text) else WORD
 
@@ -224,7 +229,7 @@ def proven_decimal(cells: Iterable[Any], separator: str | None) -> str | None:
     for cell in filter(is_str, cells):
         if "." in cell or "," in cell:
             text = tidy(cell)
-            fits = [mark for mark in votes if figure(text, mark)]
+            fits = [mark for mark in votes if parse_number(text, mark)]
             if len(fits) == 1 or (fits and separator == "," and "." in text):
                 votes[fits[0]] += 1
                 if votes[fits[0]] == 100:

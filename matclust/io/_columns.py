@@ -20,11 +20,11 @@ from matclust.io._cells import (
     Style,
     Verbatim,
     classify,
-    figure,
     fraction,
     is_date,
     is_missing,
     is_str,
+    parse_number,
     tidy,
     value_of,
 )
@@ -55,7 +55,7 @@ def plain_numbers(cells: np.ndarray, style: Style) -> np.ndarray | None:
     except (ValueError, TypeError):
         return None
     text = "".join(filter(is_str, cells.ravel().tolist()))
-    other_point = "." in text and (style.decimal != "." or "." in style.unsure)
+    other_point = "." in text and (style.decimal != "." or "." in style.ambiguous_marks)
     return None if other_point or "_" in text else numbers  # Python reads 1_2 as twelve.
 
 
@@ -135,7 +135,8 @@ class ColumnReader:
         if plain is not None:
             numbers[start : start + len(cells)] = plain
             return
-        decimal, unsure = self._style
+        decimal = self._style.decimal
+        points = 0 if decimal in self._style.ambiguous_marks else 1  # That a plain number may have.
         values = []
         for row, cell in enumerate(cells.tolist(), start):
             value = np.nan
@@ -144,11 +145,11 @@ class ColumnReader:
                     unread[row] = cell
                 else:
                     value = cell
-            elif cell.removeprefix("-").replace(decimal, "", decimal not in unsure).isdecimal():
+            elif cell.removeprefix("-").replace(decimal, "", points).isdecimal():
                 value = float(cell.replace(",", "."))
             elif not is_missing(text := tidy(cell)) and text not in self._missing:
-                found = figure(text, decimal)
-                if found is None or (found.either and found.either in unsure):
+                found = parse_number(text, decimal)
+                if found is None or self._style.is_ambiguous(found):
                     unread[row] = text
                 else:
                     value = found.value
@@ -161,7 +162,7 @@ class ColumnReader:
         self, title: str, parts: Sequence[np.ndarray], sample: Sequence[Any] = ()
     ) -> Column:
         """A column of text, or of dates if `sample` has mostly those."""
-        tidied = [self._tidied(part) if isinstance(part, np.ndarray) else part for part in parts]
+        tidied = [self._texts(part) if isinstance(part, np.ndarray) else part for part in parts]
         if self._request.strings and not all(isinstance(part, np.ndarray) for part in parts):
             import pandas as pd
 
@@ -173,11 +174,9 @@ class ColumnReader:
         if self._missing:
             values[[cell in self._missing for cell in values.tolist()]] = ""
         kinds = Counter(map(classify, sample))
-        if kinds[DATE] > kinds[WORD]:
-            return Column(title, "date", values)
-        return Column(title, "text", values)
+        return Column(title, "date" if kinds[DATE] > kinds[WORD] else "text", values)
 
-    def _tidied(self, part: np.ndarray) -> np.ndarray:
+    def _texts(self, part: np.ndarray) -> np.ndarray:
         cells = _tidied(part)
         if self._request.verbatim and Verbatim in set(map(type, part.tolist())):
             for row, cell in enumerate(part.tolist()):
@@ -186,20 +185,15 @@ class ColumnReader:
 
     def _problem(self, title: str, at: int, unread: dict[int, str]) -> InputError:
         request = self._request
-        unsure = (
-            (row, text)
-            for row, text in unread.items()
-            if (found := figure(text, ".")) and found.either and found.either in self._style.unsure
-        )
-        row, text = next(unsure, (None, ""))
-        if row is not None:
-            return InputError(
-                "matclust:AmbiguousNumber",
-                f"{request.name}, {self._place(row, at)}: the mark in {text!r} may be a decimal "
-                "mark or may group thousands, and nothing else in the file tells which. Give the "
-                f"decimal mark: {request.option('decimal', '.')} or "
-                f"{request.option('decimal', ',')}.",
-            )
+        for row, text in unread.items():
+            if (found := parse_number(text, ".")) and self._style.is_ambiguous(found):
+                return InputError(
+                    "matclust:AmbiguousNumber",
+                    f"{request.name}, {self._place(row, at)}: the mark in {text!r} may be a "
+                    "decimal mark or may group thousands, and nothing else in the file tells "
+                    f"which. Give the decimal mark: {request.option('decimal', '.')} or "
+                    f"{request.option('decimal', ',')}.",
+                )
         row, text = next(iter(unread.items()))
         text = text[:40]
         more = f", and {len(unread) - 1:,} more of its cells are not" if len(unread) > 1 else ""

@@ -18,7 +18,6 @@ _MAX_EXACT_POWER = 22
 _MAX_DIGITS = 19  # As many as 64 bits hold.
 _PLUS, _MINUS, _ZERO, _E = b"+-0e"
 _LOWER_CASE = 0x20
-_EACH_BYTE = 0x0101010101010101
 
 
 @cache
@@ -47,24 +46,6 @@ def _append_digits(codes: np.ndarray, at: int, whole: np.uint64) -> tuple[np.uin
         whole = whole * np.uint64(10) + digit
         at += 1
         digit = np.uint64(byte(codes, at) - _ZERO)
-    return whole, at
-
-
-@inlined
-def _append_eights(codes: np.ndarray, at: int, whole: np.uint64) -> tuple[np.uint64, int]:
-    """As `_append_digits`, eight at a time, each in a byte of one word. It leaves fewer."""
-    while at + 8 <= len(codes):
-        word = 0
-        for k in range(8):
-            word |= byte(codes, at + k) << 8 * k
-        digits = word - _ZERO * _EACH_BYTE
-        if (digits | (digits + (0x80 - 10) * _EACH_BYTE)) >> 7 & _EACH_BYTE:
-            break  # A byte is below 0 or above 9.
-        twos = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF
-        fours = (twos * 100 + (twos >> 16)) & 0x0000FFFF0000FFFF
-        eight = (fours & 0xFFFF) * 10_000 + (fours >> 32)
-        whole = whole * np.uint64(10**8) + np.uint64(eight)
-        at += 8
     return whole, at
 
 
@@ -104,8 +85,7 @@ def read_number(codes: np.ndarray, at: int, decimal: int, powers: np.ndarray) ->
     digits, power = end - first, 0
     if byte(codes, end) == decimal:
         fraction = end + 1
-        whole, end = _append_eights(codes, fraction, whole)
-        whole, end = _append_digits(codes, end, whole)
+        whole, end = _append_digits(codes, fraction, whole)
         digits, power = digits + end - fraction, fraction - end
     if digits == 0:
         return np.nan, at

@@ -11,7 +11,7 @@ from matclust.errors import InputError, warn
 from matclust.io._arguments import file_name, reading_settings
 from matclust.io._grid import wanted_area
 from matclust.io._request import Request
-from matclust.io._write import write_csv
+from matclust.io._write_text import write_csv
 from matclust.io._written import EVERY_DIGIT, Cells, as_list
 
 _MODES = Choices.of(

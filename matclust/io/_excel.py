@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -32,17 +32,8 @@ def read_sheet(data: bytes, request: Request) -> Grid:
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in sheets]
         shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        grids = []
-        for name in (shown or names) if request.sheet is None else [_chosen(names, request)]:
-            where = f"the sheet {name!r} of {request.name}"
-            if package:
-                package.check_span(name, where)
-            grids.append(_grid(book.get_sheet_by_name(name, load_merged_cells=False), where))
-            if _has_numbers(grids[-1].rows) or (request.cells and grids[-1].rows):
-                break
-        else:
-            grids = [max(grids, key=lambda grid: sum(len(row.cells) for row in grid.rows))]
-        grid = grids[-1]
+        wanted = (shown or names) if request.sheet is None else [_chosen(names, request)]
+        grid = _first_table((_grid(book, name, package, request) for name in wanted), request)
         if package:
             marks = package.defined_names(str(grid.sheet))
             grid = with_sheet_marks(grid, marks)
@@ -65,13 +56,26 @@ def _chosen(names: Sequence[str], request: Request) -> str:
     )
 
 
-def _grid(sheet: Any, where: str) -> Grid:
+def _first_table(grids: Iterable[Grid], request: Request) -> Grid:
+    """The first sheet with numbers, or with any cell if a range is named; or else the fullest."""
+    passed = []
+    for grid in grids:
+        if _has_numbers(grid.rows) or (request.cells and grid.rows):
+            return grid
+        passed.append(grid)
+    return max(passed, key=lambda grid: sum(len(row.cells) for row in grid.rows))
+
+
+def _grid(book: Any, name: str, package: Package | None, request: Request) -> Grid:
+    where = f"the sheet {name!r} of {request.name}"
+    if package:
+        package.check_span(name, where)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.start is None:
         return Grid([], sheet=sheet.name)
     top, left = sheet.start
-    check_sheet(
-        where, sheet.height, sheet.width, f"{column_letters(sheet.end[1])}{sheet.end[0] + 1}"
-    )
+    corner = f"{column_letters(sheet.end[1])}{sheet.end[0] + 1}"
+    check_sheet(where, sheet.height, sheet.width, corner)
     numbered = enumerate(sheet.to_python(), top + 1)
     rows = [Row(line, cells) for line, cells in numbered if any(map(is_filled, cells))]
     return Grid(rows, first_column=left, sheet=sheet.name)
@@ -80,6 +84,7 @@ def _grid(sheet: Any, where: str) -> Grid:
 def _has_numbers(rows: Sequence[Row]) -> bool:
     """Whether rows hold more numbers than a page of notes does."""
     counts = [sum(classify(cell) == NUMBER for cell in row.cells[:EDGE]) for row in rows[:EDGE]]
-    numbered, several = (sum(count > least for count in counts) for least in (0, 1))
+    with_one = sum(count > 0 for count in counts)
+    with_several = sum(count > 1 for count in counts)
     # One column of numbers must run down most of the sheet, as a list of years in notes does not.
-    return several > 3 or numbered >= max(1, len(counts) / 2, 0.75 * (len(counts) - 3))
+    return with_several > 3 or with_one >= max(1, len(counts) / 2, 0.75 * (len(counts) - 3))

@@ -90,12 +90,11 @@ def _find_separator(lines: Sequence[str], request: Request) -> str:
 
 def _parts_numbers(lines: Sequence[str], separator: str) -> bool:
     """Whether `separator` makes numbers of lines that are not numbers without it."""
-    parted = [line.split(separator) for line in lines if separator in line]
-    if not any(classify(line) == WORD for line in lines if separator in line):
-        return False
-    return all(WORD not in map(classify, fields[1:]) for fields in parted) and not any(
-        " " in field.strip() for fields in parted for field in fields
-    )
+    lines = [line for line in lines if separator in line]
+    records = [line.split(separator) for line in lines]
+    worded = any(WORD in map(classify, fields[1:]) for fields in records)
+    spaced = any(" " in field.strip() for fields in records for field in fields)
+    return WORD in map(classify, lines) and not worded and not spaced
 
 
 def _separator_of_header(lines: Sequence[str]) -> str | None:
@@ -112,16 +111,18 @@ def _is_one_column(lines: Sequence[str], request: Request) -> bool:
     title, *rest = (line.strip() for line in lines)
     if not re.fullmatch(r"[^\W\d][\w.()]*", title) or not rest:
         return False
+    if request.decimal is not None or request.skip is not None:
+        return False
     if any('"' in line or classify(line) == WORD or re.search(r"\.\d*$", line) for line in rest):
         return False
-    if all("," in line for line in rest) and request.decimal is None and request.skip is None:
+    if all("," in line for line in rest):
         raise InputError(
             "matclust:AmbiguousNumber",
             f"{request.name} has one title above lines such as {rest[0]!r}, which may be one "
             f"number or two. Give {request.option('decimal', ',')} for one, or "
             f"{request.option('separator', ',')} for two.",
         )
-    return request.decimal is None and request.skip is None
+    return True
 
 
 def find_dialect(sample: Sequence[str], request: Request) -> Dialect:
@@ -135,11 +136,13 @@ def find_dialect(sample: Sequence[str], request: Request) -> Dialect:
     plain = [line for line in filled if not re.match(_COMMENT, line)] or filled
     data = [line for line in plain if re.search(r"\d", line)] or plain
     data = data[:: 1 + len(data) // 80]
-    separator = request.separator or _find_separator(data, request)
-    if separator == " " and not request.separator:
-        separator = _separator_of_header(plain) or " "
-    if separator == "," and not request.separator and _is_one_column(plain, request):
-        separator = "\t"
+    separator = request.separator
+    if not separator:
+        separator = _find_separator(data, request)
+        if separator == " ":
+            separator = _separator_of_header(plain) or " "
+        if separator == "," and _is_one_column(plain, request):
+            separator = "\t"
     records = list(_records(data, separator))
     widths = Counter(map(len, records))
     if separator == " ":
@@ -183,25 +186,26 @@ def split_lines(
     while at < len(lines):
         line = lines[at]
         number = first + at
-        at += 1
         marked = is_comment(line)
-        if spaced and not marked and line.count('"') % 2 and re.search(r'(?:^| )"', line):
-            fields, at = _quoted_fields(lines, at - 1, number, dialect)
+        # Between spaces, only a field that goes on to the next line needs the CSV reader.
+        has_quote = line.count('"') % 2 and re.search(r'(?:^| )"', line) if spaced else '"' in line
+        count = 1
+        if has_quote and not marked:
+            fields, count = _quoted_fields(lines, at, number, dialect)
         elif spaced:
             fields = _spaced_fields(line[marked.end() :] if marked else line, dialect)
-        elif '"' not in line or marked:
-            fields = line.rstrip("\n").split(dialect.separator)
         else:
-            fields, at = _quoted_fields(lines, at - 1, number, dialect)
+            fields = line.rstrip("\n").split(dialect.separator)
         if marked and not _is_row(line[marked.end() :], fields, dialect, bool(rows) or first > 1):
             comments.append((number, line.strip()))
-        elif fields and (is_filled(fields[0]) or any(map(is_filled, fields))):
-            source = line if first + at == number + 1 else "".join(lines[number - first : at])
+        elif any(map(is_filled, fields)):
+            source = "".join(lines[at : at + count])
             if "'" in source or '"' in source:
                 fields = [_as_meant(field, source) for field in fields]
             rows.append(Row(number, fields))
         elif len(fields) > 1 or '"' in line:
             comments.append((number, ""))
+        at += count
     if spaced:
         place_short_rows(rows, lines, first, dialect.width)
     return rows, comments
@@ -248,7 +252,7 @@ def _spaced_fields(line: str, dialect: Dialect) -> list[str]:
 def _quoted_fields(
     lines: Sequence[str], at: int, number: int, dialect: Dialect
 ) -> tuple[list[str], int]:
-    """The fields of the row that starts at `lines[at]`, and where the next row starts."""
+    """The fields of the row that starts at `lines[at]`, and how many lines it takes."""
 
     def feed() -> Iterator[str]:
         yield from map(lines.__getitem__, range(at, len(lines)))
@@ -265,4 +269,4 @@ def _quoted_fields(
             next(csv.reader(spanned, reader.dialect, strict=True))
     except csv.Error:
         raise OpenQuoteError(number) from None
-    return fields, at + reader.line_num
+    return fields, reader.line_num

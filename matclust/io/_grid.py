@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -58,6 +58,11 @@ class Grid:
     text_columns: frozenset[int] = frozenset()  # Those that the file marks as text, from 0.
     titled: bool = False  # Whether the file marks its first row as titles.
     written_empty: bool = False  # Whether the file is an empty matrix as the writers leave one.
+
+    @property
+    def format(self) -> Literal["text", "excel"]:
+        """What kind of file the cells came from."""
+        return "text" if self.sheet is None else "excel"
 
     def is_text(self, column: int) -> bool:
         """Whether the file marks a column of the rows as text."""

@@ -112,20 +112,21 @@ def _past_details(survey: Survey, solid: np.ndarray) -> int:
         if survey.cells(at) in map(survey.cells, range(first + 1)) and survey.words[at]:
             break  # The header comes again, so the rows above are the first page.
         width = survey.filled[at].sum()
-        if survey.words[at] == survey.numeric.sum() and width > 1 and not titled:
-            above = solid[solid < at]
-            apart = not survey.follows(at) and 2 * len(above) < len(solid)
-            keyed = (
-                all(
-                    survey.texts(row, survey.filled[row])[0].endswith((":", "："))
-                    or NUMBER not in survey.kinds[row]
-                    for row in above.tolist()
-                )
-                and NUMBER in survey.kinds[solid[-1]]
-            )
-            if (survey.filled[above].sum(1) < width).all() or apart or keyed:
-                return int(solid[len(above)])
+        if titled or width < 2 or survey.words[at] != survey.numeric.sum():
+            continue
+        above = solid[solid < at]
+        narrower = (survey.filled[above].sum(1) < width).all()
+        apart = not survey.follows(at) and 2 * len(above) < len(solid)
+        keyed = NUMBER in survey.kinds[solid[-1]] and all(_is_keyed(survey, row) for row in above)
+        if narrower or apart or keyed:
+            return int(solid[len(above)])
     return first
+
+
+def _is_keyed(survey: Survey, at: int) -> bool:
+    """Whether a row is like 'Samples:, 20', or has dates but no number."""
+    key = survey.texts(at, survey.filled[at])[0]
+    return key.endswith((":", "：")) or NUMBER not in survey.kinds[at]
 
 
 def _continues_upwards(survey: Survey, at: int) -> bool:
@@ -157,8 +158,10 @@ def _is_units(survey: Survey, at: int) -> bool:
         dashes = len(texts) > 1 and set(texts) == {"-"}
         return bool(unnamed and dashes and at and survey.is_heading(at - 1))
     units = sum(bool(re.fullmatch(UNIT, word)) for word in words)
-    if 2 * units > len(words) or not (unnamed and at and survey.is_full(at - 1)):
-        return 2 * units > len(words)
+    if 2 * units > len(words):
+        return True
+    if not (unnamed and at and survey.is_full(at - 1)):
+        return False
     above = survey.texts(at - 1, survey.numeric)
     return len(set(above)) == len(above)  # Titles that repeat are those of groups of columns.
 
@@ -196,20 +199,21 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
     if at and survey.is_heading(at - 1) and survey.filled[at - 1, survey.used].all():
         return False
     steps = np.diff(numbers[given & np.isfinite(numbers)])
-    if not given.any() or not ((steps > 0).all() or (steps < 0).all()):
+    if not len(steps):
+        return bool(corner and years and given.any())
+    if not ((steps > 0).all() or (steps < 0).all()):
         return False
     if corner:
-        return bool(len(steps) or years)
-    if not (survey.labels.any() or survey.words[at]) and len(below) < (2 if len(steps) > 1 else 5):
-        return False
-    if not len(steps):
+        return True
+    rows_needed = 2 if len(steps) > 1 else 5  # In a bare matrix, a few rows prove little.
+    if not (survey.labels.any() or survey.words[at]) and len(below) < rows_needed:
         return False
     if unnamed:
         return bool((steps == 1).all() or years)
-    near = (others > 1500) & (others < 2500)
-    regular = len(steps) > 1 and (steps == steps[0]).all()
-    apart = near.mean() < 0.5 if regular or abs(steps[0]) == 1 else not near.any()
-    return bool(years and apart)
+    like_years = (others > 1500) & (others < 2500)
+    regular = abs(steps[0]) == 1 or (len(steps) > 1 and (steps == steps[0]).all())
+    unlike_the_data = like_years.mean() < 0.5 if regular else not like_years.any()
+    return bool(years and unlike_the_data)
 
 
 def _numbers_both_ways(survey: Survey, at: int) -> bool:

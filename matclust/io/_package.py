@@ -50,8 +50,9 @@ class Package:
         links = fromstring(self._part("workbook.xml.rels"))
         targets = {link.get("Id"): link.get("Target", "") for link in links}
         for entry in self._book.iterfind(".//{*}sheet"):
-            for key, link in entry.items() if entry.get("name") == sheet else ():
-                xml = self._part(targets.get(link, "")) if key.endswith("}id") else b""
+            if entry.get("name") == sheet:
+                link = next((value for key, value in entry.items() if key.endswith("}id")), "")
+                xml = self._part(targets.get(link, ""))
                 if not any(_surely_fits(xml, *address) for address in _USUAL_ADDRESSES):
                     check_sheet(where, *_span(xml))
 

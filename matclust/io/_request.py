@@ -11,7 +11,6 @@ from matclust.errors import InputError
 # Each setting, as the functions and as the command line spell it.
 _SPELLINGS = {
     "sheet": ("Sheet", "--sheet"),
-    "cells": ("Range", "--range"),
     "encoding": ("Encoding", "--encoding"),
     "separator": ("Delimiter", "--delimiter"),
     "decimal": ("DecimalSeparator", "--decimal"),
@@ -62,8 +61,6 @@ class Request:
             )
         if self.separator is not None:
             object.__setattr__(self, "separator", separator_named(self.separator))
-        if self.skip is not None and self.skip < 0:
-            raise InputError("matclust:BadRange", "The lines to skip cannot be fewer than 0.")
 
     @property
     def name(self) -> str:

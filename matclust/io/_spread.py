@@ -8,7 +8,7 @@ import numpy as np
 
 from matclust.errors import InputError
 from matclust.io._assemble import assemble
-from matclust.io._cells import Verbatim, figure, is_date, starts_as_word, tidy
+from matclust.io._cells import Verbatim, is_date, parse_number, starts_as_word, tidy
 from matclust.io._formats import file_format
 from matclust.io._grid import is_cells, wanted_area
 from matclust.io._limits import check_sheet
@@ -108,5 +108,5 @@ def _number(cell: object, decimal: str | None) -> float:
         return cell
     if not (decimal and cell and isinstance(cell, str)) or starts_as_word(cell):
         return np.nan
-    found = figure(tidy(cell), decimal)
+    found = parse_number(tidy(cell), decimal)
     return np.nan if found is None else found.value

@@ -44,7 +44,12 @@ def _kinds(cells: Sequence[Any], missing: Sequence[str]) -> list[int]:
 
 
 class Survey:
-    """What kind of cell stands where, in the rows at both ends of a grid."""
+    """What kind of cell stands where, in the rows at both ends of a grid.
+
+    By cell, `kinds` and `filled`. By column: `numeric`, `labels` (of row names), `used` (either)
+    and `outside` (left or right of the data). By row: `notes`; `solid`, which are surely data; and
+    the counts of `values`, `words` and `gaps` in the numeric columns.
+    """
 
     def __init__(self, rows: Sequence[Row], missing: Sequence[str], texts: Collection[int]) -> None:
         """`texts` are the columns that the file marks as text."""
@@ -79,7 +84,6 @@ class Survey:
         self.solid = solid & (self.values >= np.maximum(self.words, 1))
         if words[0, 0] and self.numeric[0] and words[0, ~self.used].sum() > 1:
             self.solid[0] = False  # A sentence with numbers in it, which spaces have split.
-        # The columns left and right of all solid rows.
         inside = self.filled[self.solid].any(0)
         self.outside = (inside.cumsum() == 0) | (inside[::-1].cumsum()[::-1] == 0)
 

@@ -128,7 +128,8 @@ def _suggestive_labels(
             if re.fullmatch(_ALWAYS, keys[cell]):
                 certain.add(row)
             elif re.fullmatch(_AMONG_NAMES, keys[cell]):
-                certain |= {row} if leads and (among_names or counts[cell] == 1) else set()
+                if leads and (among_names or counts[cell] == 1):
+                    certain.add(row)
             elif counts[cell] > 1 and not keys[cell].endswith(_ENDINGS):
                 continue  # It only says which group a row is in.
             labels.setdefault(row, keys[cell])

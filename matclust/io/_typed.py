@@ -1,4 +1,4 @@
-"""Tables whose columns come with their types: from SPSS files, MAT-files and DataFrames."""
+"""Tables whose columns come with their types: from SPSS files and MAT-files."""
 
 from __future__ import annotations
 
@@ -14,25 +14,6 @@ from matclust.errors import InputError
 from matclust.io._cells import tidy, value_of
 from matclust.io._request import Request
 from matclust.io._table import Column, Table, as_text, distinct_titles
-
-
-def frame_columns(frame: Any) -> list[Column]:
-    """The columns of a DataFrame."""
-    columns = []
-    for title, series in frame.items():
-        if series.dtype == "category":
-            codes = series.cat.codes.to_numpy(np.float64) + 1
-            labels = {code + 1.0: str(label) for code, label in enumerate(series.cat.categories)}
-            codes[codes == 0] = np.nan
-            ordered = series.cat.ordered
-            columns.append(Column(str(title), "category", codes, labels, ordered=ordered))
-        elif series.dtype.kind in "biuf":
-            columns.append(typed_column(str(title), series.to_numpy(np.float64, na_value=np.nan)))
-        else:
-            cells = series.astype(object).to_numpy(copy=True)
-            cells[series.isna().to_numpy()] = None
-            columns.append(typed_column(str(title), cells.tolist()))
-    return columns
 
 
 def typed_column(title: str, cells: Any) -> Column:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from matclust.io._cells import CURRENCIES, figure
+from matclust.io._cells import CURRENCIES, parse_number
 
 # Powers of ten. Most of these are also sizes, seats and terms, so they count only among numbers.
 _POWERS = {"k": 3, "K": 3, "w": 4, "W": 4, "M": 6, "B": 9, "千": 3, "万亿": 12, "万": 4, "亿": 8}
@@ -20,7 +20,7 @@ _MULTIPLE = "|".join(_POWERS)
 def abbreviated(cell: Any, decimal: str) -> tuple[float, str] | None:
     """The number and the multiple in text such as 1.2k."""
     parts = isinstance(cell, str) and re.fullmatch(rf"([\d.,]+) ?({_MULTIPLE})", cell)
-    found = parts and figure(parts[1], decimal)
+    found = parts and parse_number(parts[1], decimal)
     return (found.value, parts[2]) if parts and found else None
 
 
@@ -40,8 +40,10 @@ def reconcile(numbers: np.ndarray, units: Mapping[int, str], cells: np.ndarray) 
     if len({base for base, _ in scales.values()} - {""}) <= 1:
         powers = np.array([scales[unit][1] for unit in units.values()])
         least = int(powers.min())
-        if not bare or _are_ones(numbers[bare], numbers[marked[powers == least]], least, usual):
-            for row, power in zip(units, (powers - (0 if bare else least)).tolist(), strict=True):
+        smallest = numbers[marked[powers == least]]
+        if not bare or _lack_no_factor(numbers[bare], smallest, least, usual):
+            shifts = powers if bare else powers - least
+            for row, power in zip(units, shifts.tolist(), strict=True):
                 # As if it had been typed in full: 1.1万 is exactly 11000.
                 numbers[row] = float(Decimal(str(numbers[row])).scaleb(power))
             return []
@@ -60,7 +62,7 @@ def _scale(unit: str) -> tuple[str, int]:
     return (found[2], _POWERS[found[1]]) if found else (unit, 0)
 
 
-def _are_ones(bare: np.ndarray, marked: np.ndarray, power: int, unit: str) -> bool:
+def _lack_no_factor(bare: np.ndarray, marked: np.ndarray, power: int, unit: str) -> bool:
     """Whether the sizes of numbers with no unit show that they lack no factor."""
     bare, marked = np.abs(bare), np.abs(marked)
     if power:  # Beside 3万, 3720 is itself; but 2.5 may have had its 万 left out.

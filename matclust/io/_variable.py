@@ -13,7 +13,7 @@ from matclust.io._cells import tidy
 from matclust.io._matfile import read_workspace
 from matclust.io._request import Request
 from matclust.io._table import Column, Table, distinct_titles
-from matclust.io._typed import frame_columns, typed_column, typed_table
+from matclust.io._typed import typed_column, typed_table
 
 
 def read_variable(request: Request) -> Table:
@@ -43,6 +43,25 @@ def read_variable(request: Request) -> Table:
     facts = {"format": "mat", "header": header, "sheet": name, "other_sheets": others}
     table = typed_table(labels + columns, request, **facts)
     return replace(table, matrix=table.matrix[:, len(labels) :])
+
+
+def frame_columns(frame: Any) -> list[Column]:
+    """The columns of a DataFrame."""
+    columns = []
+    for title, series in frame.items():
+        if series.dtype == "category":
+            codes = series.cat.codes.to_numpy(np.float64) + 1
+            labels = {code + 1.0: str(label) for code, label in enumerate(series.cat.categories)}
+            codes[codes == 0] = np.nan
+            ordered = series.cat.ordered
+            columns.append(Column(str(title), "category", codes, labels, ordered=ordered))
+        elif series.dtype.kind in "biuf":
+            columns.append(typed_column(str(title), series.to_numpy(np.float64, na_value=np.nan)))
+        else:
+            cells = series.astype(object).to_numpy(copy=True)
+            cells[series.isna().to_numpy()] = None
+            columns.append(typed_column(str(title), cells.tolist()))
+    return columns
 
 
 def _is_data(value: Any) -> bool:

@@ -26,40 +26,40 @@ def with_text_marks(grid: Grid, lines: Sequence[str], separator: str) -> Grid:
     if not lines or '"' not in lines[0]:
         return grid
     titles, *rows = _raw_fields("".join(lines), separator)
+    all_words = set(map(_bare_kind, titles)) == {WORD}
     if not rows:
-        return replace(grid, titled=set(map(_bare_kind, titles)) == {WORD})
+        return replace(grid, titled=all_words)
     if not all(titles) or any(len(row) > len(titles) for row in rows):
         return grid
     needs_quotes = re.compile(f"{NEEDS_QUOTES}|{re.escape(separator)}").search
-    columns = [[row[at] for row in rows if at < len(row)] for at in range(len(titles))]
-    valued = [
-        "NaN" in fields or not {NUMBER, DATE}.isdisjoint(map(_bare_kind, fields))
-        for fields in columns
-    ]
     names = [title.strip('"') for title in titles]
+    columns = [[row[at] for row in rows if at < len(row)] for at in range(len(titles))]
+    numeric = {at for at, fields in enumerate(columns) if _has_bare_values(fields)}
     # Many programs quote every title, or every field. There, only a leading zero shows text.
-    selective = not all(title.startswith('"') for title in titles) or (
-        any(valued) and any(needs_quotes(n) or is_delicate(n) or n.isdecimal() for n in names)
+    quoted_for_cause = any(needs_quotes(n) or is_delicate(n) or n.isdecimal() for n in names)
+    quotes_tell = not all(title.startswith('"') for title in titles) or (
+        bool(numeric) and quoted_for_cause
     )
     texts = set()
     for at, fields in enumerate(columns):
         quoted = [field[1:-1] for field in fields if field.startswith('"') and field != '""']
-        if valued[at] or names[at] in ("", titles[at]) or set(map(classify, quoted)) <= {WORD}:
+        if at in numeric or names[at] in ("", titles[at]) or set(map(classify, quoted)) <= {WORD}:
             continue
-        needless = selective and any(
-            is_delicate(text) or not needs_quotes(text) for text in (names[at], *quoted)
-        )
-        if needless or any(re.fullmatch(r"0\d+", text) for text in quoted):
+        marks = (is_delicate(text) or not needs_quotes(text) for text in (names[at], *quoted))
+        if (quotes_tell and any(marks)) or any(re.fullmatch(r"0\d+", text) for text in quoted):
             texts.add(at)
-    over_values = [name for name, is_valued in zip(names, valued, strict=True) if is_valued]
-    titled = any(valued) and any(
+    marked_title = any(
         is_numeric_title(name)
         or (is_delicate(name) and name not in titles and not needs_quotes(name))
         for name in names
     )
-    titled |= bool(texts) and WORD in map(classify, [*over_values, *(names[at] for at in texts)])
-    titled &= set(map(_bare_kind, titles)) == {WORD}
+    worded_title = any(classify(names[at]) == WORD for at in numeric | texts)
+    titled = all_words and bool((numeric and marked_title) or (texts and worded_title))
     return replace(grid, text_columns=frozenset(texts), titled=titled)
+
+
+def _has_bare_values(fields: Sequence[str]) -> bool:
+    return "NaN" in fields or not {NUMBER, DATE}.isdisjoint(map(_bare_kind, fields))
 
 
 def is_numeric_title(text: str) -> bool:

@@ -17,7 +17,7 @@ from matclust.errors import InputError, TooLargeError
 from matclust.io._access import whole_file
 from matclust.io._grid import EDGE
 from matclust.io._verbatim import defined_names
-from matclust.io._written import Cells, spelt
+from matclust.io._written import Cells, format_numbers
 
 SHEET_ROWS, SHEET_COLUMNS = 1 << 20, 1 << 14
 _CELL_LETTERS = 32_767
@@ -54,7 +54,7 @@ def check_extent(rows: int, columns: int) -> None:
 def cell_value(cell: Any) -> float | date | str:
     """`cell` as a sheet can hold it. NaN is '', which leaves the cell blank."""
     if isinstance(cell, float):
-        return cell if isfinite(cell) else spelt([cell], missing="")[0]
+        return cell if isfinite(cell) else format_numbers([cell], missing="")[0]
     if isinstance(cell, date) and cell.year > 1900:  # Excel's calendar starts there.
         return cell.replace(tzinfo=None) if isinstance(cell, datetime) else cell
     units = str(cell).encode("utf-16-le", "replace")  # Excel counts UTF-16's code units.

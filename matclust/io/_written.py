@@ -32,9 +32,8 @@ class Cells(NamedTuple):
     def table(cls, columns: Sequence[Any], titles: Sequence[str] | None) -> Cells:
         """A table's columns, with those marked whose text would pass for something else."""
         columns = [c if isinstance(c, np.ndarray) else _packed(c) for c in columns]
-        return cls(
-            columns, titles, frozenset(np.flatnonzero(list(map(_misleads, columns))).tolist())
-        )
+        marked = frozenset(at for at, column in enumerate(columns) if _passes_for_values(column))
+        return cls(columns, titles, marked)
 
     @property
     def height(self) -> int:
@@ -71,7 +70,7 @@ def _packed(cells: Sequence[Any]) -> Any:
     return np.array(cells) if set(map(type, cells)) == {float} else list(cells)
 
 
-def _misleads(column: Any) -> bool:
+def _passes_for_values(column: Any) -> bool:
     """Whether a column is of text that a reader would take for numbers, dates or nothing."""
     if isinstance(column, np.ndarray) or set(map(type, column)) != {str}:
         return False
@@ -81,10 +80,12 @@ def _misleads(column: Any) -> bool:
     return bool(kinds & {NUMBER, DATE}) or kinds - {BLANK} == {MISSING}
 
 
-def spelt(numbers: Iterable[float], digits: int = EVERY_DIGIT, missing: str = "NaN") -> list[str]:
+def format_numbers(
+    numbers: Iterable[float], digits: int = EVERY_DIGIT, missing: str = "NaN"
+) -> list[str]:
     """Numbers as MATLAB writes them: to `digits`, or with the fewest that read back the same.
 
-    >>> spelt([3.0, 0.1 + 0.2, -np.inf]), spelt([0.1 + 0.2], 15)
+    >>> format_numbers([3.0, 0.1 + 0.2, -np.inf]), format_numbers([0.1 + 0.2], 15)
     (['3', '0.30000000000000004', '-Inf'], ['0.3'])
     """
     floats = tuple(np.asarray(numbers).tolist())

@@ -7,7 +7,7 @@ import pytest
 from matclust import TooLargeError, writematrix
 from matclust.io._access import whole_file
 from matclust.io._workbook import write_sheets
-from matclust.io._write import write_csv
+from matclust.io._write_text import write_csv
 from matclust.io._written import Cells
 
 ROWS = Cells.from_rows([["=名", "x"], ["=1+1", -1.5], ["北京", np.nan]])

@@ -220,23 +220,12 @@ def _numbers(array: np.ndarray) -> Chunks:
 def _matrix(value: Any, name: str = "") -> Chunks:
     if value is None:
         return _element(MATRIX)
-    if isinstance(value, str) and value and not name:
-        return _text_row(value)
     flags, shape, contents = _contents(value)
     capacity = max(value.nnz, 1) if flags & 0xFF == SPARSE else 0
     header = _element(UINT32, struct.pack("<II", flags, capacity))
     if flags != OPAQUE:
         header += _numbers(np.array(shape, np.int32))
     return _element(MATRIX, *header, *_element(INT8, name.encode()), *contents)
-
-
-def _text_row(text: str) -> Chunks:
-    """As `_matrix`, for the text in a cell, of which there may be millions."""
-    kind = UTF8 if text.isascii() else UTF16
-    codes = text.encode("ascii" if kind == UTF8 else "utf-16-le", "surrogatepass")
-    width = len(codes) if kind == UTF8 else len(codes) // 2
-    header = struct.pack("<10I", UINT32, 8, CHAR, 0, INT32, 8, 1, width, INT8, 0)
-    return _element(MATRIX, b"".join([header, *_element(kind, codes)]))
 
 
 def _contents(value: Any) -> tuple[int, tuple[int, ...], Chunks]:

@@ -12,10 +12,10 @@ import numpy as np
 
 from matclust._runtime.resources import require_address_space
 from matclust.errors import TooLargeError
-from matclust.io import _write as write
 from matclust.io._matfile import write_workspace
 from matclust.io._table import Column, distinct_titles
 from matclust.io._workbook import write_sheets
+from matclust.io._write_text import write_csv
 from matclust.io._written import Cells
 from matclust.report.blocks import Cell, Grid, Number, Picture, Report, Swatch
 from matclust.report.clustering import Clustering
@@ -45,7 +45,7 @@ def write_bundle(result: Clustering, say: Words, folder: Path) -> list[str]:
         (folder / picture.name).write_bytes(picture.png)
     columns = labelled_table(result, say)
     table = Cells([column.written() for column in columns], [column.title for column in columns])
-    write.write_csv(folder / TABLE, table)
+    write_csv(folder / TABLE, table)
     with suppress(TooLargeError):  # A sheet, or a cell, may hold more than Excel takes.
         sheets = {name: Cells.from_rows(rows) for name, rows in report_sheets(report, say).items()}
         write_sheets(folder / WORKBOOK, {"Sheet1": table, **sheets})

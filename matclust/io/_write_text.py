@@ -19,7 +19,7 @@ from matclust.errors import InputError
 from matclust.io._access import whole_file
 from matclust.io._cells import are_plain_words, escaped, is_delicate, proven_decimal
 from matclust.io._verbatim import NEEDS_QUOTES, is_numeric_title
-from matclust.io._written import EVERY_DIGIT, Cells, spelt
+from matclust.io._written import EVERY_DIGIT, Cells, format_numbers
 
 
 @contextmanager
@@ -46,21 +46,21 @@ def write_csv(
     digits: int = EVERY_DIGIT,
 ) -> None:
     """Write cells as text. What a spreadsheet would run as a formula gets an apostrophe."""
-    speller = _Speller(cells, separator, missing, digits)
-    default = "utf-8" if speller.is_matrix else "utf-8-sig"  # Excel needs the mark to tell UTF-8.
+    formatter = _LineFormatter(cells, separator, missing, digits)
+    default = "utf-8" if formatter.is_matrix else "utf-8-sig"  # Excel needs the mark to tell UTF-8.
     try:
         with (
             _text_file(path, encoding or default, append) as file,
             Progress(f"Writing {os.path.basename(path)}", cells.height) as progress,
         ):
             # Rows in one encoding must not follow rows in another.
-            if append and os.path.exists(path) and not speller.is_matrix:
+            if append and os.path.exists(path) and not formatter.is_matrix:
                 Path(path).read_text(encoding or "utf-8")
             if cells.titles or not (cells.height or append):
-                file.write(speller.header(cells.titles or ()))
+                file.write(formatter.header(cells.titles or ()))
             done = 0
             for columns in cells.batches():
-                file.write(speller.lines(columns))
+                file.write(formatter.lines(columns))
                 progress.reach(done := done + len(columns[0]))
     except (LookupError, UnicodeError) as error:
         raise InputError(
@@ -70,7 +70,7 @@ def write_csv(
         ) from None
 
 
-class _Speller:
+class _LineFormatter:
     """Makes the lines of one file."""
 
     def __init__(self, cells: Cells, separator: str, missing: str, digits: int) -> None:
@@ -102,7 +102,7 @@ class _Speller:
 
     def fields(self, column: Any, is_text: bool) -> list[str]:
         if isinstance(column, np.ndarray) and self.separator not in "+-.":
-            return spelt(column, self.digits, self.gap)
+            return format_numbers(column, self.digits, self.gap)
         if not (is_text or self.spaced or self.separator in "_.()-") and are_plain_words(column):
             return column
         return [self.field(cell, is_text) for cell in column]
@@ -112,7 +112,7 @@ class _Speller:
             quoted = quoted or is_delicate(cell)
             text = escaped(cell)
         elif isinstance(cell, float):
-            text = spelt([cell], self.digits, self.missing)[0]
+            text = format_numbers([cell], self.digits, self.missing)[0]
         else:
             text = cell.isoformat() if self.spaced and isinstance(cell, date) else str(cell)
         return '"' + text.replace('"', '""') + '"' if quoted or self.needs_quotes(text) else text
