@@ -127,6 +127,10 @@ def test_a_web_page_that_is_named_as_a_workbook(read, markup):
     assert_array_equal(table.matrix[:, 1:], [[1234.5, nan], [3, 4], [5, 6]])
 
 
+def test_tags_that_a_web_page_leaves_open_lose_no_rows(read):
+    assert len(read("<table>" + "<tr><td><font>a<td><b>1" * 1000, "a.xls")) == 1000
+
+
 def test_the_sheet_with_the_numbers_is_chosen(book):
     path = book(hidden=["old"], old=[[9]], notes=[["About"], ["Made by us"]], data=ROWS, more=[[7]])
     table = read_table(path)
