@@ -75,10 +75,17 @@ def readtable(filename: Any, *args: Any, nargout: int | None = None, **options: 
     """
     import pandas as pd
 
+    wanted = outputs("readtable", 1, nargout)
+    variables, row_names = read_variables(filename, *args, **options)
+    index = None if row_names is None else pd.Index(row_names)
+    return wanted.give(pd.DataFrame(variables, index, copy=False))
+
+
+def read_variables(filename: Any, *args: Any, **options: Any) -> tuple[dict[str, Any], Any]:
+    """`readtable`'s columns by title, and its row names or None. Most files need no pandas."""
     from matclust.io._read import read_table
     from matclust.io._table import distinct_titles
 
-    wanted = outputs("readtable", 1, nargout)
     given = OPTIONS.parse(args, options)
     preserve = switch(given.get("PreserveVariableNames", True), "PreserveVariableNames")
     rule = _RULES.match(given.get("VariableNamingRule", "preserve" if preserve else "modify"))
@@ -92,9 +99,8 @@ def readtable(filename: Any, *args: Any, nargout: int | None = None, **options: 
     titles = [column.title for column in columns]
     if rule == "modify":
         titles = distinct_titles(list(map(_identifier, titles)))
-    index = pd.Index(table.columns[0].texts()) if named_rows and table.columns else None
-    values = dict(zip(titles, map(_values, columns), strict=True))
-    return wanted.give(pd.DataFrame(values, index, copy=False))
+    row_names = table.columns[0].texts() if named_rows and table.columns else None
+    return dict(zip(titles, map(_values, columns), strict=True)), row_names
 
 
 def _identifier(title: str) -> str:
@@ -109,9 +115,9 @@ def _identifier(title: str) -> str:
 
 
 def _values(column: Any) -> Any:
-    import pandas as pd
-
     if column.kind == "category":
+        import pandas as pd
+
         codes, inverse = np.unique(column.values, return_inverse=True)
         labels = [column.labels.get(code, f"{code:g}") for code in codes if code == code]
         return pd.Categorical(np.array([*labels, None], object)[inverse], [*dict.fromkeys(labels)])
