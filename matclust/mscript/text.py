@@ -53,6 +53,8 @@ def is_missing_object(value: Value) -> bool:
 
 
 def _one_string(value: Value) -> str | None:
+    if type(value) is str:
+        return value
     if numel(value) == 0:
         return "" if is_char(value) else None
     data = to_strings(value).data

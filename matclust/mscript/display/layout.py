@@ -156,10 +156,8 @@ def _body(value: Value, session: Session, quoted: bool) -> Lines:
 
 def _numbers(array: np.ndarray, session: Session) -> Lines:
     style = style_of(array, session.number_format)
-    columns = [
-        [f" {style.entry(number):>{style.width - 1}}" for number in column]
-        for column in array.T.tolist()
-    ]
+    entry, width = style.entry if style.exponent else style.text, style.width - 1
+    columns = [[" " + entry(x).rjust(width) for x in column] for column in array.T.tolist()]
     factor = [f"   1.0e{style.exponent:+03d} *", GAP] if style.exponent else []
     return factor + _blocks(columns, session)
 

@@ -113,7 +113,8 @@ def warning(*args: Value, session: Session, nargout: int) -> Value:
     """Give a warning; or turn warnings 'on' or 'off', and return how they were."""
     first: Value = args[0] if args else "query"
     is_setting = type(first) in (dict, StructArray)
-    if not is_setting and to_text(first) not in ("on", "off", "query"):
+    word = "" if is_setting else to_text(first).lower()
+    if not is_setting and word not in ("on", "off", "query"):
         session.warn(*_identified(args))
         return None
     identifier, is_on = to_text(args[1]) if args[1:] else "all", session.warnings_on
@@ -124,7 +125,7 @@ def warning(*args: Value, session: Session, nargout: int) -> Value:
     if is_setting:
         settings = [(x["identifier"], x["state"]) for x in elements(first).flat]
     else:
-        settings = [] if to_text(first) == "query" else [(identifier, to_text(first))]
+        settings = [] if word == "query" else [(identifier, word)]
     for name, state in settings:
         if name == "all":
             is_on.clear()

@@ -173,7 +173,8 @@ def from_python(result: Any, lie: str = "c") -> Value:
         array = np.asarray(result)
         array = array.reshape(shape if array.size else (0, 0)) if array.ndim < 2 else array
         if array.dtype.kind in "OUT":
-            return cell((from_python(x, "r") for x in array.ravel(order="F").tolist()), array.shape)
+            cells = array.ravel(order="F").tolist()
+            return cell((x if type(x) is str else from_python(x, "r") for x in cells), array.shape)
         if array.dtype.kind in "Mm":
             from matclust.mscript.library.dates import from_numpy
 

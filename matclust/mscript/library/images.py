@@ -27,6 +27,7 @@ from matclust.mscript.values import (
     EMPTY,
     Value,
     cast,
+    class_of,
     elements,
     is_text,
     shape_of,
@@ -85,7 +86,7 @@ def as_image(image: np.ndarray, dtype: np.dtype) -> np.ndarray:
 
 
 def _to_class(name: str, x: Value) -> np.ndarray:
-    return as_image(im2double(x), DTYPES[name])
+    return elements(x) if class_of(x) == name else as_image(im2double(x), DTYPES[name])
 
 
 def ind2rgb(x: Value, colours: Value) -> Value:

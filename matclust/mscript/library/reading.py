@@ -42,6 +42,8 @@ def _split(line: str, delimiters: str | None) -> list[str]:
         return []
     if '"' in line:
         fields = next(csv.reader([line], delimiter=delimiters[0], skipinitialspace=True))
+    elif len(delimiters) == 1:
+        fields = line.rstrip(" ").split(delimiters)
     else:
         fields = re.split(f"[{re.escape(delimiters)}]", line.rstrip(" "))
     return fields if fields[-1].strip() else fields[:-1]
