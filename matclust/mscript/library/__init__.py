@@ -28,22 +28,25 @@ NAMES = {
     "validateattributes validatestring",
     "classifiers": "ClassificationDiscriminant.fit ClassificationKNN.fit ClassificationTree.fit "
     "classify crossval fitcdiscr fitcknn fitcnb fitcsvm fitctree fitensemble fitNaiveBayes "
-    "kfoldLoss kfoldPredict loss NaiveBayes.fit predict resubLoss resubPredict svmclassify "
-    "svmtrain",
+    "kfoldLoss kfoldPredict knnclassify loss NaiveBayes.fit predict resubLoss resubPredict "
+    "svmclassify svmtrain",
     "cleaning": "anymissing fillmissing ismissing missing rmmissing standardizeMissing",
     "colours": "applycform hsv2rgb im2bw im2gray lab2double lab2rgb makecform rgb2gray rgb2hsv "
-    "rgb2lab rgb2ycbcr",
+    "rgb2lab rgb2ycbcr ycbcr2rgb",
     "comparing": "contains count endsWith findstr matches startsWith strcmp strcmpi strfind "
     "strmatch strncmp strncmpi",
     "competition": "compet competlayer newc softmax",
     "conversion": "base2dec bin2dec compose dec2base dec2bin dec2hex hex2dec int2str mat2str "
     "num2str sprintfc str2double",
     "convolution": "conv conv2 fft fft2 fftshift filter filter2 ifft ifft2 ifftshift xcorr",
-    "creation": "blkdiag eps eye false flintmax i Inf inf intmax intmin j linspace logspace magic "
-    "meshgrid NaN nan ndgrid ones pi realmax realmin toeplitz true zeros",
+    "creation": "blkdiag eps eye false flintmax hankel hilb i Inf inf intmax intmin j linspace "
+    "logspace magic meshgrid NaN nan ndgrid ones pascal pi realmax realmin toeplitz true vander "
+    "zeros",
+    "curves": "perfcurve",
     "datasets": "dataset dataset2table mat2dataset",
-    "dates": "clock date datenum datestr datetime datevec day days etime hour hours isnat minute "
-    "minutes month NaT now quarter second seconds weekday year years",
+    "dates": "clock date datenum dateshift datestr datetime datevec day days duration eomday "
+    "etime hms hour hours isbetween isnat isweekend minute minutes month NaT now posixtime quarter "
+    "second seconds timeofday week weekday year years ymd",
     "decompositions": "chol eig eigs lu qr svd svds",
     "delimited": "strread textread textscan",
     "distributions": "betacdf betainv betapdf betarnd binocdf binoinv binopdf binornd cdf chi2cdf "
@@ -52,26 +55,29 @@ NAMES = {
     "lognrnd mvnpdf normcdf norminv normpdf pdf poisscdf poissinv poisspdf poissrnd randg random "
     "raylcdf raylinv raylpdf raylrnd tcdf tinv tpdf trnd unidcdf unidinv unidpdf unidrnd unifcdf "
     "unifinv unifpdf wblcdf wblinv wblpdf wblrnd",
-    "elementwise": "abs acos acosd acosh acot angle asin asind asinh atan atan2 atan2d atand "
-    "atanh beta betainc betaln cart2pol ceil complex conj cos cosd cosh cot coth csc deg2rad erf "
-    "erfc erfcinv erfinv exp expm1 fix floor gamma gammainc gammaln hypot idivide imag isfinite "
-    "isinf isnan log log10 log1p log2 logsig mod nextpow2 nthroot pol2cart pow2 psi rad2deg real "
-    "rem round roundn sec sech sign sin sinc sind sinh sqrt tan tand tanh tansig xor",
+    "elementwise": "abs acos acosd acosh acot acotd acoth acsc angle asec asin asind asinh atan "
+    "atan2 atan2d atand atanh beta betainc betaln cart2pol cart2sph ceil clip complex conj cos "
+    "cosd cosh cot cotd coth csc cscd csch deg2rad erf erfc erfcinv erfcx erfinv exp expm1 fix "
+    "floor gamma gammainc gammaln hypot idivide imag isfinite isinf isnan log log10 log1p log2 "
+    "logsig mod nextpow2 nthroot pol2cart pow2 psi rad2deg real rem round roundn sec secd sech "
+    "sign sin sinc sind sinh sph2cart sqrt tan tand tanh tansig xor",
     "extremes": "bounds max min minmax nanmax nanmin range",
-    "factors": "factoran pcares procrustes rotatefactors",
+    "factors": "factoran manova1 pcares procrustes rotatefactors",
     "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite type",
-    "filters": "fspecial imcrop imfilter imgaussfilt imresize medfilt2 padarray",
+    "filters": "fspecial imcrop imfilter imgaussfilt imresize imrotate medfilt2 padarray",
     "fitting": "fitdist makedist normfit paramci",
     "folders": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
     "fuzzy": "distfcm initfcm stepfcm",
-    "genes": "geneentropyfilter genelowvalfilter genevarfilter",
-    "geometry": "convhull deg2km delaunay distance dsearchn inpolygon km2deg matchpairs polyarea",
+    "genes": "geneentropyfilter genelowvalfilter generangefilter genevarfilter",
+    "geometry": "boundary convhull convhulln deg2km delaunay distance dsearchn inpolygon km2deg "
+    "matchpairs polyarea",
     "graphs": "addedge adjacency conncomp degree distances graph laplacian minspantree neighbors "
     "numedges numnodes rmedge shortestpath subgraph",
-    "groups": "findgroups groupcounts groupsummary splitapply varfun",
-    "hypotheses": "jbtest kstest lillietest ranksum ttest ttest2",
-    "images": "graythresh im2double im2single im2uint16 im2uint8 imbinarize imcomplement imhist "
-    "immse imnoise imread imsplit imwrite ind2rgb label2rgb mat2gray psnr",
+    "groups": "findgroups groupcounts groupsummary rowfun splitapply varfun",
+    "hypotheses": "jbtest kstest kstest2 lillietest ranksum signrank ttest ttest2",
+    "images": "dice entropy graythresh im2double im2single im2uint16 im2uint8 imabsdiff imadd "
+    "imbinarize imcomplement imhist immse immultiply imnoise imquantize imread imsplit imsubtract "
+    "imwrite ind2rgb jaccard label2rgb mat2gray psnr",
     "importing": "delimitedTextImportOptions detectImportOptions preview readmatrix readtable "
     "readvars setvaropts setvartype spreadsheetImportOptions",
     "integers": "bitand bitget bitor bitshift bitxor combntns factor factorial gcd isprime lcm "
@@ -81,8 +87,10 @@ NAMES = {
     "maps": "addOptional addParameter addParamValue addRequired containers.Map inputParser isKey "
     "keys parse remove values",
     "matfiles": "load save",
-    "matrices": "gallery",
+    "matrices": "allfinite allunique anynan gallery istril istriu numunique pagemtimes unwrap",
     "models": "fitlm",
+    "morphology": "bwareaopen histeq imadjust imclose imdilate imerode imfill imopen imsegkmeans "
+    "labeloverlay strel stretchlim",
     "neural": "boxdist configure dist gridtop hextop init iris_dataset linkdist mandist negdist "
     "newsom selforgmap sim train",
     "outliers": "filloutliers isoutlier rmoutliers",
@@ -95,15 +103,15 @@ NAMES = {
     "reading": "csvread dlmread importdata readcell readlines sheetnames xlsfinfo xlsread",
     "reductions": "all any cummax cummin cumprod cumsum diff mean mean2 meansqr median mode "
     "nanmean nanmedian nanstd nansum nanvar nnz prod rms std std2 sum sumabs sumsqr var vecnorm",
+    "regions": "bwconncomp bwlabel bwperim regionprops",
     "regression": "plsregress regress",
     "scaling": "ind2vec mapstd normc normr postmnmx premnmx rescale tramnmx vec2ind",
     "scanning": "fscanf sscanf",
-    "segments": "bwareaopen bwlabel histeq imadjust imsegkmeans labeloverlay stretchlim",
-    "sets": "intersect ismember setdiff setxor union unique",
+    "sets": "intersect ismember ismembertol setdiff setxor union unique uniquetol",
     "shapes": "circshift diag flip flipdim fliplr flipud height ind2sub ipermute iscolumn isempty "
     "ismatrix isrow isscalar isvector length ndims numel permute repelem repmat reshape rot90 "
     "shiftdim size squeeze sub2ind tril triu width",
-    "signals": "butter dtw filtfilt hamming hann hanning",
+    "signals": "butter dtw filtfilt findpeaks hamming hann hanning peak2peak",
     "smoothing": "detrend movmad movmax movmean movmedian movmin movprod movstd movsum movvar "
     "smooth smoothdata",
     "solvers": "fminbnd fminsearch fminunc fzero nlinfit optimoptions optimset",
@@ -111,8 +119,8 @@ NAMES = {
     "sparse": "full issparse spalloc sparse spdiags speye spfun spones",
     "splitting": "extractAfter extractBefore extractBetween insertAfter insertBefore join split "
     "splitlines strjoin strsplit strtok",
-    "statistics": "corr2 corrcov cov ecdf geomean harmmean iqr ksdensity kurtosis mad mae moment "
-    "mse nancov partialcorr prctile quantile rmse skewness sse trimmean",
+    "statistics": "corr2 corrcov cov ecdf geomean harmmean iqr ksdensity kurtosis mad mae mape "
+    "moment mse nancov partialcorr prctile quantile rmse skewness sse trimmean",
     "summaries": "summary",
     "system": "beep commandwindow cputime isdeployed ismac ispc isunix pause properties tic "
     "timeit toc verLessThan version workspace",

@@ -23,10 +23,12 @@ from matclust.mscript.library._args import (
     method_only,
     mismatch,
     options,
+    positions,
     take_rows,
 )
 from matclust.mscript.library._learners import Fit, Sample
 from matclust.mscript.library._objects import Record
+from matclust.mscript.library.bridge import call
 from matclust.mscript.library.cells import struct_array
 from matclust.mscript.library.cleaning import rmmissing
 from matclust.mscript.library.partitions import cvpartition
@@ -321,6 +323,19 @@ _FOLD_METHODS: dict[str, Callable[..., Any]] = {
     "kfoldPredict": lambda cv: (cv.model.labels(cv.found), cv.scores),
     "kfoldLoss": lambda cv: cv.model.error(np.where(cv.folds, cv.model.sample.codes, -1), cv.found),
 }
+
+
+def knnclassify(
+    x: Value, training: Value, labels: Value, k: Value = 1.0, distance: Value = "euclidean"
+) -> Value:
+    """A tied vote goes to the class of the nearest row."""
+    nearest = call("knnsearch", [training, x, "K", k, "Distance", distance], 1)[0]
+    rows = positions(nearest).reshape(shape_of(x)[0], -1)
+    codes = unique(_labels(labels))[2].ravel()[rows]
+    votes = (codes[:, :, None] == codes[:, None]).sum(axis=2)
+    return take_rows(
+        labels if is_char(labels) else _labels(labels), rows[range(len(rows)), votes.argmax(axis=1)]
+    )
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

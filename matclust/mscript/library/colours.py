@@ -108,6 +108,11 @@ def rgb2ycbcr(x: Value) -> Value:
     return as_image((_colours(x) @ _YCBCR.T + [16, 128, 128]) / 255, x.dtype)
 
 
+def ycbcr2rgb(x: Value) -> Value:
+    rgb = (_colours(x) * 255 - [16, 128, 128]) @ np.linalg.inv(_YCBCR).T
+    return as_image(rgb.clip(0, 1), x.dtype)
+
+
 def im2bw(x: Value, level: Value = 0.5) -> Value:
     return im2double(im2gray(x)) > to_float(level)
 

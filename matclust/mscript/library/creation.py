@@ -130,10 +130,28 @@ def magic(order: Value) -> Value:
     return np.vstack([np.where(swapped, bottom, top), np.where(swapped, top, bottom)])
 
 
+def hilb(order: Value) -> Value:
+    n = to_int(order)
+    check_size((n, n))
+    return 1 / (np.indices((n, n)).sum(axis=0) + 1)
+
+
+def pascal(order: Value) -> Value:
+    n = to_int(order)
+    return np.array([[float(math.comb(i + j, i)) for j in range(n)] for i in range(n)])
+
+
 def toeplitz(first: Value, top: Value = None) -> Value:
     down, across = flat(first), flat(first if top is None else top)
     offsets = np.subtract.outer(np.arange(len(down)), np.arange(len(across)))
     return np.concatenate([across[:0:-1], down])[offsets + len(across) - 1]
+
+
+def hankel(first: Value, bottom: Value = None) -> Value:
+    down = flat(first)
+    across = np.zeros_like(down) if bottom is None else flat(bottom)
+    offsets = np.add.outer(np.arange(len(down)), np.arange(len(across)))
+    return np.concatenate([down, across[1:]])[offsets]
 
 
 def blkdiag(*blocks: Value) -> Value:
@@ -159,4 +177,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "intmin": partial(_integer_limit, "min"),
     "meshgrid": partial(_grid, "xy"),
     "ndgrid": partial(_grid, "ij"),
+    "vander": lambda x: np.vander(flat(x)),
 }

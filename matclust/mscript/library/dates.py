@@ -14,7 +14,15 @@ from matclust.mscript.assignment import assign, remove
 from matclust.mscript.concat import concatenate
 from matclust.mscript.errors import unsupported
 from matclust.mscript.indexing import index
-from matclust.mscript.library._args import choice, column, flat, floats, sizes, split_options
+from matclust.mscript.library._args import (
+    at_most,
+    choice,
+    column,
+    flat,
+    floats,
+    sizes,
+    split_options,
+)
 from matclust.mscript.library._date_formats import (
     DATESTR_FIELDS,
     DATETIME_FIELDS,
@@ -165,7 +173,7 @@ def _formatted(x: Times, form: Value) -> list[str]:
 
 
 _CONVERSIONS: dict[str, Callable[..., Any]] = {
-    "datenum": lambda x: x.days,
+    "datenum": lambda x, form=None: x.days,
     "char": lambda x, form=None: char_matrix(_formatted(x, form)),
     "string": lambda x, form=None: strings(_formatted(x, form), x.shape),
     "cellstr": lambda x, form=None: cell(_formatted(x, form), x.shape),
@@ -235,8 +243,38 @@ def datevec(x: Value, *args: Value, nargout: int = 1) -> Value:
     return tuple(parts) if nargout > 1 else np.column_stack([flat(part) for part in parts])
 
 
-def _part(name: str, x: Value) -> Value:
-    return _calendar(_days(x))[name]
+def _part(name: str, x: Value, kind: Value = None) -> Value:
+    parts = _calendar(_days(x))
+    if kind is None or name not in ("day", "month"):
+        at_most([] if kind is None else [kind], 0)
+        return parts[name]
+    kinds = ("dayofmonth", "dayofweek", "dayofyear") if name == "day" else ("monthofyear",)
+    how = choice(kind, *kinds, "name", "shortname")
+    if how.endswith("name"):
+        form = "e" * 4 if name == "day" else "M" * 4
+        return cell(_formatted(x, form if how == "name" else form[1:]), x.shape)
+    of_year = _days(x) // 1 - datenum(parts["year"], 1.0, 0.0)
+    return {"dayofweek": weekday(x), "dayofyear": of_year}.get(how, parts[name])
+
+
+def week(x: Value) -> np.ndarray:
+    """Weeks start on Sunday, and the first holds 1 January."""
+    return (_part("day", x, "dayofyear") - weekday(x) + 6) // 7 + 1
+
+
+def dateshift(x: Times, end: Value, unit: Value) -> Times:
+    """The end of a week, month or year is the start of its last day."""
+    lengths = {"week": 7, "day": 1, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / DAY}
+    months = {"month": 1, "quarter": 3, "year": 12}
+    name, is_end = choice(unit, *lengths, *months), choice(end, "start", "end") == "end"
+    if name in months:
+        parts, count = _calendar(x.days), months[name]
+        first = ((parts["month"] - 1) // count + is_end) * count + 1
+        return x.like(datenum(parts["year"], first, 1.0 - is_end))
+    if name == "week":
+        return x.like(x.days // 1 - weekday(x) + 1 + 6 * is_end)
+    step = round(lengths[name] * DAY * 1000)
+    return x.like((np.round(x.days * DAY * 1000) // step + is_end) * step / (DAY * 1000))
 
 
 def datestr(x: Value, form: Value = None) -> Value:
@@ -286,10 +324,20 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{unit: partial(_duration, unit) for unit in _UNITS},
     "NaT": lambda *size: Times(np.full(sizes(size), np.nan)),
     "isnat": lambda x: np.isnan(x.days),
+    "isweekend": lambda x: np.isin(weekday(x), (1, 7)),
     "clock": lambda: datevec(now()),
     "date": lambda: datestr(now() // 1),
     "etime": lambda a, b: (
         (datenum(a[:, :3]) - datenum(b[:, :3])) * DAY + (a - b)[:, 3:] @ [[3600], [60], [1]]
     ),
     "quarter": lambda x: (_part("month", x) + 2) // 3,
+    "ymd": lambda x: datevec(x, nargout=3),
+    "hms": lambda x: datevec(x, nargout=6)[3:],
+    "duration": lambda h, m, s: Times(
+        (floats(h) * 3600 + floats(m) * 60 + floats(s)) / DAY, "duration"
+    ),
+    "timeofday": lambda x: Times(x.days % 1, "duration"),
+    "isbetween": lambda x, first, last: (x.days >= x.numbers(first)) & (x.days <= x.numbers(last)),
+    "eomday": lambda year, month: _part("day", datenum(year, floats(month) + 1, 0.0)),
+    "posixtime": lambda x: np.round((x.days - UNIX_EPOCH) * DAY, 3),
 }

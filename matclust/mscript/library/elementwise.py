@@ -11,7 +11,7 @@ import numpy as np
 
 from matclust.mscript import operators
 from matclust.mscript.library._args import by_variable, choice, floats
-from matclust.mscript.values import Table, Value, cast, to_int, to_numeric
+from matclust.mscript.values import Table, Value, cast, elements, to_int, to_numeric
 
 Ufunc = Callable[..., Any]
 _EPS = 2.0**-52
@@ -176,8 +176,17 @@ _UNARY: dict[str, tuple[Ufunc | None, Ufunc]] = {
     "sech": (None, lambda x: 1 / np.cosh(x)),
     "coth": (None, lambda x: 1 / np.tanh(x)),
     "acot": (None, lambda x: np.arctan(1 / x)),
+    "csch": (None, lambda x: 1 / np.sinh(x)),
+    "asec": (None, lambda x: _acos(1 / x)),
+    "acsc": (None, lambda x: _asin(1 / x)),
+    "acoth": (None, lambda x: _complex_outside(np.arctanh, -1, 1)(1 / x)),
+    "acotd": (None, lambda x: np.rad2deg(np.arctan(1 / x))),
+    "secd": (None, lambda x: 1 / _cosd(x)),
+    "cscd": (None, lambda x: 1 / _sind(x)),
+    "cotd": (None, lambda x: _cosd(x) / _sind(x)),
     "logsig": (None, lambda x: 1 / (1 + np.exp(-x))),
     "tansig": (math.tanh, np.tanh),
+    "erfcx": (None, _special("erfcx")),
     "sind": (None, _sind),
     "cosd": (None, _cosd),
     "tand": (None, lambda x: _sind(x) / _cosd(x)),
@@ -209,6 +218,16 @@ def idivide(a: Value, b: Value, rounding: Value = "fix") -> Value:
     return with_expansion(lambda x, y: ways[choice(rounding, *ways)](x / y), a, b)
 
 
+def cart2sph(x: Value, y: Value, z: Value) -> tuple[Value, ...]:
+    azimuth, across = cart2pol(x, y)[:2]
+    return azimuth, *cart2pol(across, z)[:2]
+
+
+def sph2cart(azimuth: Value, elevation: Value, r: Value) -> tuple[Value, ...]:
+    across, z = pol2cart(elevation, r)[:2]
+    return *pol2cart(azimuth, across)[:2], z
+
+
 FUNCTIONS: dict[str, Ufunc] = {
     **{name: _unary(*forms) for name, forms in _UNARY.items()},
     **{name: _special(name) for name in ("gammaln", "erfinv", "erfcinv", "beta", "betaln", "psi")},
@@ -229,4 +248,5 @@ FUNCTIONS: dict[str, Ufunc] = {
     "hypot": partial(with_expansion, np.hypot),
     "nthroot": partial(with_expansion, _nthroot),
     "xor": lambda a, b: np.logical_xor(*operators.expand(to_numeric(a), to_numeric(b))),
+    "clip": lambda x, low, high: cast(floats(x).clip(floats(low), floats(high)), elements(x).dtype),
 }

@@ -1,4 +1,4 @@
-"""Factor analysis and rotations."""
+"""Factors, their rotation, and canonical variables."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ import numpy as np
 from matclust.mscript.library._args import (
     choice,
     column,
+    flat,
     invalid,
     matrix,
     mismatch,
     number_or,
     options,
 )
+from matclust.mscript.library.bridge import call
 from matclust.mscript.library.scaling import unit_length
 from matclust.mscript.values import Value, is_text, is_true, normal, to_float, to_int, to_text
 
@@ -135,3 +137,31 @@ def procrustes(x: Value, y: Value, *args: Value) -> tuple[Value, ...]:
         "c": normal(fitted - scale * source @ u @ vh),
     }
     return ((fitted - target) ** 2).sum() / (a**2).sum(), fitted, transform
+
+
+def manova1(x: Value, groups: Value, alpha: Value = 0.05) -> tuple[Value, ...]:
+    """The dimension of the groups' means, by Bartlett's tests of Wilks' lambda."""
+    from scipy.linalg import eigh
+    from scipy.special import chdtrc
+
+    labels, names = call("grp2idx", [groups], 2)
+    kept = ~np.isnan(np.column_stack([matrix(x), flat(labels)])).any(axis=1)
+    data = matrix(x)[kept] - matrix(x)[kept].mean(axis=0)
+    codes = np.unique(flat(labels)[kept], return_inverse=True)[1]
+    (n, d), k = data.shape, codes.max() + 1
+    means = np.array([data[codes == code].mean(axis=0) for code in range(k)])
+    total, between = data.T @ data, means[codes].T @ means[codes]
+    values, vectors = eigh(between, total - between)
+    values, vectors = values[::-1], vectors[:, ::-1] * np.sqrt(n - k)
+    tested = np.arange(min(d, k - 1))
+    wilks = np.cumprod(1 / (1 + values[::-1]))[::-1][tested]
+    chisq, dof = -(n - 1 - (k + d) / 2) * np.log(wilks), (d - tested) * (k - 1 - tested)
+    p, centres = chdtrc(dof, chisq), means @ vectors
+    stats = {"W": total - between, "B": between, "T": total}
+    stats |= {"dfW": float(n - k), "dfB": float(k - 1), "dfT": float(n - 1)}
+    stats |= {"lambda": column(wilks), "chisq": column(chisq), "chisqdf": column(dof)}
+    stats |= {"eigenval": column(values), "eigenvec": vectors, "canon": data @ vectors}
+    stats["mdist"] = column(((data @ vectors - centres[codes]) ** 2).sum(axis=1))
+    stats |= {"gmdist": ((centres[:, None] - centres) ** 2).sum(axis=2), "gnames": names}
+    dimension = float(np.cumprod(p < to_float(alpha)).sum())
+    return dimension, column(p), {name: normal(value) for name, value in stats.items()}

@@ -1,4 +1,4 @@
-"""Resizing and filtering images."""
+"""Resizing, turning and filtering images."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from matclust.mscript.errors import unsupported
 from matclust.mscript.library._args import (
+    at_most,
     choice,
     flat,
     floats,
@@ -21,6 +22,7 @@ from matclust.mscript.library._args import (
     with_axes,
 )
 from matclust.mscript.memory import check_size
+from matclust.mscript.session import Session
 from matclust.mscript.values import Value, cast, elements, shape_of, to_float
 
 
@@ -128,3 +130,22 @@ def medfilt2(x: Value, *args: Value) -> Value:
         raise unsupported("medfilt2 with an even window", "偶数窗口的 medfilt2")
     mode = "reflect" if "symmetric" in flags else "constant"
     return ndimage.median_filter(elements(x), window, mode=mode)
+
+
+def imrotate(x: Value, degrees: Value, *args: Value, session: Session) -> Value:
+    from scipy import ndimage
+
+    rest, flags = split_flags(args, "nearest", "bilinear", "crop", "loose")
+    at_most(rest, 0)
+    angle, image = to_float(degrees), elements(x)
+    if angle % 90 == 0 and "crop" not in flags:
+        return np.rot90(image, int(angle // 90))
+    session.notice(
+        "imrotate may differ from MATLAB's by a pixel at the edges.",
+        "imrotate 的结果在边缘处可能与 MATLAB 相差一个像素。",
+    )
+    order = int("bilinear" in flags)
+    turned = ndimage.rotate(
+        floats(x), angle, reshape="crop" not in flags, order=order, mode="grid-constant"
+    )
+    return turned > 0.5 if image.dtype == bool else cast(turned, image.dtype)

@@ -44,5 +44,6 @@ def _filtered(measure: Callable[..., np.ndarray], x: Value, *args: Value) -> tup
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "genevarfilter": partial(_filtered, lambda x: np.nanvar(x, axis=1, ddof=1)),
+    "generangefilter": partial(_filtered, lambda x: np.nanmax(x, axis=1) - np.nanmin(x, axis=1)),
     "genelowvalfilter": partial(_filtered, lambda x: np.nanmax(abs(x), axis=1)),
 }

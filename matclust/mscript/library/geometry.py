@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -9,8 +10,9 @@ import numpy as np
 
 import matclust
 from matclust.mscript.errors import unsupported
-from matclust.mscript.library._args import choice, column, flat, floats, matrix
-from matclust.mscript.values import Value, normal, to_float
+from matclust.mscript.library._args import choice, column, flat, floats, invalid, matrix
+from matclust.mscript.session import Session
+from matclust.mscript.values import EMPTY, Value, normal, numel, to_float
 
 
 def _points(*coordinates: Value) -> np.ndarray:
@@ -28,6 +30,13 @@ def convhull(*coordinates: Value) -> tuple[Value, Value]:
         return hull.simplices + 1.0, hull.volume
     path = np.roll(hull.vertices, -hull.vertices.argmin())
     return column(np.append(path, path[0]) + 1), hull.volume
+
+
+def convhulln(points: Value) -> tuple[Value, Value]:
+    from scipy.spatial import ConvexHull
+
+    hull = ConvexHull(matrix(points))
+    return hull.simplices + 1.0, hull.volume
 
 
 def delaunay(*coordinates: Value) -> Value:
@@ -69,6 +78,72 @@ def matchpairs(cost: Value, unmatched: Value, goal: Value = "min") -> tuple[Valu
     pairs = np.column_stack([rows[kept], columns[kept]])
     left = (np.setdiff1d(range(n), used) for n, used in zip(gain.shape, pairs.T, strict=True))
     return normal(pairs + 1.0), *(column(places + 1) for places in left)
+
+
+def _circumradii(corners: np.ndarray) -> np.ndarray:
+    """Of simplices, by simplex, corner and coordinate."""
+    sides = corners[:, 1:] - corners[:, :1]
+    centres = np.linalg.pinv(sides) @ (sides**2).sum(axis=2, keepdims=True) / 2
+    return np.linalg.norm(centres[:, :, 0], axis=1)
+
+
+def _one_region_radius(mesh: Any, radii: np.ndarray) -> float:
+    """The least radius whose simplices are all joined, and touch every point."""
+    from scipy.cluster.hierarchy import DisjointSet
+
+    regions, untouched = DisjointSet(), set(mesh.simplices.ravel().tolist())
+    for simplex in radii.argsort().tolist():
+        regions.add(simplex)
+        for neighbour in filter(regions.__contains__, mesh.neighbors[simplex].tolist()):
+            regions.merge(simplex, neighbour)
+        untouched.difference_update(mesh.simplices[simplex].tolist())
+        if not untouched and regions.n_subsets == 1:
+            break
+    return radii[simplex]
+
+
+def boundary(*args: Value, session: Session) -> tuple[Value, Value]:
+    """An alpha shape with no holes, between the convex hull and the tightest single region."""
+    from scipy.spatial import Delaunay
+
+    has_factor = len(args) > 1 and numel(args[-1]) == 1 and (len(args) != 2 or numel(args[0]) > 1)
+    points, shrink = _points(*args[: len(args) - has_factor]), args[-1] if has_factor else 0.5
+    if (
+        not 0 <= to_float(shrink) <= 1
+        or points.shape[1] not in (2, 3)
+        or not np.isfinite(points).all()
+    ):
+        raise invalid(
+            "boundary needs finite 2-D or 3-D points, and a shrink factor from 0 to 1.",
+            "boundary 需要坐标有限的二维或三维点，且收缩因子在 0 到 1 之间。",
+        )
+    d = points.shape[1]
+    if len(points) <= d or np.linalg.matrix_rank(points - points[0]) < d:
+        return EMPTY, 0.0
+    if shrink:
+        session.notice(
+            "boundary may shrink to other points than MATLAB's does.",
+            "boundary 收缩后的边界点可能与 MATLAB 不同。",
+        )
+    mesh = Delaunay(points)
+    # Single precision, so that rounding does not part the equal radii of a grid.
+    radii = _circumradii(points[mesh.simplices]).astype(np.float32)
+    choices = np.unique(radii[radii >= _one_region_radius(mesh, radii)])
+    limit = choices[max(math.ceil((1 - to_float(shrink)) * len(choices)), 1) - 1]
+    # Large simplices are peeled off from the outside, which is the last place, as -1.
+    outside = np.append(np.zeros(len(radii), bool), True)
+    while (peeled := (radii > limit) & ~outside[:-1] & outside[mesh.neighbors].any(axis=1)).any():
+        outside[:-1] |= peeled
+    kept, exposed = mesh.simplices[~outside[:-1]], outside[mesh.neighbors[~outside[:-1]]]
+    volume = abs(np.linalg.det(points[kept[:, 1:]] - points[kept[:, :1]])).sum() / math.factorial(d)
+    simplex, opposite = np.nonzero(exposed)
+    facets = kept[simplex[:, None], (opposite[:, None] + np.arange(1, d + 1)) % (d + 1)]
+    if d == 3:
+        return facets + 1.0, volume
+    following, path = dict(facets.tolist()), [facets.min()]  # SciPy's triangles run anticlockwise.
+    for _ in facets:
+        path.append(following[path[-1]])
+    return column(path) + 1, volume
 
 
 _EARTH_RADIUS = 6371.0  # In kilometres.

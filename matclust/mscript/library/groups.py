@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable
 from functools import partial
 
@@ -23,6 +22,7 @@ from matclust.mscript.library._args import (
     take_rows,
 )
 from matclust.mscript.library.applying import group_rows
+from matclust.mscript.library.binning import discretize
 from matclust.mscript.library.cells import num2cell
 from matclust.mscript.library.cleaning import ismissing
 from matclust.mscript.library.sets import distinct_rows
@@ -37,6 +37,7 @@ from matclust.mscript.values import (
     Value,
     cell,
     is_cellstr,
+    is_numeric,
     is_true,
     normal,
     numel,
@@ -132,13 +133,19 @@ def _counted(keys: Table, keep_missing: Value) -> tuple[np.ndarray, Table]:
     return codes, Table(levels.columns | {"GroupCount": counts}, levels.height)
 
 
-def _keys(x: Value, groups: Value) -> Table:
-    """The grouping variables of a table, or of an array."""
+def _keys(x: Value, groups: Value, rest: list[Value]) -> Table:
+    """The grouping variables. If `rest` starts with the edges or number of bins, it loses them."""
     if type(x) is Table:
-        return select(x, variable_names(x, groups))
-    if type(groups) is Cell and not is_cellstr(groups):
-        return key_table(*groups.items())
-    return key_table(*[groups] if is_vector(groups) else num2cell(groups, 1.0).items())
+        keys = select(x, variable_names(x, groups))
+    elif type(groups) is Cell and not is_cellstr(groups):
+        keys = key_table(*groups.items())
+    else:
+        keys = key_table(*[groups] if is_vector(groups) else num2cell(groups, 1.0).items())
+    if not (rest and is_numeric(rest[0])):
+        return keys
+    edges = rest.pop(0)
+    binned = {f"disc_{k}": discretize(v, edges, "categorical")[0] for k, v in keys.columns.items()}
+    return Table(binned, keys.height)
 
 
 def _levels(counted: Table) -> Value:
@@ -149,7 +156,7 @@ def _levels(counted: Table) -> Value:
 
 def groupcounts(x: Value, *args: Value) -> Value:
     rest, given = split_options(args, IncludeMissingGroups=True)
-    keys = _keys(x, rest.pop(0) if type(x) is Table else x)
+    keys = _keys(x, rest.pop(0) if type(x) is Table else x, rest)
     at_most(rest, 0)
     codes, result = _counted(keys, given["IncludeMissingGroups"])
     percent = normal(100 * floats(result.columns["GroupCount"]) / (codes >= 0).sum())
@@ -160,7 +167,7 @@ def groupcounts(x: Value, *args: Value) -> Value:
 
 def groupsummary(x: Value, groups: Value, *args: Value, session: Session) -> Value:
     rest, given = split_options(args, IncludeMissingGroups=True)
-    codes, result = _counted(_keys(x, groups), given["IncludeMissingGroups"])
+    codes, result = _counted(_keys(x, groups, rest), given["IncludeMissingGroups"])
     methods, which = at_most(rest, 2)
     functions = {} if methods is None else _statistics(methods, session)
     if type(x) is not Table:
@@ -174,23 +181,53 @@ def groupsummary(x: Value, groups: Value, *args: Value, session: Session) -> Val
     return result
 
 
-def varfun(f: Value, x: Value, *args: Value, session: Session) -> Value:
-    given = options(args, InputVariables=None, GroupingVariables=None, OutputFormat="table")
-    function, names = session.function(f), variable_names(as_table(x), given["InputVariables"])
-    codes, keys = np.zeros(x.height, int), Table({}, 1)
-    if given["GroupingVariables"] is not None:
-        codes, keys = _counted(_keys(x, given["GroupingVariables"]), False)
-        names = [name for name in names if name not in keys.columns]
-    groups = group_rows(codes, keys.height)
-    parts = [[function(take_rows(x.columns[name], rows)) for rows in groups] for name in names]
+def _applied(
+    function: Callable[[Table], dict[str, Value]], x: Value, given: dict[str, Value], by_row: bool
+) -> Value:
+    """`varfun` or `rowfun`. `function` gives new variables from the inputs' rows in one group."""
     form = choice(given["OutputFormat"], "table", "uniform", "cell")
+    names, keys = variable_names(as_table(x), given["InputVariables"]), None
+    if given["GroupingVariables"] is not None:
+        codes, keys = _counted(_keys(x, given["GroupingVariables"], []), False)
+        if given["InputVariables"] is None:
+            names = [name for name in names if name not in keys.columns]
+    else:
+        codes = np.arange(x.height) * by_row
+    inputs = select(x, names)
+    parts = [function(take_rows(inputs, rows)) for rows in group_rows(codes, codes.max() + 1)]
     if form == "cell":
-        return cell(itertools.chain(*parts), (len(groups), -1))
-    results = [concatenate(each, 0) for each in parts]
+        return cell((part[name] for name in parts[0] for part in parts), (len(parts), -1))
+    columns = {name: concatenate([part[name] for part in parts], 0) for name in parts[0]}
     if form == "uniform":
-        return concatenate(results, 1)
-    # A group's keys are repeated for each row of its result.
-    keys = take_rows(keys, np.arange(len(groups)).repeat([shape_of(part)[0] for part in parts[0]]))
+        return concatenate([*columns.values()], 1)
+    heights = [shape_of(next(iter(part.values())))[0] for part in parts]
+    if keys is not None:
+        columns = take_rows(keys, np.arange(len(parts)).repeat(heights)).columns | columns
+    return Table(columns, sum(heights), x.row_names if by_row and keys is None else ())
+
+
+_APPLYING = {"InputVariables": None, "GroupingVariables": None, "OutputFormat": "table"}
+
+
+def varfun(f: Value, x: Value, *args: Value, session: Session) -> Value:
+    function = session.function(f)
     prefix = "Fun" if function.name.startswith("@") else function.name
-    columns = {f"{prefix}_{name}": items for name, items in zip(names, results, strict=True)}
-    return Table(keys.columns | columns, keys.height)
+
+    def results(rows: Table) -> dict[str, Value]:
+        return {f"{prefix}_{name}": function(items) for name, items in rows.columns.items()}
+
+    return _applied(results, x, options(args, **_APPLYING), by_row=False)
+
+
+def rowfun(f: Value, x: Value, *args: Value, session: Session) -> Value:
+    given = options(args, **_APPLYING, OutputVariableNames=None, SeparateInputs=True)
+    groups, titles = given["GroupingVariables"], given["OutputVariableNames"]
+    place = 1 if groups is None else len(variable_names(x, groups)) + 2
+    names = [f"Var{place}"] if titles is None else to_texts(titles)
+
+    def results(rows: Table) -> dict[str, Value]:
+        inputs = [*rows.columns.values()]
+        inputs = inputs if is_true(given["SeparateInputs"]) else [concatenate(inputs, 1)]
+        return dict(zip(names, session.call(f, *inputs, nargout=len(names)), strict=True))
+
+    return _applied(results, x, given, by_row=True)

@@ -33,7 +33,6 @@ from matclust.mscript.values import (
     is_numeric,
     is_text,
     normal,
-    numel,
     to_float,
     to_int,
     wrong_class,
@@ -99,8 +98,7 @@ def _summary(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def ttest(x: Value, *args: Value) -> Value:
-    has_other = bool(args) and not is_text(args[0])
-    other, rest = floats(args[0] if has_other and numel(args[0]) else 0.0), args[has_other:]
+    other, rest = _second(args)
     null = other if other.size == 1 else 0
     data, axis = along(floats(x) - (other - null))
     n, centre, variance = _summary(data)
@@ -207,6 +205,51 @@ def ranksum(x: Value, y: Value, *args: Value) -> tuple[Value, ...]:
         stats, below, above = {"zval": normal(z)}, ndtr(z), ndtr(-z)
     p = test.p(below, above)
     return p, p <= test.alpha, stats | {"ranksum": float(w)}
+
+
+def _second(args: Sequence[Value]) -> tuple[np.ndarray, Sequence[Value]]:
+    """What a sample is compared with, which is 0 if it is left out; and the other arguments."""
+    if not args or is_text(args[0]):
+        return floats(0.0), args
+    return floats(0.0 if is_empty(args[0]) else args[0]), args[1:]
+
+
+def kstest2(x: Value, y: Value, *args: Value) -> tuple[Value, ...]:
+    """The p-value is asymptotic, with Stephens' correction."""
+    from scipy.special import kolmogorov
+
+    a, b = np.sort(_sample(x)), np.sort(_sample(y))
+    both = np.append(a, b)
+    gap = abs(a.searchsorted(both, "right") / len(a) - b.searchsorted(both, "right") / len(b)).max()
+    root = np.sqrt(len(a) * len(b) / len(both))
+    p = kolmogorov((root + 0.12 + 0.11 / root) * gap)
+    return p <= _level(args), p, gap
+
+
+def signrank(x: Value, *args: Value) -> tuple[Value, ...]:
+    """Exact for up to 15 differences that are not zero, and otherwise normal."""
+    from scipy.special import ndtr
+
+    y, rest = _second(args)
+    test = _settings(rest)[0]
+    _sample(x)
+    differences, slack = flat(x) - flat(y), np.spacing(abs(flat(x))) + np.spacing(abs(flat(y)))
+    kept = abs(differences) > slack
+    differences, slack = differences[kept], slack[kept]
+    # Differences that are equal but for rounding are tied.
+    order = abs(differences).argsort()
+    levels = np.cumsum(np.diff(abs(differences[order]), prepend=0) > 2 * slack[order])
+    ranks, n = tiedrank(column(levels))[0].ravel(), len(levels)
+    w = ranks[differences[order] > 0].sum()
+    if n <= 15:
+        sums = (np.arange(2**n)[:, None] >> np.arange(n) & 1) @ ranks
+        stats, below, above = {}, (sums <= w).mean(), (sums >= w).mean()
+    else:
+        shift = {"both": 0, "right": 0.5, "left": -0.5}[test.tail]
+        z = (w - ranks.sum() / 2 - shift) / np.sqrt(ranks @ ranks / 4)
+        stats, below, above = {"zval": normal(z)}, ndtr(z), ndtr(-z)
+    p = test.p(below, above)
+    return p, p <= test.alpha, stats | {"signedrank": float(w)}
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 
 import matclust
+from matclust.mscript import operators
 from matclust.mscript.library._args import (
     at_most,
     choice,
+    column,
     flat,
     floats,
     matrix,
@@ -30,6 +32,7 @@ from matclust.mscript.values import (
     class_of,
     elements,
     is_text,
+    numel,
     shape_of,
     to_int,
     to_text,
@@ -143,10 +146,29 @@ def imbinarize(x: Value, level: Value = "global") -> Value:
     return im2double(x) > (graythresh(x) if is_otsu else floats(level))
 
 
+def imquantize(x: Value, levels: Value, values: Value = None) -> tuple[Value, Value]:
+    places = flat(levels).searchsorted(floats(x))
+    return places + 1.0 if values is None else elements(values).ravel()[places], places + 1.0
+
+
 def psnr(a: Value, b: Value, peak: Value = None) -> Value:
     dtype = elements(a).dtype
     top = number_or(peak, np.iinfo(dtype).max if dtype.kind == "u" else 1)
     return 10 * np.log10(np.divide(top**2, immse(a, b)))
+
+
+def entropy(x: Value) -> float:
+    shares = np.bincount(_to_class("uint8", x).ravel()) / numel(x)
+    return -np.nansum(shares * np.log2(shares))
+
+
+def jaccard(a: Value, b: Value) -> np.ndarray:
+    """Of two masks, or of each label in two label images."""
+    if shape_of(a) != shape_of(b):
+        raise mismatch(a, b)
+    labels = np.arange(1, max(flat(a).max(), flat(b).max(), 1) + 1)
+    first, second = (flat(x) == labels[:, None] for x in (a, b))
+    return column((first & second).sum(axis=1) / (first | second).sum(axis=1))
 
 
 def imnoise(x: Value, kind: Value = "gaussian", *args: Value) -> Value:
@@ -168,4 +190,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{f"im2{name}": partial(_to_class, name) for name in ("single", "uint8", "uint16")},
     "imcomplement": lambda x: ~x if elements(x).dtype.kind in "biu" else 1 - floats(x),
     "imsplit": lambda x: tuple(np.moveaxis(elements(x), -1, 0)),
+    "dice": lambda a, b: 2 / (1 + 1 / jaccard(a, b)),
+    "imadd": operators.plus,
+    "imsubtract": operators.minus,
+    "immultiply": operators.times,
+    "imabsdiff": lambda a, b: cast(abs(floats(a) - floats(b)), elements(a).dtype),
 }

@@ -1,14 +1,18 @@
-"""`gallery`."""
+"""Test matrices, and tests of a whole array."""
 
 from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 import matclust
 from matclust.mscript.errors import unsupported
-from matclust.mscript.library._args import choice, flat, invalid, sizes
+from matclust.mscript.library._args import choice, flat, floats, invalid, matrix, sizes
+from matclust.mscript.library.sets import unique
 from matclust.mscript.memory import check_size
-from matclust.mscript.values import Value, numel, to_int
+from matclust.mscript.values import Value, numel, shape_of, to_float, to_int
 
 
 def _side(n: Value) -> int:
@@ -42,3 +46,28 @@ def gallery(name: Value, *args: Value) -> Value:
     if name == "orthog":
         return np.sqrt(2 / (n + 1)) * np.sin(places.prod(axis=0) * (np.pi / (n + 1)))
     return places.min(axis=0) / (places.max(axis=0) if name == "lehmer" else 1)
+
+
+def numunique(x: Value, *args: Value) -> int:
+    for flag in args:
+        choice(flag, "rows")
+    found = unique(x, *args)[0]
+    return shape_of(found)[0] if args else numel(found)
+
+
+def pagemtimes(a: Value, b: Value) -> Value:
+    x, y = floats(a), floats(b)
+    return x * y if 1 in (x.size, y.size) else np.einsum("ij...,jk...->ik...", x, y)
+
+
+def unwrap(x: Value, jump: Value = np.pi) -> Value:
+    return np.unwrap(floats(x), to_float(jump), axis=int(len(floats(x)) == 1))
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "allfinite": lambda x: np.isfinite(floats(x)).all(),
+    "anynan": lambda x: np.isnan(floats(x)).any(),
+    "allunique": lambda x: numunique(x) == numel(x),
+    "istril": lambda x: not np.triu(matrix(x), 1).any(),
+    "istriu": lambda x: not np.tril(matrix(x), -1).any(),
+}

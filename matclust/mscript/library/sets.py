@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust.mscript.concat import concatenate
-from matclust.mscript.library._args import at_most, column, split_flags, take_rows
+from matclust.mscript.library._args import at_most, column, flat, floats, split_flags, take_rows
 from matclust.mscript.library.sorting import as_column, like_set, sort_keys, text_as_cell
 from matclust.mscript.values import (
     Categorical,
@@ -19,6 +19,7 @@ from matclust.mscript.values import (
     is_char,
     shape_of,
     strings,
+    to_float,
     to_numeric,
     to_texts,
 )
@@ -142,3 +143,18 @@ def union(a: Value, b: Value, *args: Value) -> tuple[Value, Value, Value]:
 def setxor(a: Value, b: Value, *args: Value) -> tuple[Value, Value, Value]:
     pool = _pool(a, b, args, "stable", "sorted")
     return _from_both(pool, ~np.concatenate([np.isin(pool.a, pool.b), np.isin(pool.b, pool.a)]))
+
+
+def uniquetol(x: Value, tolerance: Value = 1e-12) -> Value:
+    values = np.sort(flat(x))
+    reach, kept = to_float(tolerance) * abs(values).max(initial=0), list[float]()
+    for value in values.tolist():
+        if not kept or not value - kept[-1] <= reach:
+            kept.append(value)
+    return like_set(column(kept), x)
+
+
+def ismembertol(a: Value, b: Value, tolerance: Value = 1e-12) -> Value:
+    x, known = floats(a), np.sort(flat(b))
+    reach = to_float(tolerance) * max(abs(x).max(initial=0), abs(known).max(initial=0))
+    return known.searchsorted(x + reach, "right") > known.searchsorted(x - reach, "left")

@@ -1,4 +1,4 @@
-"""Windows, filters and time warping, for scripts that cluster signals."""
+"""Windows, filters, peaks and time warping, for scripts that cluster signals."""
 
 from __future__ import annotations
 
@@ -20,8 +20,11 @@ from matclust.mscript.library._args import (
     is_vector,
     matrix,
     number_or,
+    oriented,
     split_flags,
+    split_options,
 )
+from matclust.mscript.library.extremes import range_
 from matclust.mscript.values import Value, numel, to_float, to_int
 
 
@@ -68,8 +71,44 @@ def dtw(x: Value, y: Value, *args: Value) -> Value:
     return totals[-1]
 
 
+def findpeaks(y: Value, *args: Value, nargout: int) -> tuple[Value, Value]:
+    """A flat peak is placed at its first sample. A second argument gives places, or a rate."""
+    from scipy import signal
+
+    if not nargout:
+        raise unsupported("findpeaks without outputs", "没有输出参数的 findpeaks")
+    rest, given = split_options(
+        args,
+        MinPeakHeight=-np.inf,
+        MinPeakProminence=0.0,
+        MinPeakDistance=0.0,
+        NPeaks=float(numel(y)),
+        SortStr="none",
+    )
+    (x,), heights = at_most(rest, 1), flat(y)
+    if x is None:
+        places = np.arange(1.0, len(heights) + 1)
+    else:
+        places = np.arange(len(heights)) / to_float(x) if numel(x) == 1 else flat(x)
+    prominence = to_float(given["MinPeakProminence"])
+    peaks = signal.find_peaks(heights, prominence=prominence, plateau_size=1)[1]["left_edges"]
+    peaks = peaks[heights[peaks] > to_float(given["MinPeakHeight"])]
+    if gap := to_float(given["MinPeakDistance"]):
+        kept = np.ones(len(peaks), bool)
+        for k in np.argsort(-heights[peaks], kind="stable"):
+            if kept[k]:
+                kept[abs(places[peaks] - places[peaks[k]]) <= gap] = False
+                kept[k] = True
+        peaks = peaks[kept]
+    signs = {"none": 0, "ascend": 1, "descend": -1}
+    order = np.argsort(signs[choice(given["SortStr"], *signs)] * heights[peaks], kind="stable")
+    peaks = peaks[order][: to_int(given["NPeaks"])]
+    return oriented(heights[peaks], y), oriented(places[peaks], y)
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "hamming": partial(_cosine_window, 0.54),
     "hann": partial(_cosine_window, 0.5),
     "hanning": lambda n: _cosine_window(0.5, to_float(n) + 2)[1:-1],
+    "peak2peak": range_,
 }

@@ -210,4 +210,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "mse": lambda *args: np.nanmean(_errors(*args) ** 2),
     "sse": lambda *args: np.nansum(_errors(*args) ** 2),
     "mae": lambda *args: np.nanmean(abs(_errors(*args))),
+    "mape": lambda fitted, x, *args: 100 * mean(abs(1 - floats(fitted) / floats(x)), *args),
 }

@@ -1,12 +1,26 @@
-"""Segments of images, and their contrast."""
+"""Regions of images, and their contrast."""
 
 from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 import matclust
-from matclust.mscript.library._args import flat, floats, is_empty, matrix, options, with_axes
+from matclust.mscript.errors import unsupported
+from matclust.mscript.library._args import (
+    choice,
+    flat,
+    floats,
+    is_empty,
+    matrix,
+    options,
+    with_axes,
+)
 from matclust.mscript.library.images import as_image, im2double
+from matclust.mscript.library.regions import bwlabel
 from matclust.mscript.session import Session
 from matclust.mscript.values import Value, cast, elements, is_true, to_float, to_int
 
@@ -68,15 +82,58 @@ def histeq(x: Value, count: Value = 64.0) -> Value:
     return as_image(levels[greys], elements(x).dtype)
 
 
+def strel(
+    shape: Value, size: Value, lines: Value = None, *, session: Session | None = None
+) -> Value:
+    """A neighbourhood, as a logical matrix."""
+    kind = choice(shape, "square", "rectangle", "diamond", "disk")
+    if kind in ("square", "rectangle"):
+        return np.ones(np.broadcast_to(flat(size).astype(int), 2), bool)
+    radius = to_int(size)
+    i, j = abs(np.indices((2 * radius + 1,) * 2) - radius)
+    if kind == "disk" and radius >= 3 and lines != 0.0 and session:
+        session.notice(
+            "strel gives an exact disk, where MATLAB's default is a polygon close to it.",
+            "strel 给出精确的圆盘，而 MATLAB 默认使用近似的多边形。",
+        )
+    return i + j <= radius if kind == "diamond" else i**2 + j**2 <= radius**2
+
+
+def _extreme_filter(name: str, x: Value, neighbourhood: Value) -> Value:
+    from scipy import ndimage
+
+    image = elements(x)
+    footprint = with_axes(matrix(neighbourhood) != 0, image.ndim)
+    if name == "minimum":
+        origin = [n % 2 - 1 for n in footprint.shape]
+        return ndimage.minimum_filter(
+            image, None, footprint, None, "constant", float(image.max()), origin
+        )
+    return ndimage.maximum_filter(
+        image, None, footprint[::-1, ::-1], None, "constant", float(image.min())
+    )
+
+
+_erode, _dilate = partial(_extreme_filter, "minimum"), partial(_extreme_filter, "maximum")
+
+
+def imfill(x: Value, what: Value) -> Value:
+    from scipy import ndimage
+
+    choice(what, "holes")
+    if not np.isin(elements(x), (0, 1)).all():
+        raise unsupported("imfill of a grey image", "灰度图像的 imfill")
+    return ndimage.binary_fill_holes(elements(x)).astype(elements(x).dtype)
+
+
 def bwareaopen(x: Value, least: Value, connectivity: Value = 8.0) -> Value:
     labels = bwlabel(x, connectivity)[0].astype(int)
     return (labels > 0) & (np.bincount(labels.ravel())[labels] >= to_int(least))
 
 
-def bwlabel(x: Value, connectivity: Value = 8.0) -> tuple[Value, Value]:
-    from scipy import ndimage
-
-    labels, count = ndimage.label(
-        matrix(x).T, np.ones((3, 3)) if to_int(connectivity) == 8 else None
-    )
-    return labels.T * 1.0, int(count)
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "imerode": _erode,
+    "imdilate": _dilate,
+    "imopen": lambda x, shape: _dilate(_erode(x, shape), shape),
+    "imclose": lambda x, shape: _erode(_dilate(x, shape), shape),
+}
