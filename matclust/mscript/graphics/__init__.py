@@ -38,7 +38,7 @@ NAMES = {
     "pies": "pie pie3",
     "histograms": "hist histogram histfit",
     "shapes": "patch fill fill3 rectangle viscircles trisurf trimesh",
-    "images": "image imagesc imshow",
+    "images": "image imagesc imshow imshowpair montage",
     "surfaces": "surf surfc surfl mesh meshc meshz waterfall surface pcolor contour contourf "
     "contour3 clabel peaks cylinder sphere ellipsoid",
     "formulas": "fplot fcontour fsurf fmesh fimplicit ezplot ezcontour ezcontourf ezsurf ezsurfc "
@@ -49,10 +49,11 @@ NAMES = {
     "parallelplot": "parallelplot",
     "networks": "gplot highlight triplot voronoi",
     "geographic": "geoplot geoscatter geolimits",
-    "self_organizing": "plotsomtop plotsomnc plotsomhits plotsomnd plotsompos plotsomplanes",
+    "self_organizing": "plotsom plotsomtop plotsomnc plotsomhits plotsomnd plotsompos "
+    "plotsomplanes",
     "distributions": "qqplot normplot cdfplot",
     "charts": "heatmap confusionchart sortClasses",
     "clustering": "dendrogram gscatter silhouette",
     "clustergram": "clustergram addTitle addXLabel addYLabel clusterGroup",
-    "output": "saveas savefig print exportgraphics getframe",
+    "output": "saveas savefig print exportgraphics getframe frame2im",
 }

@@ -8,7 +8,7 @@ import numpy as np
 
 from matclust.mscript.graphics.call import Call, columns_of
 from matclust.mscript.graphics.model.kinds import RED
-from matclust.mscript.graphics.model.properties import lines_of_text, numbers, vector
+from matclust.mscript.graphics.model.properties import bad_argument, lines_of_text, numbers, vector
 from matclust.mscript.graphics.primitives import add_bars, add_line
 from matclust.mscript.memory import check_size
 from matclust.mscript.session import Session
@@ -62,14 +62,21 @@ def histogram(*args: Value, session: Session, nargout: int) -> Value:
 def _centred_bins(values: np.ndarray, bins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The centres and the edges of `hist`'s bins, from their number or their centres."""
     finite = values[np.isfinite(values)]
-    low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
+    low, high = (finite.min(), finite.max()) if finite.size else (np.nan, np.nan)
+    if not len(bins) or np.isnan(bins[0]):
+        raise bad_argument(
+            "The bins must be a count or centres, but are empty or NaN.",
+            "分箱必须是个数或中心，但得到空值或 NaN。",
+        )
     if len(bins) > 1:
         inner = bins[:-1] + np.diff(bins) / 2
         first, last = 2 * bins[[0, -1]] - inner[[0, -1]]
         return bins, np.array([min(first, low), *inner, max(last, high)])
     count = max(int(bins[0]), 1)
     check_size((count, 4))
-    if low == high:
+    if not values.size:
+        low, high = 0.5, count + 0.5
+    elif low == high:
         low, high = low - count // 2 - 0.5, high + (count + 1) // 2 - 0.5
     width = (high - low) / count
     edges = np.append(low + width * np.arange(count), high)

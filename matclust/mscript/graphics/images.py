@@ -13,8 +13,10 @@ from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.limits import image_edges
 from matclust.mscript.graphics.model.properties import bad_argument, read_property, vector
+from matclust.mscript.library._args import choice, with_axes
+from matclust.mscript.memory import check_size
 from matclust.mscript.session import Session
-from matclust.mscript.values import EMPTY, Value, numel
+from matclust.mscript.values import EMPTY, Cell, Value, normal, numel
 from matclust.plot.colormaps import COLORMAPS
 
 
@@ -68,6 +70,44 @@ def imshow(*args: Value, session: Session, nargout: int) -> Value:
     if numel(limits):
         axes.set("CLim", limits)
     return call.finish([made], nargout)
+
+
+def _in_grid(images: list[np.ndarray], columns: int) -> np.ndarray:
+    """Images of three planes in one, each at the top left of a cell that the largest fills."""
+    height, width, _ = np.max([image.shape for image in images], axis=0)
+    rows = -(-len(images) // columns)
+    check_size((rows * height, columns * width, 3))
+    whole = np.zeros((rows, height, columns, width, 3))
+    for number, image in enumerate(images):
+        whole[number // columns, : len(image), number % columns, : image.shape[1]] = image
+    return whole.reshape(rows * height, columns * width, 3)
+
+
+def imshowpair(
+    a: Value, b: Value, method: Value = "falsecolor", *, session: Session, nargout: int
+) -> Value:
+    """Show two images side by side or laid over each other, each scaled to its own range."""
+    method = choice(method, "montage", "falsecolor", "blend", "diff")
+    pair = _in_grid([with_axes(session.call("mat2gray", x)[0], 3) for x in (a, b)], 2)
+    a, b = np.hsplit(pair, 2)
+    if method == "falsecolor":
+        pair = np.dstack([b.mean(axis=2), a.mean(axis=2), b.mean(axis=2)])
+    elif method != "montage":
+        pair = (a + b) / 2 if method == "blend" else abs(a - b)
+    return imshow(pair, session=session, nargout=nargout)
+
+
+def montage(*args: Value, session: Session, nargout: int) -> Value:
+    """Show a cell array of images, or the pages of an array, in a grid."""
+    call = Call(session, args)
+    size = vector(call.option("Size", np.full((1, 2), np.nan)))
+    call.ignore("BorderSize", "BackgroundColor", "ThumbnailSize")
+    (given,) = call.data(most=1)
+    pages = given.items() if type(given) is Cell else np.moveaxis(with_axes(given, 3), -1, 0)
+    images = [with_axes(session.call("im2double", normal(page))[0], 3) for page in pages]
+    columns = next(n for n in (size[1], len(images) / size[0], len(images) ** 0.5) if n > 0)
+    whole = _in_grid(images, int(np.ceil(columns)))
+    return imshow(call.axes(), whole, *call.args, session=session, nargout=nargout)
 
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {

@@ -82,6 +82,11 @@ def getframe(*args: Value, session: Session) -> Value:
     return {"cdata": pixels(render(_figure(Call(session, args[:1]))), 96), "colormap": EMPTY}
 
 
+def frame2im(frame: Value) -> tuple[Value, Value]:
+    """The pixels that `getframe` took."""
+    return frame["cdata"], frame["colormap"]
+
+
 def print_(*args: Value, session: Session) -> None:
     """Save a figure as a picture. Printers and the clipboard are out of a script's reach."""
     call = Call(session, args)

@@ -8,7 +8,7 @@ import numpy as np
 
 from matclust.mscript.graphics.call import Call
 from matclust.mscript.graphics.model.axes import Axes
-from matclust.mscript.graphics.model.kinds import WHITE
+from matclust.mscript.graphics.model.kinds import BLUE, WHITE
 from matclust.mscript.graphics.primitives import (
     CENTRED,
     DOTS,
@@ -91,6 +91,16 @@ def plotsompos(net: Value, x: Value = None, *, session: Session) -> None:
         add_line(axes, _plane(np.atleast_2d(x).T).T, Color=(0.0, 0.7, 0.0), **DOTS)
     add_edges(axes, _plane(net.weights)[_links(net)], Color=_LINK)
     add_line(axes, _plane(net.weights).T, Color=(0.4, 0.4, 0.6), MarkerSize=20.0, **DOTS)
+
+
+def plotsom(weights: Value, distances: Value = None, *, session: Session) -> None:
+    """The older picture of neurons' weights or, given alone, of their positions."""
+    points = np.atleast_2d(weights).T if distances is None else np.atleast_2d(weights)
+    if distances is None:
+        distances = np.linalg.norm(points[:, None] - points, axis=2)
+    axes = Call(session, ()).axes().prepare(Box=True, XLimitMethod="padded")
+    add_edges(axes, _plane(points)[np.argwhere(np.triu(distances < 1.001, 1))], Color=BLUE)
+    add_line(axes, _plane(points).T, Color=_LINK, MarkerSize=20.0, **DOTS)
 
 
 def _plane(points: np.ndarray) -> np.ndarray:

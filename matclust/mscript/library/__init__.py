@@ -42,7 +42,6 @@ NAMES = {
     "creation": "blkdiag eps eye false flintmax hankel hilb i Inf inf intmax intmin j linspace "
     "logspace magic meshgrid NaN nan ndgrid ones pascal pi realmax realmin toeplitz true vander "
     "zeros",
-    "curves": "perfcurve",
     "datasets": "dataset dataset2table mat2dataset",
     "dates": "clock date datenum dateshift datestr datetime datevec day days duration eomday "
     "etime hms hour hours isbetween isnat isweekend minute minutes month NaT now posixtime quarter "
@@ -62,12 +61,13 @@ NAMES = {
     "logsig mod nextpow2 nthroot pol2cart pow2 psi rad2deg real rem round roundn sec secd sech "
     "sign sin sinc sind sinh sph2cart sqrt tan tand tanh tansig xor",
     "extremes": "bounds max min minmax nanmax nanmin range",
-    "factors": "factoran manova1 pcares procrustes rotatefactors",
+    "factors": "factoran manova1 nnmf pcares procrustes rotatefactors",
     "files": "fclose feof fgetl fgets fileread fopen fread frewind fseek ftell fwrite type",
-    "filters": "fspecial imcrop imfilter imgaussfilt imresize imrotate medfilt2 padarray",
+    "filters": "fspecial imcrop imfilter imgaussfilt imresize imrotate medfilt2 padarray ssim "
+    "stdfilt",
     "fitting": "fitdist makedist normfit paramci",
     "folders": "cd dir fileparts filesep fullfile isdir isfile isfolder mkdir pathsep pwd which",
-    "fuzzy": "distfcm initfcm stepfcm",
+    "fuzzy": "distfcm gaussmf initfcm stepfcm trapmf trimf",
     "genes": "geneentropyfilter genelowvalfilter generangefilter genevarfilter",
     "geometry": "boundary convhull convhulln deg2km delaunay distance dsearchn inpolygon km2deg "
     "matchpairs polyarea",
@@ -76,8 +76,8 @@ NAMES = {
     "groups": "findgroups groupcounts groupsummary rowfun splitapply varfun",
     "hypotheses": "jbtest kstest kstest2 lillietest ranksum signrank ttest ttest2",
     "images": "dice entropy graythresh im2double im2single im2uint16 im2uint8 imabsdiff imadd "
-    "imbinarize imcomplement imhist immse immultiply imnoise imquantize imread imsplit imsubtract "
-    "imwrite ind2rgb jaccard label2rgb mat2gray psnr",
+    "imbinarize imcomplement imfinfo imhist immse immultiply imnoise imquantize imread imsplit "
+    "imsubtract imwrite ind2rgb jaccard label2rgb mat2gray multithresh psnr rgb2ind",
     "importing": "delimitedTextImportOptions detectImportOptions preview readmatrix readtable "
     "readvars setvaropts setvartype spreadsheetImportOptions",
     "integers": "bitand bitget bitor bitshift bitxor combntns factor factorial gcd isprime lcm "
@@ -89,21 +89,22 @@ NAMES = {
     "matfiles": "load save",
     "matrices": "allfinite allunique anynan gallery istril istriu numunique pagemtimes unwrap",
     "models": "fitlm",
-    "morphology": "bwareaopen histeq imadjust imclose imdilate imerode imfill imopen imsegkmeans "
-    "labeloverlay strel stretchlim",
+    "morphology": "boundarymask bwareafilt bwareaopen histeq imadjust imclearborder imclose "
+    "imdilate imerode imfill imopen imoverlay imsegkmeans labeloverlay strel stretchlim",
     "neural": "boxdist configure dist gridtop hextop init iris_dataset linkdist mandist negdist "
     "newsom selforgmap sim train",
     "outliers": "filloutliers isoutlier rmoutliers",
     "partitions": "bootstrp crossvalind cvpartition test training",
     "patterns": "regexp regexpi regexprep regexptranslate",
+    "performance": "classperf perfcurve",
     "polynomials": "deconv poly polyder polyfit polyint polyval roots",
-    "randomness": "rand randi randint randn randperm rands RandStream RandStream.create "
+    "randomness": "rand randi randint randn randperm rands randsrc RandStream RandStream.create "
     "RandStream.getDefaultStream RandStream.getGlobalStream RandStream.setDefaultStream "
     "RandStream.setGlobalStream reset rng",
     "reading": "csvread dlmread importdata readcell readlines sheetnames xlsfinfo xlsread",
     "reductions": "all any cummax cummin cumprod cumsum diff mean mean2 meansqr median mode "
     "nanmean nanmedian nanstd nansum nanvar nnz prod rms std std2 sum sumabs sumsqr var vecnorm",
-    "regions": "bwconncomp bwlabel bwperim regionprops",
+    "regions": "bwboundaries bwconncomp bwlabel bwperim label2idx regionprops",
     "regression": "plsregress regress",
     "scaling": "ind2vec mapstd normc normr postmnmx premnmx rescale tramnmx vec2ind",
     "scanning": "fscanf sscanf",
@@ -111,7 +112,7 @@ NAMES = {
     "shapes": "circshift diag flip flipdim fliplr flipud height ind2sub ipermute iscolumn isempty "
     "ismatrix isrow isscalar isvector length ndims numel permute repelem repmat reshape rot90 "
     "shiftdim size squeeze sub2ind tril triu width",
-    "signals": "butter dtw filtfilt findpeaks hamming hann hanning peak2peak",
+    "signals": "butter dtw filtfilt findpeaks gausswin hamming hann hanning peak2peak",
     "smoothing": "detrend movmad movmax movmean movmedian movmin movprod movstd movsum movvar "
     "smooth smoothdata",
     "solvers": "fminbnd fminsearch fminunc fzero nlinfit optimoptions optimset",
@@ -127,8 +128,8 @@ NAMES = {
     "tables": "addvars array2table cell2table convertvars head movevars removevars renamevars "
     "rows2vars splitvars struct2table table table2array table2cell table2struct tail vartype",
     "text": "append blanks cellstr char convertCharsToStrings deblank erase genvarname isletter "
-    "isspace isstrprop lower matlab.lang.makeUniqueStrings matlab.lang.makeValidName newline pad "
-    "replace reverse str2mat strcat string strings strip strjust strlength strrep strtrim strvcat "
-    "upper",
+    "isspace isstrprop isvarname lower matlab.lang.makeUniqueStrings matlab.lang.makeValidName "
+    "newline pad replace reverse str2mat strcat string strings strip strjust strlength strrep "
+    "strtrim strvcat upper",
     "writing": "csvwrite dlmwrite writecell writelines writematrix writetable xlswrite",
 }

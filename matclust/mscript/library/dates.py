@@ -168,15 +168,15 @@ class Times(Object):
         return Times(days, "duration") if name == "diff" else self.like(days), *others
 
 
-def _formatted(x: Times, form: Value) -> list[str]:
+def _formatted(x: Times, form: Value = None) -> list[str]:
     return (x if form is None else x.set("Format", form)).texts()
 
 
 _CONVERSIONS: dict[str, Callable[..., Any]] = {
-    "datenum": lambda x, form=None: x.days,
-    "char": lambda x, form=None: char_matrix(_formatted(x, form)),
-    "string": lambda x, form=None: strings(_formatted(x, form), x.shape),
-    "cellstr": lambda x, form=None: cell(_formatted(x, form), x.shape),
+    "datenum": lambda x, *form: x.days,
+    "char": lambda x, *form: char_matrix(_formatted(x, *form)),
+    "string": lambda x, *form: strings(_formatted(x, *form), x.shape),
+    "cellstr": lambda x, *form: cell(_formatted(x, *form), x.shape),
     "isequal": lambda a, b: type(a) is type(b) and np.array_equal(a.days, b.days),
 }
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
+import matclust
 from matclust.mscript.library._args import (
     choice,
     column,
@@ -17,6 +20,9 @@ from matclust.mscript.library._args import (
 from matclust.mscript.library.bridge import call
 from matclust.mscript.library.scaling import unit_length
 from matclust.mscript.values import Value, is_text, is_true, normal, to_float, to_int, to_text
+
+if TYPE_CHECKING:
+    from matclust.mscript.session import Session
 
 
 def _likeliest_factors(correlation: np.ndarray, m: int, least: float) -> tuple[Value, Value, float]:
@@ -105,7 +111,7 @@ def _orthomax(a: np.ndarray, gamma: float, limit: int, tolerance: float) -> np.n
 
 def rotatefactors(x: Value, *args: Value) -> tuple[Value, Value]:
     """With Kaiser's normalization of the rows. Promax goes on from varimax, obliquely."""
-    given = options(args, Method="varimax", Normalize="on", Maxit=250.0, Reltol=1.5e-8, Power=4.0)
+    given = options(args, Method="varimax", Normalize="on", Maxit=1e5, Reltol=1.5e-8, Power=4.0)
     method = choice(given["Method"], "varimax", "orthomax", "quartimax", "promax")
     loadings = matrix(x)
     a = unit_length(x, 1) if choice(given["Normalize"], "on", "off") == "on" else loadings
@@ -165,3 +171,44 @@ def manova1(x: Value, groups: Value, alpha: Value = 0.05) -> tuple[Value, ...]:
     stats |= {"gmdist": ((centres[:, None] - centres) ** 2).sum(axis=2), "gnames": names}
     dimension = float(np.cumprod(p < to_float(alpha)).sum())
     return dimension, column(p), {name: normal(value) for name, value in stats.items()}
+
+
+def nnmf(x: Value, rank: Value, *args: Value, session: Session) -> tuple[Value, Value, float]:
+    given = options(args, Algorithm="als", W0=None, H0=None, Replicates=1.0, Options={})
+    a, k, alternating = matrix(x), to_int(rank), choice(given["Algorithm"], "als", "mult") == "als"
+    if not np.isfinite(a).all() or not 0 < k <= min(a.shape):
+        raise invalid(
+            "nnmf needs finite values, and a rank no larger than either side.",
+            "nnmf 要求数值有限，且秩不超过行数和列数。",
+        )
+    session.notice(
+        "nnmf may start or stop elsewhere than MATLAB's, so its factors may differ.",
+        "nnmf 的起点或终点可能与 MATLAB 不同，因子可能不同。",
+    )
+    limit = int(number_or(given["Options"].get("MaxIter"), 100))
+    tolerance = number_or(given["Options"].get("TolFun"), 1e-4)
+    fits = []
+    for replicate in range(to_int(given["Replicates"])):
+        w, h = (
+            matclust.rand(*shape, nargout=1).reshape(shape)
+            if replicate or given[name] is None
+            else matrix(given[name])
+            for name, shape in (("W0", (len(a), k)), ("H0", (k, a.shape[1])))
+        )
+        error = np.inf
+        for _ in range(limit):
+            if alternating:
+                h = np.maximum(np.linalg.lstsq(w, a)[0], 0)
+                w = np.maximum(np.linalg.lstsq(h.T, a.T)[0].T, 0)
+            else:
+                h = np.maximum(h * (w.T @ a) / (w.T @ w @ h + 1e-300), 0)
+                w = np.maximum(w * (a @ h.T) / (w @ (h @ h.T) + 1e-300), 0)
+            before, error = error, np.sqrt(np.mean((a - w @ h) ** 2))
+            if abs(before - error) <= tolerance * max(1, error):
+                break
+        fits.append((error, w, h))
+    error, w, h = min(fits, key=lambda fit: fit[0])
+    lengths = np.linalg.norm(h, axis=1)
+    w, h = w * lengths, h / np.where(lengths, lengths, 1)[:, None]
+    order = np.argsort(-(w**2).sum(axis=0))
+    return w[:, order], h[order], error

@@ -1,8 +1,9 @@
-"""Resizing, turning and filtering images."""
+"""Resizing, turning and filtering images, and their texture."""
 
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,14 @@ from matclust.mscript.library._args import (
     floats,
     is_empty,
     matrix,
+    mismatch,
     number_or,
     options,
     split_flags,
     whole_numbers,
     with_axes,
 )
+from matclust.mscript.library.images import im2double
 from matclust.mscript.memory import check_size
 from matclust.mscript.session import Session
 from matclust.mscript.values import Value, cast, elements, shape_of, to_float
@@ -89,7 +92,7 @@ def _gaussian(size: Any, sigma: float) -> np.ndarray:
 
 
 def fspecial(kind: Value, size: Value = None, sigma: Value = 0.5) -> Value:
-    how = choice(kind, "gaussian", "average", "sobel", "prewitt", "laplacian")
+    how = choice(kind, "gaussian", "average", "sobel", "prewitt", "laplacian", "log")
     if how in ("sobel", "prewitt"):
         return np.outer([1, 0, -1.0], [1, 1 + (how == "sobel"), 1])
     if how == "laplacian":
@@ -149,3 +152,24 @@ def imrotate(x: Value, degrees: Value, *args: Value, session: Session) -> Value:
         floats(x), angle, reshape="crop" not in flags, order=order, mode="grid-constant"
     )
     return turned > 0.5 if image.dtype == bool else cast(turned, image.dtype)
+
+
+def ssim(a: Value, b: Value) -> tuple[Value, Value]:
+    """Wang and others' (2004) structural similarity. A colour image counts as a volume."""
+    from scipy import ndimage
+
+    if shape_of(a) != shape_of(b):
+        raise mismatch(a, b)
+    x, y = im2double(a), im2double(b)
+    local = partial(ndimage.gaussian_filter, sigma=1.5, mode="nearest", radius=5)
+    product, squares = local(x) * local(y), local(x) ** 2 + local(y) ** 2
+    luminance = (2 * product + 0.01**2) / (squares + 0.01**2)
+    structure = (2 * (local(x * y) - product) + 0.03**2) / (local(x**2 + y**2) - squares + 0.03**2)
+    return (luminance * structure).mean(), luminance * structure
+
+
+def stdfilt(x: Value, neighbourhood: Value = None) -> Value:
+    window = np.ones((3, 3)) if neighbourhood is None else matrix(neighbourhood)
+    image, n = floats(x).astype(float), window.sum()
+    sums, squares = (imfilter(image**power, window, "symmetric") for power in (1, 2))
+    return np.sqrt(np.maximum(squares - sums**2 / n, 0) / (n - 1))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from matclust.mscript.library._args import (
     mismatch,
     number_or,
     options,
+    split_flags,
 )
 from matclust.mscript.library.paths import readable, replacing
 from matclust.mscript.session import Session
@@ -34,6 +36,7 @@ from matclust.mscript.values import (
     is_text,
     numel,
     shape_of,
+    to_float,
     to_int,
     to_text,
 )
@@ -63,13 +66,55 @@ def imwrite(x: Value, *args: Value, session: Session | None = None) -> None:
     if not is_text(args[0]):
         x, args = ind2rgb(x, args[0]), args[1:]
     pairs = args[2 - len(args) % 2 :]
-    quality = to_int(options(pairs, Quality=75.0)["Quality"])
+    given = options(pairs, Quality=75.0, DelayTime=0.5, LoopCount=None, WriteMode="overwrite")
     suffix = to_text(args[0] if len(args) % 2 else args[1]).rpartition(".")[2].lower()
     form = choice({"jpg": "JPEG", "tif": "TIFF", "pgm": "PPM"}.get(suffix, suffix), *_FORMATS)
+    image, settings = Image.fromarray(_to_class("uint8", x)), {}
+    if form == "JPEG":
+        settings["quality"] = to_int(given["Quality"])
+    elif form == "GIF":
+        settings["duration"] = round(1000 * to_float(given["DelayTime"]))
+        if given["LoopCount"]:
+            settings["loop"] = int(np.nan_to_num(to_float(given["LoopCount"]), posinf=0))
+    modes = ("overwrite", "append") if form == "GIF" else ("overwrite",)
     with replacing(session, args[0]) as scratch:
-        Image.fromarray(_to_class("uint8", x)).save(
-            scratch, form, **{"quality": quality} if form == "JPEG" else {}
+        if choice(given["WriteMode"], *modes) == "overwrite":
+            image.save(scratch, form, **settings)
+            return
+        from PIL.GifImagePlugin import getdata
+
+        # A frame goes before the file's closing byte, so the earlier ones are not encoded again.
+        image = image.quantize(256, Image.Quantize.MEDIANCUT)
+        frame = getdata(image, duration=settings["duration"], include_color_table=True)
+        earlier = readable(session, args[0]).read_bytes()[:-1]
+        Path(scratch).write_bytes(b"".join([earlier, *frame, b";"]))
+
+
+def imfinfo(name: Value, *, session: Session | None = None) -> Value:
+    from PIL import Image
+
+    path = readable(session, name)
+    with Image.open(path, formats=_FORMATS) as image:
+        width, height = map(float, image.size)
+    size = float(path.stat().st_size)
+    return {"Filename": str(path), "FileSize": size, "Width": width, "Height": height}
+
+
+def rgb2ind(x: Value, colours: Value, *args: Value, session: Session) -> tuple[Value, Value]:
+    """Each pixel's nearest colour in a map, which is given or is made by median cut."""
+    from PIL import Image
+
+    if "nodither" not in split_flags(args, "dither", "nodither")[1] or numel(colours) == 1:
+        session.notice(
+            "rgb2ind does not dither, and may choose other colours than MATLAB's.",
+            "rgb2ind 不做抖动，所选颜色可能与 MATLAB 不同。",
         )
+    if numel(colours) == 1:
+        image = Image.fromarray(_to_class("uint8", x))
+        image = image.quantize(min(to_int(colours), 256), Image.Quantize.MEDIANCUT)
+        return np.array(image), np.reshape(image.getpalette() or [], (-1, 3)) / 255
+    nearest = matclust.knnsearch(matrix(colours), im2double(x).reshape(-1, 3), nargout=1) - 1
+    return nearest.astype(np.min_scalar_type(len(colours) - 1)).reshape(x.shape[:2]), colours
 
 
 def im2double(x: Value) -> np.ndarray:
@@ -97,16 +142,31 @@ def ind2rgb(x: Value, colours: Value) -> Value:
     return matrix(colours)[places.clip(0, len(colours) - 1).astype(int)]
 
 
+def rgb(colour: Value) -> np.ndarray:
+    """A colour's name or numbers, as red, green and blue."""
+    from matclust.mscript.graphics.model.colours import read_colour
+
+    return np.array(read_colour(colour), float)
+
+
 def label2rgb(
-    x: Value, colours: Value = "jet", background: Value = None, *, session: Session
+    x: Value,
+    colours: Value = "jet",
+    background: Value = "w",
+    order: Value = "noshuffle",
+    *,
+    session: Session,
 ) -> Value:
     labels = floats(x).astype(int)
     if type(colours) is not np.ndarray:
         colours = session.call(colours, float(labels.max()))[0]
-    if is_text(background):
-        background = np.array([{"k": 0.0, "w": 1.0}[choice(background, "k", "w")]] * 3)
-    table = np.vstack([np.ones(3) if background is None else background.ravel(), colours])
-    return as_image(table[labels], _UINT8)
+    if choice(order, "noshuffle", "shuffle") == "shuffle":
+        session.notice(
+            "label2rgb shuffles its colours otherwise than MATLAB's.",
+            "label2rgb 打乱颜色的顺序与 MATLAB 不同。",
+        )
+        colours = np.random.default_rng(0).permutation(colours)
+    return as_image(np.vstack([rgb(background), colours])[labels], _UINT8)
 
 
 def mat2gray(x: Value, limits: Value = None) -> Value:
@@ -184,6 +244,30 @@ def imnoise(x: Value, kind: Value = "gaussian", *args: Value) -> Value:
         density = number_or(at_most(args, 1)[0], 0.05)
         image = np.where(noise < density, noise >= density / 2, image)
     return as_image(image.clip(0, 1), elements(x).dtype)
+
+
+def multithresh(x: Value, count: Value = 1.0, *, session: Session) -> Value:
+    """Otsu's thresholds, over 256 levels from the least value to the greatest."""
+    if to_int(count) > 2:
+        session.notice(
+            "multithresh finds the best thresholds, where MATLAB's may stop short of them.",
+            "multithresh 给出最优阈值，而 MATLAB 的搜索可能提前停止。",
+        )
+    values = flat(x)[np.isfinite(flat(x))]
+    counts = np.bincount(_to_class("uint8", mat2gray(values[None])).ravel(), minlength=256)
+    below, moment = (np.append(0, terms.cumsum()) for terms in (counts, counts * np.arange(256.0)))
+    # What the class of the levels from i up to, but without, j adds to the variance between them.
+    members = below - below[:, None]
+    gains = np.where(members > 0, (moment - moment[:, None]) ** 2 / members, -np.inf)
+    best = [gains[0]]
+    for _ in range(to_int(count) - 1):
+        best.append((best[-1][:, None] + gains).max(axis=0))
+    cuts = [256.0]
+    for before in reversed(best):
+        totals = before + gains[:, int(cuts[0])]
+        cuts.insert(0, np.flatnonzero(totals == totals.max()).mean())
+    levels = values.min() + (np.array([cuts[:-1]]) - 1) / 255 * np.ptp(values)
+    return cast(levels, elements(x).dtype)
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

@@ -21,6 +21,7 @@ from matclust.mscript.library._args import (
     number_or,
     split_flags,
 )
+from matclust.mscript.memory import check_size
 from matclust.mscript.values import Value, is_text, numel, shape_of
 
 
@@ -82,10 +83,20 @@ def interp2(*args: Value) -> Value:
 
 
 def griddata(x: Value, y: Value, v: Value, xq: Value, yq: Value, method: Value = "linear") -> Value:
-    from scipy.interpolate import griddata
+    """'v4' is Sandwell's (1987) biharmonic spline."""
+    from scipy import interpolate, special
 
-    how = choice(method, "linear", "nearest")
-    return griddata((flat(x), flat(y)), flat(v), (floats(xq), floats(yq)), how)
+    how = choice(method, "linear", "nearest", "v4")
+    if how != "v4":
+        return interpolate.griddata((flat(x), flat(y)), flat(v), (floats(xq), floats(yq)), how)
+    known, queries = flat(x) + 1j * flat(y), floats(xq) + 1j * floats(yq)
+    check_size((len(known), max(len(known), queries.size)), 32)
+
+    def green(points: np.ndarray) -> np.ndarray:
+        gaps = abs(points[..., None] - known)
+        return special.xlogy(gaps**2, gaps) - gaps**2
+
+    return green(queries) @ np.linalg.solve(green(known), flat(v))
 
 
 def _curve(method: str, x: Value, y: Value, queries: Value) -> Value:

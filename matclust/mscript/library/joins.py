@@ -129,7 +129,9 @@ def unstack(x: Value, which: Value, indicator: Value, *args: Value, session: Ses
     values = by_group(function, x.columns[name], codes)
     places = np.full((levels.height, titles.height), -1)
     places.flat[filled] = np.arange(len(filled))
-    order = np.unique(groups, return_index=True)[1][-levels.height :].argsort()
+    firsts = np.unique(groups, return_index=True)[1][-levels.height :]
+    order = firsts.argsort()
     names = ruled_names(to_texts(to_strings(titles.columns[by])), given["VariableNamingRule"])
     spread = {title: _rows_or_missing(values, places[order, k]) for k, title in enumerate(names)}
-    return Table(take_rows(levels, order).columns | spread, levels.height)
+    row_names = tuple(x.row_names[row] for row in firsts[order]) if x.row_names else ()
+    return Table(take_rows(levels, order).columns | spread, levels.height, row_names)

@@ -19,10 +19,11 @@ from matclust.mscript.library._args import (
     options,
     with_axes,
 )
-from matclust.mscript.library.images import as_image, im2double
+from matclust.mscript.library.images import as_image, im2double, rgb
 from matclust.mscript.library.regions import bwlabel
+from matclust.mscript.memory import check_size
 from matclust.mscript.session import Session
-from matclust.mscript.values import Value, cast, elements, is_true, to_float, to_int
+from matclust.mscript.values import Value, cast, elements, is_true, numel, to_float, to_int
 
 
 def imsegkmeans(x: Value, k: Value, *args: Value, session: Session) -> tuple[Value, Value]:
@@ -82,21 +83,23 @@ def histeq(x: Value, count: Value = 64.0) -> Value:
     return as_image(levels[greys], elements(x).dtype)
 
 
-def strel(
-    shape: Value, size: Value, lines: Value = None, *, session: Session | None = None
-) -> Value:
+def strel(shape: Value, size: Value = None, lines: Value = 4.0) -> Value:
     """A neighbourhood, as a logical matrix."""
+    if size is None:
+        return matrix(shape) != 0
     kind = choice(shape, "square", "rectangle", "diamond", "disk")
     if kind in ("square", "rectangle"):
         return np.ones(np.broadcast_to(flat(size).astype(int), 2), bool)
     radius = to_int(size)
+    check_size((2 * radius + 1,) * 2)
     i, j = abs(np.indices((2 * radius + 1,) * 2) - radius)
-    if kind == "disk" and radius >= 3 and lines != 0.0 and session:
-        session.notice(
-            "strel gives an exact disk, where MATLAB's default is a polygon close to it.",
-            "strel 给出精确的圆盘，而 MATLAB 默认使用近似的多边形。",
-        )
-    return i + j <= radius if kind == "diamond" else i**2 + j**2 <= radius**2
+    if kind == "diamond" or radius < 3 or lines == 0:
+        return i + j <= radius if kind == "diamond" else i**2 + j**2 <= radius**2
+    if lines != 4:
+        raise unsupported("a disk of 6 or 8 lines", "由 6 或 8 条线构成的圆盘")
+    # The octagon that four periodic lines add up to (Adams 1993).
+    diagonal = int(np.sqrt(2) * radius * np.tan(np.pi / 16))
+    return (i + j <= 2 * (radius - 1 - diagonal))[1:-1, 1:-1]
 
 
 def _extreme_filter(name: str, x: Value, neighbourhood: Value) -> Value:
@@ -124,6 +127,34 @@ def imfill(x: Value, what: Value) -> Value:
     if not np.isin(elements(x), (0, 1)).all():
         raise unsupported("imfill of a grey image", "灰度图像的 imfill")
     return ndimage.binary_fill_holes(elements(x)).astype(elements(x).dtype)
+
+
+def imclearborder(x: Value, connectivity: Value = 8.0) -> Value:
+    if not np.isin(elements(x), (0, 1)).all():
+        raise unsupported("imclearborder of a grey image", "灰度图像的 imclearborder")
+    labels = bwlabel(x, connectivity)[0]
+    return elements(x) * ~np.isin(labels, np.append(labels[[0, -1]], labels[:, [0, -1]]))
+
+
+def bwareafilt(x: Value, wanted: Value, keep: Value = "largest") -> Value:
+    """The largest or smallest regions, or those whose areas lie in a range."""
+    labels = bwlabel(x)[0].astype(int)
+    areas = np.bincount(labels.ravel())[1:]
+    if numel(wanted) == 2:
+        kept = np.flatnonzero(areas == areas.clip(*flat(wanted)))
+    else:
+        sign = -1 if choice(keep, "largest", "smallest") == "largest" else 1
+        kept = np.argsort(sign * areas, kind="stable")[: to_int(wanted)]
+    return np.isin(labels, kept + 1)
+
+
+def boundarymask(x: Value) -> Value:
+    return _dilate(x, np.ones((3, 3))) != _erode(x, np.ones((3, 3)))
+
+
+def imoverlay(x: Value, mask: Value, colour: Value = "yellow") -> Value:
+    painted = np.where(matrix(mask)[..., None], rgb(colour), with_axes(im2double(x), 3))
+    return as_image(painted, np.dtype(np.uint8))
 
 
 def bwareaopen(x: Value, least: Value, connectivity: Value = 8.0) -> Value:

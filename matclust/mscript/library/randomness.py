@@ -11,7 +11,7 @@ import numpy as np
 
 import matclust
 from matclust.mscript.errors import unsupported
-from matclust.mscript.library._args import choice, flat, options, sizes
+from matclust.mscript.library._args import choice, flat, invalid, matrix, options, sizes
 from matclust.mscript.library._objects import Record
 from matclust.mscript.library.bridge import call, from_python
 from matclust.mscript.memory import check_size
@@ -139,6 +139,17 @@ def randint(rows: Value = 1.0, columns: Value = None, limits: Value = 2.0) -> Va
     return low + np.floor(
         _draw("rand", rows, rows if columns is None else columns) * (high - low + 1)
     )
+
+
+def randsrc(rows: Value = 1.0, columns: Value = None, alphabet: Value = None) -> Value:
+    """Symbols from the alphabet's first row, with the probabilities in its second."""
+    symbols, *given = np.array([[-1.0, 1.0]]) if alphabet is None else matrix(alphabet)
+    shares = given[0] if given else np.full(len(symbols), 1 / len(symbols))
+    if (shares < 0).any() or not np.isclose(shares.sum(), 1):
+        raise invalid("The probabilities must add up to 1.", "概率之和必须为 1。")
+    shape = sizes([rows, rows if columns is None else columns])
+    draws = np.reshape(matclust.rand(*shape, nargout=1), shape)
+    return symbols[shares.cumsum()[:-1].searchsorted(draws, "right")]
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from matclust.mscript.library._args import choice, column, flat, matrix, whole_numbers
+from matclust.mscript.errors import unsupported
+from matclust.mscript.library._args import choice, column, flat, matrix, split_flags, whole_numbers
 from matclust.mscript.library.applying import group_rows
 from matclust.mscript.library.tables import struct2table
 from matclust.mscript.values import (
@@ -23,6 +24,14 @@ from matclust.mscript.values import (
     to_texts,
 )
 
+
+def _axes(xy: np.ndarray) -> np.ndarray:
+    """The minor and major axes of the ellipse with a region's moments. A pixel is a unit square."""
+    if not len(xy):
+        return np.zeros(2)
+    return 4 * np.sqrt(np.linalg.eigvalsh(np.cov(xy.T, bias=True)) + 1 / 12)
+
+
 # Each takes a region's pixels, as rows of x and y.
 _MEASURES: dict[str, Callable[[np.ndarray], Any]] = {
     "Area": len,
@@ -32,14 +41,17 @@ _MEASURES: dict[str, Callable[[np.ndarray], Any]] = {
         if len(xy)
         else np.array([0.5, 0.5, 0, 0])
     ),
+    "MajorAxisLength": lambda xy: _axes(xy)[1],
+    "MinorAxisLength": lambda xy: _axes(xy)[0],
+    "Eccentricity": lambda xy: np.sqrt(1 - np.divide(*_axes(xy)) ** 2) if len(xy) else 0.0,
     "EquivDiameter": lambda xy: np.sqrt(4 * len(xy) / np.pi),
     "PixelList": lambda xy: xy,
 }
 
 
-def _pixel_lists(labels: Value) -> list[np.ndarray]:
+def label2idx(labels: Value) -> Value:
     codes = flat(labels).astype(int) - 1
-    return [column(rows + 1) for rows in group_rows(codes, codes.max(initial=-1) + 1)]
+    return cell(normal(column(rows + 1)) for rows in group_rows(codes, codes.max(initial=-1) + 1))
 
 
 def bwconncomp(x: Value, connectivity: Value = 8.0) -> Value:
@@ -48,7 +60,7 @@ def bwconncomp(x: Value, connectivity: Value = 8.0) -> Value:
         "Connectivity": connectivity,
         "ImageSize": np.array([labels.shape], float),
         "NumObjects": float(count),
-        "PixelIdxList": cell(_pixel_lists(labels)),
+        "PixelIdxList": label2idx(labels),
     }
 
 
@@ -60,7 +72,7 @@ def regionprops(*args: Value) -> Value:
     if type(x) is dict:
         height, regions = whole_numbers(x["ImageSize"])[0], x["PixelIdxList"].items()
     else:
-        height, regions = shape_of(x)[0], _pixel_lists(matrix(x))
+        height, regions = shape_of(x)[0], label2idx(matrix(x)).items()
     known = [*_MEASURES]
     known.insert(-1, "PixelIdxList")
     asked = {choice(name, "basic", *known) for names in wanted for name in to_texts(names)}
@@ -89,3 +101,38 @@ def bwlabel(x: Value, connectivity: Value = 8.0) -> tuple[Value, Value]:
         matrix(x).T, np.ones((3, 3)) if to_int(connectivity) == 8 else None
     )
     return labels.T * 1.0, int(count)
+
+
+_CLOCKWISE = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)]  # From east.
+
+
+def _outline(labels: np.ndarray, start: tuple[int, int]) -> np.ndarray:
+    """Moore's clockwise trace of a region in a padded image, from its first pixel."""
+    path, heading = [start], 0
+    while True:
+        row, place = path[-1]
+        for turn in range(heading - 2, heading + 6):
+            down, across = _CLOCKWISE[turn % 8]
+            if labels[row + down, place + across] == labels[start]:
+                break
+        else:
+            return np.array([start, start], float)
+        following, heading = (row + down, place + across), turn
+        if len(path) > 1 and [path[-1], following] == path[:2]:
+            return np.array(path, float)
+        path.append(following)
+
+
+def bwboundaries(x: Value, *args: Value) -> tuple[Value, Value, Value]:
+    """The outlines of the objects and then of their holes, the labels, and the objects' count."""
+    rest, flags = split_flags(args, "holes", "noholes")
+    if rest not in ([], [8.0]):
+        raise unsupported("this connectivity in bwboundaries", "bwboundaries 的这种连通性")
+    labels, count = bwlabel(x)
+    labels = np.pad(labels, 1)
+    if "noholes" not in flags:
+        gaps = bwlabel(labels == 0, 4.0)[0]  # The first is the outside.
+        labels = np.where(gaps > 1, gaps - 1 + count, labels)
+    places, rows = np.divmod(np.unique(flat(labels), return_index=True)[1][1:], len(labels))
+    outlines = [_outline(labels, start) for start in zip(rows, places, strict=True)]
+    return cell(outlines, (-1, 1)), labels[1:-1, 1:-1], count

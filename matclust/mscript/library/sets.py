@@ -8,7 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from matclust.mscript.concat import concatenate
-from matclust.mscript.library._args import at_most, column, flat, floats, split_flags, take_rows
+from matclust.mscript.library._args import (
+    at_most,
+    column,
+    flat,
+    floats,
+    matrix,
+    number_or,
+    split_flags,
+    split_options,
+    take_rows,
+)
 from matclust.mscript.library.sorting import as_column, like_set, sort_keys, text_as_cell
 from matclust.mscript.values import (
     Categorical,
@@ -17,6 +27,7 @@ from matclust.mscript.values import (
     Table,
     Value,
     is_char,
+    is_true,
     shape_of,
     strings,
     to_float,
@@ -145,13 +156,25 @@ def setxor(a: Value, b: Value, *args: Value) -> tuple[Value, Value, Value]:
     return _from_both(pool, ~np.concatenate([np.isin(pool.a, pool.b), np.isin(pool.b, pool.a)]))
 
 
-def uniquetol(x: Value, tolerance: Value = 1e-12) -> Value:
-    values = np.sort(flat(x))
-    reach, kept = to_float(tolerance) * abs(values).max(initial=0), list[float]()
-    for value in values.tolist():
-        if not kept or not value - kept[-1] <= reach:
-            kept.append(value)
-    return like_set(column(kept), x)
+def uniquetol(x: Value, *args: Value) -> tuple[Value, Value, Value]:
+    """In sorted order, each item that is left takes all the others within the tolerance of it."""
+    rest, given = split_options(args, ByRows=False, DataScale=None)
+    by_rows = is_true(given["ByRows"])
+    items = matrix(x) if by_rows else flat(x)[:, None]
+    largest = abs(items).max(axis=0, initial=0, where=np.isfinite(items))
+    scale = largest if given["DataScale"] is None else flat(given["DataScale"])
+    reach = number_or(at_most(rest, 1)[0], 1e-12) * scale
+    order = np.lexsort(items.T[::-1])
+    ends = items[order, 0].searchsorted(items[order, 0] + reach[0], "right")
+    firsts, kinds = [], np.zeros(len(items))
+    for place, row in enumerate(order):
+        if not kinds[row]:
+            firsts.append(row)
+            near = order[place : ends[place]]
+            near = near[(kinds[near] == 0) & np.isclose(items[near], items[row], 0, reach).all(1)]
+            kinds[near] = kinds[row] = len(firsts)
+    found = items[firsts]
+    return found if by_rows else like_set(found, x), column(firsts) + 1, column(kinds)
 
 
 def ismembertol(a: Value, b: Value, tolerance: Value = 1e-12) -> Value:

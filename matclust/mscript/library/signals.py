@@ -106,6 +106,11 @@ def findpeaks(y: Value, *args: Value, nargout: int) -> tuple[Value, Value]:
     return oriented(heights[peaks], y), oriented(places[peaks], y)
 
 
+def gausswin(count: Value, alpha: Value = 2.5) -> np.ndarray:
+    places = np.linspace(-1, 1, to_int(count)) * (to_int(count) > 1)
+    return column(np.exp(-((to_float(alpha) * places) ** 2) / 2))
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "hamming": partial(_cosine_window, 0.54),
     "hann": partial(_cosine_window, 0.5),

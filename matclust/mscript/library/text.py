@@ -242,4 +242,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "matlab.lang.makeValidName": lambda x: map_text(x, valid_name),
     "matlab.lang.makeUniqueStrings": _unique_strings,
     "genvarname": lambda x: map_text(x, valid_name),
+    "isvarname": lambda x: is_text(x) and valid_name(to_text(x)) == to_text(x),
 }

@@ -85,3 +85,6 @@ subplot(121); glyphplot(rand(9, 12), 'Glyph', 'face'); subplot(222); cylinder([1
 subplot(224); G = graph([1 1 2 3], [2 3 3 4], [1 5 2 3]); h = plot(G, 'EdgeLabel', G.Edges.Weight); highlight(h, minspantree(G), 'EdgeColor', 'r', 'LineWidth', 2)
 %% rulers
 kind = categorical(g); x = X(:, 1); y = X(:, 2); p = parallelplot(table(x, y, kind), 'GroupVariable', 'kind'); p.Title = 'Rulers';
+%% several images
+subplot(221); montage({rand(4, 4, 3), rand(4, 4, 3)}, 'Size', [1 2]); subplot(222); imshowpair(eye(4), magic(4))
+subplot(223); plotsom(hextop(3, 2)); subplot(224); imshow(frame2im(struct('cdata', rand(4, 4, 3), 'colormap', [])))
