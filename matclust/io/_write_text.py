@@ -102,6 +102,8 @@ class _LineFormatter:
 
     def fields(self, column: Any, is_text: bool) -> list[str]:
         if isinstance(column, np.ndarray) and self.separator not in "+-.":
+            if _are_whole(column):  # Python formats integers in half the time.
+                return list(map(str, column.astype(np.int64).tolist()))
             return format_numbers(column, self.digits, self.gap)
         if not (is_text or self.spaced or self.separator in "_.()-") and are_plain_words(column):
             return column
@@ -116,6 +118,13 @@ class _LineFormatter:
         else:
             text = cell.isoformat() if self.spaced and isinstance(cell, date) else str(cell)
         return '"' + text.replace('"', '""') + '"' if quoted or self.needs_quotes(text) else text
+
+
+def _are_whole(numbers: np.ndarray) -> bool:
+    """Whether doubles are written as their integers would be: -0 and 1e+15 are not."""
+    if not (numbers[0].is_integer() and (np.abs(numbers) < 1e15).all()):
+        return False
+    return numbers.astype(np.int64).astype(np.float64).tobytes() == numbers.tobytes()
 
 
 def _show_decimal_mark(fields: Sequence[list[str]], columns: Sequence[Any]) -> None:

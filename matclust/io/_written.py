@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from itertools import zip_longest
 from numbers import Integral, Real
 from typing import Any, NamedTuple
@@ -102,7 +103,7 @@ def as_written(numbers: np.ndarray) -> np.ndarray:
 
 def as_cell(value: Any) -> Any:
     """A float, a date or text. Whole numbers too long for a spreadsheet's 15 digits stay whole."""
-    if type(value) in (str, float):
+    if type(value) in (str, float) or isinstance(value, date):
         return value
     if isinstance(value, np.ndarray) and value.size < 2:  # As a MAT-file's cells are.
         value = value.item() if value.size else None

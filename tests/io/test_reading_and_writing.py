@@ -109,6 +109,11 @@ def test_writematrix_text():
     assert Path("a.csv").read_bytes() == b"0.1\n20\n1,0\n"
 
 
+def test_whole_numbers_keep_their_sign_and_gaps():
+    writematrix([[1, 1, 1, 1], [-2, -0.0, nan, 1e22]], "a.csv")
+    assert Path("a.csv").read_text() == "1,1,1,1\n-2,-0,NaN,1e+22\n"
+
+
 def test_writematrix_workbook():
     writematrix([[1, nan], [np.inf, 0.1]], "a.xlsx", Sheet="结果", Range="B2")
     sheet = openpyxl.load_workbook("a.xlsx")["结果"]
