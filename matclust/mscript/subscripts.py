@@ -100,7 +100,7 @@ def element_key(shape: Shape, subscripts: Sequence[Value]) -> tuple[int, ...] | 
 def plain_key(shape: Shape, subscripts: Sequence[Value]) -> tuple[Any, ...] | None:
     """NumPy's key for the usual ``x(i, j)``, with less work than `resolve`; otherwise None.
 
-    Each subscript must be in bounds, and a number, a `span`, a colon or, for one of two, an array.
+    Each subscript must be in bounds, and a number, a `span`, a colon or, in a matrix, an array.
     """
     if len(shape) != len(subscripts):
         return None
@@ -108,8 +108,10 @@ def plain_key(shape: Shape, subscripts: Sequence[Value]) -> tuple[Any, ...] | No
         key = tuple(map(_plain, subscripts, shape))
         return key if _SLICES.issuperset(map(type, key)) else None
     rows, columns = _plain(subscripts[0], shape[0]), _plain(subscripts[1], shape[1])
-    if rows is None or columns is None or (type(rows) is not slice and type(columns) is not slice):
+    if rows is None or columns is None:
         return None
+    if isinstance(rows, np.ndarray) and isinstance(columns, np.ndarray):
+        return rows[:, None], columns
     return rows, columns
 
 

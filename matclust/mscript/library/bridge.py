@@ -195,10 +195,17 @@ def from_python(result: Any, lie: str = "c") -> Value:
 
 
 def _from_pandas(result: Any) -> Value:
-    if result.ndim == 2:
-        columns = {str(name): _from_pandas(series) for name, series in result.items()}
-        names = () if result.index.dtype.kind == "i" else tuple(map(str, result.index))
-        return Table(columns, len(result), names)
+    if result.ndim == 1:
+        return from_column(result)
+    columns = {str(name): from_column(series) for name, series in result.items()}
+    names = () if result.index.dtype.kind == "i" else tuple(map(str, result.index))
+    return Table(columns, len(result), names)
+
+
+def from_column(result: Any) -> Value:
+    """A 1-D array, of NumPy's or of pandas's, as a table's variable."""
+    if isinstance(result, np.ndarray):
+        return from_python(result[:, None])
     values = getattr(result, "array", result)
     if values.dtype.name == "category":
         codes = values.codes.astype(np.intp)[:, None] + 1

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from matclust.io.readtable import read_variables
 from matclust.mscript.concat import concatenate
 from matclust.mscript.library._args import choice, flat, options, take_rows
 from matclust.mscript.library._objects import Record
-from matclust.mscript.library.bridge import call
+from matclust.mscript.library.bridge import call, from_column, to_python
 from matclust.mscript.library.cleaning import fillmissing, rmmissing, standardizeMissing
 from matclust.mscript.library.conversion import str2double
 from matclust.mscript.library.paths import readable
@@ -117,7 +118,10 @@ def _file_table(path: str, settings: dict[str, Value], **changes: Value) -> Tabl
     given = {name: settings[name] for name in _PASSED if name in settings} | changes
     if not is_text(given.get("Delimiter", "")):
         given["Delimiter"] = to_texts(given["Delimiter"])[0]
-    return call("readtable", [path, *itertools.chain(*given.items())], 1)[0]
+    variables, row_names = read_variables(path, *map(to_python, itertools.chain(*given.items())))
+    names = () if row_names is None else tuple(map(str, row_names))
+    height = len(next(iter(variables.values()), names))
+    return Table({title: from_column(items) for title, items in variables.items()}, height, names)
 
 
 def _titles_and_rows(path: str, opts: ImportOptions) -> tuple[list[str], Table]:

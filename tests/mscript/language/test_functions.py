@@ -89,6 +89,7 @@ end
         "dbstop if error; web browser page.html; ok = true; try, exit, catch, end; ok = false;",
         "s = warning('off', 'a:b'); q = warning('query', 'a:b'); warning(s); "
         "ok = strcmp([s.state q.state warning('query', 'a:b').state], 'onoffon');",
+        "warning('OFF', 'a:b'); ok = strcmp(warning('Query', 'a:b').state, 'off');",
         "parfor (k = 1:2, 4), ok = k == 2; end",
         "f = counter(0); g = counter(10); f(); ok = g() == 11 && f() == 2;",
         "a = 1; b = 2; ab = 3; clearvars a* -except ab; ok = isequal(who, {'ab'; 'b'});",
