@@ -33,7 +33,8 @@ def read_mixture(mu: Any, sigma: Any, p: Any) -> Mixture:
         )
     pages = np.moveaxis(pages, 2, 0)
     for number, page in enumerate(pages, 1):
-        covariance_factor(page, f"Page {number} of Sigma" if len(pages) > 1 else "Sigma")
+        name = f"Page {number} of Sigma, counted along its last dimension,"
+        covariance_factor(page, name if len(pages) > 1 else "Sigma")
     return Mixture(_proportions(p, k), means, np.array(pages, np.float64, order="C"))
 
 

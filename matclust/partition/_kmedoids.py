@@ -26,6 +26,8 @@ from matclust.sampling._draws import first_above, plus_plus, without_replacement
 _ROUNDING = 1e-13  # Totals that differ by less than this share are equal.
 _ONLINE_CANDIDATES = 8  # The members near to a medoid that are tried, and as many far from it.
 
+_UNDEFINED = "Some distances are undefined for a row of zeros, or a constant row or column."
+
 
 class Points:
     """The rows of X, and the distances between them."""
@@ -46,10 +48,12 @@ class Points:
         D = self._measure(self.X[rows])
         if not (D.max() < np.inf and (isinstance(self.metric, Metric) or D.min() >= 0)):
             i, j = np.argwhere(~((D >= 0) & (np.inf > D)))[0]
+            undefined = np.isnan(D[i, j]) and isinstance(self.metric, Metric)
             raise InputError(
                 "stats:kmedoids:BadDistance",
                 f"The distance between rows {self._numbers[rows][i] + 1} and "
-                f"{self._numbers[j] + 1} is {D[i, j]:g}. It must be finite and not negative.",
+                f"{self._numbers[j] + 1} is {D[i, j]:g}. "
+                + (_UNDEFINED if undefined else "It must be finite and not negative."),
             )
         return D
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from matclust._compat.arrays import vector
 from matclust._compat.outputs import outputs
 from matclust._compat.scalars import is_default
 from matclust._runtime.resources import require_memory
-from matclust.errors import InputError, InputTypeError
+from matclust.errors import InputError, InputTypeError, counted
 from matclust.partition import _fcm
 from matclust.partition._blocks import to_blocks
 from matclust.partition._data import finite_rows
@@ -85,7 +86,7 @@ def fcm(data: Any, k: Any = None, options: Any = None, *, nargout: int | None = 
     dtype = X.dtype
     origin = X.mean(axis=0, dtype=np.float64)
     X = X - origin
-    solutions = (_solve(X, origin, count, settings) for count in counts)
+    solutions = _solve_each(X, origin, counts, settings)
     kept = list(solutions) if wanted.count > 3 else []
     best = min(kept or solutions, key=lambda solution: solution.validity)
     U = best.last.memberships().astype(dtype, copy=False) if wanted.count > 1 else None
@@ -118,7 +119,7 @@ def _cluster_counts(settings: fcmOptions, n: int, p: int) -> list[int]:
     if max(counts) > n:
         raise InputError(
             "matclust:fcm:TooManyClusters",
-            f"There cannot be {max(counts)} clusters, as data has only {n} rows.",
+            f"There cannot be {max(counts)} clusters, as data has only {counted(n, 'row')}.",
         )
     if centres is not None and (counts != [len(centres)] or centres.shape[1] != p):
         raise InputError(
@@ -127,6 +128,20 @@ def _cluster_counts(settings: fcmOptions, n: int, p: int) -> list[int]:
             f"{centres.shape}, and NumClusters is {settings.NumClusters}.",
         )
     return counts
+
+
+def _solve_each(
+    X: np.ndarray, origin: np.ndarray, counts: list[int], settings: fcmOptions
+) -> Iterator[_Solution]:
+    """A run for each count. 'auto' passes over those that leave a covariance singular."""
+    failures = []
+    for count in counts:
+        try:
+            yield _solve(X, origin, count, settings)
+        except InputError as singular:
+            failures.append(singular)
+            if not isinstance(settings.NumClusters, str) or len(failures) == len(counts):
+                raise failures[0] from None
 
 
 def _solve(X: np.ndarray, origin: np.ndarray, k: int, settings: fcmOptions) -> _Solution:

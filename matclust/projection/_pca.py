@@ -131,7 +131,7 @@ def _solve_each(values: np.ndarray, weights: np.ndarray, basis: np.ndarray) -> n
     """For each row of `values`, its weighted least-squares coefficients on `basis`."""
     k = basis.shape[1]
     products = (basis[:, :, None] * basis[:, None, :]).reshape(len(basis), k * k)
-    normal = (weights @ products).reshape(-1, k, k)
+    normal = (weights @ products).reshape(len(weights), k, k)
     right_sides = (weights * values) @ basis
     return (np.linalg.pinv(normal, 1e-12, hermitian=True) @ right_sides[:, :, None])[:, :, 0]
 

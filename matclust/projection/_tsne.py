@@ -34,7 +34,8 @@ def _conditional(distances: np.ndarray, perplexity: float) -> np.ndarray:
     squares = np.square(distances, dtype=float)
     squares -= squares.min(axis=1, keepdims=True)
     squares /= np.maximum(squares.mean(axis=1, keepdims=True), 1e-300)
-    log_precision, step = np.zeros((len(squares), 1)), 32.0
+    # One far row can dominate that mean, so the search spans many orders of magnitude.
+    log_precision, step = np.zeros((len(squares), 1)), 128.0
     while (step := step / 2) > 1e-5:  # Bisection: entropy falls as precision rises.
         exponents = squares * np.exp(log_precision)
         weights = np.exp(-exponents)

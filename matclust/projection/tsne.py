@@ -14,7 +14,7 @@ from matclust._compat.scalars import number, switch, whole_number
 from matclust._compat.statset import fields, iteration_limit
 from matclust._runtime.resources import require_memory
 from matclust.distance._arguments import fit
-from matclust.errors import InputError, TooLargeError, listed, warn
+from matclust.errors import InputError, TooLargeError, counted, listed, warn
 from matclust.neighbours._arguments import read_metric
 from matclust.neighbours._search import nearest_others
 from matclust.projection._tsne import affinities, divergence, embed
@@ -89,11 +89,16 @@ def tsne(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     given = OPTIONS.parse(args, options)
     exact = _ALGORITHMS.match(given.get("Algorithm", "barneshut")) == "exact"
     X = observations(X, "X")
+    if np.isinf(X).any():
+        rows = listed("row", np.flatnonzero(np.isinf(X).any(axis=1)))
+        raise InputError(_BAD, f"X has Inf in {rows}.")
     kept = ~np.isnan(X).any(axis=1)
     if not kept.all():
         rows = listed("row", np.flatnonzero(~kept))
         warn("stats:tsne:MissingDataRemoved", f"X has NaN in {rows}. Such rows are left out.")
     X, n = X[kept], int(kept.sum())
+    if n < 2:
+        raise InputError(_BAD, "X needs 2 or more complete rows.")
     if n > MOST_ROWS:
         raise TooLargeError(
             "matclust:TooManyRows", f"tsne takes up to {MOST_ROWS:,} rows; X has {n:,}."
@@ -101,13 +106,14 @@ def tsne(X: Any, *args: Any, nargout: int | None = None, **options: Any) -> Any:
     perplexity = number(given.get("Perplexity", min(30, (n + 1) // 2)), "Perplexity")
     if not 0 < perplexity < n:
         raise InputError(_BAD, f"Perplexity must be above 0 and below the {n} rows of X.")
-    if n < 2:
-        raise InputError(_BAD, "X needs 2 or more complete rows.")
     k = n - 1 if exact else min(math.ceil(3 * perplexity), n - 1)
     require_memory(80 * n * k, f"tsne of {n:,} rows", "Embed a sample of them.")
     if switch(given.get("Standardize", False), "Standardize"):
         X = zscore(X, 0, 1)
     if components := whole_number(given.get("NumPCAComponents", 0), "NumPCAComponents", least=0):
+        if components > X.shape[1]:
+            columns = counted(X.shape[1], "column")
+            raise InputError(_BAD, f"NumPCAComponents is {components}, but X has {columns}.")
         _, X = pca(X, NumComponents=components)
     metric, _ = fit("pdist", read_metric("tsne", given), X=X)
     distances, neighbours = nearest_others(metric, X, k)

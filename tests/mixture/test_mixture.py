@@ -146,3 +146,8 @@ def test_stopping_short_warns():
 def test_refusals(call, words):
     with pytest.raises(InputError, match=words):
         call()
+
+
+def test_covariances_stacked_as_numpy_does_are_explained():
+    with pytest.raises(InputError, match="along its last dimension"):
+        gmdistribution([[1, 2], [3, 4]], np.array([np.eye(2)] * 2))

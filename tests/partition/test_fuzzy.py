@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from matclust import InputError, fcm, fcmOptions, rand, rng, subclust
+from matclust import InputError, datasets, fcm, fcmOptions, rand, rng, subclust
 from tests.oracles import family as naive
 
 X = naive.blobs(301, 3, 3)
@@ -94,3 +94,14 @@ def test_subclust_scales_by_the_bounds_and_ignores_a_constant_column():
 def test_refusals(call, words):
     with pytest.raises(InputError, match=words):
         call()
+
+
+def test_auto_passes_over_counts_that_leave_a_covariance_singular():
+    meas, _ = datasets.fisheriris()
+    info = fcm(meas, quiet(DistanceMetric="fmle"), nargout=4)[3]
+    assert {2, 3} < set(info.NumClusters) < set(range(2, 12))
+    rng("default")
+    with pytest.raises(InputError, match="singular"):
+        fcm(meas, quiet(DistanceMetric="fmle", NumClusters=list(range(2, 12))))
+    with pytest.raises(InputError, match="singular"):
+        fcm(meas * [1, 1, 1, 0], quiet(DistanceMetric="fmle"))

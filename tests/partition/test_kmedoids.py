@@ -83,3 +83,8 @@ def test_pam_refuses_a_matrix_that_cannot_fit():
 def test_refusals(call, words):
     with pytest.raises(InputError, match=words):
         call()
+
+
+def test_an_undefined_distance_is_explained():
+    with pytest.raises(InputError, match="row of zeros"):
+        kmedoids([[1, 2], [0, 0], [3, 1]], 2, Distance="cosine")

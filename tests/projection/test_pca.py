@@ -129,3 +129,8 @@ def test_extreme_units_change_only_the_outputs_that_have_units(unit, options):
     )
     for scaled, plain, factor in results:
         assert_allclose(scaled, plain * factor)
+
+
+def test_als_of_one_row_has_no_components():
+    [coeff, score] = pca([[1, 2, 3]], Algorithm="als")
+    assert (coeff.shape, score.shape) == ((3, 0), (1, 0))

@@ -50,3 +50,24 @@ def test_bad_input_is_named():
         tsne(np.eye(3), Perplexity=5)
     with pytest.warns(MatclustWarning, match="row 2"):
         assert len(tsne([0, np.nan, 1, 3], Options={"MaxIter": 2})) == 3
+
+
+@pytest.mark.parametrize("far", [1e8, 1e15])
+def test_one_far_row_does_not_blur_the_neighbours_of_the_rest(far):
+    X = np.random.default_rng(0).normal(size=(40, 3))
+    alone = 40 * among_all(X, 5)[1]
+    beside = 41 * among_all(np.vstack([X, [far] * 3]), 5)[1]
+    assert_allclose(beside[:40, :40], alone, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("X", "options", "cause"),
+    [
+        (np.eye(4), {"NumPCAComponents": 50}, "NumPCAComponents is 50, but X has 4 columns"),
+        ([[0, 1], [np.inf, 2], [3, 4]], {}, "Inf in row 2"),
+        ([[1, 2, 3]], {}, "2 or more complete rows"),
+    ],
+)
+def test_a_refusal_names_its_cause(X, options, cause):
+    with pytest.raises(InputError, match=cause):
+        tsne(X, **options)
