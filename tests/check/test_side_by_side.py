@@ -89,6 +89,7 @@ def test_the_cause_and_the_line_are_named(check, script, port, cause, line):
         ("Y = pdist(X); Z = linkage(Y)", "Z = to_scipy(linkage(X))\nprint(Z)"),
         ("[~, D] = eig(cov(X));", "D = np.linalg.eigvalsh(np.cov(X.T))"),
         ("c = 'rg';\nplot(X(:, 1), c(1))", "c = ['red', 'green']\nplt.plot(X[:, 0], c[0])"),
+        ("n = 1; n = n + 1;", "def f():\n n = 1\n def g():\n  nonlocal n\n  n += 1\n g()\nf()"),
         ("h = plot(X)", "plt.plot(X)\nplt.show()"),
     ],
 )  # fmt: skip
@@ -205,6 +206,7 @@ def test_what_cannot_run_is_status_2(tmp_path, capsys, script, port, complaint):
         ("histogram(X)", "plt.hist(X.ravel())", 3),
         ("plot(X); yline(2);", "plt.plot(X)\nplt.axhline(2)", 0),
         ("plot(X); yline(2);", "plt.plot(X)\nplt.axhline(3)", 1),
+        ("plot(X); hold on; plot(1, 1, '*')", "plt.plot(range(1, 5), X)\nplt.plot(2, 3, '*')", 1),
         ("silhouette(X, [1 1 2 2]')", "silhouette(X, [1, 1, 2, 2])", 0),
         ("silhouette(X, [1 1 2 2]')", "silhouette(X, [1, 2, 1, 2])", 1),
     ],

@@ -174,10 +174,12 @@ def _marks(
             b[i] = _rows([series], scale, 1)[0]
     drawn = {row for rows in b for row in rows if np.inf not in row}
     missing, extra = wanted - drawn, drawn - wanted
-    if extra and not missing:  # Points that mark others are drawn twice.
-        missing = wanted & set(Counter(chain(*a)) - Counter(chain(*b)))
-    if missing and not extra:  # One group may be drawn twice, in place of another.
-        extra = drawn & set(Counter(chain(*b)) - Counter(chain(*a)))
+    # Points that mark others are drawn twice, so one may be left out and still be there.
+    times = Counter(chain(*a))
+    times.subtract(chain(*b))
+    fewer, more = wanted & set(+times), drawn & set(-times)
+    if fewer and more:
+        missing, extra = missing or fewer, extra or more
     if not missing and not (extra and strict):
         return _regrouped(theirs, ours, a, b) if kind == "points" else None
     lacking = [x for x, rows in zip(theirs, a, strict=True) if missing & set(rows)] or theirs

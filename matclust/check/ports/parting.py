@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-import numpy as np
-
 from matclust.check.findings import (
     DIFFERS,
     Finding,
@@ -58,7 +56,7 @@ def first_parting(pairing: Pairing, findings: dict[str, Finding]) -> Parting | N
     if parting.python is None or parting.cause != "different":
         return parting
     inputs = pairing.port_flow.inputs(parting.python, pairing.port.time + 1)
-    has_matrix = any(np.ndim(numbers_of(step.value)) > 1 for step in inputs)
+    has_matrix = any(getattr(numbers_of(step.value), "ndim", 0) > 1 for step in inputs)
     for pattern, hint in (_HINTS | (_MATRIX_HINTS if has_matrix else {})).items():
         if re.search(pattern, parting.python.text):
             return parting._replace(message=f"{parting.message} A likely cause: {hint}")

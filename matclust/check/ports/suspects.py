@@ -19,7 +19,7 @@ from matclust.check.findings import (
 from matclust.check.ports.flow import are_alike, are_among, is_commonplace, numbers_of, thinned
 from matclust.check.ports.pairing import Pairing, at_steps
 from matclust.check.tracing.plain import Plain, is_numbers, leaves
-from matclust.check.tracing.trace import Step, bare
+from matclust.check.tracing.trace import Step, bare, spelling
 from matclust.mscript.errors import Place
 
 _ALLOCATING = {"zeros", "ones", "full", "zeros_like", "ones_like"}
@@ -33,6 +33,12 @@ class Search:
     def __init__(self, pairing: Pairing, wrong: list[Finding]) -> None:
         self.pairing, self.flow = pairing, pairing.port_flow
         self.in_script, self.in_port = pairing.in_script, pairing.in_port
+        # With as many steps on each side, each has its twin. The key is the port's moment.
+        self.twins: dict[int, Step] = {}
+        for name, partner in pairing.partners.items():
+            theirs, ours = pairing.script.steps[name], pairing.port.steps[partner]
+            if len(theirs) == len(ours) and spelling(bare(name)) == spelling(bare(partner)):
+                self.twins |= {step.time: twin for step, twin in zip(ours, theirs, strict=True)}
         ends = [(x.python, x.time) for x in wrong if x.python]
         self.ours = self.flow.ancestors(ends, self._is_right)
         places = {place for place, _ in ends} | {step.place for step in self.ours}
@@ -51,6 +57,9 @@ class Search:
 
     def _is_right(self, step: Step) -> bool:
         """Whether a step has one of the script's values, or the last of a variable that matches."""
+        if (theirs := self.twins.get(step.time)) and self.pairing.keeps_numbers:
+            is_same = self.pairing.is_among(theirs.name, step.value, [theirs.value])
+            return is_same and not is_commonplace(step.value)
         is_matched = any(map(self.pairing.results.get, self.pairing.names_of(step.name)))
         is_last = is_matched and self.flow.latest(step.name, np.inf) is step
         return (is_last and not is_commonplace(step.value)) or self.in_script.vouches_for(step)
@@ -106,6 +115,9 @@ class Search:
 
     def _namesake(self, step: Step) -> Step | None:
         """The value that the script's variable took in place of this one of its partner's."""
+        if step.time in self.twins and not self.pairing.orders and "empty" not in step.place.text:
+            is_cleared = step.time in self.cleared and not self.pairing.keeps_numbers
+            return None if is_cleared else self.twins[step.time]
         pairing, name = self.pairing, next(iter(self.pairing.names_of(step.name)), "")
         theirs, ours = pairing.script.steps.get(name), pairing.port.steps.get(step.name)
         if not theirs or not ours or step.time in self.cleared or "empty" in step.place.text:
@@ -114,7 +126,8 @@ class Search:
             return None
         if is_commonplace(step.value) and step is not ours[-1]:
             # It starts a sum or allocates an array, which the script need not do.
-            sizes = [_all_numbers(x.value).size for x in (step, ours[-1], theirs[-1])]
+            ends = pairing.port.final[step.name], pairing.script.final.get(name, theirs[-1])
+            sizes = [_all_numbers(x.value).size for x in (step, *ends)]
             is_misshapen = sizes[0] == sizes[1] != sizes[2] and not pairing.results.get(name)
             is_start = (
                 step is ours[0]
@@ -187,6 +200,7 @@ class Search:
             shown = new if new.size and not is_whole(new) else numbers, 0
         while shown[0].size:
             inputs = sorted(self.flow.inputs(place, time), key=lambda x: not is_numbers(x.value))
+            inputs = [x for x in inputs if not made or x.name != made[-1].name]
             if (holder := next((x for x in inputs if self._brings(x, *shown)), None)) is None:
                 break
             place, time = holder.place, holder.time

@@ -36,7 +36,7 @@ class _Writer(ast.NodeTransformer):
     def __init__(self) -> None:
         self.sites: list[Site] = []
         self.function = ""
-        self.locals: set[str] = set()
+        self.owners: dict[str, str] = {}  # The function of each variable that is not global.
         self.conditions: set[str] = set()
 
     def site(self, node: ast.stmt, variables: list[str], read: ast.AST, in_place: bool) -> int:
@@ -55,24 +55,25 @@ class _Writer(ast.NodeTransformer):
     def full_name(self, variable: str) -> str:
         if variable.startswith("self."):
             return f"self[{variable.removeprefix('self.')!r}]"
-        is_local = variable.partition("[")[0] in self.locals
-        return f"{self.function}.{variable}" if is_local else variable
+        owner = self.owners.get(variable.partition("[")[0])
+        return f"{owner}.{variable}" if owner else variable
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.ClassDef:
         node.body = [self.visit(x) if isinstance(x, ast.FunctionDef) else x for x in node.body]
         return node
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.FunctionDef:
-        outer = self.function, self.locals
+        outer = self.function, self.owners
         parameters = [x.arg for x in ast.walk(node.args) if isinstance(x, ast.arg)]
         parameters = [name for name in parameters if name not in ("self", "cls")]
-        self.function, self.locals = node.name, _assigned_in(node) | set(parameters)
+        self.function = node.name
+        self.owners = self.owners | dict.fromkeys([*_assigned_in(node), *parameters], node.name)
         entry = self.note(
             "entered", node, parameters, self.site(node, parameters, node.args, False)
         )
         self.generic_visit(node)
         node.body.insert(ast.get_docstring(node) is not None, entry)
-        self.function, self.locals = outer
+        self.function, self.owners = outer
         return node
 
     def visit_If(self, node: ast.If | ast.While) -> ast.stmt:
@@ -165,9 +166,10 @@ def _variables(target: ast.expr) -> list[str]:
 
 
 def _assigned_in(function: ast.FunctionDef) -> set[str]:
-    nodes = list(ast.walk(function))
+    nodes = ast.walk(function)
     stored = {x.id for x in nodes if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store)}
-    return stored - {name for x in nodes if isinstance(x, ast.Global) for name in x.names}
+    declared = (x.names for x in function.body if isinstance(x, (ast.Global, ast.Nonlocal)))
+    return stored.difference(*declared)
 
 
 def _reads(node: ast.AST) -> set[str]:

@@ -1,0 +1,14 @@
+T = readtable('towns.csv');
+V = T{:, 2:end};
+R = corr(V);
+Dv = sqrt(2 * (1 - R));
+Z = linkage(squareform(Dv - diag(diag(Dv))), 'average');
+disp(round(R, 2));
+[coeff, score, latent] = pca(V);
+share = latent / sum(latent);
+fprintf('First component: %.2f%%\n', 100 * share(1));
+T2 = sum(score .^ 2 ./ latent', 2);
+[worst, row] = max(T2);
+fprintf('%s is farthest, T2 = %.3f\n', T.town{row}, worst);
+figure; plot(cumsum(share), 'o-'); ylabel('Share');
+figure; dendrogram(Z);
