@@ -144,7 +144,9 @@ def scatterhist(*args: Value, session: Session, nargout: int) -> Value:
         for axes, values, way in ((below, x, "vertical"), (beside, y, "horizontal")):
             made = axes.add("histogram", Data=values[each.rows, None], FaceColor=each.colour)
             made.set("Orientation", way)
-            made.rebin({} if bins is None else {"NumBins": float(vector(bins)[0])})
+            made.rebin(
+                {"BinMethod": "scott"} if bins is None else {"NumBins": vector(bins).item(0)}
+            )
     if "Group" in given:
         show_legend(main)
     return call.scene.array([main, below, beside], (1, -1)) if nargout else None

@@ -19,7 +19,7 @@ from matclust.mscript.session import Session
 from matclust.mscript.values import Value, to_float, to_int
 
 _FLAT = TIGHT | {"Box": True, "Layer": "top"}
-_DRAWN_AS = {"surfl": "surf", "meshz": "mesh", "waterfall": "mesh"}
+_DRAWN_AS = {"surfl": "surf", "meshz": "mesh"}
 
 
 def _grid(data: list[Value]) -> dict[str, Any]:
@@ -47,6 +47,16 @@ def _surface(style: str, *args: Value, session: Session, nargout: int) -> Value:
     if style.endswith("c"):
         made.append(axes.add("contour", **grid, Height="floor"))
     return call.scene.array(made) if nargout else None
+
+
+def waterfall(*args: Value, session: Session, nargout: int) -> Value:
+    """Hang a curtain from each row of a matrix."""
+    call = Call(session, args)
+    grid = _grid(call.data(most=3))
+    corners = {name: np.pad(values.T, [(1, 1), (0, 0)], "edge") for name, values in grid.items()}
+    corners["ZData"][[0, -1]] = np.nanmin(grid["ZData"])
+    look = {"CData": grid["ZData"].mean(axis=1)[None], "FaceColor": WHITE, "EdgeColor": "flat"}
+    return call.finish([call.axes().prepare(**IN_3D).add("patch", **corners, **look)], nargout)
 
 
 def pcolor(*args: Value, session: Session, nargout: int) -> Value:

@@ -11,6 +11,7 @@ import numpy as np
 
 from matclust.mscript.library._args import choice, is_empty, mismatch, sizes, split_flags
 from matclust.mscript.memory import check_size
+from matclust.mscript.parsing.scanner import KEYWORDS
 from matclust.mscript.text import to_strings
 from matclust.mscript.values import (
     CHAR,
@@ -174,13 +175,9 @@ def isstrprop(x: Value, name: Value) -> Value:
     return np.vectorize(_PROPERTIES[choice(name, *_PROPERTIES)], otypes=[bool])(letters)
 
 
-_KEYWORDS = """break case catch classdef continue else elseif end for function global
-    if otherwise parfor persistent return spmd switch try while""".split()
-
-
 def valid_name(text: str) -> str:
     """A text as ``matlab.lang.makeValidName`` spells it."""
-    if text in _KEYWORDS:
+    if text in KEYWORDS:
         return "x" + text.capitalize()
     joined = re.sub(r"\s+([a-z]?)", lambda gap: gap[1].upper(), text.strip())
     joined = joined if re.match("[A-Za-z]", joined) else "x" + joined

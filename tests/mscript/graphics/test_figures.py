@@ -30,6 +30,7 @@ RULES = [
     ("b = bar([1 2; 3 4]);", "round(7 * b(2).XEndPoints, 9)", "[8 15]"),
     ("[n, c] = hist([1 2 2 3 9], 4);", "{n, c, findobj('Type', 'figure') == 1}", "{[4 0 0 1], [2 4 6 8], false(0)}"),
     ("hist([NaN NaN]); [n, c] = hist([NaN NaN], 2); [m, d] = hist([1 NaN 3], 2);", "[n, isnan(c), m, d]", "[0 0 1 1 1 1 1.5 2.5]"),
+    ("h = waterfall([1 2; 3 4]);", "h.ZData", "[1 1; 1 3; 2 4; 1 1]"),
     ("h = histogram([1 2 2 3], [0 2 4], 'Normalization', 'probability');", "h.Values", "[0.25 0.75]"),
     ("boxplot([1 2 3 4 50]);", "{get(findobj('Tag', 'Median'), 'YData'), get(findobj('Tag', 'Outliers'), 'YData')}", "{[3 3], 50}"),
     ("C = contour([0 2; 0 2], [1 1]);", "[C(:, 1)' C(1, 2:3)]", "[1 2 1.5 1.5]"),

@@ -148,3 +148,8 @@ sys.exit('matplotlib' in sys.modules)
     settings = os.environ | {"MPLBACKEND": "Agg", "PYTHONPATH": str(Path(__file__).parents[3])}
     done = subprocess.run([sys.executable, "-c", script], env=settings, capture_output=True)
     assert done.returncode == 0 and b"--out" in done.stderr
+
+
+def test_dates_are_labelled_in_the_tick_format():
+    figure = rendered("plot(datetime(2020, 1, 1) + hours(0:24), 0:24); xtickformat('HH:mm')")
+    assert "12:00" in [label.get_text() for label in figure.axes[0].get_xticklabels()]

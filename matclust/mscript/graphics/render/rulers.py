@@ -16,6 +16,7 @@ from matclust.mscript.graphics.model.axes import Axes
 from matclust.mscript.graphics.model.handles import Handle
 from matclust.mscript.graphics.model.limits import ticks_within
 from matclust.mscript.graphics.render import tex
+from matclust.mscript.library._date_formats import DATETIME_FIELDS, date_texts, python_format
 from matclust.mscript.printf import sprintf
 from matclust.mscript.values import normal, to_texts
 
@@ -64,7 +65,10 @@ def _with_dates(axes: Axes, name: str) -> Axes:
     if (form := axes[f"{name}Dates"]) is True:
         step = np.diff(ticks).min(initial=high - low)
         form = next(form for least, form in _DATE_FORMS if step >= least)
-    labels = to_texts(axes.scene.session.call("datestr", normal(ticks[:, None]), form)[0])
+    if pattern := axes[f"{name}TickLabelFormat"]:
+        labels = date_texts(ticks, python_format(pattern, DATETIME_FIELDS))
+    else:
+        labels = to_texts(axes.scene.session.call("datestr", normal(ticks[:, None]), form)[0])
     dated.values = axes.values | {f"{name}Tick": ticks, f"{name}TickLabel": labels}
     return dated
 
