@@ -29,6 +29,18 @@ _LIBRARIES = [
     "quitefastmst",
 ]
 
+# The headings of the Chinese README's table, longest first.
+_IN_CHINESE = {
+    "ward script on rounded data": "Ward 法程序（数据保留一位小数）",
+    "hierarchical script": "系统聚类程序",
+    "kmeans script": "k 均值程序",
+    "ward script": "Ward 法程序",
+    " choosing k": "（自动选择 k）",
+    ", hierarchical": "（系统聚类）",
+    ", k-means": "（k 均值）",
+    "Rows": "行数",
+}
+
 HEADER = """\
 | Job | Data | matclust | Fastest peer | Ratio | Target | Peak MiB | Growth |
 |---|---|--:|---|--:|--:|--:|--:|"""
@@ -73,6 +85,7 @@ def _rewrite_pages(timed: Timed, machine: str) -> None:
         "count": f"Of {len(timed)} jobs, {len(timed) - len(short)} run at least twice as fast as "
         f"the fastest peer on every kind of data tried, and {behind} are slower on some.",
         "ratios": _grid(timed, times=False),
+        "ratios_zh": _in_chinese(_grid(timed, times=False)),
         "processes": _grid(timed, times=True),
         "short": "\n".join([HEADER, *(row(*each) for each in short)]),
         "calls": "\n".join([HEADER, *(row(*each) for each in calls)]),
@@ -81,6 +94,10 @@ def _rewrite_pages(timed: Timed, machine: str) -> None:
     for page in (_ROOT / name for name in _PAGES):
         text = page.read_text(encoding="utf-8")
         page.write_text(marked.sub(lambda m: f"{m[1]}\n\n{parts[m[2]]}\n\n{m[3]}", text), "utf-8")
+
+
+def _in_chinese(table: str) -> str:
+    return re.sub("|".join(_IN_CHINESE), lambda found: _IN_CHINESE[found[0]], table)
 
 
 def _grid(timed: Timed, times: bool) -> str:
