@@ -96,8 +96,8 @@ def _update_kernel(term: Term) -> Kernel:
             first = block * BLOCK
             last = min(first + BLOCK, n)
             if is_first_seed:  # Here, so that the threads share the page faults.
-                for i in range(np.uint64(first), np.uint64(last)):
-                    weights[i] = np.inf
+                for own in range(np.uint64(first), np.uint64(last)):
+                    weights[own] = np.inf
             # Short rows are taken eight at a time. Their loads run on, so not at the end of X.
             end = max(min(last, n - LANES), first) if p < LANES else first
             transposed_to = end - (end - first) % LANES
