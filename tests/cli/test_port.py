@@ -83,6 +83,38 @@ def test_each_line_that_cannot_be_ported_is_listed(capsys):
     assert Path("s.py").read_text().startswith("# NOT SHOWN TO AGREE")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name = 'q'; if 0, z = exist(name, 'var'); end",
+        "y = f(1);\nfunction y = f(x)\narguments\nx = evalc('1')\nend\ny = x;\nend",
+    ],
+)
+def test_what_cannot_be_ported_leaves_valid_python(text, capsys):
+    assert port(text) == 2
+    assert "cannot port" in capsys.readouterr().out
+    assert "NotImplementedError" in ast.dump(ast.parse(Path("s.py").read_text()))
+
+
+def test_each_axis_gets_its_own_computed_labels():
+    labels = "'XTickLabel', upper(a), 'YTickLabel', fliplr(a)"
+    assert (
+        port(f"a = {{'p', 'q'}}; imagesc(eye(2)); xticks(1:2); yticks(1:2); set(gca, {labels});")
+        == 0
+    )
+    shown = "; print(*(x.get_text() for x in plt.gca().get_xticklabels()))"
+    assert output_of("-c", f"exec(open('s.py').read().replace('plt.show()', '')){shown}") == "P Q\n"
+
+
+@pytest.mark.parametrize(
+    ("colours", "expected"),
+    [("flipud(gray(8))", '"gray_r"'), ("'jet'", '"jet"'), ("1 - gray", "Left out: Colormap")],
+)
+def test_a_computed_colormap_is_not_taken_for_a_named_one(colours, expected):
+    assert port(f"imagesc(eye(2)); colormap({colours});") == 0
+    assert expected in Path("s.py").read_text()
+
+
 def test_styling_that_is_left_out_is_named(capsys):
     assert port("plot(1:3);\nset(gca, 'TickLength', [0 0], 'XLim', [0 4]);") == 0
     assert "some styling is left out: s.m line 2" in capsys.readouterr().out
@@ -119,6 +151,9 @@ def test_a_script_that_does_not_run_has_no_port(text):
 def test_text_comments_and_names_never_become_code():
     text = """% -*- coding: utf-7 -*- +AAo-boom()
 % a\x0cboom()\u2028boom()\x85boom()
+% /// script
+% dependencies = ["boom"]
+% ///
 %{
 \"\"\"
 boom()
@@ -135,7 +170,29 @@ end
     tree = ast.parse(Path("s.py").read_bytes())
     names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     assert "boom" not in names
+    assert "/// script" not in Path("s.py").read_text()
     assert {"np__", "np_", "exec_", "lambda_", "len_", "matlab_"} <= names
+
+
+@pytest.mark.parametrize("out", ["s.py", "s.ipynb"])
+def test_eval_and_nested_functions_let_no_text_become_code(out):
+    text = """function s
+n = 0;
+    function add(k)
+    % ''' + boom() + \"\"\"
+    % # %% boom()
+    n = n + k;
+    end
+%% boom()
+add(1); eval('m = n + 1; % ") + boom() + ("'); disp(m);
+end
+"""
+    assert port(text, "-o", out) == 0
+    sources = [Path(out).read_text()]
+    if out.endswith("ipynb"):
+        sources = ["".join(cell["source"]) for cell in json.loads(sources[0])["cells"]]
+    nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
+    assert not {"boom", "eval", "exec"} & {x.id for x in nodes if isinstance(x, ast.Name)}
 
 
 def test_function_files_and_scripts_beside_it_are_ported_too():

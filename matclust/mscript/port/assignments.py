@@ -18,6 +18,7 @@ from matclust.mscript.port.code import (
     dotted,
     listed,
     py,
+    updated,
 )
 from matclust.mscript.port.flow import Variable
 from matclust.mscript.port.kinds import CONTAINERS
@@ -48,12 +49,23 @@ class Assignments(Stores):
             case s.Matrix(rows=[[first], [*last]], is_cell=False):
                 if s.source_text(first) != s.source_text(node.targets[0]):
                     return None
+                if self.flow.used(first) and not self._grows_in_place(node, first):
+                    return None
                 rows, row = self.value(first), self.across(self.values(last))
                 is_row = row.is_number and row.layout == "row" and not row.kind.varies
                 if is_row and rows.is_number and rows.layout in ("matrix", "short"):
                     result = replace((rows.kind | row.kind).laid("matrix"), varies=True)
                     return call("matlab.append", rows, listed(row)).of(result)
         return None
+
+    def _grows_in_place(self, node: s.Node, old: s.Node) -> bool:
+        """Whether the x of ``x = [x, ...]`` is one variable on both sides, as it is in a loop.
+
+        Only then is `matlab.append` safe, since its result shares the memory of the old x.
+        """
+        return isinstance(old, s.Name) and self.flow.used(old) is self.flow.defined.get(
+            (node, old.name)
+        )
 
     def _one_by_one(self, node: s.Assign, results: list[Code]) -> list[Code]:
         """An idiom, which has an expression for each output."""
@@ -112,7 +124,13 @@ class Assignments(Stores):
             return self.store_in_part(variable, target, value)
         if self._can_be_list(variable, value):
             value = listed(value).of(replace(value.kind, names=frozenset(["list"])))
-        return [_updating(self.name(name), self.held(variable, value), variable)]
+        value, place = self.held(variable, value), self.name(name)
+        match value.source:
+            case s.Matrix(rows=[[old, *_], *_]) if callee(value) == "np.append":
+                if self._grows_in_place(node, old):
+                    value = call("matlab.append", *value.tree.args)
+        is_scalar = variable.kind.layout == "scalar"  # For arrays, ``+=`` would change any alias.
+        return [updated(place, value) if is_scalar else assigned(place, value)]
 
     def _can_be_list(self, variable: Variable, value: Code) -> bool:
         """Whether a row of texts is only ever picked from one at a time, or passed on whole."""
@@ -152,17 +170,3 @@ class Assignments(Stores):
             output = self.flow.output(function, function.outputs[0])
             output.is_changed = True
             output.is_changed_inside |= variable.is_changed_inside
-
-
-def _updating(target: Code, value: Code, variable: Variable) -> Code:
-    """``n = n + 1`` as ``n += 1``, for scalars; and ``x = [x, n]`` in linear time."""
-    tree = value.tree
-
-    def is_target(part: ast.AST) -> bool:
-        return getattr(part, "id", None) == target.tree.id
-
-    if callee(value) == "np.append" and is_target(tree.args[0]):
-        return assigned(target, call("matlab.append", *tree.args))
-    if isinstance(tree, ast.BinOp) and is_target(tree.left) and variable.kind.layout == "scalar":
-        return Code(ast.AugAssign(target.tree, tree.op, tree.right))
-    return assigned(target, value)

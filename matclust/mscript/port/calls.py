@@ -14,6 +14,7 @@ from matclust.mscript.port.code import (
     Code,
     Unportable,
     call,
+    constant,
     dotted,
     iterable,
     py,
@@ -72,37 +73,41 @@ class Calls(Figures):
 
     def _special(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code] | None:
         """The functions whose translation needs more than their arguments."""
-        first = args[0] if args else py("None")
         found = None
-        if name == "eval":
-            return self._eval(args, seen, n)
-        if name == "sprintf" and (words := text.formatted(args, self.record)):
-            found = words.of(first.kind)
-        elif name == "fprintf" and n == 0:
-            words = text.formatted(args[first.value == 1 :], self.record)
-            found = words and text.printed(words)
-        elif name == "error" and (words := text.formatted(args, self.record)):
-            found = py("raise ValueError(_0)", words) if self.prelude is not None else None
-        elif name == "table2array" and seen[0] == kind("double", "matrix"):
-            found = indexing.field(first, py("'Variables'"), seen[0])
-        elif name == "bsxfun" and getattr(first.source, "name", "") in _OPERATORS:
-            found = self.binary(_OPERATORS[first.source.name], args[1], args[2], seen[0])  # type: ignore[union-attr]
-        elif name == "struct":
-            found = self._struct(args, seen[0])
-        elif name in ("cellfun", "arrayfun") and n == 1:
-            found = self._comprehension(name, args, seen[0])
-        elif name == "mfilename":
-            file = py("__file__") if self.project.style.has_file else self.file.program.file
-            template = "str(Path(_0).resolve().with_suffix(''))" if args else "Path(_0).stem"
-            found = py(template, file).of(kinds.TEXT)
-        elif name == "exist" and len(args) == 2 and args[1].value == "var":
-            found = self._exists(str(first.value))
-        elif name in WORKSPACE_READERS:
-            variables = self._workspace(self.statement)
-            found = call(library_name(name), *args, variables=variables).of(seen[0])
+        match name, args:
+            case "eval", _:
+                return self._eval(args, seen, n)
+            case "sprintf", [template, *_]:
+                words = text.formatted(args, self.record)
+                found = words and words.of(template.kind)
+            case "fprintf", [first, *rest] if n == 0:
+                words = text.formatted(rest if first.value == 1 else args, self.record)
+                found = words and text.printed(words)
+            case "error", _ if n == 0 and self.prelude is not None:  # `raise` is no expression.
+                words = text.formatted(args, self.record)
+                found = words and py("raise ValueError(_0)", words)
+            case "table2array", [table] if seen[0] == kind("double", "matrix"):
+                found = indexing.field(table, constant("Variables"), seen[0])
+            case "bsxfun", [Code(source=s.Handle(name=function)), a, b] if function in _OPERATORS:
+                found = self.binary(_OPERATORS[function], a, b, seen[0])
+            case "struct", _:
+                found = self._struct(args, seen[0])
+            case "cellfun" | "arrayfun", _ if n == 1:
+                found = self._comprehension(name, args, seen[0])
+            case "mfilename", _:
+                file = py("__file__") if self.project.style.has_file else self.file.program.file
+                path = "str(Path(_0).resolve().with_suffix(''))" if args else "Path(_0).stem"
+                found = py(path, file).of(kinds.TEXT)
+            case "exist", [variable, Code(value="var")]:
+                found = self._exists(variable.value)
+            case _ if name in WORKSPACE_READERS:
+                variables = self._workspace(self.statement)
+                found = call(library_name(name), *args, variables=variables).of(seen[0])
         return [found] if found else None
 
-    def _exists(self, name: str) -> Code:
+    def _exists(self, name: object) -> Code:
+        if not isinstance(name, str):
+            raise Unportable("an 'exist' whose variable is not written out")
         variable = self.name(name)
         if self.function and name in self.function.parameters:
             return py("_0 is not None", variable).of(kinds.LOGICAL)

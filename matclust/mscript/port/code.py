@@ -165,6 +165,14 @@ def assigned(target: Code | tuple[Code, ...], value: Code | tuple[Code, ...]) ->
     return Code(ast.Assign([tree_of(target)], tree_of(value), lineno=0))
 
 
+def updated(target: Code, value: Code) -> Code:
+    """``target = value``, with ``x = x + 1`` as ``x += 1``."""
+    tree = value.tree
+    if isinstance(tree, ast.BinOp) and ast.dump(tree.left) == ast.dump(target.tree):
+        return Code(ast.AugAssign(target.tree, tree.op, tree.right))
+    return assigned(target, value)
+
+
 def tried(idiom: Callable[..., Any] | None, args: list[Any], **keywords: int) -> Any:
     """What an idiom gives, or None if it does not take these arguments."""
     if idiom is None:

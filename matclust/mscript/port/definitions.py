@@ -37,12 +37,17 @@ class Definition(Statements):
     def define(self, function: s.FunctionDefinition) -> None:
         """A function, with the comments that open it as its docstring."""
         outer, self.function = self.function, function
+        with self.or_unported(function):
+            self._define(function, is_nested=outer is not None)
+        self.function = outer
+
+    def _define(self, function: s.FunctionDefinition, is_nested: bool) -> None:
         body, above = without_functions(function.body)
         opening = [*takewhile(lambda node: isinstance(node, s.Comment), body)]
         self.write("{}:", self._header(function))
         with self.indented():
             self._docstring(opening)  # type: ignore[arg-type]
-            self._shared_variables(function, is_nested=outer is not None)
+            self._shared_variables(function, is_nested)
             start = len(self.lines)
             self._parameters(function)
             for nested in nested_functions(function):  # Python needs them before their calls.
@@ -51,9 +56,11 @@ class Definition(Statements):
             self.body([node for node in body[len(opening) :] if not isinstance(node, s.Argument)])
             if function.outputs:
                 self._return()
+            # These go at the top, but only the body shows whether they are needed.
             if function in self.counting_inputs:
-                self._count_inputs(function, start)
-        self.function = outer
+                self.lines.insert(start, f"{self.indent}nargin = {self._input_count(function)}")
+            if names := sorted(self.globals[function]):
+                self.lines.insert(start, f"{self.indent}global {', '.join(names)}")
 
     def _header(self, function: s.FunctionDefinition) -> Code:
         names = signatures.positional(function)
@@ -113,14 +120,14 @@ class Definition(Statements):
                     "{}", assigned(self.name(name), empty(self.flow.defined[shared[name]].kind))
                 )
 
-    def _count_inputs(self, function: s.FunctionDefinition, start: int) -> None:
+    def _input_count(self, function: s.FunctionDefinition) -> str:
         names = self.parameter_names(signatures.positional(function))
         required = self._required(function)
         terms = [str(required)] if required else []
         if optional := names[required:]:
             terms.append(f"sum(arg is not None for arg in [{', '.join(optional)}])")
         terms += ["len(varargin)"] * ("varargin" in function.parameters)
-        self.lines.insert(start, self.indent + f"nargin = {' + '.join(terms) or 0}")
+        return " + ".join(terms) or "0"
 
     def _parameters(self, function: s.FunctionDefinition) -> None:
         """Fill in defaults, and give each parameter its form and, if it is changed, its copy."""

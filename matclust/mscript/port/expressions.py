@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import math
+from collections import defaultdict
 from dataclasses import replace
 
 from matclust import matlab
@@ -24,6 +25,7 @@ from matclust.mscript.port.code import (
     constant,
     dotted,
     flat,
+    method_call,
     plus,
     py,
     scalar,
@@ -48,6 +50,7 @@ class Expressions:
         self.prelude: list[Code] | None = None  # Lines to go before it, if it can have any.
         self.preallocated: set[s.Node] = set()  # The targets whose arrays are large enough.
         self.counting_inputs: set[s.Node | None] = set()  # The functions that need `nargin`.
+        self.globals: defaultdict[s.Node | None, set[str]] = defaultdict(set)  # By function.
         self.left_out: list[str] = []  # The properties of figures that it does not set.
         self._ends: list[Code] = []
 
@@ -67,7 +70,8 @@ class Expressions:
             return value
         if self.prelude is None:
             return None
-        variable = dotted(self.project.helper(name))
+        # An earlier value of this statement may have the name.
+        variable = dotted(self.project.helper(f"{name}{len(self.prelude) or ''}"))
         self.prelude.append(assigned(variable, value))
         return replace(value, tree=variable.tree, is_copy=False)
 
@@ -210,6 +214,8 @@ class Expressions:
         names = (node for node in s.walk(value.source or []) if isinstance(node, s.Name))
         roots = (self.flow.used(x) for x in names if self.name(x.name).tree.id == viewed)
         is_copied = will_change or any(root and root.is_changed for root in roots)
+        if is_copied and (array := method_call(value.tree, "ravel")):
+            return call(py("_0.flatten", array), order="F").of(value.kind)
         return value.then("_0.copy()") if is_copied else value
 
     def contained(self, value: Code, part: str, inside: bool = False) -> Code:

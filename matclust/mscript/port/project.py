@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import keyword
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -161,7 +162,7 @@ class Project:
     def name(self, what: str | s.FunctionDefinition) -> str:
         """The author's name, followed by ``_`` if Python or the port has another use for it."""
         if what not in self._names and isinstance(what, str):
-            if not (what.isascii() and what.isidentifier()):
+            if not re.fullmatch(r"[A-Za-z]\w*", what, re.ASCII):  # A MAT-file may hold any name.
                 raise Unportable(f"the name {what!r}")
             is_free = what not in _RESERVED and what not in self._called
             self._names[what] = what if is_free else self.fresh(f"{what}_")

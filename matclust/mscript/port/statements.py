@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -37,12 +36,10 @@ class Statements(SimpleStatements):
             if place and node.line > nodes[place - 1].last_line + 1:
                 self.lines.append("")
             start, depth = len(self.lines), self._depth
-            try:
+            with self.or_unported(node):
                 self._start_variables(node)
                 self._statement(node)
                 self.fetch_from_eval(node)
-            except Unportable as obstacle:
-                self._unported(node, str(obstacle))
             if node.comment and node.comment.strip("% "):
                 self._remark(node.comment, start, depth)
 
@@ -80,10 +77,17 @@ class Statements(SimpleStatements):
                 self.preallocated.add(target)
         return found
 
-    def _unported(self, node: s.Statement, what: str) -> None:
-        self.project.unported[self.place(node)] = what
-        self.comment(f"Not ported: {self.file.program.lines[node.line - 1].strip()}")
-        self.write("{}", py("raise NotImplementedError(_0)", f"cannot port {what}"))
+    @contextmanager
+    def or_unported(self, node: s.Statement) -> Iterator[None]:
+        """If a statement cannot be ported, note it, and write a ``raise`` in its place."""
+        start = len(self.lines)
+        try:
+            yield
+        except Unportable as obstacle:
+            del self.lines[start:]
+            self.project.unported[self.place(node)] = str(obstacle)
+            self.comment(f"Not ported: {self.file.program.lines[node.line - 1].strip()}")
+            self.write("{}", py("raise NotImplementedError(_0)", f"cannot port {obstacle}"))
 
     def _statement(self, node: s.Statement) -> None:
         is_code = not isinstance(node, (s.Comment, s.FunctionDefinition))
@@ -118,8 +122,7 @@ class Statements(SimpleStatements):
             case s.Jump():
                 self.write("break" if node.keyword == "break" else "continue")
             case s.Declare():
-                if self.function:
-                    self.write("{}", Code(ast.Global([self.name(x).tree.id for x in node.names])))
+                self.globals[self.function].update(self.name(x).tree.id for x in node.names)
             case _:
                 raise Unportable(getattr(node, "what", "this kind of statement"))
 

@@ -13,10 +13,12 @@ from matclust.mscript.port.code import (
     NotMatplotlib,
     assigned,
     call,
+    callee,
     dotted,
     empty,
     listed,
     py,
+    updated,
 )
 from matclust.mscript.port.fallback import library_call, oriented
 from matclust.mscript.port.flow import Variable, part_name
@@ -67,7 +69,11 @@ class Stores(Calls):
         kept = self.contained(value, part_name(target), variable.is_changed_inside)
         if isinstance(target, s.Field):
             holder = self._container(base, target.base, room, target.name)
-            return assigned(py("_0[_1]", holder, self.value(target.name)), _in_field(holder, kept))
+            key = self.value(target.name)
+            if holder.cls == "structs" and holder.is_vector and (dealt := _dealt(value)):
+                each = dotted(self.project.helper("each"))
+                return py("for _0 in _1: _0[_2] = _3", each, holder, key, dealt)
+            return assigned(py("_0[_1]", holder, key), _in_field(holder, kept))
         assert isinstance(target, s.Index)
         array = self._container(base, target.base, room)
         subs = self.subscripts(array, target.arguments)
@@ -91,7 +97,8 @@ class Stores(Calls):
             place = _by_mask(array, subs, value) or place
         if self._grew(target.base) and target not in self.preallocated:
             kept = self._make_room_for(array, subs, kept, room)
-        return _updating(place, kept)
+        is_in_place = place.is_number and (place.is_scalar or not place.is_copy)
+        return updated(place, kept) if is_in_place else assigned(place, kept)
 
     def _container(
         self, base: Code, part: s.Expression, room: list[Code], field: s.Expression | None = None
@@ -195,6 +202,12 @@ def _in_field(holder: Code, value: Code) -> Code:
     return call("pd.array", value, dtype="string") if value.cls == "string" else value
 
 
+def _dealt(value: Code) -> Code | None:
+    """The 0 of ``[s.x] = deal(0)``."""
+    args = value.tree.args if callee(value) == "matlab.deal" else []
+    return Code(args[0]) if len(args) == 1 and Code(args[0]).value is not None else None
+
+
 def _is_deletion(target: s.Expression, value: Code) -> bool:
     is_brackets = isinstance(value.source, s.Matrix) and value.kind == kinds.EMPTY
     return is_brackets and isinstance(target, s.Index) and not target.braces
@@ -218,12 +231,3 @@ def _by_mask(array: Code, subs: list[Subscript], value: Code) -> Code | None:
     """Where every element gets the same value, their order does not matter."""
     is_mask = len(subs) == 1 and subs[0].form == "mask" and subs[0].key.layout == array.layout
     return py("_0[_1]", array, subs[0].key) if is_mask and value.is_scalar else None
-
-
-def _updating(place: Code, value: Code) -> Code:
-    """``x[i] = x[i] + 1`` as ``x[i] += 1``."""
-    tree = value.tree
-    is_update = isinstance(tree, ast.BinOp) and ast.dump(tree.left) == ast.dump(place.tree)
-    if is_update and place.is_number and (place.is_scalar or not place.is_copy):
-        return Code(ast.AugAssign(place.tree, tree.op, tree.right))
-    return assigned(place, value)

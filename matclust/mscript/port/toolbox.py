@@ -89,7 +89,7 @@ def toolbox_call(name: str, args: Sequence[Code], seen: list[Kind]) -> list[Code
         return _read(name, args, seen[0])
     if name not in OUTPUTS or any(x.cls in _NOT_TAKEN or x.is_list for x in args):
         return None
-    if name == "pdf" and args[0].cls != "model":
+    if name == "pdf" and not (args and args[0].cls == "model"):
         return None
     if name == "rng" and len(args) > 1 and args[1].value != "twister":
         return None
@@ -113,7 +113,7 @@ def _pairs(name: str, table: Code, args: Sequence[Code]) -> Code | None:
 
 
 def _output(letter: str, args: Sequence[Code], seen: Kind) -> Kind:
-    if letter == "x" and args[0].is_number:
+    if letter == "x" and args and args[0].is_number:
         return kind("double", args[0].layout)
     if letter == "I":
         return kind("double", "matrix" if seen.layout == "matrix" else "column", True)

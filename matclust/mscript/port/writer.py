@@ -18,10 +18,12 @@ SECTION = "# %%"
 
 def comment_lines(text: str) -> list[str]:
     """Text as comments, whatever line breaks and control characters it holds."""
-    lines = (
-        "".join(x if x.isprintable() else " " for x in line) for line in text.splitlines() or [""]
-    )
-    return [f"# {line.lstrip('% ')}".rstrip() for line in lines]
+    comments = []
+    for line in text.splitlines() or [""]:
+        words = "".join(x if x.isprintable() else " " for x in line).lstrip("% ")
+        # "# /// script" would tell uv and pipx to install the packages named below it.
+        comments.append(f"# {words.replace('/// ', '// ')}".rstrip())
+    return comments
 
 
 class Writer(Assignments):

@@ -180,6 +180,17 @@ SCRIPTS = {
         if nargin < 2, k = k + 1; end
         y = x * k;
         end""",
+    "appending once": """
+        x = rand(1, 2); x = [x 1]; y = x; x = [x 2]; x(1) = 5; b = nonzeros(x);
+        X = rand(2); X = [X; 5 6]; Y = X; X = [X; 7 8]; X(1, 1) = 9; v = X(:); v(2) = 0;""",
+    "dealing": "S(3).a = rand; S(2).G = 4; [S.G] = deal(0); [S.H] = deal('x');",
+    "error as a value": "x = rand; ok = x < 2 || error('bad'); if x > 2, u = bsxfun(@plus); end",
+    "declared twice": """
+        global g; g = rand; y = f(2);
+        function y = f(x)
+        global g; g = g + x;
+        global g; y = g;
+        end""",
     "eval": """
         X = rand(4, 2); r = rand(1, 2);
         for i = 1:2, eval(['part' num2str(i) ' = X(' num2str(i) ', :) + r;']); end

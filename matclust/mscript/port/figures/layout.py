@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
@@ -175,11 +176,10 @@ def _view(drawing: Drawing, *angles: Code) -> Code:
 
 
 def _colormap(drawing: Drawing, colours: Code) -> Code:
-    names = [node.name for node in s.walk(colours.source or []) if isinstance(node, s.Name)]
-    suffix = "_r" if names[:1] == ["flipud"] else ""
-    name = colours.value or "".join(names[bool(suffix) :][:1])
-    if name in _COLORMAPS:
-        return call("plt.set_cmap", name + suffix)
+    written = colours.value or s.source_text(colours.source)  # type: ignore[arg-type]
+    found = re.fullmatch(r"(flipud\()?(\w+)(\(\w*\))?\)?", str(written))
+    if found and found[2] in _COLORMAPS:
+        return call("plt.set_cmap", f"{found[2]}_r" if found[1] else found[2])
     drawing.leave_out("Colormap")
     return statements()
 

@@ -168,9 +168,11 @@ def _find(x: Code, most: Code | None = None, nargout: int = 1) -> Result:
 
 
 def _nonzeros(x: Code) -> Result:
-    if not x.is_name or x.layout != "matrix":
+    if not x.is_name or not (x.is_vector or x.layout == "matrix"):
         return None
-    return py("_0.T[_0.T != 0]", x).of(replace(x.kind.laid("column"), varies=True))
+    return py("_0[_0 != 0]", x if x.is_vector else x.then("_0.T")).of(
+        replace(x.kind.laid("column"), varies=True)
+    )
 
 
 def _unique(x: Code, nargout: int = 1) -> Result:
