@@ -31,15 +31,9 @@ from matclust._compat.outputs import outputs
 from matclust.mscript import indexing, nesting, registry
 from matclust.mscript import values as v
 from matclust.mscript.evaluator import runtime
-from matclust.mscript.port.growing import append, grow, grow_structs
-from matclust.mscript.port.plain import (
-    WHOLE_OUTPUTS,
-    as_integers,
-    called,
-    from_plain,
-    session,
-    to_plain,
-)
+from matclust.mscript.port.runtime.charts import draw, fonts, new_axes, show
+from matclust.mscript.port.runtime.growing import append, grow, grow_structs
+from matclust.mscript.port.runtime.plain import WHOLE_OUTPUTS, called, from_plain, session, to_plain
 
 __all__ = [
     "append",
@@ -71,6 +65,7 @@ _METHODS = ("predict", "random", "pdf", "keys", "values", "isKey", "remove", "tr
 
 @cache
 def __getattr__(name: str) -> Callable[..., Any]:
+    """One of the runner's functions, wrapped to take and give plain values."""
     spellings = (name, name.removesuffix("_"), name.replace("_", "."))
     own = next((spelling for spelling in spellings if spelling in registry.homes()), None)
     if own is None and name not in _METHODS:
@@ -84,16 +79,16 @@ def __getattr__(name: str) -> Callable[..., Any]:
         variables: Mapping[str, Any] | None = None,
     ) -> Any:
         wanted = outputs(name, _MOST_OUTPUTS, nargout).count
-        if variables is not None:
+        if variables is not None:  # What one `eval` sets, a later one may fetch.
             kept = session().frame.variables if name == "eval" else {}
             session().frame.variables = kept | from_plain(dict(variables))
         if names:
             session().naming([*names, *[""] * (len(args) - len(names))], *args)
         results = called(session().function(own or name), args, wanted)
         plain = [to_plain(result, keepdims) for result in results]
-        for place in WHOLE_OUTPUTS.get(name, ()):
-            if place < len(plain):
-                plain[place] = as_integers(plain[place])
+        for place, value in enumerate(plain):
+            if place in WHOLE_OUTPUTS.get(name, ()):
+                plain[place] = value.astype(int) if isinstance(value, np.ndarray) else int(value)
         return tuple(plain) if wanted > 1 else plain[0] if plain else None
 
     function.__name__, function.__doc__ = name, f"MATLAB's ``{own}``, on plain values."
@@ -212,71 +207,3 @@ def variables_in(*args: str) -> dict[str, Any]:
     workspace.clear()
     called(session().function("load"), args, 0)
     return to_plain(dict(workspace))
-
-
-def show() -> None:
-    """Show the figures that this module's `plot`, `heatmap` and so on have drawn."""
-    from matclust.mscript.graphics.output import drawn_figures
-    from matclust.mscript.graphics.render.figure import show_windows
-
-    show_windows(drawn_figures(session()))
-
-
-def new_axes(projection: str | None = None, *, hold: bool = False) -> Any:
-    """Replace matplotlib's current axes with empty ones, which may be "3d".
-
-    With `hold`, axes that already have that projection are kept.
-    """
-    from matplotlib import pyplot
-
-    if hold and pyplot.gca().name == projection:
-        return pyplot.gca()
-    place = _vacated(pyplot.gcf())
-    return pyplot.gcf().add_subplot(place or 111, projection=projection)
-
-
-def _vacated(figure: Any) -> Any:
-    """Remove a figure's current axes, with any second y axis, and give their place in its grid."""
-    current = figure.gca()
-    for axes in current.get_shared_x_axes().get_siblings(current):
-        if np.allclose(axes.get_position(True).bounds, current.get_position(True).bounds):
-            figure.delaxes(axes)
-    return current.get_subplotspec()
-
-
-def draw(name: str, *args: Any, hold: bool = False) -> None:
-    """Draw one of MATLAB's charts, such as "pareto", in matplotlib's current axes.
-
-    It takes the place of what they show, unless `hold` is true.
-    """
-    from matplotlib import pyplot
-
-    from matclust.mscript.graphics.render.axes import draw_axes, draw_plots
-    from matclust.mscript.graphics.render.painter import Painter
-
-    [figure] = called(session().function("figure"), [], 1)
-    called(session().function(name), args, 0)
-    charts, window = figure.all_axes(), pyplot.gcf()
-    if hold:
-        draw_plots(Painter(charts[0], window.gca()))
-        window.gca().autoscale()
-    else:
-        place = _vacated(window)
-        for chart in charts:
-            axes = draw_axes(chart, window)
-            window.sca(axes)
-            if place and len(charts) == 1 and place.get_geometry()[:2] != (1, 1):
-                axes.set_subplotspec(place)
-    if mapped := [
-        x for x in (*window.gca().images, *window.gca().collections) if x.get_array() is not None
-    ]:
-        pyplot.sci(mapped[-1])  # For a colorbar.
-    figure.clear()
-    figure.delete()
-
-
-def fonts() -> list[str]:
-    """A value for matplotlib's ``font.family`` that can write Chinese, if any font here can."""
-    from matclust.plot.fonts import chinese_family
-
-    return ["DejaVu Sans", *filter(None, [chinese_family()])]

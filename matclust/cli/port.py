@@ -8,6 +8,7 @@ import sys
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from typing import TextIO
 
 from matclust._compat.tables import printable
 from matclust.check.findings import DIFFERS, UNCHECKED, Finding, Verdict
@@ -54,26 +55,26 @@ def run(args: argparse.Namespace) -> int:
     try:
         port, verdict = checked_port(script, out)
     except ScriptError as error:
-        stop = _say(
-            args, "the script must run before it can be ported:", "脚本必须能运行才能移植："
-        )
+        english = "the script must run before it can be ported:"
+        stop = _say(args, english, "脚本必须能运行才能移植：")
         _print([f"matclust: {stop}", *error.report(args.lang).split("\n")], sys.stderr)
         return CANNOT
     status = CANNOT if verdict is None else AGREES if verdict.agrees else DISAGREES
-    report = _report(args, port, verdict)
-    first = _NOT_SHOWN if status else AGREED
-    text = document(
-        port.source, [first, f"{script.name}: {report[0]}", *report[1:]], _is_notebook(out)
-    )
+    outcome, *details = _report(args, port, verdict)
+    header = [_NOT_SHOWN if status else AGREED, f"{script.name}: {outcome}", *details]
+    text = document(port.source, header, _is_notebook(out))
     _check_writable(out)  # The runs may have been long.
     with whole_file(out) as scratch:
         Path(scratch).write_text(text, encoding="utf-8")
-    _print([_say(args, f"wrote {out}", f"已写入 {out}"), *report[1:], report[0]], sys.stdout)
+    _print([_say(args, f"wrote {out}", f"已写入 {out}"), *details, outcome], sys.stdout)
     return status
 
 
 def checked_port(script: Path, out: Path) -> tuple[Port, Verdict | None]:
-    """A script's port, and how they compare. There is no verdict if some line has no port."""
+    """A script's port, and how they compare. There is no verdict if some line has no port.
+
+    While they differ, ever more is left to the runner. If no style agrees, the closest is given.
+    """
     record = Record()
     trace = trace_script(script, observer=record)
     main = trace.session.load(script)
@@ -141,26 +142,19 @@ def _report(args: argparse.Namespace, port: Port, verdict: Verdict | None) -> li
     if verdict is None:
         lines = [_say(args, "some lines cannot be ported", "有些行无法移植")]
         for place, what in port.unported.items():
-            lines.append(
-                _say(
-                    args,
-                    f"{_where([place])}: cannot port {what}",
-                    f"{_where([place])}：无法移植 {what}",
-                )
-            )
+            where = _where([place])
+            lines.append(_say(args, f"{where}: cannot port {what}", f"{where}：无法移植 {what}"))
     elif verdict.agrees:
-        lines = [
-            _say(args, "agrees on this data: ", "在此数据上结果一致：") + _counts(args, verdict)
-        ]
+        start = _say(args, "agrees on this data: ", "在此数据上结果一致：")
+        lines = [start + _counts(args, verdict)]
     elif verdict.parting:
         lines = [_say(args, "differs on this data", "在此数据上结果不同")]
         if first := verdict.parting.script:
             lines.append(f"{_where([Place(first.file, first.line)])}: {first.text.strip()}")
         lines.append(verdict.parting.message)
     else:
-        lines = [
-            _say(args, "not all could be compared: ", "未能全部比较：") + _counts(args, verdict)
-        ]
+        start = _say(args, "not all could be compared: ", "未能全部比较：")
+        lines = [start + _counts(args, verdict)]
     if port.never_ran:
         start = _say(args, "never ran, so not checked: ", "从未运行，因而未核对：")
         lines.append(start + _where(port.never_ran))
@@ -185,8 +179,11 @@ def _where(places: list[Place]) -> str:
     """Such as ``a.m line 3, 7-9; f.m line 2``."""
     parts = []
     for file, group in groupby(places, key=lambda place: place.file):
-        numbered = enumerate(place.line for place in group)
-        runs = ([line for _, line in run] for _, run in groupby(numbered, lambda x: x[1] - x[0]))
+        runs: list[list[int]] = []  # Of consecutive lines.
+        for _, line in group:
+            if not runs or line != runs[-1][-1] + 1:
+                runs.append([])
+            runs[-1].append(line)
         spans = (f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
         parts.append(f"{file} line {', '.join(spans)}")
     return "; ".join(parts)
@@ -196,6 +193,6 @@ def _say(args: argparse.Namespace, english: str, chinese: str) -> str:
     return chinese if args.lang == "zh" else english
 
 
-def _print(lines: list[str], stream: object) -> None:
+def _print(lines: list[str], stream: TextIO) -> None:
     for line in lines:
-        print(printable(line.expandtabs(4)), file=stream)  # type: ignore[call-overload]
+        print(printable(line.expandtabs(4)), file=stream)

@@ -176,7 +176,9 @@ end
 
 @pytest.mark.parametrize("out", ["s.py", "s.ipynb"])
 def test_eval_and_nested_functions_let_no_text_become_code(out):
-    text = """function s
+    text = """%% boom()
+f();
+function f
 n = 0;
     function add(k)
     % ''' + boom() + \"\"\"

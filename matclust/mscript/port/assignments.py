@@ -58,14 +58,13 @@ class Assignments(Stores):
                     return call("matlab.append", rows, listed(row)).of(result)
         return None
 
-    def _grows_in_place(self, node: s.Node, old: s.Node) -> bool:
+    def _grows_in_place(self, node: s.Node, old: s.Expression) -> bool:
         """Whether the x of ``x = [x, ...]`` is one variable on both sides, as it is in a loop.
 
         Only then is `matlab.append` safe, since its result shares the memory of the old x.
         """
-        return isinstance(old, s.Name) and self.flow.used(old) is self.flow.defined.get(
-            (node, old.name)
-        )
+        variable = self.flow.used(old)
+        return variable is not None and (node, s.dotted_name(old)) in variable.definitions
 
     def _one_by_one(self, node: s.Assign, results: list[Code]) -> list[Code]:
         """An idiom, which has an expression for each output."""
@@ -102,7 +101,7 @@ class Assignments(Stores):
             if isinstance(target, s.Name):
                 place = self.name(target.name)
             else:
-                place = dotted(self.project.helper(f"output{number}"))
+                place = self.helper(f"output{number}")
             value = place.of(result.kind) if is_fixed else as_seen(place, result.kind)
             *room, last = self.store(node, target, replace(value, is_copy=True))
             uses_value = any(x is place.tree for line in room for x in ast.walk(line.tree))
@@ -127,7 +126,7 @@ class Assignments(Stores):
         value, place = self.held(variable, value), self.name(name)
         match value.source:
             case s.Matrix(rows=[[old, *_], *_]) if callee(value) == "np.append":
-                if self._grows_in_place(node, old):
+                if self._grows_in_place(node, old) and Code(value.tree.args[0]).is_name:
                     value = call("matlab.append", *value.tree.args)
         is_scalar = variable.kind.layout == "scalar"  # For arrays, ``+=`` would change any alias.
         return [updated(place, value) if is_scalar else assigned(place, value)]

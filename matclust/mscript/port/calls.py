@@ -17,14 +17,19 @@ from matclust.mscript.port.code import (
     constant,
     dotted,
     iterable,
+    need,
     py,
     signature,
     tried,
 )
-from matclust.mscript.port.expressions import library_name
-from matclust.mscript.port.fallback import library_arguments, library_call, library_result, oriented
+from matclust.mscript.port.fallback import (
+    library_arguments,
+    library_call,
+    library_name,
+    library_result,
+    oriented,
+)
 from matclust.mscript.port.figures.drawing import Figures, is_drawing
-from matclust.mscript.port.figures.styles import need
 from matclust.mscript.port.idioms import arithmetic, reductions, shapes, text
 from matclust.mscript.port.kinds import Kind, kind
 from matclust.mscript.port.watching import WORKSPACE_READERS, names_in_text
@@ -54,9 +59,10 @@ class Calls(Figures):
     """Translates a call by name."""
 
     def calls(self, node: s.Expression, name: str, args: list[s.Expression], n: int) -> list[Code]:
-        seen = [self.record.kind(node, output) for output in range(max(n, 1))]
+        seen = self.record.outputs(node, n)
         if name in ("nargin", "nargout") and not args:
-            self.counting_inputs.update([self.function] * (name == "nargin"))
+            if name == "nargin":
+                self.counting_inputs.add(self.function)
             return [dotted(name).of(kinds.INTEGER)]
         if function := self.project.user_function(self.file, name):
             return self.own_call(function, self.values(args), seen, n)
@@ -116,23 +122,22 @@ class Calls(Figures):
     def _workspace(self, reader: s.Node) -> Code:
         """The variables that a ``save`` or ``eval`` may read, by name."""
         given = {name.name: self.value(name) for name in self.flow.given.get(reader, [])}
-        if self.project.style.matplotlib:  # Its artists are nothing that MATLAB could load.
-            given = {name: value for name, value in given.items() if value.cls != "handle"}
+        given = {name: value for name, value in given.items() if not self.has_artist(value)}
         values = [oriented(value).tree for value in given.values()]
         return Code(ast.Dict([*map(ast.Constant, given)], values))
 
     def _eval(self, args: list[Code], seen: list[Kind], n: int) -> list[Code]:
         """The runner runs the text, so it stays MATLAB, and can never be Python."""
-        if len(args) != 1 or args[0].source not in self.record.texts:
-            raise Unportable("this 'eval'")
-        assert args[0].source is not None
-        for name in names_in_text(self.record, args[0].source):
+        source = args[0].source if len(args) == 1 else None
+        if source is None or source not in self.record.texts:
+            raise Unportable("an 'eval' that never ran, or has two arguments")
+        for name in names_in_text(self.record, source):
             if isinstance(self.file.find(name), UserFunction):
                 raise Unportable(f"an 'eval' that calls {name}")
             if is_drawing(name, 0) and name not in s.assigned_names(self.file.program.body):
                 need(not self.project.style.matplotlib)
                 self.project.has_figures = True
-        variables = self._workspace(args[0].source)
+        variables = self._workspace(source)
         keywords = {"variables": variables} if variables.tree.keys else {}
         return self._library_outputs("eval", args, seen, n, **keywords)
 
@@ -155,9 +160,8 @@ class Calls(Figures):
         has_options = len(args) == 4
         if not (items.is_vector and has_elements and is_simple) or has_options != makes_cells:
             return None
-        self.flow.variable(node, node.parameters[0]).kind = (
-            items.kind.laid("scalar") if items.is_number else kinds.UNKNOWN
-        )
+        element = items.kind.laid("scalar") if items.is_number else kinds.UNKNOWN
+        self.flow.variable(node, node.parameters[0]).kind = element
         body = self.inner_value(node.body)
         if not makes_cells and not (body.is_scalar and body.is_number):
             return None
@@ -174,15 +178,15 @@ class Calls(Figures):
         idiom = _OF_ANYTHING.get(name)
         if all(arg.is_number for arg in args):
             idiom = idiom or _OF_NUMBERS.get(name)
-        if any(arg.is_list for arg in args):
-            return None
-        if idiom is None or (self.project.style.same_rounding and name in _ROUNDING):
+        must_round_alike = self.project.style.same_rounding and name in _ROUNDING
+        if idiom is None or must_round_alike or any(arg.is_list for arg in args):
             return None
         is_reduction = name in reductions.REDUCTIONS and args
         if is_reduction and name != "sum" and "empty" in self.record.events[args[0].source]:  # type: ignore[index]
-            return None
+            return None  # Of no values, NumPy warns or raises where MATLAB gives NaN or [].
         if name in ("sqrt", "log", "asin", "acos") and seen[0].cls in ("other", "mixed"):
-            return None
+            return None  # The result was complex, for which NumPy gives NaN.
+        # An idiom is told those of these facts that it has a parameter for.
         facts = {"nargout": n, "is_hot": self.record.runs[self.statement] >= _HOT}
         keywords = {key: facts[key] for key in facts if key in signature(idiom).parameters}
         if name in ("max", "min") and args and self._is_running_extreme(args[0]):
@@ -209,9 +213,10 @@ class Calls(Figures):
         return [*map(s.dotted_name, targets)] == [first.source.name]
 
     def _keeps_several(self, node: s.Expression) -> bool:
-        if getattr(self.statement, "value", None) is not node:
+        """Whether more than one output of a call is used, as it is not in ``[~, i] = max(x)``."""
+        if not isinstance(self.statement, s.Assign) or self.statement.value is not node:
             return True
-        return sum(not isinstance(x, s.Ignored) for x in self.statement.targets) > 1  # type: ignore[attr-defined]
+        return sum(not isinstance(x, s.Ignored) for x in self.statement.targets) > 1
 
     def _from_toolbox(self, name: str, args: list[Code], seen: list[Kind]) -> list[Code] | None:
         found = toolbox.toolbox_call(name, args, seen)
@@ -220,7 +225,7 @@ class Calls(Figures):
         return found
 
     def _from_library(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code]:
-        if self.project.style.matplotlib and any(arg.cls == "handle" for arg in args):
+        if self.has_artist(*args):
             need(name in ("length", "numel") and "array" in args[0].seen.names)
             return [call("len", *args).of(kinds.INTEGER)]
         keywords: dict[str, Any] = {}

@@ -7,15 +7,17 @@ from __future__ import annotations
 
 import ast
 import inspect
+import keyword
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from matclust.mscript import syntax as s
 from matclust.mscript.port import kinds
 from matclust.mscript.port.kinds import UNKNOWN, VECTORS, Kind
 
+_T = TypeVar("_T")
 signature = cache(inspect.signature)
 
 
@@ -27,9 +29,19 @@ class NotMatplotlib(Exception):
     """A statement about figures has no short equal in matplotlib."""
 
 
+def need(found: _T | None) -> _T:
+    """Give up on matplotlib unless something holds, or was found."""
+    if not found:
+        raise NotMatplotlib
+    return found
+
+
 @dataclass(frozen=True)
 class Code:
-    """An expression, the `kind` that Python gives for it, and the kind `seen` in the run."""
+    """An expression, the `kind` that Python gives for it, and the kind `seen` in the run.
+
+    `tree` is a Python syntax node, and `source` the script's node that it translates.
+    """
 
     tree: Any
     kind: Kind = UNKNOWN
@@ -184,6 +196,13 @@ def tried(idiom: Callable[..., Any] | None, args: list[Any], **keywords: int) ->
     return idiom(*args, **keywords)
 
 
+def is_attribute(name: object) -> bool:
+    """Whether a name from the script may follow a dot in Python, or be a keyword argument."""
+    if not isinstance(name, str) or keyword.iskeyword(name):
+        return False
+    return name.isascii() and name.isidentifier() and not name.startswith("_")
+
+
 def statements(*lines: Code) -> Code:
     """Any number of lines as one, to be written where a statement can be."""
     trees = (line.tree for line in lines)
@@ -270,9 +289,8 @@ def listed(code: Code) -> Code:
     if callee(code) != "np.array":
         return code
     items = code.tree.args[0]
-    is_written = (
-        isinstance(items, (ast.List, ast.ListComp)) or getattr(items, "attr", "") == "shape"
-    )
+    is_shape = getattr(items, "attr", "") == "shape"
+    is_written = is_shape or isinstance(items, (ast.List, ast.ListComp))
     return replace(code, tree=items) if is_written else code
 
 
@@ -293,10 +311,10 @@ def empty(kind: Kind, shape: Any = None) -> Code:
     """``[]``, in the form that a variable of some kind needs; or zeros, if they have a shape."""
     if template := {"struct": "{}", "char": "''", "handle": "[]"}.get(kind.cls):
         return py(template).of(kind)
-    dtype = {"cell": "object", "structs": "object", "logical": "bool"}
+    dtype = {"cell": "object", "structs": "object", "logical": "bool"}.get(kind.cls)
     if kind.classes == {"double"} and not kind.fractional:
-        dtype["double"] = "int"
-    keywords = {"dtype": dotted(dtype[kind.cls])} if kind.cls in dtype else {}
+        dtype = "int"
+    keywords = {"dtype": dotted(dtype)} if dtype else {}
     if shape is not None:
         return call("np.zeros", shape, **keywords).of(kind)
     shape = {"matrix": (0, 0), "pages": (0, 0, 0)}.get(kind.layout, 0)

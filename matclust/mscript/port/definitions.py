@@ -80,18 +80,14 @@ class Definition(Statements):
         """How many parameters have no default."""
         names = signatures.positional(function)
         counts = [len(names), self.project.fewest_arguments.get(function, len(names))]
-        counts += [
-            names.index(x.name) for x in signatures.declared(function) if x.default and not x.option
-        ]
+        defaulted = (x.name for x in signatures.declared(function) if x.default and not x.option)
+        counts += map(names.index, defaulted)
         for node in s.walk(function.body, into_functions=False):
-            if isinstance(node, s.Binary) and (
-                found := signatures.tested_parameter(function, node)
-            ):
+            if found := signatures.tested_parameter(function, node):
                 counts.append(names.index(found[0]))
-        is_unknown = function in self.project.handled and (
-            mentions(function, "nargin") or mentions(function, "exist")
-        )
-        return 0 if is_unknown else min(counts)
+        # What a handle's callers pass is not known.
+        asks_what_it_got = mentions(function, "nargin") or mentions(function, "exist")
+        return 0 if asks_what_it_got and function in self.project.handled else min(counts)
 
     def _constant(self, default: s.Expression | None) -> Code:
         """A default that can stand in the signature, or else None."""
@@ -106,19 +102,18 @@ class Definition(Statements):
 
     def _shared_variables(self, function: s.FunctionDefinition, is_nested: bool) -> None:
         shared, own = self.flow.shared[function], s.assigned_names(function.body)
-        if is_nested and (names := [self.project.name(name) for name in shared if name in own]):
-            self.write("{}", Code(ast.Nonlocal(names)))
-        whole = {
-            target.name
-            for node in s.walk(function.body, into_functions=False)
-            for target in getattr(node, "targets", [])
-            if isinstance(target, s.Name)
-        }
-        for name in [] if is_nested else shared:
-            if name not in whole and name not in function.parameters:
-                self.write(
-                    "{}", assigned(self.name(name), empty(self.flow.defined[shared[name]].kind))
-                )
+        if is_nested:
+            if names := [self.project.name(name) for name in shared if name in own]:
+                self.write("{}", Code(ast.Nonlocal(names)))
+            return
+        # ``nonlocal`` needs the outer function to bind the name.
+        nodes = s.walk(function.body, into_functions=False)
+        targets = (target for node in nodes for target in getattr(node, "targets", []))
+        bound = {*function.parameters, *(x.name for x in targets if isinstance(x, s.Name))}
+        for name, definition in shared.items():
+            if name not in bound:
+                start = empty(self.flow.defined[definition].kind)
+                self.write("{}", assigned(self.name(name), start))
 
     def _input_count(self, function: s.FunctionDefinition) -> str:
         names = self.parameter_names(signatures.positional(function))

@@ -7,7 +7,6 @@ import math
 from collections import defaultdict
 from dataclasses import replace
 
-from matclust import matlab
 from matclust.mscript import operators as runner_operators
 from matclust.mscript import registry
 from matclust.mscript import syntax as s
@@ -15,7 +14,6 @@ from matclust.mscript.evaluator.files import File
 from matclust.mscript.port import indexing, kinds, operators
 from matclust.mscript.port.code import (
     Code,
-    NotMatplotlib,
     Unportable,
     as_floats,
     as_seen,
@@ -25,12 +23,15 @@ from matclust.mscript.port.code import (
     constant,
     dotted,
     flat,
+    is_attribute,
     method_call,
+    need,
     plus,
     py,
     scalar,
 )
 from matclust.mscript.port.fallback import library_call, oriented
+from matclust.mscript.port.figures import properties
 from matclust.mscript.port.indexing import Subscript
 from matclust.mscript.port.kinds import CONTAINERS, Kind, kind
 from matclust.mscript.port.project import Place, Project
@@ -52,7 +53,7 @@ class Expressions:
         self.counting_inputs: set[s.Node | None] = set()  # The functions that need `nargin`.
         self.globals: defaultdict[s.Node | None, set[str]] = defaultdict(set)  # By function.
         self.left_out: list[str] = []  # The properties of figures that it does not set.
-        self._ends: list[Code] = []
+        self._ends: list[Code] = []  # What ``end`` means in each subscript that is open.
 
     def place(self, node: s.Node) -> Place:
         """Where a node is."""
@@ -61,8 +62,12 @@ class Expressions:
     def name(self, name: str) -> Code:
         """A variable's name in Python. A persistent one is global, and named after its function."""
         if self.function and (self.function, name) in self.flow.lasting:
-            return dotted(self.project.helper(f"{self.function.name}_{name}"))
+            return self.helper(f"{self.function.name}_{name}")
         return dotted(self.project.name(name))
+
+    def helper(self, name: str) -> Code:
+        """A variable that only the port has."""
+        return dotted(self.project.helper(name))
 
     def once(self, value: Code, name: str) -> Code | None:
         """A value that may be written twice, being put in a variable first if it is computed."""
@@ -71,7 +76,7 @@ class Expressions:
         if self.prelude is None:
             return None
         # An earlier value of this statement may have the name.
-        variable = dotted(self.project.helper(f"{name}{len(self.prelude) or ''}"))
+        variable = self.helper(f"{name}{len(self.prelude) or ''}")
         self.prelude.append(assigned(variable, value))
         return replace(value, tree=variable.tree, is_copy=False)
 
@@ -81,10 +86,6 @@ class Expressions:
 
     def function_value(self, node: s.Expression, seen: Kind) -> Code | None:
         """An expression that makes a function handle, calls one, or tests ``nargin``."""
-        raise NotImplementedError
-
-    def graphics_property(self, handle: Code, name: Code, seen: Kind) -> Code:
-        """``handle.name``, for a port that draws with matplotlib."""
         raise NotImplementedError
 
     def value(self, node: s.Expression) -> Code:
@@ -126,12 +127,14 @@ class Expressions:
             case s.Binary(operator=operator):
                 a, b = self.value(node.left), self.value(node.right)
                 is_division = operator in ("/", "./") and a.is_number and b.is_number
-                if is_division and self.record.was_nonfinite(node) and a.is_scalar:
+                if is_division and a.is_scalar and self.record.events[node] & {"inf", "nan"}:
                     # Python's own numbers refuse to be divided by zero.
                     return call("np.divide", a, scalar(b)).of(kinds.FLOAT)
                 return self.binary(operator, a, b, seen)
             case s.Range():
-                return self._range(self.bounds(node), seen)
+                if span := self.span(node):
+                    return call("np.arange", *span).of(kind("double", "row", True))
+                return library_call("colon", self._bounds(node), seen)
             case s.Matrix():
                 return self._brackets(node, seen)
             case s.Index():
@@ -151,11 +154,14 @@ class Expressions:
             return None
         return (name, args) if base is root or name in registry.homes() else None
 
+    def has_artist(self, *values: Code) -> bool:
+        """Whether one of some values is a matplotlib object, which the runner cannot take."""
+        return self.project.style.matplotlib and any(value.cls == "handle" for value in values)
+
     def _general(self, name: str, args: list[Code], seen: Kind) -> Code:
         """The function of `matclust.matlab` that does what some syntax does."""
-        if self.project.style.matplotlib and any(arg.cls == "handle" for arg in args):
-            raise NotMatplotlib
-        return library_call(name if indexing.is_attribute(name) else f"{name}_", args, seen)
+        need(not self.has_artist(*args))
+        return library_call(name if is_attribute(name) else f"{name}_", args, seen)
 
     def binary(self, operator: str, a: Code, b: Code, seen: Kind) -> Code:
         """An infix operator."""
@@ -167,7 +173,7 @@ class Expressions:
     def _variable(self, node: s.Name, seen: Kind) -> Code:
         variable, code = self.flow.used(node), self.name(node.name)
         assert variable is not None
-        if any(isinstance(owner, s.Lambda) for owner, _ in variable.definitions):
+        if variable.is_lambda_parameter:
             if variable.kind.layouts:  # It goes through the elements of an array.
                 return code.of(variable.kind)
             is_vector = seen.cls == "double" and seen.layout in kinds.VECTORS
@@ -175,7 +181,7 @@ class Expressions:
                 return call("np.ravel", code).of(seen)
             return as_seen(code, seen)
         if any(owner in self.project.handled for owner, _ in variable.definitions):
-            variable.kind |= seen
+            variable.kind |= seen  # It is a parameter, whose callers only the run knows.
         if variable.from_zero:
             return plus(code.of(kinds.INTEGER), 1)
         if variable.kind.layouts:
@@ -185,12 +191,12 @@ class Expressions:
 
     def _field(self, node: s.Field, seen: Kind) -> Code:
         base, key = self.value(node.base), self.value(node.name)
-        if base.cls == "handle" and self.project.style.matplotlib:
-            return self.graphics_property(base, key, seen)
+        if self.has_artist(base):
+            return properties.get(base, key)
         if "several" not in self.record.events[node]:
             return indexing.field(base, key, seen) or self._general("field", [base, key], seen)
         if base.cls == "structs":
-            each = dotted(self.project.helper("each"))
+            each = self.helper("each")
             items = py("[_0[_1] for _0 in _2]", each, key, flat(base))
         else:
             items = call("matlab.fields", base, key)
@@ -202,16 +208,15 @@ class Expressions:
 
     def unshared(self, value: Code, will_change: bool = False, inside: bool = False) -> Code:
         """A value to be kept, copied if it or its source is changed; or if `inside`, its parts."""
-        sources = [self.flow.used(node) for node in s.walk(value.source or [])]
+        names = [node for node in s.walk(value.source or []) if isinstance(node, s.Name)]
         if value.cls in CONTAINERS and not callee(value).startswith("matlab."):
-            holders = [x for x in sources if x and x.kind.cls in CONTAINERS]
+            holders = [x for x in map(self.flow.used, names) if x and x.kind.cls in CONTAINERS]
             if holders and (inside or any(holder.is_changed_inside for holder in holders)):
                 return value.then("matlab.copied(_0)")
         is_mutable = value.cls in ("struct", "table") or value.layout not in ("scalar", "unknown")
         viewed = _viewed_name(value.tree)
         if viewed is None or value.is_copy or not is_mutable:
             return value
-        names = (node for node in s.walk(value.source or []) if isinstance(node, s.Name))
         roots = (self.flow.used(x) for x in names if self.name(x.name).tree.id == viewed)
         is_copied = will_change or any(root and root.is_changed for root in roots)
         if is_copied and (array := method_call(value.tree, "ravel")):
@@ -225,22 +230,22 @@ class Expressions:
             return as_floats(value)
         return self.unshared(value, will_change, inside)
 
-    def bounds(self, node: s.Range) -> list[Code]:
+    def _bounds(self, node: s.Range) -> list[Code]:
         """A range's start, step and stop."""
         step = self.value(node.step) if node.step else constant(1)
         return [scalar(part) for part in (self.value(node.start), step, self.value(node.stop))]
 
-    def range_arguments(self, bounds: list[Code]) -> list[Code] | None:
-        """The arguments of Python's ``range``, if the range holds whole numbers."""
-        start, step, stop = bounds
-        if (
-            not all(x.is_number or x.cls == "unknown" for x in bounds)
-            or type(step.value) is not int
-        ):
-            return None
+    def span(self, node: s.Expression) -> list[Code]:
+        """The arguments of Python's ``range`` for a range of whole numbers, and otherwise none."""
+        if not isinstance(node, s.Range):
+            return []
+        start, step, stop = bounds = self._bounds(node)
+        are_numbers = all(x.is_number or x.cls == "unknown" for x in bounds)
+        if not are_numbers or type(step.value) is not int:
+            return []
         if not start.is_whole:
-            if self.record.events[start.source or s.Node(0)]:
-                return None
+            if start.source and self.record.events[start.source]:  # It was not always whole.
+                return []
             start = py("int(_0)", start).of(kinds.INTEGER)
         if not stop.is_whole:
             stop = py("int(_0)" if step.value > 0 else "math.ceil(_0)", stop).of(kinds.INTEGER)
@@ -249,17 +254,10 @@ class Expressions:
             return [start, stop, step]
         return [stop] if start.value == 0 else [start, stop]
 
-    def _range(self, bounds: list[Code], seen: Kind) -> Code:
-        if arguments := self.range_arguments(bounds):
-            return call("np.arange", *arguments).of(kind("double", "row", True))
-        return library_call("colon", bounds, seen)
-
     def _brackets(self, node: s.Matrix, seen: Kind) -> Code:
         rows = [self.values(row) for row in node.rows if row]
         if node.is_cell:
-            if found := operators.cell_literal(rows):
-                return found
-            return self._cells(rows, seen)
+            return operators.cell_literal(rows) or self._cells(rows, seen)
         items = [item for row in rows for item in row]
         if self.project.style.matplotlib and items and {x.cls for x in items} == {"handle"}:
             arrays = [x.then("*_0") if "array" in x.seen.names else x for x in items]
@@ -272,8 +270,7 @@ class Expressions:
         return operators.concatenation(joined, down=True) or self._general("vertcat", joined, seen)
 
     def _cells(self, rows: list[list[Code]], seen: Kind) -> Code:
-        if self.project.style.matplotlib and any(x.cls == "handle" for row in rows for x in row):
-            raise NotMatplotlib
+        need(not any(self.has_artist(*row) for row in rows))
         items = [[x if x.is_list else self.contained(x, "{}") for x in row] for row in rows]
         made = call("matlab.cell_array", *items)
         layout = operators.written_out(rows)[1] if seen == kinds.UNKNOWN else seen.layout
@@ -292,12 +289,10 @@ class Expressions:
         found = []
         for place, node in enumerate(nodes):
             self._ends.append(end := indexing.extent(base, place, len(nodes)))
-            inner = node.inner if isinstance(node, s.Group) else node
+            inner = s.ungrouped(node)
             if isinstance(inner, s.Matrix) and [*map(len, inner.rows)] == [1] and not inner.is_cell:
                 inner = inner.rows[0][0]
-            is_range = isinstance(inner, s.Range)
-            arguments = self.range_arguments(self.bounds(inner)) if is_range else None  # type: ignore[arg-type]
-            sub = indexing.subscript(self.value(node), end, arguments)
+            sub = indexing.subscript(self.value(node), end, self.span(inner))
             if isinstance(inner, s.Matrix) and len(inner.rows) == 1 and sub.form == "list":
                 sub = replace(sub, key=self._joined_ranges(inner.rows[0]) or sub.key)
             found.append(sub)
@@ -308,10 +303,7 @@ class Expressions:
         """The subscript ``[2, 5:8]`` as ``np.r_[1, 4:8]``."""
         parts: list[object] = []
         for node in nodes:
-            if (
-                isinstance(node, s.Range)
-                and len(span := self.range_arguments(self.bounds(node)) or []) == 2
-            ):
+            if len(span := self.span(node)) == 2:
                 parts.append(ast.Slice(*(plus(bound, -1).tree for bound in span)))
             elif (item := self.value(node)).is_scalar and item.is_whole:
                 parts.append(plus(item, -1))
@@ -344,10 +336,3 @@ def _viewed_name(tree: ast.AST) -> str | None:
     if isinstance(tree, ast.Subscript) or getattr(tree, "attr", "") in _VIEWS:
         return _viewed_name(tree.value)  # type: ignore[attr-defined]
     return tree.id if isinstance(tree, ast.Name) and tree.id != "np" else None
-
-
-def library_name(name: str) -> str:
-    """The name of a built-in function in `matclust.matlab`."""
-    name = name.replace(".", "_")
-    is_free = indexing.is_attribute(name) and name not in vars(matlab)
-    return f"matlab.{name}" if is_free else f"matlab.{name}_"

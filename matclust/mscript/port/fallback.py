@@ -5,13 +5,15 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
+from matclust import matlab
 from matclust.mscript import syntax as s
 from matclust.mscript.port import kinds
-from matclust.mscript.port.code import Code, as_seen, call, flat, listed, matrix, py
+from matclust.mscript.port.code import Code, as_seen, call, flat, is_attribute, listed, matrix, py
 from matclust.mscript.port.kinds import CONTAINERS, VECTORS, Kind
-from matclust.mscript.port.plain import WHOLE_OUTPUTS
+from matclust.mscript.port.runtime.plain import WHOLE_OUTPUTS
 
 _TELL_STRINGS_FROM_CHAR = """assign plus eq ne horzcat vertcat strcat repmat class_ isstring
     ischar length numel double table""".split()
@@ -67,6 +69,13 @@ def _rows_in_list(code: Code) -> Code:
     return Code(ast.Starred(call("matlab.rows", code.tree.value).tree))
 
 
+def library_name(name: str) -> str:
+    """A built-in function's name in a port. The test of `vars` keeps ``matlab.np`` out of reach."""
+    name = name.replace(".", "_")
+    is_free = is_attribute(name) and name not in vars(matlab)
+    return f"matlab.{name}" if is_free else f"matlab.{name}_"
+
+
 def library_result(name: str, place: int, seen: Kind) -> Kind:
     """The kind of one output of a function of `matclust.matlab`."""
     return replace(seen, fractional=False) if place in WHOLE_OUTPUTS.get(name, ()) else seen
@@ -92,8 +101,8 @@ def library_arguments(name: str, args: Sequence[Code]) -> list[Code]:
     is_plain = not any(arg.value == "rows" or arg.kind.inside | arg.seen.inside for arg in args)
     if name in _ANY_ORIENTATION and are_rows and is_plain and not has_dim:
         return list(args)
-    is_names = [False, *(str(arg.value).lower() in _NAME_OPTIONS for arg in args)]
-    return [
-        arg if skip and listed(arg) is arg else oriented(arg)
-        for arg, skip in zip(args, is_names, strict=False)
-    ]
+    given = [*map(oriented, args)]
+    for place, (option, names) in enumerate(pairwise(args), 1):
+        if str(option.value).lower() in _NAME_OPTIONS and listed(names) is names:
+            given[place] = names  # A row or a column will do.
+    return given

@@ -13,8 +13,15 @@ from matclust.mscript import syntax as s
 from matclust.mscript.evaluator.files import File
 from matclust.mscript.port.kinds import UNKNOWN, Kind
 from matclust.mscript.port.record import Record
-from matclust.mscript.port.watching import WORKSPACE_READERS, called_name, names_in_text
+from matclust.mscript.port.watching import (
+    WORKSPACE_READERS,
+    arguments_of,
+    called_name,
+    names_in_text,
+)
 
+# A statement, and a name that it assigns. Two kinds of name are ours: "=x" is x as a function's
+# output, and "[]x" is the empty value that x must be given before a part of it is assigned.
 Definition = tuple[s.Node, str]
 Reaching = dict[str, frozenset[Definition]]
 Owner = s.FunctionDefinition | s.Program
@@ -31,6 +38,11 @@ class Variable:
     is_changed: bool = False  # In place, so that it must share its memory with no other.
     is_changed_inside: bool = False  # Nor may the arrays and structs that it holds.
     from_zero: bool = False  # A loop's variable that is only ever an index.
+
+    @property
+    def is_lambda_parameter(self) -> bool:
+        """Whether it is a parameter of an anonymous function."""
+        return any(isinstance(owner, s.Lambda) for owner, _ in self.definitions)
 
 
 class Flow:
@@ -75,10 +87,10 @@ class Flow:
         self._last_assigned: dict[tuple[Owner, str], int] = {}
         # The state of the analysis of one body:
         self._owner: Owner
-        self._outermost: s.Node
-        self._declared: dict[str, Definition] = {}
-        self._first: dict[str, s.Node] = {}
-        self._jumps: list[Reaching] = []
+        self._outermost: s.Node  # The statement of the body that holds the one being read.
+        self._declared: dict[str, Definition] = {}  # Global, persistent or shared.
+        self._first: dict[str, s.Node] = {}  # The outermost statement that first assigns a name.
+        self._jumps: list[Reaching] = []  # At each break and continue of the innermost loop.
         self._returns: list[Reaching] = []
         self._position = self._loop_depth = 0
 
@@ -123,7 +135,7 @@ class Flow:
         for node in owner.body:
             self._outermost = node
             reaching = self._statement(node, reaching)
-        reaching = self._merged([reaching, *self._returns])
+        reaching = _merged([reaching, *self._returns])
         for name in getattr(owner, "outputs", []):
             self._unite({(owner, f"={name}"), *self._begun(name, reaching)}).uses.add(owner)
 
@@ -177,17 +189,10 @@ class Flow:
                 self._give(node, names_in_text(self.record, node), reaching)
 
     def _give(self, node: s.Node, names: list[str], reaching: Reaching) -> None:
+        """Count as read those of `names` that are assigned on every path."""
         certain = (x for x in names if x in reaching and (_NOWHERE, x) not in reaching[x])
         self.given[node] = [s.Name(node.line, name) for name in certain]
         self._read(self.given[node], reaching)
-
-    def _merged(self, paths: list[Reaching]) -> Reaching:
-        merged = paths[0].copy()
-        for path in paths[1:]:
-            for name in {name for name, _ in merged.items() ^ path.items()}:
-                nowhere = frozenset([(_NOWHERE, name)])
-                merged[name] = merged.get(name, nowhere) | path.get(name, nowhere)
-        return merged
 
     def _body(self, body: list[s.Statement], reaching: Reaching) -> Reaching:
         reaching = reaching.copy()
@@ -224,23 +229,23 @@ class Flow:
                 self._read([getattr(node, "subject", None), *(b.test for b in branches)], reaching)
                 paths = [self._body(branch.body, reaching) for branch in branches]
                 has_else = branches and branches[-1].test is None
-                return self._merged(paths if has_else else [*paths, reaching])
+                return _merged(paths if has_else else [*paths, reaching])
             case s.For() | s.While():
                 return self._loop(node, reaching)
             case s.Try():
                 tried = self._body(node.body, reaching)
-                caught = self._merged([reaching, tried])
+                caught = _merged([reaching, tried])
                 if node.variable:
                     self._define(node, node.variable, caught)
-                return self._merged([tried, self._body(node.handler, caught)])
+                return _merged([tried, self._body(node.handler, caught)])
             case s.Jump(keyword=keyword):
                 (self._returns if keyword == "return" else self._jumps).append(reaching.copy())
         return reaching
 
     def _readable(self, node: s.Statement) -> list[str]:
         """The variables that ``save`` or ``who`` names, or else all that the run saw there."""
-        call = getattr(node, "expression", None) or getattr(node, "value", None)
-        arguments = getattr(call, "arguments", [])[called_name(node) == "save" :]
+        arguments = arguments_of(node)
+        arguments = arguments[1:] if called_name(node) == "save" else arguments  # Less the file.
         words = [x.value if isinstance(x, s.Text) else "" for x in arguments]
         words = [word for word in words if not word.startswith("-")]
         visible = self.record.named.get(node, words)
@@ -248,7 +253,7 @@ class Flow:
 
     def _evaluation(self, node: s.Evaluate, reaching: Reaching) -> None:
         self._read(node.expression, reaching)
-        for name in cleared(node, reaching):
+        for name in _cleared(node, reaching):
             reaching.pop(name, None)
             self._first.pop(name, None)
             if self._loop_depth:  # If it grows again, it must start afresh here on each pass.
@@ -291,7 +296,7 @@ class Flow:
             else:
                 self._read(node.test, start)
             end = self._body(node.body, start)
-            start = self._merged([reaching, end, *self._jumps])
+            start = _merged([reaching, end, *self._jumps])
         self._jumps = outer
         self._loop_depth -= 1
         # A script that counts on what a loop assigns also counts on the loop's running.
@@ -304,16 +309,24 @@ def nested_functions(owner: Owner) -> list[s.FunctionDefinition]:
     return [node for node in body if isinstance(node, s.FunctionDefinition)]
 
 
+def _merged(paths: list[Reaching]) -> Reaching:
+    """What reaches the place where some paths meet."""
+    merged = paths[0].copy()
+    for path in paths[1:]:
+        for name in {name for name, _ in merged.items() ^ path.items()}:
+            nowhere = frozenset([(_NOWHERE, name)])
+            merged[name] = merged.get(name, nowhere) | path.get(name, nowhere)
+    return merged
+
+
 def _positions(nodes: list[s.Expression]) -> set[s.Node]:
     found: set[s.Node] = set()
-    for node in nodes:
+    for node in map(s.ungrouped, nodes):
         match node:
             case s.Range():
                 found |= _positions([node.start, node.stop])
             case s.Binary(operator="+" | "-", right=s.Number()):
                 found |= _positions([node.left])
-            case s.Group():
-                found |= _positions([node.inner])
             case _:
                 found.add(node)
     return found
@@ -324,11 +337,11 @@ def part_name(node: s.Expression) -> str:
     return getattr(node.name, "value", "") if isinstance(node, s.Field) else "{}"
 
 
-def cleared(node: s.Evaluate, reaching: Reaching) -> list[str]:
+def _cleared(node: s.Evaluate, reaching: Reaching) -> list[str]:
     """The names that a ``clear`` removes."""
     if called_name(node) not in ("clear", "clearvars"):
         return []
-    words = [getattr(word, "value", "") for word in getattr(node.expression, "arguments", [])]
+    words = [getattr(word, "value", "") for word in arguments_of(node)]
     names = [name for name in reaching if name.isidentifier()]
     if "-except" in words:
         return [name for name in names if name not in words]

@@ -13,20 +13,24 @@ from matclust.mscript.port.code import (
     call,
     callee,
     coerced,
+    constant,
     dotted,
     flat,
     py,
     settled,
 )
-from matclust.mscript.port.expressions import Expressions, library_name
-from matclust.mscript.port.fallback import oriented
+from matclust.mscript.port.expressions import Expressions
+from matclust.mscript.port.fallback import library_name, oriented
 from matclust.mscript.port.kinds import VECTORS, Kind, kind
 
 HANDLE = kind("function_handle")
 
 
 class Handles(Expressions):
-    """Outputs that come from one call, to be unpacked, share their `tree`."""
+    """Translates calls that go to the script's own code.
+
+    A call gives one `Code` for each output. Those that must be unpacked share their `tree`.
+    """
 
     def function_value(self, node: s.Expression, seen: Kind) -> Code | None:
         match node:
@@ -53,7 +57,7 @@ class Handles(Expressions):
         if n < 2 and not code.is_list:
             return [code]
         tree = code.tree.value if code.is_list else code.tree
-        return [Code(tree, self.record.kind(node, output)) for output in range(max(n, 1))]
+        return [Code(tree, each) for each in self.record.outputs(node, n)]
 
     def _whether_given(self, node: s.Binary) -> Code | None:
         """``nargin < 3`` as a test of the third parameter."""
@@ -75,12 +79,11 @@ class Handles(Expressions):
         for place, name in enumerate(signatures.positional(function)[: len(args)]):
             if args[place].is_list:
                 break
-            arg = args[place]
             variable = self.flow.variable(function, name)
-            variable.kind |= arg.kind
-            args[place] = coerced(arg, variable.kind)
+            variable.kind |= args[place].kind
+            args[place] = coerced(args[place], variable.kind)
         if signatures.counts_outputs(function) and n != 1:
-            keywords["nargout"] = py("_0", n)
+            keywords["nargout"] = constant(n)
         result = call(self.project.name(function), *args, **keywords)
         outputs = [self.flow.output(function, x).kind for x in function.outputs if x != "varargout"]
         for place, each in enumerate(seen[: len(outputs)]):
@@ -100,7 +103,7 @@ class Handles(Expressions):
         handle = self.record.kind(node.base) | (variable.kind if variable else kinds.UNKNOWN)
         if handle.cls != "function_handle":
             return None
-        seen = [self.record.kind(node, output) for output in range(max(n, 1))]
+        seen = self.record.outputs(node, n)
         args = self.values(node.arguments)
         if isinstance(node.base, s.Field):
             owner, name = self.value(node.base.base), self.value(node.base.name)
@@ -171,10 +174,9 @@ class Handles(Expressions):
         captured: dict[str, ast.expr | None] = {}
         for part in s.walk(node.body):
             variable = self.flow.used(part)
-            if not (variable and isinstance(part, s.Name)):
+            if not (variable and isinstance(part, s.Name)) or variable.is_lambda_parameter:
                 continue
-            is_parameter = any(isinstance(owner, s.Lambda) for owner, _ in variable.definitions)
-            if not is_parameter and self.flow.is_assigned_after(self.statement, part.name):
+            if self.flow.is_assigned_after(self.statement, part.name):
                 code = self.name(part.name)
                 value = Code(code.tree, variable.kind, source=part)
                 captured[code.tree.id] = self.unshared(value).tree

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import keyword
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +13,7 @@ from matclust.mscript.port.code import (
     as_seen,
     call,
     flat,
+    is_attribute,
     listed,
     matrix,
     plus,
@@ -40,11 +40,11 @@ class Subscript:
     top: Code | None = None
 
 
-def subscript(value: Code, end: Code, span: Sequence[Code] | None = None) -> Subscript:
+def subscript(value: Code, end: Code, span: Sequence[Code]) -> Subscript:
     """A subscript, given the extent of its dimension and, for a range, the arguments of `range`."""
     if isinstance(value.source, s.Colon):
         return Subscript(value, Code(ast.Slice()), "all")
-    if span and len(span) > 1 and (len(span) == 2 or span[2].value > 0):
+    if len(span) > 1 and (len(span) == 2 or span[2].value > 0):
         start, stop = (_from_end(plus(bound, -1), end) for bound in span[:2])
         lower = None if start.value == 0 else start.tree
         upper = None if ast.dump(stop.tree) == ast.dump(end.tree) else stop.tree
@@ -142,14 +142,12 @@ def _linear(base: Code, sub: Subscript, storing: bool) -> Code | None:
             return py("_0[_1]", base, sub.key).of(base.kind.laid(sub.key.layout))
         layout = sub.value.layout if base.layout == "short" else base.layout
         return _picked(base, [sub], [layout])
-    if sub.form == "mask" and sub.key.layout == base.layout == "pages":
+    has_dimensions = base.is_true_matrix or base.layout == "pages"
+    if sub.form == "mask" and has_dimensions and sub.key.layout == base.layout:
+        # The transposes give MATLAB's order, which is column by column.
         return py("_0.T[_1.T]", base, sub.key).of(replace(base.kind.laid("column"), varies=True))
     if not base.is_true_matrix:
         return None
-    if sub.form == "mask" and sub.key.layout == "matrix":
-        # The transposes give MATLAB's order, which is column by column.
-        picked = replace(base.kind.laid("column"), varies=True)
-        return py("_0.T[_1.T]", base, sub.key).of(picked)
     if sub.form == "mask" or (storing and sub.key.layout == "matrix"):
         return None
     template = "_0.T.flat[_1]" if storing else "_0.ravel(order='F')[_1]"
@@ -194,7 +192,7 @@ def _from_table(base: Code, subs: Sequence[Subscript], braces: bool, seen: Kind)
     numbers = py("_0.to_numpy(float)", part).of(kind("double", "matrix"))
     if subs[1].form == "other" and subs[1].value.is_text:
         return numbers.then("_0.ravel()", layout="column")
-    return numbers.then("_0", layout="column") if subs[1].form == "one" else numbers
+    return numbers.of(kind("double", "column")) if subs[1].form == "one" else numbers
 
 
 def field(base: Code, name: Code, seen: Kind) -> Code | None:
@@ -217,13 +215,6 @@ def field(base: Code, name: Code, seen: Kind) -> Code | None:
     if seen.cls in forms and seen.layout == "column":
         return py(f"_0[_1].{forms[seen.cls]}", base, name).of(seen)
     return None
-
-
-def is_attribute(name: object) -> bool:
-    """Whether a field's name may follow a dot in Python."""
-    if not isinstance(name, str) or keyword.iskeyword(name):
-        return False
-    return name.isascii() and name.isidentifier() and not name.startswith("_")
 
 
 def fitted(value: Code, place: Code) -> Code:

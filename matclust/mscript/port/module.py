@@ -96,14 +96,15 @@ def _completed(text: str, project: Project) -> str:
         text += "\nplt.show()\n"
         if _may_draw_chinese(nodes):
             names.add("matlab")
-            setup = ['plt.rcParams["font.family"] = matlab.fonts()', ""]
+            setup = ['plt.rcParams["font.family"] = matlab.fonts()']
     elif project.has_figures:
         text += "\nmatlab.show()\n"
     ours = sorted([*ours, "matlab"]) if "matlab" in names else ours
     standard = [IMPORTS[name] for name in ("math", "Path") if name in names]
     others = [IMPORTS[name] for name in ("plt", "np", "pd") if name in names]
-    own = [f"from matclust import {', '.join(ours)}"] * bool(ours)
-    return "\n".join([*standard, "", *others, "", *own, "", *setup, text])
+    own = [f"from matclust import {', '.join(ours)}"] if ours else []
+    blocks = (standard, others, own, setup, [text.lstrip("\n")])
+    return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
 def _may_draw_chinese(nodes: list[ast.AST]) -> bool:

@@ -22,9 +22,8 @@ def truth(code: Code) -> Code:
     """As the test of an ``if``."""
     if code.is_scalar and code.is_number:
         return code
-    if not code.is_number:
-        return call("matlab.is_true", code).of(kinds.LOGICAL)
-    if code.kind.varies or "empty" in code.kind.layouts:
+    # ``all`` is true of an empty array, which MATLAB takes for false.
+    if not code.is_number or code.kind.varies or "empty" in code.kind.layouts:
         return call("matlab.is_true", code).of(kinds.LOGICAL)
     return py("_0.all()", code).of(kinds.LOGICAL)
 
@@ -51,12 +50,10 @@ def broadcast(a: Code, b: Code) -> tuple[Code, Code, str] | None:
     if len({a.layout, b.layout} - {"scalar", "short"}) == 2:
         a, b = (settled(x) if x.is_vector else x for x in (a, b))
     layouts = {a.layout, b.layout} - {"scalar", "short"}
-    if len(layouts) < 2:
-        return (
-            a,
-            b,
-            layouts.pop() if layouts else "scalar" if a.is_scalar and b.is_scalar else "short",
-        )
+    if not layouts:
+        return a, b, "scalar" if a.is_scalar and b.is_scalar else "short"
+    if len(layouts) == 1:
+        return a, b, layouts.pop()
     if "pages" in layouts:
         return None
     a, b = (matrix(x) if x.layout == "column" else x for x in (a, b))
@@ -106,14 +103,12 @@ def _on_text(operator: str, a: Code, b: Code) -> Code | None:
 
 
 def _matrix_operator(operator: str, a: Code, b: Code) -> Code | None:
+    """``*``, ``/``, ``^`` or ``\\``, of which some work element by element, given a scalar."""
     if operator != "*" or not (a.is_scalar or b.is_scalar):
-        a, b = (x if x.kind.varies and operator == "/" and x is a else settled(x) for x in (a, b))
-    has_scalar = {
-        "*": a.is_scalar or b.is_scalar,
-        "/": b.is_scalar,
-        "^": a.is_scalar and b.is_scalar,
-    }
-    if has_scalar.get(operator):
+        a = a if operator == "/" and a.kind.varies else settled(a)
+        b = settled(b)
+    is_scaling = (b.is_scalar and operator in "*/") or (a.is_scalar and operator == "*")
+    if is_scaling or (operator == "^" and a.is_scalar and b.is_scalar):
         return binary(f".{operator}", a, b)
     if operator != "*":
         return None
@@ -122,11 +117,8 @@ def _matrix_operator(operator: str, a: Code, b: Code) -> Code | None:
     if pair == ("column", "row"):
         outer = call("np.outer", a, b).of(kind("double", "matrix", is_whole))
         return replace(outer, repeated=b if callee(a) == "np.ones" else None)
-    layouts = {
-        ("row", "column"): "scalar",
-        ("row", "matrix"): "row",
-        ("matrix", "column"): "column",
-    }
+    layouts = {("row", "column"): "scalar", ("row", "matrix"): "row"}
+    layouts["matrix", "column"] = "column"
     if pair not in layouts:
         a, b = matrix(a), matrix(b)
     return py("_0 @ _1", a, b).of(kind("double", layouts.get(pair, "matrix"), is_whole))

@@ -39,13 +39,11 @@ def _always_run(
 ) -> Iterator[tuple[s.Assign, dict[str, s.Expression]]]:
     """The assignments outside any branch, with the last value of each loop's variable."""
     values = loop.values
-    is_counted = isinstance(values, s.Range) and getattr(values.step, "value", values.step) in (
-        None,
-        1,
-    )
-    if not is_counted or loop.variable in s.assigned_names(loop.body):
+    if not isinstance(values, s.Range) or loop.variable in s.assigned_names(loop.body):
         return
-    stops = outer | {loop.variable: values.stop}  # type: ignore[attr-defined]
+    if values.step and getattr(values.step, "value", None) != 1:
+        return
+    stops = outer | {loop.variable: values.stop}
     for node in loop.body:
         if isinstance(node, s.Assign):
             yield node, stops

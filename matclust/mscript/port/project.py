@@ -36,24 +36,12 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Style:
-    """How far a port keeps to NumPy and matplotlib. The defaults read best.
+    """How far a port keeps to NumPy and matplotlib. The defaults read best."""
 
-    Attributes
-    ----------
-    has_file
-        False for a notebook, which has no ``__file__``.
-    matplotlib
-        False if the runner draws every figure.
-    charts
-        The lines whose plots the runner draws in matplotlib's axes.
-    same_rounding
-        Whether sums and linear algebra are left to the runner, so that the last bits are its own.
-    """
-
-    has_file: bool = True
-    matplotlib: bool = True
-    charts: frozenset[Place] = frozenset()
-    same_rounding: bool = False
+    has_file: bool = True  # False for a notebook, which has no `__file__`.
+    matplotlib: bool = True  # False if the runner draws every figure.
+    charts: frozenset[Place] = frozenset()  # Lines that the runner draws in matplotlib's axes.
+    same_rounding: bool = False  # Whether the runner does sums and products, for its last bits.
 
 
 class Project:
@@ -73,8 +61,8 @@ class Project:
         self.calls_back = False  # Whether one of matclust's own functions is given a handle.
         self.fewest_arguments: dict[s.FunctionDefinition, int] = {}
         self.widths: dict[str, int] = {}  # How many values a handle returns, by its text.
-        self._taken: set[str] = set()
-        self._called: set[str] = set()
+        self._taken: set[str] = set()  # Every name that the script or the port has.
+        self._called: set[str] = set()  # Those of functions, which no variable may have.
         self._names: dict[object, str] = {}
         self._reach(main, main.program)
         for function in main.program.functions:
@@ -91,6 +79,7 @@ class Project:
             variable.from_zero = is_counter and is_index
 
     def _reach(self, file: File, owner: s.Program | s.FunctionDefinition) -> None:
+        """Analyse a body, and every function and script that it reaches."""
         if owner in self.functions:
             return
         if isinstance(owner, s.FunctionDefinition):
@@ -107,6 +96,7 @@ class Project:
     def _scripts_run_by(
         self, file: File, body: list[s.Statement], running: list[File]
     ) -> list[File]:
+        """The scripts that a body runs, at any depth. Each is written out where it is run."""
         scripts, variables = [], s.assigned_names(body)
         for node in s.walk(body, into_functions=False):
             name = called_name(node) if isinstance(node, s.Evaluate) else ""
@@ -131,7 +121,8 @@ class Project:
                 continue
             if isinstance(found := file.find(node.name), UserFunction):
                 self._reach(found.file, found.definition)
-                self.handled |= {found.definition} if isinstance(node, s.Handle) else set()
+                if isinstance(node, s.Handle):
+                    self.handled.add(found.definition)
             elif node.name in toolbox.NAMES:
                 self._called.add(node.name)
 

@@ -36,7 +36,9 @@ class Record(Observer):
     assigned
         The variables that a ``load`` or ``eval`` set, each with whether it did so every time.
     named
-        The names that ``save``, ``who`` or the text of an ``eval`` could read.
+        The variables that existed every time a ``save`` or ``who`` ran.
+    texts
+        Every text that the argument of an ``eval`` gave.
     """
 
     def __init__(self) -> None:
@@ -45,9 +47,9 @@ class Record(Observer):
         self.counts: dict[s.Node, int] = {}
         self.assigned: defaultdict[s.Node, dict[str, bool]] = defaultdict(dict)
         self.named: dict[s.Node, list[str]] = {}
-        self.texts: dict[s.Node, set[str]] = {}  # Kept for the expressions that are keys here.
+        self.texts: dict[s.Node, set[str]] = {}
         self._kinds: defaultdict[tuple[s.Node, int | str], set[Kind]] = defaultdict(set)
-        self._latest: dict[s.Node, object] = {}
+        self._latest: dict[s.Node, object] = {}  # A summary of each expression's last value.
         self._watchers: dict[s.Node, list[watching.Watcher]] = {}
         self._waiting: dict[s.Node, list[Callable[[], None] | None]] = {}
 
@@ -55,9 +57,9 @@ class Record(Observer):
         """The kind of an expression's output, or of a variable that a statement set."""
         return reduce(or_, self._kinds.get((node, which), ()), UNKNOWN)
 
-    def was_nonfinite(self, node: s.Node | None) -> bool:
-        """Whether an expression was ever one infinite number, or one NaN."""
-        return node is not None and not self.events[node].isdisjoint(["inf", "nan"])
+    def outputs(self, node: s.Node, n: int) -> list[Kind]:
+        """The kinds of a call's first `n` outputs; of one, even if it is asked for none."""
+        return [self.kind(node, output) for output in range(max(n, 1))]
 
     def shape(self, node: s.Node | None) -> tuple[int, ...]:
         """The last size of an expression, if it was an array of numbers."""
@@ -69,12 +71,8 @@ class Record(Observer):
         self._kinds[node, which].add(kind_of(value))
 
     def expression(self, node: s.Expression, values: Sequence[Value]) -> None:
-        only = values[0] if len(values) == 1 else None
-        if (
-            type(only) is float
-            and self._latest.get(node) is only.is_integer()
-            and math.isfinite(only)
-        ):
+        number = values[0] if len(values) == 1 and type(values[0]) is float else math.nan
+        if math.isfinite(number) and self._latest.get(node) is number.is_integer():
             return  # This is most of what a long loop shows, and there is nothing new in it.
         if len(values) != 1:
             self.events[node].add("several")
@@ -84,8 +82,8 @@ class Record(Observer):
             return
         elif node in self.texts and type(values[0]) is not float:
             self.texts[node].add(watching.text_in(values[0]))
-        for number, value in enumerate(values[:_MOST_OUTPUTS]):
-            self.note(node, number, value)
+        for output, value in enumerate(values[:_MOST_OUTPUTS]):
+            self.note(node, output, value)
             if type(value) is float:
                 if not value.is_integer():
                     self.events[node].add("fraction" if math.isfinite(value) else str(abs(value)))

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from matclust.mscript import syntax as s
-from matclust.mscript.port.code import Code, Unportable
-from matclust.mscript.port.indexing import is_attribute
+from matclust.mscript.port.code import Code, Unportable, is_attribute
 from matclust.mscript.port.project import mentions
 
 # For ``nargin OP n``: what to add to n for the parameter's number, and whether it was given.
@@ -35,9 +34,11 @@ def counts_outputs(function: s.FunctionDefinition) -> bool:
     return "varargout" in function.outputs or mentions(function, "nargout")
 
 
-def tested_parameter(function: s.FunctionDefinition, node: s.Binary) -> tuple[str, bool] | None:
+def tested_parameter(function: s.FunctionDefinition, node: s.Node) -> tuple[str, bool] | None:
     """The parameter that a comparison of ``nargin`` is about, and whether it says it was given."""
-    if s.dotted_name(node.left) != "nargin" or not isinstance(node.right, s.Number):
+    if not (isinstance(node, s.Binary) and isinstance(node.right, s.Number)):
+        return None
+    if s.dotted_name(node.left) != "nargin":
         return None
     names, number = positional(function), int(node.right.value.real)
     tests = dict(_TESTS)

@@ -15,6 +15,7 @@ from matclust.mscript.port.code import (
     Unportable,
     assigned,
     call,
+    constant,
     dotted,
     listed,
     method_call,
@@ -80,7 +81,7 @@ class SimpleStatements(Writer):
         if seen != kinds.UNKNOWN and self.flow.variable(node, "ans").uses:
             self._emit(*self.store(node, s.Name(node.line, "ans"), result))
             self._echo("ans", dotted("ans").of(result.kind), node.echo)
-        elif seen != kinds.UNKNOWN and node.echo and self._is_shown(result):
+        elif seen != kinds.UNKNOWN and node.echo and not self.has_artist(result):
             self._echo("ans", result, True)
         elif isinstance(result.tree, ast.Subscript):  # Nothing needs the first of its outputs.
             self._emit(Code(result.tree.value))
@@ -93,19 +94,14 @@ class SimpleStatements(Writer):
         if not names:
             raise Unportable("a load that set no variable")
         file = args[0].value if args else None
-        if (
-            len(names) == 1
-            and isinstance(file, str)
-            and file.lower().endswith((".txt", ".dat", ".csv"))
-        ):
+        if len(names) == 1 and str(file).lower().endswith((".txt", ".dat", ".csv")):
             seen = self.record.kind(node, names[0])
             found = toolbox.toolbox_call("load", args, [seen])
             values = found or [library_call("load", args, seen)]
         else:
-            saved = dotted(self.project.helper("saved"))
-            loading, values = toolbox.loading(
-                args, saved, {x: self.record.kind(node, x) for x in names}
-            )
+            saved = self.helper("saved")
+            loaded = {name: self.record.kind(node, name) for name in names}
+            loading, values = toolbox.loading(args, saved, loaded)
             self._emit(assigned(saved, loading))
         for name, value in zip(names, values, strict=True):
             self._emit(*self.store(node, s.Name(node.line, name), replace(value, is_copy=True)))
@@ -113,22 +109,19 @@ class SimpleStatements(Writer):
     def fetch_from_eval(self, node: s.Statement) -> None:
         """Take the variables that an ``eval`` has set, in a statement or inside it."""
         for name, setter in self.flow.fetched.get(node, {}).items():
-            value = library_call("eval", [py("_0", name)], self.record.kind(setter, name))
+            value = library_call("eval", [constant(name)], self.record.kind(setter, name))
             self._emit(*self.store(node, s.Name(node.line, name), value))
 
     def _is_at_start(self) -> bool:
         return self.function is None and not self._depth and not self._statements
 
-    def _is_shown(self, value: Code) -> bool:
-        return not (value.cls == "handle" and self.project.style.matplotlib)
-
     def _echo(self, name: str, value: Code, is_asked: bool) -> None:
-        if is_asked and self._is_shown(value):
+        if is_asked and not self.has_artist(value):
             self._emit(call("matlab.echo", name, oriented(value)))
 
     def _echo_each(self, items: Code) -> None:
         """A list such as ``c{:}``."""
-        each = dotted(self.project.helper("each"))
+        each = self.helper("each")
         self._emit(py("for _0 in _1: matlab.echo('ans', _0)", each, oriented(items).tree.value))
 
     def _assign(self, node: s.Assign) -> None:
@@ -144,6 +137,7 @@ class SimpleStatements(Writer):
             self._echo(name, self.name(name).of(self.flow.variable(node, name).kind), node.echo)
 
     def _write_line(self, line: Code) -> None:
+        """A statement, in the form that a person would give it where `ast.unparse` would not."""
         if isinstance(line.tree, ast.Assign):
             [target], value = line.tree.targets, Code(line.tree.value)
             if ast.dump(target) == ast.dump((method_call(value.tree, "copy") or value).tree):

@@ -57,9 +57,8 @@ class Statements(SimpleStatements):
                 value = empty(variable.kind, shape[0] if len(shape) == 1 else tuple(shape))
             self.write("{}", assigned(self.name(name), value))
         for name, shape in sizes.items():
-            self.write(
-                "{}", assigned(self.name(name), call("matlab.grow", self.name(name), *shape))
-            )
+            array = self.name(name)
+            self.write("{}", assigned(array, call("matlab.grow", array, *shape)))
 
     def _final_sizes(self, loop: s.For) -> dict[str, list[Code]]:
         """The sizes to which a loop grows its arrays, for those that can be given them at once."""
@@ -68,7 +67,7 @@ class Statements(SimpleStatements):
             name = s.root_name(target) or ""
             array = Code(None, self.flow.variable(statement, name).kind)
             if array.layout in ("row", "column") and len(sizes) == 2:
-                sizes = [sizes[array.layout == "row"]]
+                sizes = sizes[:1] if array.layout == "column" else sizes[1:]
             is_plain = array.is_number or (array.cls == "cell" and target.braces)
             fits = len(sizes) == (1 if array.is_vector else 2 if array.layout == "matrix" else 0)
             grows = "grew" in self.record.events[target.base] and target not in self.preallocated
@@ -96,7 +95,8 @@ class Statements(SimpleStatements):
         self.statement, self.prelude = node, None
         match node:
             case s.Comment(is_section=True) if not self._depth:
-                self.lines += ["", SECTION + comment_lines(" ".join(node.text.splitlines()))[0][1:]]
+                [title] = comment_lines(" ".join(node.text.splitlines()))
+                self.lines += ["", title.replace("#", SECTION, 1)]
             case s.Comment():
                 self.comment(node.text)
             case s.Evaluate() if node in self.flow.included:
@@ -108,11 +108,11 @@ class Statements(SimpleStatements):
             case s.If() | s.Switch():
                 self._branches(node)
             case s.For():
-                with self._looping():
-                    self._for(node)
+                self._for(node)
             case s.While():
-                with self._looping():
-                    self._block("while {}:", [truth(self.value(node.test))], node.body)
+                self.write("while {}:", truth(self.value(node.test)))
+                with self.indented():
+                    self._loop_body(node.body)
             case s.Try():
                 self._block("try:", [], node.body)
                 names = [self.name(node.variable)] if node.variable else []
@@ -126,13 +126,10 @@ class Statements(SimpleStatements):
             case _:
                 raise Unportable(getattr(node, "what", "this kind of statement"))
 
-    @contextmanager
-    def _looping(self) -> Iterator[None]:
+    def _loop_body(self, body: list[s.Statement]) -> None:
         self._loops += 1
-        try:
-            yield
-        finally:
-            self._loops -= 1
+        self.body(body)
+        self._loops -= 1
 
     def _block(self, header: str, parts: list[Code], body: list[s.Statement]) -> None:
         self.write(header, *parts)
@@ -151,7 +148,7 @@ class Statements(SimpleStatements):
         for place, (test, branch) in enumerate(zip(tests, node.branches, strict=True)):
             if test:
                 self._block("elif {}:" if place else "if {}:", [test], branch.body)
-            else:
+            else:  # A switch may have nothing but ``otherwise``.
                 self._block("else:" if place else "if True:", [], branch.body)
 
     def _test(self, node: s.If | s.Switch, test: s.Expression) -> Code:
@@ -163,26 +160,23 @@ class Statements(SimpleStatements):
         return py("_0 == _1", subject, self.value(test))
 
     def _for(self, node: s.For) -> None:
-        variable, values = self.flow.variable(node, node.variable), node.values
-        while isinstance(values, s.Group):
-            values = values.inner
-        span = self.range_arguments(self.bounds(values)) if isinstance(values, s.Range) else None
-        if span and len(span) == 2 and variable.from_zero:
+        variable, values = self.flow.variable(node, node.variable), s.ungrouped(node.values)
+        span = self.span(values)
+        variable.from_zero &= len(span) == 2
+        if variable.from_zero:
             start, stop = (plus(bound, -1) for bound in span)
-            items = call("range", *([stop] if start.value == 0 else [start, stop])).of(
-                kinds.INTEGER
-            )
-        elif span:
-            variable.from_zero, items = False, call("range", *span).of(kinds.INTEGER)
+            span = [stop] if start.value == 0 else [start, stop]
+        if span:
+            items = call("range", *span).of(kinds.INTEGER)
         else:
-            variable.from_zero, items = False, self._columns(self.value(values))
+            items = self._columns(self.value(values))
         variable.kind |= items.kind
         name = self.name(node.variable)
         self.write("for {} in {}:", name, items)
         with self.indented():
             if (value := self.held(variable, name.of(items.kind))).tree is not name.tree:
                 self.write("{}", assigned(name, value))
-            self.body(node.body)
+            self._loop_body(node.body)
 
     def _columns(self, values: Code) -> Code:
         """What a loop over an array goes through."""

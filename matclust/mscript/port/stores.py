@@ -10,13 +10,12 @@ from matclust.mscript.port import indexing, kinds
 from matclust.mscript.port.calls import Calls
 from matclust.mscript.port.code import (
     Code,
-    NotMatplotlib,
     assigned,
     call,
     callee,
-    dotted,
     empty,
     listed,
+    need,
     py,
     updated,
 )
@@ -45,7 +44,7 @@ class Stores(Calls):
         varies = grew and after.layout == "matrix"
         variable.kind |= replace(after, fractional=is_fractional, varies=varies)
         base = self.name(s.root_name(root) or "").of(variable.kind)
-        if base.cls == "handle" and self.project.style.matplotlib:
+        if self.has_artist(base):
             if isinstance(target, s.Field):
                 return [self.set_property(target, value)]
             base = base.of(base.kind.laid("row"))
@@ -53,8 +52,7 @@ class Stores(Calls):
         try:
             lines.append(self._native(base, target, value, variable, lines))
         except _NoIdiom:
-            if self.project.style.matplotlib and "handle" in (base.cls, value.cls):
-                raise NotMatplotlib from None
+            need(not self.has_artist(base, value))
             return [self._general_store(base, target, value)]
         return lines
 
@@ -70,9 +68,8 @@ class Stores(Calls):
         if isinstance(target, s.Field):
             holder = self._container(base, target.base, room, target.name)
             key = self.value(target.name)
-            if holder.cls == "structs" and holder.is_vector and (dealt := _dealt(value)):
-                each = dotted(self.project.helper("each"))
-                return py("for _0 in _1: _0[_2] = _3", each, holder, key, dealt)
+            if holder.cls == "structs" and holder.is_vector and callee(value) == "matlab.deal":
+                return self._dealing(holder, key, [*map(Code, value.tree.args)])
             return assigned(py("_0[_1]", holder, key), _in_field(holder, kept))
         assert isinstance(target, s.Index)
         array = self._container(base, target.base, room)
@@ -88,9 +85,8 @@ class Stores(Calls):
         elif not (is_one and array.cls == needed and needed in ("cell", "structs", "handle")):
             raise _NoIdiom
         if _is_appended(array, target, value):
-            return assigned(
-                array, call("matlab.append", array, listed(kept) if array.is_number else kept)
-            )
+            item = listed(kept) if array.is_number else kept
+            return assigned(array, call("matlab.append", array, item))
         place = _needed(indexing.element(array, subs, storing=True))
         if is_numeric:
             kept = listed(indexing.fitted(value, place))
@@ -99,6 +95,17 @@ class Stores(Calls):
             kept = self._make_room_for(array, subs, kept, room)
         is_in_place = place.is_number and (place.is_scalar or not place.is_copy)
         return updated(place, kept) if is_in_place else assigned(place, kept)
+
+    def _dealing(self, structs: Code, key: Code, args: list[Code]) -> Code:
+        """``[s.x] = deal(0)`` or ``[s.x] = deal(c{:})``."""
+        first = _needed(args[0] if len(args) == 1 else None)
+        each, item = self.helper("each"), self.helper("item")
+        if first.is_list:
+            pairs = call("zip", structs, first.tree.value, strict=True)
+            return py("for _0, _1 in _2: _0[_3] = _1", each, item, pairs, key)
+        if first.value is None:
+            raise _NoIdiom
+        return py("for _0 in _1: _0[_2] = _3", each, structs, key, first)
 
     def _container(
         self, base: Code, part: s.Expression, room: list[Code], field: s.Expression | None = None
@@ -149,23 +156,22 @@ class Stores(Calls):
     ) -> Code:
         """Add the line that grows an array, and give the value, which that line may have named."""
         if array.is_vector and len(subs) == 2:
-            subs = [subs[array.layout != "column"]]
+            subs = subs[:1] if array.layout == "column" else subs[1:]
         dimensions = {"matrix": 2, "pages": 3}.get(array.layout, 1)
         if len(subs) != dimensions or any(x.form == "mask" for x in subs) or _moves(array, subs):
             raise _NoIdiom
-        colons = sum(sub.top is None for sub in subs)
-        if colons:
+        if array.cls == "structs" and dimensions > 1:
+            raise _NoIdiom
+        if colons := sum(sub.top is None for sub in subs):  # Their sizes are the value's.
             if colons != (2 if value.is_true_matrix else 1 if value.is_vector else None):
                 raise _NoIdiom
-            if not isinstance(value.tree, ast.Name):
-                name = dotted(self.project.helper(f"new_{value.layout}")).of(value.kind)
+            if not value.is_name:
+                name = self.helper(f"new_{value.layout}").of(value.kind)
                 room.append(assigned(name, value))
                 value = name
         lengths = iter([call("len", value), py("_0.shape[1]", value)])
         sizes = [sub.top or next(lengths) for sub in subs]
         function = "matlab.grow_structs" if array.cls == "structs" else "matlab.grow"
-        if array.cls == "structs" and dimensions > 1:
-            raise _NoIdiom
         room.append(assigned(array, call(function, array, *sizes)))
         return value
 
@@ -200,12 +206,6 @@ def _in_field(holder: Code, value: Code) -> Code:
     if holder.cls != "table" or value.layout != "column" or not is_plain:
         raise _NoIdiom
     return call("pd.array", value, dtype="string") if value.cls == "string" else value
-
-
-def _dealt(value: Code) -> Code | None:
-    """The 0 of ``[s.x] = deal(0)``."""
-    args = value.tree.args if callee(value) == "matlab.deal" else []
-    return Code(args[0]) if len(args) == 1 and Code(args[0]).value is not None else None
 
 
 def _is_deletion(target: s.Expression, value: Code) -> bool:

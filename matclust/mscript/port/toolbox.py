@@ -4,36 +4,31 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import chain, repeat
 from pathlib import Path
 
 from matclust.mscript import syntax as s
 from matclust.mscript.port import kinds
-from matclust.mscript.port.code import Code, call, listed, matrix, py
+from matclust.mscript.port.code import Code, call, is_attribute, listed, matrix, py
 from matclust.mscript.port.idioms.shapes import shape_of
-from matclust.mscript.port.indexing import is_attribute
 from matclust.mscript.port.kinds import Kind, kind
 
-# What Python gives for each output: a column (c), row (r), scalar (s) or matrix (m), in capitals
-# if it holds integers; the layout of the first argument (x); or whatever the run saw (-).
+# What Python gives for each output, until the rest are as the run saw them: a layout, after "whole"
+# if it holds integers; the layout of the "input"; "labels", for one cut or several; or as "seen".
 OUTPUTS = {
-    **dict.fromkeys(["kmeans", "kmedoids"], "Cmcm"),
-    **dict.fromkeys(["linkage", "inconsistent", "subclust", "posterior"], "m"),
-    **dict.fromkeys(["confusionmat", "corrcoef"], "m"),
-    **dict.fromkeys(["fcm", "pdist2"], "mm"),
-    **dict.fromkeys(["zscore", "normalize"], "x"),
-    **dict.fromkeys(["pca", "princomp"], "mm"),
-    **dict.fromkeys(["cluster", "clusterdata", "dbscan", "spectralcluster"], "I"),
-    **dict.fromkeys(["cmdscale", "mdscale", "tsne", "mvnrnd", "pcacov"], "m"),
-    **dict.fromkeys(["randperm", "optimalleaforder"], "R"),
-    **dict.fromkeys(
-        """cophenet squareform evalclusters fitgmdist gmdistribution mahal statset
-        silhouette rng crosstab corr tabulate gscatter""".split(),
-        "",
-    ),
-    "pdist": "r",
-    "pdf": "c",
-    "dendrogram": "-CR",
+    **dict.fromkeys(["kmeans", "kmedoids"], ("whole column", "matrix", "column", "matrix")),
+    **dict.fromkeys(["fcm", "pdist2", "pca", "princomp"], ("matrix", "matrix")),
+    **dict.fromkeys(["linkage", "inconsistent", "subclust", "posterior"], ("matrix",)),
+    **dict.fromkeys(["confusionmat", "corrcoef", "cmdscale", "mdscale"], ("matrix",)),
+    **dict.fromkeys(["tsne", "mvnrnd", "pcacov"], ("matrix",)),
+    **dict.fromkeys(["zscore", "normalize"], ("input",)),
+    **dict.fromkeys(["cluster", "clusterdata", "dbscan", "spectralcluster"], ("labels",)),
+    **dict.fromkeys(["randperm", "optimalleaforder"], ("whole row",)),
+    **dict.fromkeys("cophenet squareform evalclusters fitgmdist gmdistribution mahal".split(), ()),
+    **dict.fromkeys("statset silhouette rng crosstab corr tabulate gscatter".split(), ()),
+    "pdist": ("row",),
+    "pdf": ("column",),
+    "dendrogram": ("seen", "whole column", "whole row"),
 }
 # These give a matrix of the size that follows so many other arguments.
 _DRAWS = {"rand": 0, "randn": 0, "randi": 1, "normrnd": 2, "unifrnd": 2}
@@ -42,15 +37,15 @@ NAMES = frozenset([*OUTPUTS, *_DRAWS, *_READERS])
 _NOT_TAKEN = ("object", "handle", "mixed")
 DRAWING = ("dendrogram", "gscatter", "silhouette")
 _TAKE_DISTANCES = ("linkage", "squareform", "cophenet", "cmdscale", "mdscale", "optimalleaforder")
+_TAKE_ANY_VECTOR = ("gscatter", "mvnrnd", "crosstab", "zscore", "normalize", "tabulate")
 _TAKE_TWO_TABLES = ("pdist2", "mahal", "cluster", "posterior", "pdf", "gmdistribution")
 # After so many arguments, text begins the name-value pairs.
 _BEFORE_OPTIONS = {"kmeans": 2, "kmedoids": 2, "fitgmdist": 2, "evalclusters": 3, "dbscan": 3}
 _BEFORE_OPTIONS |= dict.fromkeys("cluster clusterdata dendrogram pca corr tsne".split(), 1)
 _BEFORE_OPTIONS |= {"spectralcluster": 2, "mdscale": 2, "statset": 0}
-_LAYOUTS = {"c": "column", "r": "row", "s": "scalar", "m": "matrix"}
 
 
-def arguments(name: str, args: Sequence[Code]) -> list[Code]:
+def _arguments(name: str, args: Sequence[Code]) -> list[Code]:
     """The arguments as matclust takes them, to which a 1-D array is a column of observations."""
     given = []
     for place, arg in enumerate(args):
@@ -59,10 +54,9 @@ def arguments(name: str, args: Sequence[Code]) -> list[Code]:
             arg = py("[]")
         elif name in _TAKE_DISTANCES:
             arg = matrix(arg) if is_data and name == "linkage" and arg.layout == "column" else arg
-        elif arg.is_scalar and arg.is_number and is_data and name == "pdist2":
-            arg = matrix(arg)
-        elif arg.layout == "row" and is_data and name not in ("gscatter", "mvnrnd", "crosstab"):
-            arg = matrix(arg) if name not in ("zscore", "normalize", "tabulate") else arg
+        elif is_data and name not in _TAKE_ANY_VECTOR:
+            is_one_point = name == "pdist2" and arg.is_scalar and arg.is_number
+            arg = matrix(arg) if is_one_point or arg.layout == "row" else arg
         given.append(listed(arg))
     return given
 
@@ -72,11 +66,8 @@ def _with_keywords(name: str, args: list[Code]) -> Code:
     texts = (i for i, arg in enumerate(args) if arg.is_text and i >= _BEFORE_OPTIONS.get(name, 99))
     start = next(texts, len(args))
     names, values = [arg.value for arg in args[start::2]], args[start + 1 :: 2]
-    if (
-        len({*names}) != len(values)
-        or len(names) != len(values)
-        or not all(map(is_attribute, names))
-    ):
+    are_pairs = len(set(names)) == len(names) == len(values)
+    if not (are_pairs and all(map(is_attribute, names))):
         return call(name, *args)
     return call(name, *args[:start], **dict(zip(names, values, strict=True)))
 
@@ -93,11 +84,11 @@ def toolbox_call(name: str, args: Sequence[Code], seen: list[Kind]) -> list[Code
         return None
     if name == "rng" and len(args) > 1 and args[1].value != "twister":
         return None
-    result = _with_keywords(name, arguments(name, args))
+    result = _with_keywords(name, _arguments(name, args))
     if name in ("pdist2", "corr") and len(seen) == 1 and (found := _pairs(name, result, args)):
         return [found]
-    letters = OUTPUTS[name].ljust(len(seen), "-")
-    return [result.of(_output(x, args, each)) for x, each in zip(letters, seen, strict=False)]
+    rules = chain(OUTPUTS[name], repeat("seen"))
+    return [result.of(_output(rule, args, each)) for rule, each in zip(rules, seen, strict=False)]
 
 
 def _pairs(name: str, table: Code, args: Sequence[Code]) -> Code | None:
@@ -112,19 +103,20 @@ def _pairs(name: str, table: Code, args: Sequence[Code]) -> Code | None:
     return py("_0.ravel()", table).of(kind("double", layout)) if layout else None
 
 
-def _output(letter: str, args: Sequence[Code], seen: Kind) -> Kind:
-    if letter == "x" and args and args[0].is_number:
+def _output(rule: str, args: Sequence[Code], seen: Kind) -> Kind:
+    if rule == "input" and args and args[0].is_number:
         return kind("double", args[0].layout)
-    if letter == "I":
-        return kind("double", "matrix" if seen.layout == "matrix" else "column", True)
-    if letter in "x-":
+    if rule == "labels":
+        return kind("double", "matrix" if seen.layout == "matrix" else "column", whole=True)
+    if rule in ("input", "seen"):
         return seen
-    return kind(seen.cls if seen.classes else "double", _LAYOUTS[letter.lower()], letter.isupper())
+    layout = rule.removeprefix("whole ")
+    return kind(seen.cls if seen.classes else "double", layout, whole=layout != rule)
 
 
 def _draw(name: str, args: Sequence[Code]) -> list[Code] | None:
     before, sizes = args[: _DRAWS[name]], tuple(args[_DRAWS[name] :])
-    found = shape_of(sizes) if sizes else (None, "scalar")
+    found = shape_of(sizes)
     if not found or not all(x.is_number and (x.is_scalar or name == "randi") for x in before):
         return None
     layout = found[1]
@@ -142,7 +134,7 @@ def _read(name: str, args: Sequence[Code], seen: Kind) -> list[Code] | None:
     result = call(name, *args)
     if seen.cls == "table" or seen == kind("double", "matrix"):
         return [result.of(seen)]
-    return [replace(py("_0.ravel()", result), kind=seen)] if seen.layout in kinds.VECTORS else None
+    return [py("_0.ravel()", result).of(seen)] if seen.layout in kinds.VECTORS else None
 
 
 def loading(args: Sequence[Code], saved: Code, seen: dict[str, Kind]) -> tuple[Code, list[Code]]:

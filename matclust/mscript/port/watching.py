@@ -33,6 +33,12 @@ def called_name(node: s.Statement) -> str:
     return base.name if isinstance(base, s.Name) else ""
 
 
+def arguments_of(node: s.Statement) -> list[s.Expression]:
+    """The arguments of that call."""
+    value = getattr(node, "expression", None) or getattr(node, "value", None)
+    return value.arguments if isinstance(value, s.Index) else []
+
+
 def is_graphics(name: str) -> bool:
     """Whether a built-in function belongs to the runner's figures."""
     return ".graphics." in registry.homes().get(name, "")
@@ -57,7 +63,8 @@ def watchers(record: Record, node: s.Statement) -> list[Watcher]:
         found.append(_axes)
     for part in getattr(node, "targets", []):
         while isinstance(part, (s.Index, s.Field)):
-            found.append(partial(_container, part := part.base))
+            part = part.base
+            found.append(partial(_container, part))
     for part in s.walk(node):
         if isinstance(part, s.Index) and s.dotted_name(part.base) == "eval" and part.arguments:
             record.texts[part.arguments[0]] = set()
@@ -102,8 +109,8 @@ def _axes(record: Record, node: s.Statement, frame: Frame) -> Finish:
     from matclust.mscript.graphics.model.axes import Axes
     from matclust.mscript.graphics.model.scene import Scene
 
-    call = getattr(node, "expression", None) or getattr(node, "value", None)
-    axes = _looked_up(call.arguments[0], frame) if getattr(call, "arguments", None) else None  # type: ignore[union-attr]
+    arguments = arguments_of(node)
+    axes = _looked_up(arguments[0], frame) if arguments else None
     if not isinstance(axes, Axes):
         figure = frame.file.session.state(Scene).root["CurrentFigure"]
         axes = figure["CurrentAxes"] if hasattr(figure, "children") else None
@@ -136,7 +143,7 @@ class _Outline(NamedTuple):
 def _outline(value: v.Value) -> _Outline | None:
     if value is None:
         return None
-    if type(value) is np.ndarray:
+    if type(value) is np.ndarray:  # The commonest, in a loop that fills an array.
         return _Outline(v.class_of(value), value.shape, 0)
     fields = value if type(value) is dict else getattr(value, "fields", ())
     return _Outline(v.class_of(value), v.shape_of(value), len(fields) if fields else 0)

@@ -183,7 +183,7 @@ SCRIPTS = {
     "appending once": """
         x = rand(1, 2); x = [x 1]; y = x; x = [x 2]; x(1) = 5; b = nonzeros(x);
         X = rand(2); X = [X; 5 6]; Y = X; X = [X; 7 8]; X(1, 1) = 9; v = X(:); v(2) = 0;""",
-    "dealing": "S(3).a = rand; S(2).G = 4; [S.G] = deal(0); [S.H] = deal('x');",
+    "dealing": "S(3).a = rand; S(2).G = 4; [S.G] = deal(0); c = {1, 2, 3}; [S.a] = deal(c{:});",
     "error as a value": "x = rand; ok = x < 2 || error('bad'); if x > 2, u = bsxfun(@plus); end",
     "declared twice": """
         global g; g = rand; y = f(2);

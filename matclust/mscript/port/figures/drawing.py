@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from matclust.mscript import syntax as s
 from matclust.mscript.port import kinds, toolbox
-from matclust.mscript.port.code import Code, NotMatplotlib, call, py, statements, tried
+from matclust.mscript.port.code import Code, NotMatplotlib, call, need, py, statements, tried
 from matclust.mscript.port.fallback import library_arguments
 from matclust.mscript.port.figures import layout, plots, properties
-from matclust.mscript.port.figures.styles import Drawing, label, need
+from matclust.mscript.port.figures.styles import Drawing, label
 from matclust.mscript.port.handles import Handles
 from matclust.mscript.port.kinds import Kind
 from matclust.mscript.port.watching import is_graphics
@@ -26,16 +28,8 @@ class Figures(Handles):
     """Translates what concerns figures, for a port that draws with matplotlib."""
 
     def _drawing(self) -> Drawing:
-        return Drawing(
-            self.record.events[self.statement],
-            self.once,
-            self.project.helper,
-            lambda code: self.record.shape(code.source),
-            self.left_out,
-        )
-
-    def graphics_property(self, handle: Code, name: Code, seen: Kind) -> Code:
-        return properties.get(None, handle, name)
+        events = self.record.events[self.statement]
+        return Drawing(events, self.once, self.helper, self.record.shape, self.left_out)
 
     def set_property(self, target: s.Field, value: Code) -> Code:
         """``handle.name = value``."""
@@ -61,13 +55,13 @@ class Figures(Handles):
         if target and (found := self._on_other_object(name, target, args)):
             return [found]
         is_chart = name in plots.CHARTS or self.place(self.statement) in self.project.style.charts
-        start, known = len(self.prelude or []), len(self.left_out)
-        try:
-            need(not (is_chart and self._can_be_chart(name, target, args, n)))
+        if not self._can_be_chart(name, target, args, n):
             return self._in_matplotlib(name, target, args, seen, drawing)
-        except NotMatplotlib:
-            need(self._can_be_chart(name, target, args, n))
-        del (self.prelude or [])[start:], self.left_out[known:]
+        if not is_chart:
+            lines, styles = len(self.prelude or []), len(self.left_out)
+            with suppress(NotMatplotlib):
+                return self._in_matplotlib(name, target, args, seen, drawing)
+            del (self.prelude or [])[lines:], self.left_out[styles:]  # Undo the attempt.
         return [self._chart(name, args, drawing.events)]
 
     def _in_matplotlib(
@@ -77,8 +71,8 @@ class Figures(Handles):
             return self._by_toolbox(name, axes, args, seen, drawing.events)
         idiom = plots.PLOTS.get(name) or layout.LAYOUT.get(name)
         need(name == "legend" or not any(arg.is_list for arg in args))
-        code = tried(idiom, [drawing, *args])
-        need(code and len(seen) == 1)
+        code = need(tried(idiom, [drawing, *args]))
+        need(len(seen) == 1)
         for line in self._room(name, drawing.events):
             self._before(properties.aimed(line, axes))
         code = properties.aimed(code, axes)
@@ -92,9 +86,8 @@ class Figures(Handles):
         self, name: str, axes: Code | None, args: list[Code], seen: list[Kind], events: set[str]
     ) -> list[Code]:
         """matclust's own pictures replace what is there, unless they are given axes."""
-        found = toolbox.toolbox_call(name, args, seen)
-        need(found and not events >= {"added", "replaced"})
-        assert found is not None
+        found = need(toolbox.toolbox_call(name, args, seen))
+        need(not events >= {"added", "replaced"})  # One line of Python cannot do both.
         if axes or "added" in events:
             need(name == "gscatter" or (name == "dendrogram" and "added" not in events))
             found[0].tree.args.insert(0, (axes or py("plt.gca()")).tree)
@@ -103,8 +96,9 @@ class Figures(Handles):
         return found
 
     def _before(self, line: Code) -> None:
-        need(self.prelude is not None)
-        self.prelude.append(line)  # type: ignore[union-attr]
+        if self.prelude is None:
+            raise NotMatplotlib
+        self.prelude.append(line)
 
     @staticmethod
     def _room(name: str, events: set[str]) -> list[Code]:
@@ -150,9 +144,9 @@ class Figures(Handles):
         statement = self.statement
         if not isinstance(statement, s.Assign):
             return not isinstance(statement, s.Evaluate)
-        names = [s.root_name(target) for target in statement.targets]
-        if len(names) != 1 or not isinstance(statement.targets[0], s.Name):
+        target, *others = statement.targets
+        if others or not isinstance(target, s.Name):
             return True
-        uses = self.flow.variable(statement, names[0] or "").uses
+        uses = self.flow.variable(statement, target.name).uses
         is_layout = "tiledchartlayout" in self.record.kind(statement.value).names
         return bool(uses) and not is_layout

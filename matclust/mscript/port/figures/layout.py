@@ -12,9 +12,9 @@ from typing import Any
 from matclust.mscript import syntax as s
 from matclust.mscript.graphics import COSMETIC_FUNCTIONS
 from matclust.mscript.port import kinds
-from matclust.mscript.port.code import Code, call, count, dotted, listed, plus, py, statements
+from matclust.mscript.port.code import Code, call, count, listed, need, plus, py, statements
 from matclust.mscript.port.figures import properties, styles
-from matclust.mscript.port.figures.styles import Drawing, label, need, pairs_in
+from matclust.mscript.port.figures.styles import Drawing, label, pairs_in
 from matclust.mscript.port.idioms.text import joined
 
 AXES, FIGURE = kinds.handle("axes"), kinds.handle("figure")
@@ -22,16 +22,10 @@ NO_EFFECT = ("hold", "drawnow", "shg", "refresh", *COSMETIC_FUNCTIONS.split())
 LOOKS = ("shading", "alpha", "colororder", "linkaxes", "fontsize", "fontname", "subtitle")
 _COLORMAPS = """gray jet hot cool hsv bone copper turbo pink spring summer autumn winter flag
     prism""".split()
-COLOUR_TABLES = (
-    *_COLORMAPS,
-    "lines",
-    "parula",
-    "white",
-    "sky",
-    "colorcube",
-    "redgreencmap",
-    "redbluecmap",
-)
+COLOUR_TABLES = [*_COLORMAPS, *"lines parula white sky colorcube redgreencmap redbluecmap".split()]
+_LEGEND_KEYWORDS = {"location": "loc", "fontsize": "fontsize", "numcolumns": "ncols"}
+_LEGEND_OPTIONS = """location fontsize numcolumns orientation interpreter box fontname fontweight
+    autoupdate textcolor color edgecolor""".split()
 _PLACES = {
     **dict.fromkeys(("ne", "northeast"), "upper right"),
     **dict.fromkeys(("nw", "northwest"), "upper left"),
@@ -93,12 +87,12 @@ def _subplot(drawing: Drawing, *args: Code) -> Code:
 def _tiledlayout(drawing: Drawing, rows: Code, columns: Code, *pairs: Code) -> Code:
     need(rows.is_number and columns.is_number)
     drawing.options(pairs, {})
-    tiles = dotted(drawing.helper("tiles"))
+    tiles = drawing.helper("tiles")
     return py("_0 = iter(plt.GridSpec(_1, _2))", tiles, count(rows), count(columns))
 
 
 def _nexttile(drawing: Drawing) -> Code:
-    return py("plt.subplot(next(_0))", dotted(drawing.helper("tiles"))).of(AXES)
+    return py("plt.subplot(next(_0))", drawing.helper("tiles")).of(AXES)
 
 
 def _label(function: str, drawing: Drawing, text: Code, *pairs: Code) -> Code:
@@ -113,8 +107,7 @@ def _legend(drawing: Drawing, *args: Code) -> Code:
     if words == ["boxoff"]:
         drawing.leave_out("boxoff")
         return statements()
-    is_option = [word in properties.LEGEND_OPTIONS for word in words]
-    end = is_option.index(True) if True in is_option else len(args)
+    end = next((place for place, word in enumerate(words) if word in _LEGEND_OPTIONS), len(args))
     labels, pairs = [x for x in args[:end] if x.value != "show"], args[end:]
     if not labels and pairs and "a legend" in drawing.events:
         legend = py("plt.gca().get_legend()").of(kinds.handle("legend"))
@@ -128,9 +121,7 @@ def _legend(drawing: Drawing, *args: Code) -> Code:
         given.append(_as_list(labels[0]))
     elif labels:
         given.append([x if x.is_list else label(x, pairs) for x in labels])
-    keywords = drawing.options(
-        pairs, {"location": "loc", "fontsize": "fontsize", "numcolumns": "ncols"}
-    )
+    keywords = drawing.options(pairs, _LEGEND_KEYWORDS)
     if (place := keywords.pop("loc", None)) in _OUTSIDE:
         keywords["loc"], keywords["bbox_to_anchor"] = _OUTSIDE[place]
     elif place:
@@ -209,6 +200,7 @@ def _saveas(drawing: Drawing, figure: Code, file: Code, form: Code | None = None
 
 
 def _print(drawing: Drawing, *args: Code) -> Code:
+    """Of the switches, -dpng gives the format and -r300 the resolution."""
     switches = {str(x.value)[1]: x.value[2:] for x in args if str(x.value).startswith(("-d", "-r"))}
     figures = [x for x in args if x.cls == "handle"]
     files = [x for x in args if x.cls != "handle" and not str(x.value).startswith("-")]
@@ -217,15 +209,11 @@ def _print(drawing: Drawing, *args: Code) -> Code:
     return _saved(figures[0] if figures else None, files[0], switches.get("d"), **keywords)
 
 
-def _fixed(template: str, result: kinds.Kind, drawing: Drawing) -> Code:
-    return py(template).of(result)
-
-
 def _property(name: str, drawing: Drawing, value: Code | None = None) -> Code:
     """A function such as ``xlim``, which gets or sets one property of the current axes."""
     axes = py("plt.gca()").of(AXES)
     if value is None:
-        return properties.get(drawing, axes, py("_0", name))
+        return properties.get(axes, py("_0", name))
     return properties.set_(drawing, axes, py("_0", name), value)
 
 
@@ -241,12 +229,13 @@ LAYOUT: dict[str, Callable[..., Code]] = {
         for function, ending in _PROPERTY_ENDINGS.items()
     },
     **dict.fromkeys(("caxis", "clim"), partial(_property, "clim")),
-    **{name: partial(_fixed, f"plt.{name}()", kinds.UNKNOWN) for name in ("clf", "cla")},
-    "gca": partial(_fixed, "plt.gca()", AXES),
-    "gcf": partial(_fixed, "plt.gcf()", FIGURE),
+    "cla": lambda drawing: py("plt.cla()"),
+    "clf": lambda drawing: py("plt.clf()"),
+    "gca": lambda drawing: py("plt.gca()").of(AXES),
+    "gcf": lambda drawing: py("plt.gcf()").of(FIGURE),
     "close": lambda drawing, *args: call("plt.close", *args[:1]),
     "set": properties.set_,
-    "get": properties.get,
+    "get": lambda drawing, handle, name: properties.get(handle, name),
     "axis": _axis,
     "box": _box,
     "colorbar": _colorbar,

@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 
 from matclust.mscript.port import kinds
-from matclust.mscript.port.code import Code, call, dotted, listed, py, statements
+from matclust.mscript.port.code import Code, call, listed, need, py, statements
 from matclust.mscript.port.figures import styles
-from matclust.mscript.port.figures.styles import Drawing, label, line_style, need, split_options
+from matclust.mscript.port.figures.styles import Drawing, label, line_style, split_options
 
 # These replace what the axes hold, unless hold is on.
 REPLACING = """plot semilogx semilogy loglog scatter bar barh imagesc imshow fill plot3
@@ -25,7 +25,6 @@ CHARTS = """pareto heatmap confusionchart parallelcoords andrewsplot biplot boxp
     trisurf trimesh plotyy stem""".split()
 # These always add to what the axes hold.
 ADDING = ("line", "text", "patch", "rectangle", "viscircles", "xline", "yline")
-_BARS = {"facecolor": "color", "barwidth": "width"}
 
 
 def _data(arg: Code) -> Code:
@@ -35,9 +34,9 @@ def _data(arg: Code) -> Code:
 
 def _numbered(drawing: Drawing, y: Code) -> list[Code]:
     """x and y, where MATLAB numbers the points from 1."""
-    named = None if y.is_scalar else drawing.once(_data(y), "heights")
-    need(named)
-    return [py("np.arange(1, len(_0) + 1)", named), named]  # type: ignore[list-item]
+    need(not y.is_scalar)
+    named = need(drawing.once(_data(y), "heights"))
+    return [py("np.arange(1, len(_0) + 1)", named), named]
 
 
 def _plot(name: str, drawing: Drawing, *args: Code) -> Code:
@@ -53,7 +52,7 @@ def _plot(name: str, drawing: Drawing, *args: Code) -> Code:
         given[:1] = _numbered(drawing, plain[0])
     elif plain[0].is_vector and plain[1].layout == "matrix":
         # MATLAB plots the columns or the rows, whichever are as long as x.
-        is_by_columns = drawing.shape(plain[1])[0] == max(drawing.shape(plain[0]))
+        is_by_columns = drawing.shape(plain[1].source)[0] == max(drawing.shape(plain[0].source))
         given[1] = given[1] if is_by_columns else plain[1].then("_0.T")
     keywords = drawing.options(pairs, styles.LINE)
     is_hollow = any(isinstance(x, str) and set(x) & set("osD^v<>ph") for x in given)
@@ -93,7 +92,7 @@ def _scatter(drawing: Drawing, *args: Code) -> Code:
         elif arg.is_text:
             keywords["marker" if {"color", "c"} & {*keywords} else "color"] = arg
         elif arg.kind != kinds.EMPTY:
-            is_rgb = drawing.shape(arg) == (1, 3)
+            is_rgb = drawing.shape(arg.source) == (1, 3)
             keywords["s" if place == 0 else "color" if is_rgb else "c"] = _data(arg)
     keywords |= drawing.options(pairs, styles.POINTS | {"marker": "marker", "sizedata": "s"})
     return call("plt.scatter", *map(_data, plain[:2]), **keywords)
@@ -109,12 +108,12 @@ def _bars(name: str, drawing: Drawing, *args: Code) -> Code:
         keywords[thickness] = plain.pop()
     need(len(plain) in (1, 2) and all(x.is_number and x.is_vector for x in plain))
     given = [*map(listed, plain)] if len(plain) == 2 else _numbered(drawing, plain[0])
-    known = styles.FILL | _BARS | {"barwidth": thickness}
+    known = styles.FILL | {"facecolor": "color", "barwidth": thickness}
     return call(f"plt.{name}", *given, **keywords | drawing.options(pairs, known))
 
 
 def _fill(drawing: Drawing, x: Code, y: Code, colour: Code, *pairs: Code) -> Code:
-    need(x.is_vector and y.is_vector and (colour.is_text or drawing.shape(colour) == (1, 3)))
+    need(x.is_vector and y.is_vector and (colour.is_text or drawing.shape(colour.source) == (1, 3)))
     keywords = {"facecolor": styles.setting(colour), "edgecolor": "k"}
     keywords |= drawing.options(pairs, styles.FILL)
     return call("plt.fill", _data(x), _data(y), **keywords).of(kinds.handle("patch", "array"))
@@ -130,8 +129,8 @@ def _text(drawing: Drawing, *args: Code) -> Code:
         return call(function, *places, label(text, pairs), **keywords)
     need(all(place.is_vector for place in places))
     need(text.cls in ("cell", "chars", "string") and not text.is_scalar)
-    names = [dotted(drawing.helper(f"label_{x}")) for x in ["x", "y", "z"][: len(places)]]
-    names.append(dotted(drawing.helper("label")))
+    names = [drawing.helper(f"label_{x}") for x in ["x", "y", "z"][: len(places)]]
+    names.append(drawing.helper("label"))
     each = call("zip", *map(listed, [*places, text]), strict=True)
     return py("for _0 in _1: _2", tuple(names), each, call(function, *names, **keywords))
 
@@ -155,8 +154,8 @@ def _limits(limits: Code) -> dict[str, Any]:
 
 
 def _imagesc(drawing: Drawing, x: Code, limits: Code | None = None) -> Code:
-    named = drawing.once(_data(x), "image")
-    need(x.is_true_matrix and named)
+    need(x.is_true_matrix)
+    named = need(drawing.once(_data(x), "image"))
     extent = py("(0.5, _0.shape[1] + 0.5, len(_0) + 0.5, 0.5)", named)
     colours = _limits(limits) if limits else {}
     return call("plt.imshow", named, aspect="auto", extent=extent, **colours)

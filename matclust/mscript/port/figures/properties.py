@@ -6,13 +6,11 @@ import ast
 from typing import Any
 
 from matclust.mscript.port import kinds
-from matclust.mscript.port.code import Code, call, listed, py, statements
+from matclust.mscript.port.code import Code, call, listed, need, py, statements
 from matclust.mscript.port.figures import styles
-from matclust.mscript.port.figures.styles import Drawing, completed, label, need, pairs_in
+from matclust.mscript.port.figures.styles import Drawing, completed, label, pairs_in
 from matclust.mscript.port.kinds import kind
 
-LEGEND_OPTIONS = """location fontsize numcolumns orientation interpreter box fontname fontweight
-    autoupdate textcolor color edgecolor""".split()
 _FOR_EACH_AXIS = {
     "?lim": "_0.set_?lim(_1)",
     "?tick": "_0.set_?ticks(_1)",
@@ -70,10 +68,8 @@ def type_of(handle: Code) -> str:
 
 def set_(drawing: Drawing, handle: Code, *pairs: Code) -> Code:
     """``set(handle, name, value, ...)``."""
-    is_default = handle.value == 0 and all(
-        x.lower().startswith("default") for x, _ in pairs_in(pairs)
-    )
-    need(handle.cls == "handle" or is_default)
+    are_defaults = all(name.lower().startswith("default") for name, _ in pairs_in(pairs))
+    need(handle.cls == "handle" or (handle.value == 0 and are_defaults))
     graphics_type, lines, others = type_of(handle), [], []
     setters = {} if "array" in handle.seen.names else _SETTERS.get(graphics_type, {})
     for name, value in pairs_in(pairs):
@@ -110,12 +106,11 @@ def _set_one(drawing: Drawing, template: str, handle: Code, name: str, value: Co
     return [] if (name, new) == ("box", True) else [py(template, handle, new)]
 
 
-def get(drawing: Drawing | None, handle: Code, name: Code) -> Code:
+def get(handle: Code, name: Code) -> Code:
     """``get(handle, name)``, or ``handle.name``."""
     getters = _GETTERS.get(type_of(handle), {})
-    found = getters.get(str(name.value).lower())
-    need(found and "array" not in handle.seen.names)
-    template, result = found  # type: ignore[misc]
+    template, result = need(getters.get(str(name.value).lower()))
+    need("array" not in handle.seen.names)
     return py(template, handle).of(result)
 
 
@@ -125,6 +120,8 @@ _SHORTER["tick_params"] = "tick_params"
 
 
 class _Retargeting(ast.NodeTransformer):
+    """Does the work of `aimed`."""
+
     def __init__(self, axes: Code | None) -> None:
         self.axes = axes
 

@@ -8,7 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from matclust.mscript.port.code import Code, NotMatplotlib, listed, py, settled
+from matclust.mscript import syntax as s
+from matclust.mscript.port.code import Code, listed, need, py, settled
 
 LINE = {name: name for name in ("color", "linewidth", "linestyle", "marker", "markersize")}
 LINE |= {name: name for name in ("markerfacecolor", "markeredgecolor")} | {"displayname": "label"}
@@ -34,30 +35,14 @@ _UNSEEN = re.compile(
 
 @dataclass
 class Drawing:
-    """One statement that draws.
+    """One statement that draws, and what its idiom may ask of the translator."""
 
-    Attributes
-    ----------
-    events
-        What it found in its axes, from the record.
-    once
-        Makes a value safe to write twice.
-    helper
-        Gives the name of a variable that only the port has.
-    shape
-        Gives the size that a value last had in the run.
-    left_out
-        Collects the properties that matplotlib is not given.
-    ticked
-        The axes, of x, y and z, whose ticks it has set.
-    """
-
-    events: set[str]
-    once: Callable[[Code, str], Code | None]
-    helper: Callable[[str], str]
-    shape: Callable[[Code], tuple[int, ...]]
-    left_out: list[str] = field(default_factory=list)
-    ticked: set[str] = field(default_factory=set)
+    events: set[str]  # What it found in its axes, from the record.
+    once: Callable[[Code, str], Code | None]  # Makes a value safe to write twice.
+    helper: Callable[[str], Code]  # Gives a variable that only the port has.
+    shape: Callable[[s.Node | None], tuple[int, ...]]  # Gives an expression's last size in the run.
+    left_out: list[str]  # Collects the properties that matplotlib is not given.
+    ticked: set[str] = field(default_factory=set)  # The axes, of x, y and z, whose ticks it set.
 
     def leave_out(self, name: object) -> None:
         """Go on without a property, if that changes no data."""
@@ -77,12 +62,6 @@ class Drawing:
             elif value.value not in ("auto", "flat"):
                 keywords[known[full_name]] = setting(value)
         return keywords
-
-
-def need(condition: object) -> None:
-    """Give up on matplotlib unless something holds."""
-    if not condition:
-        raise NotMatplotlib
 
 
 def pairs_in(args: Sequence[Code]) -> list[tuple[str, Code]]:

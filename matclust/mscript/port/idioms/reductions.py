@@ -86,10 +86,9 @@ def _reduce(name: str, x: Code, dim: Code | None = None, **keywords: Any) -> Cod
     x = numeric(x) if name in ("diff", "range") else x
     is_extreme = name in ("max", "min")
     layout, varies = (x.layout, x.kind.varies) if keeps_layout else (along.layout, False)
-    result = kind(
-        cls or (x.cls if is_extreme else "double"), layout, x.is_whole and not cls, varies
-    )
-    if name == "prod" and x.is_whole:
+    is_whole = x.is_whole and not cls
+    result = kind(cls or (x.cls if is_extreme else "double"), layout, is_whole, varies)
+    if name == "prod" and x.is_whole:  # Integers would overflow.
         keywords["dtype"] = py("float")
     if is_extreme and x.is_whole:  # It holds no NaN.
         function = name

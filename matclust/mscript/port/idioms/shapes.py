@@ -11,7 +11,6 @@ from matclust.mscript.port.code import (
     Idioms,
     Result,
     call,
-    callee,
     constant,
     count,
     flat,
@@ -35,8 +34,10 @@ _FILLED = {
 
 def shape_of(sizes: tuple[Code, ...]) -> tuple[object, str] | None:
     """NumPy's shape, and the layout, for arguments such as those of ``zeros``."""
-    if len(sizes) == 1 and (found := _shape_measured(sizes[0])):
-        return found
+    if not sizes:
+        return None, "scalar"
+    if len(sizes) == 1 and getattr(listed(sizes[0]).tree, "attr", "") == "shape":
+        return listed(sizes[0]), "matrix"  # It is the ``size(x)`` of a matrix.
     if len(sizes) == 1 and sizes[0].is_vector:
         items = getattr(listed(sizes[0]).tree, "elts", [])
         sizes = tuple(Code(item, sizes[0].kind.laid("scalar")) for item in items)
@@ -49,12 +50,6 @@ def shape_of(sizes: tuple[Code, ...]) -> tuple[object, str] | None:
     if rows.value == 1:
         return columns, "scalar" if columns.value == 1 else "row"
     return (rows, "column") if columns.value == 1 else ((rows, columns), "matrix")
-
-
-def _shape_measured(sizes: Code) -> tuple[object, str] | None:
-    """For the ``size(x)`` of a matrix, ``x.shape``."""
-    shape = sizes.tree.args[0] if callee(sizes) == "np.array" else None
-    return (shape, "matrix") if getattr(shape, "attr", "") == "shape" else None
 
 
 def _sizes(x: Code) -> list[Code] | None:
@@ -77,9 +72,8 @@ def _size(x: Code, dim: Code | None = None, nargout: int = 1) -> Result:
         return sizes[dim.value - 1] if dim.value in range(1, len(sizes) + 1) else None
     if nargout < 2:
         is_matrix = x.layout == "matrix" or x.cls == "table"
-        return py("np.array(_0)", py("_0.shape", x) if is_matrix else sizes).of(
-            kind("double", "row", True)
-        )
+        shape = py("_0.shape", x) if is_matrix else sizes
+        return call("np.array", shape).of(kind("double", "row", True))
     if nargout < len(sizes):  # The last output counts all the dimensions that are left.
         return [sizes[0], py("_0 * _1", *sizes[1:]).of(kinds.INTEGER)]
     return sizes + [constant(1)] * (nargout - len(sizes))
@@ -93,16 +87,17 @@ def _number_of(name: str, x: Code) -> Result:
         return py("np.size(_0) == 0", x).of(kinds.LOGICAL)
     if x.is_vector or x.cls == "char":
         number = call("len", x)
-    elif x.layout in ("matrix", "pages") and x.cls not in ("chars", "mixed"):
-        is_size = name != "length"
-        number = py("_0.size" if is_size else "max(_0.shape)", x)
-        if not is_size and (x.kind.varies or "empty" in x.kind.layouts):
-            return None  # The length of an empty matrix is 0.
-    else:
+    elif x.layout not in ("matrix", "pages") or x.cls == "chars":
         return None
-    return (
-        py("_0 == 0", number).of(kinds.LOGICAL) if name == "isempty" else number.of(kinds.INTEGER)
-    )
+    elif name != "length":
+        number = py("_0.size", x)
+    elif x.kind.varies or "empty" in x.kind.layouts:
+        return None  # The length of an empty matrix is 0.
+    else:
+        number = py("max(_0.shape)", x)
+    if name == "isempty":
+        return py("_0 == 0", number).of(kinds.LOGICAL)
+    return number.of(kinds.INTEGER)
 
 
 def _reshape(x: Code, *sizes: Code) -> Result:
@@ -134,7 +129,7 @@ def _repmat(x: Code, *sizes: Code) -> Result:
 
 def _filled(name: str, *sizes: Code) -> Result:
     one, template, cls = _FILLED[name]
-    found = shape_of(sizes) if sizes else (None, "scalar")
+    found = shape_of(sizes)
     return found and py(one if found[1] == "scalar" else template, found[0]).of(kind(cls, found[1]))
 
 

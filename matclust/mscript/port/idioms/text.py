@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from matclust.mscript.port import kinds
-from matclust.mscript.port.code import Code, Idioms, Result, call, constant, listed, py
+from matclust.mscript.port.code import Code, Idioms, Result, call, callee, constant, listed, py
 from matclust.mscript.port.fallback import oriented
 from matclust.mscript.port.kinds import kind
 from matclust.mscript.port.record import Record
@@ -18,9 +18,7 @@ def joined(parts: Sequence[Code]) -> Code:
     """Texts and numbers, end to end."""
     pieces: list[ast.expr] = []
     for part in parts:
-        tree = part.tree
-        if isinstance(tree, ast.Call) and getattr(tree.func, "id", "") == "str":
-            tree = tree.args[0]
+        tree = part.tree.args[0] if callee(part) == "str" else part.tree
         for piece in tree.values if isinstance(tree, ast.JoinedStr) else [tree]:
             if isinstance(piece, ast.Constant):
                 is_after_text = pieces and isinstance(pieces[-1], ast.Constant)
@@ -98,9 +96,8 @@ def _strjoin(texts: Code, delimiter: Code | None = None) -> Result:
     between = delimiter.value if delimiter else " "
     if not (texts.is_vector and isinstance(between, str)) or "\\" in between:
         return None
-    return py("_0.join(_1)", between, listed(texts)).of(
-        kind("string" if texts.cls == "string" else "char")
-    )
+    cls = "string" if texts.cls == "string" else "char"
+    return py("_0.join(_1)", between, listed(texts)).of(kind(cls))
 
 
 def _method(name: str, x: Code) -> Result:

@@ -48,7 +48,7 @@ def _session_of(program: ModuleType) -> Session:
     """Each program that a check runs in this process starts afresh."""
     file = getattr(program, "__file__", None)
     new = Session(Path(file) if file else None, stdout=_StandardOutput())  # type: ignore[arg-type]
-    if program.__loader__:  # Those programs have none, and must leave no file behind.
+    if program.__loader__:  # A checked program has none, and must write no file once it is over.
         atexit.register(new.cleanup.close)
     return new
 
@@ -170,11 +170,6 @@ def _from_array(array: np.ndarray) -> v.Value:
     if items and all(type(item) is dict and item.keys() == items[0].keys() for item in items):
         return v.normal(v.StructArray(v.objects(items, array.shape), tuple(items[0])))
     return v.cell(items, array.shape)
-
-
-def as_integers(value: Any) -> Any:
-    """A plain number or array of positions as integers."""
-    return value.astype(int) if isinstance(value, np.ndarray) else int(value)
 
 
 def called(function: v.Function | Callable[..., Any], args: Sequence[Any], nargout: int) -> Any:
