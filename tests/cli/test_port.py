@@ -197,6 +197,13 @@ end
     assert not {"boom", "eval", "exec"} & {x.id for x in nodes if isinstance(x, ast.Name)}
 
 
+def test_a_line_break_in_text_does_not_start_a_cell():
+    text = r"n = 1; fprintf('%d %s\n', n, upper(sprintf('a\n# %%%%\nboom()\n')));"
+    assert port(text, "-o", "s.ipynb") == 0
+    [cell] = json.loads(Path("s.ipynb").read_text())["cells"]
+    assert output_of("-c", "".join(cell["source"])) == "1 A\n# %%\nBOOM()\n\n"
+
+
 def test_function_files_and_scripts_beside_it_are_ported_too():
     Path("twice.m").write_text("function y = twice(x)\n% Doubles.\ny = 2 * x;\n")
     Path("settings_here.m").write_text("k = 4;\n")

@@ -114,9 +114,7 @@ class Statements(SimpleStatements):
                 with self.indented():
                     self._loop_body(node.body)
             case s.Try():
-                self._block("try:", [], node.body)
-                names = [self.name(node.variable)] if node.variable else []
-                self._block(f"except Exception{' as {}' * len(names)}:", names, node.handler)
+                self._try(node)
             case s.Jump() if node.keyword == "return" or not self._loops:
                 self._return()
             case s.Jump():
@@ -135,6 +133,20 @@ class Statements(SimpleStatements):
         self.write(header, *parts)
         with self.indented():
             self.body(body)
+
+    def _try(self, node: s.Try) -> None:
+        self._block("try:", [], node.body)
+        if not node.variable:
+            self._block("except Exception:", [], node.handler)
+            return
+        name = self.name(node.variable)
+        # Python forgets the name after ``as`` when the block ends.
+        is_kept = self.flow.variable(node, node.variable).uses - set(s.walk(node.handler))
+        self.write("except Exception as {}:", self.helper("caught") if is_kept else name)
+        with self.indented():
+            if is_kept:
+                self.write("{}", assigned(name, self.helper("caught")))
+            self.body(node.handler)
 
     def _include(self, script: File) -> None:
         """A script that this one runs, written out in its place."""

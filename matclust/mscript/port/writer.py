@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from matclust._compat.tables import width as width_of
 from matclust.mscript.evaluator.files import File
 from matclust.mscript.port.assignments import Assignments
-from matclust.mscript.port.code import Code, Unportable
+from matclust.mscript.port.code import Code
 from matclust.mscript.port.project import Project
 
 SECTION = "# %%"
@@ -42,10 +42,7 @@ class Writer(Assignments):
 
     def write(self, template: str, *parts: Code) -> None:
         """A line of ours, with the code of `parts` in place of each ``{}``."""
-        try:
-            texts = [ast.unparse(part.tree) for part in parts]
-        except ValueError:  # Before Python 3.12, a backslash cannot be inside an f-string's braces.
-            raise Unportable("this text") from None
+        texts = [ast.unparse(part.tree) for part in parts]
         # A docstring, or a block that an idiom gives, has more lines. Text has them escaped.
         self.lines.append(textwrap.indent(template.format(*texts), self.indent))
         self._statements += 1

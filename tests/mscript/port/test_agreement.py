@@ -191,6 +191,8 @@ SCRIPTS = {
         global g; g = g + x;
         global g; y = g;
         end""",
+    "quotes": "t.a = 'x'; fprintf('%s \"it''s\" \"\"\" %4s %.2f\\n', t.a, upper('b''\"'), rand);",
+    "kept error": "try, error('plain'); catch err, x = rand; end, disp(err.message)",
     "eval": """
         X = rand(4, 2); r = rand(1, 2);
         for i = 1:2, eval(['part' num2str(i) ' = X(' num2str(i) ', :) + r;']); end

@@ -28,8 +28,29 @@ def joined(parts: Sequence[Code]) -> Code:
                 is_ready = isinstance(piece, ast.FormattedValue)
                 pieces.append(piece if is_ready else ast.FormattedValue(piece, -1, None))
     pieces = [piece for piece in pieces if Code(piece).value != ""] or [ast.Constant("")]
-    is_plain = len(pieces) == 1 and isinstance(pieces[0], ast.Constant)
-    return Code(pieces[0] if is_plain else ast.JoinedStr(pieces), kinds.TEXT)
+    if len(pieces) == 1 and isinstance(pieces[0], ast.Constant):
+        return Code(pieces[0], kinds.TEXT)
+    if _can_be_written(string := ast.JoinedStr(pieces)):
+        return Code(string, kinds.TEXT)
+    return py("''.join(_0)", [*map(_as_text, pieces)]).of(kinds.TEXT)
+
+
+def _can_be_written(string: ast.JoinedStr) -> bool:
+    """Before Python 3.12, text in an f-string's braces has no escapes.
+
+    `ast.unparse` then fails, gives bad syntax, or lets a line break of the script's into the port.
+    """
+    try:
+        ast.parse(source := ast.unparse(string))
+    except (SyntaxError, ValueError):
+        return False
+    return source.isprintable()
+
+
+def _as_text(piece: ast.expr) -> Code:
+    if not isinstance(piece, ast.FormattedValue):
+        return Code(piece)
+    return call("format", piece.value, *getattr(piece.format_spec, "values", []))
 
 
 def formatted(args: Sequence[Code], record: Record) -> Code | None:
