@@ -189,7 +189,7 @@ def support_vectors(sample: Sample, given: dict[str, Value]) -> Fit:
     )
     kind = choice(given["KernelFunction"], "linear", "gaussian", "rbf", "polynomial")
 
-    def kernel(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    def gram(a: np.ndarray, b: np.ndarray) -> np.ndarray:
         check_size((len(a), len(b)), 24)
         products = a @ b.T / width**2
         if kind in ("gaussian", "rbf"):
@@ -197,13 +197,11 @@ def support_vectors(sample: Sample, given: dict[str, Value]) -> Fit:
         return products if kind == "linear" else (1 + products) ** to_int(given["PolynomialOrder"])
 
     limits = to_float(given["BoxConstraint"]) * len(x) * sample.class_weights().sum(axis=1)
-    multipliers, bias = _dual_solution(kernel(x, x), y, limits)
+    multipliers, bias = _dual_solution(gram(x, x), y, limits)
     used = abs(multipliers) > 1e-12 * limits
 
     def scores(rows: np.ndarray) -> np.ndarray:
-        return np.outer(
-            kernel((rows - centre) / scale, x[used]) @ multipliers[used] + bias, [-1, 1]
-        )
+        return np.outer(gram((rows - centre) / scale, x[used]) @ multipliers[used] + bias, [-1, 1])
 
     properties = {
         "Alpha": column(abs(multipliers[used])),
