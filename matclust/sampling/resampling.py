@@ -51,7 +51,10 @@ def _as_array(items: Any) -> Any:
         return items
     if isinstance(items, str):
         return np.array(list(items))
-    array = np.asanyarray(items)
+    try:
+        array = np.asanyarray(items)
+    except ValueError:  # Lists of unequal lengths stand for a cell array.
+        return np.fromiter(items, object)
     listed_text = array.dtype.kind == "U" and not isinstance(items, np.ndarray)
     return np.array(items, object) if listed_text else array
 

@@ -108,3 +108,9 @@ def test_one_number_is_the_first_of_an_array(draw):
     number = draw(0.3, 7)
     rng("default")
     assert number == draw(0.3, 7, 1, 2)[0, 0]
+
+
+def test_lists_of_unequal_lengths_are_drawn_whole():
+    lists = [[1], [2, 3], [4, 5, 6]]
+    [drawn, rows] = datasample(lists, 5)
+    assert drawn.tolist() == [lists[row - 1] for row in rows]
