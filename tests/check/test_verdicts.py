@@ -127,7 +127,13 @@ def test_a_planted_error_is_never_passed(seed):
     name = random.choice(sorted(results.keys() - {"X"}))
     wrong, place = results[name], random.integers(results[name].size)
     values = wrong[:, 2] if name == "Z" else wrong
-    is_extreme = wrong.flat[place] in (0, values.min(), values.max(), values[values > 0].min())
+    is_extreme = wrong.flat[place] in (
+        0,
+        values.flat[-1],
+        values.min(),
+        values.max(),
+        values[values > 0].min(),
+    )
     if name in ("T", "idx"):
         wrong.flat[place] = wrong.flat[place] % wrong.max() + 1
     else:

@@ -68,7 +68,9 @@ def _is_assigned(values: np.ndarray, wrong: np.ndarray) -> bool:
 def _are_extremes(ours: np.ndarray, wrong: np.ndarray, role: str) -> bool:
     """Whether the wrong places are those of the zeros, or of the least or the greatest values."""
     if role == "tree":
-        ours, wrong = ours[:, 2:], wrong[:, 2:] * (not wrong[:, :2].any())
+        if wrong[:, :2].any() or not wrong[:-1].any():  # The last merge need not be the highest.
+            return not wrong[:, :2].any()
+        ours, wrong = ours[:, 2:], wrong[:, 2:]
     odd, rest = ours[wrong], ours[~wrong & (ours != 0) & ~np.isnan(ours)]
     if not odd.size or not rest.size:
         return False

@@ -59,15 +59,18 @@ def _search(sources: Sources, name: str, Z: np.ndarray) -> Finding | None:
             if found.cause in ("equal", "rounding"):
                 return Finding(MATCH, "tree", call, found, "", source.inputs)
             near, finding = max(promise, _share_of_heights(Z, ours)), close_to(call)
+            reference = Reference(Z, single=ours.itemsize == 4)
             fault = Finding(DIFFERS, "tree", call, found, inputs=source.inputs, result=ours)
             if found.cause == "tie" and tree and best < 3 and _is_valid(Z, tree, source, method):
                 # Distances that were not saved may have had other last bits, and so other ties.
-                if isinstance(source, Saved) or source.table.saved:
+                if isinstance(source, Saved) or (source.table.saved and is_whole(source.table.X)):
                     note = "MATLAB's tree also merges a closest pair at every step."
                     near, finding = 3, fault._replace(note=note)
-            elif is_wrong_result(Reference(Z, single=ours.itemsize == 4), as_table(ours), "tree"):
+            elif is_wrong_result(reference, as_table(ours), "tree"):
                 found = found if found.cause == "different" else compare(Z, ours, Kind="values")
                 near, finding = 2, fault._replace(comparison=found)
+            elif np.count_nonzero(reference.wrong(as_table(ours))) == 1:
+                near = 2.5  # It has an innocent reading, and another method may be two values off.
             if near >= 0.5 and near > best:
                 best, nearest = near, finding
             if found.cause != "tie":

@@ -184,7 +184,9 @@ class Pairing:
             is_known_slip = found.cause in ("divisor", "flipped")
             is_namesake = spelling(key_of(ours.name)) == spelling(name)
             is_in_its_place = ours is self.likeliest(name) and self._inputs_agree(theirs, ours)
-            if is_known_slip or is_namesake or (is_last_result and is_in_its_place):
+            sides = self.script.reads[theirs.place], self.port.reads[ours.place]
+            are_scores = ours is self.likeliest(name) and all(x & {"zscore", "std"} for x in sides)
+            if is_known_slip or is_namesake or are_scores or (is_last_result and is_in_its_place):
                 self.partners[name], self.results[name] = ours.name, found
                 return
 

@@ -47,7 +47,6 @@ def trace_script(
     path: str | os.PathLike[str],
     observer: Observer | None = None,
     seed: int = 0,
-    lang: str = "en",
     run: Callable[[ScriptTrace], None] | None = None,
 ) -> ScriptTrace:
     """Run a script from ``rng(seed)``, and undo its writes. `observer` is also shown the run.
@@ -57,9 +56,7 @@ def trace_script(
     """
     trace = ScriptTrace(seed=seed)
     recorder = _Recorder(trace, observer)
-    trace.session = session = Session(
-        Path(path), lang=lang, stdout=io.StringIO(), observer=recorder
-    )
+    trace.session = session = Session(Path(path), stdout=io.StringIO(), observer=recorder)
     with undoing_writes(), redirect_stderr(io.StringIO()):
         run(trace) if run else run_file(session)
     recorder.finish()
