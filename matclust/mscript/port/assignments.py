@@ -70,22 +70,34 @@ class Assignments(Stores):
         """An idiom, which has an expression for each output."""
         pairs = [(x, y) for x, y in zip(node.targets, results, strict=False) if s.root_name(x)]
         lines = [line for target, value in pairs for line in self.store(node, target, value)]
-        if len(lines) < 2 or not all(isinstance(line.tree, ast.Assign) for line in lines):
-            return lines
+        read = {x.name for x in s.walk(node.value) if isinstance(x, s.Name)}
+        is_swap = any(s.root_name(target) in read for target, _ in pairs[:-1])
+        are_plain = all(isinstance(line.tree, ast.Assign) for line in lines)
+        if len(pairs) < 2 or not (are_plain and all(isinstance(x, s.Name) for x, _ in pairs)):
+            return self._through_outputs(node, pairs) if is_swap else lines
         targets = tuple(Code(line.tree.targets[0]) for line in lines)
         values = tuple(Code(line.tree.value) for line in lines)
-        names = {s.root_name(target) for target, _ in pairs}
-        is_reused = any(getattr(x, "name", None) in names for x in s.walk(node.value))
-        for part in [] if is_reused else ast.walk(values[1].tree):
-            if isinstance(part, ast.Compare) and part.comparators[0] is values[0].tree:
-                part.comparators[0] = targets[0].tree  # The first output need not be found again.
-        if not all(isinstance(target, s.Name) for target, _ in pairs):
-            return lines
         texts = [ast.unparse(value.tree) for value in values]
         array = texts[1].removesuffix(".shape[1]")
         if texts == [f"len({array})", *(f"{array}.shape[{i}]" for i in range(1, len(results)))]:
             return [assigned(targets, py("_0.shape", values[0].tree.args[0]))]
-        return [assigned(targets, values)] if is_reused else lines
+        if is_swap:
+            return [assigned(targets, values)]
+        for part in ast.walk(values[1].tree):
+            if isinstance(part, ast.Compare) and part.comparators[0] is values[0].tree:
+                part.comparators[0] = targets[0].tree  # The first output need not be found again.
+        return lines
+
+    def _through_outputs(
+        self, node: s.Assign, pairs: list[tuple[s.Expression, Code]]
+    ) -> list[Code]:
+        """``[x(i), x(j)] = deal(x(j), x(i))``: every value is read before any is assigned."""
+        reads, stores = [], []
+        for number, (target, value) in enumerate(pairs, 1):
+            output = self.helper(f"output{number}")
+            reads.append(assigned(output, self.unshared(value, will_change=True)))
+            stores += self.store(node, target, replace(output, kind=value.kind, is_copy=True))
+        return reads + stores
 
     def _unpacking(self, node: s.Assign, results: list[Code]) -> list[Code]:
         """The outputs of one call, each of which is then given the form that its target needs."""

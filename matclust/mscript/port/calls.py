@@ -23,10 +23,8 @@ from matclust.mscript.port.code import (
     tried,
 )
 from matclust.mscript.port.fallback import (
-    library_arguments,
-    library_call,
     library_name,
-    library_result,
+    library_outputs,
     oriented,
 )
 from matclust.mscript.port.figures.drawing import Figures, is_drawing
@@ -117,6 +115,10 @@ class Calls(Figures):
         variable = self.name(name)
         if self.function and name in self.function.parameters:
             return py("_0 is not None", variable).of(kinds.LOGICAL)
+        starts = (each[name] for each in self.flow.started.values() if name in each)
+        if any(self.flow.defined[start].is_changed for start in starts):
+            # The port makes it empty ahead of the line that first assigns to a part of it.
+            return py("len(locals().get(_0, [])) > 0", variable.tree.id).of(kinds.LOGICAL)
         return py("locals().get(_0) is not None", variable.tree.id).of(kinds.LOGICAL)
 
     def _workspace(self, reader: s.Node) -> Code:
@@ -139,7 +141,7 @@ class Calls(Figures):
                 self.project.has_figures = True
         variables = self._workspace(source)
         keywords = {"variables": variables} if variables.tree.keys else {}
-        return self._library_outputs("eval", args, seen, n, **keywords)
+        return library_outputs("eval", args, seen, n, **keywords)
 
     def _struct(self, args: list[Code], seen: Kind) -> Code | None:
         names, values = args[::2], args[1::2]
@@ -241,14 +243,4 @@ class Calls(Figures):
             seen = [kind("double", "row") if is_row else _USUAL_RESULTS[name]] * len(seen)
         elif seen[0] == kinds.UNKNOWN and name in ("eig", "svd") and n > 1:
             seen = [kind("double", "matrix")] * n
-        return self._library_outputs(name, self.for_library(args), seen, n, **keywords)
-
-    @staticmethod
-    def _library_outputs(
-        name: str, args: list[Code], seen: list[Kind], n: int, **keywords: Any
-    ) -> list[Code]:
-        function = library_name(name)
-        if n == 1:
-            return [library_call(function.removeprefix("matlab."), args, seen[0], **keywords)]
-        result = call(function, *library_arguments(name, args), **keywords)
-        return [result.of(library_result(name, *each)) for each in enumerate(seen)]
+        return library_outputs(name, self.for_library(args), seen, n, **keywords)

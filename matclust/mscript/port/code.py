@@ -278,7 +278,7 @@ def matrix(code: Code) -> Code:
     if not code.is_vector:
         return code
     drawn = method_call(code.tree, "ravel")
-    if drawn and callee(drawn) in ("rand", "randn"):  # It was 2-D before its `ravel`.
+    if drawn and callee(drawn) in ("rand", "randn", "randi"):  # It was 2-D before its `ravel`.
         return drawn.of(code.kind.laid("matrix"))
     template = "_0[:, np.newaxis]" if code.layout == "column" else "_0[np.newaxis]"
     return code.then(template, layout="matrix")

@@ -10,7 +10,6 @@ from matclust.mscript.port import signatures
 from matclust.mscript.port.code import Code, assigned, call, dotted, empty, py
 from matclust.mscript.port.flow import nested_functions
 from matclust.mscript.port.kinds import kind
-from matclust.mscript.port.project import mentions
 from matclust.mscript.port.statements import Statements
 from matclust.mscript.port.writer import comment_lines
 
@@ -86,7 +85,7 @@ class Definition(Statements):
             if found := signatures.tested_parameter(function, node):
                 counts.append(names.index(found[0]))
         # What a handle's callers pass is not known.
-        asks_what_it_got = mentions(function, "nargin") or mentions(function, "exist")
+        asks_what_it_got = signatures.mentions(function, "nargin", "exist")
         return 0 if asks_what_it_got and function in self.project.handled else min(counts)
 
     def _constant(self, default: s.Expression | None) -> Code:

@@ -43,11 +43,7 @@ def oriented(code: Code) -> Code:
         has_fixed_form = code.is_number or code.cls in CONTAINERS
         is_array = has_fixed_form or "scalar" not in code.kind.layouts
         code = matrix(code) if is_array else code.then("np.atleast_2d(_0)")
-    return _cells_of_structs(code)
-
-
-def _cells_of_structs(code: Code) -> Code:
-    """Marked as a cell array, if it would be taken for a struct array."""
+    # An array of dicts would be taken for a struct array.
     holds_structs = ("{}", "struct") in code.kind.inside | code.seen.inside
     return code.then("matlab.cells(_0)") if holds_structs and code.cls == "cell" else code
 
@@ -76,7 +72,18 @@ def library_name(name: str) -> str:
     return f"matlab.{name}" if is_free else f"matlab.{name}_"
 
 
-def library_result(name: str, place: int, seen: Kind) -> Kind:
+def library_outputs(
+    name: str, args: list[Code], seen: list[Kind], n: int, **keywords: Any
+) -> list[Code]:
+    """A call, for `n` outputs, of a function that the script names."""
+    function = library_name(name)
+    if n == 1:
+        return [library_call(function.removeprefix("matlab."), args, seen[0], **keywords)]
+    result = call(function, *library_arguments(name, args), **keywords)
+    return [result.of(_result(name, *each)) for each in enumerate(seen)]
+
+
+def _result(name: str, place: int, seen: Kind) -> Kind:
     """The kind of one output of a function of `matclust.matlab`."""
     return replace(seen, fractional=False) if place in WHOLE_OUTPUTS.get(name, ()) else seen
 
@@ -85,7 +92,7 @@ def library_call(name: str, args: Sequence[Code], seen: Kind, **keywords: Any) -
     """A call of the runner's own function, which serves wherever there is no idiom."""
     if name in _TELL_STRINGS_FROM_CHAR:
         args = [flat(x) if x.cls == "string" and x.is_scalar else x for x in args]
-    given, seen = library_arguments(name, args), library_result(name, 0, seen)
+    given, seen = library_arguments(name, args), _result(name, 0, seen)
     if name in _SIZED_BY_VALUES and seen.cls == "double" and seen.layout in VECTORS:
         seen |= Kind(layouts=frozenset(["scalar"]))
     if seen.layout == "matrix" and (len(seen.layouts) > 1 or name in _SIZED_BY_VALUES):

@@ -36,7 +36,7 @@ class Port:
 def translate(main: File, record: Record, style: Style) -> Port:
     """Port a script. If its figures cannot all use matplotlib, the runner draws them."""
     project = Project(main, record, style)
-    text = None
+    text = ""
     try:
         # A variable's kind may widen at a later line, or in a caller, so repeat until none does.
         for _ in range(_MOST_PASSES):
@@ -47,7 +47,7 @@ def translate(main: File, record: Record, style: Style) -> Port:
     except NotMatplotlib:
         return translate(main, record, replace(style, matplotlib=False))
     return Port(
-        _formatted(_completed(text or "", project)),
+        _formatted(_completed(text, project)),
         dict(sorted(project.unported.items())),
         sorted(project.never_ran),
         sorted(project.shape_dependent),

@@ -158,9 +158,3 @@ class Project:
             is_free = what not in _RESERVED and what not in self._called
             self._names[what] = what if is_free else self.fresh(f"{what}_")
         return self._names[what]
-
-
-def mentions(function: s.FunctionDefinition, name: str) -> bool:
-    """Whether a function's own body has a name."""
-    nodes = s.walk(function.body, into_functions=False)
-    return any(isinstance(node, s.Name) and node.name == name for node in nodes)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from matclust.mscript import syntax as s
 from matclust.mscript.port.code import Code, Unportable, is_attribute
-from matclust.mscript.port.project import mentions
 
 # For ``nargin OP n``: what to add to n for the parameter's number, and whether it was given.
 _TESTS = {"<": (0, False), "<=": (1, False), ">": (1, True), ">=": (0, True)}
@@ -27,6 +26,12 @@ def positional(function: s.FunctionDefinition) -> list[str]:
     """The parameters that take one argument each."""
     others = {"varargin", *(node.name for node in declared(function) if node.option)}
     return [name for name in function.parameters if name not in others]
+
+
+def mentions(function: s.FunctionDefinition, *names: str) -> bool:
+    """Whether a function's own body has one of some names."""
+    nodes = s.walk(function.body, into_functions=False)
+    return any(isinstance(node, s.Name) and node.name in names for node in nodes)
 
 
 def counts_outputs(function: s.FunctionDefinition) -> bool:

@@ -58,11 +58,12 @@ class SimpleStatements(Writer):
     def _evaluate(self, node: s.Evaluate) -> None:
         self.prelude = []
         name, called = called_name(node), self.called(node.expression)
+        has_no_effect = name in _NO_EFFECT or (name == "close" and not self._statements)
         if called and self.project.user_function(self.file, called[0]):
             self._answer(node, self.calls(node.expression, *called, 0)[0])
         elif called and name == "load":
             self._load(node, self.values(called[1]))
-        elif called and (name in _NO_EFFECT or (name == "close" and self._is_at_start())):
+        elif called and has_no_effect:
             pass
         elif isinstance(node.expression, s.Name) and not called:
             self._echo(name, self.value(node.expression), node.echo)
@@ -111,9 +112,6 @@ class SimpleStatements(Writer):
         for name, setter in self.flow.fetched.get(node, {}).items():
             value = library_call("eval", [constant(name)], self.record.kind(setter, name))
             self._emit(*self.store(node, s.Name(node.line, name), value))
-
-    def _is_at_start(self) -> bool:
-        return self.function is None and not self._depth and not self._statements
 
     def _echo(self, name: str, value: Code, is_asked: bool) -> None:
         if is_asked and not self.has_artist(value):

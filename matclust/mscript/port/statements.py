@@ -129,15 +129,15 @@ class Statements(SimpleStatements):
         self.body(body)
         self._loops -= 1
 
-    def _block(self, header: str, parts: list[Code], body: list[s.Statement]) -> None:
+    def _block(self, body: list[s.Statement], header: str, *parts: Code) -> None:
         self.write(header, *parts)
         with self.indented():
             self.body(body)
 
     def _try(self, node: s.Try) -> None:
-        self._block("try:", [], node.body)
+        self._block(node.body, "try:")
         if not node.variable:
-            self._block("except Exception:", [], node.handler)
+            self._block(node.handler, "except Exception:")
             return
         name = self.name(node.variable)
         # Python forgets the name after ``as`` when the block ends.
@@ -159,9 +159,9 @@ class Statements(SimpleStatements):
         tests = [self._test(node, each.test) if each.test else None for each in node.branches]
         for place, (test, branch) in enumerate(zip(tests, node.branches, strict=True)):
             if test:
-                self._block("elif {}:" if place else "if {}:", [test], branch.body)
+                self._block(branch.body, "elif {}:" if place else "if {}:", test)
             else:  # A switch may have nothing but ``otherwise``.
-                self._block("else:" if place else "if True:", [], branch.body)
+                self._block(branch.body, "else:" if place else "if True:")
 
     def _test(self, node: s.If | s.Switch, test: s.Expression) -> Code:
         if isinstance(node, s.If):

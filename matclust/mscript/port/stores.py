@@ -37,7 +37,7 @@ class Stores(Calls):
         root = target
         while isinstance(root, (s.Index, s.Field)):
             root = root.base
-        after, grew = self.record.kind(root), self._grew(root)
+        after, grew = self.record.kind(root), "grew" in self.record.events[root]
         if not grew and variable.kind.layouts:
             after = Kind(after.classes, inside=after.inside, names=after.names)
         is_fractional = value.kind.fractional and value.kind != kinds.EMPTY
@@ -55,9 +55,6 @@ class Stores(Calls):
             need(not self.has_artist(base, value))
             return [self._general_store(base, target, value)]
         return lines
-
-    def _grew(self, part: s.Expression) -> bool:
-        return "grew" in self.record.events[part]
 
     def _native(
         self, base: Code, target: s.Expression, value: Code, variable: Variable, room: list[Code]
@@ -91,7 +88,7 @@ class Stores(Calls):
         if is_numeric:
             kept = listed(indexing.fitted(value, place))
             place = _by_mask(array, subs, value) or place
-        if self._grew(target.base) and target not in self.preallocated:
+        if "grew" in self.record.events[target.base] and target not in self.preallocated:
             kept = self._make_room_for(array, subs, kept, room)
         is_in_place = place.is_number and (place.is_scalar or not place.is_copy)
         return updated(place, kept) if is_in_place else assigned(place, kept)
@@ -135,7 +132,7 @@ class Stores(Calls):
         if not is_one or array.cls != ("cell" if part.braces else "structs"):
             raise _NoIdiom
         has_new_field = "new field" in self.record.events[part.base]
-        if self._grew(part.base) or has_new_field:
+        if has_new_field or "grew" in self.record.events[part.base]:
             if part.braces or len(subs) > 1 or not array.is_vector or _moves(array, subs):
                 raise _NoIdiom
             names = [self.value(field)] if has_new_field and field else []

@@ -31,7 +31,7 @@ class Writer(Assignments):
 
     def __init__(self, project: Project, file: File) -> None:
         super().__init__(project, file)
-        self._own_file = file
+        self._own_file = file  # `file` changes while a script that it runs is written out.
         self.lines: list[str] = []
         self._depth = self._statements = 0
 

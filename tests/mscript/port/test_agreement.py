@@ -193,6 +193,10 @@ SCRIPTS = {
         end""",
     "quotes": "t.a = 'x'; fprintf('%s \"it''s\" \"\"\" %4s %.2f\\n', t.a, upper('b''\"'), rand);",
     "kept error": "try, error('plain'); catch err, x = rand; end, disp(err.message)",
+    "exist": "for r = 1:3, clear C; if r ~= 2, C(2) = rand; end, has(r) = exist('C', 'var'); end",
+    "swaps": """
+        x = rand(1, 4); [x(1), x(3)] = deal(x(3), x(1)); [x(2), k] = max(x); M = rand(3);
+        [M(1, :), M(2, :)] = deal(M(2, :), M(1, :)); a = rand; [a, b] = deal(a + 1, a);""",
     "eval": """
         X = rand(4, 2); r = rand(1, 2);
         for i = 1:2, eval(['part' num2str(i) ' = X(' num2str(i) ', :) + r;']); end

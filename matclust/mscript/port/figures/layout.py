@@ -12,7 +12,17 @@ from typing import Any
 from matclust.mscript import syntax as s
 from matclust.mscript.graphics import COSMETIC_FUNCTIONS
 from matclust.mscript.port import kinds
-from matclust.mscript.port.code import Code, call, count, listed, need, plus, py, statements
+from matclust.mscript.port.code import (
+    Code,
+    call,
+    constant,
+    count,
+    listed,
+    need,
+    plus,
+    py,
+    statements,
+)
 from matclust.mscript.port.figures import properties, styles
 from matclust.mscript.port.figures.styles import Drawing, label, pairs_in
 from matclust.mscript.port.idioms.text import joined
@@ -91,10 +101,6 @@ def _tiledlayout(drawing: Drawing, rows: Code, columns: Code, *pairs: Code) -> C
     return py("_0 = iter(plt.GridSpec(_1, _2))", tiles, count(rows), count(columns))
 
 
-def _nexttile(drawing: Drawing) -> Code:
-    return py("plt.subplot(next(_0))", drawing.helper("tiles")).of(AXES)
-
-
 def _label(function: str, drawing: Drawing, text: Code, *pairs: Code) -> Code:
     keywords = drawing.options(pairs, styles.TEXT)
     return call(py(function), label(text, pairs), **keywords).of(kinds.handle("text"))
@@ -148,14 +154,6 @@ def _axis(drawing: Drawing, *args: Code) -> Code:
         else:
             drawing.leave_out(word.value)
     return statements(*lines)
-
-
-def _grid(drawing: Drawing, word: Code | None = None) -> Code:
-    return call("plt.grid", word is None or word.value != "off")
-
-
-def _box(drawing: Drawing, word: Code | None = None) -> Code:
-    return properties.set_(drawing, py("plt.gca()").of(AXES), py("'Box'"), word or py("'on'"))
 
 
 def _view(drawing: Drawing, *angles: Code) -> Code:
@@ -213,8 +211,8 @@ def _property(name: str, drawing: Drawing, value: Code | None = None) -> Code:
     """A function such as ``xlim``, which gets or sets one property of the current axes."""
     axes = py("plt.gca()").of(AXES)
     if value is None:
-        return properties.get(axes, py("_0", name))
-    return properties.set_(drawing, axes, py("_0", name), value)
+        return properties.get(axes, constant(name))
+    return properties.set_(drawing, axes, constant(name), value)
 
 
 _PROPERTY_ENDINGS = {"lim": "lim", "ticks": "tick", "ticklabels": "ticklabel", "scale": "scale"}
@@ -237,13 +235,13 @@ LAYOUT: dict[str, Callable[..., Code]] = {
     "set": properties.set_,
     "get": lambda drawing, handle, name: properties.get(handle, name),
     "axis": _axis,
-    "box": _box,
+    "box": lambda drawing, word=None: _property("Box", drawing, word or constant("on")),
     "colorbar": _colorbar,
     "colormap": _colormap,
     "figure": _figure,
-    "grid": _grid,
+    "grid": lambda drawing, word=None: call("plt.grid", word is None or word.value != "off"),
     "legend": _legend,
-    "nexttile": _nexttile,
+    "nexttile": lambda drawing: py("plt.subplot(next(_0))", drawing.helper("tiles")).of(AXES),
     "print": _print,
     "saveas": _saveas,
     "subplot": _subplot,

@@ -87,14 +87,10 @@ def setting(value: Code) -> Any:
 def split_options(args: Sequence[Code]) -> tuple[list[Code], list[Code]]:
     """The arguments before the name-value pairs, and the pairs."""
     for place, arg in enumerate(args):
-        if isinstance(arg.value, str) and line_style(arg.value) is None and not is_filled(arg):
+        is_word = isinstance(arg.value, str) and line_style(arg.value) is None
+        if is_word and arg.value not in ("filled", "fill"):
             return list(args[:place]), list(args[place:])
     return list(args), []
-
-
-def is_filled(arg: Code) -> bool:
-    """Whether an argument is 'filled'."""
-    return arg.value in ("filled", "fill")
 
 
 def line_style(text: str) -> str | None:

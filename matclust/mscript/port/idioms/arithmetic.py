@@ -7,7 +7,7 @@ from functools import partial
 from matclust.mscript.port import kinds
 from matclust.mscript.port.code import Code, Idioms, Result, call, count, py
 from matclust.mscript.port.kinds import kind
-from matclust.mscript.port.operators import broadcast, numeric
+from matclust.mscript.port.operators import broadcast, logical, numeric
 
 _SAME_NAME = """sqrt exp log log2 log10 sin cos tan sinh cosh tanh floor ceil abs sign isnan isinf
     isfinite deg2rad rad2deg""".split()
@@ -85,7 +85,7 @@ OF_NUMBERS: Idioms = {
     **{name: partial(_linear_algebra, name) for name in _OF_A_MATRIX},
     **{name: partial(_triangle, f"np.{name}") for name in ("tril", "triu")},
     **{name: partial(_constant, name) for name in _CONSTANTS},
-    "logical": lambda x: py("_0 != 0", x).of(kind("logical", x.layout)),
+    "logical": logical,
     "mod": _mod,
 }
 OF_ANYTHING: Idioms = {"double": _double}

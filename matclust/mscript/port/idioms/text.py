@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
-from functools import partial
 
 from matclust.mscript.port import kinds
 from matclust.mscript.port.code import Code, Idioms, Result, call, callee, constant, listed, py
@@ -121,10 +120,6 @@ def _strjoin(texts: Code, delimiter: Code | None = None) -> Result:
     return py("_0.join(_1)", between, listed(texts)).of(kind(cls))
 
 
-def _method(name: str, x: Code) -> Result:
-    return x.then(f"_0.{name}()") if x.is_text else None
-
-
 def _disp(x: Code) -> Result:
     return call("print", x) if x.is_text else call("matlab.disp", oriented(x))
 
@@ -140,7 +135,8 @@ def _deal(*values: Code, nargout: int = 1) -> Result:
 
 OF_NUMBERS: Idioms = {"num2str": _digits, "int2str": _digits}
 OF_ANYTHING: Idioms = {
-    **{name: partial(_method, name) for name in ("lower", "upper")},
+    "lower": lambda x: x.then("_0.lower()") if x.is_text else None,
+    "upper": lambda x: x.then("_0.upper()") if x.is_text else None,
     "deal": _deal,
     "disp": _disp,
     "isfield": _isfield,
