@@ -72,21 +72,22 @@ class Assignments(Stores):
         lines = [line for target, value in pairs for line in self.store(node, target, value)]
         read = {x.name for x in s.walk(node.value) if isinstance(x, s.Name)}
         is_swap = any(s.root_name(target) in read for target, _ in pairs[:-1])
+        are_names = all(isinstance(target, s.Name) for target, _ in pairs)
         are_plain = all(isinstance(line.tree, ast.Assign) for line in lines)
-        if len(pairs) < 2 or not (are_plain and all(isinstance(x, s.Name) for x, _ in pairs)):
-            return self._through_outputs(node, pairs) if is_swap else lines
+        if is_swap and not (are_names and are_plain):
+            return self._through_outputs(node, pairs)
+        if len(pairs) < 2 or not are_plain:
+            return lines
         targets = tuple(Code(line.tree.targets[0]) for line in lines)
         values = tuple(Code(line.tree.value) for line in lines)
         texts = [ast.unparse(value.tree) for value in values]
         array = texts[1].removesuffix(".shape[1]")
         if texts == [f"len({array})", *(f"{array}.shape[{i}]" for i in range(1, len(results)))]:
             return [assigned(targets, py("_0.shape", values[0].tree.args[0]))]
-        if is_swap:
-            return [assigned(targets, values)]
-        for part in ast.walk(values[1].tree):
+        for part in [] if is_swap else ast.walk(values[1].tree):
             if isinstance(part, ast.Compare) and part.comparators[0] is values[0].tree:
                 part.comparators[0] = targets[0].tree  # The first output need not be found again.
-        return lines
+        return [assigned(targets, values)] if is_swap else lines
 
     def _through_outputs(
         self, node: s.Assign, pairs: list[tuple[s.Expression, Code]]
