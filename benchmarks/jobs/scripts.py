@@ -52,7 +52,7 @@ sys.stdout.buffer.write(T.astype('i8').tobytes())"""
 
 
 def no_worse(X: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> bool:
-    """Whether our labels leave no more scatter than a peer's, which come from other seeds."""
+    """Whether our labels leave no more scatter than a peer's, from other seeds or ties."""
 
     def scatter(T: np.ndarray) -> float:
         return sum(X[label == T].var(axis=0).sum() * np.sum(label == T) for label in set(T))
@@ -74,7 +74,8 @@ def _process(scripts: dict[str, str], kind: str, n: int) -> Contest:
     ours = peers.pop("matclust")
     if scripts is _WARD and n > 20_000:
         del peers["SciPy"]  # Its matrix would take 37 GiB.
-    return Contest(ours, dict(peers), partial(no_worse, X) if scripts is _KMEANS else same_clusters)
+    is_unique = scripts is not _KMEANS and kind != "rounded"
+    return Contest(ours, dict(peers), same_clusters if is_unique else partial(no_worse, X))
 
 
 def _loop(kind: str, n: int) -> Contest:
