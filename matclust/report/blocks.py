@@ -63,11 +63,11 @@ class Grid(NamedTuple):
     splits: bool = False  # Whether it is cut into several tables where it is too wide.
 
     def widths(self) -> list[int]:
-        """The characters that each column needs. A heading may wrap at its spaces."""
+        """The characters that each column needs. A heading may wrap, and figures may not."""
         widths = []
         for heading, *cells in zip(self.header, *self.rows, strict=True):
             dot = 2 * isinstance(heading, Swatch)
-            words = max(map(width, str(heading).split()), default=0)
+            words = max(map(_wrapped_width, str(heading).split()), default=0)
             lines = (line for cell in cells for line in str(cell).split("\n"))
             longest = max(map(width, lines), default=0) + 2 * isinstance(cells[0], Swatch)
             widths.append(max(min(words, 14) + dot, longest) + _PADDING)
@@ -96,6 +96,17 @@ class Grid(NamedTuple):
                 rows=[row for row in rows if any(row[1:])],
                 note=self.note if start + step >= len(self.header) else "",
             )
+
+
+def _wrapped_width(word: str) -> int:
+    """Chinese breaks between any two characters, so a long title takes two lines.
+
+    >>> _wrapped_width("calories"), _wrapped_width("衣着"), _wrapped_width("生活用品及服务")
+    (8, 4, 8)
+    """
+    if width(word) == len(word) or len(word) <= 3:
+        return width(word)
+    return 2 * ceil(width(word) / 4)
 
 
 class Picture(NamedTuple):
