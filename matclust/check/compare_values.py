@@ -36,7 +36,8 @@ def compare_values(theirs: Plain, ours: Plain, leeway: Leeway) -> Comparison | N
     if _is_empty(theirs) and _is_empty(ours):
         return EQUAL
     if isinstance(theirs, str) and isinstance(ours, str):
-        return EQUAL if theirs.split() == ours.split() else _texts_differ(theirs, ours)
+        message = f"MATLAB has {theirs[:_SHOWN]!r} and Python {ours[:_SHOWN]!r}."
+        return EQUAL if theirs.split() == ours.split() else Comparison("different", message)
     if isinstance(theirs, dict) and isinstance(ours, dict):
         return _fields(theirs, ours, leeway)
     if isinstance(theirs, list) and isinstance(ours, dict) and not isinstance(ours, Columns):
@@ -56,11 +57,6 @@ def compare_values(theirs: Plain, ours: Plain, leeway: Leeway) -> Comparison | N
 
 def _is_empty(value: Plain) -> bool:
     return value is None or not (value.size if is_numbers(value) else len(value))
-
-
-def _texts_differ(theirs: str, ours: str) -> Comparison:
-    message = f"MATLAB has {theirs[:_SHOWN]!r} and Python {ours[:_SHOWN]!r}."
-    return Comparison("different", message)
 
 
 def _numbers(a: np.ndarray, b: np.ndarray, leeway: Leeway) -> Comparison:
@@ -88,7 +84,7 @@ def _numbers(a: np.ndarray, b: np.ndarray, leeway: Leeway) -> Comparison:
         return Comparison("different", f"It is empty only in {'Python' if a.size else 'MATLAB'}.")
     found = compare(a, b)
     allowed = {"zero-based": leeway.zero_based or leeway.relabelled, **leeway._asdict()}
-    if not allowed.get(found.cause, True) and not (found.cause == "transposed" and _is_tree(a)):
+    if not allowed.get(found.cause, True) and not (found.cause == "transposed" and as_tree(a)):
         found = compare(a, b, Kind="values")
         return replace(found, cause="different") if found else found
     if found.cause == "different" and _is_noise(a, b, leeway.other_algorithm):
@@ -98,10 +94,6 @@ def _numbers(a: np.ndarray, b: np.ndarray, leeway: Leeway) -> Comparison:
 
 def _is_diagonal(a: np.ndarray) -> bool:
     return np.count_nonzero(a) == np.count_nonzero(a.diagonal())
-
-
-def _is_tree(a: np.ndarray) -> bool:
-    return a.ndim == 2 and bool(as_tree(a))
 
 
 def _counts_from_zero(a: np.ndarray, b: np.ndarray) -> bool:

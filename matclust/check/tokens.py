@@ -12,7 +12,7 @@ from matclust.check.tracing.plain import Plain, leaves
 # A Chinese, Japanese or Korean character is a word, since no spaces part those.
 _TOKEN = re.compile(
     r"(?P<number>(?:(?<![\w.])-)?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?|-?\b(?:nan|inf)\b)"
-    r"|[\u2e80-\ud7ff]|[^\W\d_\u2e80-\ud7ff]+",
+    r"(?P<percent> ?%)?|[\u2e80-\ud7ff]|[^\W\d_\u2e80-\ud7ff]+",
     re.IGNORECASE,
 )
 _LAYOUT = re.compile(r"\b(?:np\.)?(?:u?int|float)\d+\b|\[\d+ rows x \d+ columns\]")
@@ -25,6 +25,7 @@ class Token(NamedTuple):
 
     value: str | float
     room: float = 0
+    is_percent: bool = False
 
     @property
     def is_word(self) -> bool:
@@ -38,6 +39,10 @@ class Token(NamedTuple):
             return a == b
         if not (math.isfinite(a) and math.isfinite(b)):
             return math.isnan(a) and math.isnan(b)
+        if self.is_percent != other.is_percent:
+            percent, plain = (self, other) if self.is_percent else (other, self)
+            if plain.fits(Token(float(percent.value) / 100, (percent.room or 0.5) / 100)):
+                return True
         # Some formats drop the zeros after the point, so 2 may stand for 2.00001.
         room = max(self.room + other.room, 5e-5 * (a.is_integer() != b.is_integer()))
         return abs(a - b) <= room + 1e-9 * abs(a) + _NOISE
@@ -47,12 +52,12 @@ def tokens_in(text: str) -> list[Token]:
     """The words, in lower case, and the numbers."""
     tokens = []
     for found in _TOKEN.finditer(_LAYOUT.sub("", text)):
-        word = found[0].lower()
+        word = (found["number"] or found[0]).lower()
         if found["number"]:
             digits, _, exponent = word.partition("e")
             decimals = len(digits.partition(".")[2])
             room = float(f"5e{int(exponent or 0) - decimals - 1}") if decimals else 0
-            tokens.append(Token(float(word), room))
+            tokens.append(Token(float(word), room, bool(found["percent"])))
         else:
             tokens.append(Token(_TRUTHS.get(word, word)))
     return tokens

@@ -228,7 +228,7 @@ def test_a_tie_is_told_from_a_wrong_merge():
     ratings = np.random.default_rng(0).integers(1, 6, (40, 3))
     tied = mc.from_scipy(hierarchy.linkage(ratings, "average"))
     found = check_workspace(saved({"X": ratings, "Z": tied}))["Z"]
-    assert (found.status, found.comparison.cause) == ("differs", "tie")
+    assert (found.status, found.comparison.cause) == ("unchecked", "tie")
     wrong = mc.linkage(X)
     row = np.flatnonzero((wrong[:, 0] <= 24) & (wrong[:, 1] > 24))[-1]
     wrong[[0, row], 0] = wrong[[row, 0], 0]

@@ -54,6 +54,7 @@ def test_planted_slips_are_found_at_their_line():
         ("A = X;\nX(1) = 0;", "A = X\nX[0, 0] = 0", "shared", 5),
         ("a = X(4, 2);\nb = a + 1;", "a = X[4, 2]", "error", 5),
         ("a = X(4, 2);", "import os; os._exit(1)", "error", 5),
+        ("a = X(4, 2);", "raise GeneratorExit", "error", 5),
         ("Y = X; Y(1) = 0;", "Y = X\nY[0, 0] = 0", "shared", 5),
         ("m = mean(X(:)) / 7; disp(m)", "def f(a):\n return a.mean() / 9\nr = f(X)\nprint(r)",
          "different", 6),

@@ -14,7 +14,7 @@ from matclust.distance.squareform import squareform
 
 _MOST_WRONG_VALUES = 0.05
 # The results in which scripts replace zeros, outliers, the nearest pair or the top height.
-_EDITED = ("z-scores", "distances", "square form", "tree")
+_EDITED = ("z-scores", "distances", "square form", "tree", "silhouette")
 
 
 def resemblance(theirs: Reference, ours: np.ndarray) -> float:
@@ -48,6 +48,10 @@ def is_wrong_result(theirs: Reference, ours: np.ndarray, role: str) -> bool:
     if role in _EDITED and _are_extremes(ours, wrong, role):
         return False
     if role == "moments" or (2 * wrong.sum(axis=0) > len(wrong)).any():  # Of another column.
+        return False
+    if wrong.shape[1] > 1 and wrong.all(axis=1).any():  # Of an observation that was edited since.
+        return False
+    if role == "tree" and (values == np.maximum.accumulate(ours))[wrong].all():  # Made monotone.
         return False
     pair = role == "tree" or is_square_form(values)  # One slip changes two places.
     # Round numbers agree by chance.

@@ -13,12 +13,7 @@ from matclust.check.arrays.labels import count_labels, renumbered
 from matclust.check.arrays.tolerance import as_table
 from matclust.check.arrays.trees import converted
 from matclust.check.compare import compare
-from matclust.check.findings import (
-    MATCH,
-    Finding,
-    Verdict,
-    judged,
-)
+from matclust.check.findings import MATCH, Finding, Verdict, judged
 from matclust.check.guessing.recompute import check_workspace
 from matclust.check.guessing.workspace import flattened, numbers_in, unchecked
 

@@ -12,7 +12,7 @@ import numpy as np
 from matclust.check.arrays.tolerance import Reference, as_table, is_whole
 from matclust.check.arrays.trees import as_tree
 from matclust.check.compare import compare
-from matclust.check.findings import DIFFERS, MATCH, Finding
+from matclust.check.findings import DIFFERS, MATCH, UNCHECKED, Finding
 from matclust.check.guessing.evidence import is_wrong_result
 from matclust.check.guessing.sources import Measured, Saved, Sources, arguments, distances_at
 from matclust.check.guessing.workspace import Attempt, close_to, outcome
@@ -62,10 +62,9 @@ def _search(sources: Sources, name: str, Z: np.ndarray) -> Finding | None:
             reference = Reference(Z, single=ours.itemsize == 4)
             fault = Finding(DIFFERS, "tree", call, found, inputs=source.inputs, result=ours)
             if found.cause == "tie" and tree and best < 3 and _is_valid(Z, tree, source, method):
-                # Distances that were not saved may have had other last bits, and so other ties.
-                if isinstance(source, Saved) or (source.table.saved and is_whole(source.table.X)):
-                    note = "MATLAB's tree also merges a closest pair at every step."
-                    near, finding = 3, fault._replace(note=note)
+                # Centred data, rows in another order or the script's own loop would give it too.
+                note = "MATLAB's tree also merges a closest pair at every step."
+                near, finding = 3, fault._replace(status=UNCHECKED, note=note)
             elif is_wrong_result(reference, as_table(ours), "tree"):
                 found = found if found.cause == "different" else compare(Z, ours, Kind="values")
                 near, finding = 2, fault._replace(comparison=found)

@@ -4,16 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from matclust.check.findings import (
-    DIFFERS,
-    MATCH,
-    SKIPPED,
-    UNCHECKED,
-    Finding,
-)
-from matclust.check.ports.flow import is_commonplace, numbers_of
-from matclust.check.ports.pairing import Pairing
-from matclust.check.tracing.plain import is_numbers
+from matclust.check.findings import DIFFERS, MATCH, SKIPPED, UNCHECKED, Finding
+from matclust.check.ports.flow import are_alike, are_among, is_commonplace, numbers_of
+from matclust.check.ports.pairing import Pairing, are_labels
+from matclust.check.tracing.plain import size_of
 from matclust.check.tracing.trace import Step, bare
 
 _EIGENSOLVERS = {"eig", "eigs", "svd", "svds"}
@@ -22,8 +16,11 @@ _EIGENSOLVERS = {"eig", "eigs", "svd", "svds"}
 def arbitrary_results(pairing: Pairing, findings: dict[str, Finding]) -> dict[str, Finding]:
     """New findings for what rests on eigenvectors that the port has in another valid form."""
     script, excused = pairing.script, {}
-    solved = (step for step in script.history if script.reads[step.place] & _EIGENSOLVERS)
+    solved = [step for step in script.history if script.reads[step.place] & _EIGENSOLVERS]
     free = {step.time for step in solved if _has_other_basis(pairing, step)}
+    causes = (found.cause for found in pairing.results.values() if found is not None)
+    if "flipped" in causes:  # The port may keep only what it makes from the vectors.
+        free |= {step.time for step in solved if not pairing.in_port.has(step.value)}
     for name, finding in findings.items() if free else ():
         if finding.status != DIFFERS or finding.script is None:
             continue
@@ -60,9 +57,10 @@ def intermediate_results(pairing: Pairing, findings: dict[str, Finding]) -> dict
         step, status = pairing.script.final.get(name), finding.status
         is_used = step is not None and (name, step.place) in used
         if status == DIFFERS:
-            if step is None or not (other := _in_another_form(pairing, step, is_used)):
+            if step is None or not (form := _other_meaning(pairing, step, is_used)):
                 return {}
-            excused[name] = other
+            note = f"The port has it {form}, but no result differs."
+            excused[name] = finding._replace(status=UNCHECKED, note=note)
         elif status == UNCHECKED and step and finding.comparison is None:
             excused[name] = _left_out(pairing, step, is_used) or finding
     return excused
@@ -96,12 +94,24 @@ def _behind_matches(pairing: Pairing, findings: dict[str, Finding]) -> list[Step
     return pairing.script_flow.ancestors(ends)
 
 
-def _in_another_form(pairing: Pairing, theirs: Step, is_used: bool) -> Finding | None:
-    """The finding for a namesake that differs as a choice of the port's would, and does no harm."""
-    if not (form := pairing.other_form(theirs.name)):
-        return None
-    is_one_number = is_numbers(theirs.value) and theirs.value.size == 1
-    if is_one_number and not is_commonplace(theirs.value):  # It may be picked out later.
-        is_used |= not pairing.in_port.lacks(theirs.value.ravel()).size and "size" in form
-    note = f"The port has it {form}, but no result differs."
-    return Finding(UNCHECKED, "variable", note=note) if is_used else None
+def _other_meaning(pairing: Pairing, theirs: Step, is_used: bool) -> str:
+    """How a namesake differs, if the port may mean something else by the name; or else ""."""
+    name, found = theirs.name, pairing.results[theirs.name]
+    ours, form = pairing.port.final[pairing.partners[name]], pairing.other_form(name)
+    a, b = numbers_of(theirs.value), numbers_of(ours.value)
+    if b is not None and b.size == 1 and b.item() == size_of(theirs.value) != 1:
+        return "as a count"
+    if a is None or b is None or ours.name in pairing.port.aliases:
+        return ""
+    if name not in pairing.script.names_read:  # A last result may only be laid out otherwise.
+        fewer, more = sorted((x.ravel() * 1.0 for x in (a, b)), key=len)
+        is_part = a.size != b.size and are_among(fewer, np.sort(more)).all()
+        return form * bool(is_part or "percent" in form)
+    if form or found is None or found.cause not in ("different", "squared"):
+        return form
+    if pairing.in_script.vouches_for(ours):
+        return "with a value that the script has elsewhere"
+    if not are_alike(a, b) and (is_used or a.size > 1):
+        return "as another kind of number"
+    is_position = name in pairing.script.roles.indices and not are_labels(a)
+    return "with other values" * (is_used and (is_position or found.cause == "squared"))

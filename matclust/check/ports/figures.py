@@ -9,24 +9,21 @@ from itertools import chain
 
 import numpy as np
 
+from matclust.check.arrays.labels import count_labels
 from matclust.check.arrays.tolerance import is_whole
-from matclust.check.findings import (
-    DIFFERS,
-    MATCH,
-    UNCHECKED,
-    Finding,
-    judged,
-)
+from matclust.check.findings import DIFFERS, MATCH, UNCHECKED, Finding, judged
 from matclust.check.ports.captions import wrong_caption
 from matclust.check.ports.pairing import Pairing
 from matclust.check.tracing.figures import Panel, Series
+from matclust.stats._agreement import Overlap
 
 _DIGITS = 7
 _MOST_GROUPS = 7  # Beyond this, palettes repeat or shade into each other.
 _THINNED = 1000  # An outline of more bars than this may have merged some.
 # The functions whose marks are just their data.
 _PLAIN = re.compile(
-    r"^(?!.*\b(stem3?|errorbar|quiver3?|box\w+)\s*\().*"  # Not if these share the line.
+    r"^(?!.*\b(stem3?|errorbar|quiver3?|box\w+)\s*\()"  # Not if these share the line,
+    r"(?!.*[(,] *[xy]lim\b).*"  # nor with limits, which each library picks.
     r"\b(plot3?|[xy]?line|semilog[xy]|loglog|g?scatter3?|barh?|hist(ogram)?|imagesc|imshow"
     r"|dendrogram|silhouette)\s*\("
 )
@@ -73,6 +70,9 @@ def _fault(theirs: Panel, ours: Panel, pairing: Pairing) -> Finding | None:
         elif kind == "polygons":  # Shapes can be outlined in too many ways to blame a port.
             if _marks(a, b, strict=False, from_zero=True) and _outlined(a, b):
                 faults.append(_finding("Its shapes have other corners.", a[0], None, False))
+        elif not pairing.keeps_numbers and _is_rearranged(a, b):
+            note = "The port draws it in another order, in percent, or with other labels."
+            faults.append(_finding(note, a[0], None, False))
         elif kind == "image":
             faults.append(_images(a, b))
         else:
@@ -83,6 +83,24 @@ def _fault(theirs: Panel, ours: Panel, pairing: Pairing) -> Finding | None:
     if not found:
         return wrong_caption(theirs, ours, pairing)
     return min(found, key=lambda fault: fault.status != DIFFERS)
+
+
+def _is_rearranged(theirs: list[Series], ours: list[Series]) -> bool:
+    """Whether heights are other labels or in percent, or bars or cells stand in another order."""
+    a, b = (np.concatenate([_heights(x) for x in side]) for side in (theirs, ours))
+    if a.shape != b.shape or not a.any() or np.allclose(a, b, 1e-7, 1e-10, True):
+        return False
+    if count_labels(a) and count_labels(b, 0) + count_labels(b) and Overlap.of(a, b).same:
+        return True
+    a, b = np.sort(a), np.sort(b)
+    if np.allclose(a, b, 1e-7, 1e-10, True):
+        compare = {"bars": _bars, "image": _images}.get(theirs[0].kind)
+        return bool(compare and compare(theirs, ours))
+    return any(np.allclose(a * factor, b, 1e-7, 0, True) for factor in (100, 0.01))
+
+
+def _heights(series: Series) -> np.ndarray:
+    return (series.data if series.kind == "image" else series.data[:, -1]).ravel()
 
 
 def _softened(fault: Finding, pairing: Pairing) -> Finding:
@@ -102,8 +120,7 @@ def _finding(message: str, theirs: Series, ours: Series | None, differs: bool) -
     finding = judged("figure", message, script=theirs.place)
     if ours is None:
         return finding
-    heights = ours.data if ours.kind == "image" else ours.data[:, -1]
-    return finding._replace(python=ours.place, time=ours.time, shown=(heights.ravel(), 0))
+    return finding._replace(python=ours.place, time=ours.time, shown=(_heights(ours), 0))
 
 
 def _outlined(theirs: list[Series], ours: list[Series]) -> Finding | None:
@@ -207,7 +224,8 @@ def _bars(theirs: list[Series], ours: list[Series]) -> Finding | None:
         for x, y in ((a[:, 1], b[:, 1]), orders, (orders[0], orders[1][::-1])):
             if np.allclose(x, y, 1e-7, 1e-10):
                 return None
-    if "hist" in theirs[0].place.text and (len(a) != len(b) or a[:, 1].sum() == b[:, 1].sum()):
+    has_other_total = len(a) == len(b) and is_whole(a[:, 1]) and a[:, 1].sum() != b[:, 1].sum()
+    if "hist" in theirs[0].place.text and not has_other_total:
         return _finding("The histograms have other bins.", theirs[0], ours[0], differs=False)
     return _finding("The bars differ.", theirs[0], ours[0], differs=True)
 

@@ -8,9 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from matclust.check.findings import (
-    Finding,
-)
+from matclust.check.findings import Finding
 from matclust.check.ports.loops import wrong_loops
 from matclust.check.ports.pairing import Pairing, at_steps
 from matclust.check.tracing.plain import is_numbers

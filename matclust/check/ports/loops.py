@@ -7,10 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from matclust.check.findings import (
-    Finding,
-    judged,
-)
+from matclust.check.findings import Finding, judged
 from matclust.check.tracing.plain import is_numbers
 from matclust.check.tracing.python import PythonTrace
 from matclust.check.tracing.script import ScriptTrace

@@ -49,7 +49,7 @@ class Pairing:
                 same = [other for other in ours if key(other) == key(name) and other not in taken]
                 if same and name not in self.partners:
                     self.partners[name] = same[0]
-        for step in sorted(script.final.values(), key=lambda step: not _are_labels(step.value)):
+        for step in sorted(script.final.values(), key=lambda step: not _has_labels(step.value)):
             self._settle(step.name)
         for name in [] if strict else script.final:
             if name not in self.partners:
@@ -67,7 +67,7 @@ class Pairing:
         from_zero = bare(name) in (roles.counters if self.keeps_numbers else roles.indices)
         is_free = not self.keeps_numbers
         leeway = Leeway(
-            zero_based=from_zero or (is_free and _are_labels(theirs)),
+            zero_based=from_zero or (is_free and are_labels(theirs)),
             relabelled=from_zero and self.may_renumber,
             transposed=not self.strict,
             other_algorithm=is_free,
@@ -109,7 +109,7 @@ class Pairing:
         if found is not None and not found and not self.strict:
             found = self._at_another_time(name, found)
         self.results[name] = found
-        if found and _are_labels(theirs):  # Each pass of a loop may have its own numbering.
+        if found and _has_labels(theirs):  # Each pass of a loop may have its own numbering.
             passes = zip(
                 self.script.steps[name], self.port.steps[self.partners[name]], strict=False
             )
@@ -248,9 +248,14 @@ def at_steps(found: Comparison, theirs: Step, ours: Step) -> Finding:
     return judged("variable", found, script=theirs.place, python=ours.place, time=ours.time)
 
 
-def _are_labels(value: Plain) -> bool:
+def are_labels(value: Plain) -> bool:
+    """Whether a value is a vector of each of 1 to k, with a repeat."""
     is_vector = is_numbers(value) and value.dtype.kind == "f" and value.size in value.shape
     return is_vector and count_labels(value.ravel()) > 0
+
+
+def _has_labels(value: Plain) -> bool:
+    return any(map(are_labels, value.values() if isinstance(value, dict) else [value]))
 
 
 def _may_equal(theirs: Plain, ours: Plain) -> bool:

@@ -4,11 +4,7 @@ from __future__ import annotations
 
 import re
 
-from matclust.check.findings import (
-    DIFFERS,
-    Finding,
-    Parting,
-)
+from matclust.check.findings import DIFFERS, Finding, Parting
 from matclust.check.ports.flow import numbers_of
 from matclust.check.ports.loops import wrong_loops, wrong_seeds
 from matclust.check.ports.pairing import Pairing

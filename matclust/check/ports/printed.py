@@ -7,12 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from matclust.check.findings import (
-    MATCH,
-    UNCHECKED,
-    Finding,
-    judged,
-)
+from matclust.check.findings import MATCH, UNCHECKED, Finding, judged
 from matclust.check.ports.flow import are_alike
 from matclust.check.ports.pairing import Pairing
 from matclust.check.ports.printed_items import (
@@ -119,7 +114,6 @@ def _counterpart(
         if not count or not all(line in untouched for line in lines):
             continue
         # Other words say that it prints something else; a displayed value has none to go by.
-        reads = port.reads[lines[0].origin.place]
         is_bare = item.origin.shown is not None or not item.words or not lines[0].words
         is_paired = lines[0].origin.place in partners
         numbers = ([x for x in side.tokens if not x.is_word] for side in (item, lines[0]))
@@ -127,8 +121,12 @@ def _counterpart(
         is_alike = (is_bare or is_paired or is_near) and count == count_numbers(item.tokens)
         # A DataFrame is printed with more numbers than it holds.
         inputs = pairing.port_flow.inputs(lines[0].origin.place, lines[0].origin.time)
-        is_alike |= count > 3 and any(are_alike(item.origin.shown, step.value) for step in inputs)
-        if is_alike or item.origin.variable in reads:
+        is_same_value = item.origin.variable in port.reads[lines[0].origin.place]
+        is_same_value |= count > 3 and any(are_alike(item.origin.shown, x.value) for x in inputs)
+        tokens = [token for line in lines for token in line.tokens]
+        # It may be printed in part, or with more columns, or as the names of its rows.
+        are_apart = _has_own_number(tokens, item.tokens) and _has_own_number(item.tokens, tokens)
+        if is_alike or (is_same_value and are_apart):
             return lines[0]
     return None
 
@@ -152,6 +150,10 @@ def _uneven_passes(
             if lost.origin.place == item.origin.place and lost.words[:1] == item.words[:1]:
                 return _differs(lost, None)._replace(python=other.origin.place)
     return None
+
+
+def _has_own_number(tokens: list[Token], others: list[Token]) -> bool:
+    return any(not _are_whole([x]) and not any(map(x.fits, others)) for x in tokens[:100])
 
 
 def _are_whole(tokens: list[Token]) -> bool:

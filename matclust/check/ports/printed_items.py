@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from matclust.hierarchy.scipy_trees import to_scipy
 
 _MOST_UNORDERED = 2000
 _NEXT_LINES = 5
+_GROUPS_DIGITS = re.compile(r":[<>^+\d]*,[.\d]*[dfg]?}")  # As f"{x:,.2f}" does.
 
 
 @dataclass(eq=False)
@@ -49,7 +51,9 @@ def items_in(printed: Sequence[Printed]) -> list[Item]:
             items.append(Item(origin, origin.text))
             is_open = False
             continue
-        for line in origin.text.splitlines(keepends=True):
+        is_grouped = _GROUPS_DIGITS.search(origin.place.text)
+        text = re.sub(r"(?<=\d),(?=\d{3})", "", origin.text) if is_grouped else origin.text
+        for line in text.splitlines(keepends=True):
             if is_open:
                 items[-1].text += line
             else:
@@ -111,9 +115,12 @@ def find_renumbered(
 
 
 def find_rearranged(item: Item, lines: list[Item]) -> bool:
-    """Look for a displayed matrix with rows for columns, or for a tree in SciPy's form."""
-    if not is_numbers(shown := item.origin.shown) or shown.ndim != 2:
-        return False
+    """Look for an item without its decimals, with rows for columns, or as SciPy's tree."""
+    if not is_numbers(shown := item.origin.shown) or shown.size == 1 or shown.ndim != 2:
+        rounded = [
+            x if x.is_word or abs(float(x.value)) < 1 else Token(x.value, 0.5) for x in item.tokens
+        ]
+        return find(item, rounded, [x for x in lines if ".0f" in x.origin.place.text], whole=True)
     forms = [shown.T, to_scipy(shown)] if as_tree(shown) else [shown.T]
     return any(find(item, tokens_of(form), lines) for form in forms)
 
@@ -121,8 +128,8 @@ def find_rearranged(item: Item, lines: list[Item]) -> bool:
 def find_zero_based(item: Item, lines: list[Item], pairing: Pairing) -> bool:
     """Look for an item with its indices or counters 1 less."""
     reads = pairing.script.reads[item.origin.place]
-    causes = [found.cause for name in reads if (found := pairing.results.get(name))]
-    if pairing.keeps_numbers or "zero-based" not in causes:
+    causes = {found.cause for name in reads if (found := pairing.results.get(name))}
+    if pairing.keeps_numbers or not (causes & {"zero-based", "scipy-tree"} or "find" in reads):
         return False
 
     def less(value: float) -> Token | None:

@@ -119,7 +119,7 @@ def _variable(name: str, pairing: Pairing) -> Finding:
     if name in roles.counters and not found:
         return Finding(SKIPPED, note="It is the counter of a loop.")
     if not found and not pairing.keeps_numbers and _is_style(theirs, pairing.script):
-        return Finding(SKIPPED, note="It is text that is only drawn with, such as colours.")
+        return Finding(SKIPPED, note="It is only drawn with, as colours and limits are.")
     if partner is None and pairing.strict:
         return judged("variable", "The port has no such variable.", script=theirs.place)
     if partner is None:
@@ -135,12 +135,14 @@ def _is_style(step: Step, script: ScriptTrace) -> bool:
     results = {x.place for x in script.history} | {x.place for x in script.printed}
     readers = {place for place, names in script.reads.items() if step.name in names}
     is_text = all(isinstance(leaf, str) for leaf in leaves(step.value))
-    return is_text and bool(script.figures and readers) and not readers & results
+    is_style = is_text or step.name in script.roles.layout
+    return is_style and bool(script.figures and readers) and not readers & results
 
 
 def _until_error(findings: dict[str, Finding], port: PythonTrace) -> dict[str, Finding]:
     """Results that the port never finished are not held against it; its error is."""
     unfinished = Finding(UNCHECKED, note="The port stopped before it had this result.")
     kept = {name: x if x.status in (MATCH, SKIPPED) else unfinished for name, x in findings.items()}
-    found = Comparison("error", f"It stops with {type(port.error).__name__}: {port.error}"[:500])
+    error = f"{type(port.error).__name__}: {port.error}".removesuffix(": ")
+    found = Comparison("error", f"It stops with {error[:500]}")
     return kept | {STOP: judged("", found, python=port.stopped_at, time=port.time + 1)}

@@ -12,10 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from matclust.check.arrays.tolerance import is_round, is_whole
-from matclust.check.findings import (
-    Finding,
-    Parting,
-)
+from matclust.check.findings import Finding, Parting
 from matclust.check.ports.flow import are_alike, are_among, is_commonplace, numbers_of, thinned
 from matclust.check.ports.pairing import Pairing, at_steps
 from matclust.check.tracing.plain import Plain, is_numbers, leaves

@@ -83,7 +83,9 @@ def trace_python(
         stack.enter_context(redirect_stdout(recorder))
         try:
             exec(compile(tree, str(path), "exec", dont_inherit=True), vars(module))
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             if not isinstance(error, SystemExit) or error.code:
                 frames = traceback.extract_tb(error.__traceback__)
                 line = [frame.lineno for frame in frames if frame.filename == str(path)][-1]
@@ -221,7 +223,6 @@ class _Recorder(io.TextIOWrapper):
     def finish(self, variables: dict[str, Any]) -> None:
         for name, (place, time, value) in self.latest.items():
             value = variables.get(name, value)
-            is_plain = (
-                type(value) is np.ndarray and value.dtype.kind == "f"
-            )  # It needs no copy now.
-            self.trace.finish(place, time, name, value if is_plain else _plain(value))
+            # An array of floats needs no copy now.
+            is_plain = type(value) is np.ndarray and value.dtype.kind == "f"
+            self.trace.final[name] = Step(time, place, name, value if is_plain else _plain(value))

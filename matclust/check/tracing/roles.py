@@ -11,6 +11,7 @@ from matclust.mscript import syntax as s
 _CLOCKS = {"tic", "toc", "clock", "cputime", "now", "date", "etime", "timeit"}
 _CLOCKS |= {"pwd", "tempname", "tempdir", "version", "mfilename"}
 _LAYOUT = {"axis", "xlim", "ylim", "zlim", "clim", "caxis", "colormap", "get", "gca", "gcf"}
+_LAYOUT |= {"lines", "jet", "hsv", "parula", "turbo", "hot", "cool"}
 # The outputs, counted from 0, that are positions or labels.
 _POSITIONS = {
     **dict.fromkeys(["find", "ind2sub"], (0, 1)),
@@ -18,7 +19,7 @@ _POSITIONS = {
     **dict.fromkeys(["unique", "intersect", "setdiff", "dendrogram", "pdist2"], (1, 2)),
     **dict.fromkeys(["randperm", "randsample", "knnsearch", "optimalleaforder", "sub2ind"], (0,)),
     **dict.fromkeys(["cluster", "clusterdata", "kmeans", "spectralcluster", "grp2idx"], (0,)),
-    "dbscan": (0,),
+    **dict.fromkeys(["dbscan", "perms"], (0,)),
     "kmedoids": (0, 4),
     "datasample": (1,),
 }

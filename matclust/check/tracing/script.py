@@ -192,7 +192,8 @@ class _Recorder(Observer):
     def keep_last_values(self, frame: Frame) -> None:
         for name, value in frame.visible().items():
             if name in self.latest and self.full_name(name, frame) == name:
-                self.trace.finish(*self.latest[name], name, from_script(value))
+                place, time = self.latest[name]
+                self.trace.final[name] = Step(time, place, name, from_script(value))
 
     def finish(self) -> None:
         if self.main is not None:

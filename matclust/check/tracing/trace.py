@@ -86,10 +86,6 @@ class Trace:
             self.steps[name].append(step)
         return True
 
-    def finish(self, place: Place, time: int, name: str, value: Plain) -> None:
-        """Keep a variable's last value, which it was given at `place`."""
-        self.final[name] = Step(time, place, name, value)
-
 
 def bare(name: str) -> str:
     """A variable's name without its function's."""
