@@ -31,7 +31,8 @@ class Transcript(io.TextIOBase):
         return self.stream.write(text)
 
     def flush(self) -> None:
-        self.stream.flush()
+        if not self.stream.closed:  # This is also called when the transcript is collected.
+            self.stream.flush()
 
 
 class Block(NamedTuple):

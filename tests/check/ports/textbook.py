@@ -1,12 +1,12 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import scipy.cluster.hierarchy as sch
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 
 plt.rcParams["font.sans-serif"] = ["SimHei"]
 a = np.array([[1, 0], [1, 1], [3, 2], [4, 3], [2, 5.5]])
 m, n = a.shape
-y = sch.distance.pdist(a, "cityblock")
+y = pdist(a, "cityblock")
 yc = squareform(y)
 print("yc =", yc)
 z = sch.linkage(y)
