@@ -158,7 +158,7 @@ def _pattern(theirs: Reference, ours: np.ndarray) -> str:
         and has_same_top
         and np.allclose(np.sort(table, None), np.sort(ours, None), 1e-9, theirs.slack.max())
     ):
-        advice = " If the rows are centroids, pass Kind='centroids'." * (ours.shape[1] > 1)
+        advice = " If the rows are centroids, pass Kind='centroids'." if ours.shape[1] > 1 else ""
         return f"The values are the same, in another order.{advice}"
     rows, columns = (np.flatnonzero(wrong.any(axis=axis)) for axis in (1, 0))
     within = ""
@@ -166,9 +166,8 @@ def _pattern(theirs: Reference, ours: np.ndarray) -> str:
         within = (
             f", all in row {rows[0] + 1}" if len(rows) == 1 else f", all in column {columns[0] + 1}"
         )
-    return f"{count:,} of {ours.size:,} values differ{'s' * (count == 1)}{within}." * (
-        ours.size > 1
-    )
+    verb = "differs" if count == 1 else "differ"
+    return f"{count:,} of {ours.size:,} values {verb}{within}." if ours.size > 1 else ""
 
 
 def _misshapen(a: np.ndarray, b: np.ndarray, theirs: Reference, ours: np.ndarray) -> Comparison:

@@ -81,7 +81,11 @@ class Verdict:
     def status(self) -> int:
         """0 if all match, 1 if one differs, 2 if nothing was checked, 3 if some are unchecked."""
         counts = Counter(finding.status for finding in self.findings.values())
-        return 1 if counts[DIFFERS] else 2 if not counts[MATCH] else 3 if counts[UNCHECKED] else 0
+        if counts[DIFFERS]:
+            return 1
+        if not counts[MATCH]:
+            return 2
+        return 3 if counts[UNCHECKED] else 0
 
     @property
     def agrees(self) -> bool:
@@ -104,8 +108,10 @@ class Verdict:
         """What matches, as "14 variables, 2 figures"."""
         roles = Counter(found.role for found in self.findings.values() if found.status == MATCH)
         parts = [
-            f"{roles[noun]} {noun}{'s' * (roles[noun] != 1)}"
+            f"{roles[noun]} {noun}{'s' if roles[noun] != 1 else ''}"
             for noun in ("variable", "output", "figure")
             if roles[noun]
         ]
-        return ", ".join(parts + ["the printed text"] * bool(roles["text"])) or "nothing"
+        if roles["text"]:
+            parts.append("the printed text")
+        return ", ".join(parts) or "nothing"

@@ -87,4 +87,4 @@ def tokens_of(value: Plain) -> list[Token]:
 def excerpt(text: str) -> str:
     """The start of a text, on one line and in quotes."""
     text = " ".join(text.split())
-    return repr(text[:70] + "..." * (len(text) > 70))
+    return repr(text[:70] + ("..." if len(text) > 70 else ""))

@@ -146,9 +146,9 @@ def _lines(findings: Mapping[str, Finding]) -> list[str]:
     room, lines = max(map(width, names), default=0), []
     for name, found in zip(names, findings.values(), strict=True):
         told = found.comparison is not None and found.comparison.cause not in ("equal", "rounding")
-        remarks = " ".join(filter(None, (str(found.comparison) * told, found.note)))
+        remarks = " ".join(filter(None, (str(found.comparison) if told else "", found.note)))
         first = found.call or ("" if remarks or found.role in _PLAIN_ROLES else found.role)
-        parts = [printable(first)] * bool(first) + wrap(printable(remarks), max(86 - room, 40))
+        parts = ([printable(first)] if first else []) + wrap(printable(remarks), max(86 - room, 40))
         start = f"{name}{' ' * (room - width(name))}  {found.status:9}  "
         lines.append((start + f"\n{' ' * (room + 13)}".join(parts)).rstrip())
     return lines

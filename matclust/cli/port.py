@@ -117,7 +117,7 @@ def _more_cautious(port: Port, verdict: Verdict) -> Style | None:
 def _default_name(script: Path) -> Path:
     """Beside the script. A file such as random.py there would take the place of Python's own."""
     is_taken = script.stem.lower() in {*sys.stdlib_module_names, *_LIBRARIES}
-    return script.with_name(f"{script.stem}{'_port' * is_taken}.py")
+    return script.with_name(f"{script.stem}{'_port' if is_taken else ''}.py")
 
 
 def _is_notebook(out: Path) -> bool:
@@ -170,8 +170,9 @@ def _report(args: argparse.Namespace, port: Port, verdict: Verdict | None) -> li
 
 def _counts(args: argparse.Namespace, verdict: Verdict) -> str:
     text = verdict.counts
-    for english, chinese in _IN_CHINESE.items() if args.lang == "zh" else ():
-        text = re.sub(english, chinese, text)
+    if args.lang == "zh":
+        for english, chinese in _IN_CHINESE.items():
+            text = re.sub(english, chinese, text)
     return text
 
 

@@ -90,9 +90,10 @@ def _with_edges_marked(cells: Cells) -> Cells:
         columns[at][row] = "NaN"
 
     last = len(columns[0]) - 1
-    for at in (0, -1) if cells.titles is None else ():
-        if _is_nan(columns[at][last]) and all(_is_nan(c) or c == "" for c in columns[at]):
-            mark(last, at)
+    if cells.titles is None:
+        for at in (0, -1):
+            if _is_nan(columns[at][last]) and all(_is_nan(c) or c == "" for c in columns[at]):
+                mark(last, at)
     # The values may start under a row of titles.
     first = 1 if last and all(isinstance(column[0], str) for column in columns) else 0
     for row in (first, last):

@@ -60,8 +60,9 @@ def write_into(request: Request, cells: Cells, corner: tuple[int, int], mode: st
         for merged in list(sheet.merged_cells.ranges):
             if not merged.isdisjoint(target):
                 sheet.unmerge_cells(merged.coord)
-    for column in range(left, right) if mode != "append" else ():
-        sheet.defined_names.pop(text_mark(column), None)
+    if mode != "append":
+        for column in range(left, right):
+            sheet.defined_names.pop(text_mark(column), None)
     for mark, marked in defined_names(sheet.title, cells, left).items():
         sheet.defined_names.add(DefinedName(mark, attr_text=marked))
     changed = False
@@ -128,9 +129,10 @@ def _sheet(book: Any, wanted: str | int | None, *, emptied: bool) -> Any:
         for number in range(len(book.worksheets) + 1, (wanted or 1) + 1):
             book.create_sheet(f"Sheet{number}")
         sheet = book.worksheets[(wanted or 1) - 1]
-    for cell in _cells(sheet) if emptied else ():
-        if cell.value is not None:
-            cell.value = None
+    if emptied:
+        for cell in _cells(sheet):
+            if cell.value is not None:
+                cell.value = None
     return sheet
 
 

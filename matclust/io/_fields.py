@@ -99,7 +99,9 @@ def _parts_numbers(lines: Sequence[str], separator: str) -> bool:
 
 def _separator_of_header(lines: Sequence[str]) -> str | None:
     """The sign that parts a first line of words, if every other line has it as often."""
-    for sign in _SEPARATORS if len(lines) > 2 else ():
+    if len(lines) <= 2:
+        return None
+    for sign in _SEPARATORS:
         if sign in lines[0] and len({line.count(sign) for line in lines}) == 1:
             words = lines[0][:2000].replace(sign, " ").split()
             return None if NUMBER in map(classify, words) else sign
@@ -224,7 +226,9 @@ def split_header(rows: list[Row], dialect: Dialect) -> None:
     if not first or NUMBER not in map(classify, rows[first].cells):
         return
     line, cells = rows[first - 1]
-    for separator in (*_SEPARATORS, " ") if line + 1 == rows[first].line else ():
+    if line + 1 != rows[first].line:
+        return
+    for separator in (*_SEPARATORS, " "):
         titles = next(_records([dialect.separator.join(cells)], separator))
         kinds = set(map(classify, titles))
         if len(cells) == 1 < len(titles) == dialect.width and NUMBER not in kinds:

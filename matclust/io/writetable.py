@@ -110,6 +110,7 @@ def _cells(series: Any) -> Any:
             return numbers
     gap = np.nan if series.dtype.kind in "biu" else ""
     cells = series.astype(object).where(series.notna(), gap).tolist()
-    for end in (0, -1) if series.dtype.kind == "M" and cells else ():
-        cells[end] = cells[end] or np.nan  # A blank row at either end would be no row.
+    if series.dtype.kind == "M" and cells:
+        for end in (0, -1):
+            cells[end] = cells[end] or np.nan  # A blank row at either end would be no row.
     return [str(cell) if isinstance(cell, (list, tuple)) else as_cell(cell) for cell in cells]

@@ -92,7 +92,7 @@ class UnsupportedError(ScriptError):
 
 def _quoted(place: Place) -> str:
     text = place.text.strip()
-    return f"    {text[:200]}{'...' * (len(text) > 200)}"
+    return f"    {text[:200]}{'...' if len(text) > 200 else ''}"
 
 
 def unsupported(what: str, chinese: str = "") -> ScriptError:

@@ -128,9 +128,8 @@ def _converted(conversion: Conversion, data: deque[float | str]) -> str:
     if isinstance(item, str):
         return f"%{flags}{width}{digits if kind == 's' else ''}s" % item
     if not math.isfinite(item):
-        text = (
-            "NaN" if math.isnan(item) else "-Inf" if item < 0 else "+Inf" if "+" in flags else "Inf"
-        )
+        text = format(item, "+" if "+" in flags else "").replace("inf", "Inf")
+        text = "NaN" if math.isnan(item) else text
         return f"%{flags}{width}s" % text
     if kind in "feEgG":
         return f"%{flags}{width}{digits}{kind}" % item

@@ -191,10 +191,11 @@ class Session:
         error = as_script_error(cause)
         if error is not cause:
             error.__cause__ = cause
-        for frame in [] if error.stack else self.frames[:0:-1]:
-            program = frame.file.program
-            text = program.lines[frame.line - 1]
-            error.stack.append(Place(program.file, frame.line, text, frame.function))
+        if not error.stack:
+            for frame in self.frames[:0:-1]:
+                program = frame.file.program
+                text = program.lines[frame.line - 1]
+                error.stack.append(Place(program.file, frame.line, text, frame.function))
         return error
 
     # Translated code calls the rest.

@@ -234,9 +234,10 @@ def delete(data: np.ndarray, subscripts: Sequence[Value]) -> np.ndarray:
 
 
 def _mismatch(left: str, new: np.ndarray) -> ScriptError:
+    noun = "element" if left == "1" else "elements"
     return ScriptError(
         "MATLAB:subsassigndimmismatch",
-        f"A {size_text(new)} value cannot be assigned to {left} element{'s' * (left != '1')}.",
+        f"A {size_text(new)} value cannot be assigned to {left} {noun}.",
         f"无法执行赋值，因为左侧的大小为 {left}，右侧的大小为 {size_text(new)}。",
     )
 

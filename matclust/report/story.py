@@ -170,8 +170,9 @@ def _data_cautions(data: Data, say: Words) -> Iterator[Sentence]:
         yield Sentence(say("caution.gaps", title=title, n=max(gaps)), "--exclude")
     if data.constant:
         yield Sentence(say("caution.constant", titles=_titles(data.constant, say, 10)))
-    for title in () if data.by_variables else data.sums[:3]:
-        yield Sentence(say("caution.sum", title=shorten(title)), "--exclude")
+    if not data.by_variables:
+        for title in data.sums[:3]:
+            yield Sentence(say("caution.sum", title=shorten(title)), "--exclude")
     doubtful = set(doubtful_titles(data.table.columns))
     if titles := [c.label or c.title for c in data.columns if c.title in doubtful]:
         yield Sentence(

@@ -46,7 +46,7 @@ def agreement(theirs: Reference, ours: np.ndarray) -> Comparison:
         return Comparison("rounding", f"The results agree to the digits printed: {room}.")
     with np.errstate(invalid="ignore"):
         gap = np.fmax.reduce(np.abs(theirs.values - ours), axis=None)
-    precision = " in single precision" * theirs.single
+    precision = " in single precision" if theirs.single else ""
     return Comparison(
         "rounding", f"The results differ only by rounding{precision}: {gap:.1e} at most."
     )

@@ -56,7 +56,7 @@ def relabelled(theirs: np.ndarray, ours: np.ndarray, any_numbers: bool) -> Compa
 def renumbered(start: str, mapping: dict[int, int]) -> Comparison:
     """The record for clusters that only have other numbers."""
     pairs = ", ".join(f"{a} -> {b}" for a, b in list(mapping.items())[:8])
-    more = ", ..." * (len(mapping) > 8)
+    more = ", ..." if len(mapping) > 8 else ""
     return Comparison("relabelled", f"{start} (MATLAB -> Python): {pairs}{more}.", mapping)
 
 

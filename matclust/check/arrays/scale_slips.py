@@ -41,7 +41,7 @@ def flipped_signs(theirs: Reference, ours: np.ndarray) -> Comparison | None:
     flipped = theirs.wrong(ours[head], head).any(axis=0)
     if not flipped.any() or not theirs.fits(np.where(flipped, -ours, ours)):
         return None
-    where = f" in {listed('column', np.flatnonzero(flipped))}" * (ours.shape[1] > 1)
+    where = f" in {listed('column', np.flatnonzero(flipped))}" if ours.shape[1] > 1 else ""
     return Comparison(
         "flipped",
         f"Only the signs differ{where}. The sign of a component or an eigenvector is arbitrary; "

@@ -63,7 +63,7 @@ def compare_trees(theirs: Reference, ours: np.ndarray) -> Comparison | None:
     if not heights_differ[row] and _could_be_tied(a, b, row, heights):
         return _tie(a, b, row)
     column = int(theirs.wrong(Z[row], row).argmax()) if pairs_differ[row] else 2
-    counted = " Python's nodes are counted from 1 here." * (from_zero is not None)
+    counted = " Python's nodes are counted from 1 here." if from_zero is not None else ""
     more = f"There MATLAB joins {_joined(a, row)}, and Python {_joined(b, row)}.{counted}"
     return difference(theirs, Z, (row, column), more if pairs_differ[row] else counted.lstrip())
 

@@ -104,7 +104,7 @@ def unsaved_trees(sources: Sources, name: str, n: int, known: dict[str, Any]) ->
     tables = [
         t for t in sources.tables(name, n) if t.inputs[0] not in labels if few or _is_whole(t)
     ]
-    metrics = [(), *_OTHER_METRICS * few]
+    metrics = [(), *_OTHER_METRICS] if few else [()]
     measured = [Measured(table, metric) for metric, table in product(metrics, tables)]
     every = [*sources.saved_distances(name, n), *measured][: 40 if few else 3]
     for source, method in product(every, METHODS):

@@ -100,7 +100,7 @@ class Partition:
         try:
             for replicates, seed in _STARTS:
                 rng(seed)
-                rest = ("Replicates", replicates) * (replicates > 1)
+                rest = ("Replicates", replicates) if replicates > 1 else ()
                 idx, _, sumd = kmeans(self.table.X, self.k, *self._distance, *rest)
                 least = min(least, float(sumd.sum()))
                 one_off |= len(Overlap.of(self.labels, idx).moved()) == 1
@@ -150,7 +150,7 @@ def implied_partitions(sources: Sources, name: str) -> Iterator[Partition]:
 
 
 def _distance(measure: KMeansMetric) -> tuple[str, ...]:
-    return ("Distance", measure.name) * (measure.name != "sqeuclidean")
+    return ("Distance", measure.name) if measure.name != "sqeuclidean" else ()
 
 
 def _decides(X: np.ndarray, labels: np.ndarray, k: float) -> bool:

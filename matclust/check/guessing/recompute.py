@@ -97,7 +97,7 @@ def _unplaced(workspace: Workspace, name: str, value: Any) -> Finding:
     if name not in workspace.arrays:
         return unchecked(value, "", "It is not a matrix.")
     array, uses = workspace.arrays[name], _uses(workspace, name)
-    role, clusters = "data" * bool(uses), None
+    role, clusters = ("data" if uses else ""), None
     if name in workspace.trees:
         role = "tree"
     elif name in workspace.labels and not uses & {"z-scores", "distances", "tree"}:
@@ -112,7 +112,8 @@ def _unplaced(workspace: Workspace, name: str, value: Any) -> Finding:
         owners = [other for other, T in workspace.labels.items() if np.nanmax(T) == len(array)]
         role, clusters = ("centroids", (owners[0], 0)) if len(owners) == 1 else ("", None)
     note = workspace.hints.get(name, "No call was found that gives it.")
-    note += " Others were made from it." * bool(uses)
+    if uses:
+        note += " Others were made from it."
     return unchecked(value, role, note)._replace(clusters=clusters)
 
 

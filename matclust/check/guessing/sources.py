@@ -124,7 +124,7 @@ class Sources:
         for table in self.tables(target, n):
             for metric in METRICS:
                 if metric != "mahalanobis" or table.X.shape[1] < n:
-                    yield Measured(table, (metric,) * (metric != "euclidean"))
+                    yield Measured(table, (metric,) if metric != "euclidean" else ())
             if power := _exponent(table.X, pairs, gaps):
                 yield Measured(table, ("minkowski", power))
 
@@ -143,7 +143,8 @@ class Sources:
                 if is_square_form(array):
                     yield Saved(f"squareform({name})", (name,), squareform(array))
                 else:
-                    yield Saved(name + ".ravel()" * (len(array) > 1), (name,), array.ravel())
+                    text = f"{name}.ravel()" if len(array) > 1 else name
+                    yield Saved(text, (name,), array.ravel())
 
 
 def are_scores(table: np.ndarray) -> bool:

@@ -130,8 +130,11 @@ def place_cross_distances(sources: Sources) -> None:
 def _pdist2s(sources: Sources, name: str, target: np.ndarray) -> Iterator[Attempt]:
     sides = ([t for t in sources.parts(name, rows) if t.saved][:6] for rows in target.shape)
     for A, B in product(*sides):
-        for metric in METRICS * (A.X.shape[1] == B.X.shape[1] < max(len(A.X), 1000)):
-            rest = (metric,) * (metric != "euclidean")
+        columns = A.X.shape[1]
+        if columns != B.X.shape[1] or columns >= max(len(A.X), 1000):
+            continue
+        for metric in METRICS:
+            rest = (metric,) if metric != "euclidean" else ()
             if _promising(target[:, :3], outcome(partial(pdist2, A.X, B.X[:3], *rest))):
                 call = f"pdist2({A.text}, {B.text}{arguments(*rest)})"
                 compute = partial(pdist2, A.X, B.X, *rest)

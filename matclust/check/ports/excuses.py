@@ -21,7 +21,9 @@ def arbitrary_results(pairing: Pairing, findings: dict[str, Finding]) -> dict[st
     causes = (found.cause for found in pairing.results.values() if found is not None)
     if "flipped" in causes:  # The port may keep only what it makes from the vectors.
         free |= {step.time for step in solved if not pairing.in_port.has(step.value)}
-    for name, finding in findings.items() if free else ():
+    if not free:
+        return {}
+    for name, finding in findings.items():
         if finding.status != DIFFERS or finding.script is None:
             continue
         behind = pairing.script_flow.ancestors(
@@ -106,7 +108,7 @@ def _other_meaning(pairing: Pairing, theirs: Step, is_used: bool) -> str:
     if name not in pairing.script.names_read:  # A last result may only be laid out otherwise.
         fewer, more = sorted((x.ravel() * 1.0 for x in (a, b)), key=len)
         is_part = a.size != b.size and are_among(fewer, np.sort(more)).all()
-        return form * bool(is_part or "percent" in form)
+        return form if is_part or "percent" in form else ""
     if form or found is None or found.cause not in ("different", "squared"):
         return form
     if pairing.in_script.vouches_for(ours):
@@ -114,4 +116,4 @@ def _other_meaning(pairing: Pairing, theirs: Step, is_used: bool) -> str:
     if not are_alike(a, b) and (is_used or a.size > 1):
         return "as another kind of number"
     is_position = name in pairing.script.roles.indices and not are_labels(a)
-    return "with other values" * (is_used and (is_position or found.cause == "squared"))
+    return "with other values" if is_used and (is_position or found.cause == "squared") else ""

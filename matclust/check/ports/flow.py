@@ -47,7 +47,7 @@ class Flow:
         """What a line read at that moment."""
         function = self.trace.functions.get(place)
         names = self.trace.reads[place]
-        for name in sorted(names) + [_STREAM] * bool(names & _DRAWING):
+        for name in sorted(names) + ([_STREAM] if names & _DRAWING else []):
             # Its own function's, a global, a function's result, or else any of that name.
             forms = (f"{function}.{name}", name, f"{name}()", f"?{name}")
             if step := next(filter(None, (self.latest(form, time) for form in forms)), None):

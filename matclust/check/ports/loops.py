@@ -56,7 +56,8 @@ def _counted(passes: list[Step]) -> list[float]:
 
 
 def _texts(passes: list[Step]) -> list[str]:
-    return [step.value for step in passes] * all(isinstance(step.value, str) for step in passes)
+    values = [step.value for step in passes]
+    return values if all(isinstance(value, str) for value in values) else []
 
 
 def _other_values(script: list[Step], port: list[Step]) -> bool:

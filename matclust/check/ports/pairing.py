@@ -51,9 +51,10 @@ class Pairing:
                     self.partners[name] = same[0]
         for step in sorted(script.final.values(), key=lambda step: not _has_labels(step.value)):
             self._settle(step.name)
-        for name in [] if strict else script.final:
-            if name not in self.partners:
-                self._pair_by_sign(name)
+        if not strict:
+            for name in script.final:
+                if name not in self.partners:
+                    self._pair_by_sign(name)
 
     def _without_main(self, name: str) -> str:
         """A port may put the script's statements in a function of its own."""
@@ -96,7 +97,8 @@ class Pairing:
             if (array := as_matrix(ours)) is not None:
                 axes = [axis for axis, size in enumerate(array.shape) if size == len(order)]
                 forms += [array.take(order, axis) for axis in axes]
-                forms += [array[np.ix_(order, order)]] if array.shape == (len(order),) * 2 else []
+                if array.shape == (len(order),) * 2:
+                    forms.append(array[np.ix_(order, order)])
             if any(compare_values(theirs, x, _ANY._replace(relabelled=False)) for x in forms):
                 yield renumbered("The results are the same, and follow the labels", mapping)
 
@@ -165,7 +167,9 @@ class Pairing:
     def _strangers(self, name: str) -> Iterator[Step]:
         """The port's unpaired variables of this one's size, with values that the script lacks."""
         theirs = self.script.final[name].value
-        for ours in () if name in self.script.roles.counters else self.port.final.values():
+        if name in self.script.roles.counters:
+            return
+        for ours in self.port.final.values():
             is_taken = ours.name in self.partners.values() or bare(ours.name) in self.port.counters
             if (
                 not is_taken
@@ -219,7 +223,7 @@ class Pairing:
             return "in percent on one side only"
         if is_vector and self.compare(name, np.sort(a), np.sort(b)):
             return "in another order"
-        return "with other signs" * bool((np.abs([a, b]) == 1).all())
+        return "with other signs" if (np.abs([a, b]) == 1).all() else ""
 
     def is_among(self, name: str, ours: Plain, values: Iterable[Plain]) -> bool:
         """Whether a value of the port's is one of these values of the script's."""

@@ -95,12 +95,14 @@ def _counterpart(
     """The port's line that stands for one of the script's: in like words, or in the same place."""
     port = pairing.port
     untouched = [x for x in spare if len(x.tokens) == x.length and "..." not in x.text]
-    for other in untouched if item.words else []:
-        is_alike = SequenceMatcher(None, item.words, other.words).ratio() > 0.6
-        if is_alike and (
-            other.words == item.words or count_numbers(other.tokens) >= count_numbers(item.tokens)
-        ):
-            return other
+    if item.words:
+        for other in untouched:
+            is_alike = SequenceMatcher(None, item.words, other.words).ratio() > 0.6
+            if is_alike and (
+                other.words == item.words
+                or count_numbers(other.tokens) >= count_numbers(item.tokens)
+            ):
+                return other
     at = theirs.index(item)
     after = max((x.found_at for x in theirs[:at] if x.found_at is not None), default=0)
     before = min((x.found_at for x in theirs[at:] if x.found_at is not None), default=np.inf)

@@ -163,7 +163,8 @@ def find(
             for line in group:
                 line.tokens = []
             for position, (line, token) in enumerate(offered):
-                line.tokens += [token] * (position not in used)
+                if position not in used:
+                    line.tokens.append(token)
             item.found_at = group[0].origin.time
             return True
     return False

@@ -127,7 +127,7 @@ def _variable(name: str, pairing: Pairing) -> Finding:
     if found is None:
         note = f"The port's {bare(partner)} is of another kind, which cannot be compared."
         return Finding(UNCHECKED, "variable", note=note)
-    renamed = f"as {bare(partner)}" * (bare(partner) != name)
+    renamed = f"as {bare(partner)}" if bare(partner) != name else ""
     return at_steps(found, theirs, pairing.port.final[partner])._replace(call=renamed)
 
 

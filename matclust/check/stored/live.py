@@ -61,9 +61,10 @@ def check_live_script(path: Path, skip: Collection[str] = ()) -> Verdict:
     last_texts = {line: each for each in outputs if each.kind == "text" for line in each.lines}
     for stored in outputs:
         line = stored.lines[0] if stored.lines else 0
-        label = f"line {line}{f': {stored.name}' * bool(stored.name)}"
+        label = f"line {line}: {stored.name}" if stored.name else f"line {line}"
         counts[label] += 1
-        label += f" ({counts[label]})" * (counts[label] > 1)
+        if counts[label] > 1:
+            label += f" ({counts[label]})"
         is_last = all(last_texts.get(line) is stored for line in stored.lines)
         found = _judged(stored, _take(stored, waiting, is_last), program, trace, doubts)
         if found.status == DIFFERS:
@@ -142,7 +143,7 @@ def _staleness(stored: Stored, statements: list[s.Statement], printed: list[Prin
     texts = (node.value for node in s.walk(statements) if isinstance(node, s.Text))
     wording = {word for text in texts for word in words_in(re.sub(r"%\S*?[a-z]|\\.", " ", text))}
     ours = {word for each in printed for word in words_in(each.text)}
-    return "its line has other words" * bool(wording & ours - set(words_in(stored.text)))
+    return "its line has other words" if wording & ours - set(words_in(stored.text)) else ""
 
 
 def _compared(stored: Stored, printed: list[Printed]) -> Comparison:

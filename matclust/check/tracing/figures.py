@@ -141,7 +141,8 @@ def _panels(figure: Any, origin: Origin) -> list[Panel]:
         ]
         texts = {"title": axes.title, "x": axes.xaxis.label, "y": axes.yaxis.label}
         captions = {k: Caption(x.get_text(), *origin(x)) for k, x in texts.items() if x.get_text()}
-        panels += [Panel(found, **captions)] * bool(found)
+        if found:
+            panels.append(Panel(found, **captions))
     return panels
 
 

@@ -152,7 +152,8 @@ class _Recorder(io.TextIOWrapper):
             trace.functions[place] = site.function
             if site.exit_line:
                 trace.exits[place] = self.at(site.exit_line)
-            trace.in_place.update([place] * site.in_place)
+            if site.in_place:
+                trace.in_place.add(place)
 
     def at(self, line: int) -> Place:
         return Place(self.file, line, self.lines[line - 1])

@@ -94,7 +94,8 @@ def header(value: Value) -> str:
             return f"{title} with properties:"
         return title if shape == (1, 1) else f"{title} array"
     if kind == "struct":
-        title = "struct" if shape == (1, 1) else f"{size}{' empty' * (0 in shape)} struct array"
+        empty = " empty" if 0 in shape else ""
+        title = "struct" if shape == (1, 1) else f"{size}{empty} struct array"
         has_fields = value if type(value) is dict else value.fields
         return f"{title} with fields:" if has_fields else f"{title} with no fields."
     noun = "" if kind == "table" else " array"

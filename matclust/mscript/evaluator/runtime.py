@@ -229,7 +229,7 @@ def at_least(values: Sequence[Value], count: int) -> Sequence[Value]:
 def _wrong_count(needed: int, found: int) -> ScriptError:
     return ScriptError(
         "MATLAB:needMoreRhsOutputs",
-        f"The expression gives {found} value{'s' * (found != 1)}, and must give {needed}.",
+        f"The expression gives {found} value{'s' if found != 1 else ''}, and must give {needed}.",
         f"此处需要 {needed} 个值，但表达式产生了 {found} 个。",
     )
 

@@ -123,6 +123,8 @@ def boxchart(*args: Value, session: Session, nargout: int) -> Value:
         rows = groups.codes == code
         boxes = axes.add("boxchart", XData=x[rows], YData=y[rows], BoxFaceColor=axes.next_colour())
         boxes.slot = code, len(groups.names)
-        boxes.set_pairs(["Orientation", way, *["DisplayName", name] * (group is not None)])
+        boxes.set_pairs(["Orientation", way])
+        if group is not None:
+            boxes.set_pairs(["DisplayName", name])
         made.append(boxes)
     return call.finish(made, nargout)

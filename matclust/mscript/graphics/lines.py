@@ -77,8 +77,9 @@ def _marked_plot(kind: str, most: int, *args: Value, session: Session, nargout: 
         data = [normal(each.ravel("F")) for each in (*xy, z)]
     axes = call.axes().prepare(**(IN_3D if most == 3 else {"Box": True}))
     lines = [add_line(axes, xy, kind, **spec) for xy in xy_series(axes, data)]
-    for each in lines if filled else ():
-        each.values["MarkerFaceColor"] = "auto"
+    if filled:
+        for each in lines:
+            each.values["MarkerFaceColor"] = "auto"
     return call.finish(lines, nargout)
 
 

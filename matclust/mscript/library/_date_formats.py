@@ -94,7 +94,9 @@ def _formatted(moment: dt.datetime, form: str) -> str:
 
 def date_texts(numbers: np.ndarray, form: str | None) -> list[str]:
     values = numbers.ravel(order="F")
-    form = form or "%d-%b-%Y" + " %H:%M:%S" * bool((values[values == values] % 1).any())
+    if not form:
+        has_times = (values[~np.isnan(values)] % 1).any()
+        form = "%d-%b-%Y %H:%M:%S" if has_times else "%d-%b-%Y"
     return [_formatted(to_moment(x), form) if x == x else "NaT" for x in values.tolist()]
 
 

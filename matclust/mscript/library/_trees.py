@@ -75,10 +75,11 @@ def _grown(sample: Sample, given: dict[str, Value]) -> list[Node]:
 
 def tree(sample: Sample, given: dict[str, Value]) -> Fit:
     grown = _grown(sample, given)
-    for node in grown[::-1] if choice(given["MergeLeaves"], "on", "off") == "on" else ():
-        has_leaves = not any(child.children for child in node.children)
-        if has_leaves and sum(child.risk() for child in node.children) >= node.risk() - 1e-13:
-            node.children = ()
+    if choice(given["MergeLeaves"], "on", "off") == "on":
+        for node in grown[::-1]:
+            has_leaves = not any(child.children for child in node.children)
+            if has_leaves and sum(child.risk() for child in node.children) >= node.risk() - 1e-13:
+                node.children = ()
     nodes = grown[:1]
     for node in nodes:
         nodes += node.children

@@ -111,7 +111,9 @@ def parse_number(text: str | None) -> float | complex:
     )
     if imaginary is None:
         return float(real)
-    return complex(float(real or 0), float(imaginary + "1" * (imaginary in ("", "+", "-"))))
+    if imaginary in ("", "+", "-"):
+        imaginary += "1"
+    return complex(float(real or 0), float(imaginary))
 
 
 def str2double(x: Value) -> Value:

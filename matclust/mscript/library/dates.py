@@ -97,7 +97,8 @@ class Times(Object):
             ]
         seconds = np.round(flat(self.days) * DAY).tolist()
         return [
-            f"{'-' * (s < 0)}{abs(s) // 3600:02.0f}:{abs(s) // 60 % 60:02.0f}:{abs(s) % 60:02.0f}"
+            ("-" if s < 0 else "")
+            + f"{abs(s) // 3600:02.0f}:{abs(s) // 60 % 60:02.0f}:{abs(s) % 60:02.0f}"
             for s in seconds
         ]
 

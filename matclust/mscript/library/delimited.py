@@ -183,7 +183,8 @@ def textscan(source: Value, *args: Value, session: Session | None = None) -> tup
     results: list[Value] = []
     for field, values in found:
         if field.kind in "du":
-            values = cast(values, DTYPES[f"{'u' * (field.kind == 'u')}int{field.bits or 32}"])
+            prefix = "uint" if field.kind == "u" else "int"
+            values = cast(values, DTYPES[f"{prefix}{field.bits or 32}"])
         elif (field.kind, field.bits) == ("f", "32"):
             values = values.astype(np.float32)
         elif type(values) is Cell and choice(given["TextType"], "char", "string") == "string":

@@ -69,7 +69,7 @@ _QUICK: dict[tuple[str, str], Callable[..., Any]] = {
 
 
 def _evaluate(prefix: str, method: str, x: Value, *args: Value) -> Value:
-    rest, flags = split_flags(args, *["upper"] * (method == "cdf"))
+    rest, flags = split_flags(args, "upper") if method == "cdf" else split_flags(args)
     if (prefix, method) in _QUICK and not flags:
         from scipy import special
 

@@ -113,8 +113,9 @@ def _statistics(methods: Value, session: Session) -> dict[str, Callable[[Value],
                 return normal(np.array([len(set(keys[~gaps])) for keys, gaps in columns], float))
             counted = missing if name == "nummissing" else ~missing & (floats(x) != 0)
             return normal(counted.sum(axis=0) * 1.0)
-        weight = [0.0] * (name in ("std", "var"))
-        return session.call(name, x, *weight, 1.0, *["omitnan"] * (name in _SKIP_NAN))[0]
+        weight = [0.0] if name in ("std", "var") else []
+        flags = ["omitnan"] if name in _SKIP_NAN else []
+        return session.call(name, x, *weight, 1.0, *flags)[0]
 
     found: dict[str, Callable[[Value], Value]] = {}
     for method in methods.items() if type(methods) in (Cell, Strings) else [methods]:

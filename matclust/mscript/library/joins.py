@@ -64,8 +64,8 @@ def _join(
     pairs = [
         (i, j)
         for rows, others in zip(*sides, strict=True)
-        for i in rows.tolist() or [-1] * (kind in ("right", "full"))
-        for j in others.tolist() or [-1] * (kind in ("left", "full"))
+        for i in rows.tolist() or ([-1] if kind in ("right", "full") else [])
+        for j in others.tolist() or ([-1] if kind in ("left", "full") else [])
     ]
     i, j = np.array(pairs, int).reshape(-1, 2).T
     first, second = (

@@ -226,7 +226,9 @@ def save(*args: Value, session: Session) -> None:
     if "-ascii" in flags:
         from matclust.mscript.library.writing import save_text
 
-        form = ("{:25.16e}" if "-double" in flags else "{:16.7e}") + "\t" * ("-tabs" in flags)
+        form = "{:25.16e}" if "-double" in flags else "{:16.7e}"
+        if "-tabs" in flags:
+            form += "\t"
         rows = [row for value in variables.values() for row in matrix(value).tolist()]
         text = "".join("".join(map(form.format, row)) + "\n" for row in rows)
         save_text(

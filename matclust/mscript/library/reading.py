@@ -160,7 +160,8 @@ def importdata(
     texts = [
         row if len(row) == width else [line] for line, row in zip(lines[:top], rows, strict=False)
     ]
-    texts += [row[:left] for row in rows[top:]] if left else []
+    if left:
+        texts += [row[:left] for row in rows[top:]]
     width = max(map(len, texts))
     return _imported(
         numbers, Cell(np.array([row + [""] * (width - len(row)) for row in texts], object))

@@ -104,9 +104,10 @@ def moving(name: str, x: Value, window: Value, *args: Value) -> np.ndarray:
 def movvar(x: Value, window: Value, *args: Value) -> np.ndarray:
     rest, omit = _omits_nan(args, False)
     weight = rest.pop(0) if rest and not is_text(rest[0]) else EMPTY
+    flags = ["omitnan"] if omit else []
 
     def variance(windows: np.ndarray, axis: int) -> np.ndarray:
-        return var(windows[None], weight, windows.ndim + 1.0, *["omitnan"] * omit)[0][0, ..., 0]
+        return var(windows[None], weight, windows.ndim + 1.0, *flags)[0][0, ..., 0]
 
     return _slide(variance, x, window, *rest)
 
@@ -134,7 +135,8 @@ def smoothdata(x: Value, *args: Value) -> tuple[Value, Value]:
     if is_empty(window):
         raise unsupported("smoothdata without a window", "未指定窗口的 smoothdata")
     if how.startswith("mov"):
-        return moving(how[3:], x, window, *dims, *["omitnan"] * omit), window
+        flags = ["omitnan"] if omit else []
+        return moving(how[3:], x, window, *dims, *flags), window
     before, after = _sides(window)
     weights = np.exp(-0.5 * (np.arange(-before, after + 1) / (flat(window).sum() / 5)) ** 2)
     used = ~np.isnan(array) | (not omit)

@@ -47,7 +47,8 @@ def strsplit(x: Value, *args: Value) -> tuple[Value, Value]:
         pattern = "(?:" + "|".join(map(python_pattern, to_texts(delimiters))) + ")"
     else:
         pattern = _any_of([*map(unescaped, to_texts(delimiters))]) if rest else r"\s"
-    pattern += "+" * is_true(given["CollapseDelimiters"])
+    if is_true(given["CollapseDelimiters"]):
+        pattern += "+"
     found = list(re.finditer(pattern, to_text(x)))
     parts = text_between(to_text(x), found), [match[0] for match in found]
     return like_text(objects(parts[0]), x), like_text(objects(parts[1]), x)

@@ -15,10 +15,9 @@ from matclust.mscript.values import Categorical, Cell, Value, class_of, is_numer
 def _described(items: Value) -> list[tuple[str, str]]:
     if type(items) is Categorical:
         counts = np.bincount(items.data.ravel(), minlength=len(items.categories) + 1)
-        pairs = [
-            *zip(items.categories, counts[1:], strict=True),
-            *[("<undefined>", counts[0])] * bool(counts[0]),
-        ]
+        pairs = list(zip(items.categories, counts[1:], strict=True))
+        if counts[0]:
+            pairs.append(("<undefined>", counts[0]))
     elif class_of(items) == "logical":
         pairs = [("True", flat(items).sum()), ("False", (1 - flat(items)).sum())]
     elif is_numeric(items) and not ismissing(items).all():
@@ -28,7 +27,8 @@ def _described(items: Value) -> list[tuple[str, str]]:
             ("Median", np.nanmedian(values)),
             ("Max", np.nanmax(values)),
         ]
-        pairs += [("NumMissing", np.isnan(values).sum())] * bool(np.isnan(values).any())
+        if np.isnan(values).any():
+            pairs.append(("NumMissing", np.isnan(values).sum()))
     else:
         pairs = []
     return [(name, printf.number_text(float(value))) for name, value in pairs]

@@ -122,7 +122,8 @@ def xlswrite(
         if not is_empty(value)
     }
     cells = Cells.from_rows(to_texts(x)) if is_char(x) else _cells(x)
-    _write(session, to_text(name) + ".xls" * (not Path(to_text(name)).suffix), cells, given)
+    file = to_text(name)
+    _write(session, file if Path(file).suffix else f"{file}.xls", cells, given)
     return (True, "") if nargout else None
 
 

@@ -84,10 +84,12 @@ class Assignments(Stores):
         array = texts[1].removesuffix(".shape[1]")
         if texts == [f"len({array})", *(f"{array}.shape[{i}]" for i in range(1, len(results)))]:
             return [assigned(targets, py("_0.shape", values[0].tree.args[0]))]
-        for part in [] if is_swap else ast.walk(values[1].tree):
+        if is_swap:
+            return [assigned(targets, values)]
+        for part in ast.walk(values[1].tree):
             if isinstance(part, ast.Compare) and part.comparators[0] is values[0].tree:
                 part.comparators[0] = targets[0].tree  # The first output need not be found again.
-        return [assigned(targets, values)] if is_swap else lines
+        return lines
 
     def _through_outputs(
         self, node: s.Assign, pairs: list[tuple[s.Expression, Code]]

@@ -69,8 +69,10 @@ class Definition(Statements):
         for place, name in enumerate(self.parameter_names(names)):
             default = self._constant(defaults.get(names[place]))
             signature.append(name if place < required else f"{name}={ast.unparse(default.tree)}")
-        signature += ["*varargin"] * ("varargin" in function.parameters)
-        signature += ["nargout=1"] * signatures.counts_outputs(function)
+        if "varargin" in function.parameters:
+            signature.append("*varargin")
+        if signatures.counts_outputs(function):
+            signature.append("nargout=1")
         if options := signatures.options_name(function):
             signature.append(f"**{self.project.name(options)}")
         return Code(ast.Name(f"def {self.project.name(function)}({', '.join(signature)})"))
@@ -120,7 +122,8 @@ class Definition(Statements):
         terms = [str(required)] if required else []
         if optional := names[required:]:
             terms.append(f"sum(arg is not None for arg in [{', '.join(optional)}])")
-        terms += ["len(varargin)"] * ("varargin" in function.parameters)
+        if "varargin" in function.parameters:
+            terms.append("len(varargin)")
         return " + ".join(terms) or "0"
 
     def _parameters(self, function: s.FunctionDefinition) -> None:

@@ -54,8 +54,9 @@ def parts(values: np.ndarray, place: int) -> int:
     (3, 0)
     """
     own, sides = _sides(values, place)
-    # A few small counts may add up by chance.
-    for side in sides if len(set(own.ravel().tolist())) >= 6 else ():
+    if len(set(own.ravel().tolist())) < 6:  # A few small counts may add up by chance.
+        return 0
+    for side in sides:
         misses = np.abs(side.cumsum(axis=1) - own).max(axis=0)
         # The miss is to be small beside every part, or small columns would pass for parts.
         least_part = np.minimum.accumulate(np.abs(side).mean(axis=0))
@@ -67,7 +68,9 @@ def parts(values: np.ndarray, place: int) -> int:
 
 def _is_sum_or_mean(values: np.ndarray, place: int) -> bool:
     own, sides = _sides(values, place)
-    for side in sides if len(own) >= 3 else ():
+    if len(own) < 3:
+        return False
+    for side in sides:
         # A mean is often rounded to one decimal.
         slack = max(0.005 * np.ptp(own), min(0.051, 0.05 * np.ptp(own)))
         sums = side.cumsum(axis=1)[:, 1:]

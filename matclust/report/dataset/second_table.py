@@ -13,7 +13,9 @@ from matclust.report.dataset.data import place_of
 
 def refuse_second_header(table: Table, columns: Sequence[Column], ignored: set[int]) -> None:
     """Stop at a row of titles among the data, unless it is one of the `ignored` rows."""
-    for row in columns[0].unread if len(columns) > 1 and columns[0].problem else ():
+    if len(columns) < 2 or not columns[0].problem:
+        return
+    for row in columns[0].unread:
         words = [column.unread.get(row, "0") for column in columns]
         if (
             row not in ignored

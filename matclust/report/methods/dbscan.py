@@ -135,11 +135,12 @@ def run_dbscan(
     labels, core = _dbscan(data, metric, first, least)
     chosen = first
     radius_from = "knee" if radius is None else "given"
-    for other in () if _is_split(labels) else lower:
-        found = _dbscan(data, metric, other, least)
-        if _is_split(found[0]):
-            (labels, core), chosen, radius_from = found, other, "lowered"
-            break
+    if not _is_split(labels):
+        for other in lower:
+            found = _dbscan(data, metric, other, least)
+            if _is_split(found[0]):
+                (labels, core), chosen, radius_from = found, other, "lowered"
+                break
     if labels.max() < 1:
         raise InputError(
             "matclust:AllNoise",

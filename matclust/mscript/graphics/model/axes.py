@@ -111,7 +111,8 @@ class Axes(Labelled):
         legend = self.left.legend
         if legend and legend["AutoUpdate"] and is_listed(plot):
             legend.entries = [each for each in legend.entries if not each.deleted]
-            legend.entries += [plot] * (len(legend.entries) < MOST_ENTRIES)
+            if len(legend.entries) < MOST_ENTRIES:
+                legend.entries.append(plot)
         return plot
 
     def next_colour(self) -> tuple[float, ...]:

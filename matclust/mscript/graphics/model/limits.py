@@ -61,7 +61,9 @@ def _coordinates(plot: Handle, axis: str) -> Sequence[np.ndarray | float]:
         return []
     data = plot[f"{axis}Data"]
     if axis == "Z":
-        return [] if kind == "contour" else [data, *[0.0] * (kind == "stem")]
+        if kind == "contour":
+            return []
+        return [data, 0.0] if kind == "stem" else [data]
     if kind in ("bar", "histogram"):
         if (axis == "X") == is_across(plot):
             return [plot["YEndPoints"], plot["BaseValue"]] if kind == "bar" else [plot["Values"], 0]

@@ -102,8 +102,9 @@ class Figure(Labelled):
             return
         before = self._pixels_per_unit()
         super().store(name, value)
-        for box in {"Position", "OuterPosition"} & self.values.keys() if name == "Units" else ():
-            self.values[box] = self.values[box] * before / self._pixels_per_unit()
+        if name == "Units":
+            for box in {"Position", "OuterPosition"} & self.values.keys():
+                self.values[box] = self.values[box] * before / self._pixels_per_unit()
 
 
 class Root(Handle):

@@ -37,11 +37,10 @@ def _plain_axes(
         0.9 * chart["FontSize"], 0.8 * height, width / 0.68 / max([1, *map(len, texts.flat)])
     )
     dark, own = colours @ [0.3, 0.59, 0.11] < 0.5, chart["CellLabelColor"]
-    for (row, column), text in (
-        np.ndenumerate(texts) if size >= _SMALLEST_TEXT and own != "none" else ()
-    ):
-        colour = (WHITE if dark[row, column] else BLACK) if own in (None, "auto") else own
-        add_text(axes, (column + 1, row + 1), text, Color=colour, FontSize=size, **CENTRED)
+    if size >= _SMALLEST_TEXT and own != "none":
+        for (row, column), text in np.ndenumerate(texts):
+            colour = (WHITE if dark[row, column] else BLACK) if own in (None, "auto") else own
+            add_text(axes, (column + 1, row + 1), text, Color=colour, FontSize=size, **CENTRED)
     return axes
 
 
@@ -65,9 +64,8 @@ def _shaded(values: np.ndarray, right: np.ndarray, chart: Axes, as_shares: bool)
     full = np.where(right[:, :, None], chart["DiagonalColor"], chart["OffDiagonalColor"])
     cells = np.empty((*values.shape, 4), object)
     cells[:, :, :3] = 1 - strength * (1 - full)
-    cells[:, :, 3] = [
-        [(f"{v:.1%}" if as_shares else f"{v:g}") * bool(v) for v in row] for row in values
-    ]
+    form = ".1%" if as_shares else "g"
+    cells[:, :, 3] = [[format(v, form) if v else "" for v in row] for row in values]
     return cells
 
 

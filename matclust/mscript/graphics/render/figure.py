@@ -187,7 +187,8 @@ def show_windows(figures: Sequence[Figure]) -> None:
     with _matlab_style(), matplotlib.rc_context({"figure.max_open_warning": 0}):
         for figure in figures:
             window = pyplot.figure(dpi=_DPI)
-            parts = [f"Figure {figure['Number']:g}" * figure["NumberTitle"], figure["Name"]]
+            number = f"Figure {figure['Number']:g}" if figure["NumberTitle"] else ""
+            parts = [number, figure["Name"]]
             if window.canvas.manager:
                 window.canvas.manager.set_window_title(": ".join(filter(None, parts)))
             with reporting_failure(figure):

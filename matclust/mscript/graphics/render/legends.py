@@ -48,7 +48,8 @@ def _legend_place(legend: Legend, target: Any) -> dict[str, Any]:
     place = legend["Location"]
     if place.endswith("outside"):
         corner, (x, y) = _OUTSIDE[place.removesuffix("outside")]
-        x += 0.18 * bool(legend.axes.colorbar) * (x > 1)
+        if legend.axes.colorbar and x > 1:
+            x += 0.18
         return {"loc": corner, "bbox_to_anchor": (x, y), "borderaxespad": 0.2}
     points = sum(plot["XData"].size for plot in legend.axes.children if plot.has("XData"))
     if place == "best" and points <= _MOST_TO_AVOID:

@@ -98,13 +98,14 @@ def quiver(painter: Painter, plot: Handle) -> Any:
     parts = [scale * np.resize(plot[f"{name}Data"], len(tails[0])) for name in "UVW"[: len(tails)]]
     tips = [tail + part for tail, part in zip(tails, parts, strict=True)]
     _segments(painter, plot, tails, tips)
-    for side in (-0.08, 0.08) if plot["ShowArrowHead"] else ():
-        across = [side * parts[1], -side * parts[0], 0]
-        barbs = [
-            tip - 0.25 * part + offset
-            for tip, part, offset in zip(tips, parts, across, strict=False)
-        ]
-        _segments(painter, plot, tips, barbs)
+    if plot["ShowArrowHead"]:
+        for side in (-0.08, 0.08):
+            across = [side * parts[1], -side * parts[0], 0]
+            barbs = [
+                tip - 0.25 * part + offset
+                for tip, part, offset in zip(tips, parts, across, strict=False)
+            ]
+            _segments(painter, plot, tips, barbs)
     return Line2D([], [], color=plot["Color"], **stroke(plot))
 
 

@@ -96,7 +96,8 @@ def _from_tex(text: str) -> tuple[str, bool]:
             faces = [*faces, faces[-1]] if token[0] == "{" else faces[:-1] or [""]
         elif token["level"] and (script := _STYLE.sub("", token["script"].strip("{}"))) != "°":
             content = re.sub(r"([ $%#_])", r"\\\1", script)
-            marked += f"${token['level']}{{\\mathdefault{{{content}}}}}$" if content else ""
+            if content:
+                marked += f"${token['level']}{{\\mathdefault{{{content}}}}}$"
             plain += token["level"] + script
         else:
             plain += (sign := "°" if token["level"] else token["escaped"] or token[0])

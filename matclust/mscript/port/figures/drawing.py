@@ -46,7 +46,8 @@ class Figures(Handles):
         drawing = self._drawing()
         need(args or name != "hold")  # It prints the new state.
         if name in layout.NO_EFFECT or name in layout.LOOKS:
-            self.left_out += [name] * (name in layout.LOOKS)
+            if name in layout.LOOKS:
+                self.left_out.append(name)
             return [statements()]
         target = None
         is_aimed = args and args[0].cls == "handle" and name not in _TAKE_ANY_HANDLE
