@@ -60,7 +60,7 @@ def run(args: Namespace) -> int:
 def read_data(args: Namespace) -> Data:
     """The data that the options ask for."""
     wanted = Selection(*(vars(args)[name] for name in Selection._fields))
-    table = _read(args)
+    table = _read(args, "words") if args.transpose else _read(args)
     if args.transpose:
         from matclust.report.dataset.transpose import transposed
 

@@ -49,17 +49,17 @@ def output_folder(path: str, names: Sequence[str], source: str) -> Iterator[Path
                 [(folder / name, old / name) for name in replaced]
                 + [(new / name, folder / name) for name in (*digests, RECORD)]
             )
-    except OSError as error:
-        cause = error.strerror or str(error)
-        if isinstance(error, PermissionError):
-            cause = "it is read-only, or one of its files is open in a program such as Excel"
-        raise InputError("matclust:CannotWrite", f"{path} cannot be written: {cause}.") from None
     except InputError as error:
         if error.identifier != "matclust:CannotWrite" or ".matclust-" not in str(error):
             raise
         # The writer named a file in the scratch folder, which is gone.
         message = re.sub(rf"{_SCRATCH.pattern}[/\\]", "", str(error))
         raise InputError(error.identifier, message) from None
+    except OSError as error:
+        cause = error.strerror or str(error)
+        if isinstance(error, PermissionError):
+            cause = "it is read-only, or one of its files is open in a program such as Excel"
+        raise InputError("matclust:CannotWrite", f"{path} cannot be written: {cause}.") from None
 
 
 def _clear_killed_runs(folder: Path) -> None:

@@ -24,6 +24,7 @@ CURRENCIES = "$€£¥₩₹"
 UNITS = (
     r"%|‰|°[CF]?|[kmμ]?g|[kcmμ]m|k?cal|m[lL]|ms|kWh?|USD|EUR|RMB|CNY|万?亿?(?:元|美元|人|吨)|万?亿|[万岁分]"
     r"|公斤|千克|克|厘米|公里|米|秒|分钟|小时|公顷|CHF|GBP|kr\.?|zł|Kč|min|ha|m"
+    r"|平方?(?:米|公里|千米)|亩|万?元/(?:平方?米?|人|月|年|天|吨|公?斤)"
 )
 
 NOTE = (  # How a caption or a note starts.
@@ -48,6 +49,7 @@ _DATE = (
 _NOTE_OR_STAR = rf"{NOTE}|[*※]|(?:table|tab\.)(?: \d+\.?)?$"
 FRACTION = r"\s*(-?\d{1,3})/([1-9]\d{0,2})\s*"
 _FORMULA = r"(?s)'*[-=+@\t\r]."
+_BRACKETED = rf"([{CURRENCIES}]?) *\((.*)\)"  # How accounts write a negative number.
 _TWO_WAYS = r"[1-9]\d{0,2}[.,]\d{3}"
 
 is_str = str.__instancecheck__  # For `filter`, which then runs no Python for a cell.
@@ -158,8 +160,9 @@ def parse_number(text: str, decimal: str) -> ParsedNumber | None:
     text = text.removeprefix("'")
     if text.startswith('="'):  # How exports keep a spreadsheet from reformatting a value.
         text = text[2:].removesuffix('"')
-    if text.startswith("(") and text.endswith(")"):
-        text = "-" + text[1:-1].strip()
+    text = text.rstrip("*")  # It marks a footnote, or significance.
+    if text.endswith(")") and (debit := _pattern(_BRACKETED).fullmatch(text)):
+        text = f"-{debit[1]}{debit[2].strip()}"
     found = _number_pattern(decimal).fullmatch(text)
     if found is None:
         if text.lower().lstrip("+-") in ("inf", "infinity", "∞"):

@@ -77,6 +77,10 @@ def _find_separator(lines: Sequence[str], request: Request) -> str:
     if not candidates:  # In a ragged matrix, most lines may have one number.
         return next((sign for sign in _SEPARATORS if _parts_numbers(lines, sign)), " ")
     best = candidates[0]
+    # Where spaces group thousands, commas do not part the fields.
+    is_spaced = best == "," and all(re.search(r"\d \d", line) for line in lines)
+    if is_spaced and not _misfits(lines, " "):
+        return " "
     if _misfits(lines, best):
         best = min([*candidates, " "], key=lambda sign: _misfits(lines, sign))
     if best == "\t":

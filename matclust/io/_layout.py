@@ -55,6 +55,9 @@ def find_layout(grid: Grid, request: Request, area: Area) -> Layout:
             header = [names.get(at, cell) for at, cell in enumerate(header)]
             heads, start = range(heads.start, top + 2), max(start, top + 2)
     stop = len(survey.rows) if area.bottom else find_bottom(survey, start)
+    if "words" in request.keep:
+        while stop < len(survey.rows) and survey.follows(stop) and survey.is_heading(stop):
+            stop += 1
     stop += hidden
     body = list(rows[start:stop])
     outside = [at for at in (*range(start), *range(stop, len(rows))) if at not in heads]
@@ -87,6 +90,8 @@ def _find_top(survey: Survey, request: Request) -> tuple[int | None, int]:
         return (start, start + 1) if request.header else (None, start)
     if top + 1 < start and _is_subheading(survey, top + 1):
         top += 1
+    while "words" in request.keep and _is_row_of_categories(survey, top):
+        top -= 1
     first = top + 1
     if survey.follows(top) and survey.is_heading(top - 1) and survey.used.sum() > 1:
         if _is_units(survey, top):
@@ -166,6 +171,13 @@ def _is_units(survey: Survey, at: int) -> bool:
     return len(set(above)) == len(above)  # Titles that repeat are those of groups of columns.
 
 
+def _is_row_of_categories(survey: Survey, at: int) -> bool:
+    """Whether a row of words that repeat stands under another row of words."""
+    words = survey.texts(at, survey.numeric)
+    is_under = survey.follows(at) and survey.is_heading(at - 1) and survey.is_heading(at)
+    return bool(is_under and len(set(words)) < len(words))
+
+
 def _is_row_of_placeholders(survey: Survey, at: int) -> bool:
     """Whether a row of words is the first row of data, under a header of the same shape."""
     words = set(survey.texts(at, survey.numeric & (survey.kinds[at] == WORD)))
@@ -188,6 +200,9 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
     counts = given.all() and numbers.tolist() == list(range(max(len(numbers), 3)))
     if counts and not at and len(below) > 4 and (others > np.floor(others)).mean() > 0.8:
         return True  # The titles that pandas gives to columns that have none.
+    titled = at and survey.is_heading(at - 1) and survey.filled[at - 1, survey.used].all()
+    if not titled and kinds[0] != NUMBER and _counts_unlike(numbers[given], others):
+        return True
     unnamed = survey.labels.any() and not survey.filled[at, survey.labels].any()
     corner = re.fullmatch(_CORNER, survey.texts(at, survey.used)[0], re.I) and not survey.words[at]
     years = _are_years(numbers[given]).all()
@@ -196,7 +211,7 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
         return True
     if years and given.all() and index_names(survey, at) and not survey.values[at - 1]:
         return True
-    if at and survey.is_heading(at - 1) and survey.filled[at - 1, survey.used].all():
+    if titled:
         return False
     steps = np.diff(numbers[given & np.isfinite(numbers)])
     if not len(steps):
@@ -214,6 +229,16 @@ def _has_number_titles(survey: Survey, at: int) -> bool:
     regular = abs(steps[0]) == 1 or (len(steps) > 1 and (steps == steps[0]).all())
     unlike_the_data = like_years.mean() < 0.5 if regular else not like_years.any()
     return bool(years and unlike_the_data)
+
+
+def _counts_unlike(numbers: np.ndarray, below: np.ndarray) -> bool:
+    """Whether a row is 1, 2, 3 and so on, over enough rows that are nothing like it."""
+    if len(numbers) < 3 or len(below) < 5 or numbers[0] not in (0, 1):
+        return False
+    counts = (np.diff([numbers, *below]) == 1).all(axis=1)
+    is_outside = ~((below <= numbers).any(axis=0) & (below >= numbers).any(axis=0))
+    has_fractions = len(numbers) > 3 and (below > np.floor(below)).mean() > 0.8
+    return bool(counts[0] and not counts[1:].any() and (is_outside.all() or has_fractions))
 
 
 def _numbers_both_ways(survey: Survey, at: int) -> bool:

@@ -47,7 +47,7 @@ class Request:
     missing: Sequence[str] = ()  # More spellings of a missing value.
     # What stays, as in MATLAB: 'totals'; 'titles' that are numbers; 'text' where the user has named
     # it as the first row; 'blanks', the empty rows and columns inside a table or a range; and an
-    # 'empty' table.
+    # 'empty' table. In a table that is to be turned round, rows of 'words' stay too.
     keep: Sequence[str] = ()
     verbatim: bool = False  # Whether to heed the marks on text that would be changed.
     strings: bool = False  # Whether long text columns may stay pandas arrays, which is quicker.

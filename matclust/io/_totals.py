@@ -19,12 +19,19 @@ from matclust.io._table import Column
 
 Statistic = Callable[..., Any]  # Of rows, along an axis.
 
-# Labels are matched in lower case, with no spaces, full stops or colons, and nothing in brackets.
+
+def _variation(rows: np.ndarray, axis: int) -> np.ndarray:
+    return np.nanstd(rows, axis, ddof=1) / np.nanmean(rows, axis)
+
+
+# Labels are matched in lower case, with no spaces, full stops or colons, and no unit after them.
 _ALWAYS = (
     r"(?:grand|sub-?|national)totals?|(?:zwischen|gesamt)summe|insgesamt|[合总總小][计計]|总和|求和"
     r"|全[国國省市县区校班](?:[合总總][计計]|平均(?:水平)?)|nationalaverage"
     r"|(?:总|班级?|年级)?(?:平均[值数分]|均[值分])|满分值?|标准差|方差|中位数|最[高低]分|最[大小]值"
     r"|[及合]格率|优秀率|权重|st(?:d|andard)?dev(?:iation)?|mittelwert|standardabweichung|écart-?type"
+    r"|总计(?:平均值|最[大小]值|数)|gesamtergebnis|标准[偏误]差?|变异系数|[偏峰]度(?:系数)?|极差|众数"
+    r"|st(?:d|andard)err(?:or)?|coefficientofvariation|skewness|kurtosis"
 )
 # These may also be one of a few categories, as an eclipse may be total and a newspaper 全国.
 _AMONG_NAMES = (
@@ -34,7 +41,12 @@ _GROUP = (
     r"(?:[东中西]部|东北|华[北东中南]|西[南北])(?:地区)?|world|世界|oecd|all|overall|sum|ensemble"
     r"|national|(?:eu|ea|europeanunion|euroarea)(?:[-–]?\d\d(?:countries|_\d{4})?)?"
 )
-_ENDINGS = ("total", "合计", "小计", "总计", "average", "平均")
+# How Excel's Subtotal command ends a group's label, and the statistic that each ending names.
+_ENDINGS = {
+    **dict.fromkeys(["total", "ergebnis", "合计", "小计", "总计", "汇总"], "sum"),
+    **dict.fromkeys(["average", "mittelwert", "平均", "均值"], "mean"),
+    **{"最大值": "max", "最小值": "min", "计数": "count", "stddev": "sd", "标准偏差": "sd"},
+}
 _STATISTICS: dict[str, Sequence[Statistic]] = {
     r"mean|avg|durchschnitt|moyenne|media|promedio|gemiddelde": [np.nanmean],
     r"median": [np.nanmedian],
@@ -42,12 +54,17 @@ _STATISTICS: dict[str, Sequence[Statistic]] = {
     r"min(?:imum)?|最[低小]": [np.nanmin],
     r"std?|sd": [np.nanstd, partial(np.nanstd, ddof=1)],
     r"var(?:iance)?": [np.nanvar, partial(np.nanvar, ddof=1)],
+    r"sem?": [lambda rows, axis: np.nanstd(rows, axis, ddof=1) / len(rows) ** 0.5],
+    r"cv|rsd": [_variation, lambda rows, axis: 100 * _variation(rows, axis)],
+    r"range": [lambda rows, axis: np.nanmax(rows, axis) - np.nanmin(rows, axis)],
     r"count|n": [lambda rows, axis: np.isfinite(rows).sum(axis)],
 }
 _SUM_OR_MEAN: Sequence[Statistic] = [np.nansum, np.nanmean]
 _SUGGESTIVE = "|".join([_ALWAYS, _AMONG_NAMES, _GROUP, *_STATISTICS])
-_SHORT_WORDS = ("n", "st", "sd", "ea", "var", "all", "max", "min", "media", "count")
+# These are also names and country codes, so they are not even doubtful unless their numbers fit.
+_SHORT_WORDS = re.compile("n|st|sd|sem?|cv|rsd|ea|var|all|max|min|media|count|range")
 _FEW_CATEGORIES = 5
+_MOST_STATISTICS = 12
 _COLUMNS_SEEN = 100
 
 
@@ -84,13 +101,20 @@ def find_totals(columns: Sequence[Column]) -> Totals:
                 certain -= set(totals)
             unproven = {row: label for row, label in labels.items() if row not in certain}
             certain |= _proven(values, plain, unproven) | _sum_of_the_rest(values, plain)
-    unsure = [row for row, label in labels.items() if label and label not in _SHORT_WORDS]
+    unsure = [row for row, label in labels.items() if label and not _SHORT_WORDS.fullmatch(label)]
     unsure = [row for row in unsure if not np.isnan(values[row]).all()]  # It heads a section.
+    unsure += _under_the_statistics(certain, len(values))
     return Totals(sorted(certain), sorted(set(unsure) - certain))
 
 
+def _under_the_statistics(certain: set[int], rows: int) -> range:
+    """The few rows after a table's first total, if that is near its end: more statistics, often."""
+    first = min(certain, default=0)
+    return range(first, rows) if rows - first <= min(first / 2, _MOST_STATISTICS) else range(0)
+
+
 def _key(label: str) -> str:
-    return re.sub(r"[\s.:：]|[(（].*", "", label[:80]).casefold()
+    return re.sub(r"[\s.:：]|(?:[(（]|/? ?%).*", "", label[:80]).casefold()
 
 
 def _candidates(cells: list[str]) -> set[str]:
@@ -98,9 +122,15 @@ def _candidates(cells: list[str]) -> set[str]:
     text = "\n".join(["", *cells, ""]).casefold()
     for mark in " .:：\u3000\xa0":
         text = text.replace(mark, "")
-    if any(ending in text for ending in _ENDINGS) or re.search(f"\n(?:{_SUGGESTIVE})[\n(（]", text):
+    has_ending = any(ending in text for ending in _ENDINGS)
+    if has_ending or re.search(f"\n(?:{_SUGGESTIVE})[\n(（/%]", text):
         return set(cells)
     return set()
+
+
+def _ending(label: str) -> str:
+    """The statistic that the end of a label names, or ""."""
+    return next((name for ending, name in _ENDINGS.items() if label.endswith(ending)), "")
 
 
 def _suggestive_labels(
@@ -115,7 +145,7 @@ def _suggestive_labels(
     certain = {row for row in labels if re.fullmatch(f"{_ALWAYS}|{_AMONG_NAMES}", labels[row])}
     for place, cells in enumerate(texts):
         keys = {cell: _key(cell) for cell in _candidates(cells)}
-        keys = {cell: key for cell, key in keys.items() if suggests(key) or key.endswith(_ENDINGS)}
+        keys = {cell: key for cell, key in keys.items() if suggests(key) or _ending(key)}
         if not keys:
             continue
         counts = Counter(cells)
@@ -125,12 +155,14 @@ def _suggestive_labels(
             if cell not in keys or 2 * counts[cell] > len(cells):
                 continue
             leads = not any(earlier[row] for earlier in texts[:place])
+            # A merged cell has its text in its first row, beside that row's own name.
+            is_merged = 2 * counts[""] > len(cells) and any(x[row] for x in texts[place + 1 :])
             if re.fullmatch(_ALWAYS, keys[cell]):
                 certain.add(row)
             elif re.fullmatch(_AMONG_NAMES, keys[cell]):
                 if leads and (among_names or counts[cell] == 1):
                     certain.add(row)
-            elif counts[cell] > 1 and not keys[cell].endswith(_ENDINGS):
+            elif (counts[cell] > 1 or is_merged) and not _ending(keys[cell]):
                 continue  # It only says which group a row is in.
             labels.setdefault(row, keys[cell])
     return labels, certain
@@ -149,13 +181,13 @@ def _proven(values: np.ndarray, plain: np.ndarray, labels: dict[int, str]) -> se
     everything = values[plain]
     spread = np.nanmax(everything, 0) - np.nanmin(everything, 0)
     overall: dict[Statistic, np.ndarray] = {}
-    fences = np.r_[-1, np.flatnonzero(~plain), len(values)]
+    runs = np.flatnonzero(np.diff(plain, prepend=False, append=False)).reshape(-1, 2)
     proven = set()
     for row, label in labels.items():
-        word = "mean" if label.endswith(("average", "平均")) else label
+        word = _ending(label) or label
         named = (own for pattern, own in _STATISTICS.items() if re.fullmatch(pattern, word))
-        at = np.searchsorted(fences, row)
-        blocks = values[fences[at - 1] + 1 : row], values[row + 1 : fences[at + 1]]
+        below = int(np.searchsorted(runs[:, 0], row))
+        blocks = [values[start:stop] for start, stop in runs[max(below - 1, 0) : below + 1]]
         # A figure is rounded to its last decimal, and a sum may be of rounded figures.
         decimals = sum(np.round(values[row], digits) != values[row] for digits in range(6))
         slack = np.minimum(0.51 * 10.0**-decimals, 0.02 * spread)

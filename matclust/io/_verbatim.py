@@ -37,9 +37,9 @@ def with_text_marks(grid: Grid, lines: Sequence[str], separator: str) -> Grid:
     numeric = {at for at, fields in enumerate(columns) if _has_bare_values(fields)}
     # Many programs quote every title, or every field. There, only a leading zero shows text.
     quoted_for_cause = any(needs_quotes(n) or is_delicate(n) or n.isdecimal() for n in names)
-    quotes_tell = not all(title.startswith('"') for title in titles) or (
-        bool(numeric) and quoted_for_cause
-    )
+    all_quoted = all(title.startswith('"') for title in titles)
+    has_bare_text = any(field and field[0] != '"' for row in rows for field in row)
+    quotes_tell = not all_quoted or (quoted_for_cause if numeric else has_bare_text)
     texts = set()
     for at, fields in enumerate(columns):
         quoted = [field[1:-1] for field in fields if field.startswith('"') and field != '""']

@@ -17,7 +17,7 @@ import numpy as np
 from matclust._runtime.progress import Progress
 from matclust.errors import InputError
 from matclust.io._access import whole_file
-from matclust.io._cells import are_plain_words, escaped, is_delicate, proven_decimal
+from matclust.io._cells import WORD, are_plain_words, classify, escaped, is_delicate, proven_decimal
 from matclust.io._verbatim import NEEDS_QUOTES, is_numeric_title
 from matclust.io._written import EVERY_DIGIT, Cells, format_numbers
 
@@ -78,6 +78,7 @@ class _LineFormatter:
         self.missing = missing
         self.digits = digits
         self.text_columns = cells.text_columns
+        self.is_all_text = len(cells.text_columns) == len(cells.columns)
         self.is_matrix = not cells.titles and all(isinstance(c, np.ndarray) for c in cells.columns)
         self.line_end = "\n" if self.is_matrix else "\r\n"
         # In a file of one column, a space would be taken for the separator.
@@ -107,6 +108,8 @@ class _LineFormatter:
             return format_numbers(column, self.digits, self.gap)
         if not (is_text or self.spaced or self.separator in "_.()-") and are_plain_words(column):
             return column
+        if self.is_all_text:  # A bare word shows that this is no file that quotes everything.
+            return [self.field(cell, classify(cell) != WORD) for cell in column]
         return [self.field(cell, is_text) for cell in column]
 
     def field(self, cell: Any, quoted: bool = False) -> str:

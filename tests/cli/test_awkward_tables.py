@@ -91,3 +91,96 @@ def test_two_strays_that_lie_together_are_one_cluster(tmp_path, command):
     values = levels[:, None] + spread * draw.normal(size=(31, 8))
     found = result(command, named_table(tmp_path / "a.csv", values.round(3)))
     assert found["outliers"] and same_groups(found["labels"], levels)
+
+
+def clean_tree(tmp_path):
+    return result("hier", table(tmp_path / "clean.csv", ["name", "x", "y"], ROWS))["Z"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "statistic", "last"),
+    [
+        ("汇总", np.sum, "总计"),
+        ("平均值", np.mean, "总计平均值"),
+        ("最大值", np.max, "总计最大值"),
+        ("Ergebnis", np.sum, "Gesamtergebnis"),
+    ],
+)
+def test_the_rows_that_excel_adds_as_subtotals_are_left_out(tmp_path, ending, statistic, last):
+    rows = []
+    for group, part in (("1班", slice(6)), ("2班", slice(6, 12))):
+        rows += [[group, *row] for row in ROWS[part]]
+        rows.append([f"{group} {ending}", "", *statistic(X[part], axis=0)])
+    rows.append([last, "", *statistic(X, axis=0)])
+    file = table(tmp_path / "a.csv", ["class", "name", "x", "y"], rows)
+    assert result("hier", file)["Z"] == clean_tree(tmp_path)
+
+
+def test_a_block_of_statistics_is_left_out_and_a_stranger_in_it_is_pointed_out(tmp_path):
+    mean, deviation = X.mean(axis=0), X.std(axis=0, ddof=1)
+    block = {
+        "Mean": mean,
+        "S.D.": deviation,
+        "CV (%)": 100 * deviation / mean,
+        "SE": deviation / 12**0.5,
+        "Range": np.ptp(X, axis=0),
+        "变异系数/%": 100 * deviation / mean,
+        "偏度": np.array([0.1, 0.2]),
+    }
+    rows = [*ROWS, *([label, *values.round(2)] for label, values in block.items())]
+    file = table(tmp_path / "a.csv", ["name", "x", "y"], rows)
+    assert result("hier", file)["Z"] == clean_tree(tmp_path)
+    file = table(tmp_path / "b.csv", ["name", "x", "y"], [*rows[:14], ["LSD", 2.1, 2.3]])
+    assert "other rows: line 16 (LSD" in printed("hier", file)
+
+
+def test_countries_coded_as_statistics_are_data(tmp_path):
+    rows = [*ROWS[:10], ["SE", *X[10]], ["CV", *X[11]]]
+    file = table(tmp_path / "a.csv", ["name", "x", "y"], rows)
+    assert result("hier", file)["Z"] == clean_tree(tmp_path)
+    assert "--drop-rows" not in printed("hier", file)
+
+
+def test_a_region_in_a_merged_cell_casts_no_doubt_on_its_first_row(tmp_path):
+    regions = {0: "东部", 4: "中部", 8: "东北"}
+    rows = ([regions.get(at, ""), *row] for at, row in enumerate(ROWS))
+    assert "totals" not in printed(
+        "hier", table(tmp_path / "a.csv", ["区域", "省", "x", "y"], rows)
+    )
+
+
+@pytest.mark.parametrize(
+    ("title", "cells"), [("QCL_2", np.linspace(0.1, 0.9, 12)), ("TSC_4521", GROUPS + 1)]
+)
+def test_what_spss_saved_of_an_earlier_clustering_is_left_out(tmp_path, title, cells):
+    assert title not in result("hier", with_column(tmp_path, title, cells))["variables"]
+
+
+@pytest.mark.parametrize("corner", ["Plant", "品种", ""])
+@pytest.mark.parametrize("names", [NAMES, range(1, 13)])
+def test_columns_may_be_titled_by_counting(tmp_path, corner, names):
+    values = blobs(12, p=4)[0] + 50
+    rows = ([name, *row] for name, row in zip(names, values.tolist(), strict=True))
+    file = table(tmp_path / "a.csv", [corner, 1, 2, 3, 4], rows)
+    assert result("hier", file)["variables"] == ["1", "2", "3", "4"]
+
+
+@pytest.mark.parametrize("place", [0, 2])
+def test_a_turned_table_may_have_its_groups_in_a_row(tmp_path, place):
+    rows = [["x", *X[:, 0]], ["y", *X[:, 1]]]
+    rows.insert(place, ["group", *np.array(["ctl", "trt"])[GROUPS]])
+    file = table(tmp_path / "a.csv", ["name", *NAMES], rows)
+    assert result("hier", file, "--transpose", "--groups", "group")["Z"] == clean_tree(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("form", "sign"), [("{}**", 1), (" $({:,.2f})", -1), ("{}平米", 1), ("{}元/平米", 1)]
+)
+def test_more_spellings_of_numbers(tmp_path, form, sign):
+    values = [1000.5 + 37 * (row * 5 % 12) for row in range(12)]
+    file = with_column(tmp_path, "z", map(form.format, values))
+    assert (sign * readtable(file)["z"]).tolist() == values
+
+
+def test_a_missing_file_is_not_blamed_on_the_output_folder(tmp_path):
+    assert "written" not in refusal("hier", tmp_path / "absent.csv", "--out", tmp_path / "out")

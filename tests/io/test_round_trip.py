@@ -188,3 +188,19 @@ def test_a_damaged_heap_in_a_v73_file_gets_a_message_not_an_endless_loop(tmp_pat
 def test_a_quoted_number_in_the_first_row_does_not_make_it_a_header(tmp_path, text):
     (tmp_path / "a.csv").write_text(text)
     assert readtable(tmp_path / "a.csv").shape == (2, 2)
+
+
+@pytest.mark.parametrize(
+    "cells", [["CK", "1", "2", "3"], ["control", "5%", "10%"], ["3 kg", "large", "3 kg"]]
+)
+@pytest.mark.parametrize("width", [1, 2])
+def test_a_table_of_nothing_but_words_and_codes_reads_back(tmp_path, cells, width):
+    columns = dict.fromkeys(["sample", "other"][:width], cells)
+    writetable(columns, tmp_path / "a.csv")
+    assert readtable(tmp_path / "a.csv").to_dict("list") == columns
+
+
+def test_spaces_beside_commas_do_not_silently_group_thousands(tmp_path):
+    (tmp_path / "a.txt").write_text("1 120,130\n2 140,150\n")
+    with pytest.raises(ValueError, match="DecimalSeparator"):
+        load(tmp_path / "a.txt")

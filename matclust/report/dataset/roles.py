@@ -32,7 +32,9 @@ _MAYBE_IDENTIFIER = re.compile(r"no|index|row|obs|case|number|电话|手机", re
 _PHONE = re.compile(r"(tele)?phone|tel\.?|mobile|fax|电话|手机|联系方式", re.I)
 _YEAR = re.compile("year|yr|年|年份|年度", re.IGNORECASE)
 _DAY = re.compile(r"(.*[\W_])?date|.*日期|年月", re.IGNORECASE)
-_CLUSTER = re.compile(rf"({'|'.join(CLUSTER_TITLES.values())})(_\d+)?|(clu\d+|qcl)_\d+", re.I)
+_CLUSTER = re.compile(rf"({'|'.join(CLUSTER_TITLES.values())})(_\d+)?", re.I)
+# What SPSS saves: each case's cluster, and for k-means its distance from the centre.
+_SAVED_BY_SPSS = re.compile(r"(clu\d+|qcl|tsc)_\d+", re.I)
 _RANK_WORDS = ("rank", "ranking", "rang", "platz", "排名", "名次", "位次", "排序", "排位")
 _RANK = re.compile(r"(.*[\W_])?(rank|ranking|rang|platz)([\W_].*)?|.*(排[名序位]|[名位]次).*", re.I)
 _YOUR = r"(?:(?:.* )?your |[您你]的?(?:所[在学]的?)?)?"
@@ -90,6 +92,8 @@ def _role(column: Column, place: int) -> str:
         if column.ordered or is_duration(column):
             return "number"
         return column.kind if yes_or_no(column) is None else "category"
+    if _SAVED_BY_SPSS.fullmatch(title):
+        return "cluster"
     ranked = _RANK.fullmatch(title)
     if not is_whole(2 * column.values if ranked else column.values):  # Tied ranks may be halves.
         return "number"
