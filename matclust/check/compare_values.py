@@ -67,6 +67,8 @@ def _numbers(a: np.ndarray, b: np.ndarray, leeway: Leeway) -> Comparison:
         a, b = (np.flatnonzero(x) + 1.0 if x.dtype == bool else x for x in (a, b))
         leeway = leeway._replace(zero_based=True)
     a, b = (x if x.dtype == np.float32 else x.astype(float, copy=False) for x in (a, b))
+    if leeway.other_algorithm and np.isinf(b).any():  # Python's way to write realmax.
+        a = np.where(np.abs(a) == np.finfo(float).max, np.copysign(np.inf, a), a)
     if leeway.transposed and a.shape == (b.size, b.size) and _is_diagonal(a):
         a = a.diagonal()  # NumPy gives eigenvalues and singular values as a vector.
     is_turned = leeway.transposed and a.ndim == 2 and a.shape[::-1] == b.shape != a.shape

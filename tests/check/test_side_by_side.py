@@ -91,6 +91,9 @@ def test_the_cause_and_the_line_are_named(check, script, port, cause, line):
         ("[~, D] = eig(cov(X));", "D = np.linalg.eigvalsh(np.cov(X.T))"),
         ("c = 'rg';\nplot(X(:, 1), c(1))", "c = ['red', 'green']\nplt.plot(X[:, 0], c[0])"),
         ("n = 1; n = n + 1;", "def f():\n n = 1\n def g():\n  nonlocal n\n  n += 1\n g()\nf()"),
+        ("D = X; D(1) = -realmax;", "D = X.copy()\nD[0, 0] = -np.inf"),
+        ("plot(datetime(2020, 1, 1:4), X(:, 1))",
+         "plt.plot(np.datetime64('2020-01-01') + np.arange(4), X[:, 0])"),
         ("h = plot(X)", "plt.plot(X)\nplt.show()"),
     ],
 )  # fmt: skip
@@ -214,3 +217,39 @@ def test_what_cannot_run_is_status_2(tmp_path, capsys, script, port, complaint):
 )
 def test_a_chart_is_blamed_only_for_its_data(check, script, port, status):
     assert check(DATA + script, PY_DATA + port).status == status
+
+
+@pytest.mark.parametrize(
+    ("script", "port"),
+    [
+        ("A = readmatrix(fullfile(pwd, 'a.csv')); m = mean(A(:));", "A = X\nm = {}"),
+        ("here = fileparts(mfilename('fullpath')); f = fullfile(here, 'a.csv');\n"
+         "A = load(f);\nfprintf('%.4f\\n', mean(A(:)))",
+         "here = f = 'x'\nA = X\nprint({})"),
+        ("c.folder = pwd; c.m = mean(X(:));", "c = dict(folder='x', m={})"),
+        ("tic; r.m = mean(X(:)); r.seconds = toc;", "r = dict(m={}, seconds=7)"),
+        ("tic; r.X = X; r.seconds = toc; t = r.seconds; m = mean(r.X(:));",
+         "r = dict(X=X, seconds=7)\nt = 7\nm = {}"),
+        ("t = X(:); m = mean(t); tic; t = toc;", "m = {}\nt = 7"),
+        ("tic; t = toc; t = X(:); m = mean(t);", "t = X\nm = {}"),
+        ("[m, took] = f(X);\nfunction [a, t] = f(X)\ntic; a = mean(X(:)); t = toc;\nend",
+         "m = {}\ntook = 7"),
+    ],
+)  # fmt: skip
+def test_a_timing_or_a_path_excuses_nothing_else(check, tmp_path, script, port):
+    (tmp_path / "a.csv").write_text("1,2.5\n3,4.25\n8,1\n9,7\n")
+    assert check(DATA + script, PY_DATA + port.format("X.mean()")).status == 0
+    assert check(DATA + script, PY_DATA + port.format("X.mean() * 1.3")).status == 1
+
+
+@pytest.mark.parametrize(
+    ("script", "port", "has_hint"),
+    [
+        ("r = round(X);", "r = np.round(X)", True),
+        ("Y = X + 0.1;\nr = round(Y * 7);", "Y = X + 0.1\nr = np.round(Y * 9)", False),
+        ("m = sum(X) / 7;", "m = X.sum() / 7", True),
+        ("m = sum(X(:)) / 7;", "m = X.sum() / 9", False),
+    ],
+)
+def test_no_cause_is_suggested_that_the_line_rules_out(check, script, port, has_hint):
+    assert ("likely cause" in check(DATA + script, PY_DATA + port).parting.message) == has_hint

@@ -20,7 +20,7 @@ def wrong_caption(theirs: Panel, ours: Panel, pairing: Pairing) -> Finding | Non
         x, y = a["x"].text, a["y"].text
         if x != y and (b["x"].text, b["y"].text) == (y, x):
             return differs("The labels of the x and y axes are swapped.", b["x"])
-    if pairing.script.roles.timings & pairing.script.names_read:  # A title may state a timing.
+    if pairing.script.timings.may_show_in(pairing.script.names_read):
         return None
     for role, caption in a.items():
         if role in b and _states_other_numbers(caption.text, b[role].text, pairing.keeps_numbers):

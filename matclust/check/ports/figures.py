@@ -19,6 +19,7 @@ from matclust.stats._agreement import Overlap
 
 _DIGITS = 7
 _MOST_GROUPS = 7  # Beyond this, palettes repeat or shade into each other.
+_DATENUM_1970 = 719_529  # Matplotlib counts days from then.
 _THINNED = 1000  # An outline of more bars than this may have merged some.
 # The functions whose marks are just their data.
 _PLAIN = re.compile(
@@ -189,6 +190,8 @@ def _marks(
         counts = np.array_equal(series.data[:, 0], np.arange(len(series.data)))
         if counts and from_zero and not wanted.issuperset(b[i]):
             b[i] = _rows([series], scale, 1)[0]
+        elif _has_dates(theirs) and not _has_dates([series]):
+            b[i] = _rows([series], scale, _DATENUM_1970)[0]
     drawn = {row for rows in b for row in rows if np.inf not in row}
     missing, extra = wanted - drawn, drawn - wanted
     # Points that mark others are drawn twice, so one may be left out and still be there.
@@ -209,6 +212,11 @@ def _marks(
     partial = [x for x, rows in zip(ours, b, strict=True) if _is_part(rows, a, missing)]
     other = other or next(iter(partial), None)
     return _finding(message, first, other, strict or other is not None)
+
+
+def _has_dates(series: list[Series]) -> bool:
+    """Whether every x could be a `datenum` from 1900 to 2100."""
+    return not any(((x.data[:, 0] < 694_000) | (x.data[:, 0] > 767_000)).any() for x in series)
 
 
 def _is_part(rows: list[tuple], wholes: list[list[tuple]], missing: set[tuple]) -> bool:

@@ -18,7 +18,7 @@ from matclust.check.tracing.trace import bare
 def wrong_inner_steps(pairing: Pairing) -> Iterator[tuple[str, Finding]]:
     """A finding for each that differs. What an edit has reorganised is passed over."""
     script, port = pairing.script, pairing.port
-    ignored = script.roles.timings | script.roles.counters | script.roles.layout
+    ignored = script.timings.variables | script.roles.counters | script.roles.layout
     for name, partner in pairing.partners.items():
         theirs, ours = script.steps.get(name), port.steps.get(partner)
         if name == bare(name) or bare(name) in ignored or not theirs or not ours:

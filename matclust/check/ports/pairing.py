@@ -73,6 +73,7 @@ class Pairing:
             transposed=not self.strict,
             other_algorithm=is_free,
         )
+        theirs = self.script.timings.steady_part(bare(name), theirs)
         found = compare_values(theirs, ours, leeway)
         if found is None or found or self.strict:
             return found

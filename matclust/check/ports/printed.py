@@ -33,7 +33,7 @@ def compare_printed(pairing: Pairing) -> Finding | None:
     script, port, strict = pairing.script, pairing.port, pairing.strict
     theirs, ours, timing_words = [], items_in(port.printed), set()
     for item in items_in(script.printed):
-        if script.roles.timings & script.reads[item.origin.place]:
+        if script.timings.may_show_in(script.reads[item.origin.place]):
             timing_words.add(item.words)
         else:
             theirs.append(item)

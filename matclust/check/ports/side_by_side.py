@@ -8,6 +8,8 @@ from collections.abc import Collection
 from importlib.util import decode_source
 from pathlib import Path
 
+import numpy as np
+
 from matclust.check.arrays.comparison import Comparison
 from matclust.check.findings import (
     MATCH,
@@ -58,6 +60,7 @@ def check_script(
     return compare_runs(theirs, _run_port(path, source, theirs), strict, skip)
 
 
+@np.errstate(all="ignore")  # The values may be as large as realmax.
 def compare_runs(
     theirs: ScriptTrace, ours: PythonTrace, strict: bool = False, skip: Collection[str] = ()
 ) -> Verdict:
@@ -114,7 +117,7 @@ def _variable(name: str, pairing: Pairing) -> Finding:
     found, partner = pairing.results[name], pairing.partners.get(name)
     if theirs.value is None:
         return NOT_DATA
-    if name in roles.timings:
+    if pairing.script.timings.steady_part(name, theirs.value) is None:
         return TIMING
     if name in roles.counters and not found:
         return Finding(SKIPPED, note="It is the counter of a loop.")

@@ -112,7 +112,7 @@ def _judged(
     if found:
         return judged("output", found)
     names = {name for node in statements for name in names_in(node)}
-    if names & trace.roles.timings:
+    if trace.timings.may_show_in(names):
         return TIMING
     if why := _staleness(stored, statements, printed):
         return Finding(SKIPPED, "stale", note=f"It is older than the code: {why}.")

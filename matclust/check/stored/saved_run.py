@@ -20,6 +20,7 @@ from matclust.check.findings import (
 from matclust.check.stored.doubts import Doubts
 from matclust.check.tracing.plain import from_script
 from matclust.check.tracing.script import ScriptTrace, trace_script
+from matclust.check.tracing.timings import Timings
 from matclust.io._matfile import Unreadable, read_workspace
 from matclust.mscript.library.matfiles import read_variables
 from matclust.mscript.values import Value, class_of, is_numeric, shape_of, size_text
@@ -49,10 +50,8 @@ def check_saved_run(script: Path, workspace: Path, skip: Collection[str] = ()) -
             found = UNWANTED
         elif (step and step.value is None) or isinstance(stored[name], Unreadable):
             found = NOT_DATA
-        elif name in trace.roles.timings:
-            found = TIMING
         else:
-            found = _compared(theirs[name], ours.get(name))
+            found = _compared(name, theirs[name], ours.get(name), trace.timings)
             if found.status != MATCH and name in doubts.variables:
                 found = doubts.variables[name]._replace(status=UNCHECKED)
             elif found.status != MATCH and name == "ans":
@@ -61,11 +60,15 @@ def check_saved_run(script: Path, workspace: Path, skip: Collection[str] = ()) -
     return Verdict(findings)
 
 
-def _compared(theirs: Value, ours: Value | None) -> Finding:
+def _compared(name: str, theirs: Value, ours: Value | None, timings: Timings) -> Finding:
     if ours is None:
         note = "The script does not make it. It may be left from earlier work."
         return Finding(UNCHECKED, "variable", note=note)
-    found = compare_values(from_script(theirs), from_script(ours), Leeway())
+    plain = from_script(theirs)
+    steady = timings.steady_part(name, plain)
+    if steady is None and plain is not None:
+        return TIMING
+    found = compare_values(steady, from_script(ours), Leeway())
     if found and is_numeric(theirs) and shape_of(theirs) != shape_of(ours):
         return judged("variable", _BOTH.format(size_text(theirs), size_text(ours)))
     if found is None and class_of(theirs) != class_of(ours) and from_script(ours) is not None:

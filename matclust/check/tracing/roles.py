@@ -1,4 +1,4 @@
-"""What a script's text tells of its variables: which are counters, indices or timings."""
+"""What a script's text tells of its variables: which are counters, indices or layout."""
 
 from __future__ import annotations
 
@@ -7,9 +7,6 @@ from dataclasses import dataclass, field
 
 from matclust.mscript import syntax as s
 
-# Functions whose result depends on when or where the script runs.
-_CLOCKS = {"tic", "toc", "clock", "cputime", "now", "date", "etime", "timeit"}
-_CLOCKS |= {"pwd", "tempname", "tempdir", "version", "mfilename"}
 _LAYOUT = {"axis", "xlim", "ylim", "zlim", "clim", "caxis", "colormap", "get", "gca", "gcf"}
 _LAYOUT |= {"lines", "jet", "hsv", "parula", "turbo", "hot", "cool"}
 # The outputs, counted from 0, that are positions or labels.
@@ -35,9 +32,9 @@ _COMPONENTS = {
 class Roles:
     """Names, without their functions'."""
 
+    variables: set[str] = field(default_factory=set)
     counters: set[str] = field(default_factory=set)  # Of for loops.
     indices: set[str] = field(default_factory=set)  # A port may count these from 0.
-    timings: set[str] = field(default_factory=set)  # Also clocks, and what comes from either.
     components: set[str] = field(default_factory=set)  # Their columns' signs are arbitrary.
     layout: set[str] = field(default_factory=set)  # From limits or colours that each library picks.
     functions: set[str] = field(default_factory=set)
@@ -52,7 +49,7 @@ class Roles:
         roles.counters = {node.variable for node in nodes if isinstance(node, s.For)}
         variables = roles.counters | {name for node in assignments for name in _targets(node)}
         variables |= {name for node in functions for name in node.parameters}
-        roles.timings = derived(assignments, _CLOCKS - variables)
+        roles.variables = variables
         roles.layout = derived(assignments, _LAYOUT - variables)
         roles.components = derived(assignments, _outputs(assignments, _COMPONENTS))
         roles.indices = roles.counters | _outputs(assignments, _POSITIONS)

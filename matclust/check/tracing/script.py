@@ -17,6 +17,7 @@ import matclust
 from matclust.check.tracing.file_journal import undoing_writes
 from matclust.check.tracing.plain import Properties, from_script
 from matclust.check.tracing.roles import Roles, inputs_of, names_in
+from matclust.check.tracing.timings import Timings
 from matclust.check.tracing.trace import MOST_PASSES, Printed, Step, Trace
 from matclust.mscript import syntax as s
 from matclust.mscript.errors import Place
@@ -38,6 +39,7 @@ class ScriptTrace(Trace):
     session: Session = field(default_factory=Session)
     seed: int = 0
     roles: Roles = field(default_factory=Roles)
+    timings: Timings = field(default_factory=Timings)
     parts: list[Step] = field(default_factory=list)
     objects: dict[int, str] = field(default_factory=dict)  # Their display, by line.
     repeated_eigenvalues: set[Place] = field(default_factory=set)  # Rounding picks their vectors.
@@ -63,6 +65,7 @@ def trace_script(
     programs = [file.program for file in session.files.values()]
     trace.source = "\n".join(line for program in programs for line in program.lines)
     trace.roles = Roles.of(programs)
+    trace.timings = Timings.of(programs, trace.roles.variables | trace.final.keys(), trace)
     if programs[0].is_function_file:  # Its variables count as the script's.
         trace.roles.functions.discard(programs[0].functions[0].name)
     if not run and any(name.startswith("matclust.mscript.graphics.") for name in sys.modules):
