@@ -188,7 +188,10 @@ def assign(
     """
     path = [(kind[0], key if kind == "." else [*map(from_plain, key)]) for kind, key in steps]
     value = None if new is None else from_plain(new)
-    return to_plain(v.normal(nesting.store(value, path, False, from_plain(target))), keepdims)
+    old = from_plain(target)
+    if not v.numel(old) and [kind for kind, _ in path[:2]] == ["(", "."]:
+        old = v.EMPTY  # An empty struct array has the plain form of an empty cell array.
+    return to_plain(v.normal(nesting.store(value, path, False, old)), keepdims)
 
 
 def is_true(value: Any) -> bool:

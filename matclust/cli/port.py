@@ -151,6 +151,8 @@ def _report(args: argparse.Namespace, port: Port, verdict: Verdict | None) -> li
         lines = [_say(args, "differs on this data", "在此数据上结果不同")]
         if first := verdict.parting.script:
             lines.append(f"{_where([Place(first.file, first.line)])}: {first.text.strip()}")
+        elif own := verdict.parting.python:
+            lines.append(_say(args, "in the port: ", "移植后的代码：") + own.text.strip())
         lines.append(verdict.parting.message)
     else:
         start = _say(args, "not all could be compared: ", "未能全部比较：")

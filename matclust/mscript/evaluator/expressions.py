@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # These name a table's variables, or print, after the variables that they are given.
 _READ_ARGUMENT_NAMES = frozenset([
     "table", "addvars", "array2table", "cell2table", "join", "innerjoin", "outerjoin", "display",
-    "gscatter",
+    "celldisp", "gscatter",
 ])  # fmt: skip
 _NATIVE = {symbol: symbol for symbol in ("+", "-", "*", "==", "<", "<=", ">", ">=")} | {"~=": "!="}
 # By which subscripts are colons.

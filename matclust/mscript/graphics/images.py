@@ -62,6 +62,8 @@ def imshow(*args: Value, session: Session, nargout: int) -> Value:
     places = {name: vector(call.option(name, EMPTY)) for name in ("XData", "YData")}
     made = add_image(axes, pixels, CDataMapping="direct" if indexed else "scaled", **places)
     axes.values |= {"Visible": False, "DataAspectRatio": np.ones(3), "YDir": "reverse"}
+    for label in ("XLabel", "YLabel"):  # Unlike after ``axis off``, they show.
+        axes[label].set("Visible", "on")
     axes.set("Colormap", COLORMAPS["gray"](256) if colormap is None else colormap)
     if limits is None:
         dtype = np.asarray(pixels).dtype

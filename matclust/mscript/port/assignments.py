@@ -35,13 +35,17 @@ class Assignments(Stores):
         """An assignment to one target or several."""
         if len(node.targets) == 1:
             value = self._with_one_more_row(node) or self.value(node.value)
-            if value.is_list:  # MATLAB takes the first.
+            if value.is_list and not self._names_several(node.targets[0]):  # It takes the first.
                 value = py("_0[0]", value.tree.value).of(self.record.kind(node.value))
             return self.store(node, node.targets[0], value)
         results = self.outputs(node.value, len(node.targets))
         if results[0].tree is results[1].tree:
             return self._unpacking(node, results)
         return self._one_by_one(node, results)
+
+    def _names_several(self, target: s.Expression) -> bool:
+        """Whether a target is ``[s.x]``, for a struct array."""
+        return isinstance(target, s.Field) and self.record.kind(target.base).cls == "structs"
 
     def _with_one_more_row(self, node: s.Assign) -> Code | None:
         """``X = [X; row]``, where X may start as ``[]``."""

@@ -49,7 +49,7 @@ _USUAL_RESULTS = {
 }
 # How many of their first arguments they name after the variables; None for all.
 _NAME_THEIR_ARGUMENTS = {"table": None, "addvars": None, "gscatter": 2}
-_NAME_THEIR_ARGUMENTS |= dict.fromkeys(["array2table", "cell2table", "display"], 1)
+_NAME_THEIR_ARGUMENTS |= dict.fromkeys(["array2table", "cell2table", "display", "celldisp"], 1)
 _NAME_THEIR_ARGUMENTS |= dict.fromkeys(["join", "innerjoin", "outerjoin"], 2)
 
 
@@ -72,7 +72,7 @@ class Calls(Figures):
             found = self.drawn(name, given, seen, n) if self.project.style.matplotlib else None
         else:
             found = self._special(name, given, seen, n) or self._idiom(node, name, given, seen, n)
-            found = found or self._from_toolbox(name, given, seen)
+            found = found or self._from_toolbox(node, name, given, seen)
         return found or self._from_library(name, given, seen, n)
 
     def _special(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code] | None:
@@ -220,10 +220,14 @@ class Calls(Figures):
             return True
         return sum(not isinstance(x, s.Ignored) for x in self.statement.targets) > 1
 
-    def _from_toolbox(self, name: str, args: list[Code], seen: list[Kind]) -> list[Code] | None:
+    def _from_toolbox(
+        self, node: s.Expression, name: str, args: list[Code], seen: list[Kind]
+    ) -> list[Code] | None:
         found = toolbox.toolbox_call(name, args, seen)
         if found and any(arg.cls == "function_handle" for arg in args):
             self.project.calls_back = True
+        if found and "has nan" in self.record.events[node]:  # As labels of rows with NaN do.
+            found[0] = found[0].of(replace(found[0].kind, fractional=True))
         return found
 
     def _from_library(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code]:

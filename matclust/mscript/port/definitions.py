@@ -30,6 +30,15 @@ def without_functions(
     return statements, above  # type: ignore[return-value]
 
 
+def _takes_tuple(use: s.Node, parent: s.Index | None) -> bool:
+    """Whether a use of ``varargin`` only counts its items, or picks one or all."""
+    if parent is None or len(parent.arguments) != 1:
+        return False
+    if parent.base is use:
+        return parent.braces and not isinstance(parent.arguments[0], (s.Range, s.Matrix))
+    return s.dotted_name(parent.base) in ("numel", "length", "isempty")
+
+
 class Definition(Statements):
     """Translates a function."""
 
@@ -150,12 +159,10 @@ class Definition(Statements):
                 self.write("{}", py("if _0 is not None: _0 = _1", code, value))
 
     def _varargin(self, function: s.FunctionDefinition) -> None:
-        """A tuple serves for ``varargin{k}`` and ``varargin{:}``. Anything else needs an array."""
-        for node in s.walk(function.body):
-            is_picked = isinstance(node, s.Index) and not node.braces
-            if is_picked and s.dotted_name(node.base) == "varargin":  # type: ignore[attr-defined]
-                self.write("varargin = matlab.cell_array(varargin)")
-                return
+        """Python gives a tuple, and most uses need an array."""
+        uses = self.flow.variable(function, "varargin").uses
+        if not all(_takes_tuple(use, self.flow.parents.get(use)) for use in uses):
+            self.write("varargin = matlab.cell_array(varargin)")
 
     def _defaults(self, function: s.FunctionDefinition) -> None:
         options = {}

@@ -318,6 +318,8 @@ class Expressions:
             base = base.of(base.kind.laid("row"))
         subs = self.subscripts(base, node.arguments)
         given = [base, *(sub.value for sub in subs)]
+        if s.source_text(node) == "varargin{:}":  # However many it held in the run.
+            return self._list(node, base)
         if "several" in self.record.events[node] and node.braces:
             picked = indexing.element(base, subs) if base.cls == "cell" else None
             items = flat(picked) if picked else call("matlab.contents", *map(oriented, given))

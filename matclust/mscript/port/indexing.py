@@ -50,6 +50,8 @@ def subscript(value: Code, end: Code, span: Sequence[Code]) -> Subscript:
         upper = None if ast.dump(stop.tree) == ast.dump(end.tree) else stop.tree
         part = ast.Slice(lower, upper, span[2].tree if span[2:] else None)
         return Subscript(value, Code(part), "slice", plus(span[1], -1))
+    if [x.value for x in span[1:]] == [0, -1] and ast.dump(span[0].tree) == ast.dump(end.tree):
+        return Subscript(value, Code(ast.Slice(step=span[2].tree)), "slice", end)  # end:-1:1
     if not value.is_number or value.is_list:
         return Subscript(value, value, "other")
     if value.cls == "logical":

@@ -96,7 +96,10 @@ def _completed(text: str, project: Project) -> str:
         text += "\nplt.show()\n"
         if _may_draw_chinese(nodes):
             names.add("matlab")
-            setup = ['plt.rcParams["font.family"] = matlab.fonts()']
+            setup.append('plt.rcParams["font.family"] = matlab.fonts()')
+        # Otherwise titles run into the labels above them. Charts place their own axes.
+        if "plt.subplot(" in text and "matlab.draw(" not in text:
+            setup.append('plt.rcParams["figure.autolayout"] = True')
     elif project.has_figures:
         text += "\nmatlab.show()\n"
     ours = sorted([*ours, "matlab"]) if "matlab" in names else ours

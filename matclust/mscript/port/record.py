@@ -24,8 +24,8 @@ _MOST_OUTPUTS = 16
 class Record(Observer):
     """Collects the kinds of values, and the events that change how a line is written.
 
-    An expression's events are "empty", "fraction", "inf", "nan" and "several". Those of statements
-    and of their targets come from `watching`.
+    An expression's events are "empty", "fraction", "inf", "nan", "has nan" and "several". Those of
+    statements and of their targets come from `watching`.
 
     Attributes
     ----------
@@ -89,6 +89,8 @@ class Record(Observer):
                     self.events[node].add("fraction" if math.isfinite(value) else str(abs(value)))
             elif 0 in shape_of(value):
                 self.events[node].add("empty")
+            elif not output and _is_column_with_nan(value):
+                self.events[node].add("has nan")
 
     def _is_as_before(self, node: s.Expression, value: Value) -> bool:
         """Whether a value is numbers of the same sort as the last, which tell nothing new."""
@@ -118,3 +120,7 @@ class Record(Observer):
         for finish in self._waiting.pop(node, ()):
             if finish:
                 finish()
+
+
+def _is_column_with_nan(value: Value) -> bool:
+    return type(value) is np.ndarray and value.shape[1:] == (1,) and bool(np.isnan(value).any())

@@ -22,6 +22,7 @@ from matclust.mscript.port.code import (
 from matclust.mscript.port.operators import truth
 from matclust.mscript.port.preallocation import filled_arrays
 from matclust.mscript.port.simple import SimpleStatements
+from matclust.mscript.port.watching import called_name
 from matclust.mscript.port.writer import SECTION, comment_lines
 
 
@@ -101,6 +102,8 @@ class Statements(SimpleStatements):
                 self.comment(node.text)
             case s.Evaluate() if node in self.flow.included:
                 self._include(self.flow.included[node])
+            case s.Evaluate() if called_name(node) == "pkg" and not self.record.runs[node]:
+                self.comment("Octave loads a package here.")
             case s.Evaluate():
                 self._evaluate(node)
             case s.Assign():

@@ -67,6 +67,8 @@ class Stores(Calls):
             key = self.value(target.name)
             if holder.cls == "structs" and holder.is_vector and callee(value) == "matlab.deal":
                 return self._dealing(holder, key, [*map(Code, value.tree.args)])
+            if holder.cls == "structs" and holder.is_vector and value.is_list:
+                return self._dealing(holder, key, [value])
             return assigned(py("_0[_1]", holder, key), _in_field(holder, kept))
         assert isinstance(target, s.Index)
         array = self._container(base, target.base, room)
@@ -94,7 +96,7 @@ class Stores(Calls):
         return updated(place, kept) if is_in_place else assigned(place, kept)
 
     def _dealing(self, structs: Code, key: Code, args: list[Code]) -> Code:
-        """``[s.x] = deal(0)`` or ``[s.x] = deal(c{:})``."""
+        """``[s.x] = deal(0)`` or ``[s.x] = c{:}``, with or without ``deal``."""
         first = _needed(args[0] if len(args) == 1 else None)
         each, item = self.helper("each"), self.helper("item")
         if first.is_list:

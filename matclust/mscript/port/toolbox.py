@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ast
+import warnings
 from collections.abc import Sequence
 from itertools import chain, repeat
 from pathlib import Path
 
 from matclust.mscript import syntax as s
+from matclust.mscript.library.text import valid_name
 from matclust.mscript.port import kinds
 from matclust.mscript.port.code import Code, call, is_attribute, listed, matrix, py
 from matclust.mscript.port.idioms.shapes import shape_of
@@ -132,9 +134,19 @@ def _read(name: str, args: Sequence[Code], seen: Kind) -> list[Code] | None:
     if not Path(args[0].value).is_file() or args[0].value.lower().endswith(".mat"):
         return None
     result = call(name, *args)
+    if name == "readtable" and not _has_plain_titles(args[0].value):
+        result = call(name, *args, VariableNamingRule="modify")
     if seen.cls == "table" or seen == kind("double", "matrix"):
         return [result.of(seen)]
     return [py("_0.ravel()", result).of(seen)] if seen.layout in kinds.VECTORS else None
+
+
+def _has_plain_titles(file: str) -> bool:
+    """Whether MATLAB leaves the titles as they are, which is what Python's `readtable` does."""
+    from matclust.io.readtable import read_variables
+
+    with warnings.catch_warnings(action="ignore"):  # The script's run has given them.
+        return all(valid_name(title) == title for title in read_variables(file)[0])
 
 
 def loading(args: Sequence[Code], saved: Code, seen: dict[str, Kind]) -> tuple[Code, list[Code]]:

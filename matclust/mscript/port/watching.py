@@ -103,8 +103,9 @@ def _labels_ticks(node: s.Statement) -> bool:
 
 def _axes(record: Record, node: s.Statement, frame: Frame) -> Finish:
     """Note what a drawing finds: "no axes", "empty axes", or a plot that is "replaced" or "added"
-    to; and whether they have "3-D", "a legend" or "a chart". For tick labels, also note whether
-    the ticks are at 1, 2, ... ("x counted") or were set ("x ticked").
+    to; whether they have "3-D", "a legend" or "a chart"; and whether their figure has "other axes"
+    or "a colormap". For tick labels, also note whether the ticks are at 1, 2, ... ("x counted") or
+    were set ("x ticked").
     """
     from matclust.mscript.graphics.model.axes import Axes
     from matclust.mscript.graphics.model.scene import Scene
@@ -124,6 +125,8 @@ def _axes(record: Record, node: s.Statement, frame: Frame) -> Finish:
     else:
         events.add("empty axes")
     states = {"3-D": axes.is_3d, "a chart": is_chart, "a legend": axes.legend is not None}
+    states["other axes"] = len(axes.parent.children) > 1
+    states["a colormap"] = "Colormap" in axes.parent.values
     for axis in "XY" if _labels_ticks(node) and not is_chart else "":
         ticks = axes[f"{axis}Tick"]
         states[f"{axis.lower()} counted"] = np.array_equal(ticks, np.arange(1, len(ticks) + 1))

@@ -153,3 +153,9 @@ sys.exit('matplotlib' in sys.modules)
 def test_dates_are_labelled_in_the_tick_format():
     figure = rendered("plot(datetime(2020, 1, 1) + hours(0:24), 0:24); xtickformat('HH:mm')")
     assert "12:00" in [label.get_text() for label in figure.axes[0].get_xticklabels()]
+
+
+def test_a_label_shows_under_an_image_but_not_after_axis_off():
+    (image,) = rendered("imshow(eye(3)); xlabel a").axes
+    (hidden,) = rendered("plot(1:3); xlabel a; axis off").axes
+    assert image.xaxis.label.get_visible() and not hidden.xaxis.label.get_visible()

@@ -184,6 +184,24 @@ SCRIPTS = {
         x = rand(1, 2); x = [x 1]; y = x; x = [x 2]; x(1) = 5; b = nonzeros(x);
         X = rand(2); X = [X; 5 6]; Y = X; X = [X; 7 8]; X(1, 1) = 9; v = X(:); v(2) = 0;""",
     "dealing": "S(3).a = rand; S(2).G = 4; [S.G] = deal(0); c = {1, 2, 3}; [S.a] = deal(c{:});",
+    "dealing a list": "s = struct('a', {1, 2}); t = {'x', rand}; [s.b] = t{:}; c = t{:};",
+    "empty struct array": "t = struct('a', {}); t(end + 1).a = rand; v = [t.a];",
+    "passing varargin on": """
+        X = rand(9, 2); a = f(X, 'cityblock'); b = g(X, 'minkowski', 3);
+        function Y = f(X, varargin)
+        Y = pdist(X, varargin{:});
+        end
+        function Y = g(X, varargin)
+        Y = pdist(X, varargin{1:2}); disp(varargin)
+        end""",
+    "labels with NaN": """
+        X = rand(10, 2); X(3, 1) = NaN; idx = kmeans(X, 2); c = 'rg';
+        for i = find(~isnan(idx))', disp(c(idx(i))); end""",
+    "rewritten titles": """
+        writecell({'Math score', '语文', '2nd'; 1, 2, 3; 4, 5, 6}, 'a.csv');
+        T = readtable('a.csv'); x = T.MathScore; names = T.Properties.VariableNames;""",
+    "also for Octave": "if exist('OCTAVE_VERSION', 'builtin'), pkg load statistics, end, x = rand;",
+    "reversing": "v = rand(1, 4); v(end:-1:1) = v; M = rand(3); N = M(end:-1:1, end:-1:1); k = v(3:-1:1);",
     "error as a value": "x = rand; ok = x < 2 || error('bad'); if x > 2, u = bsxfun(@plus); end",
     "declared twice": """
         global g; g = rand; y = f(2);

@@ -104,6 +104,8 @@ class Figures(Handles):
     @staticmethod
     def _room(name: str, events: set[str]) -> list[Code]:
         """MATLAB's plots replace the last one unless hold is on. Matplotlib's always add to it."""
+        if name in ("figure", "close", "clf") and "a colormap" in events:
+            return [py("plt.rc('image', cmap='viridis')")]  # A colormap is one figure's.
         if name not in plots.REPLACING:
             return []
         need(not events >= {"added", "replaced"})
@@ -112,7 +114,8 @@ class Figures(Handles):
                 is_first_too = events & {"no axes", "empty axes"}
                 return [py("matlab.new_axes('3d', hold=True)")] if is_first_too else []
             is_new = "no axes" in events and not events & {"empty axes", "replaced"}
-            return [py("plt.axes(projection='3d')" if is_new else "matlab.new_axes('3d')")]
+            new = "plt.axes(projection='3d', azim=-127.5)"  # MATLAB's point of view.
+            return [py(new if is_new else "matlab.new_axes('3d')")]
         if "replaced" not in events:
             return []
         is_special = events & {"3-D", "a chart"}

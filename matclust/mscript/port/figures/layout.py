@@ -167,10 +167,15 @@ def _view(drawing: Drawing, *angles: Code) -> Code:
 def _colormap(drawing: Drawing, colours: Code) -> Code:
     written = colours.value or s.source_text(colours.source)  # type: ignore[arg-type]
     found = re.fullmatch(r"(flipud\()?(\w+)(\(\w*\))?\)?", str(written))
-    if found and found[2] in _COLORMAPS:
-        return call("plt.set_cmap", f"{found[2]}_r" if found[1] else found[2])
-    drawing.leave_out("Colormap")
-    return statements()
+    if not found or found[2] not in _COLORMAPS:
+        drawing.leave_out("Colormap")
+        return statements()
+    name = f"{found[2]}_r" if found[1] else found[2]
+    lines = [call("plt.set_cmap", name)]  # This colours the latest picture, and those to come.
+    if "other axes" in drawing.events:
+        pictures = py("[_0.images + _0.collections for _0 in plt.gcf().axes]", drawing.helper("ax"))
+        lines.append(call("plt.setp", pictures, cmap=name))
+    return statements(*lines)
 
 
 def _colorbar(drawing: Drawing, *args: Code) -> Code:

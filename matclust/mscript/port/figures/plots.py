@@ -55,9 +55,8 @@ def _plot(name: str, drawing: Drawing, *args: Code) -> Code:
         is_by_columns = drawing.shape(plain[1].source)[0] == max(drawing.shape(plain[0].source))
         given[1] = given[1] if is_by_columns else plain[1].then("_0.T")
     keywords = drawing.options(pairs, styles.LINE)
-    is_hollow = any(isinstance(x, str) and set(x) & set("osD^v<>ph") for x in given)
-    if is_hollow and "markerfacecolor" not in keywords:
-        keywords["fillstyle"] = "none"
+    if any(map(styles.has_outline, [*(x.value for x in plain), keywords.get("marker")])):
+        keywords.setdefault("markerfacecolor", "none")
     return call(f"plt.{name}", *given, **keywords).of(kinds.handle("line", "array"))
 
 
@@ -168,7 +167,9 @@ def _imshow(drawing: Drawing, image: Code, limits: Code | None = None) -> Code:
         need(image.is_true_matrix)
         whole_range = {"clim": (0, 255 if image.cls == "uint8" else 1)}
         keywords = {"cmap": "gray"} | (_limits(limits) if limits else whole_range)
-    return statements(call("plt.imshow", image, **keywords), py("plt.axis('off')"))
+    # `plt.axis("off")` would also hide the x label, which scripts use as a caption.
+    bare = py("plt.gca().set(xticks=[], yticks=[], frame_on=False)")
+    return statements(call("plt.imshow", image, **keywords), bare)
 
 
 PLOTS: dict[str, Callable[..., Code]] = {

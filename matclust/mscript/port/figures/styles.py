@@ -24,6 +24,8 @@ POINTS |= {"markerfacealpha": "alpha", "displayname": "label"}
 _WORDS = {"red": "r", "green": "g", "blue": "b", "cyan": "c", "magenta": "m", "yellow": "y"}
 _WORDS |= {"black": "k", "white": "w", "middle": "center", "demi": "bold"}
 _WORDS |= {"square": "s", "diamond": "d", "pentagram": "p", "hexagram": "h"}
+_MARKERS = {"d": "D", "p": "*", "h": "*"}  # In matplotlib, p and h are polygons, and d is thin.
+_STAND_IN = "\N{CYRILLIC CAPITAL LETTER OMEGA}"  # A letter that no label has.
 # Any other property that matplotlib lacks changes only how a figure looks, and is left out.
 _SUBSTANTIAL = re.compile(r"[xyzc]data|parent|string|currentfigure|currentaxes|children|visible")
 # These do not even do that, or matplotlib needs none of them.
@@ -80,7 +82,8 @@ def completed(name: str, known: Mapping[str, object]) -> str | None:
 def setting(value: Code) -> Any:
     """A property's value."""
     if isinstance(value.value, str):
-        return _WORDS.get(value.value.lower(), value.value.lower())
+        word = _WORDS.get(value.value.lower(), value.value.lower())
+        return _MARKERS.get(word, word)
     return listed(settled(value))
 
 
@@ -95,10 +98,22 @@ def split_options(args: Sequence[Code]) -> tuple[list[Code], list[Code]]:
 
 def line_style(text: str) -> str | None:
     """A line's style such as 'r--o', in matplotlib's letters, or None if it is not one."""
+    letters = _letters(text)
+    is_style = re.fullmatch(r"[-:.rgbcmykwo+*xsd^v<>ph]{0,4}", letters)
+    return letters.translate(str.maketrans(_MARKERS)) if is_style else None
+
+
+def has_outline(style: object) -> bool:
+    """Whether a line's style has a marker that MATLAB leaves hollow, and matplotlib fills."""
+    return isinstance(style, str) and bool(
+        re.fullmatch(r"[-:.rgbcmykw]*[osdD^v<>ph][-:.rgbcmykw]*", _letters(style))
+    )
+
+
+def _letters(style: str) -> str:
     for word, letter in _WORDS.items():
-        text = text.replace(word, letter)
-    text = text.replace(" ", "")
-    return text.replace("d", "D") if re.fullmatch(r"[-:.rgbcmykwo+*xsd^v<>ph]{0,4}", text) else None
+        style = style.replace(word, letter)
+    return style.replace(" ", "")
 
 
 def label(text: Code, options: Sequence[Code] = ()) -> Code:
@@ -111,9 +126,36 @@ def label(text: Code, options: Sequence[Code] = ()) -> Code:
     settings = {name.lower(): value.value for name, value in pairs_in(options)}
     interpreter = str(settings.get("interpreter", "tex")).lower()
     if isinstance(text.tree, ast.JoinedStr) and interpreter == "tex":
+        if _has_only_numbers(text.source):
+            return replace(text, tree=_formatted_from_tex(text.tree))
         pieces = [_from_tex(piece, interpreter) for piece in text.tree.values]
         return replace(text, tree=ast.JoinedStr(pieces))
     return replace(text, tree=_from_tex(text.tree, interpreter))
+
+
+def _has_only_numbers(text: s.Expression | None) -> bool:
+    """Whether all that is computed in a text is numbers. Other text could break mathtext."""
+    match text:
+        case s.Matrix(rows=[parts]):
+            return all(map(_has_only_numbers, parts))
+        case s.Index(base=s.Name(name="sprintf"), arguments=[s.Text(value=template), *_]):
+            return not re.search(r"%[^a-zA-Z]*[sc]", template)
+        case s.Index(base=s.Name(name="num2str" | "int2str")) | s.Text():
+            return True
+    return False
+
+
+def _formatted_from_tex(text: ast.JoinedStr) -> ast.JoinedStr:
+    """Convert an f-string as a whole, since a value in it may be a subscript."""
+    fields = [piece for piece in text.values if not isinstance(piece, ast.Constant)]
+    whole = "".join(_STAND_IN if x in fields else Code(x).value for x in text.values)
+    first, *rest = _from_tex(ast.Constant(whole), "tex").value.split(_STAND_IN)
+    if len(rest) != len(fields):
+        return text
+    pieces: list[ast.expr] = [ast.Constant(first)]
+    for value, words in zip(fields, rest, strict=True):
+        pieces += [value, ast.Constant(words)]
+    return ast.JoinedStr(pieces)
 
 
 def _from_tex(piece: Any, interpreter: str) -> Any:

@@ -27,7 +27,8 @@ def new_axes(projection: str | None = None, *, hold: bool = False) -> Any:
     if hold and pyplot.gca().name == projection:
         return pyplot.gca()
     place = _vacated(pyplot.gcf())
-    return pyplot.gcf().add_subplot(place or 111, projection=projection)
+    view = {"azim": -127.5} if projection == "3d" else {}  # MATLAB's point of view.
+    return pyplot.gcf().add_subplot(place or 111, projection=projection, **view)
 
 
 def _vacated(figure: Any) -> Any:
