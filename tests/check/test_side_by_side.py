@@ -226,6 +226,8 @@ def test_a_chart_is_blamed_only_for_its_data(check, script, port, status):
         ("here = fileparts(mfilename('fullpath')); f = fullfile(here, 'a.csv');\n"
          "A = load(f);\nfprintf('%.4f\\n', mean(A(:)))",
          "here = f = 'x'\nA = X\nprint({})"),
+        ("d = dir('a.csv'); m = mean(X(:));",
+         "d = dict(name='a.csv', folder='x', date='y', bytes=21, isdir=False, datenum=1)\nm = {}"),
         ("c.folder = pwd; c.m = mean(X(:));", "c = dict(folder='x', m={})"),
         ("tic; r.m = mean(X(:)); r.seconds = toc;", "r = dict(m={}, seconds=7)"),
         ("tic; r.X = X; r.seconds = toc; t = r.seconds; m = mean(r.X(:));",
@@ -237,7 +239,7 @@ def test_a_chart_is_blamed_only_for_its_data(check, script, port, status):
     ],
 )  # fmt: skip
 def test_a_timing_or_a_path_excuses_nothing_else(check, tmp_path, script, port):
-    (tmp_path / "a.csv").write_text("1,2.5\n3,4.25\n8,1\n9,7\n")
+    (tmp_path / "a.csv").write_bytes(b"1,2.5\n3,4.25\n8,1\n9,7\n")
     assert check(DATA + script, PY_DATA + port.format("X.mean()")).status == 0
     assert check(DATA + script, PY_DATA + port.format("X.mean() * 1.3")).status == 1
 

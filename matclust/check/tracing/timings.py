@@ -15,6 +15,7 @@ _CLOCKS = {"tic", "toc", "clock", "cputime", "now", "date", "etime", "timeit"}
 _PLACES = {"pwd", "tempname", "tempdir", "version", "mfilename"}
 _READERS = {"load", "importdata", "readtable", "readcell", "readlines", "xlsread"}
 _READERS |= {"fileread", "textread", "textscan", "fgetl"}
+_OF_FILES = {"date", "datenum", "folder"}
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Timings:
     fields: set[tuple[str, str]] = field(default_factory=set)  # A struct or table, and its field.
     outputs: set[tuple[str, int]] = field(default_factory=set)  # A function, and which from 0.
     paths: set[str] = field(default_factory=set)  # Variables whose text alone is in doubt.
+    listings: set[str] = field(default_factory=set)  # Variables that may hold what `dir` gave.
 
     @classmethod
     def of(cls, programs: list[s.Program], variables: Collection[str], run: Trace) -> Timings:
@@ -33,7 +35,9 @@ class Timings:
         clocks = _CLOCKS.difference(variables)
         scopes: list[s.Program | s.FunctionDefinition] = [*programs, *functions]
         found: dict[s.Node, set[str]] = {}
-        timings = cls(paths=_paths(programs, _PLACES.difference(variables), run))
+        assignments = [node for node in s.walk(programs) if isinstance(node, s.Assign)]
+        paths = _paths(assignments, _PLACES.difference(variables), run)
+        timings = cls(paths=paths, listings=derived(assignments, {"dir"}.difference(variables)))
         for scope in scopes * 2:  # The second pass knows the functions' outputs.
             # An argument, a global or another script may bring in a timing under its name.
             given = clocks.union(*(names for other, names in found.items() if other is not scope))
@@ -100,14 +104,14 @@ class Timings:
         if name in self.variables:
             return None
         fields = {each for holder, each in self.fields if holder == name}
+        fields |= _OF_FILES if name in self.listings else set()
         return (
             _without(value, fields, name in self.paths) if fields or name in self.paths else value
         )
 
 
-def _paths(programs: list[s.Program], places: set[str], run: Trace) -> set[str]:
+def _paths(assignments: list[s.Assign], places: set[str], run: Trace) -> set[str]:
     """`places`, and the variables that hold text which is made from one of them."""
-    assignments = [node for node in s.walk(programs) if isinstance(node, s.Assign)]
     made = derived([x for x in assignments if s.root_name(x.value) not in _READERS], places)
     steps = (step for step in run.history if bare(step.name) in made)
     return places | {bare(x.name) for x in steps if str in map(type, leaves(x.value))}

@@ -6,8 +6,8 @@ NAMES = {
     "printing": "disp display format sprintf fprintf input",
     "desktop": "clc dbclear dbstop diary doc echo edit exit feature gcp help home keyboard "
     "matlabpool more open openvar pack parpool profile quit rehash savepath web winopen",
-    "workspace": "nargin nargout narginchk nargchk clear clearvars who whos exist mfilename "
-    "addpath genpath path rmpath",
+    "workspace": "nargin nargout narginchk nargoutchk nargchk clear clearvars who whos exist "
+    "mfilename addpath genpath path rmpath",
     "calling": "feval func2str str2func eval evalc evalin assignin str2num run",
     "messages": "error warning lasterr lasterror assert MException throw rethrow getReport",
 }

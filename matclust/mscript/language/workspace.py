@@ -75,6 +75,17 @@ def narginchk(fewest: Value, most: Value, *, session: Session) -> None:
         raise bad_count(frame.function, "missing" if frame.nargin < fewest else "inputs")
 
 
+def nargoutchk(fewest: Value, most: Value, *, session: Session) -> None:
+    """Stop unless the number of outputs is in a range."""
+    frame = _function_frame(session, "nargoutchk")
+    if not to_float(fewest) <= frame.nargout <= to_float(most):
+        raise ScriptError(
+            "MATLAB:nargoutchk",
+            f"{frame.function} was called for {frame.nargout} outputs, which it does not allow.",
+            f"{frame.function} 不允许以 {frame.nargout} 个输出参数调用。",
+        )
+
+
 def nargchk(fewest: Value, most: Value, count: Value, *_: Value) -> str:
     """The message for `error` if a count of inputs is out of range, and otherwise ''."""
     if to_float(count) < to_float(fewest):

@@ -193,7 +193,11 @@ class InputParser(Record):
                 given[choice(key, *named.values())] = value
         for name, value in given.items():
             if not self.passes(name, value):
-                raise invalid(f"The value of '{name}' is not valid.", f"'{name}' 的值无效。")
+                raise ScriptError(
+                    "MATLAB:InputParser:ArgumentFailedValidation",
+                    f"The value of '{name}' is not valid.",
+                    f"'{name}' 的值无效。",
+                )
         self.settings["Results"] = dict(sorted((self.defaults | given).items()))
         self.settings["Unmatched"] = unmatched
         self.settings["UsingDefaults"] = cell(name for name in self.kinds if name not in given)

@@ -102,6 +102,9 @@ class Calls(Figures):
                 file = py("__file__") if self.project.style.has_file else self.file.program.file
                 path = "str(Path(_0).resolve().with_suffix(''))" if args else "Path(_0).stem"
                 found = py(path, file).of(kinds.TEXT)
+            case "narginchk" | "nargoutchk", [fewest, most]:
+                [count] = self.calls(s.Expression(0), name.removesuffix("chk"), [], 1)
+                found = py("assert _0 <= _1 <= _2", fewest, count, most)
             case "exist", [variable, Code(value="var")]:
                 found = self._exists(variable.value)
             case _ if name in WORKSPACE_READERS:

@@ -96,7 +96,7 @@ class Definition(Statements):
             if found := signatures.tested_parameter(function, node):
                 counts.append(names.index(found[0]))
         # What a handle's callers pass is not known.
-        asks_what_it_got = signatures.mentions(function, "nargin", "exist")
+        asks_what_it_got = signatures.mentions(function, "nargin", "narginchk", "exist")
         return 0 if asks_what_it_got and function in self.project.handled else min(counts)
 
     def _constant(self, default: s.Expression | None) -> Code:

@@ -123,4 +123,5 @@ class Record(Observer):
 
 
 def _is_column_with_nan(value: Value) -> bool:
-    return type(value) is np.ndarray and value.shape[1:] == (1,) and bool(np.isnan(value).any())
+    is_column = type(value) is np.ndarray and value.shape[1:] == (1,)
+    return is_column and value.dtype.kind == "f" and bool(np.isnan(value).any())

@@ -36,7 +36,7 @@ def mentions(function: s.FunctionDefinition, *names: str) -> bool:
 
 def counts_outputs(function: s.FunctionDefinition) -> bool:
     """Whether its callers must say how many outputs they want."""
-    return "varargout" in function.outputs or mentions(function, "nargout")
+    return "varargout" in function.outputs or mentions(function, "nargout", "nargoutchk")
 
 
 def tested_parameter(function: s.FunctionDefinition, node: s.Node) -> tuple[str, bool] | None:

@@ -184,6 +184,8 @@ class Stores(Calls):
                 has_end = any(isinstance(node, s.End) for node in s.walk(part.arguments))
                 is_inner = has_end and not isinstance(part.base, s.Name)
                 outer = self.value(part.base) if is_inner else base
+                if is_inner and len(part.arguments) == 1:  # Before it grows, it may be one number.
+                    outer = outer.of(replace(outer.kind, layouts=frozenset()))
                 keys = [oriented(sub.value) for sub in self.subscripts(outer, part.arguments)]
                 steps.insert(0, ("{}" if part.braces else "()", keys))
             part = part.base

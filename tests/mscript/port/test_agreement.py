@@ -202,6 +202,16 @@ SCRIPTS = {
         T = readtable('a.csv'); x = T.MathScore; names = T.Properties.VariableNames;""",
     "also for Octave": "if exist('OCTAVE_VERSION', 'builtin'), pkg load statistics, end, x = rand;",
     "reversing": "v = rand(1, 4); v(end:-1:1) = v; M = rand(3); N = M(end:-1:1, end:-1:1); k = v(3:-1:1);",
+    "a column of characters": "c = num2str((1:3)'); names = cellstr(c); x = rand;",
+    "growing one number": """
+        C = num2cell(1:4); C{1}(end + 1) = rand; C{2}(3) = rand; s.a = 1; s.a(end + 1) = rand;
+        s.b = 1; s.b(2) = rand; t(2).m = 1; t(2).m(end + 1) = rand;
+        m = {}; m{end + 1} = 1; k = find([1 0], 1); m{k}(end + 1) = rand;""",
+    "counting arguments": """
+        y = f(rand); try, f(1, 2); catch, z = 1; end
+        function y = f(x, varargin)
+        narginchk(1, 1); nargoutchk(0, 1); y = x;
+        end""",
     "error as a value": "x = rand; ok = x < 2 || error('bad'); if x > 2, u = bsxfun(@plus); end",
     "declared twice": """
         global g; g = rand; y = f(2);

@@ -16,7 +16,8 @@ def grow(array: np.ndarray, *sizes: int) -> np.ndarray:
     if isinstance(array, list):  # Of matplotlib's artists.
         array = np.fromiter(array, object)
     elif getattr(array, "ndim", 0) < len(sizes):
-        array = np.array(array, ndmin=len(sizes))
+        # A field or a cell holds one element as a Python number.
+        array = np.array(array, float if type(array) is int else None, ndmin=len(sizes))
         array = array if array.size else array.reshape([0] * len(sizes))
     elif array.ndim == 1 and len(array) >= sizes[0]:
         return array
@@ -54,7 +55,7 @@ def append(array: np.ndarray, item: Any) -> np.ndarray:
 
     Unlike with `numpy.append`, a loop of these takes linear time.
     """
-    array = grow(array, 0) if isinstance(array, list) else array
+    array = array if getattr(array, "ndim", 0) else grow(array, 0)
     if array.dtype != object:
         array = array.astype(np.result_type(array, np.asarray(item)), copy=False)
     if array.dtype != object and np.ndim(item) and not array.size:
