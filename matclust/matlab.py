@@ -32,11 +32,12 @@ from matclust.mscript import indexing, nesting, registry
 from matclust.mscript import values as v
 from matclust.mscript.evaluator import runtime
 from matclust.mscript.port.runtime.charts import draw, fonts, new_axes, show
-from matclust.mscript.port.runtime.growing import append, grow, grow_structs
+from matclust.mscript.port.runtime.growing import append, as_matrix, grow, grow_structs
 from matclust.mscript.port.runtime.plain import WHOLE_OUTPUTS, called, from_plain, session, to_plain
 
 __all__ = [
     "append",
+    "as_matrix",
     "assign",
     "cell_array",
     "cells",
@@ -189,8 +190,11 @@ def assign(
     path = [(kind[0], key if kind == "." else [*map(from_plain, key)]) for kind, key in steps]
     value = None if new is None else from_plain(new)
     old = from_plain(target)
+    # The plain forms do not tell an empty struct array from {}, nor an empty row from [].
     if not v.numel(old) and [kind for kind, _ in path[:2]] == ["(", "."]:
-        old = v.EMPTY  # An empty struct array has the plain form of an empty cell array.
+        old = v.EMPTY
+    elif v.shape_of(old) == (1, 0) and path[0][0] == "(" and len(path[0][1]) > 1:
+        old = indexing.index(old, [v.EMPTY, v.EMPTY])
     return to_plain(v.normal(nesting.store(value, path, False, old)), keepdims)
 
 

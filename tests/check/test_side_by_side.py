@@ -255,3 +255,9 @@ def test_a_timing_or_a_path_excuses_nothing_else(check, tmp_path, script, port):
 )
 def test_no_cause_is_suggested_that_the_line_rules_out(check, script, port, has_hint):
     assert ("likely cause" in check(DATA + script, PY_DATA + port).parting.message) == has_hint
+
+
+def test_a_port_that_stops_is_not_blamed_for_the_array_that_it_had_yet_to_fill(check):
+    port = "s = np.zeros(4)\nfor i in range(4):\n s[i] = X[i, 2]"
+    verdict = check(DATA + "for i = 1:4, s(i) = X(i, 2); end", PY_DATA + port)
+    assert (verdict.parting.cause, verdict.parting.python.line) == ("error", 7)

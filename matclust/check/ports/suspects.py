@@ -86,7 +86,10 @@ class Search:
 
     def first_wrong_step(self) -> Iterator[tuple[str, Finding]]:
         """The earliest step for which the script has a value that the port misses, if any."""
+        port = self.pairing.port
         for step in self.ours:
+            if port.error and port.reads[step.place] & _ALLOCATING and is_commonplace(step.value):
+                continue  # The port may have stopped before it could fill the array.
             if theirs := self._namesake(step):
                 found = self.pairing.compare(theirs.name, theirs.value, step.value)
             elif theirs := self._counterpart(step):

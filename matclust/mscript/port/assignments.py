@@ -59,7 +59,8 @@ class Assignments(Stores):
                 is_row = row.is_number and row.layout == "row" and not row.kind.varies
                 if is_row and rows.is_number and rows.layout in ("matrix", "short"):
                     result = replace((rows.kind | row.kind).laid("matrix"), varies=True)
-                    return call("matlab.append", rows, listed(row)).of(result)
+                    longer = call("matlab.append", rows, listed(row)).of(result)
+                    return replace(longer, seen=self.record.kind(node.value))
         return None
 
     def _grows_in_place(self, node: s.Node, old: s.Expression) -> bool:
@@ -122,7 +123,8 @@ class Assignments(Stores):
             else:
                 place = self.helper(f"output{number}")
             value = place.of(result.kind) if is_fixed else as_seen(place, result.kind)
-            *room, last = self.store(node, target, replace(value, is_copy=True))
+            seen = self.record.kind(node.value, number - 1)
+            *room, last = self.store(node, target, replace(value, is_copy=True, seen=seen))
             uses_value = any(x is place.tree for line in room for x in ast.walk(line.tree))
             if getattr(last.tree, "value", None) is place.tree and not uses_value:
                 before, place = [*before, *room], Code(last.tree.targets[0])

@@ -170,6 +170,7 @@ class Calls(Figures):
         body = self.inner_value(node.body)
         if not makes_cells and not (body.is_scalar and body.is_number):
             return None
+        self.note_form(body, "{}")
         each = py("[_0 for _1 in _2]", body, self.name(node.parameters[0]), iterable(items))
         if makes_cells and body.cls == "char":
             return py("np.array(_0, dtype=object)", each).of(kind("cell", items.layout))
@@ -191,6 +192,8 @@ class Calls(Figures):
             return None  # Of no values, NumPy warns or raises where MATLAB gives NaN or [].
         if name in ("sqrt", "log", "asin", "acos") and seen[0].cls in ("other", "mixed"):
             return None  # The result was complex, for which NumPy gives NaN.
+        if name in ("floor", "ceil", "fix") and self.record.events[node] & {"inf", "nan"}:
+            return None  # Python's integers cannot hold those.
         # An idiom is told those of these facts that it has a parameter for.
         facts = {"nargout": n, "is_hot": self.record.runs[self.statement] >= _HOT}
         keywords = {key: facts[key] for key in facts if key in signature(idiom).parameters}

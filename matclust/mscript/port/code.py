@@ -323,7 +323,8 @@ def empty(kind: Kind, shape: Any = None) -> Code:
 
 def coerced(code: Code, kind: Kind) -> Code:
     """In the form that a variable of some kind has."""
-    if code.kind == kinds.EMPTY and isinstance(code.source, s.Matrix):
+    is_bare = isinstance(code.source, s.Matrix) and not any(code.source.rows)  # [] or {}
+    if is_bare and (code.kind == kinds.EMPTY or kind.cls == "cell"):
         return empty(kind)
     if code.layout == "unknown" and kind.cls == "double" and kind.layout in VECTORS:
         return call("np.ravel", code).of(kind)
@@ -343,6 +344,10 @@ def as_seen(code: Code, seen: Kind) -> Code:
     if varies and seen.cls in ("double", "logical", "structs"):
         if seen.layout in VECTORS and "scalar" in seen.layouts:
             code = call("np.atleast_1d", code)
+        elif seen.layout == "matrix" and "empty" in seen.layouts and "column" not in seen.layouts:
+            code = call("matlab.as_matrix", code)
+        elif seen.layouts - {"scalar"} == {"matrix", "column"}:
+            code = call("np.column_stack", [code])
         elif seen.layout == "matrix":
             code = call("np.atleast_2d", code)
         elif seen.layout == "pages" and "matrix" in seen.layouts:

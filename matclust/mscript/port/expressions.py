@@ -32,6 +32,7 @@ from matclust.mscript.port.code import (
 )
 from matclust.mscript.port.fallback import library_call, oriented
 from matclust.mscript.port.figures import properties
+from matclust.mscript.port.flow import part_name
 from matclust.mscript.port.indexing import Subscript
 from matclust.mscript.port.kinds import CONTAINERS, Kind, kind
 from matclust.mscript.port.project import Place, Project
@@ -194,7 +195,8 @@ class Expressions:
         if self.has_artist(base):
             return properties.get(base, key)
         if "several" not in self.record.events[node]:
-            return indexing.field(base, key, seen) or self._general("field", [base, key], seen)
+            found = indexing.field(base, key, self._in_part(part_name(node), seen))
+            return found or self._general("field", [base, key], seen)
         if base.cls == "structs":
             each = self.helper("each")
             items = py("[_0[_1] for _0 in _2]", each, key, flat(base))
@@ -225,10 +227,26 @@ class Expressions:
 
     def contained(self, value: Code, part: str, inside: bool = False) -> Code:
         """A value to be put in a field or cell. If its elements change, they may not stay whole."""
+        self.note_form(value, part)
         will_change = part in self.flow.changed_parts
         if will_change and value.cls == "double" and value.is_whole and not value.is_scalar:
             return as_floats(value)
         return self.unshared(value, will_change, inside)
+
+    def note_form(self, value: Code, part: str) -> None:
+        """Note if a field or cell gets more dimensions than its size needs, as a cluster of one."""
+        smaller = {"row", "scalar"} if value.layout == "matrix" else {"scalar"}
+        if value.is_number and not value.is_scalar and value.seen.layouts & smaller:
+            self.project.oversized[part] |= value.kind.layouts
+
+    def _in_part(self, part: str, seen: Kind) -> Kind:
+        """The kind of what is read from a field or cell, with any layout that it may be held in."""
+        if seen.cls != "double" or seen.layout not in ("row", "scalar"):
+            return seen
+        held = self.project.oversized[part]
+        if seen.layout == "row":
+            return seen | Kind(layouts=frozenset(held & {"matrix"}))
+        return seen | Kind(layouts=frozenset(sorted(held & {"row", "column"})[:1]))
 
     def _bounds(self, node: s.Range) -> list[Code]:
         """A range's start, step and stop."""
@@ -325,14 +343,15 @@ class Expressions:
             items = flat(picked) if picked else call("matlab.contents", *map(oriented, given))
             return self._list(node, items)
         is_runners = base.cls == "handle" and not self.project.style.matplotlib
-        found = not is_runners and indexing.read(base, subs, node.braces, seen)
+        held = self._in_part("{}", seen) if node.braces and base.cls == "cell" else seen
+        found = not is_runners and indexing.read(base, subs, node.braces, held)
         return found or self._general("content" if node.braces else "index", given, seen)
 
 
 def _viewed_name(tree: ast.AST) -> str | None:
     """The variable with which an expression may share its memory."""
     if isinstance(tree, ast.Call):
-        if ast.unparse(tree.func).startswith("np.atleast_"):
+        if ast.unparse(tree.func) in ("np.atleast_1d", "np.atleast_2d", "np.atleast_3d"):
             return _viewed_name(tree.args[0])
         return _viewed_name(tree.func) if isinstance(tree.func, ast.Attribute) else None
     if isinstance(tree, ast.Subscript) or getattr(tree, "attr", "") in _VIEWS:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import keyword
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -61,6 +62,8 @@ class Project:
         self.calls_back = False  # Whether one of matclust's own functions is given a handle.
         self.fewest_arguments: dict[s.FunctionDefinition, int] = {}
         self.widths: dict[str, int] = {}  # How many values a handle returns, by its text.
+        # By field, or "{}" for cells: the layouts in which single rows or numbers were put there.
+        self.oversized: defaultdict[str, set[str]] = defaultdict(set)
         self._taken: set[str] = set()  # Every name that the script or the port has.
         self._called: set[str] = set()  # Those of functions, which no variable may have.
         self._names: dict[object, str] = {}

@@ -184,7 +184,9 @@ class Statements(SimpleStatements):
         if span:
             items = call("range", *span).of(kinds.INTEGER)
         else:
-            items = self._columns(self.value(values))
+            array = self.value(values)
+            is_changed = s.root_name(values) in s.assigned_names(node.body)
+            items = self._columns(self.unshared(array) if is_changed else array)
         variable.kind |= items.kind
         name = self.name(node.variable)
         self.write("for {} in {}:", name, items)

@@ -72,6 +72,8 @@ class Stores(Calls):
             return assigned(py("_0[_1]", holder, key), _in_field(holder, kept))
         assert isinstance(target, s.Index)
         array = self._container(base, target.base, room)
+        if not isinstance(target.base, s.Name):
+            self.note_form(replace(array, seen=array.kind), part_name(target.base))
         subs = self.subscripts(array, target.arguments)
         if _is_deletion(target, value):
             return assigned(array, _needed(indexing.deletion(array, subs)))

@@ -77,7 +77,7 @@ def _with_keywords(name: str, args: list[Code]) -> Code:
 def toolbox_call(name: str, args: Sequence[Code], seen: list[Kind]) -> list[Code] | None:
     """The call, once for each output that is in `seen`, or None if matclust's form differs."""
     if name in _DRAWS:
-        return _draw(name, args)
+        return _draw(name, args, seen[0])
     if name in _READERS:
         return _read(name, args, seen[0])
     if name not in OUTPUTS or any(x.cls in _NOT_TAKEN or x.is_list for x in args):
@@ -116,13 +116,15 @@ def _output(rule: str, args: Sequence[Code], seen: Kind) -> Kind:
     return kind(seen.cls if seen.classes else "double", layout, whole=layout != rule)
 
 
-def _draw(name: str, args: Sequence[Code]) -> list[Code] | None:
+def _draw(name: str, args: Sequence[Code], seen: Kind) -> list[Code] | None:
     before, sizes = args[: _DRAWS[name]], tuple(args[_DRAWS[name] :])
     found = shape_of(sizes)
     if not found or not all(x.is_number and (x.is_scalar or name == "randi") for x in before):
         return None
     layout = found[1]
     result = call(name, *map(listed, before if layout == "scalar" else args))
+    if layout != "scalar" and "scalar" in seen.layouts:  # One draw comes as a number.
+        result = call("np.atleast_2d", result)
     result = py("_0.ravel()", result) if layout in kinds.VECTORS else result
     return [result.of(kind("double", layout, name == "randi"))]
 

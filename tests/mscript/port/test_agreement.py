@@ -1,5 +1,7 @@
 """Each script must port, agree with the runner, and agree again on other random data."""
 
+from pathlib import Path
+
 import pytest
 
 from matclust.check.ports.side_by_side import check_script
@@ -238,6 +240,8 @@ SCRIPTS = {
     "handles": "t = tiledlayout(1, 2); a = nexttile; p = plot(rand(3)); p(1).LineWidth = 3; a.XLim = [0 4];",
     "searched handles": "plot(rand(3)); p = findobj(gca, 'Type', 'line'); p(1).YData = 1:3;",
 }
+IDIOMS = Path(__file__).with_name("idioms.m").read_text("utf-8").split("\n\n")[1:]
+SCRIPTS |= {f"idiom {number}": text for number, text in enumerate(IDIOMS, 1)}
 
 
 @pytest.mark.parametrize("name", SCRIPTS)

@@ -37,6 +37,11 @@ def grow(array: np.ndarray, *sizes: int) -> np.ndarray:
     return grown
 
 
+def as_matrix(array: np.ndarray) -> np.ndarray:
+    """Like `numpy.atleast_2d`, but ``[]`` has no rows."""
+    return grow(array, 0, 0)
+
+
 def grow_structs(structs: np.ndarray, length: int, field: str | None = None) -> np.ndarray:
     """A struct array of at least this length, all of whose elements have the `field`."""
     known = len(structs)
