@@ -33,11 +33,19 @@ from matclust.mscript import values as v
 from matclust.mscript.evaluator import runtime
 from matclust.mscript.port.runtime.charts import draw, fonts, new_axes, show
 from matclust.mscript.port.runtime.growing import append, as_matrix, grow, grow_structs
-from matclust.mscript.port.runtime.plain import WHOLE_OUTPUTS, called, from_plain, session, to_plain
+from matclust.mscript.port.runtime.plain import (
+    WHOLE_OUTPUTS,
+    called,
+    copied,
+    from_plain,
+    session,
+    to_plain,
+)
 
 __all__ = [
     "append",
     "as_matrix",
+    "as_row",
     "assign",
     "cell_array",
     "cells",
@@ -143,13 +151,10 @@ def cell_array(*rows: Sequence[Any]) -> np.ndarray:
     return items.ravel() if 1 in items.shape else items
 
 
-def copied(value: Any) -> Any:
-    """A copy of a struct or cell array and of all that it holds, in which no two parts are one."""
-    if isinstance(value, dict):
-        return {name: copied(item) for name, item in value.items()}
-    if isinstance(value, np.ndarray) and value.dtype == object:
-        return v.objects(map(copied, value.ravel("F")), value.shape)
-    return value.copy() if isinstance(value, np.ndarray) or hasattr(value, "iloc") else value
+def as_row(value: Any) -> Any:
+    """A 1-D array as an argument that is a row. Text and any other value stay as they are."""
+    is_vector = isinstance(value, np.ndarray) and value.ndim == 1 and value.size
+    return value[np.newaxis] if is_vector else value
 
 
 def rows(container: Any, *places: str) -> Any:

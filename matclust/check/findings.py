@@ -76,6 +76,7 @@ class Verdict:
 
     findings: dict[str, Finding]
     cause: Parting | None = None
+    warned: bool = False  # Whether NumPy warns of an Inf or NaN as the port runs.
 
     @property
     def status(self) -> int:

@@ -86,6 +86,9 @@ def checked_port(script: Path, out: Path) -> tuple[Port, Verdict | None]:
             return port, None
         if not attempts or port.source != attempts[-1][0].source:
             verdict = check_script(trace, out.with_suffix(".py"), source=port.source, strict=True)
+        if verdict.warned and not style.quiet:
+            style = replace(port.style, quiet=True)
+            continue
         if verdict.agrees:
             return port, verdict
         attempts.append((port, verdict))

@@ -40,6 +40,19 @@ def output_of(*args):
     ).stdout
 
 
+def test_a_port_is_as_quiet_as_matlab_about_inf_and_nan():
+    entropy = "p = [0.5 0.5 {}]; h = p .* log(p); h(isnan(h)) = 0; H = -sum(h)"
+    assert port(entropy.format(0)) == 0
+    assert "0.6931" in output_of("-W", "error::RuntimeWarning", "s.py")
+    assert port(entropy.format(1)) == 0
+    assert "seterr" not in Path("s.py").read_text()
+
+
+def test_a_map_is_used_as_a_dict():
+    assert port("m = containers.Map(); m('a') = 1; if isKey(m, 'a'), m('a') = m('a') + 1; end") == 0
+    assert 'm["a"] = 1\nif "a" in m:\n    m["a"] += 1\n' in Path("s.py").read_text()
+
+
 def test_a_port_is_plain_python_that_prints_what_the_script_does(capsys):
     assert port(SCRIPT) == 0
     said, source = capsys.readouterr().out, Path("s.py").read_text()

@@ -83,7 +83,7 @@ def compare_runs(
     elif not pairing.keeps_numbers:
         findings |= arbitrary_results(pairing, findings)
         findings |= intermediate_results(pairing, findings)
-    return Verdict(findings, first_parting(pairing, findings))
+    return Verdict(findings, first_parting(pairing, findings), ours.warned)
 
 
 def _read_source(path: Path) -> str:

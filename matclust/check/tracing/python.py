@@ -53,6 +53,7 @@ class PythonTrace(Trace):
 
     error: BaseException | None = None
     stopped_at: Place | None = None
+    warned: bool = False  # Whether NumPy would have warned of an Inf or NaN that it made.
     counters: set[str] = field(default_factory=set)
     ended_loops: dict[Place, int] = field(default_factory=dict)  # The moment, for each loop.
     exits: dict[Place, Place] = field(default_factory=dict)  # The test that breaks a loop off.
@@ -80,6 +81,7 @@ def trace_python(
             stack.enter_context(watching_figures(recorder.place, trace))
         stack.enter_context(undoing_writes())
         stack.enter_context(_as_a_program(module, folder, seed))
+        stack.enter_context(np.errstate(all="call", under="ignore", call=recorder.note_warning))
         stack.enter_context(redirect_stdout(recorder))
         try:
             exec(compile(tree, str(path), "exec", dont_inherit=True), vars(module))
@@ -115,7 +117,6 @@ def _as_a_program(module: ModuleType, folder: Path, seed: int) -> Iterator[None]
             patch.object(os, "_exit", lambda code: (sys.exit if os.getpid() == pid else end)(code)),
             redirect_stderr(io.StringIO()),
             warnings.catch_warnings(action="ignore"),
-            np.errstate(all="ignore"),
             np.printoptions(),
         ):
             yield
@@ -164,6 +165,9 @@ class _Recorder(io.TextIOWrapper):
         lines = (line for frame, line in frames if frame.f_code.co_filename == self.file)
         line = next(islice(lines, outward, None), 1)
         return self.at(self.first_lines.get(line, line))
+
+    def note_warning(self, message: str, flags: int) -> None:
+        self.trace.warned = True
 
     def begin(self, site: int) -> None:
         self.printing = None

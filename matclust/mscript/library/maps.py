@@ -11,6 +11,7 @@ from matclust.mscript.errors import ScriptError
 from matclust.mscript.library._args import choice, invalid, method_only, mismatch, options
 from matclust.mscript.library._objects import Record
 from matclust.mscript.library.cells import cell_data, elements_of
+from matclust.mscript.port.runtime.plain import copied, from_plain, to_plain
 from matclust.mscript.values import (
     Cell,
     Value,
@@ -66,6 +67,17 @@ class Map(Record):
 
     def method(self, name: str) -> Callable[..., Any] | None:
         return _MAP_METHODS.get(name)
+
+    # A port uses it as a dict. Values are copied, since a port changes its arrays in place.
+
+    def __getitem__(self, key: Any) -> Any:
+        return copied(to_plain(self.index([from_plain(key)])))
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self.assign([from_plain(key)], from_plain(copied(value)))
+
+    def __contains__(self, key: Any) -> bool:
+        return bool(_has_key(self, from_plain(key)))
 
 
 def _new_map(*args: Value) -> Map:

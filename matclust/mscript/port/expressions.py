@@ -223,7 +223,8 @@ class Expressions:
         is_copied = will_change or any(root and root.is_changed for root in roots)
         if is_copied and (array := method_call(value.tree, "ravel")):
             return call(py("_0.flatten", array), order="F").of(value.kind)
-        return value.then("_0.copy()") if is_copied else value
+        copy = "matlab.copied(_0)" if value.cls == "mixed" else "_0.copy()"  # It may be text.
+        return value.then(copy) if is_copied else value
 
     def contained(self, value: Code, part: str, inside: bool = False) -> Code:
         """A value to be put in a field or cell. If its elements change, they may not stay whole."""

@@ -35,6 +35,8 @@ def oriented(code: Code) -> Code:
     if code.is_list:
         return _rows_in_list(code)
     code = _rows_inside(code)
+    if code.cls == "mixed" and code.layout == "row":  # It may be text, or a struct.
+        return code.then("matlab.as_row(_0)")
     is_row_already = code.cls in ("chars", "struct") or "list" in code.kind.names
     if code.layout == "row" and not is_row_already:
         if listed(code) is not code and code.cls not in ("string", "structs"):

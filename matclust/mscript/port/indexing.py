@@ -21,7 +21,7 @@ from matclust.mscript.port.code import (
     settled,
     whole,
 )
-from matclust.mscript.port.kinds import Kind, kind
+from matclust.mscript.port.kinds import MAP, Kind, kind
 
 _NOT_ARRAYS = ("unknown", "mixed", "other", "char", "chars", "table")
 
@@ -156,10 +156,18 @@ def _linear(base: Code, sub: Subscript, storing: bool) -> Code | None:
     return py(template, base, sub.key).of(base.kind.laid(sub.value.layout))
 
 
+def is_map_key(base: Code, key: Code) -> bool:
+    """Whether Python's ``base[key]`` and ``key in base`` serve for a ``containers.Map``."""
+    is_map = base.cls == "object" and base.kind.names == MAP.names
+    return is_map and (key.is_text or (key.is_number and key.is_scalar))
+
+
 def read(base: Code, subs: Sequence[Subscript], braces: bool, seen: Kind) -> Code | None:
     """``base(subs)`` or ``base{subs}``, where that is one value."""
     if base.cls == "table":
         return _from_table(base, subs, braces, seen)
+    if len(subs) == 1 and is_map_key(base, subs[0].value):
+        return replace(as_seen(py("_0[_1]", base, subs[0].value), seen), is_copy=True)
     result = element(base, subs)
     is_one = all(sub.form == "one" for sub in subs)
     if braces:

@@ -38,7 +38,7 @@ class Kind:
         "column" or "struct". A place is a field's name, with ``{}`` for each cell that follows.
     names
         For a handle, the types of graphics object or the functions that it refers to. For a cell
-        array, "list" if the port holds it as one.
+        array, "list" if the port holds it as one. For an object, "map" if it is a containers.Map.
     """
 
     classes: frozenset[str] = frozenset()
@@ -98,6 +98,7 @@ def kind(cls: str, layout: str = "scalar", whole: bool = False, varies: bool = F
 UNKNOWN, EMPTY = Kind(), Kind(layouts=frozenset(["empty"]))
 FLOAT, INTEGER, LOGICAL = kind("double"), kind("double", whole=True), kind("logical")
 TEXT = kind("char")
+MAP = replace(kind("object"), names=frozenset(["map"]))
 
 
 def layout_of(shape: tuple[int, ...]) -> str:
@@ -146,7 +147,8 @@ def fits_data_frame(table: v.Table) -> bool:
 
 def _of_object(value: v.Object) -> Kind:
     if not type(value).__module__.startswith("matclust.mscript.graphics"):
-        return kind("model" if hasattr(value, "wrapped") else "object")
+        found = kind("model" if hasattr(value, "wrapped") else "object")
+        return MAP if value.class_name == "containers.Map" else found
     graphics_type = value.class_name.rpartition(".")[2].lower()
     return handle(graphics_type) if value.shape == (1, 1) else handle(graphics_type, "array")
 

@@ -91,6 +91,9 @@ def _completed(text: str, project: Project) -> str:
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
     ours = sorted(names & project.toolbox_names)
     setup = []
+    if project.style.quiet:
+        names.add("np")
+        setup.append('np.seterr(all="ignore")  # MATLAB gives Inf and NaN without a warning.')
     if project.has_figures and project.style.matplotlib:
         names.add("plt")
         text += "\nplt.show()\n"

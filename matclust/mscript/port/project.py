@@ -43,6 +43,7 @@ class Style:
     matplotlib: bool = True  # False if the runner draws every figure.
     charts: frozenset[Place] = frozenset()  # Lines that the runner draws in matplotlib's axes.
     same_rounding: bool = False  # Whether the runner does sums and products, for its last bits.
+    quiet: bool = False  # Whether NumPy is told not to warn of 1/0 and log(0).
 
 
 class Project:

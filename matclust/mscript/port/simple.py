@@ -84,8 +84,8 @@ class SimpleStatements(Writer):
             self._echo("ans", dotted("ans").of(result.kind), node.echo)
         elif seen != kinds.UNKNOWN and node.echo and not self.has_artist(result):
             self._echo("ans", result, True)
-        elif isinstance(result.tree, ast.Subscript):  # Nothing needs the first of its outputs.
-            self._emit(Code(result.tree.value))
+        elif isinstance(result.tree, ast.Subscript) and isinstance(result.tree.value, ast.Call):
+            self._emit(Code(result.tree.value))  # Nothing needs the first of its outputs.
         else:
             self._emit(result)
 

@@ -75,6 +75,8 @@ class Stores(Calls):
         if not isinstance(target.base, s.Name):
             self.note_form(replace(array, seen=array.kind), part_name(target.base))
         subs = self.subscripts(array, target.arguments)
+        if len(subs) == 1 and indexing.is_map_key(array, subs[0].value):
+            return _in_map(py("_0[_1]", array, subs[0].value), value)
         if _is_deletion(target, value):
             return assigned(array, _needed(indexing.deletion(array, subs)))
         is_one = all(sub.form == "one" for sub in subs)
@@ -209,6 +211,13 @@ def _in_field(holder: Code, value: Code) -> Code:
     if holder.cls != "table" or value.layout != "column" or not is_plain:
         raise _NoIdiom
     return call("pd.array", value, dtype="string") if value.cls == "string" else value
+
+
+def _in_map(entry: Code, value: Code) -> Code:
+    """The map copies what it is given. In Python it could not tell a string from a char row."""
+    if value.cls in ("string", "handle"):
+        raise _NoIdiom
+    return updated(entry, value) if value.is_scalar else assigned(entry, oriented(value))
 
 
 def _is_deletion(target: s.Expression, value: Code) -> bool:

@@ -21,6 +21,20 @@ SCRIPTS = {
         big = (1:30) .^ 20; f = 1; for i = 1:18, f = f * i; end
         g = zeros(1, 3); g(2) = true; h = floor(k); e = round(2.5); pr = prod(1:22);""",
     "objects": "cg = clustergram(rand(6, 4)); addTitle(cg, 'Genes'); order = cg.RowLabels;",
+    "maps": """
+        m = containers.Map(); words = {'a', 'b', 'a'};
+        for i = 1:3, if isKey(m, words{i}), m(words{i}) = m(words{i}) + 1; else, m(words{i}) = 1; end, end
+        n = containers.Map('KeyType', 'int32', 'ValueType', 'any'); v = rand(1, 3); n(1) = v; v(1) = 9;
+        w = n(1); w(2) = 8; x = n(1) * v'; s.p = rand(1, 2); n(2) = s; s.p(1) = 0; t = n(2); t.p(2) = 1;
+        n(3) = {v, 'c'}; n(4) = "text"; n(5) = []; n(6) = rand(2, 1); n(6) = n(6) + 1; n(7) = 'ab';
+        for k = [1 2 7], item = n(k); disp(class(item)); disp(size(n(k))); end
+        a = n(3); b = n(4) + "s"; c = isempty(n(5)); d = n(6)' * n(6);
+        y = n(2).p; same = n; same(8) = true; has = [isKey(n, 8), ~isKey(n, 9), isKey(m, {'a', 'z'})];
+        box.m = m; box.m('c') = 3; z = m('c'); try, m('q'), catch e, disp(e.identifier); end""",
+    "cells of several classes": """
+        c = {rand(1, 3), 'ab', 4, struct('a', 1), {1, 2}, true}; c{3} = 5;
+        for k = 1:6, item = c{k}; fprintf('%s %d %d', class(item), size(item, 1), numel(item)); end
+        for k = 1:6, if ischar(c{k}), disp(upper(c{k})); elseif isnumeric(c{k}), disp(c{k}); end, end""",
     "classes": "a = 5; b = 0; c = a / b; d = b / b; k = int32(7) / 2; x = single(rand(2)) * 2;",
     "remainders": """
         v = rand(1, 3); a = mod(5, 0); b = mod(v, 0); c = mod(1:3, 0:2); n = 0; d = mod(v, n);

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from matclust.mscript.port import kinds
 from matclust.mscript.port.code import Code, Idioms, Result, call, callee, constant, listed, py
 from matclust.mscript.port.fallback import oriented
+from matclust.mscript.port.indexing import is_map_key
 from matclust.mscript.port.kinds import kind
 from matclust.mscript.port.record import Record
 from matclust.mscript.printf import Conversion, parse_template
@@ -129,6 +130,10 @@ def _isfield(struct: Code, name: Code) -> Result:
     return py("_0 in _1", name, struct).of(kinds.LOGICAL) if is_plain else None
 
 
+def _has_key(table: Code, key: Code) -> Result:
+    return py("_0 in _1", key, table).of(kinds.LOGICAL) if is_map_key(table, key) else None
+
+
 def _deal(*values: Code, nargout: int = 1) -> Result:
     return list(values) if len(values) == nargout > 1 else None
 
@@ -140,6 +145,7 @@ OF_ANYTHING: Idioms = {
     "deal": _deal,
     "disp": _disp,
     "isfield": _isfield,
+    "isKey": _has_key,
     "strcmp": _strcmp,
     "strjoin": _strjoin,
 }

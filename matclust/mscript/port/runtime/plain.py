@@ -172,6 +172,15 @@ def _from_array(array: np.ndarray) -> v.Value:
     return v.cell(items, array.shape)
 
 
+def copied(value: Any) -> Any:
+    """A copy of a struct or cell array and of all that it holds, in which no two parts are one."""
+    if isinstance(value, dict):
+        return {name: copied(item) for name, item in value.items()}
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return v.objects(map(copied, value.ravel("F")), value.shape)
+    return value.copy() if isinstance(value, np.ndarray) or hasattr(value, "iloc") else value
+
+
 def called(function: v.Function | Callable[..., Any], args: Sequence[Any], nargout: int) -> Any:
     """The outputs, as the runner holds them, of one of its functions on a port's values."""
     if not isinstance(function, v.Function):
