@@ -132,9 +132,9 @@ def fields(structs: Any, name: str) -> list[Any]:
     return [to_plain(item) for item in indexing.field(from_plain(structs), name)]
 
 
-def field(value: Any, name: str, *, keepdims: bool = False) -> Any:
+def field(value: Any, name: str | int, *, keepdims: bool = False) -> Any:
     """``value.name``, where that is one value. It may be a property, or a method's result."""
-    [found] = runtime.dot(session(), from_plain(value), name, 1)
+    [found] = runtime.dot(session(), from_plain(value), from_plain(name), 1)
     return to_plain(found, keepdims)
 
 
@@ -192,9 +192,14 @@ def assign(
 
     ``s(2).a = 5`` is ``s = assign(s, [("()", [2]), (".", "a")], 5)``.
     """
-    path = [(kind[0], key if kind == "." else [*map(from_plain, key)]) for kind, key in steps]
     value = None if new is None else from_plain(new)
     old = from_plain(target)
+    path: list[nesting.Step] = []
+    for kind, key in steps:
+        if kind == ".":
+            path.append((kind, runtime.field_in(from_plain(key), old, path)))
+        else:
+            path.append((kind[0], [*map(from_plain, key)]))
     # The plain forms do not tell an empty struct array from {}, nor an empty row from [].
     if not v.numel(old) and [kind for kind, _ in path[:2]] == ["(", "."]:
         old = v.EMPTY

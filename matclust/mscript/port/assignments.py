@@ -173,15 +173,25 @@ class Assignments(Stores):
         """A value in its variable's form, and copied if either it or its source is changed."""
         variable.kind |= replace(value.kind, inside=value.kind.inside | value.seen.inside)
         self._keep_apart(variable, value)
+        if value.cls == "struct" and variable.kind.cls == "structs":  # It is put in a new array.
+            value = self.unshared(value, variable.is_changed, variable.is_changed_inside)
         value = coerced(value, variable.kind)
         if value.is_scalar and value.cls not in ("struct", "table"):
             return value
         is_narrower = value.cls == "logical" or (value.is_whole and variable.kind.fractional)
         if variable.is_changed and variable.kind.cls == "double" and is_narrower:
             return as_floats(value)
+        if variable.is_changed and self._is_from_handle(value):  # It may give what it was given.
+            return value.then("matlab.copied(_0)")
         if is_parameter and variable.is_changed_inside and value.cls in CONTAINERS:
             return value.then("matlab.copied(_0)")
         return self.unshared(value, variable.is_changed, variable.is_changed_inside)
+
+    def _is_from_handle(self, value: Code) -> bool:
+        source = value.source
+        return (
+            isinstance(source, s.Index) and self.record.kind(source.base).cls == "function_handle"
+        )
 
     def _keep_apart(self, variable: Variable, value: Code) -> None:
         """A function may return its argument, so it must copy an output that its caller changes."""

@@ -229,12 +229,28 @@ class Calls(Figures):
     def _from_toolbox(
         self, node: s.Expression, name: str, args: list[Code], seen: list[Kind]
     ) -> list[Code] | None:
+        if any(each.cls == "struct" for each in seen) and not self._is_only_passed_on(node):
+            return None  # matclust's structures have attributes, where a port's are dicts.
         found = toolbox.toolbox_call(name, args, seen)
         if found and any(arg.cls == "function_handle" for arg in args):
             self.project.calls_back = True
         if found and "has nan" in self.record.events[node]:  # As labels of rows with NaN do.
             found[0] = found[0].of(replace(found[0].kind, fractional=True))
         return found
+
+    def _is_only_passed_on(self, node: s.Expression) -> bool:
+        """Whether a value goes nowhere but, whole, into matclust's own functions."""
+        uses: set[s.Node] = {node}
+        match self.statement:
+            case s.Evaluate(expression=value, echo=False) if value is node:
+                return True
+            case s.Assign(targets=[s.Name(name=name)], value=value) if value is node:
+                variable = self.flow.variable(self.statement, name)
+                if variable.is_changed:
+                    return False
+                uses = variable.uses
+        takers = (self.flow.parents.get(use) for use in uses)
+        return all(x and (self.called(x) or [""])[0] in toolbox.NAMES for x in takers)
 
     def _from_library(self, name: str, args: list[Code], seen: list[Kind], n: int) -> list[Code]:
         if self.has_artist(*args):

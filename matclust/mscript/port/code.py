@@ -95,6 +95,11 @@ class Code:
         return self.layout == "matrix" and self.seen.layouts <= {"matrix"}
 
     @property
+    def is_struct_or_empty(self) -> bool:
+        """Whether it is a struct that may be ``[]`` instead, which is held as an empty dict."""
+        return self.cls == "struct" and "empty" in self.kind.layouts | self.seen.layouts
+
+    @property
     def value(self) -> Any:
         """Its value, if it is a number or text that is written out, and otherwise None."""
         if isinstance(self.tree, ast.UnaryOp) and isinstance(self.tree.op, ast.USub):

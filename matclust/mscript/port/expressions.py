@@ -38,7 +38,9 @@ from matclust.mscript.port.kinds import CONTAINERS, Kind, kind
 from matclust.mscript.port.project import Place, Project
 from matclust.mscript.port.record import ITEMS
 
-_VIEWS = ("T", "array", "iloc", "ravel", "reshape", "to_numpy")
+# The methods and functions whose result may share the memory of the array that they are given.
+_VIEW_METHODS = ("ravel", "reshape", "to_numpy")
+_VIEW_FUNCTIONS = ("np.atleast_1d", "np.atleast_2d", "np.atleast_3d", "np.diag", "np.ravel")
 
 
 class Expressions:
@@ -216,10 +218,14 @@ class Expressions:
             if holders and (inside or any(holder.is_changed_inside for holder in holders)):
                 return value.then("matlab.copied(_0)")
         is_mutable = value.cls in ("struct", "table") or value.layout not in ("scalar", "unknown")
-        viewed = _viewed_name(value.tree)
-        if viewed is None or value.is_copy or not is_mutable:
+        viewed = _viewed(value.tree)
+        if value.is_copy or not is_mutable:
             return value
-        roots = (self.flow.used(x) for x in names if self.name(x.name).tree.id == viewed)
+        if not isinstance(viewed, ast.Name):  # Nothing else holds it, but it may be read-only.
+            text = ast.unparse(value.tree)
+            is_locked = viewed is not value.tree and ("np.diag(" in text or ".to_numpy(" in text)
+            return value.then("_0.copy()") if will_change and is_locked else value
+        roots = (self.flow.used(x) for x in names if self.name(x.name).tree.id == viewed.id)
         is_copied = will_change or any(root and root.is_changed for root in roots)
         if is_copied and (array := method_call(value.tree, "ravel")):
             return call(py("_0.flatten", array), order="F").of(value.kind)
@@ -349,12 +355,13 @@ class Expressions:
         return found or self._general("content" if node.braces else "index", given, seen)
 
 
-def _viewed_name(tree: ast.AST) -> str | None:
-    """The variable with which an expression may share its memory."""
-    if isinstance(tree, ast.Call):
-        if ast.unparse(tree.func) in ("np.atleast_1d", "np.atleast_2d", "np.atleast_3d"):
-            return _viewed_name(tree.args[0])
-        return _viewed_name(tree.func) if isinstance(tree.func, ast.Attribute) else None
-    if isinstance(tree, ast.Subscript) or getattr(tree, "attr", "") in _VIEWS:
-        return _viewed_name(tree.value)  # type: ignore[attr-defined]
-    return tree.id if isinstance(tree, ast.Name) and tree.id != "np" else None
+def _viewed(tree: ast.AST) -> ast.AST:
+    """The innermost part of an expression with which it may share its memory."""
+    match tree:
+        case ast.Call(func=function, args=[array, *_]) if ast.unparse(function) in _VIEW_FUNCTIONS:
+            return _viewed(array)
+        case ast.Call(func=ast.Attribute(value=array, attr=method)) if method in _VIEW_METHODS:
+            return _viewed(array)
+        case ast.Subscript(value=array) | ast.Attribute(value=array) if ast.unparse(array) != "np":
+            return _viewed(array)
+    return tree

@@ -34,6 +34,8 @@ def oriented(code: Code) -> Code:
         return py("[]")
     if code.is_list:
         return _rows_in_list(code)
+    if code.is_name and code.is_struct_or_empty:
+        code = code.then("_0 if len(_0) else []")
     code = _rows_inside(code)
     if code.cls == "mixed" and code.layout == "row":  # It may be text, or a struct.
         return code.then("matlab.as_row(_0)")

@@ -223,6 +223,9 @@ def field(base: Code, name: Code, seen: Kind) -> Code | None:
     forms = {"double": "to_numpy(float)", "cell": "to_numpy(object)", "categorical": "array"}
     forms |= {"string": "to_numpy(str)", "logical": "to_numpy(bool)"}
     if seen.cls in forms and seen.layout == "column":
+        if name.is_number:  # ``T.(j)``
+            place = plus(whole(name), -1)
+            return py(f"_0.iloc[:, _1].{forms[seen.cls]}", base, place).of(seen)
         return py(f"_0[_1].{forms[seen.cls]}", base, name).of(seen)
     return None
 

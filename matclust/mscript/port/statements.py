@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from matclust.mscript import syntax as s
 from matclust.mscript.evaluator.files import File
@@ -11,14 +12,17 @@ from matclust.mscript.port import kinds
 from matclust.mscript.port.code import (
     Code,
     Unportable,
+    as_seen,
     assigned,
     call,
     count,
     empty,
     listed,
+    need,
     plus,
     py,
 )
+from matclust.mscript.port.fallback import oriented
 from matclust.mscript.port.operators import truth
 from matclust.mscript.port.preallocation import filled_arrays
 from matclust.mscript.port.simple import SimpleStatements
@@ -186,7 +190,9 @@ class Statements(SimpleStatements):
         else:
             array = self.value(values)
             is_changed = s.root_name(values) in s.assigned_names(node.body)
-            items = self._columns(self.unshared(array) if is_changed else array)
+            if is_changed or (array.cls in kinds.CONTAINERS and variable.is_changed_inside):
+                array = self.unshared(array, inside=variable.is_changed_inside)
+            items = self._columns(array)
         variable.kind |= items.kind
         name = self.name(node.variable)
         self.write("for {} in {}:", name, items)
@@ -203,11 +209,20 @@ class Statements(SimpleStatements):
             return values.then("_0.T", layout="column")
         if values.cls == "cell" and values.layout in ("row", "short"):
             return values.then("_0[:, np.newaxis]", layout="scalar")
+        if values.cls == "structs" and values.layout in ("row", "short"):
+            return values.of(replace(values.kind.laid("scalar"), classes=frozenset(["struct"])))
         if values.is_scalar or (values.is_number and values.layout == "column"):
             return values.then("_0" if values.cls == "char" else "[_0]")
         if values.layout == "unknown":
             return call("np.ravel", values).of(kinds.FLOAT)
-        raise Unportable("a loop over this kind of value")
+        if values.layout == "pages":
+            raise Unportable("a loop over an array of three dimensions")
+        need(not self.has_artist(values))
+        column = values.kind.laid("scalar" if values.layout in ("row", "short") else "column")
+        array, place = oriented(values), self.helper("column")
+        each = as_seen(call("matlab.index", array, ":", place), column)
+        places = py("range(1, matlab.size(_0, 2) + 1)", array)
+        return py("[_0 for _1 in _2]", each, place, places).of(column)
 
     def _return(self) -> None:
         if self.file is not self._own_file:

@@ -69,6 +69,8 @@ class Stores(Calls):
                 return self._dealing(holder, key, [*map(Code, value.tree.args)])
             if holder.cls == "structs" and holder.is_vector and value.is_list:
                 return self._dealing(holder, key, [value])
+            if key.is_number:  # It may name a table's variable that is yet to be made.
+                raise _NoIdiom
             return assigned(py("_0[_1]", holder, key), _in_field(holder, kept))
         assert isinstance(target, s.Index)
         array = self._container(base, target.base, room)

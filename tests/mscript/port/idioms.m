@@ -284,3 +284,248 @@ X=rand(7,3); R=corrcoef(X); d=1-abs(R); d=tril(d); d=nonzeros(d)'; z=linkage(d,'
 x=rand(6,3); p=x./sum(x); p(1)=0; e=-nansum(p.*log(p))/log(6); w=(1-e)/sum(1-e); z=x./repmat(sum(x.*x).^0.5,6,1); D=sum([(z-repmat(max(z),6,1)).^2].*repmat(w,6,1),2).^0.5; [s,i]=sort(D,'descend'); disp([i s]); r=min(min(abs(x-x(:,1))));
 
 R=rand(4); R=(R+R')/2; for t=1:2, for i=1:4, for j=1:4, S(i,j)=max(min([R(i,:);R(:,j)'])); end, end, if S==R, break, else, R=S; end, end, u=unique(R)'; for l=u(1:2), B=R>=l; [~,~,g]=unique(B,'rows'); end
+
+raw={'name','a','b';'x',1,'NA';'y',NaN,3;'z','2.5',4}; X=zeros(3,2);
+for i=2:4, for j=2:3, v=raw{i,j}; if ischar(v), v=str2double(v); end, X(i-1,j-1)=v; end, end, disp(X)
+
+raw={'x',1,'NA';'y',[],3}; for i=1:numel(raw), if isempty(raw{i}) || ~isnumeric(raw{i}), raw{i}=0; end, end, X=cell2mat(raw)
+
+raw={'x',1;'y',2.5}; for i=1:2, for j=1:2, if isnumeric(raw{i,j}), fprintf('%g\t',raw{i,j}); else, fprintf('%s\t',raw{i,j}); end, end, fprintf('\n'); end
+
+opts={'k',3,'dist','cityblock','w',[1 2]}; for i=1:2:6, val=opts{i+1}; switch opts{i}, case 'k', k=val; case 'dist', d=val; case 'w', w=val; end, end
+rng(1); idx=kmeans(rand(10,2).*w,k,'Distance',d); n=w*w';
+
+s.k=3; s.name='ward'; s.w=[1 2 3]; f=fieldnames(s); for i=1:3, v=s.(f{i}); if isnumeric(v), v=mat2str(v); end, fprintf('%s: %s\n',f{i},v); end
+
+ms={'euclidean','cityblock',@(a,B) max(abs(B-a),[],2)}; X=rand(6,2); for i=1:3, D=pdist(X,ms{i}); c(i)=cophenet(linkage(D),D); end
+
+starts={'plus','sample',[0 0;1 1]}; X=rand(20,2); for i=1:3, [idx,C,s]=kmeans(X,2,'Start',starts{i}); t(i)=sum(s); end
+
+a=show(3); b=show('abc'); c=show([1 2 3]); d=show({1,2});
+function s=show(x)
+if ischar(x), s=x; elseif iscell(x), s=sprintf('%d cells',numel(x)); else, s=num2str(x); end
+end
+
+m=containers.Map({'a','b'},{[1 2 3],[4 5]}); ks=keys(m); for i=1:m.Count, v=m(ks{i}); v(end+1)=0; m(ks{i})=v; disp(mean(v)); end, q=values(m); z=q{1}*q{1}';
+
+g=containers.Map('KeyType','double','ValueType','any'); T=[1 2 1 3 1]; for i=1:5, if ~g.isKey(T(i)), g(T(i))=[]; end, g(T(i))=[g(T(i)) i]; end
+for k=cell2mat(keys(g)), fprintf('%d: %s\n',k,num2str(g(k))); end
+
+names={'a','b','c'}; m=containers.Map(names,1:3); X=rand(3); r=X(m('b'),:); D=X(m('a'),m('c')); for n=names, disp(m(n{1})); end
+
+m=containers.Map(); m("a")=1; k="a"; m(k)=m(k)*2; disp(m(k)); m=bump(m); disp(m('a'));
+function m=bump(m)
+m('a')=m('a')+1;
+end
+
+X=[1 2;0 4;3 0]; P=X./sum(X); E=-sum(P.*log(P),'omitnan')/log(3); w=(1-E)/sum(1-E); for i=1:3, for j=1:2, if P(i,j)==0, L(i,j)=0; else, L(i,j)=log(P(i,j)); end, end, end
+
+r=cell(3,2); for k=1:3, r(k,:)={sprintf('c%d',k),k*1.5}; end, r=[{'name','v'};r]; for i=1:4, x=r{i,2}; if ~ischar(x), x=num2str(x); end, disp([r{i,1} ':' x]); end
+
+best=[]; for k=1:3, r.k=k; r.s=rand; if isempty(best) || r.s>best.s, best=r; end, end, disp(best.k)
+
+lab=''; for k=1:3, if k==2, lab=k; else, lab='x'; end, disp(lab); end, y=lab;
+
+T=table({'a';'b'},[1;2],[true;false],["p";"q"]); for j=1:width(T), col=T{:,j}; if isnumeric(col), disp(mean(col)); else, disp(class(col)); end, end
+
+T=table({'a';'b';'a'},[1;2;3],'VariableNames',{'g','x'}); X=[]; for j=1:2, col=T.(j); if iscell(col), col=grp2idx(col); end, X=[X col]; end
+
+c={1,'a',[1 2]}; n=cellfun(@(x) isnumeric(x)&&isscalar(x),c); d=cellfun(@(x) num2str(x),c,'UniformOutput',false); s=strjoin(d,',');
+
+x=pick(1); y=pick(2); z=pick(3); q=z*z';
+function o=pick(k)
+switch k, case 1, o='one'; case 2, o=2; otherwise, o=[1 2 3]; end
+end
+
+c={uint8([1 2]),[0.5 1],true}; for k=1:3, v=double(c{k}); disp(sum(v)); end
+
+raw={'a',1,2;'b','-',4}; bad=cellfun(@ischar,raw(:,2:3)); num=raw(:,2:3); num(bad)={NaN}; X=cell2mat(num); for i=1:2, if strcmp(raw{i,2},'-'), disp(i), end, end
+
+raw={1,'x',2}; t=0; for k=1:3, if isequal(raw{k},'x'), continue, end, t=t+raw{k}; end, for k=1:3, if raw{k}==1, disp(k), end, end
+
+best=[]; for k=1:3, r.k=k; r.s=rand; r.v=[1 2]; if isempty(best) || r.s>best.s, best=r; end, end, disp(best.k)
+
+best=[]; for k=1:3, r=struct('k',k,'v',[1 2]); disp(isstruct(best)); disp(numel(best)); disp(best); best=r; end
+
+rng(1); X=[randn(30,2);randn(30,2)+4]; best=[]; for k=1:3, g=fitgmdist(X,k,'RegularizationValue',0.1); if isempty(best)||g.BIC<best.BIC, best=g; end, end, idx=cluster(best,X);
+
+R=[]; for k=1:3, row=table(k,k/2,{'a'},'VariableNames',{'k','h','s'}); if isempty(R), R=row; else, R=[R;row]; end, end, disp(R)
+
+R=table(); for k=1:3, R=[R; table(k,rand)]; end, disp(height(R)); Q=[]; for k=1:2, Q=[Q; R(k,:)]; end
+
+S=[]; for k=1:3, s.k=k; s.v=rand(1,2); S=[S s]; end, disp(numel(S)); z=[S.k];
+
+S=[]; for k=1:3, s.k=k; if isempty(S), S=s; else, S(end+1)=s; end, end, z=[S.k];
+
+f=[]; for k=1:2, if isempty(f), f=@(x) x+k; end, y(k)=f(1); end
+
+name=[]; for k=1:3, if isempty(name), name='a'; else, name=[name ',' num2str(k)]; end, end, disp(name)
+
+c=[]; for k=1:3, if isempty(c), c={k}; else, c{end+1}=k; end, end
+
+a=findit(1); b=findit(5); disp(isempty(a)); if ~isempty(b), disp(b.x), end
+function r=findit(k)
+r=[]; if k>2, r.x=k; end
+end
+
+res=cell(1,3); for k=2:3, res{k}=struct('k',k); end, for k=1:3, if isempty(res{k}), continue, end, r=res{k}; disp(r.k); end
+
+res=cell(1,3); for k=2:3, res{k}=struct('k',k); end, for k=1:3, r=res{k}; if ~isempty(r), disp(r.k); end, end
+
+o.best=[]; for k=1:2, if isempty(o.best), o.best=struct('k',k); end, end, disp(o.best.k)
+
+T=table({'a';'b';'a'},[1;2;3],'VariableNames',{'g','x'}); X=[]; for j=1:2, col=T.(j); if iscell(col), col=grp2idx(col); end, X=[X col]; end
+
+T=array2table(rand(4,3)); for j=1:3, m(j)=mean(T.(j)); T.(j)=T.(j)-m(j); T.(j)(1)=0; end, a=T.(2)(3); T.(4)=(1:4)'; disp(T)
+
+T=table([1;NaN;3],{'a';'';'c'}); v=T.Properties.VariableNames; for j=1:2, x=T.(v{j}); if isnumeric(x), x(isnan(x))=mean(x,'omitnan'); else, x(cellfun(@isempty,x))={'?'}; end, T.(v{j})=x; end, disp(T)
+
+T=table([1;2;3],categorical({'a';'b';'a'}),["x";"y";"z"]); X=zeros(3); for j=1:3, x=T{:,j}; if iscategorical(x), X(:,j)=double(x); elseif isstring(x), [~,~,X(:,j)]=unique(x); else, X(:,j)=x; end, end
+
+a=f(1); b=f(1,struct('k',3)); c=f(1,[]);
+function y=f(x,opt)
+if nargin<2||isempty(opt), opt=struct('k',2); end
+y=x*opt.k;
+end
+
+a=f(1,[]); b=f(1,'b'); c=f(2,'');
+function y=f(x,m)
+if isempty(m), m='a'; end
+switch m, case 'a', y=x; otherwise, y=-x; end
+end
+
+for k=1:3, y(k)=g(k); end
+function y=g(k)
+persistent s
+if isempty(s), s.n=0; end
+s.n=s.n+k; y=s.n;
+end
+
+node.id=1; node.left=[]; node.right=[]; a=node; b=node; b.id=2; t=node; t.id=3; t.left=a; t.right=b; n=count(t); walk(t);
+function n=count(t)
+if isempty(t), n=0; else, n=1+count(t.left)+count(t.right); end
+end
+function walk(t)
+if isempty(t.left), disp(t.id); else, walk(t.left); walk(t.right); end
+end
+
+best=struct([]); for k=1:2, if isempty(best), best=struct('k',k); end, end, disp(best.k)
+
+best=struct(); for k=1:2, if ~isfield(best,'k'), best.k=k; end, end, disp(isempty(best)); disp(isempty(fieldnames(best)))
+
+lab=[]; for k=1:3, lab=[lab; "c"+k]; end, disp(lab); g=[]; for k=1:2, g=[g; categorical({'a'})]; end, c=[]; for k=1:2, c=[c; {'a',k}]; end
+
+e=[]; for k=1:2, if isempty(e), e=evalclusters(rand(20,2),'kmeans','silhouette','KList',2:3); end, end, k=e.OptimalK;
+
+prev=[]; for k=1:3, cur=rand(3,1)>0.5; if ~isempty(prev)&&isequal(prev,cur), break, end, prev=cur; end, m=[]; if isempty(m), m=containers.Map(); end, m('a')=1;
+
+X=rand(10,2); cl=num2cell(1:10); while numel(cl)>3, n=numel(cl); D=inf(n); for i=1:n, for j=i+1:n, D(i,j)=min(min(pdist2(X(cl{i},:),X(cl{j},:)))); end, end, [~,p]=min(D(:)); [a,b]=ind2sub([n n],p); cl{a}=[cl{a} cl{b}]; cl(b)=[]; end, celldisp(cl)
+
+for i=1:5, C(i).m=i; C(i).c=rand(1,2); end, old=C; C(1).m=[C(1).m C(2).m]; C(1).c(1)=0; C(2)=[]; n=arrayfun(@(s) numel(s.m),C); z=vertcat(C.c); w=old(1).c;
+
+p.x=rand(1,2); p.f=1; pop=repmat(p,4,1); for i=1:4, pop(i).x=rand(1,2); pop(i).f=sum(pop(i).x); pop(i).best.x=pop(i).x; pop(i).best.f=pop(i).f; end, g=pop(1).best; for i=1:4, pop(i).x(1)=0; if pop(i).best.f<g.f, g=pop(i).best; end, end, [~,o]=sort([pop.f]); pop=pop(o); pop=[pop;pop(1:2)]; pop(5).f=9; a=pop(1).f;
+
+e.x=[]; e.f=[]; pop=repmat(e,3,1); best.f=inf; for i=1:3, pop(i).x=rand(2,2); pop(i).f=norm(pop(i).x); if pop(i).f<best.f, best=pop(i); end, pop(i).x(1,1)=0; end, kids=repmat(e,2,2); for k=1:2, [kids(k,1).x,kids(k,2).x]=deal(pop(1).x,pop(2).x); end, kids=kids(:); pop=[pop;kids];
+
+h={}; C=rand(2); for t=1:3, h{end+1}=C; C(1,:)=C(1,:)/2; end, d=h{1}-h{3}; s.h=h; h{1}(1)=0; q=s.h{1};
+
+a.v=1:3; b=a; c=[a b]; c(1).v(2)=9; d={a,b}; d{1}.v(1)=7; disp(a.v); disp(b.v); e=c(2); e.v(3)=0; disp(c(2).v)
+
+T=table((1:3)',rand(3,1),'VariableNames',{'id','x'}); U=T; U.x(2)=0; v=T.x; v(1)=5; W=T(:,:); W{1,2}=3; r=T(1,:); r.x=7; disp(T); M=T{:,:}; M(1)=4; A=table2array(T); A(2)=9; disp(T)
+
+X=rand(4,2); T=array2table(X); X(1)=0; disp(T); y=rand(4,1); T.y=y; y(1)=0; disp(T); T.y(2)=1; disp(y)
+
+q=[1]; seen=false(1,5); A=rand(5)>0.5; while ~isempty(q), p=q(1); q(1)=[]; if seen(p), continue, end, seen(p)=true; q=[q find(A(p,:)&~seen)]; end, disp(seen)
+
+st={}; st{end+1}=[1 5]; while ~isempty(st), r=st{end}; st(end)=[]; if r(2)-r(1)>0, m=floor(mean(r)); st{end+1}=[r(1) m]; st{end+1}=[m+1 r(2)]; else, disp(r(1)); end, end
+
+global G; G=[]; add(1); add(2); disp(G); k=G; add(3); disp(k)
+function add(x)
+global G; G(end+1)=x;
+end
+
+global P; P.a=1; Q=P; setp(); disp(Q.a); disp(P.a)
+function setp()
+global P; P.a=2;
+end
+
+X=rand(3); Y=same(X); Y(1)=0; Z=X; Z=zero(Z); c={X}; d=first(c); d(2)=0; s.X=X; t=getx(s); t(3)=0; disp(X); disp(c{1}); disp(s.X)
+function y=same(x), y=x; end
+function x=zero(x), x(1,:)=0; end
+function y=first(c), y=c{1}; end
+function y=getx(s), y=s.X; end
+
+x=rand(1,4); y=x(:); y(1)=0; z=reshape(x,2,2); z(2)=0; w=squeeze(x); w(3)=0; f=fliplr(x); f(1)=0; g=double(x); g(2)=0; h=real(x); h(1)=1; u=x.'; u(2)=1; d=diag(rand(3)); d(1)=0; p=+x; p(1)=3; k=[x]; k(2)=3; disp(x)
+
+C=rand(3,2); for t=1:3, old=C; for k=1:3, C(k,:)=C(k,:)/2; end, if isequal(old,C), break, end, d(t)=norm(old-C); end, [old,new]=deal(C); new(1)=0; [a,b]=deal(C,C); a(1)=1;
+
+r=struct(); for m={'single','ward'}, Z=linkage(rand(5,2),m{1}); r.(m{1}).Z=Z; r.(m{1}).T=cluster(Z,'maxclust',2); Z(1)=0; end, s=r; s.ward.T(1)=9; disp(r.ward.T')
+
+T=table({'a';'b'},[1;2],'VariableNames',{'n','v'}); S=table2struct(T); S(1).v=5; for i=1:2, fprintf('%s %d\n',S(i).n,S(i).v); end, n=T.n; n{1}='z'; disp(T); T.Properties.VariableNames{2}='w'; T.Properties.RowNames=T.n; x=T{'a','w'};
+
+L=zeros(5,1); L(rand(5,1)>0.5)=1; idx=kmeans(rand(5,2),2); j=idx; j(j==1)=0.5; j(1)=NaN; idx(2)=idx(2)/4; m=idx>1; m(1)=5; T=cluster(linkage(rand(5,2)),'maxclust',2); T(1)=-1.5;
+
+g=fitgmdist(rand(30,2),2,'RegularizationValue',0.1); mu=g.mu; mu(1)=0; S=g.Sigma; S(:,:,1)=0; p=g.ComponentProportion; p(1)=0; disp(g.mu); disp(g.ComponentProportion)
+
+s='hello'; t=s; t(1)='J'; t(end+1)='!'; t(t=='l')=[]; u=["a" "b"]; v=u; v(1)="longer text"; v(end+1)="c"; disp(u); disp(v); w=char('ab','cde'); w(1,1)='X'; disp(w)
+
+D=squareform(pdist(rand(5,2))); d=diag(D); D(1,1)=4; disp(d'); d2=diag(cov(rand(5,3))); d2(d2<0.1)=0.1; [V,E]=eig(D); l=diag(E); l(l<0)=0; l=l/sum(l);
+
+e=evalclusters(rand(20,2),'kmeans','CalinskiHarabasz','KList',1:3); v=e.CriterionValues; v(isnan(v))=0; y=e.OptimalY; y(1)=9; disp(e.CriterionValues); disp(e.OptimalY(1))
+
+T=table(rand(3,1),rand(3,1)); x=T.Var1; x(1)=0; M=T{:,:}; M(1,1)=5; y=T{:,2}; y(2)=0; r=T{1,:}; r(1)=3; V=T.Variables; V(2)=1; disp(T)
+
+T=table(rand(3,1),rand(3,1)); z=table2array(T(:,1:2)); z(:,1)=-z(:,1); w=T.(2); w(3)=0; A=T{:,1:2}; for j=1:2, A(:,j)=A(:,j)/max(A(:,j)); end, disp(T)
+
+x=rand(1,3); f=@(v) v; y=f(x); y(1)=0; g=@() x; z=g(); z(2)=0; disp(x); c=cellfun(@(v) v,{x},'UniformOutput',false); c{1}(1)=4; disp(x)
+
+[a,b]=meshgrid(1:2,1:3); a(1)=0.5; b(2)=0.25; r=repmat([1 2],1,1); r(1)=0.5; i=eye(2); i(2)=0.5; s=size(a); s(1)=s(1)/2; n=1:3; n(2)=n(2)/4; f=find([0 1 1]); f(1)=0.5;
+
+load fisheriris, X=meas; X(1)=0; s=species; s{1}='x'; disp(meas(1)); disp(species{1}); [c,sc]=pca(meas); sc(:,1)=-sc(:,1); P=sc(:,1:2); P(1)=0; disp(sc(1))
+
+x=rand(4,1); save('t.mat','x'); S=load('t.mat'); y=S.x; y(1)=0; disp(S.x); S.x(2)=0; disp(y)
+
+ns=createns(rand(5,2)); X=ns.X; X(1)=0; disp(ns.X(1)>0); [c,U]=fcm(rand(9,2),2,[2 20 1e-5 0]); U(1)=0; o=statset('MaxIter',5); p=o; p.MaxIter=9; disp(o.MaxIter)
+
+c=categorical({'a';'b';'a'}); d=c; d(1)='b'; disp(c); T=table(c); e=T.c; e(2)='a'; disp(T)
+
+A=rand(2,2,2); B=A(:,:,1); B(1)=0; C=permute(A,[2 1 3]); C(2)=0; v=A(:); v(3)=0; s=squeeze(A(1,:,:)); s(1)=0; disp(A)
+
+for x=rand(2,2), x(1)=0; disp(x), end, M=rand(2,2); for c=M, c(1)=0; end, disp(M); q={[1 2]}; for k=q, k{1}(1)=5; end, disp(q{1})
+
+S=struct('a',{1,2}); for s=S, s.a=0; end, disp([S.a])
+
+for n=["a" "b"], disp(n), end, for ch='xy', disp(ch), end, for c={1 2;3 4}, disp(c{2}), end, for b=[true false], disp(b), end
+
+for u=uint8([1 200]), disp(u+100), end, for g=categorical({'a','b'}), disp(g), end, for z=[], disp(1), end, for p=zeros(0,3), disp(2), end
+
+X=rand(6,2); m=mean(X); X2=X; X=X-m; X(1,1)=0; Y=X2*1; Y(1)=0; Z=X2+0; W=X2.^1; W(1)=0; a=abs(X2); a(1)=0; s=sum(X2,3); s(1)=0; k=sort(X2,3); k(2)=0; disp(X2)
+
+rng(1); X=rand(20,2); o=statset('MaxIter',50); o.Display='off'; i=kmeans(X,2,'Options',o); p.opt=statset('Display','off'); p.opt.MaxIter=30; j=kmeans(X,2,'Options',p.opt); q=statset; q.MaxIter=200; g=fitgmdist(X,1,'Options',q); fprintf('%d\n',o.MaxIter);
+
+X=rand(20,2); o=statset('MaxIter',50); i=kmeans(X,2,'Options',o); j=kmeans(X,2,'Options',statset('MaxIter',9)); k=f(X,o);
+function k=f(X,o), k=kmeans(X,2,'Options',o); end
+
+X=rand(20,2); [i,C,s,D,m,info]=kmedoids(X,2); disp(info.algorithm); disp(info.iterations);
+
+rng(3); s=rng; a=rand; rng(s); b=rand; t=rng; disp(t.Seed); disp(t.Type); c=rand; rng(t); d=rand;
+
+X=rand(20,2); o=fcmOptions('NumClusters',2,'Verbose',false); o.Exponent=1.5; [C,U,J,info]=fcm(X,o); n=info.OptimalNumClusters;
+
+[Y,ps]=mapminmax(rand(2,5)); ps.ymin=0; Z=mapminmax('apply',rand(2,3),ps); disp(ps.xmax)
+
+writematrix(rand(3,2),'d.csv'); M=table2array(readtable('d.csv')); M(1,:)=0; x=readtable('d.csv').Var1; x(1)=0; N=readmatrix('d.csv'); N(1)=0;
+
+writematrix(rand(3,2),'a.csv'); writematrix(rand(2,2),'b.csv'); for f=dir('*.csv')', X=readmatrix(f.name); fprintf('%s %d\n',f.name,size(X,1)); end
+
+S=struct('a',{1,2},'v',{[1 2],[3 4]}); for s=S, s.a=0; s.v(1)=9; disp(s.v*s.v'); end, disp([S.a]); disp([S.v])
+
+for c={1 2;3 4}, disp(c{2}), end, for u=uint8([1 200]), disp(u+100), end, for w=["a" "b";"c" "d"], disp(w(2)), end
+
+g=categorical({'a';'b';'a'}); for k=unique(g)', disp(sum(g==k)); fprintf('%s\n',char(k)); end, for k=categories(g)', disp(k{1}), end
+
+I=uint8([1 2;3 1]); for v=unique(I)', disp(nnz(I==v)); end, for s=single([1 2]), disp(class(s)); end, for z=[1i 2], disp(z), end
+
+T=table(["a";"b";"a"],[1;2;3]); for n=unique(T.Var1)', fprintf('%s %g\n',n,mean(T.Var2(T.Var1==n))); end, for v=T.Properties.VariableNames, disp(v{1}), end
+
+for c={'a';'b'}, disp(numel(c)), end, for r=['ab';'cd'], disp(r), end

@@ -20,6 +20,7 @@ SCRIPTS = {
         n = m + m; m2 = -m; z = false(1, 3); z(2) = 3 > 2; k = 7 / 2; w = mod(-b, 3);
         big = (1:30) .^ 20; f = 1; for i = 1:18, f = f * i; end
         g = zeros(1, 3); g(2) = true; h = floor(k); e = round(2.5); pr = prod(1:22);""",
+    "redrawn lines": "h=[]; for k=1:2, if isempty(h), h=plot(1:3); else, set(h,'YData',[3 2 1]); end, end",
     "objects": "cg = clustergram(rand(6, 4)); addTitle(cg, 'Genes'); order = cg.RowLabels;",
     "maps": """
         m = containers.Map(); words = {'a', 'b', 'a'};
@@ -266,6 +267,8 @@ def test_the_port_agrees_on_this_data_and_on_other_data(name, tmp_path, monkeypa
     port, verdict = checked_port(script, out)
     assert port.unported == {}
     assert verdict.agrees, f"{verdict.parting or verdict.findings}"
-    assert ("matlab.show" in port.source) == (name in ("searched handles", "objects"))
+    assert ("matlab.show" in port.source) == (
+        name in ("searched handles", "redrawn lines", "objects")
+    )
     again = check_script(trace_script(script, seed=5), out, source=port.source, strict=True)
     assert again.agrees, str(again.parting)

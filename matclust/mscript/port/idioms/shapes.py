@@ -85,8 +85,10 @@ def _number_of(name: str, x: Code) -> Result:
         return None
     if x.is_scalar and x.is_number and name == "isempty":
         return py("np.size(_0) == 0", x).of(kinds.LOGICAL)
-    if x.is_vector or x.cls == "char":
+    if x.is_vector or x.cls == "char" or (x.is_struct_or_empty and name == "isempty"):
         number = call("len", x)
+    elif x.is_struct_or_empty:
+        number = py("min(len(_0), 1)", x)
     elif x.layout not in ("matrix", "pages") or x.cls == "chars":
         return None
     elif name != "length":
