@@ -41,6 +41,14 @@ def test_far_outliers_are_named_and_hide_no_groups(tmp_path, command, far):
     assert "far outlier" in (text := printed(command, file)) and "case 61 (v" in text
 
 
+@pytest.mark.parametrize("far", [50, 300, 1e4])
+def test_a_far_outlier_does_not_blur_a_mixture(tmp_path, far):
+    groups = np.arange(60) % 3
+    X = 6 * np.eye(3)[groups] + np.random.default_rng(0).normal(0, 0.5, (60, 3))
+    file = named_table(tmp_path / "a.csv", np.vstack([X, [far] * 3]).round(2))
+    assert same_groups(result("gmm", file)["labels"][:60], groups)
+
+
 @pytest.mark.parametrize(("n", "p"), [(30, 1), (30, 2), (200, 5), (20_000, 3)])
 def test_ordinary_data_has_no_far_outlier_and_a_slipped_digit_is_one(n, p):
     X = np.random.default_rng(n + p).normal(50, 5, (n, p))

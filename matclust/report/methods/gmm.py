@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from matclust import cluster, fitgmdist, statset
+from matclust import cluster, fitgmdist, kmeans, statset
 from matclust.errors import InputError, MatclustWarning
 from matclust.report.choice import Judge, sample
 from matclust.report.clustering import Line, Method
 from matclust.report.dataset.data import Data
+from matclust.report.dataset.outliers import far_outliers
 from matclust.report.methods.partition import Comparison, Fit, Partition, Search, variances
 from matclust.report.recipe import arguments
 
@@ -27,6 +28,7 @@ COVARIANCES = {
 _MOST_ITERATIONS = 1000
 _ROWS_PER_VARIABLE = 3
 _RIDGE = 0.01  # As a share of the variance.
+_STRETCHED = 10
 # Kaufman and Rousseeuw (1990) call a structure strong above this mean silhouette.
 _STRONG = 0.7
 _MANY_ROWS = 2000  # On tables this long, BIC alone recovered known classes better.
@@ -51,7 +53,8 @@ class Mixture(Search):
 
     def options(self, X: np.ndarray, covariance: str) -> dict[str, Any]:
         """The options of `fitgmdist`. The ridge stops a component collapsing on repeated values."""
-        spread = variances(X)[np.ptp(X, axis=0) > 0]  # Rounding gives a constant some variance.
+        usual = _usual_rows(X)
+        spread = variances(usual)[np.ptp(usual, axis=0) > 0]  # Rounding makes a constant vary.
         # With this variance, a component at one rating gives it a probability of 1 and no more.
         for_ratings = self.rating_step**2 / (2 * np.pi)
         ridge = max(_RIDGE * spread[spread > 0].min(), for_ratings)
@@ -60,7 +63,6 @@ class Mixture(Search):
             "CovarianceType": form,
             "SharedCovariance": shared,
             "RegularizationValue": float(f"{ridge:.0e}"),
-            "Replicates": self.replicates,
         }
 
     def call(self, X: np.ndarray, k: int) -> Fit:
@@ -74,8 +76,12 @@ class Mixture(Search):
             return self._best_form(X, k)
         # A replicate that stops short is rarely the best, and its BIC only errs on the high side.
         with warnings.catch_warnings(action="ignore", category=MatclustWarning):
-            limit = statset("MaxIter", _MOST_ITERATIONS)
-            gm = fitgmdist(X, k, Options=limit, **self.options(X, self.covariance))
+            options = self.options(X, self.covariance)
+            if _is_stretched(X):
+                options["Start"] = kmeans(X, k, Replicates=self.replicates, nargout=1)
+            else:
+                options["Replicates"] = self.replicates
+            gm = fitgmdist(X, k, Options=statset("MaxIter", _MOST_ITERATIONS), **options)
         [idx, _, P] = cluster(gm, X)
         outputs = {"mu": gm.mu, "Sigma": gm.Sigma, "proportions": gm.ComponentProportion, "P": P}
         measures = {"bic": gm.BIC, "aic": gm.AIC, "log_likelihood": -gm.NegativeLogLikelihood}
@@ -108,12 +114,26 @@ class Mixture(Search):
     def lines(self, X: np.ndarray, fit: Fit) -> list[Line]:
         options = self.options(X, fit.settings["covariance"])
         pairs = ", ".join(arguments(*pair) for pair in options.items())
-        call = f"gm = fitgmdist(X, {len(fit.centres)}, {pairs}, 'Options', options)"
+        k, start = len(fit.centres), arguments("Replicates", self.replicates)
+        if _is_stretched(X):
+            start = f"'Start', kmeans(X, {k}, {start})"
+        call = f"gm = fitgmdist(X, {k}, {pairs}, {start}, 'Options', options)"
         return [
             Line(f"options = statset('MaxIter', {_MOST_ITERATIONS})"),
             Line(call.replace("True", "true").replace("False", "false"), call),
             Line("[idx, nlogL, P] = cluster(gm, X)"),
         ]
+
+
+def _usual_rows(X: np.ndarray) -> np.ndarray:
+    """All but the far outliers, whose share of the variance would blur the groups into one."""
+    usual = np.delete(X, far_outliers(X), axis=0)
+    return usual if np.ptp(usual, axis=0).any() else X
+
+
+def _is_stretched(X: np.ndarray) -> bool:
+    """Whether outliers make up nearly all of a variance. `fitgmdist` would start too wide."""
+    return bool((variances(X) > _STRETCHED * variances(_usual_rows(X))).any())
 
 
 def _forms(X: np.ndarray, k: int) -> list[str]:
