@@ -39,7 +39,7 @@ _AMONG_NAMES = (
 )
 _GROUP = (
     r"(?:[东中西]部|东北|华[北东中南]|西[南北])(?:地区)?|world|世界|oecd|all|overall|sum|ensemble"
-    r"|national|(?:eu|ea|europeanunion|euroarea)(?:[-–]?\d\d(?:countries|_\d{4})?)?"
+    r"|[总整全]体|national|(?:eu|ea|europeanunion|euroarea)(?:[-–]?\d\d(?:countries|_\d{4})?)?"
 )
 # How Excel's Subtotal command ends a group's label, and the statistic that each ending names.
 _ENDINGS = {

@@ -38,6 +38,14 @@ MEASURED = column("x", [0.5, 7, 3])
         ("zip_code", [31, 7, 7], "identifier", "identifier"),
         ("No.", [31, 7, 19], "identifier", "identifier"),
         ("班级", [1, 2, 1], "identifier", "identifier"),
+        ("班级", [665, 130, 402], "number", "number"),
+        ("Pod No.", [31, 7, 19], "number", "number"),
+        ("Branch_No", [4, 7, 4], "number", "number"),
+        ("Roll No.", [31, 7, 19], "identifier", "identifier"),
+        ("InvoiceNo", [536365, 536365, 536366], "identifier", "identifier"),
+        ("Plant No", [3, 1, 2], "identifier", "identifier"),
+        ("会员卡号", [31, 7, 19], "identifier", "identifier"),
+        ("信号", [31, 7, 19], "number", "number"),
         ("Matrikelnummer", [31, 7, 19], "identifier", "identifier"),
         ("NO", [31, 7, 19], "number", "number"),
         ("No", [3, 7, 19], "identifier", "identifier"),
@@ -156,3 +164,10 @@ def test_presences_that_add_up_by_chance_are_no_total():
     present = np.eye(8)[:, :3]
     columns = [column(f"sp{n}", each) for n, each in enumerate([*present.T, present.sum(axis=1)])]
     assert set(roles(columns)) == {"number"}
+
+
+def test_what_may_be_a_count_or_a_serial_number_is_used_and_pointed_out():
+    cards = np.random.default_rng(0).integers(10**7, 10**8, 8)
+    columns = [column("Customer", cards), column("Pod No.", [9, 4, 7, 7, 5, 12, 9, 8])]
+    assert roles(columns) == ["number", "number"]
+    assert doubtful_titles(columns) == ["Customer", "Pod No."]

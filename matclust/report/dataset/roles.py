@@ -20,15 +20,18 @@ from matclust.report.dataset.recoding import as_numbers, is_duration, yes_or_no
 CLUSTER_TITLES = {"en": "cluster", "zh": "聚类"}
 
 _IDENTIFIER = re.compile(
-    r"(?i:(.*[\W_])?id|(\w+[\W_])?(no\.|nr\.?|code)|#|№|n°|idx|unnamed: 0|plz)"
+    r"(?i:(.*[\W_])?id|no\.|(\w+[\W_])?(nr\.?|code)|#|№|n°|idx|unnamed: 0|plz)"
     r"|(?i:matrikel(nummer|nr\.?)|zip(code)?|post(al)?code|fips|geoid|isbn|ssn|sku|qq号?)"
-    r"|(?i:((tele|cell|mobile)?[\W_]?phone|mobile|account|serial|student|roll)[\W_]?number)"
+    r"|(?i:((tele|cell|mobile)?[\W_]?phone|mobile|account|serial|student|roll|card|invoice|order"
+    r"|id|sl?|sr|reg|ref|case|item|sample|subject|patient|customer|plot)[\W_]{0,2}(number|no\.?))"
     r"|(电话|学生|身份证)号码?"
-    r"|.*[^A-Z](ID|Id|No)|\w+[\W_]no|filter_\$|班级|班号|座位?号|考生号|学籍号|手机号码?|联系电话|邮编"
-    r"|.*(序号|序號|编号|編號|学号|學號|工号|考号|编码|代码|代号|样本号|样品号|行号|证号)"
+    r"|.*[^A-Z](ID|Id)|filter_\$|班号|座位?号|考生号|学籍号|手机号码?|联系电话|邮编"
+    r"|.*(序號|編號|學號|编码|代码|([序编学工考代行证卡账帐户单站]|样[本品]|试样|会员|住院|病[历案])号)"
 )
 # These may number the rows, or be measurements: NO is also nitric oxide.
 _MAYBE_IDENTIFIER = re.compile(r"no|index|row|obs|case|number|电话|手机", re.I)
+# These may also be counts, as 'Pod No.' is, and 班级 in a table of schools.
+_NUMBER_OR_COUNT = re.compile(r".*[^A-Z]No\.?|(?i:\w+[\W_]no\.?)|班级")
 _PHONE = re.compile(r"(tele)?phone|tel\.?|mobile|fax|电话|手机|联系方式", re.I)
 _YEAR = re.compile("year|yr|年|年份|年度", re.IGNORECASE)
 _DAY = re.compile(r"(.*[\W_])?date|.*日期|年月", re.IGNORECASE)
@@ -83,7 +86,8 @@ def doubtful_titles(columns: Sequence[Column]) -> list[str]:
 
 
 def _names_rows(title: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(title) or _MAYBE_IDENTIFIER.fullmatch(title))
+    patterns = (_IDENTIFIER, _MAYBE_IDENTIFIER, _NUMBER_OR_COUNT)
+    return any(pattern.fullmatch(title) for pattern in patterns)
 
 
 def _role(column: Column, place: int) -> str:
@@ -122,13 +126,36 @@ def _role(column: Column, place: int) -> str:
     if _IDENTIFIER.fullmatch(title) or (_PHONE.fullmatch(title) and least >= max(1e6, most / 10)):
         return "identifier"
     if _MAYBE_IDENTIFIER.fullmatch(title) and _distinct(values) == len(values):
-        shuffled = least <= 1 and most - least < 2 * len(values)
-        long = least >= 1e6
-        return "identifier" if shuffled or long or (np.diff(values) > 0).all() else "doubtful"
+        return "identifier" if _number_the_rows(values) else "doubtful"
+    if _NUMBER_OR_COUNT.fullmatch(title):
+        if _distinct(values) == len(values):
+            return "identifier" if _number_the_rows(values) else "doubtful"
+        is_class = title == "班级" and _recur(values)
+        return "identifier" if is_class or least >= 1e6 else "doubtful"
     if least >= -1 and most < 100 and (_CODE.fullmatch(title) or _MAYBE_CODE.fullmatch(title)):
-        recurring = _distinct(values) <= min(max(3, len(values) / 3), len(values) - 1)
-        return "code" if recurring and _CODE.fullmatch(title) else "doubtful"
-    return "doubtful" if place == 0 and (running or _is_register(column)) else "number"
+        return "code" if _recur(values) and _CODE.fullmatch(title) else "doubtful"
+    if place == 0 and (running or _is_register(column) or _are_serial_numbers(values)):
+        return "doubtful"
+    return "number"
+
+
+def _number_the_rows(values: np.ndarray) -> bool:
+    """Whether different whole numbers are 1 to n in some order, or are long, or only go up."""
+    shuffled = values.min() <= 1 and np.ptp(values) < 2 * len(values)
+    return bool(shuffled or values.min() >= 1e6 or (np.diff(values) > 0).all())
+
+
+def _recur(values: np.ndarray) -> bool:
+    """Whether a few values are repeated, as codes are."""
+    return _distinct(values) <= min(max(3, len(values) / 3), len(values) - 1)
+
+
+def _are_serial_numbers(values: np.ndarray) -> bool:
+    """Whether whole numbers all differ, and have one length of five digits or more."""
+    values = values[:1000]
+    if len(values) < 6 or values.min() < 1e4 or _distinct(values) < len(values):
+        return False
+    return len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
 
 
 def _distinct(values: np.ndarray) -> int:
