@@ -30,6 +30,7 @@ class Destination(NamedTuple):
     request: Request  # For the path, the sheet, the range and the encoding.
     mode: str
     separator: str | None  # None for a workbook.
+    keeps_sheet1: bool = False  # Whether a new workbook starts with Sheet1, as one from Excel does.
 
     def wants_a_row(self) -> bool | None:
         """Whether a vector should lie across the Range, or None if there is no Range."""
@@ -66,7 +67,8 @@ class Destination(NamedTuple):
         if request.path.lower().endswith(".xlsm"):
             raise InputError("matclust:UnknownFileType", "A new workbook must be named .xlsx.")
         if isinstance(request.sheet, str):
-            sheets = {request.sheet: cells}
+            is_added = self.keeps_sheet1 and request.sheet.lower() != "sheet1"
+            sheets = ({"Sheet1": Cells([])} if is_added else {}) | {request.sheet: cells}
         else:
             *before, name = (f"Sheet{number + 1}" for number in range(request.sheet or 1))
             sheets = {**dict.fromkeys(before, Cells([])), name: cells}
@@ -120,7 +122,7 @@ def destination(caller: str, filename: Any, given: Mapping[str, Any]) -> Destina
     if isinstance(request.sheet, int) and request.sheet > _MOST_SHEETS:
         raise InputError("matclust:UnknownSheet", f"Sheet must be {_MOST_SHEETS:,} or less.")
     if suffix in (".xlsx", ".xlsm", ".xls") and form != "text":
-        return Destination(request, mode, None)
+        return Destination(request, mode, None, keeps_sheet1=caller == "xlswrite")
     if form == "spreadsheet" or (form is None and suffix not in _TEXT):
         raise InputError(
             "matclust:UnknownFileType",

@@ -134,11 +134,17 @@ def _usable(value: Any) -> Any:
         value |= {name: _usable(item) for name, item in dict.items(value)}
     elif isinstance(value, np.ndarray):
         if value.dtype != object:
-            return as_doubles(value)
+            return _as_table(as_doubles(value))
         if value.size in value.shape and all(isinstance(item, str) for item in value.flat):
             return value.ravel()
         return map_cells(_usable, value)
     return value
+
+
+def _as_table(array: np.ndarray) -> np.ndarray:
+    """The same memory, as the `base` of its slices, by which `linkage` knows a table's column."""
+    is_view = array.dtype == float and array.ndim == 2 and array.size and array.base is not None
+    return np.asarray(array.data) if is_view else array
 
 
 def _matrix(path: str, settings: dict[str, Any]) -> np.ndarray:

@@ -199,3 +199,22 @@ def test_load_sets_variables_under_ipythons_time():
         names = {"load": load}
         shown = eval(compile(line, "<timed eval>", "eval"), names)
         assert shown is not None and ("X" in names) is is_set
+
+
+@pytest.mark.parametrize("sheet", ["Sheet2", "结果"])
+def test_xlswrite_to_the_first_sheet_spares_a_named_one(tmp_path, sheet):
+    file = tmp_path / "a.xlsx"
+    xlswrite(file, [[1, 2]], sheet)
+    assert xlsread(file).tolist() == [[1, 2]]
+    xlswrite(file, [[9, 9]])
+    assert openpyxl.load_workbook(file).sheetnames == ["Sheet1", sheet]
+    assert xlsread(file, sheet).tolist() == [[1, 2]]
+
+
+def test_a_column_of_a_loaded_matrix_is_not_taken_for_distances(tmp_path):
+    save(tmp_path / "a.mat", X=np.random.default_rng(0).random((28, 3)))
+    X = load(tmp_path / "a.mat").X
+    with pytest.raises(InputError, match="column of a table"):
+        linkage(X[:, 0])
+    X[0, 0] = 5
+    assert X[0, 0] == 5

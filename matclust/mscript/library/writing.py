@@ -89,7 +89,9 @@ def _copy_old_workbook(session: Session, name: str) -> None:
     )
 
 
-def _write(session: Session | None, name: str, cells: Cells, given: dict[str, Any]) -> None:
+def _write(
+    session: Session | None, name: str, cells: Cells, given: dict[str, Any], caller: str
+) -> None:
     """Write by matclust's own writers, which take the options of `writematrix`."""
     from matclust.io._destination import destination
 
@@ -97,7 +99,7 @@ def _write(session: Session | None, name: str, cells: Cells, given: dict[str, An
         given = {"FileType": "text", "Encoding": "utf-8"} | given
     elif session and name.lower().endswith(".xls") and given.get("WriteMode") != "replacefile":
         _copy_old_workbook(session, name)
-    destination("writematrix", writable(session, name), given).write(cells, digits=15)
+    destination(caller, writable(session, name), given).write(cells, digits=15)
 
 
 def _cells(x: Value) -> Cells:
@@ -123,7 +125,7 @@ def xlswrite(
     }
     cells = Cells.from_rows(to_texts(x)) if is_char(x) else _cells(x)
     file = to_text(name)
-    _write(session, file if Path(file).suffix else f"{file}.xls", cells, given)
+    _write(session, file if Path(file).suffix else f"{file}.xls", cells, given, "xlswrite")
     return (True, "") if nargout else None
 
 
@@ -160,7 +162,7 @@ def _write_as(
     text += (
         "" if Path(text).suffix else ".xlsx" if given.get("FileType") == "spreadsheet" else ".txt"
     )
-    _write(session, text, cells, given)
+    _write(session, text, cells, given, "writematrix")
 
 
 def save_text(session: Session | None, name: Value, text: str, append: bool) -> None:

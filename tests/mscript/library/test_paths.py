@@ -99,3 +99,10 @@ def test_an_old_workbook_is_copied_and_not_changed(work, outside):
     assert found["same"]
     assert found["y"].tolist() == [[7, 8]]
     assert (work / "a.xls").read_bytes() == before
+
+
+def test_a_named_sheet_of_a_new_workbook_comes_after_sheet1(work):
+    found = run(
+        "xlswrite('a.xlsx', 1, 'Sheet2'); xlswrite('a.xlsx', 9); x = xlsread('a.xlsx', 2);", work
+    )
+    assert found["x"] == 1
