@@ -202,7 +202,7 @@ def _as_blocks(body: Sequence[Row], width: int, grid: Grid, style: Style) -> Ite
     lines = np.array([row.line for row in body], np.int64)
     cuts = {*np.searchsorted(lines, [block.lines[0] for block in grid.blocks]).tolist(), len(body)}
     cuts.update(range(0, len(body), max(_BLOCK_CELLS // width, 500)))
-    coded = bool(grid.text_columns)
+    coded = bool(grid.text_columns or grid.padded_columns)
     for start, stop in pairwise(sorted(cuts)):
         cells = np.full((stop - start, width), "", object)
         for target, row in zip(cells, body[start:stop], strict=True):

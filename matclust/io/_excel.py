@@ -15,7 +15,7 @@ from matclust.io._grid import EDGE, Grid, Row, column_letters, is_filled
 from matclust.io._limits import check_sheet
 from matclust.io._package import Package
 from matclust.io._request import Request
-from matclust.io._verbatim import with_column_marks, with_sheet_marks
+from matclust.io._verbatim import with_column_marks, with_leading_zeros, with_sheet_marks
 
 
 def read_sheet(data: bytes, request: Request) -> Grid:
@@ -38,6 +38,7 @@ def read_sheet(data: bytes, request: Request) -> Grid:
             marks = package.defined_names(str(grid.sheet))
             grid = with_sheet_marks(grid, marks)
             grid = with_column_marks(grid, marks) if request.verbatim else grid
+    grid = with_leading_zeros(grid) if request.verbatim else grid
     return replace(grid, other_sheets=[name for name in shown if name != grid.sheet])
 
 

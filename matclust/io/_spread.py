@@ -14,6 +14,7 @@ from matclust.io._grid import is_cells, wanted_area
 from matclust.io._limits import check_sheet
 from matclust.io._read import read_grid
 from matclust.io._request import Request
+from matclust.io._verbatim import with_leading_zeros
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ def read_spread(request: Request, *, numbers_only: bool = False) -> Spread:
         )
     area = wanted_area(request)
     grid = read_grid(request, bulk=numbers_only)
+    grid = grid if grid.sheet is None else with_leading_zeros(grid)
     if not grid.rows and not (area.bottom and area.right):
         return Spread(np.empty((0, 0), object), np.empty((0, 0)))
     top = area.top or (grid.rows[0].line if grid.rows else 1)

@@ -13,7 +13,7 @@ from dataclasses import replace
 from itertools import chain
 
 from matclust.io._cells import DATE, NUMBER, WORD, Verbatim, are_plain_words, classify, is_delicate
-from matclust.io._grid import Grid, Row, column_letters
+from matclust.io._grid import EDGE, Grid, Row, column_letters
 from matclust.io._written import Cells
 
 _AS_WRITTEN = "TextAsWritten"
@@ -114,6 +114,18 @@ def with_column_marks(grid: Grid, names: Collection[str]) -> Grid:
     return replace(
         grid, text_columns=texts, titled=worded and bool(texts or numbered or _AS_WRITTEN in names)
     )
+
+
+def with_leading_zeros(grid: Grid) -> Grid:
+    """`grid`, with the columns of a sheet in which every cell is text, and one is such as '01'."""
+    padded = {
+        at
+        for row in grid.rows[:EDGE]
+        for at, cell in enumerate(row.cells)
+        if isinstance(cell, str) and cell[:1] == "0" and cell[1:].isdecimal()
+    }
+    texts = (at for at in padded if all(isinstance(row.cells[at], str) for row in grid.rows))
+    return replace(grid, padded_columns=frozenset(texts))
 
 
 def text_mark(column: int) -> str:

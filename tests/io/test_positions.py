@@ -218,3 +218,15 @@ def test_a_column_of_a_loaded_matrix_is_not_taken_for_distances(tmp_path):
         linkage(X[:, 0])
     X[0, 0] = 5
     assert X[0, 0] == 5
+
+
+def test_a_sheets_text_with_a_leading_zero_stays_text(tmp_path):
+    book, file = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    for row in (["id", "x", "y"], ["01", "1.5", 2], ["02", "0.5", 4], ["10", "0", 6]):
+        book.active.append(row)
+    book.save(file)
+    assert readtable(file)["id"].tolist() == ["01", "02", "10"]
+    [num, _, raw] = xlsread(file)
+    assert num.tolist() == xlsread(file).tolist() == [[1.5, 2], [0.5, 4], [0, 6]]
+    assert raw[1, 0] == "01"
+    assert readmatrix(file)[:, 0].tolist() == [1, 2, 10]
