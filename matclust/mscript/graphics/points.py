@@ -60,12 +60,16 @@ def _scatter(
     filled = {"MarkerFaceColor": "flat", "MarkerEdgeColor": "none"} if call.flag("filled") else {}
     table = call.args[0] if call.args and type(call.args[0]) is Table else None
     named = [call.option(f"{name}Variable", exact=True) for name in ("Size", "Color")]
+    variables = call.args[1 : 1 + dimensions] if table is not None else []
     data, style = call.data(least=dimensions, most=dimensions + 2), _marker_codes(call)
     colours: Value
     sizes, colours = [*data[dimensions:], None, None][:2]
     if table is not None and any(named):
         sizes, colours = (table.columns[name] if name else None for name in named)
     axes, made = call.axes().prepare(**fresh), []
+    for letter, variable in zip("XYZ", variables, strict=False):
+        if type(variable) is str and axes.has(f"{letter}Label"):
+            axes.set(f"{letter}Label", variable)
     coordinates = list(map(axes.coordinates, data, "XYZ"[:dimensions]))
     if all(map(is_vector, coordinates)) and len({each.size for each in coordinates}) > 1:
         raise size_mismatch(*coordinates)

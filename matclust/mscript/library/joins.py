@@ -23,6 +23,7 @@ from matclust.mscript.values import (
     is_cellstr,
     is_numeric,
     is_true,
+    numel,
     rebuilt,
     to_texts,
 )
@@ -129,6 +130,12 @@ def unstack(x: Value, which: Value, indicator: Value, *args: Value, session: Ses
     values = by_group(function, x.columns[name], codes)
     places = np.full((levels.height, titles.height), -1)
     places.flat[filled] = np.arange(len(filled))
+    if given["AggregationFunction"] and places.min() < 0:
+        # From R2020a, a group with no rows gets what the function makes of none: 0 for a sum.
+        of_none = function(take_rows(x.columns[name], filled[:0]))
+        if numel(of_none):
+            values = concatenate([values, of_none], 0)
+            places[places < 0] = len(filled)
     firsts = np.unique(groups, return_index=True)[1][-levels.height :]
     order = firsts.argsort()
     names = ruled_names(to_texts(to_strings(titles.columns[by])), given["VariableNamingRule"])

@@ -79,6 +79,7 @@ RULES = [
     (TREE + "H = dendrogram(Z);", "[H(3).XData; H(3).YData]", "[1.5 1.5 3.5 3.5; 1 4 4 2]"),
     (TREE + "[~, ~, order] = dendrogram(Z);", "str2num(get(gca, 'XTickLabel'))'", "order"),
     (TREE + "a = subplot(121); plot(1); subplot(122); dendrogram(Z); hold on; plot(1);", "[numel(a.Children) numel(gca().Children)]", "[1 4]"),
+    ("p = [1; 2]; q = p; scatter(table(p, q), 'p', 'q');", "{gca().XLabel.String, gca().YLabel.String}", "{'p', 'q'}"),
     ("p = [1; 2; 3]; h = gscatter(p, p + 1, {'b'; 'a'; 'b'});", "{h(1).XData, h(2).DisplayName, gca().XLabel.String}", "{[1 3], 'a', 'p'}"),
     ("s = silhouette([0; 1; 5; 7], [1; 1; 2; 2]);", "[size(s), numel(findobj('Type', 'axes'))]", "[4 1 0]"),
     ("e = evalclusters([0; 1; 5; 7; 20], 'linkage', 'cal', 'KList', 2:3); h = plot(e);", "h.YData", "e.CriterionValues"),

@@ -529,3 +529,7 @@ I=uint8([1 2;3 1]); for v=unique(I)', disp(nnz(I==v)); end, for s=single([1 2]),
 T=table(["a";"b";"a"],[1;2;3]); for n=unique(T.Var1)', fprintf('%s %g\n',n,mean(T.Var2(T.Var1==n))); end, for v=T.Properties.VariableNames, disp(v{1}), end
 
 for c={'a';'b'}, disp(numel(c)), end, for r=['ab';'cd'], disp(r), end
+
+c(1).z=1; c(2).z=2; [c.p]=deal([]); c(1).p(end+1)=4; disp(numel(c)); disp(c(2).p)
+
+c=struct('z',{1,2}); v=[1 2]; [c.q]=deal(rand(1,2)); [c.v]=deal(v); c(1).q(1)=0; c(2).v(2)=0.5; disp(c(2).q); disp(v); disp(c(1).v)
