@@ -56,7 +56,7 @@ class Grid:
     quoted: bool = False  # Whether the first rows start with a quotation mark.
     decimal: str | None = None  # The mark that `blocks` were read with.
     text_columns: frozenset[int] = frozenset()  # Those that the file marks as text, from 0.
-    padded_columns: frozenset[int] = frozenset()  # Places in a row of text with leading zeros.
+    padded_columns: frozenset[int] = frozenset()  # Those of text with leading zeros, likewise.
     titled: bool = False  # Whether the file marks its first row as titles.
     written_empty: bool = False  # Whether the file is an empty matrix as the writers leave one.
 
@@ -67,7 +67,8 @@ class Grid:
 
     def is_text(self, column: int) -> bool:
         """Whether the file marks a column of the rows as text."""
-        return column + self.first_column in self.text_columns or column in self.padded_columns
+        column += self.first_column
+        return column in self.text_columns or column in self.padded_columns
 
     def unmarked(self, rows: Sequence[Row]) -> Iterator[Any]:
         """The cells of `rows`, but for those in the columns that are marked as text."""

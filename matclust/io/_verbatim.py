@@ -125,7 +125,7 @@ def with_leading_zeros(grid: Grid) -> Grid:
         if isinstance(cell, str) and cell[:1] == "0" and cell[1:].isdecimal()
     }
     texts = (at for at in padded if all(isinstance(row.cells[at], str) for row in grid.rows))
-    return replace(grid, padded_columns=frozenset(texts))
+    return replace(grid, padded_columns=frozenset(grid.first_column + at for at in texts))
 
 
 def text_mark(column: int) -> str:

@@ -230,3 +230,13 @@ def test_a_sheets_text_with_a_leading_zero_stays_text(tmp_path):
     assert num.tolist() == xlsread(file).tolist() == [[1.5, 2], [0.5, 4], [0, 6]]
     assert raw[1, 0] == "01"
     assert readmatrix(file)[:, 0].tolist() == [1, 2, 10]
+
+
+def test_a_range_does_not_move_which_column_has_leading_zeros(tmp_path):
+    book, file = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    for row in (["x", "id", "y"], [1.5, "01", 2], [0.5, "02", 4]):
+        book.active.append(row)
+    book.save(file)
+    found = readtable(file, Range="B1:C3")
+    assert found.to_dict("list") == {"id": ["01", "02"], "y": [2, 4]}
+    assert xlsread(file, "B1:C3").tolist() == [[2], [4]]
