@@ -11,7 +11,6 @@ from matclust.mscript.errors import ScriptError
 from matclust.mscript.library._args import choice, invalid, method_only, mismatch, options
 from matclust.mscript.library._objects import Record
 from matclust.mscript.library.cells import cell_data, elements_of
-from matclust.mscript.port.runtime.plain import copied, from_plain, to_plain
 from matclust.mscript.values import (
     Cell,
     Value,
@@ -69,14 +68,21 @@ class Map(Record):
         return _MAP_METHODS.get(name)
 
     # A port uses it as a dict. Values are copied, since a port changes its arrays in place.
+    # The imports are local, so that a script's run does not load the porter.
 
     def __getitem__(self, key: Any) -> Any:
+        from matclust.mscript.port.runtime.plain import copied, from_plain, to_plain
+
         return copied(to_plain(self.index([from_plain(key)])))
 
     def __setitem__(self, key: Any, value: Any) -> None:
+        from matclust.mscript.port.runtime.plain import copied, from_plain
+
         self.assign([from_plain(key)], from_plain(copied(value)))
 
     def __contains__(self, key: Any) -> bool:
+        from matclust.mscript.port.runtime.plain import from_plain
+
         return bool(_has_key(self, from_plain(key)))
 
 

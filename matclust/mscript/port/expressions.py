@@ -218,13 +218,12 @@ class Expressions:
             if holders and (inside or any(holder.is_changed_inside for holder in holders)):
                 return value.then("matlab.copied(_0)")
         is_mutable = value.cls in ("struct", "table") or value.layout not in ("scalar", "unknown")
-        viewed = _viewed(value.tree)
         if value.is_copy or not is_mutable:
             return value
+        viewed = _viewed(value.tree)
         if not isinstance(viewed, ast.Name):  # Nothing else holds it, but it may be read-only.
-            text = ast.unparse(value.tree)
-            is_locked = viewed is not value.tree and ("np.diag(" in text or ".to_numpy(" in text)
-            return value.then("_0.copy()") if will_change and is_locked else value
+            is_written_view = will_change and viewed is not value.tree
+            return value.then("_0.copy()") if is_written_view and _may_be_locked(value) else value
         roots = (self.flow.used(x) for x in names if self.name(x.name).tree.id == viewed.id)
         is_copied = will_change or any(root and root.is_changed for root in roots)
         if is_copied and (array := method_call(value.tree, "ravel")):
@@ -355,10 +354,16 @@ class Expressions:
         return found or self._general("content" if node.braces else "index", given, seen)
 
 
+def _may_be_locked(value: Code) -> bool:
+    """Whether an expression has a call that gives a read-only view."""
+    parts = ast.walk(value.tree)
+    return any(callee(Code(x)) == "np.diag" or method_call(x, "to_numpy") for x in parts)
+
+
 def _viewed(tree: ast.AST) -> ast.AST:
     """The innermost part of an expression with which it may share its memory."""
     match tree:
-        case ast.Call(func=function, args=[array, *_]) if ast.unparse(function) in _VIEW_FUNCTIONS:
+        case ast.Call(args=[array, *_]) if callee(Code(tree)) in _VIEW_FUNCTIONS:
             return _viewed(array)
         case ast.Call(func=ast.Attribute(value=array, attr=method)) if method in _VIEW_METHODS:
             return _viewed(array)

@@ -203,13 +203,14 @@ class Statements(SimpleStatements):
 
     def _columns(self, values: Code) -> Code:
         """What a loop over an array goes through."""
-        if values.layout in ("row", "short") and (values.is_number or values.cls == "string"):
+        is_row = values.layout in ("row", "short")
+        if is_row and (values.is_number or values.cls == "string"):
             return listed(values).of(values.kind.laid("scalar"))
         if values.is_number and values.is_true_matrix:
             return values.then("_0.T", layout="column")
-        if values.cls == "cell" and values.layout in ("row", "short"):
+        if values.cls == "cell" and is_row:
             return values.then("_0[:, np.newaxis]", layout="scalar")
-        if values.cls == "structs" and values.layout in ("row", "short"):
+        if values.cls == "structs" and is_row:
             return values.of(replace(values.kind.laid("scalar"), classes=frozenset(["struct"])))
         if values.is_scalar or (values.is_number and values.layout == "column"):
             return values.then("_0" if values.cls == "char" else "[_0]")
@@ -218,7 +219,7 @@ class Statements(SimpleStatements):
         if values.layout == "pages":
             raise Unportable("a loop over an array of three dimensions")
         need(not self.has_artist(values))
-        column = values.kind.laid("scalar" if values.layout in ("row", "short") else "column")
+        column = values.kind.laid("scalar" if is_row else "column")
         array, place = oriented(values), self.helper("column")
         each = as_seen(call("matlab.index", array, ":", place), column)
         places = py("range(1, matlab.size(_0, 2) + 1)", array)

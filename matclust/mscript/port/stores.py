@@ -61,15 +61,16 @@ class Stores(Calls):
     ) -> Code:
         if value.cls == "handle" and not self.project.style.matplotlib:
             raise _NoIdiom
-        kept = self.contained(value, part_name(target), variable.is_changed_inside)
+        part = part_name(target)
+        kept = self.contained(value, part, variable.is_changed_inside)
         if isinstance(target, s.Field):
             holder = self._container(base, target.base, room, target.name)
             key = self.value(target.name)
             if holder.cls == "structs" and holder.is_vector and callee(value) == "matlab.deal":
                 assert isinstance(value.source, s.Index)
-                return self._dealing(holder, target, self.values(value.source.arguments))
+                return self._dealing(holder, key, part, self.values(value.source.arguments))
             if holder.cls == "structs" and holder.is_vector and value.is_list:
-                return self._dealing(holder, target, [value])
+                return self._dealing(holder, key, part, [value])
             if key.is_number:  # It may name a table's variable that is yet to be made.
                 raise _NoIdiom
             return assigned(py("_0[_1]", holder, key), _in_field(holder, kept))
@@ -102,16 +103,16 @@ class Stores(Calls):
         is_in_place = place.is_number and (place.is_scalar or not place.is_copy)
         return updated(place, kept) if is_in_place else assigned(place, kept)
 
-    def _dealing(self, structs: Code, target: s.Field, args: list[Code]) -> Code:
+    def _dealing(self, structs: Code, key: Code, part: str, args: list[Code]) -> Code:
         """``[s.x] = deal(0)`` or ``[s.x] = c{:}``, with or without ``deal``."""
         first = _needed(args[0] if len(args) == 1 else None)
-        each, item, key = self.helper("each"), self.helper("item"), self.value(target.name)
+        each, item = self.helper("each"), self.helper("item")
         if first.is_list:
             pairs = call("zip", structs, first.tree.value, strict=True)
             return py("for _0, _1 in _2: _0[_3] = _1", each, item, pairs, key)
         if first.value is None and first.kind != kinds.EMPTY:
             # It is worked out once, and each struct gets its own copy.
-            first = self.contained(_needed(self.once(first, "value")), part_name(target))
+            first = self.contained(_needed(self.once(first, "value")), part)
             first = first.then("matlab.copied(_0)")
         return py("for _0 in _1: _0[_2] = _3", each, structs, key, first)
 

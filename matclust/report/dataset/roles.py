@@ -125,11 +125,9 @@ def _role(column: Column, place: int) -> str:
     # Counts of telephones differ in length, and their numbers do not.
     if _IDENTIFIER.fullmatch(title) or (_PHONE.fullmatch(title) and least >= max(1e6, most / 10)):
         return "identifier"
-    if _MAYBE_IDENTIFIER.fullmatch(title) and _distinct(values) == len(values):
+    if _names_rows(title) and _distinct(values) == len(values):
         return "identifier" if _number_the_rows(values) else "doubtful"
     if _NUMBER_OR_COUNT.fullmatch(title):
-        if _distinct(values) == len(values):
-            return "identifier" if _number_the_rows(values) else "doubtful"
         is_class = title == "班级" and _recur(values)
         return "identifier" if is_class or least >= 1e6 else "doubtful"
     if least >= -1 and most < 100 and (_CODE.fullmatch(title) or _MAYBE_CODE.fullmatch(title)):

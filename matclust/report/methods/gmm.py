@@ -28,7 +28,7 @@ COVARIANCES = {
 _MOST_ITERATIONS = 1000
 _ROWS_PER_VARIABLE = 3
 _RIDGE = 0.01  # As a share of the variance.
-_STRETCHED = 10
+_STRETCHED = 10  # A variance with far outliers, as a multiple of that without them.
 # Kaufman and Rousseeuw (1990) call a structure strong above this mean silhouette.
 _STRONG = 0.7
 _MANY_ROWS = 2000  # On tables this long, BIC alone recovered known classes better.
@@ -51,9 +51,8 @@ class Mixture(Search):
     def run(cls, data: Data, metric: str, **options: Any) -> Partition:
         return super().run(data, metric, rating_step=float(data.steps.max()), **options)
 
-    def options(self, X: np.ndarray, covariance: str) -> dict[str, Any]:
+    def options(self, usual: np.ndarray, covariance: str) -> dict[str, Any]:
         """The options of `fitgmdist`. The ridge stops a component collapsing on repeated values."""
-        usual = _usual_rows(X)
         spread = variances(usual)[np.ptp(usual, axis=0) > 0]  # Rounding makes a constant vary.
         # With this variance, a component at one rating gives it a probability of 1 and no more.
         for_ratings = self.rating_step**2 / (2 * np.pi)
@@ -76,8 +75,9 @@ class Mixture(Search):
             return self._best_form(X, k)
         # A replicate that stops short is rarely the best, and its BIC only errs on the high side.
         with warnings.catch_warnings(action="ignore", category=MatclustWarning):
-            options = self.options(X, self.covariance)
-            if _is_stretched(X):
+            usual = _usual_rows(X)
+            options = self.options(usual, self.covariance)
+            if _is_stretched(X, usual):
                 options["Start"] = kmeans(X, k, Replicates=self.replicates, nargout=1)
             else:
                 options["Replicates"] = self.replicates
@@ -112,10 +112,11 @@ class Mixture(Search):
         return replace(self, **best.settings).fit(X, k)
 
     def lines(self, X: np.ndarray, fit: Fit) -> list[Line]:
-        options = self.options(X, fit.settings["covariance"])
+        usual = _usual_rows(X)
+        options = self.options(usual, fit.settings["covariance"])
         pairs = ", ".join(arguments(*pair) for pair in options.items())
         k, start = len(fit.centres), arguments("Replicates", self.replicates)
-        if _is_stretched(X):
+        if _is_stretched(X, usual):
             start = f"'Start', kmeans(X, {k}, {start})"
         call = f"gm = fitgmdist(X, {k}, {pairs}, {start}, 'Options', options)"
         return [
@@ -131,9 +132,9 @@ def _usual_rows(X: np.ndarray) -> np.ndarray:
     return usual if np.ptp(usual, axis=0).any() else X
 
 
-def _is_stretched(X: np.ndarray) -> bool:
+def _is_stretched(X: np.ndarray, usual: np.ndarray) -> bool:
     """Whether outliers make up nearly all of a variance. `fitgmdist` would start too wide."""
-    return bool((variances(X) > _STRETCHED * variances(_usual_rows(X))).any())
+    return bool((variances(X) > _STRETCHED * variances(usual)).any())
 
 
 def _forms(X: np.ndarray, k: int) -> list[str]:
